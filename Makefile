@@ -1,0 +1,39 @@
+PYTHON ?= python3
+BIN := .venv/bin
+export PATH := $(PATH):$(CURDIR)/.tools/bin
+
+.PHONY: demo test lint tools clean
+
+demo: .venv/installed
+	$(BIN)/golden-guard run examples/imu
+
+test: lint tools .venv/wheels/downloaded
+	$(BIN)/pytest -n auto --dist loadgroup $(ARGS)
+
+lint: .venv/installed-dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+tools:
+	@sh scripts/install-tools.sh
+
+clean:
+	rm -rf .venv .tools
+
+$(BIN)/python:
+	$(PYTHON) -m venv .venv
+
+.venv/installed: pyproject.toml | $(BIN)/python
+	$(BIN)/python -m pip install --quiet --editable .
+	@touch $@
+
+.venv/installed-dev: pyproject.toml | $(BIN)/python
+	$(BIN)/python -m pip install --quiet --editable '.[dev]'
+	@touch $@ .venv/installed
+
+# The tests install golden-guard afresh, as pre-commit and the Action do, from this folder alone.
+.venv/wheels/downloaded: pyproject.toml | $(BIN)/python
+	$(BIN)/python -m pip download --quiet --dest $(@D) . hatchling
+	@touch $@

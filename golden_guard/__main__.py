@@ -1,0 +1,3 @@
+from golden_guard.cli.main import main
+
+main()

@@ -1,0 +1,81 @@
+"""What is wrong, as data: checks make findings, and views show them."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from enum import Enum, IntEnum
+
+# JSON has no NaN or infinity, and formatters lose -0 and long integers: those are strings.
+JsonNumber = int | float | str
+
+
+class Exit(IntEnum):
+    OK = 0
+    WRONG = 1
+    USAGE = 2
+    UNCHECKED = 3
+
+
+class Kind(str, Enum):
+    CONFIG = "config"
+    STALE = "stale"
+    MOVED = "moved"
+    MISMATCH = "mismatch"
+    CRASH = "crash"
+    TIMEOUT = "timeout"
+    REFUSAL = "refusal"
+    COULD_NOT_CHECK = "could_not_check"
+
+    @property
+    def exit(self) -> Exit:
+        return {Kind.CONFIG: Exit.USAGE, Kind.COULD_NOT_CHECK: Exit.UNCHECKED}.get(self, Exit.WRONG)
+
+
+@dataclass(frozen=True)
+class Difference:
+    """One value that is further from the frozen one than it may be."""
+
+    output: str
+    name: str
+    index: tuple[int, ...]
+    got: JsonNumber | None  # None: the C never wrote it
+    expected: JsonNumber
+    difference: JsonNumber | None
+    tolerance: JsonNumber
+
+
+@dataclass(frozen=True)
+class Finding:
+    kind: Kind
+    message: str
+    hint: str = ""
+    twin: str | None = None
+    leg: str | None = None
+    toolchain: str | None = None
+    scene: str | None = None
+    file: str | None = None
+    line: int | None = None
+    detail: str = ""  # what a compiler or the user's code printed
+    values: tuple[Difference, ...] = ()  # the worst of `failed`
+    failed: int = 0
+    reproduce: str = ""
+
+
+@dataclass(frozen=True)
+class Place:
+    """Where the user wrote something."""
+
+    file: str
+    line: int | None = None
+    key: str = ""
+
+    def finding(self, fact: str, hint: str = "", kind: Kind = Kind.CONFIG) -> Finding:
+        message = f"{self.key}: {fact}" if self.key else fact
+        return Finding(kind, message, hint, file=self.file, line=self.line)
+
+
+def verdict(findings: Iterable[Finding]) -> Exit:
+    """A real failure outranks a broken runner, so that it is never mistaken for one."""
+    exits = {finding.kind.exit for finding in findings}
+    return next((e for e in (Exit.USAGE, Exit.WRONG, Exit.UNCHECKED) if e in exits), Exit.OK)

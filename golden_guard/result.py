@@ -1,0 +1,131 @@
+"""What one command found: everything that a view may show."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from enum import Enum
+
+from golden_guard.findings import Difference, Exit, Finding, verdict
+
+RESULT_FORMAT = 1
+
+
+class Sort(Enum):
+    ADDED = "added"
+    MOVED = "moved"
+    REMOVED = "removed"
+    WEAKENED = "weakened"
+
+
+@dataclass(frozen=True)
+class Change:
+    """One way in which regenerated vectors differ from the frozen ones."""
+
+    sort: Sort
+    fact: str
+    scene: str | None = None
+    values: tuple[Difference, ...] = ()  # the worst of `failed`
+    failed: int = 0
+
+    @property
+    def needs_reason(self) -> bool:
+        return self.sort is not Sort.ADDED
+
+
+@dataclass(frozen=True)
+class Proposal:
+    """What `update` would do to a twin."""
+
+    twin: str
+    old_hash: str | None
+    new_hash: str
+    scenes: int
+    comparisons: int
+    changes: tuple[Change, ...]
+
+    @property
+    def needs_reason(self) -> bool:
+        return any(change.needs_reason for change in self.changes)
+
+
+@dataclass(frozen=True)
+class Fresh:
+    """A twin whose vectors were found up to date."""
+
+    twin: str
+    contract_hash: str
+    scenes: int
+    regenerated: int | None  # comparisons with a fresh regeneration; None: stamps only
+
+
+@dataclass(frozen=True)
+class SceneOutcome:
+    name: str
+    catches: str
+    compared: int
+    failures: int
+
+
+@dataclass(frozen=True)
+class Run:
+    """One twin's C, built by one toolchain and run on its scenes."""
+
+    twin: str
+    toolchain: str
+    compiler: str
+    scenes: tuple[SceneOutcome, ...]
+    leg: str | None = None
+
+    @property
+    def compared(self) -> int:
+        return sum(scene.compared for scene in self.scenes)
+
+    @property
+    def failures(self) -> int:
+        return sum(scene.failures for scene in self.scenes)
+
+    def owns(self, finding: Finding) -> bool:
+        mine = (self.twin, self.toolchain, self.leg)
+        return mine == (finding.twin, finding.toolchain, finding.leg)
+
+
+@dataclass(frozen=True)
+class Result:
+    name: str = ""
+    findings: tuple[Finding, ...] = ()
+    fresh: tuple[Fresh, ...] = ()
+    runs: tuple[Run, ...] = ()
+
+    @property
+    def exit(self) -> Exit:
+        return verdict(self.findings)
+
+    @property
+    def compared(self) -> int:
+        """Comparisons of the C; where no C ran, those of the regeneration."""
+        if self.runs:
+            return sum(run.compared for run in self.runs)
+        return sum(fresh.regenerated or 0 for fresh in self.fresh)
+
+    @property
+    def failed_scenes(self) -> list[str]:
+        return list(dict.fromkeys(f.scene for f in self.findings if f.scene is not None))
+
+    def as_leg(self) -> Result:
+        """Marks each part with this result's name, so that it can be told apart once merged."""
+        return replace(
+            self,
+            findings=tuple(replace(f, leg=f.leg or self.name) for f in self.findings),
+            runs=tuple(replace(run, leg=run.leg or self.name) for run in self.runs),
+        )
+
+
+def merge(results: Iterable[Result], name: str = "") -> Result:
+    parts = list(results)
+    return Result(
+        name,
+        tuple(dict.fromkeys(finding for part in parts for finding in part.findings)),
+        tuple(dict.fromkeys(fresh for part in parts for fresh in part.fresh)),
+        tuple(run for part in parts for run in part.runs),
+    )

@@ -1,0 +1,51 @@
+"""Small pieces of English that many messages share."""
+
+from __future__ import annotations
+
+import difflib
+import signal
+from collections.abc import Iterable
+
+
+def count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}" + ("" if number == 1 else "s")
+
+
+def listed(items: Iterable[str], last: str = "and", most: int = 12) -> str:
+    words = list(items)
+    if len(words) > most:
+        words[most:] = [f"{len(words) - most:,} more"]
+    return f"{', '.join(words[:-1])} {last} {words[-1]}" if len(words) > 1 else "".join(words)
+
+
+def closest(word: str, known: Iterable[str]) -> str | None:
+    by_lower = {name.lower(): name for name in known}
+    matches = difflib.get_close_matches(word.lower(), by_lower, n=1)
+    return by_lower[matches[0]] if matches else None
+
+
+def suggest(word: str, known: Iterable[str]) -> str:
+    """A sentence to append to "unknown X.": the likely meaning, else the choices."""
+    names = list(known)
+    if match := closest(word, names):
+        return f' Did you mean "{match}"?'
+    return f" Known here: {listed(names)}." if names else ""
+
+
+def ending(returncode: int) -> str:
+    """How a process ended, to follow its name in a sentence."""
+    if returncode >= 0:
+        return f"exited with status {returncode}"
+    names = {member.value: member.name for member in signal.Signals}
+    return f"was killed by {names.get(-returncode, f'signal {-returncode}')}"
+
+
+def printable(text: str) -> str:
+    """Users' text on one line, with no control code that a terminal would obey."""
+    if text.isprintable():
+        return text
+    return "".join(c if c.isprintable() else " " if c.isspace() else ascii(c)[1:-1] for c in text)
+
+
+def last_lines(text: str, most: int = 15) -> str:
+    return "\n".join(line[:300] for line in text.strip().splitlines()[-most:])

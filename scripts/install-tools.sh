@@ -1,0 +1,44 @@
+#!/bin/sh
+# Installs the programs that the tests drive, where this machine has a way to.
+# A program that stays missing is not an error here: its tests skip and say why.
+set -u
+cd "$(dirname "$0")/.." || exit 1
+
+has() { command -v "$1" >/dev/null 2>&1; }
+
+as_root() {
+    if [ "$(id -u)" = 0 ]; then "$@"; else sudo "$@"; fi
+}
+
+packages=""
+has gcc || packages="$packages gcc libc6-dev"
+has g++ || packages="$packages g++"
+has clang || packages="$packages clang"
+has ip || [ -x /usr/sbin/ip ] || packages="$packages iproute2"
+[ -f /usr/include/kissfft/kiss_fftr.h ] || packages="$packages libkissfft-dev"
+
+if [ -n "$packages" ]; then
+    if has apt-get && { [ "$(id -u)" = 0 ] || has sudo; }; then
+        echo "Installing with apt-get, as root:$packages"
+        as_root apt-get update -qq
+        # shellcheck disable=SC2086
+        as_root env DEBIAN_FRONTEND=noninteractive \
+            apt-get install -y -qq --no-install-recommends $packages >/dev/null ||
+            echo "Could not install:$packages"
+    else
+        echo "Cannot install without apt-get and root:$packages"
+    fi
+fi
+
+if ! has act && [ ! -x .tools/bin/act ]; then
+    for conda in micromamba mamba conda ""; do
+        has "$conda" && break
+    done
+    if [ -n "$conda" ]; then
+        echo "Installing act from conda-forge into .tools with $conda"
+        "$conda" create -y -q -p "$PWD/.tools" --override-channels -c conda-forge act >/dev/null ||
+            echo "Could not install act"
+    else
+        echo "Cannot install act without micromamba, mamba or conda"
+    fi
+fi
