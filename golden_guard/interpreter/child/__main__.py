@@ -1,0 +1,38 @@
+"""Answers the parent's requests, one pickle each way, until standard input closes."""
+
+from __future__ import annotations
+
+import importlib.util
+import os
+import pickle
+import sys
+from typing import Any
+
+_HERE = os.path.dirname(os.path.abspath(__file__))
+_PACKAGE = "_golden_guard_child"
+
+
+def _load_package() -> None:
+    """Under a name, and from a place, that cannot hide a module of the user's."""
+    sys.path[:] = [entry for entry in sys.path if os.path.abspath(entry) != _HERE]
+    spec = importlib.util.spec_from_file_location(_PACKAGE, os.path.join(_HERE, "__init__.py"))
+    assert spec is not None
+    sys.modules[_PACKAGE] = importlib.util.module_from_spec(spec)
+
+
+def main() -> None:
+    # The pipes move out of the way, so that code that prints or reads cannot touch them.
+    requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    os.dup2(2, 1)
+    _load_package()
+    service: Any = importlib.import_module(f"{_PACKAGE}.service")
+    replies.write(f"\n{sys.argv.pop()}\n".encode())
+    replies.flush()
+    while requests.peek(1):
+        pickle.dump(service.answer(*pickle.load(requests)), replies, protocol=4)
+        replies.flush()
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,100 @@
+"""Imports the project's modules as they are now, and notes which ones were used."""
+
+from __future__ import annotations
+
+import importlib
+import importlib.util
+import os
+import sys
+import sysconfig
+from importlib.machinery import ModuleSpec, SourceFileLoader
+from pathlib import Path
+from types import CodeType, ModuleType
+from typing import Sequence
+
+imported: set[str] = set()
+
+_STANDARD_LIBRARY = Path(sysconfig.get_path("stdlib")).resolve()
+_cached_code = SourceFileLoader.get_code
+_by_path: dict[Path, ModuleType] = {}
+_overlays: dict[Path, str] = {}
+
+
+def install(folder: str, root: str) -> None:
+    sys.path.insert(0, folder)
+    sys.path.append(root)
+    sys.meta_path.insert(0, _OverlayFinder())
+    # Patched on the class, which editable installs and spec_from_file_location use too.
+    setattr(SourceFileLoader, "get_code", _current_code)  # noqa: B010
+
+
+def overlay(path: str, text: str) -> None:
+    """Makes the module at `path` read as `text`, whatever is on disk."""
+    _overlays[Path(path).resolve()] = text
+
+
+def _is_installed(path: Path) -> bool:
+    in_packages = not {"site-packages", "dist-packages"}.isdisjoint(path.parts)
+    return in_packages or _STANDARD_LIBRARY in path.parents
+
+
+def _current_code(loader: SourceFileLoader, name: str) -> CodeType | None:
+    # Bytecode is keyed by size and whole seconds, so a quick edit can leave it stale.
+    path = Path(loader.path).resolve()
+    if _is_installed(path):
+        return _cached_code(loader, name)
+    imported.add(str(path))
+    source = _overlays[path] if path in _overlays else path.read_bytes()
+    return compile(source, loader.path, "exec", dont_inherit=True)
+
+
+class _OverlayFinder:
+    """Finds a generated module that `update` has yet to write."""
+
+    def find_spec(
+        self, name: str, search: Sequence[str] | None, target: ModuleType | None = None
+    ) -> ModuleSpec | None:
+        for path in _overlays:
+            if path.stem == name.rpartition(".")[2] and not path.exists():
+                folders = sys.path if search is None else search
+                if any(Path(folder).resolve() == path.parent for folder in folders):
+                    return importlib.util.spec_from_file_location(name, path)
+        return None
+
+
+def load(where: str) -> ModuleType:
+    """`where` is the absolute path of a file, or the name of a module."""
+    if not os.path.isabs(where):
+        return importlib.import_module(where)
+    path = Path(where).resolve()
+    if path not in _by_path:
+        _by_path[path] = _load_file(path)
+    return _by_path[path]
+
+
+def _load_file(path: Path) -> ModuleType:
+    parts = [] if path.stem == "__init__" else [path.stem]
+    top = path.parent
+    while (top / "__init__.py").is_file() and top.name.isidentifier():
+        parts.insert(0, top.name)
+        top = top.parent
+    for folder in (top, path.parent):
+        if str(folder) not in sys.path:
+            sys.path.insert(1, str(folder))
+    if parts and all(part.isidentifier() for part in parts) and _leads_to(parts[0], path):
+        return importlib.import_module(".".join(parts))
+    # Its name is taken (signal.py) or is no name (log-mel.py).
+    spec = importlib.util.spec_from_file_location(f"_user_file_{len(_by_path)}", path)
+    assert spec is not None
+    assert spec.loader is not None
+    module = sys.modules[spec.name] = importlib.util.module_from_spec(spec)
+    spec.loader.exec_module(module)
+    return module
+
+
+def _leads_to(top_name: str, path: Path) -> bool:
+    spec = importlib.util.find_spec(top_name)
+    if spec is None or spec.origin is None:
+        return False
+    origin = Path(spec.origin).resolve()
+    return origin == path or (origin.name == "__init__.py" and origin.parent in path.parents)

@@ -1,0 +1,152 @@
+"""What the parent may ask for. Replies hold built-in types only."""
+
+from __future__ import annotations
+
+import inspect
+import os
+import traceback
+from collections.abc import Mapping
+from typing import Any, Callable
+
+import numpy as np
+
+from . import importing, wire
+
+_SCENE = "scene_"
+_BY_KEYWORD = (inspect.Parameter.POSITIONAL_OR_KEYWORD, inspect.Parameter.KEYWORD_ONLY)
+
+
+class _Absent(Exception):
+    """The module has no such name; the argument lists those that it has."""
+
+
+def answer(request: str, *arguments: Any) -> tuple[str, Any]:
+    try:
+        return "ok", _REQUESTS[request](*arguments)
+    except _Absent as absent:
+        return "absent", absent.args[0]
+    except BaseException as error:  # sys.exit() in the user's code is theirs to hear about
+        return "raised", _describe(error)
+
+
+def _describe(error: BaseException) -> dict[str, Any]:
+    stack = traceback.extract_tb(error.__traceback__)
+    theirs = [
+        index
+        for index, frame in enumerate(stack)
+        if os.path.realpath(frame.filename) in importing.imported
+    ]
+    frames = [f for f in stack[theirs[0] :] if not f.filename.startswith("<")] if theirs else []
+    file, line = (stack[theirs[-1]].filename, stack[theirs[-1]].lineno) if theirs else (None, None)
+    if isinstance(error, SyntaxError) and error.filename:
+        file, line = error.filename, error.lineno
+    text = error.msg if isinstance(error, SyntaxError) else str(error)
+    return {
+        "summary": f"{type(error).__name__}: {text}" if text else type(error).__name__,
+        "types": [kind.__name__ for kind in type(error).__mro__],
+        "file": file,
+        "line": line,
+        "calls": [(frame.filename, frame.lineno, frame.line) for frame in frames],
+    }
+
+
+def _find(where: str, name: str) -> Any:
+    found: Any = importing.load(where)
+    for part in name.split("."):
+        if not hasattr(found, part):
+            raise _Absent([known for known in dir(found) if not known.startswith("_")])
+        found = getattr(found, part)
+    return found
+
+
+def _constant(value: Any) -> Any:
+    """The value in built-in types. Raises TypeError where it is no contract constant."""
+    if isinstance(value, np.generic):
+        value = value.item()
+    if isinstance(value, (list, tuple)):
+        return [_constant(item) for item in value]
+    if value is None or isinstance(value, bool):
+        return value
+    if isinstance(value, str):
+        return str.__str__(value)
+    if isinstance(value, (int, float)):
+        return int(value) if isinstance(value, int) else float(value)
+    raise TypeError
+
+
+def _constants(path: str) -> dict[str, Any]:
+    found = {}
+    for name, value in vars(importing.load(path)).items():
+        if name.isupper() and not name.startswith("_"):
+            try:
+                found[name] = _constant(value)
+            except TypeError:
+                continue
+    return found
+
+
+def _names(where: str, name: str) -> list[str] | None:
+    found = _find(where, name)
+    names = found() if callable(found) else found
+    if isinstance(names, (str, set, frozenset)) or not hasattr(names, "__iter__"):
+        return None
+    items = list(names)
+    return [str(item) for item in items] if all(isinstance(i, str) for i in items) else None
+
+
+def _keywords(function: Callable[..., Any], offered: list[str]) -> list[str]:
+    parameters = inspect.signature(function).parameters
+    if any(parameter.kind is parameter.VAR_KEYWORD for parameter in parameters.values()):
+        return offered
+    return [n for n in offered if n in parameters and parameters[n].kind in _BY_KEYWORD]
+
+
+def _signature(where: str, name: str, inputs: int, sizes: list[str]) -> dict[str, Any]:
+    """Which of `sizes` the function takes by keyword, or why it cannot be called at all."""
+    function = _find(where, name)
+    if not callable(function):
+        return {"unfit": "it is not a function", "sizes": []}
+    try:
+        taken = _keywords(function, sizes)
+        inspect.signature(function).bind(*range(inputs), **dict.fromkeys(taken))
+    except ValueError:  # a function written in C may have no signature to read
+        return {"unfit": None, "sizes": []}
+    except TypeError as error:
+        return {"unfit": str(error), "sizes": []}
+    return {"unfit": None, "sizes": taken}
+
+
+def _scenes(path: str) -> list[tuple[str, str, int | None]]:
+    """The name, docstring and line of each scene function."""
+    return [
+        (name[len(_SCENE) :], inspect.getdoc(function) or "", _line_of(function))
+        for name, function in vars(importing.load(path)).items()
+        if name.startswith(_SCENE) and callable(function)
+    ]
+
+
+def _line_of(function: Callable[..., Any]) -> int | None:
+    code = getattr(inspect.unwrap(function), "__code__", None)
+    return code.co_firstlineno if code else None
+
+
+def _call(where: str, name: str, inputs: list[dict[str, Any]], sizes: dict[str, int]) -> Any:
+    arrays = [wire.unpack(packed) for packed in inputs]
+    returned = _find(where, name)(*(a if a.ndim else a.item() for a in arrays), **sizes)
+    if isinstance(returned, Mapping):
+        return "dict", {str(key): wire.pack(value) for key, value in returned.items()}
+    if isinstance(returned, tuple):
+        return "tuple", [wire.pack(value) for value in returned]
+    return "one", wire.pack(returned)
+
+
+_REQUESTS: dict[str, Callable[..., Any]] = {
+    "install": importing.install,
+    "overlay": importing.overlay,
+    "constants": _constants,
+    "names": _names,
+    "signature": _signature,
+    "scenes": _scenes,
+    "call": _call,
+    "imported": lambda: sorted(importing.imported),
+}

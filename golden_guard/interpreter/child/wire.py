@@ -1,0 +1,36 @@
+"""Arrays as built-in types, since the two processes may have different NumPy versions."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+
+
+def pack(value: Any) -> dict[str, Any]:
+    """What is not an array of real numbers travels as a description, under "not"."""
+    try:
+        array = np.asarray(value)
+    except Exception as error:
+        return {"not": f"a {type(value).__name__} that NumPy cannot make an array of ({error})"}
+    if isinstance(value, (int, list, tuple)) and array.dtype.kind in "fO":
+        # NumPy makes floats of a list that holds an integer past 2**63.
+        boxed = np.array(value, dtype=object)
+        if all(type(item) is int for item in boxed.flat):
+            return {"shape": array.shape, "integers": list(boxed.flat)}
+    if array.dtype.kind == "c":
+        return {"not": "complex numbers (np.stack([z.real, z.imag], axis=-1) makes them real)"}
+    if array.dtype.kind not in "biuf":
+        return {"not": "None" if value is None else f"a {type(value).__name__}, not numbers"}
+    if np.ma.is_masked(value):
+        return {"not": "a masked array (its .filled() says what the masked values are)"}
+    return {"shape": array.shape, "dtype": array.dtype.str, "bytes": array.tobytes()}
+
+
+def unpack(packed: dict[str, Any]) -> Any:
+    """A writable array, or the description of what came instead."""
+    if "not" in packed:
+        return packed["not"]
+    if "integers" in packed:
+        return np.array(packed["integers"], dtype=object).reshape(packed["shape"])
+    return np.frombuffer(packed["bytes"], packed["dtype"]).reshape(packed["shape"]).copy()

@@ -1,0 +1,39 @@
+"""Which interpreters might be the project's, best first."""
+
+from __future__ import annotations
+
+import os
+import shutil
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+
+OVERRIDE = "GOLDEN_GUARD_PYTHON"
+
+
+def candidates(folder: Path, configured: str | None) -> list[str]:
+    """An interpreter that the user names is the only candidate."""
+    if override := os.environ.get(OVERRIDE):
+        return [_command(override, Path.cwd())]
+    if configured:
+        return [_command(configured, folder)]
+    return list(dict.fromkeys([*_virtual_environments(folder), *_on_path(), sys.executable]))
+
+
+def _command(name: str, folder: Path) -> str:
+    return os.path.normpath(folder / os.path.expanduser(name)) if os.path.dirname(name) else name
+
+
+def _virtual_environments(folder: Path) -> Iterator[str]:
+    for parent in (folder, *folder.parents):
+        for program in ("bin/python", "Scripts/python.exe"):
+            if (python := parent / ".venv" / program).exists():
+                yield str(python)
+
+
+def _on_path() -> Iterator[str]:
+    # pre-commit puts the environment that it made for the hook, py_env-*, ahead of the user's.
+    folders = [f for f in os.get_exec_path() if not Path(f).parent.name.startswith("py_env-")]
+    for name in ("python", "python3"):
+        if python := shutil.which(name, path=os.pathsep.join(folders)):
+            yield os.path.abspath(python)
