@@ -1,0 +1,1 @@
+"""What the user declares: config, contract, scenes and tolerances."""

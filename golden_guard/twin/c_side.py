@@ -1,0 +1,53 @@
+"""The `c` section of a config, with its files found."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass
+from pathlib import Path
+
+from golden_guard import words
+from golden_guard.errors import Problems
+from golden_guard.files import beside
+from golden_guard.twin.layout import Layout
+from golden_guard.twin.schema import CSpec
+
+
+@dataclass(frozen=True)
+class CSide:
+    spec: CSpec
+    folder: Path
+    header_folders: tuple[Path, ...]
+    config_name: str
+    call_line: int
+
+    @classmethod
+    def of(cls, spec: CSpec, layout: Layout) -> CSide:
+        problems = Problems()
+        folders = []
+        for number, name in enumerate(spec.headers):
+            place = layout.config.place("c", "headers", number)
+            if not re.fullmatch(r'<[^<>\n]+>|[^"<\n]+', name):
+                problems.add(place.finding("an #include cannot name this file."))
+            elif path := _find(name, spec, layout):
+                folders.append(path.parent)
+            elif not name.startswith("<"):
+                match = words.closest(name, (path.name for path in layout.folder.glob("*.h")))
+                fact = f"there is no file {name} beside the config, a source, or in c.include."
+                hint = f'Did you mean "{match}"?' if match else f"For a system header: <{name}>."
+                problems.add(place.finding(fact, hint))
+        problems.stop_if_any()
+        line = layout.config.text_lines.get(("c", "call")) or layout.config.place("c").line or 1
+        return cls(spec, layout.folder, tuple(folders), layout.config.path.name, line)
+
+    @property
+    def quote_folders(self) -> list[Path]:
+        """Searched for "header.h" alone, so that a features.h cannot hide the C library's."""
+        sources = [beside(self.folder, name).parent for name in self.spec.sources]
+        return list(dict.fromkeys([self.folder, *sources, *self.header_folders]))
+
+
+def _find(name: str, spec: CSpec, layout: Layout) -> Path | None:
+    folders = [".", *(str(Path(source).parent) for source in spec.sources), *spec.include]
+    paths = (beside(layout.folder / folder, name) for folder in folders)
+    return next((p for p in paths if p.is_file() or p in layout.generated.values()), None)

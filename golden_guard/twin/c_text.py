@@ -1,0 +1,33 @@
+"""Names and strings as C takes them."""
+
+from __future__ import annotations
+
+import re
+
+IDENTIFIER = re.compile(r"[A-Za-z_][A-Za-z0-9_]*")
+
+_KEYWORDS = frozenset(
+    """auto bool break case char const continue default do double else enum extern false float for
+    goto if inline int long register restrict return short signed sizeof static struct switch true
+    typedef union unsigned void volatile while""".split()  # noqa: SIM905
+)
+# A question mark is escaped because two of them may start a trigraph.
+_BYTES = [
+    f"\\{chr(b)}" if chr(b) in '"\\?' else chr(b) if 32 <= b < 127 else f"\\{b:03o}"
+    for b in range(256)
+]
+
+
+def is_name(text: str) -> bool:
+    return bool(IDENTIFIER.fullmatch(text)) and text not in _KEYWORDS
+
+
+def string(text: str | bytes) -> str:
+    data = text.encode(errors="replace") if isinstance(text, str) else text
+    return '"' + data.decode("latin-1").translate(_BYTES) + '"'
+
+
+def integer(value: int) -> str:
+    if value == -(2**63):  # its magnitude fits no signed type, so it has no literal
+        return "(-9223372036854775807LL - 1)"
+    return f"{value}ULL" if value >= 2**63 else str(value)

@@ -1,0 +1,174 @@
+"""Loads a whole twin. A broken part stops only what depends on it, so all errors come at once."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+from golden_guard.errors import Problems, Stop
+from golden_guard.files import beside
+from golden_guard.findings import Finding
+from golden_guard.interpreter.session import Session, Target
+from golden_guard.twin import contract, contract_files, ports, scene_list
+from golden_guard.twin.c_side import CSide
+from golden_guard.twin.contract import Constants
+from golden_guard.twin.interface import Interface, Output
+from golden_guard.twin.layout import Layout
+from golden_guard.twin.recipe import Recipe
+from golden_guard.twin.reference import Reference
+from golden_guard.twin.scene import Scene, Stage
+from golden_guard.twin.schema import Config, OutputSpec
+from golden_guard.twin.validation import Scope, validate
+
+
+@dataclass(frozen=True)
+class Twin:
+    layout: Layout
+    constants: Constants
+    interface: Interface
+    scenes: tuple[Scene, ...]
+    reference: Reference
+    named_sources: frozenset[Path]
+
+    def sources(self) -> set[Path]:
+        """Every file that the vectors are made from. Ask once the reference has run."""
+        return self.layout.dependencies(self.reference.session.imported()) | self.named_sources
+
+
+@contextmanager
+def open_twin(layout: Layout) -> Iterator[Twin]:
+    with closing(Session(layout.folder, layout.root, layout.python)) as session:
+        yield _Loader(layout, session).twin()
+
+
+def load_constants(layout: Layout, session: Session) -> Constants | None:
+    """None where the contract is named but is not there: the config's validation says so."""
+    path = layout.contract
+    if path is None:
+        return {} if layout.config.get("contract") is None else None
+    if not path.is_file():
+        return None
+    if path.suffix == ".py":
+        found = session.constants(Target(path, "", layout.config.place("contract")))
+        document = contract.from_module(path, found)
+    else:
+        document = contract.read_data(path)
+    constants = contract.constants_of(document)
+    if layout.contract_header:
+        contract_files.refuse_clashes(document)
+    return constants
+
+
+def load_c_side(layout: Layout, constants: Constants) -> CSide:
+    """Runs none of the user's Python."""
+    return CSide.of(validate(Config, layout.config, (), _scope(layout, constants)).c, layout)
+
+
+def _scope(layout: Layout, constants: Constants | None) -> Scope:
+    sizes = layout.config.get("sizes")
+    return Scope(layout.folder, constants, frozenset(sizes if isinstance(sizes, dict) else ()))
+
+
+class _Loader:
+    def __init__(self, layout: Layout, session: Session) -> None:
+        self.layout, self.config, self.session = layout, layout.config, session
+        self.problems = Problems()
+        self.named = {layout.contract} if layout.contract else set()
+        constants = None
+        with self.problems.collect():
+            constants = load_constants(layout, session)
+        if constants is not None and layout.contract_module:
+            session.overlay(layout.contract_module, contract_files.python_module(constants))
+        self.scope = _scope(layout, constants)
+
+    def twin(self) -> Twin:
+        config = reference = None
+        with self.problems.collect():
+            config = validate(Config, self.config, (), self.scope)
+        if "c" in self.scope.valid:
+            with self.problems.collect():
+                CSide.of(self.scope.valid["c"], self.layout)
+        # Code that imports a broken contract would only repeat the contract's errors.
+        may_run = self.scope.constants is not None and self._passed("python")
+        stage = self._stage() if may_run else None
+        if stage and "reference" in self.scope.valid:
+            with self.problems.collect():
+                reference = self._reference(self.scope.valid["reference"], stage.interface)
+        scenes, files = scene_list.load(self.config, self.scope, stage, self.session, self.problems)
+        self.named |= files
+        self.problems.add(*self._overlaps(), *self._idle_globs())
+        if self.problems:
+            raise Stop(*sorted(self.problems, key=self._reading_order))
+        assert config
+        assert reference
+        constants = self.scope.constants or {}
+        named = frozenset(self.named)
+        return Twin(self.layout, constants, reference.interface, tuple(scenes), reference, named)
+
+    def _reading_order(self, finding: Finding) -> tuple[bool, str, int]:
+        return finding.file != self.config.place().file, finding.file or "", finding.line or 0
+
+    def _passed(self, key: str) -> bool:
+        return key in self.scope.valid or key not in self.config.data
+
+    def _stage(self) -> Stage | None:
+        valid = self.scope.valid
+        if "inputs" not in valid or not self._passed("sizes"):
+            return None
+        interface = Interface(
+            ports.sizes_of(valid.get("sizes", {})),
+            tuple(ports.input_of(name, spec) for name, spec in valid["inputs"].items()),
+            tuple(self._output(name, spec) for name, spec in valid.get("outputs", {}).items()),
+            valid.get("reference_refuses"),
+        )
+        self.problems.add(*ports.disagreements(interface, self.config, self.scope.constants or {}))
+        defaults = {}
+        wanted = [
+            port for port in interface.inputs if valid["inputs"][port.name].default is not None
+        ]
+        for port in wanted:
+            with self.problems.collect():
+                at = ("inputs", port.name, "default")
+                recipe = Recipe.read(self.config, at, self.scope, port.missing)
+                recipe.build(port, {**interface.typical, **recipe.pins(port, {})}, in_range=True)
+                defaults[port.name] = recipe
+        return Stage(interface, defaults) if len(defaults) == len(wanted) else None
+
+    def _output(self, name: str, spec: OutputSpec) -> Output:
+        names = spec.names if isinstance(spec.names, list) else None
+        if isinstance(spec.names, str):
+            with self.problems.collect():
+                names = self.session.names(self._target(spec.names, "outputs", name, "names"))
+        return ports.output_of(name, spec, names)
+
+    def _reference(self, text: str, interface: Interface) -> Reference:
+        target = self._target(text, "reference")
+        shown_by_inputs = {axis for port in interface.inputs for axis in port.shape}
+        hidden = [name for name in interface.typical if name not in shown_by_inputs]
+        keywords = self.session.sizes_taken(target, len(interface.inputs), hidden)
+        return Reference(target, self.session, self.config, interface, tuple(keywords))
+
+    def _target(self, text: str, *location: str) -> Target:
+        module, _, name = text.rpartition(":")
+        place = self.config.place(*location)
+        if not module.endswith(".py"):
+            return Target(module, name, place)
+        path = beside(self.layout.folder, module)
+        if path != self.layout.contract_module:
+            self.named.add(path)
+        return Target(path, name, place)
+
+    def _overlaps(self) -> Iterator[Finding]:
+        taken = dict.fromkeys({*self.named, self.config.path}, "one of the twin's own sources")
+        for key, path in self.layout.generated.items():
+            if path in taken:
+                fact = f"`update` would write {path.name}, which is also {taken[path]}."
+                yield self.config.place(*key).finding(fact, "Choose another name.")
+            taken[path] = ".".join(key)
+
+    def _idle_globs(self) -> Iterator[Finding]:
+        for number, pattern in enumerate(self.scope.valid.get("watch", ())):
+            if not pattern.startswith("!") and not self.layout.matching(pattern):
+                yield self.config.place("watch", number).finding(f"{pattern} matches no file.")

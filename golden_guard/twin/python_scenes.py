@@ -1,0 +1,94 @@
+"""Scenes written as Python functions named scene_NAME."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from golden_guard.errors import Problems, Stop
+from golden_guard.files import shown
+from golden_guard.findings import Kind, Place
+from golden_guard.interpreter.session import Failed, Session, Target
+from golden_guard.twin.dtypes import Array, Unfit, fit
+from golden_guard.twin.interface import Input, Lengths
+from golden_guard.twin.scene import Inputs, Stage, Template, checked_catches, checked_name
+
+
+def from_file(
+    path: Path, place: Place, session: Session, stage: Stage, problems: Problems
+) -> list[Template]:
+    templates = []
+    for name, docstring, line in session.scenes(Target(path, "", place)):
+        function = f"scene_{name}"
+        target = Target(path, function, Place(shown(path), line, function))
+        with problems.collect():
+            templates.append(_template(name, docstring, target, session, stage))
+    return templates
+
+
+def _template(name: str, doc: str, target: Target, session: Session, stage: Stage) -> Template:
+    try:
+        checked_name(name)
+        catches = checked_catches(re.split(r"\n\s*\n", doc)[0])
+    except ValueError as error:
+        hint = "The function is scene_NAME, and its docstring starts with what it catches."
+        raise Stop(target.place.finding(str(error), hint)) from None
+    taken = session.sizes_taken(target, 0, stage.interface.typical)
+    function = _SceneFunction(target, session, stage, taken)
+    return Template(name, catches, target.place, function.pins(), function.build, computed=True)
+
+
+@dataclass(frozen=True)
+class _SceneFunction:
+    target: Target
+    session: Session
+    stage: Stage
+    taken: list[str]
+
+    def pins(self) -> Lengths:
+        """A size that the function does not take is fixed by the arrays that it returns."""
+        given, lengths = self._call(
+            {name: self.stage.interface.typical[name] for name in self.taken}
+        )
+        fixed = {name: length for name, length in lengths.items() if name not in self.taken}
+        return self.stage.pins(self.stage.defaults_for(given, self.target.place), fixed)
+
+    def build(self, sizes: Lengths) -> Inputs:
+        given, _ = self._call(sizes)
+        inputs = dict(
+            self.stage.build(self.stage.defaults_for(given, self.target.place), sizes, True)
+        )
+        for port in self._ports(given):
+            inputs[port.name] = np.broadcast_to(given[port.name], port.shape_at(sizes))
+        return {port.name: inputs[port.name] for port in self.stage.interface.inputs}
+
+    def _ports(self, names: Inputs) -> list[Input]:
+        return [port for port in self.stage.interface.inputs if port.name in names]
+
+    def _call(self, sizes: Lengths) -> tuple[dict[str, Array], Lengths]:
+        place = self.target.place
+        try:
+            returned = self.session.call(self.target, [], {n: sizes[n] for n in self.taken})
+        except Failed as failed:
+            at = "".join(f" at {name}={sizes[name]}" for name in self.taken)
+            raise Stop(failed.finding(self.target.name + at, place, Kind.CONFIG)) from None
+        if isinstance(returned, tuple):
+            raise Stop(place.finding("it returned a tuple.", "Return a dict by input name."))
+        ports = {port.name: port for port in self.stage.interface.inputs}
+        given = returned if isinstance(returned, dict) else {next(iter(ports)): returned}
+        self.stage.defaults_for(given, place)
+        arrays = {}
+        for name, value in given.items():
+            try:
+                if isinstance(value, str):
+                    raise Unfit(f"it is {value}.")
+                if value.ndim:  # a plain number fills the input, as it does in YAML
+                    sizes = ports[name].lengths_from(value.shape, sizes)
+                arrays[name] = fit(value, ports[name].dtype, rounding=True)
+                ports[name].require_in_range(arrays[name])
+            except Unfit as unfit:
+                raise Stop(place.finding(f"{name}: {unfit}")) from None
+        return arrays, sizes

@@ -1,0 +1,145 @@
+"""One input as written in YAML: a number, a literal list, or a generator and its edits."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from typing import Annotated, Any
+
+import numpy as np
+from pydantic import Field, PlainValidator, model_validator
+
+from golden_guard import words
+from golden_guard.errors import Stop
+from golden_guard.findings import Finding
+from golden_guard.twin import generators
+from golden_guard.twin.contract import Constants
+from golden_guard.twin.document import Document, Location
+from golden_guard.twin.dtypes import Array, Unfit, fit
+from golden_guard.twin.index import parse_index
+from golden_guard.twin.interface import MAX_ARRAY_VALUES, Input, Lengths
+from golden_guard.twin.validation import Model, Numbers, Scope, described, validate
+
+
+class OutOfReach(Stop):
+    """An edit that lies outside the array. In a sweep, the scene just has no such size."""
+
+
+def _index_text(value: Any) -> str:
+    if isinstance(value, list):
+        return f"[{', '.join(map(str, value))}]"
+    if isinstance(value, bool) or not isinstance(value, int | str):
+        raise ValueError(f'expected an index such as 5 or "10:20, :", found {described(value)}.')
+    return str(value)
+
+
+class Edit(Model):
+    at: Annotated[str, PlainValidator(_index_text)]
+    to: Numbers
+
+
+class Generated(Model):
+    constant: Numbers = None
+    alternate: Annotated[list[Numbers], Field(min_length=1)] | None = None
+    ramp: generators.Ramp | None = None
+    sine: generators.Sine | None = None
+    chirp: generators.Chirp | None = None
+    noise: generators.Noise | None = None
+    walk: generators.Walk | None = None
+    edits: list[Edit] = Field([], alias="set")
+
+    @model_validator(mode="after")
+    def _has_one_generator(self) -> Generated:
+        if len(self.chosen) != 1:
+            choices = words.listed((n for n in type(self).model_fields if n != "edits"), "or")
+            raise ValueError(f"give exactly one generator: {choices}.")
+        return self
+
+    @property
+    def chosen(self) -> list[str]:
+        return [name for name, value in self if name != "edits" and value is not None]
+
+    def values(self, shape: tuple[int, ...]) -> Array:
+        if self.constant is not None:
+            return generators.constant(self.constant, shape)
+        if self.alternate is not None:
+            return generators.alternate(self.alternate, shape)
+        with np.errstate(all="ignore"):
+            return np.broadcast_to(getattr(self, self.chosen[0]).values(shape), shape)
+
+
+@dataclass(frozen=True)
+class Recipe:
+    document: Document
+    at: Location
+    spec: Any  # Generated, or the numbers themselves
+    constants: Constants
+
+    @classmethod
+    def read(cls, document: Document, at: Location, scope: Scope, missing: Any) -> Recipe:
+        """`missing` is the input's sentinel, for which the word then stands."""
+        if scope.constants is not None and missing is not None:
+            scope = replace(scope, constants={**scope.constants, "missing": missing})
+        kind: Any = Generated if isinstance(document.get(*at), dict) else Numbers
+        return cls(document, at, validate(kind, document, at, scope), scope.constants or {})
+
+    def pins(self, port: Input, known: Lengths) -> dict[str, int]:
+        """`known`, and the sizes that a literal list fixes."""
+        if not isinstance(self.spec, list):
+            return dict(known)
+        shape = np.array(self.spec, dtype=object).shape
+        if shape == (0,):  # [] has no rows to show the other axes
+            shape += port.shape_at({**dict.fromkeys(map(str, port.shape), 0), **known})[1:]
+        per_channel = len(port.shape) > 1 and shape == port.shape[1:]
+        with self._blame(hint="For a value a channel, write {constant: [...]}." * per_channel):
+            return port.lengths_from(shape, known)
+
+    def build(self, port: Input, sizes: Lengths, in_range: bool) -> Array:
+        shape = port.shape_at(sizes)
+        with self._blame():
+            if math.prod(shape) > MAX_ARRAY_VALUES:
+                raise Unfit(f"{list(shape)} is past the limit of {MAX_ARRAY_VALUES:,} values.")
+            if isinstance(self.spec, Generated):
+                values = self._generate(self.spec, port, sizes)
+            else:
+                literal = fit(self.spec, port.dtype, rounding=False)
+                values = literal.reshape(shape) if literal.ndim else np.full(shape, literal)
+            if in_range:
+                port.require_in_range(values)
+        return values
+
+    def _generate(self, spec: Generated, port: Input, sizes: Lengths) -> Array:
+        shape = port.shape_at(sizes)
+        with self._blame(spec.chosen[0]):
+            values = fit(spec.values(shape), port.dtype, rounding=True)
+        names = {**self.constants, **sizes, "middle": shape[0] // 2 if shape else 0}
+        for number, edit in enumerate(spec.edits):
+            with self._blame("set", number, "at"):
+                index = parse_index(edit.at, names)
+            try:
+                selected = np.shape(values[index])
+            except (IndexError, OverflowError, ValueError):
+                selected = (0,)
+            if 0 in selected:
+                fact = f'"{edit.at}" selects nothing in an array of shape {list(shape)}.'
+                raise OutOfReach(self._finding(("set", number, "at"), fact))
+            with self._blame("set", number, "to"):
+                new = fit(edit.to, port.dtype, rounding=False)
+            try:
+                values[index] = new
+            except (TypeError, ValueError):
+                fact = f'"{edit.at}" selects the shape {list(selected)}, not {list(new.shape)}.'
+                raise OutOfReach(self._finding(("set", number, "to"), fact)) from None
+        return values
+
+    def _finding(self, below: Location, fact: str, hint: str = "") -> Finding:
+        return self.document.place(*self.at, *below).finding(fact, hint)
+
+    @contextmanager
+    def _blame(self, *below: str | int, hint: str = "") -> Iterator[None]:
+        try:
+            yield
+        except Unfit as unfit:
+            raise Stop(self._finding(below, str(unfit), hint)) from None

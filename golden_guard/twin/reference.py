@@ -1,0 +1,112 @@
+"""Calls the reference on a scene, and holds what it returns to the declared outputs."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from golden_guard import words
+from golden_guard.errors import Stop
+from golden_guard.findings import Finding, Kind
+from golden_guard.interpreter.session import Failed, Returned, Session, Target, Value
+from golden_guard.twin.document import Document
+from golden_guard.twin.dtypes import Array, Unfit, fit, refuse
+from golden_guard.twin.interface import Interface, Lengths, Output
+from golden_guard.twin.scene import Scene
+
+_ADAPT = "Change the declaration, or point `reference` at a short adapter function."
+
+
+@dataclass(frozen=True)
+class Reference:
+    target: Target
+    session: Session
+    config: Document
+    interface: Interface
+    keywords: tuple[str, ...]  # sizes that no input shows, and that the function takes by name
+
+    def answer(self, scene: Scene) -> tuple[dict[str, Array], Lengths]:
+        """The outputs, and the scene's sizes together with the counts that they show."""
+        if scene.refuses:
+            self._demand_refusal(scene)
+            return {}, scene.sizes
+        try:
+            returned = self._call(scene)
+        except Failed as failed:
+            raise Stop(self._crash(failed, scene)) from None
+        outputs, lengths = {}, scene.sizes
+        for output, value in zip(self.interface.outputs, self._ordered(returned), strict=True):
+            outputs[output.name], lengths = self._conformed(output, value, lengths, scene)
+        return outputs, lengths
+
+    def _call(self, scene: Scene) -> Returned:
+        arguments = []
+        for port in self.interface.inputs:
+            values = scene.inputs[port.name]
+            try:
+                arguments.append(
+                    fit(values, port.passed_as, rounding=False) if port.passed_as else values
+                )
+            except Unfit as unfit:
+                place = self.config.place("inputs", port.name, "as")
+                raise Stop(place.finding(f"in scene {scene.name}, {unfit}")) from None
+        return self.session.call(self.target, arguments, {n: scene.sizes[n] for n in self.keywords})
+
+    def _crash(self, failed: Failed, scene: Scene, hint: str = "") -> Finding:
+        hint = hint or "Fix the reference, or change the scene."
+        finding = failed.finding(self.target.name, self.target.place, Kind.CRASH, hint)
+        return replace(finding, scene=scene.name)
+
+    def _demand_refusal(self, scene: Scene) -> None:
+        demanded = self.interface.reference_refuses
+        if demanded is None:
+            return
+        hint = f"`reference_refuses` demands {demanded} here."
+        try:
+            self._call(scene)
+        except Failed as failed:
+            if demanded.rpartition(".")[2] in failed.types:
+                return
+            raise Stop(replace(self._crash(failed, scene, hint), kind=Kind.REFUSAL)) from None
+        place = self.config.place("reference_refuses")
+        fact = f"{self.target.name} accepted an input that it must refuse."
+        finding = replace(place, key="").finding(fact, hint, Kind.REFUSAL)
+        raise Stop(replace(finding, scene=scene.name))
+
+    def _ordered(self, returned: Returned) -> list[Value]:
+        names = [output.name for output in self.interface.outputs]
+        if isinstance(returned, dict):
+            if returned.keys() == set(names):
+                return [returned[name] for name in names]
+            what = f"a dict of {words.listed(returned) or 'nothing'}"
+        elif isinstance(returned, tuple):
+            if len(returned) == len(names):
+                return list(returned)
+            what = f"a tuple of {len(returned)}"
+        elif len(names) == 1:
+            return [returned]
+        else:
+            what = returned if isinstance(returned, str) else "one array"
+        declared = f"{words.count(len(names), 'output')}, {words.listed(names)}"
+        fact = f"{self.target.name} returned {what}, but the config declares {declared}."
+        raise Stop(self.config.place("outputs").finding(fact, _ADAPT))
+
+    def _conformed(
+        self, output: Output, value: Value, lengths: Lengths, scene: Scene
+    ) -> tuple[Array, Lengths]:
+        hint = _ADAPT
+        try:
+            if isinstance(value, str):
+                raise Unfit(f"it is {value}.")
+            lengths = output.lengths_from(value.shape, lengths)
+            hint = "The C could not write that. Change the dtype, the scene or the reference."
+            values = fit(value, output.dtype, rounding=True)
+            if not output.allow_nonfinite:
+                hint = "If that is meant, say `allow_nonfinite: true` on the output."
+                refuse(values, ~np.isfinite(values), "is not finite")
+        except Unfit as unfit:
+            fact = f"{self.target.name}'s result is not as declared: {unfit}"
+            finding = self.config.place("outputs", output.name).finding(fact, hint)
+            raise Stop(replace(finding, scene=scene.name)) from None
+        return values, lengths

@@ -1,0 +1,90 @@
+"""A scene, and the template from which it is made at each size."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Collection, Mapping
+from dataclasses import dataclass
+
+from golden_guard import words
+from golden_guard.errors import Stop
+from golden_guard.findings import Place
+from golden_guard.twin.dtypes import Array
+from golden_guard.twin.interface import Interface, Lengths
+from golden_guard.twin.recipe import Recipe
+
+MAX_NAME = 100
+MAX_CATCHES = 1000  # at 4 bytes a character, within the 4,095 that C99 promises for a string
+
+Inputs = Mapping[str, Array]
+
+
+@dataclass(frozen=True)
+class Scene:
+    name: str
+    catches: str
+    place: Place
+    sizes: Lengths
+    inputs: Inputs
+    refuses: bool = False
+    computed: bool = False  # by the user's Python, whose last bits may differ between machines
+
+
+@dataclass(frozen=True)
+class Template:
+    name: str
+    catches: str
+    place: Place
+    pins: Lengths
+    build: Callable[[Lengths], Inputs]
+    refuses: bool = False
+    computed: bool = False
+
+    def at(self, sizes: Lengths, suffix: str = "") -> Scene:
+        inputs = self.build(sizes)
+        name = self.name + suffix
+        return Scene(name, self.catches, self.place, sizes, inputs, self.refuses, self.computed)
+
+
+@dataclass(frozen=True)
+class Stage:
+    """What every scene of a twin is made for."""
+
+    interface: Interface
+    defaults: Mapping[str, Recipe]
+
+    def defaults_for(self, given: Collection[str], place: Place) -> dict[str, Recipe]:
+        """Recipes for the inputs that a scene leaves out."""
+        names = [port.name for port in self.interface.inputs]
+        if unknown := [name for name in given if name not in names]:
+            facts = (f'there is no input "{name}".{words.suggest(name, names)}' for name in unknown)
+            raise Stop(*map(place.finding, facts))
+        left_out = [name for name in names if name not in given]
+        if lacking := [name for name in left_out if name not in self.defaults]:
+            hint = "Give it in the scene, or give the input a `default` in the config."
+            raise Stop(place.finding(f"this scene leaves out {words.listed(lacking)}.", hint))
+        return {name: self.defaults[name] for name in left_out}
+
+    def pins(self, recipes: Mapping[str, Recipe], known: Lengths) -> Lengths:
+        for port in self.interface.inputs:
+            if port.name in recipes:
+                known = recipes[port.name].pins(port, known)
+        return known
+
+    def build(self, recipes: Mapping[str, Recipe], sizes: Lengths, in_range: bool) -> Inputs:
+        ports = (port for port in self.interface.inputs if port.name in recipes)
+        return {port.name: recipes[port.name].build(port, sizes, in_range) for port in ports}
+
+
+def checked_name(name: str) -> str:
+    if not name or not name.isprintable() or name != name.strip() or len(name) > MAX_NAME:
+        raise ValueError(f"a scene's name is one line of 1 to {MAX_NAME} printable characters.")
+    return name
+
+
+def checked_catches(text: str) -> str:
+    text = " ".join(text.encode(errors="replace").decode().split())
+    if not text:
+        raise ValueError("say which mistake this scene catches.")
+    if len(text) > MAX_CATCHES:
+        raise ValueError(f"say what this scene catches in at most {MAX_CATCHES:,} characters.")
+    return text

@@ -1,0 +1,72 @@
+"""A twin's scenes, gathered from everything that `scenes` lists."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from golden_guard.errors import Problems, Stop
+from golden_guard.files import beside
+from golden_guard.findings import Finding
+from golden_guard.interpreter.session import Session
+from golden_guard.twin import ports, python_scenes, sweep, yaml_scenes
+from golden_guard.twin.document import Document
+from golden_guard.twin.interface import Interface
+from golden_guard.twin.scene import Scene, Stage, Template
+from golden_guard.twin.schema import BuiltinSpec, SceneSource
+from golden_guard.twin.validation import Scope, validate
+
+
+def load(
+    config: Document, scope: Scope, stage: Stage | None, session: Session, problems: Problems
+) -> tuple[list[Scene], set[Path]]:
+    """The scenes, and the user's files that they came from."""
+    own = Problems()
+    templates: list[Template] = []
+    files: set[Path] = set()
+    entries = config.get("scenes")
+    for number in range(len(entries)) if isinstance(entries, list) else ():
+        place = config.place("scenes", number)
+        with own.collect():
+            source: str | BuiltinSpec = validate(SceneSource, config, ("scenes", number), scope)
+            if isinstance(source, BuiltinSpec):
+                templates += yaml_scenes.from_builtin(source, place, scope, stage) if stage else []
+                continue
+            files.add(path := beside(scope.folder, source))
+            if path.suffix != ".py":
+                templates += yaml_scenes.from_file(path, scope, stage, own)
+            elif stage:
+                templates += python_scenes.from_file(path, place, session, stage, own)
+    scenes = sweep.expand(templates, stage.interface, own) if stage else []
+    # Whether the set is complete can be judged only once every part of it has loaded.
+    if stage and "scenes" in scope.valid and scope.constants is not None and not own:
+        with own.collect():
+            scenes += _completion(scenes, stage.interface, config)
+    problems.add(*own, *_duplicates(scenes), *_unchecked_refusals(scenes, config))
+    return scenes, files
+
+
+def _completion(scenes: Sequence[Scene], interface: Interface, config: Document) -> list[Scene]:
+    if all(scene.refuses for scene in scenes):
+        fact = "this twin has no scene" + (" that the C must accept." if scenes else ".")
+        raise Stop(config.place("scenes").finding(fact, "docs/scenes.md shows how to write one."))
+    sweep.require_every_value(scenes, interface, config)
+    return sweep.refusals(scenes, interface, config)
+
+
+def _duplicates(scenes: Sequence[Scene]) -> Iterator[Finding]:
+    first: dict[str, Scene] = {}
+    reported = set()
+    for scene in scenes:
+        earlier = first.setdefault(scene.name, scene)
+        if earlier is not scene and scene.place not in reported:
+            reported.add(scene.place)
+            where = f"{earlier.place.file}:{earlier.place.line}"
+            yield scene.place.finding(f'there is already a scene "{scene.name}", at {where}.')
+
+
+def _unchecked_refusals(scenes: Sequence[Scene], config: Document) -> Iterator[Finding]:
+    refusal = next((scene for scene in scenes if scene.refuses), None)
+    if refusal and not ports.call_mentions(config, "refused"):
+        fact = f'the C must refuse {refusal.name}, but this never sets "refused".'
+        yield config.place("c", "call").finding(fact, "For example: refused = run(x, y, n) != 0;")

@@ -1,0 +1,296 @@
+"""The keys of golden-guard.yaml, and what each may hold."""
+
+from __future__ import annotations
+
+import re
+from typing import Annotated, Any
+
+from pydantic import (
+    AfterValidator,
+    BeforeValidator,
+    Field,
+    PlainValidator,
+    ValidationInfo,
+    field_validator,
+    model_validator,
+)
+
+from golden_guard import words
+from golden_guard.files import SHIPPED, beside
+from golden_guard.twin import c_text
+from golden_guard.twin.dtypes import DTYPES, fit, is_float
+from golden_guard.twin.interface import MAX_ARRAY_VALUES
+from golden_guard.twin.tolerance import Tolerance
+from golden_guard.twin.validation import (
+    Amount,
+    Model,
+    Real,
+    Text,
+    constant,
+    described,
+    scope_of,
+    whole,
+)
+
+BUILTIN_SCENES = SHIPPED / "scenes"
+_C_TYPES = {"float": "float32", "double": "float64", "int": "int32"}
+
+
+def existing_file(name: str, info: ValidationInfo) -> str:
+    path = beside(scope_of(info).folder, name)
+    if not path.is_file():
+        others = [other.name for other in path.parent.glob("*") if other.suffix == path.suffix]
+        match = words.closest(path.name, others)
+        guess = f' Did you mean "{match}"?' if match else " Paths are relative to the config."
+        raise ValueError(f"there is no file {name}.{guess}")
+    return name
+
+
+def _variable(name: str) -> str:
+    if not c_text.is_name(name):
+        raise ValueError("this becomes a variable in c.call, so it must be a C name.")
+    if name == "refused" or name.lower().startswith("gg_"):
+        raise ValueError('"refused" and names that start with gg_ are taken by the harness.')
+    return name
+
+
+def _dtype(value: Any) -> str:
+    if value not in DTYPES:
+        guess = words.suggest(_C_TYPES.get(str(value), str(value)), DTYPES)
+        raise ValueError(f"unknown dtype {described(value)}.{guess}")
+    return str(value)
+
+
+def _length(value: Any, info: ValidationInfo) -> int:
+    if (length := whole(value, info)) > MAX_ARRAY_VALUES:
+        raise ValueError(f"{length:,} is past the limit of {MAX_ARRAY_VALUES:,} values an array.")
+    return length
+
+
+def _input_axis(value: Any, info: ValidationInfo) -> int | str:
+    if isinstance(value, str) and value in scope_of(info).sizes:
+        return value
+    if (length := _length(value, info)) == 0:
+        raise ValueError("a fixed axis needs a length of 1 or more.")
+    return length
+
+
+def _output_axis(value: Any, info: ValidationInfo) -> int | str:
+    constants = scope_of(info).constants
+    is_name = isinstance(value, str) and c_text.is_name(value)
+    if is_name and constants is not None and value not in constants:
+        return _variable(value)
+    return _input_axis(value, info)
+
+
+def _target(value: str, info: ValidationInfo) -> str:
+    module, _, name = value.rpartition(":")
+    dotted = name.split(".") + ([] if module.endswith(".py") else module.split("."))
+    if not all(part.isidentifier() for part in dotted):
+        raise ValueError(f'expected FILE.py:NAME or package.module:NAME, found "{value}".')
+    if module.endswith(".py"):
+        existing_file(module, info)
+    return value
+
+
+def _names(value: Any, info: ValidationInfo) -> str | list[str]:
+    if isinstance(value, str) and not c_text.is_name(value):
+        return _target(value, info)
+    found = constant(value, info) if isinstance(value, str) else value
+    if not isinstance(found, list) or not all(isinstance(name, str) for name in found):
+        raise ValueError("expected a list of names, a constant that holds one, or FILE.py:NAME.")
+    return found
+
+
+def _exact(value: Any) -> Any:
+    if value == "exact":
+        return {"abs": 0}
+    if not isinstance(value, dict) or not value:
+        example = "exact, or bounds such as {abs: 1e-6, rel: 1e-4}"
+        raise ValueError(f"expected {example}, found {described(value or None)}.")
+    return value
+
+
+def _defines(value: Any, info: ValidationInfo) -> list[str]:
+    """NAME or NAME=VALUE for each, from a list of these or from a mapping."""
+    if isinstance(value, dict):
+        constants = scope_of(info).constants or {}
+        value = [_define(name, body, constants) for name, body in value.items()]
+    if not isinstance(value, list):
+        raise ValueError(f"expected {{NAME: VALUE}} or [NAME=VALUE], found {described(value)}.")
+    for item in value:
+        if not re.fullmatch(r"[A-Za-z_]\w*(\([\w\s,.]*\))?(=[^\n\0]*)?", str(item)):
+            raise ValueError(f"expected NAME or NAME=VALUE, found {described(item)}.")
+    return [str(item) for item in value]
+
+
+def _define(name: str, body: Any, constants: Any) -> str:
+    if isinstance(body, list | dict):
+        raise ValueError(f"{name} must be a number or text, not {described(body)}.")
+    if isinstance(body, str) and isinstance(constants.get(body), int | float):
+        body = constants[body]
+    return name if body is None else f"{name}={int(body) if isinstance(body, bool) else body}"
+
+
+def _scene_source(value: Any, info: ValidationInfo) -> Any:
+    """A file's name as it stands; a built-in set in its long form."""
+    if isinstance(value, str) and not value.startswith("builtin:"):
+        if not value.endswith((".yaml", ".yml", ".py")):
+            raise ValueError(f'expected a .yaml or .py file, or builtin:NAME, found "{value}".')
+        return existing_file(value, info)
+    long_form = {"builtin": value.removeprefix("builtin:")} if isinstance(value, str) else value
+    return BuiltinSpec.model_validate(long_form, context=info.context)
+
+
+def _builtin(name: str) -> str:
+    known = sorted(path.stem for path in BUILTIN_SCENES.glob("*.yaml"))
+    if name not in known:
+        raise ValueError(f'there is no built-in set "{name}".{words.suggest(name, known)}')
+    return name
+
+
+File = Annotated[Text, AfterValidator(existing_file)]
+Variable = Annotated[str, AfterValidator(_variable)]
+DTypeName = Annotated[str, PlainValidator(_dtype)]
+Length = Annotated[int, PlainValidator(_length)]
+
+
+class ContractSpec(Model):
+    source: File
+    c_header: Text | None = None
+    python_module: Text | None = None
+
+    @field_validator("source")
+    @classmethod
+    def _is_a_known_kind(cls, name: str) -> str:
+        if not name.lower().endswith((".yaml", ".yml", ".json", ".py")):
+            raise ValueError("a contract is a .yaml, .json or .py file.")
+        return name
+
+    @field_validator("python_module")
+    @classmethod
+    def _is_importable(cls, name: str | None) -> str | None:
+        if name and not name.endswith(".py"):
+            raise ValueError("expected the name of a .py file.")
+        return name
+
+
+class SizeSpec(Model):
+    typical: Length
+    values: list[Length] = []
+    refuses: list[Length] = []
+
+    @model_validator(mode="after")
+    def _does_not_contradict_itself(self) -> SizeSpec:
+        if both := sorted({self.typical, *self.values} & set(self.refuses)):
+            raise ValueError(f"{both[0]} is both a length to run and one to refuse.")
+        return self
+
+
+class ToleranceSpec(Model):
+    abs: Amount = 0.0
+    rel: Amount = 0.0
+
+    def resolved(self) -> Tolerance:
+        return Tolerance(self.abs, self.rel)
+
+
+Bounds = Annotated[ToleranceSpec, BeforeValidator(_exact)]
+
+
+class InputSpec(Model):
+    dtype: DTypeName
+    shape: list[Annotated[int | str, PlainValidator(_input_axis)]] = []
+    range: list[Real] | None = None
+    missing: Real | None = None
+    default: Any = None  # read as a scene's input is
+    as_: DTypeName | None = Field(None, alias="as")
+
+    @field_validator("range")
+    @classmethod
+    def _runs_upward(cls, ends: list[Any] | None, info: ValidationInfo) -> list[Any] | None:
+        if ends is not None and (len(ends) != 2 or not ends[0] <= ends[1]):
+            raise ValueError("expected [LOWEST, HIGHEST].")
+        return ends and [cls._fits(end, info) for end in ends]
+
+    @field_validator("missing")
+    @classmethod
+    def _fits(cls, value: Any, info: ValidationInfo) -> Any:
+        if value is None or "dtype" not in info.data:
+            return value
+        fit(value, info.data["dtype"], rounding=False)
+        return float(value) if is_float(info.data["dtype"]) else int(value)
+
+
+class OutputSpec(Model):
+    dtype: DTypeName
+    shape: list[Annotated[int | str, PlainValidator(_output_axis)]] = []
+    names: Annotated[str | list[str], PlainValidator(_names)] | None = None
+    tolerance: Bounds | None = None
+    drift: Bounds | None = None
+    allow_nonfinite: bool = False
+
+    @model_validator(mode="after")
+    def _states_its_tolerance(self) -> OutputSpec:
+        if is_float(self.dtype) and self.tolerance is None:
+            raise ValueError(
+                "a float output must state its tolerance, since no default fits every scale: "
+                "for example, tolerance: {rel: 1e-4, abs: 1e-6}."
+            )
+        return self
+
+
+class CSpec(Model):
+    sources: list[File] = []
+    headers: list[Text] = []
+    call: Text
+    include: list[Text] = []
+    defines: Annotated[list[str], PlainValidator(_defines)] = []
+    flags: list[Text] = []
+    libs: list[Text] = []
+    timeout: Amount = 10.0
+
+    @field_validator("timeout")
+    @classmethod
+    def _leaves_time(cls, seconds: float) -> float:
+        if seconds == 0:
+            raise ValueError("expected more than 0 seconds.")
+        return seconds
+
+
+class BuiltinSpec(Model):
+    builtin: Annotated[str, AfterValidator(_builtin)]
+    input: str | None = None
+
+
+SceneSource: Any = Annotated[str | BuiltinSpec, PlainValidator(_scene_source)]
+
+
+class VectorsSpec(Model):
+    json_: Text | None = Field(None, alias="json")
+    header: Text | None = None
+
+
+def _contract(value: Any) -> Any:
+    return {"source": value} if isinstance(value, str) else value
+
+
+class Config(Model):
+    contract: Annotated[ContractSpec | None, BeforeValidator(_contract)] = None
+    reference: Annotated[Text, AfterValidator(_target)]
+    reference_refuses: Text | None = None
+    python: Text | None = None
+    watch: list[Text] = []
+    sizes: dict[Variable, SizeSpec] = {}
+    inputs: dict[Variable, InputSpec] = Field(min_length=1)
+    outputs: dict[Variable, OutputSpec] = Field(min_length=1)
+    c: CSpec
+    scenes: list[SceneSource] = Field(min_length=1)
+    vectors: VectorsSpec | None = None
+
+    @field_validator("*")
+    @classmethod
+    def _keep(cls, value: Any, info: ValidationInfo) -> Any:
+        """Lets the checks that need only this section go on when another is broken."""
+        scope_of(info).valid[str(info.field_name)] = value
+        return value
