@@ -1,0 +1,98 @@
+"""What differs between two sets of vectors."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from golden_guard import words
+from golden_guard.findings import Difference
+from golden_guard.result import Change, Sort
+from golden_guard.twin.dtypes import Array
+from golden_guard.twin.interface import Output
+from golden_guard.twin.tolerance import alike, within
+from golden_guard.vectors.differences import worst
+from golden_guard.vectors.model import Golden, Vectors
+
+
+def changes(old: Vectors | None, new: Vectors) -> list[Change]:
+    before, after = old.by_name if old else {}, new.by_name
+    found = [Change(Sort.ADDED, s.catches, s.name) for s in new.scenes if s.name not in before]
+    if old is None:
+        return found
+    for scene in new.scenes:
+        if scene.name in before:
+            found += _in_scene(before[scene.name], scene, new)
+    found += [Change(Sort.REMOVED, s.catches, s.name) for s in old.scenes if s.name not in after]
+    return [*found, *_in_interface(old, new)]
+
+
+def _in_scene(old: Golden, new: Golden, vectors: Vectors) -> Iterator[Change]:
+    if old.refuses != new.refuses:
+        fact = f"the C must now {'refuse' if new.refuses else 'accept'} it"
+        yield Change(Sort.MOVED, fact, new.name)
+    elif changed := _changed_inputs(old, new, vectors):
+        yield Change(Sort.MOVED, f"{words.listed(changed)} changed", new.name)
+    for output in vectors.interface.outputs:
+        if output.name in old.expected and output.name in new.expected:
+            yield from _in_output(output, old.expected[output.name], new)
+
+
+def _changed_inputs(old: Golden, new: Golden, vectors: Vectors) -> list[str]:
+    def is_same(name: str) -> bool:
+        a, b = old.inputs.get(name), new.inputs.get(name)
+        return a is not None and b is not None and alike(a, b) and a.tobytes() == b.tobytes()
+
+    inputs = [f"the input {name}" for name in {**old.inputs, **new.inputs} if not is_same(name)]
+    sizes = (name for name in vectors.interface.typical if name in old.lengths)
+    return inputs or [f"the size {n}" for n in sizes if old.lengths[n] != new.lengths[n]]
+
+
+def _in_output(output: Output, old: Array, scene: Golden) -> Iterator[Change]:
+    new = scene.expected[output.name]
+    if not alike(old, new):
+        fact = f"{output.name} was {old.dtype}{list(old.shape)} and is {new.dtype}{list(new.shape)}"
+        yield Change(Sort.MOVED, fact, scene.name)
+        return
+    allowed = output.allowed_drift(old)
+    moved = ~within(new, old, allowed)
+    if failed := int(np.sum(moved)):
+        values = worst(output, new, old, allowed, moved, np.zeros(old.shape, bool))
+        others = f", and {words.count(failed - 1, 'other value')} too" if failed > 1 else ""
+        yield Change(Sort.MOVED, _movement(values[0]) + others, scene.name, tuple(values), failed)
+
+
+def _movement(value: Difference) -> str:
+    old, new, step = value.expected, value.got, value.difference
+    if isinstance(old, float) and isinstance(step, float) and abs(step) < 10 * abs(old):
+        percent = 100 * abs(step / old)
+        return f"{value.name} moved by {percent:{'.2f' if percent >= 0.1 else '.2g'}}%"
+    was, now = (f"{n:.7g}" if isinstance(n, float) else n for n in (old, new))
+    return f"{value.name} moved from {was} to {now}"
+
+
+def _in_interface(old: Vectors, new: Vectors) -> Iterator[Change]:
+    before = {output.name: output for output in old.interface.outputs}
+    for output in new.interface.outputs:
+        if output.name in before:
+            facts = _weakenings(before.pop(output.name), output, old)
+            yield from (Change(Sort.WEAKENED, f"{output.name}: {fact}") for fact in facts)
+        else:
+            yield Change(Sort.ADDED, f"the output {output.name}")
+    yield from (Change(Sort.REMOVED, f"the output {name}") for name in before)
+    demanded = old.interface.reference_refuses
+    if demanded not in (None, new.interface.reference_refuses):
+        yield Change(Sort.WEAKENED, f"the reference need no longer raise {demanded}")
+
+
+def _weakenings(old: Output, new: Output, vectors: Vectors) -> Iterator[str]:
+    frozen = [scene.expected[old.name] for scene in vectors.scenes if not scene.refuses]
+    if new.tolerance.looser_than(old.tolerance):
+        yield f"the tolerance was {old.tolerance} and is {new.tolerance}"
+    if old.drift != new.drift and any(
+        np.any(new.allowed_drift(values) > old.allowed_drift(values)) for values in frozen
+    ):
+        yield f"the drift was {old.drift or 'the default'} and is {new.drift or 'the default'}"
+    if new.allow_nonfinite and not old.allow_nonfinite:
+        yield "NaN and infinity may now be frozen"

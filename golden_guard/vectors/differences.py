@@ -1,0 +1,34 @@
+"""Which values of an output are out of bounds, worst first."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from golden_guard.findings import Difference
+from golden_guard.twin.dtypes import Array
+from golden_guard.twin.interface import Output
+from golden_guard.twin.tolerance import gap
+from golden_guard.vectors.spelling import spell
+
+MAX_LISTED = 50  # of one output in one scene
+
+
+def worst(
+    output: Output, got: Array, expected: Array, allowed: Array, wrong: Array, unwritten: Array
+) -> list[Difference]:
+    """All arrays have the output's shape; `wrong` and `unwritten` are masks."""
+    gaps, allowed = gap(got, expected).ravel(), allowed.ravel()
+    candidates = np.flatnonzero(wrong)
+    with np.errstate(all="ignore"):
+        excess = gaps[candidates] / allowed[candidates]
+    # An exact output's excess is infinite everywhere, so the gap itself breaks ties.
+    keys = [-np.nan_to_num(key, nan=np.inf) for key in (gaps[candidates], excess)]
+    listed = []
+    for flat in candidates[np.lexsort(keys)[:MAX_LISTED]]:
+        index = tuple(int(i) for i in np.unravel_index(flat, expected.shape))
+        value = None if unwritten[index] else got[index].item()
+        frozen = expected[index].item()
+        difference = None if value is None else value - frozen
+        numbers = spell([value, frozen, difference, float(allowed[flat])])
+        listed.append(Difference(output.name, output.label(index), index, *numbers))
+    return listed

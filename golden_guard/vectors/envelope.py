@@ -1,0 +1,89 @@
+"""The vectors file as a whole: its format, its stamp and its own digest. Imports no NumPy."""
+
+from __future__ import annotations
+
+import json
+from contextlib import suppress
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Any
+
+from golden_guard.errors import Stop
+from golden_guard.files import GENERATED_MARK, shown
+from golden_guard.findings import Kind, Place
+from golden_guard.vectors import json_layout
+from golden_guard.vectors.stamp import Stamp, digest
+
+FORMAT = 1
+
+
+class Damaged(Exception):
+    """The file is not as `update` wrote it. The text says how, to follow the file's name."""
+
+    def __init__(self, how: str, line: int | None = None) -> None:
+        super().__init__(how)
+        self.line = line
+
+
+@dataclass(frozen=True)
+class Envelope:
+    data: dict[str, Any]
+    stamp: Stamp
+    content: str
+    contract_hash: str
+    scenes: int
+
+
+def seal(body: dict[str, Any], stamp: Stamp) -> str:
+    """The file's text. The scenes come last, after all that a reviewer should see first."""
+    data = {"format": FORMAT, "notice": f"{GENERATED_MARK}. Do not edit.", **body}
+    data |= {"stamp": asdict(stamp), "scenes": data.pop("scenes")}
+    data["stamp"]["content"] = _content_digest(json.dumps(data))
+    return json_layout.dumps(data)
+
+
+def read(path: Path) -> Envelope:
+    try:
+        return unseal(path.read_bytes(), path)
+    except FileNotFoundError:
+        raise Damaged("does not exist") from None
+    except OSError as error:
+        raise Damaged(f"cannot be read ({error.strerror})") from None
+
+
+def unseal(text: bytes, path: Path) -> Envelope:
+    try:
+        data = json.loads(text)
+        _refuse_newer(data["format"], path)
+        content = data["stamp"]["content"]
+        if content != _content_digest(text):
+            raise Damaged("was changed after `golden-guard update` wrote it")
+        parts = data["stamp"]
+        stamp = Stamp(parts["config"], dict(parts["sources"]), dict(parts["generated"]))
+        return Envelope(data, stamp, content, data["contract_hash"], len(data["scenes"]))
+    except json.JSONDecodeError as error:
+        if b"\n<<<<<<< " in b"\n" + text:
+            raise Damaged("holds the conflict markers of a merge", error.lineno) from None
+        raise Damaged(f"is not valid JSON ({error.msg})", error.lineno) from None
+    except (KeyError, TypeError, ValueError, RecursionError):
+        raise Damaged("does not hold golden-guard's vectors") from None
+
+
+def refuse_newer(path: Path) -> None:
+    """For use before the config is validated, since a newer format comes with newer keys."""
+    with suppress(Damaged):
+        read(path)
+
+
+def _refuse_newer(version: int, path: Path) -> None:
+    if version > FORMAT:
+        fact = f"these vectors have format {version}, and this golden-guard reads up to {FORMAT}."
+        hint = "Upgrade golden-guard, in the pre-commit config and the workflow too."
+        raise Stop(Place(shown(path)).finding(fact, hint, Kind.COULD_NOT_CHECK))
+
+
+def _content_digest(text: str | bytes) -> str:
+    # Formatters reorder keys, and some write 1.0 as 1.
+    data = json.loads(text, parse_int=float)
+    data["stamp"].pop("content", None)
+    return digest(json.dumps(data, sort_keys=True).encode())

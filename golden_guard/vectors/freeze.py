@@ -1,0 +1,57 @@
+"""Runs the reference on every scene."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import replace
+
+import numpy as np
+
+from golden_guard.errors import Problems, Stop
+from golden_guard.twin.contract import contract_hash
+from golden_guard.twin.dtypes import Array
+from golden_guard.twin.load import Twin
+from golden_guard.twin.scene import Scene
+from golden_guard.twin.tolerance import alike, peak, ulp, within
+from golden_guard.vectors.model import Golden, Vectors
+
+INPUT_ULPS = 4  # of its peak: how far a float input that Python computes may be from the frozen one
+
+
+def regenerate(twin: Twin, frozen: Vectors | None) -> Vectors:
+    """Whatever is within rounding of `frozen` keeps its frozen bits."""
+    problems = Problems()
+    before = frozen.by_name if frozen else {}
+    scenes = []
+    for scene in twin.scenes:
+        with problems.collect():
+            scenes.append(_golden(twin, scene, before.get(scene.name)))
+    problems.stop_if_any()
+    digest, reason = contract_hash(twin.constants), frozen.reason if frozen else None
+    vectors = Vectors(digest, twin.constants, twin.interface, tuple(scenes), reason)
+    if not any(vectors.comparisons_in(scene) for scene in scenes if not scene.refuses):
+        fact = "every output is empty in every scene, so nothing would be compared."
+        raise Stop(twin.layout.config.place("scenes").finding(fact, "Add a longer scene."))
+    return vectors
+
+
+def _golden(twin: Twin, scene: Scene, old: Golden | None) -> Golden:
+    if old and scene.computed:
+        slack = {name: INPUT_ULPS * ulp(peak(array)) for name, array in old.inputs.items()}
+        scene = replace(scene, inputs=_settled(scene.inputs, old.inputs, slack))
+    expected, lengths = twin.reference.answer(scene)
+    if old:
+        outputs = (o for o in twin.interface.outputs if o.name in old.expected)
+        drift = {output.name: output.allowed_drift(old.expected[output.name]) for output in outputs}
+        expected = _settled(expected, old.expected, drift)
+    return Golden(scene.name, scene.catches, lengths, scene.inputs, expected, scene.refuses)
+
+
+def _settled(
+    new: Mapping[str, Array], old: Mapping[str, Array], allowed: Mapping[str, Array]
+) -> dict[str, Array]:
+    def is_same(name: str) -> bool:
+        comparable = name in old and alike(new[name], old[name])
+        return comparable and bool(np.all(within(new[name], old[name], allowed[name])))
+
+    return {name: old[name] if is_same(name) else new[name] for name in new}

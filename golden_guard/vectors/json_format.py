@@ -1,0 +1,130 @@
+"""Vectors to and from the body of their JSON file. docs/vectors.md describes it."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict
+from typing import Any
+
+from golden_guard.twin.dtypes import Array
+from golden_guard.twin.interface import Input, Interface, Lengths, Output, Port, Size
+from golden_guard.twin.tolerance import Tolerance
+from golden_guard.vectors.envelope import Damaged, Envelope
+from golden_guard.vectors.model import Golden, Vectors
+from golden_guard.vectors.spelling import read_array, spell, spell_input, spell_output, unspell
+
+Json = dict[str, Any]
+
+
+def encode(vectors: Vectors) -> Json:
+    return {
+        "contract_hash": vectors.contract_hash,
+        "reason": vectors.reason,
+        "counts": {"scenes": len(vectors.scenes), "comparisons": vectors.comparisons},
+        "constants": {name: spell(value) for name, value in vectors.constants.items()},
+        "interface": encode_interface(vectors.interface),
+        "scenes": [_encode_scene(scene) for scene in vectors.scenes],
+    }
+
+
+def encode_interface(interface: Interface) -> Json:
+    return _stated(
+        sizes=[_stated(**asdict(size)) for size in interface.sizes],
+        inputs=[_encode_input(port) for port in interface.inputs],
+        outputs=[_encode_output(port) for port in interface.outputs],
+        reference_refuses=interface.reference_refuses,
+    )
+
+
+def _stated(**fields: Any) -> Json:
+    """Options that are off are left out, so that a new option changes no file that lacks it."""
+    return {key: spell(v) for key, v in fields.items() if v is not None and v is not False}
+
+
+def _encode_input(port: Input) -> Json:
+    options = {"range": port.range, "missing": port.missing, "as": port.passed_as}
+    return _stated(name=port.name, dtype=port.dtype, shape=port.shape, **options)
+
+
+def _encode_output(port: Output) -> Json:
+    return _stated(
+        name=port.name,
+        dtype=port.dtype,
+        shape=port.shape,
+        names=port.names,
+        tolerance=asdict(port.tolerance),
+        drift=port.drift and asdict(port.drift),
+        allow_nonfinite=port.allow_nonfinite,
+    )
+
+
+def _encode_scene(scene: Golden) -> Json:
+    lengths = dict(scene.lengths) or None
+    return {
+        **_stated(name=scene.name, catches=scene.catches, sizes=lengths, refuses=scene.refuses),
+        "input": {name: spell_input(array) for name, array in scene.inputs.items()},
+        "expected": {name: spell_output(array) for name, array in scene.expected.items()},
+    }
+
+
+def decode(envelope: Envelope) -> Vectors:
+    data = envelope.data
+    try:
+        interface = _decode_interface(data["interface"])
+        constants = {name: unspell(value) for name, value in data["constants"].items()}
+        scenes = tuple(_decode_scene(scene, interface) for scene in data["scenes"])
+        vectors = Vectors(envelope.contract_hash, constants, interface, scenes, data["reason"])
+        declared = data["counts"]["scenes"], data["counts"]["comparisons"]
+    except (AttributeError, KeyError, OverflowError, TypeError, ValueError):
+        raise Damaged("does not hold golden-guard's vectors") from None
+    if declared != (len(scenes), vectors.comparisons) or not vectors.comparisons:
+        raise Damaged("does not hold the scenes that it counts")
+    return vectors
+
+
+def _decode_interface(data: Json) -> Interface:
+    sizes = (
+        Size(size["name"], size["typical"], tuple(size["values"]), tuple(size["refuses"]))
+        for size in data["sizes"]
+    )
+    return Interface(
+        tuple(sizes),
+        tuple(map(_decode_input, data["inputs"])),
+        tuple(map(_decode_output, data["outputs"])),
+        data.get("reference_refuses"),
+    )
+
+
+def _decode_input(data: Json) -> Input:
+    ends = unspell(data.get("range"))
+    options = ends and (ends[0], ends[1]), unspell(data.get("missing")), data.get("as")
+    return Input(data["name"], data["dtype"], tuple(data["shape"]), *options)
+
+
+def _decode_output(data: Json) -> Output:
+    return Output(
+        data["name"],
+        data["dtype"],
+        tuple(data["shape"]),
+        _decode_tolerance(data["tolerance"]),
+        _decode_tolerance(data["drift"]) if "drift" in data else None,
+        tuple(data["names"]) if "names" in data else None,
+        data.get("allow_nonfinite", False),
+    )
+
+
+def _decode_tolerance(data: Json) -> Tolerance:
+    return Tolerance(**{bound: float(value) for bound, value in data.items()})
+
+
+def _decode_scene(data: Json, interface: Interface) -> Golden:
+    refuses = data.get("refuses", False)
+    names = [*interface.typical, *(() if refuses else interface.counts)]
+    lengths = {name: data["sizes"][name] for name in names}
+    inputs = _decode_arrays(data["input"], interface.inputs, lengths)
+    expected = {} if refuses else _decode_arrays(data["expected"], interface.outputs, lengths)
+    return Golden(data["name"], data["catches"], lengths, inputs, expected, refuses)
+
+
+def _decode_arrays(data: Json, ports: Sequence[Port], lengths: Lengths) -> Mapping[str, Array]:
+    return {p.name: read_array(data[p.name], p.dtype, p.shape_at(lengths)) for p in ports}

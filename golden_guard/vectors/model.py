@@ -1,0 +1,42 @@
+"""A twin's scenes and the reference's answers to them."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from golden_guard.twin.contract import Constants
+from golden_guard.twin.dtypes import Array
+from golden_guard.twin.interface import Interface, Lengths
+
+
+@dataclass(frozen=True)
+class Golden:
+    name: str
+    catches: str
+    lengths: Lengths  # the sizes, and the counts that the reference gave
+    inputs: Mapping[str, Array]
+    expected: Mapping[str, Array]  # empty where the C must refuse
+    refuses: bool = False
+
+
+@dataclass(frozen=True)
+class Vectors:
+    contract_hash: str
+    constants: Constants
+    interface: Interface
+    scenes: tuple[Golden, ...]
+    reason: str | None = None
+
+    @property
+    def by_name(self) -> dict[str, Golden]:
+        return {scene.name: scene for scene in self.scenes}
+
+    @property
+    def comparisons(self) -> int:
+        return sum(map(self.comparisons_in, self.scenes))
+
+    def comparisons_in(self, scene: Golden) -> int:
+        if scene.refuses:
+            return 1
+        return len(self.interface.counts) + sum(array.size for array in scene.expected.values())

@@ -1,0 +1,66 @@
+"""Numbers and arrays as the JSON spells them, so that no formatter can change their meaning."""
+
+from __future__ import annotations
+
+import base64
+import math
+import re
+from typing import Any
+
+import numpy as np
+
+from golden_guard.twin.dtypes import Array, Number
+
+MAX_PLAIN_INPUT = 1024  # values; a longer input is packed
+
+_SPELT = re.compile(r"NaN|-?Infinity|-0|-?[0-9]{16,20}")
+
+
+def spell(value: Any) -> Any:
+    """Anything JSON-like, with the numbers that JSON tools would damage as strings."""
+    if isinstance(value, list | tuple):
+        return [spell(item) for item in value]
+    if isinstance(value, float):
+        if not math.isfinite(value):
+            return "NaN" if math.isnan(value) else "Infinity" if value > 0 else "-Infinity"
+        return "-0" if value == 0 and math.copysign(1, value) < 0 else value
+    return str(value) if isinstance(value, int) and abs(value) > 2**53 else value
+
+
+def unspell(value: Any) -> Any:
+    if isinstance(value, list):
+        return [unspell(item) for item in value]
+    if isinstance(value, str) and _SPELT.fullmatch(value):
+        return int(value) if len(value) >= 16 else float(value)
+    return value
+
+
+def shortest(array: Array) -> Any:
+    """The array as Python numbers whose repr is the fewest digits that give the same bits."""
+    if array.dtype != np.float32:
+        return array.tolist()
+    short = array.astype(str).astype(np.float64)
+    # JSON is read through a double, and that second rounding loses a very few of the short forms.
+    return np.where(short.astype(np.float32) == array, short, array).tolist()
+
+
+def little_endian(array: Array) -> bytes:
+    return array.astype(array.dtype.newbyteorder("<")).tobytes()
+
+
+def spell_output(array: Array) -> Any:
+    return spell(shortest(array))
+
+
+def spell_input(array: Array) -> Any:
+    if array.size <= MAX_PLAIN_INPUT:
+        return spell_output(array)
+    return {"base64": base64.b64encode(little_endian(array)).decode()}
+
+
+def read_array(spelt: Any, dtype: str, shape: tuple[int, ...]) -> Array:
+    if isinstance(spelt, dict):
+        packed = np.frombuffer(base64.b64decode(spelt["base64"]), np.dtype(dtype).newbyteorder("<"))
+        return packed.astype(dtype).reshape(shape)
+    numbers: Number | list[Any] = unspell(spelt)
+    return np.array(numbers, dtype).reshape(shape)
