@@ -1,0 +1,1 @@
+"""Builds and runs the user's C."""
