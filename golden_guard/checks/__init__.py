@@ -1,0 +1,1 @@
+"""Each check takes data and returns findings. None of them prints."""

@@ -1,0 +1,68 @@
+"""Whether the reference, run afresh, still gives the frozen vectors."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from golden_guard import words
+from golden_guard.files import shown
+from golden_guard.findings import Finding, Kind, Place
+from golden_guard.result import Change, Sort
+from golden_guard.twin.load import Twin
+from golden_guard.vectors.diff import changes
+from golden_guard.vectors.json_format import encode_interface
+from golden_guard.vectors.model import Vectors
+
+
+def compare(
+    twin: Twin, frozen: Vectors, fresh: Vectors, edited: Sequence[Finding]
+) -> list[Finding]:
+    """`edited` are the findings on changed sources. They come back with a better next step."""
+    update = twin.layout.command("update")
+    moves = [change for change in changes(frozen, fresh) if change.needs_reason]
+    if moves:
+        hint = f'{_if_a_mistake(edited, moves)} If it is meant, run: {update} --reason "..."'
+        moved = [_moved(change, twin, hint) for change in _one_a_scene(moves)]
+        return [*(replace(finding, hint="") for finding in edited), *moved]
+    if not edited and _labels(frozen) != _labels(fresh):
+        fact = "its scenes, names or constants are not the ones that the project's code gives now."
+        edited = [Place(shown(twin.layout.json)).finding(fact, kind=Kind.STALE)]
+    return [replace(finding, hint=f"No value moved. Run: {update}") for finding in edited]
+
+
+def _labels(vectors: Vectors) -> object:
+    scenes = [(scene.name, scene.catches) for scene in vectors.scenes]
+    return vectors.contract_hash, encode_interface(vectors.interface), scenes
+
+
+def _one_a_scene(moves: Sequence[Change]) -> list[Change]:
+    first: dict[str, Change] = {}
+    for change in moves:
+        first.setdefault(change.scene or change.fact, change)
+    return list(first.values())
+
+
+def _if_a_mistake(edited: Sequence[Finding], moves: Sequence[Change]) -> str:
+    if edited:
+        return f"If that is a mistake, fix {words.listed((str(f.file) for f in edited), 'or', 4)}."
+    cause = "No source changed, so the likely cause is another version of Python or of a library."
+    steps = [value.difference for change in moves for value in change.values]
+    if steps and all(type(step) is int and abs(step) == 1 for step in steps):
+        return f"{cause} If values only flip by one, say `drift: {{abs: 1}}` on the output."
+    return cause
+
+
+def _moved(change: Change, twin: Twin, hint: str) -> Finding:
+    if change.sort is Sort.WEAKENED:
+        message = f"a check was weakened: {change.fact}."
+    elif change.sort is Sort.REMOVED:
+        what = f"the scene {change.scene}" if change.scene else change.fact
+        message = f"{what} is frozen, but no longer declared."
+    elif change.values:
+        where = twin.reference.target.where
+        message = f"{where} no longer gives the frozen values: {change.scene}, {change.fact}."
+    else:
+        message = f"{change.scene} is no longer as it was frozen: {change.fact}."
+    finding = Finding(Kind.MOVED, message, hint, scene=change.scene)
+    return replace(finding, values=change.values, failed=change.failed)

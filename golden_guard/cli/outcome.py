@@ -1,0 +1,70 @@
+"""How every command ends: one error handler, one way to print, one exit."""
+
+from __future__ import annotations
+
+import sys
+import traceback
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+from typing import NoReturn
+
+import click
+
+from golden_guard import words
+from golden_guard.errors import Stop
+from golden_guard.files import shown
+from golden_guard.findings import Finding, Kind, Place
+from golden_guard.github import workflow
+from golden_guard.report import json_result, terminal
+from golden_guard.result import Result
+
+
+def attempt(work: Callable[[], Result], name: str = "") -> Result:
+    """Whatever happens, there is a result: a leg that leaves none cannot be explained."""
+    try:
+        result = work()
+        return replace(result, name=name or result.name)
+    except Stop as stop:
+        return Result(name, stop.findings)
+    except (click.Abort, BrokenPipeError):
+        raise
+    except OSError as error:
+        about = f"{error.filename}: " if error.filename else ""
+        finding = Finding(Kind.COULD_NOT_CHECK, f"{about}{error.strerror or error}.")
+    except Exception:
+        fact = "golden-guard failed, through a fault of its own."
+        detail = words.last_lines(traceback.format_exc(), 30)
+        finding = Finding(Kind.COULD_NOT_CHECK, fact, "Please report it.", detail=detail)
+    return Result(name, (finding,))
+
+
+def say(text: str) -> None:
+    if text:
+        click.echo(workflow.inert(text) if workflow.is_running() else text)
+
+
+def warn(message: str) -> None:
+    if workflow.is_running():
+        click.echo(workflow.warning(message))
+    else:
+        click.echo(f"warning: {message}", err=True)
+
+
+def saved(result: Result, path: Path | None, render: Callable[[Result], str]) -> Result:
+    """The result, with one more finding if its view cannot be written."""
+    try:
+        if path:
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_text(render(result), encoding="utf-8")
+    except OSError as error:
+        fact = f"cannot be written: {error.strerror}."
+        finding = Place(shown(path or Path())).finding(fact, kind=Kind.COULD_NOT_CHECK)
+        return replace(result, findings=(*result.findings, finding))
+    return result
+
+
+def conclude(result: Result, json_file: Path | None = None) -> NoReturn:
+    result = saved(result, json_file, json_result.render)
+    say(terminal.render(result))
+    sys.exit(result.exit)

@@ -1,0 +1,30 @@
+from __future__ import annotations
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import click
+
+from golden_guard.cli import options
+from golden_guard.cli.outcome import attempt, conclude
+from golden_guard.result import Result
+from golden_guard.twin.discovery import find_configs
+
+
+@click.command(short_help="The main job: check, then test.")
+@options.paths
+@options.compilers
+@options.json_file
+@options.name
+def run(paths: list[Path], compilers: list[str], json_file: Path | None, name: str | None) -> None:
+    """Check that the vectors are fresh, then run the C against them."""
+    conclude(result_of(paths, compilers, name), json_file)
+
+
+def result_of(paths: Sequence[Path], compilers: Sequence[str], name: str | None) -> Result:
+    from golden_guard.native import toolchain
+    from golden_guard.operations.run import run as operation
+
+    chosen = toolchain.chosen(compilers)
+    leg = name or toolchain.leg_name(chosen)
+    return attempt(lambda: operation(find_configs(paths), chosen), leg)

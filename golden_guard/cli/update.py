@@ -1,0 +1,38 @@
+from __future__ import annotations
+
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+import click
+
+from golden_guard.cli import options
+from golden_guard.cli.outcome import attempt, conclude, say
+from golden_guard.report import terminal
+from golden_guard.result import Result
+from golden_guard.twin.discovery import find_configs
+
+
+@click.command(short_help="Freeze the vectors, and show what moved.")
+@options.paths
+@click.option("--reason", metavar="TEXT", help="Why frozen values may move. Kept in the vectors.")
+def update(paths: list[Path], reason: str | None) -> None:
+    """Run the Python on every scene, show what moved, and write the vectors.
+
+    Moving or removing a frozen value, or weakening a check, takes a reason. On a terminal it is
+    asked for; elsewhere nothing is written without --reason.
+    """
+    conclude(attempt(lambda: _update(paths, reason)))
+
+
+def _update(paths: Sequence[Path], reason: str | None) -> Result:
+    from golden_guard.operations import update as operation
+
+    plans = operation.plan(find_configs(paths))
+    proposals = [plan.proposal for plan in plans]
+    say("\n\n".join(map(terminal.render_proposal, proposals)))
+    on_a_terminal = sys.stdin and sys.stdin.isatty() and sys.stdout.isatty()
+    if reason is None and on_a_terminal and any(proposal.needs_reason for proposal in proposals):
+        reason = click.prompt("Why? (Enter writes nothing)", default="", show_default=False)
+    say(terminal.render_written(operation.write(plans, reason), proposals))
+    return Result()

@@ -1,0 +1,20 @@
+"""`run`: `check`, then `test`."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from golden_guard.findings import Kind
+from golden_guard.operations.check import check
+from golden_guard.operations.test import test
+from golden_guard.result import Result, merge
+from golden_guard.twin.discovery import twin_name
+
+
+def run(configs: Sequence[Path], compilers: Sequence[str]) -> Result:
+    checked = check(configs)
+    # Where the stamps hold, the C can be tested even though the reference moved or cannot run.
+    blocked = {f.twin for f in checked.findings if f.kind in (Kind.CONFIG, Kind.STALE)}
+    testable = [config for config in configs if twin_name(config) not in blocked]
+    return merge([checked, test(testable, compilers, scenes=())]) if testable else checked

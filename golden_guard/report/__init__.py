@@ -1,0 +1,1 @@
+"""Views of a result: terminal, Markdown and JSON. They decide nothing."""

@@ -1,0 +1,21 @@
+"""A result as JSON, for `--json`. docs/results.md describes it."""
+
+from __future__ import annotations
+
+import json
+from dataclasses import asdict
+
+from golden_guard.findings import Exit
+from golden_guard.result import RESULT_FORMAT, Result
+
+
+def render(result: Result) -> str:
+    data = {
+        "format": RESULT_FORMAT,
+        "ok": result.exit is Exit.OK,
+        "exit": result.exit,
+        "compared": result.compared,
+        "failed_scenes": result.failed_scenes,
+        **asdict(result),
+    }
+    return json.dumps(data, indent=2, allow_nan=False) + "\n"
