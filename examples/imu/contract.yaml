@@ -1,0 +1,26 @@
+# What the Python and the C must agree on. `golden-guard update` turns this into
+# contract.py and contract_data.h, so no number is typed twice.
+
+SAMPLE_RATE_HZ: 50
+WINDOW_MS: 2000
+WINDOW_SAMPLES: 100
+SAMPLE_INTERVAL_MS: 20.0
+
+CHANNELS: [ax, ay, az, gx, gy, gz]
+N_CHANNELS: 6
+STATS: [mean, std, min, max]
+N_STATS: 4
+N_FEATURES: 24
+FEATURE_LAYOUT: channel_major
+STD_DDOF: 0
+
+ACCEL_TICKS_PER_G: 4096.0
+GYRO_TICKS_PER_DPS: 16.384
+SENTINEL_MISSING: -32768.0
+
+GOLDEN_REL_TOL: 1e-4
+GOLDEN_ABS_TOL: 1e-3
+
+# Undecided: C that uses these does not compile.
+DETECTION_THRESHOLD: null
+ALERT_HOLD_S: null
