@@ -15,6 +15,12 @@ from golden_guard.github.inputs import Inputs
 from golden_guard.report import json_result, markdown, terminal
 from golden_guard.result import Result
 
+_VERDICTS = {
+    Exit.WRONG: "checked and wrong",
+    Exit.USAGE: "bad usage or config",
+    Exit.UNCHECKED: "could not check",
+}
+
 
 @click.group(hidden=True)
 def action() -> None:
@@ -29,30 +35,34 @@ def judge(folder: Path) -> None:
 
     def work() -> Result:
         inputs = Inputs.read()
-        workflow.set_outputs({"artifact": inputs.artifact})
+        workflow.set_outputs({"artifact": inputs.artifact, "comment": _flag(inputs.comments)})
         if inputs.mode == "report":
+            (folder / "legs").mkdir(exist_ok=True)
             return attempt(lambda: merged([folder / "legs"], inputs.expect), "report")
         return run.result_of(inputs.paths, inputs.compilers, inputs.name)
 
     path = folder / "result.json"
     result = saved(attempt(work), path, json_result.render)
     say(terminal.render(result))
-    ok, scenes = str(result.exit is Exit.OK).lower(), "\n".join(result.failed_scenes)
+    ok, scenes = _flag(result.exit is Exit.OK), "\n".join(result.failed_scenes)
     workflow.set_outputs({"ok": ok, "failed-scenes": scenes, "result": str(path)})
 
 
 @action.command()
 @click.argument("path", type=click.Path(path_type=Path))
-def publish(path: Path) -> None:
+@click.option("--comment", type=bool, default=False, envvar="GOLDEN_GUARD_COMMENT")
+def publish(path: Path, comment: bool) -> None:
     """Runs none of the user's code, and exits with the verdict."""
     from golden_guard.operations.report import read
 
-    def comment() -> Result:
-        if Inputs.read().comments and event.pull_request_number():
-            report.post_comment(result)
-        return result
-
     result = attempt(lambda: read(path))
     workflow.add_summary(markdown.render(result))
-    attempt(comment)
+    if comment and event.pull_request_number():
+        report.post_comment(result)
+    if result.exit is not Exit.OK:
+        say(f"golden-guard: {_VERDICTS[result.exit]}. The log above and the job summary say why.")
     sys.exit(result.exit)
+
+
+def _flag(value: bool) -> str:
+    return str(value).lower()

@@ -1,0 +1,94 @@
+name: golden-guard
+description: Runs the C against the Python's golden vectors, and explains a failure on the pull request.
+branding:
+  icon: check-circle
+  color: yellow
+
+inputs:
+  cc:
+    description: The compilers, such as "gcc clang". By default $CC, else cc.
+    default: ""
+  path:
+    description: Configs, or folders of them. By default, every config in the repository.
+    default: ""
+  name:
+    description: This leg's name, for the report job's `expect`. By default, its compilers.
+    default: ""
+  mode:
+    description: '"run" checks the vectors and tests the C. "report" merges the results of earlier jobs.'
+    default: run
+  expect:
+    description: In report mode, the names of the legs that must have left a result.
+    default: ""
+  comment:
+    description: '"true", "false", or "auto", which comments unless this is one leg of a matrix.'
+    default: auto
+  token:
+    description: The token to comment with. It needs to write pull requests.
+    default: ${{ github.token }}
+  python:
+    description: The interpreter that runs the project's Python. By default, it is searched for.
+    default: ""
+
+outputs:
+  ok:
+    description: '"true" when everything was checked and right, else "false".'
+    value: ${{ steps.judge.outputs.ok }}
+  failed-scenes:
+    description: The ids of the scenes that failed, one a line.
+    value: ${{ steps.judge.outputs.failed-scenes }}
+  result:
+    description: The path of the result, as JSON.
+    value: ${{ steps.judge.outputs.result }}
+
+runs:
+  using: composite
+  steps:
+    - name: Install golden-guard
+      id: install
+      shell: bash
+      run: sh "$GITHUB_ACTION_PATH/scripts/install-action.sh"
+
+    - name: Fetch the results of the other jobs
+      if: inputs.mode == 'report'
+      # A result that does not arrive is reported by the next step.
+      continue-on-error: true
+      uses: actions/download-artifact@3e5f45b2cfb9172054b4087a40e8e0b5a5461e7c # v8.0.1
+      with:
+        pattern: golden-guard-result-*
+        path: ${{ steps.install.outputs.folder }}/legs
+
+    - name: Check
+      id: judge
+      shell: bash
+      run: '"$GOLDEN_GUARD_TOOL" -I -m golden_guard action judge "$GOLDEN_GUARD_FOLDER"'
+      env:
+        GOLDEN_GUARD_TOOL: ${{ steps.install.outputs.python }}
+        GOLDEN_GUARD_FOLDER: ${{ steps.install.outputs.folder }}
+        GOLDEN_GUARD_PYTHON: ${{ inputs.python || env.GOLDEN_GUARD_PYTHON }}
+        GOLDEN_GUARD_INPUT_CC: ${{ inputs.cc }}
+        GOLDEN_GUARD_INPUT_PATH: ${{ inputs.path }}
+        GOLDEN_GUARD_INPUT_NAME: ${{ inputs.name }}
+        GOLDEN_GUARD_INPUT_MODE: ${{ inputs.mode }}
+        GOLDEN_GUARD_INPUT_EXPECT: ${{ inputs.expect }}
+        GOLDEN_GUARD_INPUT_COMMENT: ${{ inputs.comment }}
+        GOLDEN_GUARD_INPUT_MATRIX: ${{ toJSON(matrix) }}
+
+    - name: Keep the result for a report job
+      if: inputs.mode != 'report' && steps.judge.outputs.artifact != ''
+      # Enterprise Server has no such artifacts, and a single job needs none.
+      continue-on-error: true
+      uses: actions/upload-artifact@bbbca2ddaa5d8feaa63e36b76fdaad77386f024f # v7.0.0
+      with:
+        name: ${{ steps.judge.outputs.artifact }}
+        path: ${{ steps.judge.outputs.result }}
+        overwrite: true
+
+    - name: Publish the verdict
+      shell: bash
+      run: '"$GOLDEN_GUARD_TOOL" -I -m golden_guard action publish "$GOLDEN_GUARD_RESULT"'
+      env:
+        GOLDEN_GUARD_TOOL: ${{ steps.install.outputs.python }}
+        GOLDEN_GUARD_RESULT: ${{ steps.judge.outputs.result }}
+        GOLDEN_GUARD_COMMENT: ${{ steps.judge.outputs.comment }}
+        GITHUB_TOKEN: ${{ inputs.token }}

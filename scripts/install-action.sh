@@ -1,0 +1,25 @@
+#!/bin/sh
+# The Action's first step: installs golden-guard where the caller's Python and PATH do not see it.
+set -eu
+
+environment="$RUNNER_TEMP/golden-guard-$(printf %s "$GITHUB_ACTION_PATH" | cksum | cut -d ' ' -f 1)"
+
+if [ ! -f "$environment/installed" ]; then
+    # The first on PATH is the project's, which may be older than golden-guard needs.
+    for python in python3 python /usr/bin/python3 ""; do
+        if [ -z "$python" ]; then
+            echo "::error title=golden-guard::golden-guard needs Python 3.10 or later on PATH."
+            exit 3
+        fi
+        "$python" -I -c 'import sys; sys.exit(sys.version_info < (3, 10))' 2>/dev/null && break
+    done
+    "$python" -I -m venv --clear "$environment"
+    "$environment/bin/python" -I -m pip install --quiet --disable-pip-version-check \
+        "$GITHUB_ACTION_PATH"
+    touch "$environment/installed"
+fi
+
+{
+    echo "python=$environment/bin/python"
+    echo "folder=$(mktemp -d "$RUNNER_TEMP/golden-guard-result.XXXXXX")"
+} >>"$GITHUB_OUTPUT"

@@ -1,0 +1,103 @@
+import os
+import shutil
+import sys
+from pathlib import Path
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from tests.support.fake_github import FakeGitHub
+from tests.support.project import ROOT, Project
+from tests.support.twins import write_doubler
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    deadline=None,
+    database=None,
+    suppress_health_check=list(HealthCheck),
+)
+settings.load_profile("seeded")
+
+_INHERITED = ("GIT_", "GITHUB_", "GOLDEN_GUARD_", "PRE_COMMIT")
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    report = yield
+    if report.skipped and os.environ.get("CI") == "true":
+        report.outcome = "failed"
+        report.longrepr = f"Under CI=true a skip is a failure. {report.longrepr[2]}"
+    return report
+
+
+@pytest.fixture(autouse=True, scope="session")
+def _own_environment():
+    """The tests may run inside a git hook or a workflow, and must see neither."""
+    with pytest.MonkeyPatch.context() as patch:
+        for name in list(os.environ):
+            if name.startswith(_INHERITED) or name in ("CC", "PYTHONDONTWRITEBYTECODE"):
+                patch.delenv(name)
+        patch.setenv("PATH", str(Path(sys.executable).parent), prepend=os.pathsep)
+        patch.setenv("GIT_CONFIG_GLOBAL", os.devnull)
+        patch.setenv("GIT_CONFIG_NOSYSTEM", "1")
+        for role in ("AUTHOR", "COMMITTER"):
+            patch.setenv(f"GIT_{role}_NAME", "test")
+            patch.setenv(f"GIT_{role}_EMAIL", "test@example.invalid")
+        yield
+
+
+@pytest.fixture
+def project(tmp_path, monkeypatch):
+    """An empty folder, which is also the working folder."""
+    folder = tmp_path / "project"
+    folder.mkdir()
+    monkeypatch.chdir(folder)
+    return Project(folder)
+
+
+@pytest.fixture
+def imu(project):
+    shutil.copytree(ROOT / "examples" / "imu", project.folder, dirs_exist_ok=True)
+    return project
+
+
+@pytest.fixture
+def doubler(project):
+    """The smallest twin, not yet frozen."""
+    write_doubler(project)
+    return project
+
+
+@pytest.fixture
+def github():
+    with FakeGitHub() as server:
+        yield server
+
+
+@pytest.fixture(scope="session")
+def release(tmp_path_factory):
+    """This checkout as it stands, committed and tagged in a repository of its own."""
+    clone = Project(tmp_path_factory.mktemp("release"))
+    for name in ("golden_guard", "c", "scenes", "scripts"):
+        ignore = shutil.ignore_patterns("__pycache__")
+        shutil.copytree(ROOT / name, clone.folder / name, ignore=ignore)
+    for name in ("pyproject.toml", "README.md", "LICENSE", "action.yml", ".pre-commit-hooks.yaml"):
+        shutil.copy(ROOT / name, clone.folder)
+    clone.commit()
+    clone.git("tag", "v1.0.0")
+    return clone.folder
+
+
+@pytest.fixture(scope="session")
+def offline_pip():
+    """Variables that make pip install from the wheels that `make test` downloaded."""
+    wheels = ROOT / ".venv" / "wheels"
+    if not (wheels / "downloaded").exists():
+        pytest.skip("the wheels are missing: `make test` downloads them")
+    return {
+        "PIP_NO_INDEX": "1",
+        "PIP_FIND_LINKS": str(wheels),
+        "PIP_DISABLE_PIP_VERSION_CHECK": "1",
+        "PIP_NO_COMPILE": "0",  # pip reads this backwards: 0 skips compiling, and halves the time
+    }

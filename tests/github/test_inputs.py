@@ -1,0 +1,62 @@
+import json
+from pathlib import Path
+
+import pytest
+
+from golden_guard.findings import Exit
+from golden_guard.github.inputs import Inputs
+
+
+@pytest.fixture
+def read(monkeypatch):
+    def inputs(**given):
+        with monkeypatch.context() as patch:
+            for name, value in given.items():
+                patch.setenv(f"GOLDEN_GUARD_INPUT_{name.upper()}", value)
+            return Inputs.read()
+
+    return inputs
+
+
+@pytest.mark.parametrize("text", ["gcc clang", "gcc, clang", "gcc\nclang\n", "gcc,clang"])
+def test_a_list_may_be_written_in_any_usual_way(read, text):
+    assert read(cc=text).compilers == ["gcc", "clang"]
+
+
+def test_quotes_keep_an_item_whole(read):
+    assert read(path='"my firmware" c#').paths == [Path("my firmware"), Path("c#")]
+
+
+@pytest.mark.parametrize(
+    ("given", "comments"),
+    [
+        ({"matrix": "null"}, True),
+        ({"matrix": '{"cc": "gcc"}'}, False),
+        ({"matrix": '{"cc": "gcc"}', "comment": "true"}, True),
+        ({"comment": "False"}, False),
+        ({"mode": "report"}, True),
+    ],
+)
+def test_by_default_a_matrix_leg_leaves_the_comment_to_the_report_job(read, given, comments):
+    assert read(**given).comments == comments
+
+
+def test_each_leg_has_an_artifact_name_of_its_own_that_a_re_run_repeats(read):
+    names = [read(cc="/usr/bin/gcc", matrix=os).artifact for os in ("linux", "macos", "linux")]
+    assert names[0] == names[2] != names[1]
+    assert "/" not in names[0]
+
+
+@pytest.mark.parametrize(("name", "value"), [("MODE", "test"), ("COMMENT", "no"), ("CC", '"gcc')])
+def test_a_bad_input_fails_the_action_as_bad_usage(project, name, value):
+    env = {f"GOLDEN_GUARD_INPUT_{name}": value, "GITHUB_STEP_SUMMARY": "summary.md"}
+    project.ok("action", "judge", ".", env=env)
+    assert json.loads(project.read("result.json"))["exit"] == Exit.USAGE
+    assert project.run("action", "publish", "result.json", env=env).code == Exit.USAGE
+    assert f'input "{name.lower()}"' in project.read("summary.md")
+
+
+def test_a_report_job_that_receives_nothing_fails(project):
+    env = {"GOLDEN_GUARD_INPUT_MODE": "report", "GOLDEN_GUARD_INPUT_EXPECT": "gcc"}
+    assert 'no result from "gcc"' in project.ok("action", "judge", ".", env=env).out
+    assert project.run("action", "publish", "result.json").code == Exit.UNCHECKED

@@ -1,0 +1,113 @@
+"""A user's project in a scratch folder, driven through golden-guard's front door."""
+
+import json
+import os
+import subprocess
+import sys
+import textwrap
+from dataclasses import dataclass
+from pathlib import Path
+
+from click.testing import CliRunner
+
+from golden_guard import git
+from golden_guard.cli.main import cli
+
+ROOT = Path(__file__).parents[2]
+PROGRAM = str(Path(sys.executable).with_name("golden-guard"))
+
+
+@dataclass
+class Outcome:
+    code: int
+    out: str
+
+    def row(self, first):
+        """The words of the first line that starts with this word."""
+        return next(w for line in self.out.splitlines() if (w := line.split())[:1] == [first])
+
+
+class Project:
+    def __init__(self, folder):
+        self.folder = folder
+
+    def __truediv__(self, name):
+        return self.folder / name
+
+    def write(self, name, text):
+        (self / name).parent.mkdir(parents=True, exist_ok=True)
+        (self / name).write_text(textwrap.dedent(text).lstrip("\n"), encoding="utf-8")
+
+    def read(self, name):
+        return (self / name).read_text(encoding="utf-8")
+
+    def append(self, name, text):
+        (self / name).write_text(self.read(name) + text + "\n", encoding="utf-8")
+
+    def edit(self, name, old, new):
+        text = self.read(name)
+        assert old in text, f"{name} does not hold {old!r}"
+        (self / name).write_text(text.replace(old, new, 1), encoding="utf-8")
+
+    def configure(self, old, new):
+        self.edit("golden-guard.yaml", old, new)
+
+    def snapshot(self):
+        files = (p for p in self.folder.rglob("*") if p.is_file() and ".git" not in p.parts)
+        return {str(path.relative_to(self.folder)): path.read_bytes() for path in files}
+
+    def vectors(self):
+        return json.loads(self.read("golden_vectors.json"))
+
+    def scenes(self):
+        return {scene["name"]: scene for scene in self.vectors()["scenes"]}
+
+    def run(self, *arguments, env=None):
+        """Runs the command in this process, from the working folder, to spare the imports."""
+        git.top_level.cache_clear()
+        ran = CliRunner().invoke(cli, arguments, env=env, catch_exceptions=False)
+        assert "a fault of its own" not in ran.output, ran.output
+        return Outcome(ran.exit_code, ran.output)
+
+    def ok(self, *arguments, env=None):
+        outcome = self.run(*arguments, env=env)
+        assert outcome.code == 0, outcome.out
+        return outcome
+
+    def result(self, *arguments):
+        """The command's --json."""
+        path = self.folder.parent / "result.json"
+        code = self.run(*arguments, "--json", str(path)).code
+        result = json.loads(path.read_text())
+        assert (result["exit"], result["ok"]) == (code, code == 0)
+        return result
+
+    def spawn(self, *command, env=None):
+        done = subprocess.run(
+            command,
+            cwd=self.folder,
+            env={**os.environ, **(env or {})},
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            encoding="utf-8",
+            timeout=400,
+        )
+        return Outcome(done.returncode, done.stdout)
+
+    def must(self, *command, env=None):
+        outcome = self.spawn(*command, env=env)
+        assert outcome.code == 0, outcome.out
+        return outcome.out
+
+    def git(self, *arguments):
+        return self.must("git", *arguments)
+
+    def commit(self):
+        self.git("init", "-q", "-b", "main")
+        self.git("add", "-A")
+        self.git("commit", "-q", "-m", "A commit")
+
+
+def kinds(result):
+    return [finding["kind"] for finding in result["findings"]]

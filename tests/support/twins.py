@@ -1,0 +1,96 @@
+"""Small twins for tests to start from."""
+
+
+def write_doubler(project, folder="."):
+    project.write(
+        f"{folder}/golden-guard.yaml",
+        """
+        reference: twin.py:double
+        inputs:
+          x: {dtype: float32, shape: [4]}
+        outputs:
+          y: {dtype: float32, shape: [4], tolerance: {abs: 0.25}}
+        c:
+          sources: [twin.c]
+          headers: [twin.h]
+          call: twice(x, y);
+        scenes: [scenes.yaml]
+        """,
+    )
+    project.write(f"{folder}/twin.py", "def double(x):\n    return 2 * x\n")
+    project.write(f"{folder}/twin.h", "void twice(const float *x, float *y);\n")
+    write_twice(project, "", folder)
+    project.write(
+        f"{folder}/scenes.yaml",
+        """
+        - name: small
+          catches: a wrong factor
+          inputs: {x: [1, 2, 3, 4]}
+        - name: large
+          catches: an overflow
+          inputs: {x: [100, 200, 300, 400]}
+        """,
+    )
+
+
+def write_twice(project, afterwards, folder="."):
+    """The doubler's C, with statements of the test's own after the correct ones."""
+    headers = "".join(f"#include <{name}.h>\n" for name in ("math", "stdio", "stdlib", "signal"))
+    loop = "for (int i = 0; i < 4; i++) y[i] = 2 * x[i];"
+    body = f"void twice(const float *x, float *y) {{\n{loop}\n{afterwards}\n}}\n"
+    project.write(f"{folder}/twin.c", headers + body)
+
+
+def write_peaks(project):
+    """A free length, a scalar with a default, two outputs, a count and refusals."""
+    project.write(
+        "golden-guard.yaml",
+        """
+        reference: peaks.py:above
+        sizes:
+          n: {typical: 8, values: [1, 16], refuses: [0, 17]}
+        inputs:
+          x: {dtype: int16, shape: [n], range: [-2048, 2047]}
+          level: {dtype: float32, default: 0.5}
+        outputs:
+          found: {dtype: int16, shape: [k]}
+          mean: {dtype: float64, tolerance: {rel: 1e-12}}
+        c:
+          sources: [peaks.c]
+          headers: [peaks.h]
+          call: refused = above(x, n, level, found, &k, &mean) != 0;
+        scenes: [scenes.yaml]
+        """,
+    )
+    project.write("peaks.py", "def above(x, level):\n    return x[x > level], x.mean()\n")
+    prototype = "int above(int16_t *x, size_t n, float level, int16_t *found, size_t *k, double *m)"
+    project.write("peaks.h", f"#include <stddef.h>\n#include <stdint.h>\n{prototype};\n")
+    project.write(
+        "peaks.c",
+        f"""
+        #include "peaks.h"
+        {prototype} {{
+            double sum = 0;
+            if (n == 0 || n > 16) return -1;
+            *k = 0;
+            for (size_t i = 0; i < n; i++) {{
+                sum += x[i];
+                if (x[i] > level) found[(*k)++] = x[i];
+            }}
+            *m = sum / n;
+            return 0;
+        }}
+        """,
+    )
+    project.write(
+        "scenes.yaml",
+        """
+        - name: rising
+          catches: a dropped sample
+          inputs:
+            x: {ramp: {from: -2, step: 1}}
+        - name: level
+          catches: ">= for >"
+          inputs: {x: [4, 5, 6], level: 5}
+        """,
+    )
