@@ -29,6 +29,10 @@ inputs:
   python:
     description: The interpreter that runs the project's Python. By default, it is searched for.
     default: ""
+  # An input, because under act a composite action's steps do not see the caller's matrix.
+  matrix:
+    description: Leave this unset. It tells the legs of a matrix apart.
+    default: ${{ toJSON(matrix) }}
 
 outputs:
   ok:
@@ -72,7 +76,7 @@ runs:
         GOLDEN_GUARD_INPUT_MODE: ${{ inputs.mode }}
         GOLDEN_GUARD_INPUT_EXPECT: ${{ inputs.expect }}
         GOLDEN_GUARD_INPUT_COMMENT: ${{ inputs.comment }}
-        GOLDEN_GUARD_INPUT_MATRIX: ${{ toJSON(matrix) }}
+        GOLDEN_GUARD_INPUT_MATRIX: ${{ inputs.matrix }}
 
     - name: Keep the result for a report job
       if: inputs.mode != 'report' && steps.judge.outputs.artifact != ''
