@@ -1,0 +1,4 @@
+GAIN: 0.5
+KEY: 18446744073709551615
+SIDES: [left, right]
+OPEN: null

@@ -1,0 +1,101 @@
+import json
+from pathlib import Path
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from hypothesis.extra import numpy as hnp
+
+from golden_guard.twin.dtypes import DTYPES, fit
+from golden_guard.twin.interface import Input, Interface, Output
+from golden_guard.vectors import envelope, header, spelling
+from golden_guard.vectors.json_format import decode, encode
+from golden_guard.vectors.model import Golden, Vectors
+from golden_guard.vectors.stamp import Stamp
+
+ARRAYS = st.sampled_from(DTYPES).flatmap(
+    lambda dtype: hnp.arrays(dtype, hnp.array_shapes(min_dims=0, max_side=12)).map(
+        lambda array: fit(array, dtype, rounding=False)
+    )
+)
+
+
+def vectors_of(array, text="it"):
+    dtype = str(array.dtype)
+    output = Output("y", dtype, array.shape, allow_nonfinite=True)
+    interface = Interface((), (Input("x", dtype, array.shape),), (output,))
+    scene = Golden("one", text, {}, {"x": array}, {"y": array})
+    return Vectors("0123456789ab", {"TEXT": [text, 1.0]}, interface, (scene,), text)
+
+
+def sealed(vectors):
+    return envelope.seal(encode(vectors), Stamp("0", {}, {}))
+
+
+def opened(text):
+    return decode(envelope.unseal(text.encode(), Path("vectors.json")))
+
+
+def through_javascript(text):
+    """Every number becomes a double, a whole one loses its point, and keys are sorted."""
+
+    def number(digits):
+        value = float(digits)
+        return int(value) if value.is_integer() and abs(value) < 1e21 else value
+
+    return json.dumps(json.loads(text, parse_int=number, parse_float=number), sort_keys=True)
+
+
+@given(ARRAYS, st.text())
+def test_vectors_come_back_to_the_bit_even_through_a_formatter(array, text):
+    vectors = vectors_of(array, text)
+    for back in (opened(sealed(vectors)), opened(through_javascript(sealed(vectors)))):
+        (scene,) = back.scenes
+        assert scene.inputs["x"].tobytes() == scene.expected["y"].tobytes() == array.tobytes()
+        assert (back.interface, back.reason) == (vectors.interface, text)
+        assert header.render(back) == header.render(vectors)
+
+
+@pytest.mark.parametrize(
+    ("value", "dtype", "spelt"),
+    [
+        (0.1, "float32", "0.1"),
+        (366.2109375, "float32", "366.21094"),
+        (-0.0, "float32", '"-0"'),
+        (np.nan, "float64", '"NaN"'),
+        (-np.inf, "float64", '"-Infinity"'),
+        (2**53, "int64", "9007199254740992"),
+        (2**53 + 1, "int64", '"9007199254740993"'),
+    ],
+)
+def test_a_value_is_spelt_in_the_fewest_digits_that_no_formatter_changes(value, dtype, spelt):
+    assert f'"y": {spelt}' in sealed(vectors_of(np.array(value, dtype)))
+
+
+def test_a_float32_whose_short_form_misreads_through_a_double_survives():
+    array = np.array(0x15AE43FD, np.uint32).view(np.float32)
+    assert np.float32(float(str(array))) != array
+    assert opened(sealed(vectors_of(array))).scenes[0].expected["y"] == array
+
+
+@pytest.mark.parametrize("past", [0, 1])
+def test_only_a_large_input_is_packed(past):
+    array = np.arange(spelling.MAX_PLAIN_INPUT + past, dtype="int16")
+    text = sealed(vectors_of(array))
+    (scene,) = json.loads(text)["scenes"]
+    assert isinstance(scene["input"]["x"], dict if past else list)
+    assert scene["expected"]["y"] == opened(text).scenes[0].inputs["x"].tolist() == array.tolist()
+
+
+def test_a_row_stands_on_a_line():
+    lines = sealed(vectors_of(np.arange(24, dtype="int8").reshape(2, 12))).splitlines()
+    assert f"{list(range(12))}," in map(str.strip, lines)
+
+
+@given(st.data())
+def test_any_changed_digit_is_noticed(data):
+    text = sealed(vectors_of(np.float32([1.5, 22.25, 3e-5])))
+    at = data.draw(st.sampled_from([n for n, c in enumerate(text) if c in "2345678"]))
+    with pytest.raises(envelope.Damaged):
+        opened(f"{text[:at]}9{text[at + 1 :]}")
