@@ -78,7 +78,8 @@ def _read_json(path: Path) -> Document:
         return _located(path, json.loads(text, object_pairs_hook=once_each), text, r'"{}"\s*:')
     except json.JSONDecodeError as error:
         place = Place(shown(path), error.lineno)
-        raise Stop(place.finding(f"not valid JSON: {error.msg}.")) from None
+        hint = "JSON allows no comment, and no comma after the last item. YAML allows both."
+        raise Stop(place.finding(f"not valid JSON: {error.msg}.", hint)) from None
 
 
 def _located(path: Path, data: Any, text: str, pattern: str) -> Document:

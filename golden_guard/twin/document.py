@@ -31,6 +31,8 @@ _SCALARS: list[tuple[re.Pattern[str], Callable[[str], Any]]] = [
     (re.compile(r"[-+]?(\.[0-9]+|[0-9]+(\.[0-9]*)?)([eE][-+]?[0-9]+)?"), float),
     (re.compile(r"[-+]?\.(inf|Inf|INF)|\.(nan|NaN|NAN)"), lambda t: float(t.replace(".", ""))),
 ]
+# Where YAML needs a real space: in the indentation, and after a dash or a key.
+_NO_BREAK_SPACE = re.compile(r"^[ -]*(\w+: *)?\u00a0", re.MULTILINE)
 
 
 @dataclass(frozen=True)
@@ -61,6 +63,10 @@ class Document:
 
 def read_yaml(path: Path) -> Document:
     text = read_text(path)
+    if pasted := _NO_BREAK_SPACE.search(text):
+        place = Place(shown(path), text.count("\n", 0, pasted.end()) + 1)
+        fact = "this line has a no-break space, as text that was copied from a web page may."
+        raise Stop(place.finding(fact, "Type an ordinary space in its place."))
     try:
         return _Reader(path, text).document()
     except yaml.MarkedYAMLError as error:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import math
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cache
@@ -85,6 +86,8 @@ def constant(name: str, info: ValidationInfo) -> Any:
 
 def _meant(name: str, info: ValidationInfo) -> str:
     scope = scope_of(info)
+    if re.fullmatch(r"[-+]?[0-9.][0-9.,_eE+-]*", name):
+        return " Write a number with no quotes, commas or underscores."
     if name == "missing":
         return " This input declares no `missing` value."
     if name.lower().lstrip("+-") in ("nan", "inf"):
@@ -96,7 +99,9 @@ def _meant(name: str, info: ValidationInfo) -> str:
 def number(value: Any, info: ValidationInfo) -> int | float:
     found = constant(value, info) if isinstance(value, str) else value
     if isinstance(found, bool) or not isinstance(found, int | float):
-        raise ValueError(f"expected a number, found {described(found)}.")
+        what = f"the text {described(found)}" if isinstance(found, str) else described(found)
+        where = f" in the contract's {value}" if isinstance(value, str) else ""
+        raise ValueError(f"expected a number, found {what}{where}.")
     return found
 
 
@@ -111,7 +116,7 @@ def numbers(value: Any, info: ValidationInfo) -> Any:
     """A number, or evenly nested lists of numbers."""
     found = constant(value, info) if isinstance(value, str) else value
     if not isinstance(found, list):
-        return number(found, info)
+        return number(value, info)
     items = [numbers(item, info) for item in found]
     if len(set(map(_shape, items))) > 1:
         raise ValueError("the rows of this list differ in length.")

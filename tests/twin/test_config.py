@@ -41,6 +41,7 @@ def test_every_error_comes_at_once_with_file_line_and_cause(imu, command):
     [
         (", tolerance: {abs: 0.25}", "", ":5: outputs.y: a float output must state its tolerance"),
         ("0.25", "-1", ":5: outputs.y.tolerance.abs: expected a finite number, 0 or more"),
+        ("0.25", '"0.25"', "Write a number with no quotes"),
         ("0.25", ".inf", ":5: outputs.y.tolerance.abs: expected a finite number"),
         ("{abs: 0.25}", "0.25", ":5: outputs.y.tolerance: expected exact, or bounds"),
         ("{abs: 0.25}", "{abs:0.25}", "YAML needs a space after the colon"),
@@ -90,6 +91,12 @@ def test_a_twin_that_would_compare_nothing_is_refused(doubler):
     doubler.configure("shape: [4],", "shape: [n],")
     doubler.write("scenes.yaml", "- {name: empty, catches: nothing, inputs: {x: 0}}")
     assert "nothing would be compared" in doubler.run("update").out
+
+
+def test_a_constant_that_is_text_is_named_where_it_stands_for_a_number(imu):
+    imu.edit("contract.yaml", "-32768.0", '"-32768.0"')
+    fact = """found the text "-32768.0" in the contract's SENTINEL_MISSING"""
+    assert fact in imu.run("update").out
 
 
 def test_an_undecided_constant_cannot_stand_for_a_number(imu):

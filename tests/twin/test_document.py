@@ -31,6 +31,7 @@ def read(project):
         ("20.0", 20.0),
         ('"1"', "1"),
         ("~", None),
+        ("10\u00a0Hz", "10\u00a0Hz"),
         ("-.inf", -math.inf),
         ("2026-01-01", "2026-01-01"),
     ],
@@ -73,6 +74,8 @@ def test_anchors_and_merges_work(read):
         ("a: 1\n---\nb: 2", 2, "a second YAML document"),
         (b"a: 1\nb: caf\xe9", 2, "not UTF-8"),
         ("a: 1".encode("utf-16"), 1, "not UTF-8"),
+        ("a: 1\nb:\u00a02\nc: 3", 2, "no-break space"),
+        ("a:\n\u00a0\u00a0b: 2", 2, "no-break space"),
         ("a: 1\nb: \x01", 2, "control character"),
     ],
 )
