@@ -39,7 +39,8 @@ def shortest(array: Array) -> Any:
     """The array as Python numbers whose repr is the fewest digits that give the same bits."""
     if array.dtype != np.float32:
         return array.tolist()
-    short = array.astype(str).astype(np.float64)
+    with np.errstate(invalid="ignore"):  # NumPy 1.24 warns of a NaN here
+        short = array.astype(str).astype(np.float64)
     # JSON is read through a double, and that second rounding loses a very few of the short forms.
     return np.where(short.astype(np.float32) == array, short, array).tolist()
 
