@@ -81,6 +81,15 @@ def committed(path: Path, root: Path) -> bytes | None:
     return out if status == 0 else None
 
 
+def committed_with(text: str, folder: Path, pattern: str) -> list[Path]:
+    """The matching files below `folder` that hold this text in HEAD."""
+    if top_level(folder) is None:
+        return []
+    options = ("-z", "--files-with-matches", "--fixed-strings", "--no-full-name", "--no-color")
+    _, out, _ = _git(folder, "grep", *options, "-e", text, "HEAD", "--", pattern)
+    return [folder / os.fsdecode(name).removeprefix("HEAD:") for name in out.split(b"\0") if name]
+
+
 def environment_for_user_code() -> dict[str, str]:
     """Our environment, less what would point the user's own git calls at a commit in progress."""
     local: list[str] = []

@@ -43,6 +43,7 @@ class Proposal:
     scenes: int
     comparisons: int
     changes: tuple[Change, ...]
+    former_file: str | None = None  # where the old vectors were found, if under another name
 
     @property
     def needs_reason(self) -> bool:

@@ -57,7 +57,8 @@ def write(plans: Sequence[Plan], reason: str | None) -> list[Path]:
         )
         text = envelope.seal(encode(vectors), plan.stamp)
         content = envelope.unseal(text.encode(), plan.layout.json).content
-        if not (plan.old and plan.old.on_disk and plan.old.sealed.content == content):
+        in_place = plan.old if plan.old and plan.old.path == plan.layout.json else None
+        if not (in_place and in_place.on_disk and in_place.sealed.content == content):
             texts[plan.layout.json] = text
     write_together(texts)
     return list(texts)
@@ -65,8 +66,9 @@ def write(plans: Sequence[Plan], reason: str | None) -> list[Path]:
 
 def _plan(name: str, layout: Layout) -> Plan:
     old = baseline.find(layout)
-    frozen = old.vectors if old else None
     with open_twin(layout) as twin:
+        old = old or baseline.left_behind(layout, twin.interface)
+        frozen = old.vectors if old else None
         vectors = regenerate(twin, frozen)
         sources = twin.sources()
     if foreign := list(_foreign_files(layout, old)):
@@ -77,7 +79,9 @@ def _plan(name: str, layout: Layout) -> Plan:
         fact = f"{layout.json.name} is damaged and not in HEAD, so any value may have moved"
         changes = [Change(Sort.MOVED, fact)]
     hashes = frozen.contract_hash if frozen else None, vectors.contract_hash
-    proposal = Proposal(name, *hashes, len(vectors.scenes), vectors.comparisons, tuple(changes))
+    sizes = len(vectors.scenes), vectors.comparisons
+    former = shown(old.path) if old and old.path != layout.json else None
+    proposal = Proposal(name, *hashes, *sizes, tuple(changes), former)
     return Plan(proposal, layout, old, vectors, Stamp.of(layout, sources, texts), texts)
 
 

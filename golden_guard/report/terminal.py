@@ -84,6 +84,9 @@ def render_proposal(proposal: Proposal) -> str:
         contract += f" (was {proposal.old_hash})"
     sizes = words.count(proposal.scenes, "scene"), words.count(proposal.comparisons, "comparison")
     lines = [click.style(printable(f"{proposal.twin}: {contract}, {', '.join(sizes)}"), bold=True)]
+    if proposal.former_file:
+        fact = f"Compared with {proposal.former_file}, which no config names any more."
+        lines.append(printable(f"{fact} Delete it once the new files are written."))
     for sort, heading in _HEADINGS.items():
         if changes := [change for change in proposal.changes if change.sort is sort]:
             lines.append(click.style(f"{heading}:", "green" if sort is Sort.ADDED else "yellow"))
@@ -108,7 +111,8 @@ def _change(change: Change) -> list[str]:
 def render_written(paths: Sequence[Path], proposals: Sequence[Proposal]) -> str:
     if not paths:
         return "Everything is up to date: no file was written."
-    lines = [printable(f"Wrote {words.listed(map(shown, paths))}. Commit them with their sources.")]
+    commit = "it with its" if len(paths) == 1 else "them with their"
+    lines = [printable(f"Wrote {words.listed(map(shown, paths))}. Commit {commit} sources.")]
     if any(change.values for proposal in proposals for change in proposal.changes):
         lines.append("A model that was trained on the old values may need retraining.")
     return "\n".join(lines)

@@ -242,3 +242,38 @@ def test_an_interrupted_update_leaves_the_old_files_and_no_traceback(frozen, tmp
         assert b"Traceback" not in process.communicate(timeout=30)[1]
     assert process.returncode == 128 + number
     assert frozen.snapshot() == before
+
+
+@pytest.mark.parametrize("kept", ["on disk", "in HEAD"])
+@pytest.mark.parametrize("renamed", ["config", "vectors"])
+def test_a_rename_is_no_way_round_the_reason(project, renamed, kept):
+    write_doubler(project, "fw")
+    project.ok("update")
+    if kept == "in HEAD":
+        project.commit()
+        project.git("rm", "-q", "fw/golden_vectors.json")
+    if renamed == "config":
+        (project / "fw/golden-guard.yaml").rename(project / "fw/a.golden-guard.yaml")
+    else:
+        project.append("fw/golden-guard.yaml", "vectors: {json: a_golden_vectors.json}")
+    project.edit("fw/twin.py", "2 * x", "3 * x")
+
+    refused = project.run("update")
+
+    assert refused.code == Exit.WRONG
+    assert "Compared with fw/golden_vectors.json, which no config names" in refused.out
+    project.edit("fw/twin.py", "3 * x", "2 * x")
+    assert "No value moved." in project.ok("update").out
+    assert (project / "fw/a_golden_vectors.json").is_file()
+    project.ok("run")
+
+
+def test_a_new_twin_is_not_compared_with_the_vectors_of_another(frozen):
+    frozen.write("other.py", "def double(x):\n    return 3 * x\n")
+    frozen.write(
+        "b.golden-guard.yaml", frozen.read("golden-guard.yaml").replace("twin.py", "other.py")
+    )
+    assert "Compared with" not in frozen.ok("update").out
+    (frozen / "b.golden-guard.yaml").rename(frozen / "c.golden-guard.yaml")
+    frozen.edit("c.golden-guard.yaml", "  y: {", "  z: {")
+    assert "Compared with" not in frozen.ok("update").out
