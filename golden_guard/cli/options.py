@@ -2,9 +2,36 @@
 
 from __future__ import annotations
 
+import os
+import re
 from pathlib import Path
+from typing import Any
 
 import click
+
+from golden_guard import words
+from golden_guard.report import json_result
+
+
+class ViewFile(click.Path):
+    """A file to write a view to. It may replace an earlier such view, and nothing else."""
+
+    def __init__(self, opening: str) -> None:
+        super().__init__(dir_okay=False, path_type=Path)
+        self._opening = opening
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        super().convert(value, param, ctx)
+        if value == "-":
+            self.fail("expected the name of a file.", param, ctx)
+        if os.path.isfile(value):
+            with open(value, encoding="latin-1") as file:
+                start = file.read(200)
+            if start.strip() and not re.match(self._opening, start):
+                fact = f"{words.printable(str(value))} holds something else, which would be lost."
+                self.fail(f"{fact} Name a new file to write to.", param, ctx)
+        return Path(value)
+
 
 paths = click.argument("paths", nargs=-1, metavar="[PATH]...", type=click.Path(path_type=Path))
 
@@ -20,7 +47,7 @@ json_file = click.option(
     "--json",
     "json_file",
     metavar="FILE",
-    type=click.Path(dir_okay=False, path_type=Path),
+    type=ViewFile(json_result.OPENING),
     help="Also write the result to FILE, as JSON.",
 )
 

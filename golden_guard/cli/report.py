@@ -21,7 +21,7 @@ from golden_guard.result import Result
     "--markdown",
     "markdown_file",
     metavar="FILE",
-    type=click.Path(dir_okay=False, path_type=Path),
+    type=options.ViewFile(markdown.MARKER),
     help="Write the comment's text to FILE.",
 )
 @click.option("--comment", is_flag=True, help="Post it to the pull request named by GITHUB_*.")

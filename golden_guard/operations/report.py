@@ -27,8 +27,10 @@ def report(paths: Sequence[Path], expected: Sequence[str] = ()) -> Result:
         with problems.collect():
             legs.append(read(file).as_leg())
     names = list(dict.fromkeys(leg.name for leg in legs))
-    hint = "See that job's log." + (f" There are results from {words.listed(names)}." * bool(names))
+    present = f" There are results from {words.listed(names)}." if names else ""
     for name in (name for name in expected if name not in names):
+        several = not set(name.split()).isdisjoint(names)
+        hint = ("Give --expect once for each name." if several else "See that job's log.") + present
         problems.add(Finding(Kind.COULD_NOT_CHECK, f'no result from "{name}".', hint, leg=name))
     return merge([*legs, Result(findings=tuple(problems))])
 

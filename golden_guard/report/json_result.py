@@ -8,6 +8,8 @@ from dataclasses import asdict
 from golden_guard.findings import Exit
 from golden_guard.result import RESULT_FORMAT, Result
 
+OPENING = r'\{\s*"format": \d+,\s*"ok":'  # how a result's file is told from others
+
 
 def render(result: Result) -> str:
     data = {

@@ -113,3 +113,36 @@ def test_bad_usage_exits_with_2(project, arguments):
     run = project.spawn(PROGRAM, *arguments)
     assert run.code == Exit.USAGE
     assert "Usage: golden-guard" in run.out
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "run --json golden_vectors.json",
+        "check --json twin.c",
+        "report legs --markdown twin.py",
+        "report legs --markdown bad.json",
+        "test --json -",
+    ],
+)
+def test_a_view_is_never_written_over_another_file(legs, command):
+    before = legs.snapshot()
+    run = legs.run(*command.split())
+    assert run.code == Exit.USAGE
+    assert f"Invalid value for '{command.split()[-2]}'" in run.out
+    assert legs.snapshot() == before
+
+
+@pytest.mark.parametrize("option", ["--json", "--markdown"])
+def test_a_view_replaces_an_empty_file_and_an_earlier_view(legs, option):
+    legs.write("view", "")
+    legs.run("report", "bad.json", option, "view")
+    assert "large" in (red := legs.read("view"))
+    legs.ok("report", "legs", option, "view")
+    assert legs.read("view") != red
+
+
+def test_two_names_in_one_expect_get_the_cause(legs):
+    run = legs.run("report", "legs", "--expect", "good bad")
+    assert run.code == Exit.UNCHECKED
+    assert "Give --expect once for each name." in run.out
