@@ -32,6 +32,10 @@ def suggest(word: str, known: Iterable[str]) -> str:
     return f" Known here: {listed(names)}." if names else ""
 
 
+def see(page: str) -> str:
+    return f"See docs/{page}.md in golden-guard's repository."
+
+
 def ending(returncode: int) -> str:
     """How a process ended, to follow its name in a sentence."""
     if returncode >= 0:

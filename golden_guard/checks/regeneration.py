@@ -46,7 +46,10 @@ def _one_a_scene(moves: Sequence[Change]) -> list[Change]:
 def _if_a_mistake(edited: Sequence[Finding], moves: Sequence[Change]) -> str:
     if edited:
         return f"If that is a mistake, fix {words.listed((str(f.file) for f in edited), 'or', 4)}."
-    cause = "No source changed, so the likely cause is another version of Python or of a library."
+    cause = (
+        "No source changed, so the likely cause is another version of Python or of a library. "
+        "If not, look for unseeded randomness, or a data file that is missing from `watch`."
+    )
     steps = [value.difference for change in moves for value in change.values]
     if steps and all(type(step) is int and abs(step) == 1 for step in steps):
         return f"{cause} If values only flip by one, say `drift: {{abs: 1}}` on the output."

@@ -82,7 +82,8 @@ def _failure(same: Sequence[Finding], result: Result) -> str:
     finding = same[0]
     runs = [run for run in result.runs if any(map(run.owns, same))]
     twin = grouping.place(finding, result)
-    subject = f"{code(finding.scene)} fails" if finding.scene else "The test fails"
+    verb = "could not be checked" if finding.kind.exit is Exit.UNCHECKED else "fails"
+    subject = f"{code(finding.scene) if finding.scene else 'The C'} {verb}"
     catches = (scene.catches for scene in runs[0].scenes if scene.name == finding.scene)
     values = table.shown_values(finding.values)
     rows = ([cell(text) for text in table.cells(value)] for value in values)

@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from golden_guard import git
+from golden_guard import git, words
 from golden_guard.errors import Problems
 from golden_guard.files import relative, shown
 from golden_guard.findings import Finding, Kind
@@ -26,8 +26,9 @@ def find_configs(paths: Sequence[Path]) -> list[Path]:
             configs = _below(path.resolve())
             found.update(dict.fromkeys(configs))
             if not configs:
-                fact = f"found no golden-guard.yaml or NAME.golden-guard.yaml in {shown(path)}."
-                problems.add(Finding(Kind.CONFIG, fact, "See docs/config.md for what goes in one."))
+                where = "here" if shown(path) == "." else f"in {shown(path)}/"
+                fact = f"found no golden-guard.yaml or NAME.golden-guard.yaml {where}."
+                problems.add(Finding(Kind.CONFIG, fact, words.see("config")))
         elif CONFIG_NAME.fullmatch(path.name):
             found[path.parent.resolve() / path.name] = None
         else:

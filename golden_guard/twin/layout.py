@@ -11,7 +11,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
-from golden_guard import git
+from golden_guard import git, words
 from golden_guard.errors import Stop
 from golden_guard.files import beside, shown
 from golden_guard.twin.discovery import CONFIG_NAME
@@ -27,7 +27,7 @@ class Layout:
         config = read_yaml(path)
         if not isinstance(config.data, dict):
             fact = "expected the keys reference, inputs, outputs, c and scenes."
-            raise Stop(config.place().finding(fact, "See docs/config.md for an example."))
+            raise Stop(config.place().finding(fact, words.see("config")))
         return cls(config)
 
     @property

@@ -88,7 +88,15 @@ class _SceneFunction:
                 if value.ndim:  # a plain number fills the input, as it does in YAML
                     sizes = ports[name].lengths_from(value.shape, sizes)
                 arrays[name] = fit(value, ports[name].dtype, rounding=True)
+                _require_scaled(value, arrays[name])
                 ports[name].require_in_range(arrays[name])
             except Unfit as unfit:
                 raise Stop(place.finding(f"{name}: {unfit}")) from None
         return arrays, sizes
+
+
+def _require_scaled(returned: Array, rounded: Array) -> None:
+    """A signal of -1 to 1 that was never scaled to ticks would be frozen as next to nothing."""
+    if rounded.dtype.kind != "f" and np.any(returned != rounded) and np.all(abs(returned) <= 1):
+        fact = f"every value is between -1 and 1, so {rounded.dtype} would keep next to nothing."
+        raise Unfit(f"{fact} Scale them, or round them yourself.")

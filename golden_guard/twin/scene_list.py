@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+from golden_guard import words
 from golden_guard.errors import Problems, Stop
 from golden_guard.files import beside
 from golden_guard.findings import Finding
@@ -49,7 +50,8 @@ def load(
 def _completion(scenes: Sequence[Scene], interface: Interface, config: Document) -> list[Scene]:
     if all(scene.refuses for scene in scenes):
         fact = "this twin has no scene" + (" that the C must accept." if scenes else ".")
-        raise Stop(config.place("scenes").finding(fact, "docs/scenes.md shows how to write one."))
+        hint = f"In a Python file, a scene is a function named scene_NAME. {words.see('scenes')}"
+        raise Stop(config.place("scenes").finding(fact, hint))
     sweep.require_every_value(scenes, interface, config)
     return sweep.refusals(scenes, interface, config)
 

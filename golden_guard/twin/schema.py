@@ -132,6 +132,17 @@ def _define(name: str, body: Any, constants: Any) -> str:
     return name if body is None else f"{name}={int(body) if isinstance(body, bool) else body}"
 
 
+def _flags(flags: list[str]) -> list[str]:
+    """Catches the two ways in which a command line is mistyped as a YAML list."""
+    for before, flag in zip(["", *flags], [*flags, ""], strict=True):
+        cut_value = "=" in before and re.fullmatch(r"\w[\w-]*", flag)
+        if cut_value or before in ("-Wl", "-Wa", "-Wp"):
+            raise ValueError(f'YAML splits a list at commas. Write "{before},{flag}" in quotes.')
+        if re.match(r"-(\w|include|isystem)\s|-[^D]\S*\s+-", flag):
+            raise ValueError(f"each word is an item of its own. Write [{', '.join(flag.split())}].")
+    return flags
+
+
 def _scene_source(value: Any, info: ValidationInfo) -> Any:
     """A file's name as it stands; a built-in set in its long form."""
     if isinstance(value, str) and not value.startswith("builtin:"):
@@ -153,6 +164,7 @@ File = Annotated[Text, AfterValidator(existing_file)]
 Variable = Annotated[str, AfterValidator(_variable)]
 DTypeName = Annotated[str, PlainValidator(_dtype)]
 Length = Annotated[int, PlainValidator(_length)]
+Flags = Annotated[list[Text], AfterValidator(_flags)]
 
 
 class ContractSpec(Model):
@@ -246,7 +258,7 @@ class CSpec(Model):
     call: Text
     include: list[Text] = []
     defines: Annotated[list[str], PlainValidator(_defines)] = []
-    flags: list[Text] = []
+    flags: Flags = []
     libs: list[Text] = []
     timeout: Amount = 10.0
 

@@ -67,7 +67,7 @@ def _refusal(
     return replace(
         model,
         name=f"refuses@{size.name}={length}",
-        catches=f"{size.name} = {length} is accepted, though it must be refused",
+        catches=f"a missing refusal of {size.name} = {length}",
         place=config.place("sizes", size.name, "refuses"),
         sizes=sizes,
         inputs={

@@ -58,7 +58,7 @@ def from_builtin(spec: BuiltinSpec, place: Place, scope: Scope, stage: Stage) ->
                 raise
             why = stop.findings[0].message.partition(": ")[2]
             fact = f"builtin:{spec.builtin} does not suit {driven}: in {scene['name']}, {why}"
-            raise Stop(place.finding(fact, "docs/scenes.md says what each set needs.")) from None
+            raise Stop(place.finding(fact, words.see("scenes"))) from None
         templates.append(replace(template, name=f"{spec.builtin}/{template.name}", place=place))
     return templates
 

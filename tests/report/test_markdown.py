@@ -98,3 +98,11 @@ def test_a_comment_is_cut_only_past_githubs_limit_and_then_between_sections():
 def test_thousands_of_failures_fit():
     body = markdown.render(merge(leg("gcc", scene=f"scene{n}") for n in range(600)))
     assert 60_000 < len(body) <= markdown.MAX_LENGTH
+
+
+def test_a_build_error_is_not_called_a_failure(doubler):
+    doubler.ok("update")
+    doubler.append("twin.c", "not C")
+    doubler.run("test", "--json", "leg.json")
+    doubler.run("report", "leg.json", "--markdown", "comment.md")
+    assert "#### The C could not be checked on " in doubler.read("comment.md")

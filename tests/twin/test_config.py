@@ -139,3 +139,20 @@ def test_no_junk_in_any_place_ends_in_a_fault_of_ours(project, data):
     project.write(name, yaml.safe_dump(document, sort_keys=False))
     run = project.run("update", "--reason", "Junk")
     assert "Traceback" not in run.out
+
+
+@pytest.mark.parametrize(
+    ("flags", "error"),
+    [
+        ("-fsanitize=address,undefined", 'Write "-fsanitize=address,undefined" in quotes'),
+        ("-Wl,--gc-sections", 'Write "-Wl,--gc-sections" in quotes'),
+        ("-std=c99 -Wall", "Write [-std=c99, -Wall]"),
+        ("-include twin.h", "Write [-include, twin.h]"),
+        ('"-Wl,--gc-sections", -std=c99, -include, twin.h, -DA=1 -1, -Imy headers', None),
+    ],
+)
+def test_a_command_line_mistyped_as_a_list_gets_the_cause(doubler, flags, error):
+    doubler.configure("  call:", f"  flags: [{flags}]\n  call:")
+    run = doubler.run("update")
+    assert run.code == (Exit.USAGE if error else Exit.OK)
+    assert (error or "Wrote") in run.out

@@ -90,3 +90,11 @@ def test_its_file_may_have_any_name(doubler, name):
     doubler.configure("twin.py", name)
     doubler.ok("update")
     assert doubler.scenes()["small"]["expected"]["y"] == [2, 4, 6, 8]
+
+
+@pytest.mark.parametrize("line", ["def (", "1 // 0"])
+def test_a_fault_in_an_imported_module_shows_the_users_lines_alone(doubler, line):
+    doubler.append("twin.py", "import util")
+    doubler.write("util.py", line)
+    shown = [row.strip() for row in doubler.run("update").out.splitlines() if "| " in row]
+    assert shown == ["| twin.py:3: import util", f"| util.py:1: {line}"]

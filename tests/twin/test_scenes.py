@@ -166,3 +166,14 @@ def test_an_input_that_python_computes_may_differ_in_its_last_bits(twin, ulps, c
     project = twin(source, "dtype: float64", "scenes.py")
     project.ok("update")
     assert project.run("check", env={"NUDGE": str(ulps * np.spacing(1.0))}).code == code
+
+
+@pytest.mark.parametrize(("peak", "code"), [(0.4, 2), (1.0, 2), (1.001, 0)])
+def test_a_signal_that_was_never_scaled_to_an_integer_input_is_refused(doubler, peak, code):
+    doubler.configure("x: {dtype: float32", "x: {dtype: int16")
+    doubler.configure("scenes.yaml", "scenes.py")
+    whole = 'def scene_whole():\n    "A sign."\n    return [0.0, 1.0, -1.0, 0.0]\n'
+    doubler.write("scenes.py", f'{whole}def scene_a():\n    "B."\n    return [0, 0.25, {-peak}, 0]')
+    run = doubler.run("update")
+    assert run.code == code
+    assert run.out.count("Scale them, or round them yourself") == bool(code)

@@ -13,6 +13,7 @@ import numpy as np
 from . import importing, wire
 
 _SCENE = "scene_"
+_UNSHOWN = ("<", os.path.dirname(__file__) + os.sep)  # frames of the import system, and ours
 _BY_KEYWORD = (inspect.Parameter.POSITIONAL_OR_KEYWORD, inspect.Parameter.KEYWORD_ONLY)
 
 
@@ -36,17 +37,19 @@ def _describe(error: BaseException) -> dict[str, Any]:
         for index, frame in enumerate(stack)
         if os.path.realpath(frame.filename) in importing.imported
     ]
-    frames = [f for f in stack[theirs[0] :] if not f.filename.startswith("<")] if theirs else []
+    frames = stack[theirs[0] :] if theirs else []
+    calls = [(f.filename, f.lineno, f.line) for f in frames if not f.filename.startswith(_UNSHOWN)]
     file, line = (stack[theirs[-1]].filename, stack[theirs[-1]].lineno) if theirs else (None, None)
     if isinstance(error, SyntaxError) and error.filename:
         file, line = error.filename, error.lineno
+        calls.append((file, line, (error.text or "").strip()))
     text = error.msg if isinstance(error, SyntaxError) else str(error)
     return {
         "summary": f"{type(error).__name__}: {text}" if text else type(error).__name__,
         "types": [kind.__name__ for kind in type(error).__mro__],
         "file": file,
         "line": line,
-        "calls": [(frame.filename, frame.lineno, frame.line) for frame in frames],
+        "calls": calls,
     }
 
 

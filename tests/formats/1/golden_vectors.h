@@ -215,7 +215,7 @@ static const gg_scene gg_scenes[] = {
      gg_4_lengths, gg_4_inputs, gg_4_expected},
     {"computed", "A scene from Python.", 0,
      gg_5_lengths, gg_5_inputs, gg_5_expected},
-    {"refuses@n=0", "n = 0 is accepted, though it must be refused", 1,
+    {"refuses@n=0", "a missing refusal of n = 0", 1,
      gg_6_lengths, gg_6_inputs, gg_6_expected},
 };
 
