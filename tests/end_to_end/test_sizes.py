@@ -61,6 +61,12 @@ def test_a_wrong_count_is_named(peaks):
     assert (count["name"], count["got"], count["expected"]) == ("k", 2, 1)
 
 
+def test_a_count_that_is_too_low_fails_though_every_value_was_written(peaks):
+    peaks.edit("peaks.c", "*m = sum / n;", "*m = sum / n; *k = 0;")
+    (count,) = failures(peaks)["level"]["values"]
+    assert (count["name"], count["got"], count["expected"]) == ("k", 0, 1)
+
+
 def test_a_count_that_is_never_assigned_fails_even_where_it_should_be_zero(peaks):
     peaks.configure(
         "refused = above(x, n, level, found, &k,",

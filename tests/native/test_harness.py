@@ -170,3 +170,15 @@ def test_what_the_c_prints_cannot_forge_a_result(frozen):
     forged = "gg refused 00000000\\ngg output 00000000 400000004080000040c0000041000000\\n"
     write_twice(frozen, f'printf("{forged}gg done 00000000\\n"); exit(0);')
     assert frozen.result("test")["failed_scenes"] == ["small", "large"]
+
+
+@pytest.mark.parametrize(
+    ("mode", "found"), [("FE_TONEAREST", []), ("FE_UPWARD", ["could_not_check"])]
+)
+def test_a_value_that_the_harness_alone_rejects_is_no_pass(project, mode, found):
+    # 1 - -1e-20 is the tolerance when rounded to nearest, and past it when rounded up.
+    scene = 'def scene_tiny():\n "it"\n return -1e-20'
+    call = f"out_float64 = 1; fesetround({mode});"
+    write_copier(project, ["float64"], [], scene, "tolerance: {abs: 1}", call)
+    project.configure("<math.h>", "<fenv.h>")
+    assert kinds(project.result("test")) == found
