@@ -10,7 +10,7 @@ from pathlib import Path
 from golden_guard import git
 from golden_guard.errors import Stop
 from golden_guard.files import GENERATED_MARK
-from golden_guard.twin.discovery import find_configs
+from golden_guard.twin.discovery import configs_below
 from golden_guard.twin.interface import Interface
 from golden_guard.twin.layout import Layout
 from golden_guard.vectors import envelope
@@ -35,7 +35,8 @@ def left_behind(layout: Layout, interface: Interface) -> Baseline | None:
     """Vectors of this twin under a name that no config has any more."""
     if layout.json.exists() or not (candidates := sorted(set(_vector_files(layout)))):
         return None
-    for config in find_configs([layout.root]):
+    # The search from the top passes over a folder that is hidden or ignored.
+    for config in {*configs_below(layout.root), *configs_below(layout.folder)}:
         with suppress(Stop, ValueError):
             candidates.remove(Layout.read(config).json)
     found = filter(None, (_at(path, layout.root) for path in candidates))

@@ -23,7 +23,7 @@ def find_configs(paths: Sequence[Path]) -> list[Path]:
         if not path.exists():
             problems.add(Finding(Kind.CONFIG, f"{path} does not exist."))
         elif path.is_dir():
-            configs = _below(path.resolve())
+            configs = configs_below(path.resolve())
             found.update(dict.fromkeys(configs))
             if not configs:
                 where = "here" if shown(path) == "." else f"in {shown(path)}/"
@@ -43,7 +43,7 @@ def twin_name(config: Path) -> str:
     return relative(config, git.top_level(config.parent) or Path.cwd())
 
 
-def _below(folder: Path) -> list[Path]:
+def configs_below(folder: Path) -> list[Path]:
     listed = git.files(folder, "*golden-guard.y*ml") if git.top_level(folder) else _walk(folder)
     # A folder that is named outright is looked into even where git ignores it.
     return sorted(

@@ -277,3 +277,14 @@ def test_a_new_twin_is_not_compared_with_the_vectors_of_another(frozen):
     (frozen / "b.golden-guard.yaml").rename(frozen / "c.golden-guard.yaml")
     frozen.edit("c.golden-guard.yaml", "  y: {", "  z: {")
     assert "Compared with" not in frozen.ok("update").out
+
+
+@pytest.mark.parametrize("neighbour", [None, "fw"])
+def test_a_twin_in_an_ignored_folder_keeps_its_vectors_from_a_new_one(project, neighbour):
+    project.write(".gitignore", "scratch/")
+    project.commit()
+    for folder in filter(None, ["scratch", neighbour]):
+        write_doubler(project, folder)
+    project.ok("update", "scratch")
+    project.write("scratch/b.golden-guard.yaml", project.read("scratch/golden-guard.yaml"))
+    assert "Compared with" not in project.ok("update", "scratch").out
