@@ -61,7 +61,7 @@ static uint64_t frozen(const gg_array *array, unsigned width, unsigned long inde
     return bits;
 }
 
-/* The rule. golden_guard/twin/tolerance.py and golden_guard/native/poison.py hold the same. */
+/* The rule. golden_guard/twin/tolerance.py and golden_guard/native/bits.py hold the same. */
 
 static uint64_t sign_bit(const gg_port *port)
 {

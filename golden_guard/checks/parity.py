@@ -37,8 +37,7 @@ def judge_program(transcript: Transcript, vectors: Vectors) -> Iterator[Finding]
         fact = f"the C includes a header made from contract {compiled}; the vectors carry {frozen}."
         yield Finding(Kind.STALE, fact, "Look for an old copy of the contract's header.")
     if ending := transcript.bad_exit:
-        how = "hung" if ending.returncode is None else words.ending(ending.returncode)
-        yield Finding(Kind.CRASH, f"the C {how} outside any scene.", detail=ending.printed)
+        yield Finding(Kind.CRASH, f"the C {ending.how} outside any scene.", detail=ending.printed)
 
 
 def judge_scene(
@@ -70,7 +69,7 @@ def _cut_short(ending: Ending, timeout: float) -> Finding:
         fact = f"the C did not finish in {timeout:g} s."
         hint = "Look for an endless loop. If it is only slow, raise c.timeout."
         return Finding(Kind.TIMEOUT, fact, hint, detail=ending.printed)
-    fact = f"the C {words.ending(ending.returncode)} in the middle of the scene."
+    fact = f"the C {ending.how} in the middle of the scene."
     return Finding(Kind.CRASH, fact, detail=ending.printed)
 
 

@@ -38,8 +38,7 @@ def execute(program: Path, scenes: Sequence[int], c: CSide) -> Transcript:
         text = report.read_text(encoding="latin-1")
         readings = protocol.readings(text)
         if not readings or readings[0].scene != remaining[0]:
-            how = "hung" if ending.returncode is None else words.ending(ending.returncode)
-            raise _not_started(f"it {how} before its first scene", ending.printed)
+            raise _not_started(f"it {ending.how} before its first scene", ending.printed)
         transcript.contract_hash = protocol.compiled_contract(text)
         transcript.readings |= {reading.scene: reading for reading in readings}
         if readings[-1].failures is None:

@@ -5,6 +5,8 @@ from __future__ import annotations
 import re
 from dataclasses import dataclass, field
 
+from golden_guard import words
+
 UNASSIGNED = 2**64 - 1
 
 _BEGIN = re.compile(r'gg begin (?:"([0-9a-f]{12})"\n)?')
@@ -17,6 +19,10 @@ class Ending:
 
     returncode: int | None  # None: it was stopped for taking too long
     printed: str
+
+    @property
+    def how(self) -> str:
+        return "hung" if self.returncode is None else words.ending(self.returncode)
 
 
 @dataclass

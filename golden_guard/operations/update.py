@@ -26,7 +26,7 @@ from golden_guard.vectors.stamp import Stamp
 class Plan:
     proposal: Proposal
     layout: Layout
-    old: Baseline | None
+    content_on_disk: str | None  # the digest of the JSON as it stands, if that is whole
     vectors: Vectors
     stamp: Stamp
     texts: Mapping[Path, str]  # every generated file but the JSON, which holds the reason
@@ -56,9 +56,7 @@ def write(plans: Sequence[Plan], reason: str | None) -> list[Path]:
             replace(plan.vectors, reason=reason) if plan.proposal.needs_reason else plan.vectors
         )
         text = envelope.seal(encode(vectors), plan.stamp)
-        content = envelope.unseal(text.encode(), plan.layout.json).content
-        in_place = plan.old if plan.old and plan.old.path == plan.layout.json else None
-        if not (in_place and in_place.on_disk and in_place.sealed.content == content):
+        if envelope.unseal(text.encode(), plan.layout.json).content != plan.content_on_disk:
             texts[plan.layout.json] = text
     write_together(texts)
     return list(texts)
@@ -66,6 +64,7 @@ def write(plans: Sequence[Plan], reason: str | None) -> list[Path]:
 
 def _plan(name: str, layout: Layout) -> Plan:
     old = baseline.find(layout)
+    on_disk = old.sealed.content if old and old.on_disk else None
     with open_twin(layout) as twin:
         old = old or baseline.left_behind(layout, twin.interface)
         frozen = old.vectors if old else None
@@ -82,7 +81,7 @@ def _plan(name: str, layout: Layout) -> Plan:
     sizes = len(vectors.scenes), vectors.comparisons
     former = shown(old.path) if old and old.path != layout.json else None
     proposal = Proposal(name, *hashes, *sizes, tuple(changes), former)
-    return Plan(proposal, layout, old, vectors, Stamp.of(layout, sources, texts), texts)
+    return Plan(proposal, layout, on_disk, vectors, Stamp.of(layout, sources, texts), texts)
 
 
 def _foreign_files(layout: Layout, old: Baseline | None) -> Iterator[Finding]:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from dataclasses import replace
+from itertools import zip_longest
 
 from golden_guard import words
 from golden_guard.findings import Finding, Kind
@@ -29,7 +30,15 @@ def across_scenes(findings: Iterable[Finding]) -> list[Finding]:
         names = scenes.setdefault(replace(content(finding), scene=None), {})
         if finding.scene and finding.kind is not Kind.MOVED:  # which names its own
             names[finding.scene] = None
-    return [_in_scenes(finding, list(names)) for finding, names in scenes.items()]
+    return _hinted_once([_in_scenes(finding, list(names)) for finding, names in scenes.items()])
+
+
+def _hinted_once(findings: list[Finding]) -> list[Finding]:
+    """Of neighbours with the same hint, only the last keeps it."""
+    return [
+        replace(finding, hint="") if following and following.hint == finding.hint else finding
+        for finding, following in zip_longest(findings, findings[1:])
+    ]
 
 
 def _in_scenes(finding: Finding, names: list[str]) -> Finding:

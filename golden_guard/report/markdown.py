@@ -67,14 +67,14 @@ def _builds(runs: Iterable[Run]) -> str:
 
 
 def _outside(findings: Sequence[Finding], result: Result) -> Iterator[str]:
-    for finding, following in zip(findings, [*findings[1:], None], strict=False):
+    for finding in findings:
         place = grouping.place(finding, result)
         yield (
             f"- {code(place)}: {prose(finding.message)}" if place else f"- {prose(finding.message)}"
         )
         if finding.detail:
             yield block(finding.detail)
-        if finding.hint and not (following and following.hint == finding.hint):
+        if finding.hint:
             yield prose(finding.hint)
 
 

@@ -70,11 +70,11 @@ def _failure(finding: Finding, in_full: bool) -> list[str]:
 
 
 def _findings(findings: Sequence[Finding], result: Result) -> Iterator[str]:
-    for finding, following in zip(findings, [*findings[1:], None], strict=False):
+    for finding in findings:
         place = grouping.place(finding, result)
         yield printable(f"{place}: {finding.message}" if place else finding.message)
         yield from _indented(_detail(finding), 2)
-        if finding.hint and not (following and following.hint == finding.hint):
+        if finding.hint:
             yield from _indented([finding.hint], 2)
 
 

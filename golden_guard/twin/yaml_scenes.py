@@ -41,10 +41,7 @@ def from_file(path: Path, scope: Scope, stage: Stage | None, problems: Problems)
 
 
 def from_builtin(spec: BuiltinSpec, place: Place, scope: Scope, stage: Stage) -> list[Template]:
-    names = [port.name for port in stage.interface.inputs]
-    driven = spec.input or names[0]
-    if driven not in names:
-        raise Stop(place.finding(f'there is no input "{driven}".{words.suggest(driven, names)}'))
+    driven = spec.input or stage.interface.inputs[0].name
     stage.defaults_for([driven], place)
     document = read_yaml(BUILTIN_SCENES / f"{spec.builtin}.yaml")
     templates = []
