@@ -101,8 +101,9 @@ def _compare_output(output: Output, got: Array, expected: Array, tally: _Tally) 
         unwritten = np.zeros(got.shape, bool)  # one wrong int8 in 255 is the poison by chance
     tally.compared += expected.size
     tally.failed += int(np.sum(wrong))
-    allowed = output.tolerance.allowed(expected)
-    tally.values += worst(output, got, expected, allowed, wrong, unwritten)
+    if np.any(wrong):
+        allowed = output.tolerance.allowed(expected)
+        tally.values += worst(output, got, expected, allowed, wrong, unwritten)
 
 
 def _mismatch(tally: _Tally) -> Finding:

@@ -24,12 +24,12 @@ def check(configs: Sequence[Path]) -> Result:
 
 
 def _check(layout: Layout) -> tuple[Envelope, int]:
-    envelope.refuse_newer(layout.json)
     problems = Problems()
     try:
         with open_twin(layout) as twin:
             sealed, compared = _compare(twin, problems)
     except Stop as stop:
+        envelope.refuse_newer(layout.json)
         # A reference that cannot run must not hide that the vectors are stale as well.
         if verdict(stop.findings) is not Exit.USAGE:
             with problems.collect():

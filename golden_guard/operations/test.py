@@ -56,10 +56,10 @@ def test(configs: Sequence[Path], compilers: Sequence[str], scenes: Sequence[str
 
 
 def _subject(name: str, layout: Layout) -> _Subject:
-    envelope.refuse_newer(layout.json)
     try:
         sealed = stamped_vectors(layout)
     except Stop as stale:
+        envelope.refuse_newer(layout.json)
         raise Stop(*_explained(stale, layout)) from None
     with stamps.blaming_the_json(layout):
         vectors = decode(sealed)

@@ -70,7 +70,7 @@ def unseal(text: bytes, path: Path) -> Envelope:
 
 
 def refuse_newer(path: Path) -> None:
-    """For use before the config is validated, since a newer format comes with newer keys."""
+    """For use before the config is blamed, since a newer format comes with newer keys."""
     with suppress(Damaged):
         read(path)
 
