@@ -106,3 +106,14 @@ def test_a_build_error_is_not_called_a_failure(doubler):
     doubler.run("test", "--json", "leg.json")
     doubler.run("report", "leg.json", "--markdown", "comment.md")
     assert "#### The C could not be checked on " in doubler.read("comment.md")
+
+
+def test_neighbours_with_one_hint_show_it_once_after_the_last(doubler):
+    doubler.ok("update")
+    for name in ("twin.py", "scenes.yaml"):
+        doubler.append(name, "# A remark.")
+    doubler.run("check", "--json", "leg.json")
+    terminal = doubler.run("report", "leg.json", "--markdown", "comment.md").out
+    for view in (terminal, doubler.read("comment.md")):
+        findings, _ = view.split("No value moved.")
+        assert findings.count("changed since the vectors were frozen") == 2

@@ -177,3 +177,12 @@ def test_a_signal_that_was_never_scaled_to_an_integer_input_is_refused(doubler, 
     run = doubler.run("update")
     assert run.code == code
     assert run.out.count("Scale them, or round them yourself") == bool(code)
+
+
+@pytest.mark.parametrize(("driven", "code"), [("window", Exit.OK), ("windows", Exit.USAGE)])
+def test_a_builtin_set_drives_only_an_input_that_exists(imu, driven, code):
+    imu.configure("builtin:imu", f"{{builtin: imu, input: {driven}}}")
+    run = imu.run("update")
+    assert run.code == code
+    error = 'scenes[0]: there is no input "windows". Did you mean "window"?'
+    assert (error in run.out) == bool(code)
