@@ -51,5 +51,10 @@ def printable(text: str) -> str:
     return "".join(c if c.isprintable() else " " if c.isspace() else ascii(c)[1:-1] for c in text)
 
 
+def one_line(text: str) -> str:
+    """Users' text as the vectors keep it: single spaces, and only what UTF-8 can hold."""
+    return " ".join(text.encode(errors="replace").decode().split())
+
+
 def last_lines(text: str, most: int = 15) -> str:
     return "\n".join(line[:300] for line in text.strip().splitlines()[-most:])

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from golden_guard import words
 from golden_guard.errors import Problems, Stop
 from golden_guard.files import GENERATED_MARK, holds, relative, shown, write_together
 from golden_guard.findings import Finding, Kind, Place
@@ -44,7 +45,7 @@ def plan(configs: Sequence[Path]) -> list[Plan]:
 
 def write(plans: Sequence[Plan], reason: str | None) -> list[Path]:
     """Writes all the files that differ, or none, and returns them."""
-    reason = " ".join((reason or "").encode(errors="replace").decode().split())
+    reason = words.one_line(reason or "")
     if not reason and any(plan.proposal.needs_reason for plan in plans):
         fact = "nothing was written: moving, removing or weakening what is frozen takes a reason."
         hint = 'If this is a mistake, undo the edit. If it is meant, add: --reason "..."'

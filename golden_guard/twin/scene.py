@@ -82,7 +82,7 @@ def checked_name(name: str) -> str:
 
 
 def checked_catches(text: str) -> str:
-    text = " ".join(text.encode(errors="replace").decode().split())
+    text = words.one_line(text)
     if not text:
         raise ValueError("say which mistake this scene catches.")
     if len(text) > MAX_CATCHES:
