@@ -6,6 +6,9 @@ cd "$(dirname "$0")/.." || exit 1
 
 has() { command -v "$1" >/dev/null 2>&1; }
 
+# Whether a compiler has a library of its own.
+links() { [ -f "$("$1" -print-file-name="$2" 2>/dev/null)" ]; }
+
 as_root() {
     if [ "$(id -u)" = 0 ]; then "$@"; else sudo "$@"; fi
 }
@@ -14,6 +17,14 @@ packages=""
 has gcc || packages="$packages gcc libc6-dev"
 has g++ || packages="$packages g++"
 has clang || packages="$packages clang"
+links clang "libclang_rt.asan-$(uname -m).a" || links clang libclang_rt.asan.a ||
+    packages="$packages libclang-rt-dev"
+has arm-none-eabi-gcc || packages="$packages gcc-arm-none-eabi"
+links arm-none-eabi-gcc rdimon.specs || packages="$packages libnewlib-arm-none-eabi"
+[ -d /usr/include/newlib/c++ ] || packages="$packages libstdc++-arm-none-eabi-dev"
+has qemu-system-arm || packages="$packages qemu-system-arm"
+has avr-gcc || packages="$packages gcc-avr avr-libc"
+has simavr || packages="$packages simavr"
 has ip || [ -x /usr/sbin/ip ] || packages="$packages iproute2"
 [ -f /usr/include/kissfft/kiss_fftr.h ] || packages="$packages libkissfft-dev"
 
