@@ -25,6 +25,8 @@ class Kind(str, Enum):
     CRASH = "crash"
     TIMEOUT = "timeout"
     REFUSAL = "refusal"
+    MEMORY = "memory"
+    STATE = "state"
     COULD_NOT_CHECK = "could_not_check"
 
     @property

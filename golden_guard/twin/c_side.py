@@ -9,8 +9,8 @@ from pathlib import Path
 from golden_guard import words
 from golden_guard.errors import Problems
 from golden_guard.files import beside
+from golden_guard.twin.c_schema import CSpec
 from golden_guard.twin.layout import Layout
-from golden_guard.twin.schema import CSpec
 
 
 @dataclass(frozen=True)

@@ -56,6 +56,7 @@ class Input(Port):
     range: tuple[Number, Number] | None = None
     missing: Number | None = None
     passed_as: str | None = None
+    scratch: bool = False
 
     def require_in_range(self, values: Array) -> None:
         if self.range is None:

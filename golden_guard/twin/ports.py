@@ -22,7 +22,7 @@ def sizes_of(specs: Mapping[str, SizeSpec]) -> tuple[Size, ...]:
 
 def input_of(name: str, spec: InputSpec) -> Input:
     ends = (spec.range[0], spec.range[1]) if spec.range else None
-    return Input(name, spec.dtype, tuple(spec.shape), ends, spec.missing, spec.as_)
+    return Input(name, spec.dtype, tuple(spec.shape), ends, spec.missing, spec.as_, spec.scratch)
 
 
 def output_of(name: str, spec: OutputSpec, names: list[str] | None) -> Output:

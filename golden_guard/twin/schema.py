@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from typing import Annotated, Any
 
 from pydantic import (
@@ -16,34 +15,27 @@ from pydantic import (
 )
 
 from golden_guard import words
-from golden_guard.files import SHIPPED, beside
+from golden_guard.files import SHIPPED
 from golden_guard.twin import c_text
+from golden_guard.twin.c_schema import CSpec, ToolchainName, ToolchainSpec
 from golden_guard.twin.dtypes import DTYPES, fit, is_float
 from golden_guard.twin.interface import MAX_ARRAY_VALUES
 from golden_guard.twin.tolerance import Tolerance
 from golden_guard.twin.validation import (
     Amount,
+    File,
     Model,
     Real,
     Text,
     constant,
     described,
+    existing_file,
     scope_of,
     whole,
 )
 
 BUILTIN_SCENES = SHIPPED / "scenes"
 _C_TYPES = {"float": "float32", "double": "float64", "int": "int32"}
-
-
-def existing_file(name: str, info: ValidationInfo) -> str:
-    path = beside(scope_of(info).folder, name)
-    if not path.is_file():
-        others = [other.name for other in path.parent.glob("*") if other.suffix == path.suffix]
-        match = words.closest(path.name, others)
-        guess = f' Did you mean "{match}"?' if match else " Paths are relative to the config."
-        raise ValueError(f"there is no file {name}.{guess}")
-    return name
 
 
 def _variable(name: str) -> str:
@@ -111,38 +103,6 @@ def _exact(value: Any) -> Any:
     return value
 
 
-def _defines(value: Any, info: ValidationInfo) -> list[str]:
-    """NAME or NAME=VALUE for each, from a list of these or from a mapping."""
-    if isinstance(value, dict):
-        constants = scope_of(info).constants or {}
-        value = [_define(name, body, constants) for name, body in value.items()]
-    if not isinstance(value, list):
-        raise ValueError(f"expected {{NAME: VALUE}} or [NAME=VALUE], found {described(value)}.")
-    for item in value:
-        if not re.fullmatch(r"[A-Za-z_]\w*(\([\w\s,.]*\))?(=[^\n\0]*)?", str(item)):
-            raise ValueError(f"expected NAME or NAME=VALUE, found {described(item)}.")
-    return [str(item) for item in value]
-
-
-def _define(name: str, body: Any, constants: Any) -> str:
-    if isinstance(body, list | dict):
-        raise ValueError(f"{name} must be a number or text, not {described(body)}.")
-    if isinstance(body, str) and isinstance(constants.get(body), int | float):
-        body = constants[body]
-    return name if body is None else f"{name}={int(body) if isinstance(body, bool) else body}"
-
-
-def _flags(flags: list[str]) -> list[str]:
-    """Catches the two ways in which a command line is mistyped as a YAML list."""
-    for before, flag in zip(["", *flags], [*flags, ""], strict=True):
-        cut_value = "=" in before and re.fullmatch(r"\w[\w-]*", flag)
-        if cut_value or before in ("-Wl", "-Wa", "-Wp"):
-            raise ValueError(f'YAML splits a list at commas. Write "{before},{flag}" in quotes.')
-        if re.match(r"-(\w|include|isystem)\s|-[^D]\S*\s+-", flag):
-            raise ValueError(f"each word is an item of its own. Write [{', '.join(flag.split())}].")
-    return flags
-
-
 def _scene_source(value: Any, info: ValidationInfo) -> Any:
     """A file's name as it stands; a built-in set in its long form."""
     if isinstance(value, str) and not value.startswith("builtin:"):
@@ -160,11 +120,9 @@ def _builtin(name: str) -> str:
     return name
 
 
-File = Annotated[Text, AfterValidator(existing_file)]
 Variable = Annotated[str, AfterValidator(_variable)]
 DTypeName = Annotated[str, PlainValidator(_dtype)]
 Length = Annotated[int, PlainValidator(_length)]
-Flags = Annotated[list[Text], AfterValidator(_flags)]
 
 
 class ContractSpec(Model):
@@ -217,6 +175,7 @@ class InputSpec(Model):
     missing: Real | None = None
     default: Any = None  # read as a scene's input is
     as_: DTypeName | None = Field(None, alias="as")
+    scratch: bool = False
 
     @field_validator("range")
     @classmethod
@@ -252,24 +211,6 @@ class OutputSpec(Model):
         return self
 
 
-class CSpec(Model):
-    sources: list[File] = []
-    headers: list[Text] = []
-    call: Text
-    include: list[Text] = []
-    defines: Annotated[list[str], PlainValidator(_defines)] = []
-    flags: Flags = []
-    libs: list[Text] = []
-    timeout: Amount = 10.0
-
-    @field_validator("timeout")
-    @classmethod
-    def _leaves_time(cls, seconds: float) -> float:
-        if seconds == 0:
-            raise ValueError("expected more than 0 seconds.")
-        return seconds
-
-
 class BuiltinSpec(Model):
     builtin: Annotated[str, AfterValidator(_builtin)]
     input: str | None = None
@@ -297,6 +238,7 @@ class Config(Model):
     inputs: dict[Variable, InputSpec] = Field(min_length=1)
     outputs: dict[Variable, OutputSpec] = Field(min_length=1)
     c: CSpec
+    toolchains: dict[ToolchainName, ToolchainSpec] = {}
     scenes: list[SceneSource] = Field(min_length=1)
     vectors: VectorsSpec | None = None
 

@@ -202,3 +202,16 @@ def _fact(error: ErrorDetails) -> str:
     if kind == "too_short":
         return "this must not be empty."
     return error["msg"].removeprefix("Value error, ")
+
+
+def existing_file(name: str, info: ValidationInfo) -> str:
+    path = beside(scope_of(info).folder, name)
+    if not path.is_file():
+        others = [other.name for other in path.parent.glob("*") if other.suffix == path.suffix]
+        match = words.closest(path.name, others)
+        guess = f' Did you mean "{match}"?' if match else " Paths are relative to the config."
+        raise ValueError(f"there is no file {name}.{guess}")
+    return name
+
+
+File = Annotated[Text, AfterValidator(existing_file)]

@@ -81,6 +81,10 @@ def _in_interface(old: Vectors, new: Vectors) -> Iterator[Change]:
         else:
             yield Change(Sort.ADDED, f"the output {output.name}")
     yield from (Change(Sort.REMOVED, f"the output {name}") for name in before)
+    guarded = {port.name for port in old.interface.inputs if not port.scratch}
+    for port in new.interface.inputs:
+        if port.scratch and port.name in guarded:
+            yield Change(Sort.WEAKENED, f"{port.name}: the C may now overwrite this input")
     demanded = old.interface.reference_refuses
     if demanded not in (None, new.interface.reference_refuses):
         yield Change(Sort.WEAKENED, f"the reference need no longer raise {demanded}")

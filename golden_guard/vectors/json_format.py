@@ -43,7 +43,7 @@ def _stated(**fields: Any) -> Json:
 
 def _encode_input(port: Input) -> Json:
     options = {"range": port.range, "missing": port.missing, "as": port.passed_as}
-    return _stated(name=port.name, dtype=port.dtype, shape=port.shape, **options)
+    return _stated(name=port.name, dtype=port.dtype, shape=port.shape, **options, scratch=port.scratch)
 
 
 def _encode_output(port: Output) -> Json:
@@ -98,7 +98,8 @@ def _decode_interface(data: Json) -> Interface:
 def _decode_input(data: Json) -> Input:
     ends = unspell(data.get("range"))
     options = ends and (ends[0], ends[1]), unspell(data.get("missing")), data.get("as")
-    return Input(data["name"], data["dtype"], tuple(data["shape"]), *options)
+    scratch = bool(data.get("scratch"))
+    return Input(data["name"], data["dtype"], tuple(data["shape"]), *options, scratch)
 
 
 def _decode_output(data: Json) -> Output:

@@ -14,7 +14,7 @@ from golden_guard.findings import Kind, Place
 from golden_guard.twin.layout import Layout
 
 # These say how the vectors are used, not what is in them.
-_UNSTAMPED_KEYS = ("c", "python")
+_UNSTAMPED_KEYS = ("c", "python", "toolchains")
 
 
 @dataclass(frozen=True)
