@@ -25,6 +25,7 @@ from pydantic_core import ErrorDetails, PydanticCustomError
 
 from golden_guard import words
 from golden_guard.errors import Stop
+from golden_guard.files import beside
 from golden_guard.findings import Finding, Place
 from golden_guard.twin.contract import Constants
 from golden_guard.twin.document import Document, Location
