@@ -1,37 +1,28 @@
-/* The golden-guard harness. Portable C99, with no heap, files or printf.
+/* The golden-guard harness, for a firmware or a test runner to call.
  *
- * Three parts are linked with it: the vectors header, an adapter that is generated from the
- * config, and a platform file such as host.c.
+ * Portable C99, with no heap, files or printf.
  */
-#ifndef GG_HARNESS_H
-#define GG_HARNESS_H
+#ifndef GOLDEN_GUARD_H
+#define GOLDEN_GUARD_H
 
-#include <stddef.h>
-#include <stdint.h>
+#ifdef __cplusplus
+extern "C" {
+#endif
 
-/* What a count holds until the call assigns it. */
-#define GG_UNASSIGNED ((size_t)-1)
-
-#define GG_QUOTE(text) #text
-#define GG_TEXT_OF(macro) GG_QUOTE(macro)
-
-/* The platform defines this, and calls the two after it. */
+/* All output goes through this. Define your own, or link gg_stdout.c. */
 void gg_write(const char *text);
-void gg_begin(void);
-int gg_run_scene(unsigned long index); /* 0 when the scene passes, else 1 */
 
-/* The adapter defines these. gg_call() makes the user's call once, for the current scene. */
-extern const char gg_compiled_contract[];
-void gg_call(void);
+/* Runs every scene and prints the verdict. 0 when all pass, else 1. */
+int gg_run(void);
 
-/* The adapter calls these before the user's call, */
-size_t gg_length(unsigned length);
-void gg_load(unsigned input, void *values);
-void gg_poison(unsigned output, void *values);
+/* The same for one scene, counted from 0. */
+int gg_run_scene(unsigned long index);
 
-/* and these after it, in this order. */
-int gg_judge_refusal(int refused); /* non-zero when there are outputs to judge */
-void gg_judge_count(unsigned length, size_t count);
-void gg_judge(unsigned output, const void *values);
+unsigned long gg_scene_count(void);
+const char *gg_scene_name(unsigned long index);
+
+#ifdef __cplusplus
+}
+#endif
 
 #endif

@@ -1,0 +1,50 @@
+/* Values travel as their bits, so that no NaN passes through a float register on the way. */
+#ifndef GG_BITS_H
+#define GG_BITS_H
+
+#include <string.h>
+
+#include "gg_vectors.h"
+
+typedef union {
+    uint8_t u8;
+    uint16_t u16;
+    uint32_t u32;
+    uint64_t u64;
+} cell;
+
+static uint64_t fetch(const void *values, unsigned width, unsigned long index)
+{
+    cell value = {0};
+    memcpy(&value, (const unsigned char *)values + index * width, width);
+    return width == 1 ? value.u8 : width == 2 ? value.u16 : width == 4 ? value.u32 : value.u64;
+}
+
+static void store(void *values, unsigned width, unsigned long index, uint64_t bits)
+{
+    cell value;
+    switch (width) {
+    case 1: value.u8 = (uint8_t)bits; break;
+    case 2: value.u16 = (uint16_t)bits; break;
+    case 4: value.u32 = (uint32_t)bits; break;
+    default: value.u64 = bits; break;
+    }
+    memcpy((unsigned char *)values + index * width, &value, width);
+}
+
+static uint64_t frozen(const gg_array *array, unsigned width, unsigned long index)
+{
+    const unsigned long offset = index * width;
+    const char *bytes;
+    uint64_t bits = 0;
+    if (!array->packed) {
+        return fetch(array->values, width, index);
+    }
+    bytes = array->packed[offset / GG_PACKED_BYTES] + offset % GG_PACKED_BYTES;
+    while (width--) {
+        bits = bits << 8 | (unsigned char)bytes[width];
+    }
+    return bits;
+}
+
+#endif

@@ -1,0 +1,53 @@
+/* main() for `golden-guard test`, which starts the program many times, each time with a plan.
+ *
+ * A plan is text: the run's key in eight hex digits, '1' to run the scenes a second time in
+ * reverse, and a '1' for each scene to run. An emulator or a board has no command line, so there
+ * the plan is written into a copy of the program, after the mark.
+ */
+#include "gg_harness.h"
+#include "gg_setup.h"
+
+#define KEY_DIGITS 8
+
+static int follow(const volatile char *plan)
+{
+    const volatile char *chosen = plan + KEY_DIGITS + 1;
+    uint32_t key = 0;
+    unsigned long i;
+    for (i = 0; i < KEY_DIGITS; i++) {
+        key = key << 4 | (uint32_t)(plan[i] <= '9' ? plan[i] - '0' : plan[i] - 'a' + 10);
+    }
+    gg_begin(key);
+    for (i = 0; i < GG_SCENES; i++) {
+        if (chosen[i] == '1') {
+            gg_play(i);
+        }
+    }
+    while (plan[KEY_DIGITS] == '1' && i--) {
+        if (chosen[i] == '1') {
+            gg_play(i);
+        }
+    }
+    gg_record("end", 0);
+    return 0;
+}
+
+#ifdef GG_PLAN_IN_PROGRAM
+
+#define MARK "golden-guard plan:"
+
+static volatile char marked[sizeof MARK + KEY_DIGITS + 1 + GG_SCENES] = MARK;
+
+int main(void)
+{
+    return follow(marked + sizeof MARK);
+}
+
+#else
+
+int main(int argc, char **argv)
+{
+    return argc == 2 ? follow(argv[1]) : 1;
+}
+
+#endif

@@ -1,0 +1,91 @@
+/* What the parts of the harness, and the generated adapter, call in one another. */
+#ifndef GG_HARNESS_H
+#define GG_HARNESS_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+#include "golden_guard.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* How much is watched on each side of every input and output. A multiple of 16. */
+#ifndef GG_GUARD_BYTES
+#if SIZE_MAX > 0xFFFFFFFF
+#define GG_GUARD_BYTES 1024
+#elif SIZE_MAX > 0xFFFF
+#define GG_GUARD_BYTES 128
+#else
+#define GG_GUARD_BYTES 16
+#endif
+#endif
+
+#ifdef __GNUC__
+#define GG_ALIGNED __attribute__((aligned(GG_GUARD_BYTES % 32 ? 16 : 32)))
+#define GG_WEAK __attribute__((weak))
+#else
+#define GG_ALIGNED
+#define GG_WEAK
+#endif
+
+/* What a count holds until the call assigns it. */
+#define GG_UNASSIGNED ((size_t)-1)
+
+#define GG_QUOTE(text) #text
+#define GG_TEXT_OF(macro) GG_QUOTE(macro)
+
+/* An input or an output: a guard zone, `used` bytes of values, and guard zone to the end. */
+typedef struct {
+    void *room;
+    size_t size;
+    size_t used;
+    int may_change;
+} gg_buffer;
+
+typedef struct {
+    unsigned long compared;
+    unsigned long failures;
+    uint32_t digest;   /* of all that the scene reported */
+    const char *fault; /* why it failed, in words; null when it passed */
+} gg_outcome;
+
+/* The adapter. gg_call() makes the user's call once, between gg_prepare() and gg_judge(). */
+extern const char gg_compiled_contract[];
+extern gg_buffer gg_buffers[]; /* the inputs, then the outputs */
+void gg_call(void);
+
+/* gg_scenes.c */
+int gg_begin(uint32_t key); /* non-zero when the self-check holds */
+gg_outcome gg_play(unsigned long index);
+const char *gg_scene_catches(unsigned long index);
+size_t gg_length(unsigned length);
+void gg_prepare(void);
+void gg_judge(int refused, const size_t *counts, unsigned count_count);
+
+/* gg_guards.c */
+void *gg_values(unsigned buffer);
+void gg_set_guards(unsigned buffer, unsigned long scene);
+int gg_guards_hold(unsigned buffer, unsigned long scene);
+
+/* gg_report.c */
+void gg_sign_with(uint32_t key);
+void gg_open(const char *word, unsigned long number);
+void gg_add(uint64_t bits, unsigned width);
+void gg_close(void);
+void gg_record(const char *word, unsigned long number);
+void gg_record_value(const char *word, unsigned long number, uint64_t value);
+void gg_record_text(const char *word, unsigned long number, const char *text);
+uint32_t gg_take_digest(void); /* of the records since the last call */
+
+/* gg_verdict.c */
+void gg_note(unsigned long index, gg_outcome outcome);
+void gg_note_again(unsigned long index, gg_outcome outcome);
+int gg_conclude(int sound, unsigned long first, unsigned long end);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

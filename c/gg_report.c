@@ -1,0 +1,131 @@
+/* Writes the records from which golden-guard judges a run for itself.
+ *
+ *     gg WORD NUMBER[ BYTES] *CHECKSUM
+ *
+ * All numbers are hex, most significant digit first. BYTES that do not fit a line go on in the
+ * next record. The checksum is the CRC-32 of the text before " *", started from the run's key: it
+ * tells a record from what the user's code prints, and shows what a serial line has damaged.
+ *
+ *     begin VERSION ID      this format's version, and which vectors the program holds
+ *     compiler 0 TEXT
+ *     contract 0 TEXT       CONTRACT_HASH, as the user's headers define it
+ *     probes 0 FLAGS        which of the self-check's probes were rejected
+ *     scene NUMBER
+ *       before BUFFER BYTES   a write this far before the values
+ *       after BUFFER BYTES    a write past the values, this far from their start
+ *       changed BUFFER INDEX  an input that no longer holds its value
+ *       refused FLAG
+ *       count LENGTH VALUE
+ *       output INDEX BITS
+ *     done FAILURES         the C's own verdict on refusal, counts and outputs
+ *     end 0
+ *
+ * Whatever outlives a crash may say how it came: signal NUMBER, exit CODE, hung 0, or
+ * fault EXCEPTION ADDRESS.
+ */
+#include "gg_harness.h"
+
+#define BYTES_PER_LINE 24 /* so that a line fits a terminal of 80 columns */
+
+static char line[84];
+static unsigned length, head, bytes;
+static uint32_t run_key, digest;
+
+static void put(const char *text)
+{
+    while (*text) {
+        line[length++] = *text++;
+    }
+}
+
+static void put_hex(uint64_t bits, unsigned width)
+{
+    unsigned digit = 2 * width;
+    while (digit--) {
+        line[length + digit] = "0123456789abcdef"[bits & 15];
+        bits >>= 4;
+    }
+    length += 2 * width;
+}
+
+static uint32_t crc32_from(uint32_t start)
+{
+    uint32_t crc = ~start;
+    unsigned i, bit;
+    for (i = 0; i < length; i++) {
+        crc ^= (unsigned char)line[i];
+        for (bit = 0; bit < 8; bit++) {
+            crc = crc & 1 ? crc >> 1 ^ UINT32_C(0xEDB88320) : crc >> 1;
+        }
+    }
+    return ~crc;
+}
+
+void gg_sign_with(uint32_t key)
+{
+    run_key = key;
+}
+
+void gg_open(const char *word, unsigned long number)
+{
+    length = bytes = 0;
+    put("gg ");
+    put(word);
+    put(" ");
+    put_hex(number, 4);
+    head = length;
+}
+
+void gg_add(uint64_t bits, unsigned width)
+{
+    if (bytes + width > BYTES_PER_LINE) {
+        gg_close();
+    }
+    if (!bytes) {
+        put(" ");
+    }
+    put_hex(bits, width);
+    bytes += width;
+}
+
+void gg_close(void)
+{
+    const uint32_t checksum = crc32_from(run_key);
+    digest = digest * UINT32_C(16777619) + checksum;
+    put(" *");
+    put_hex(checksum, 4);
+    put("\n");
+    line[length] = '\0';
+    gg_write(line);
+    length = head;
+    bytes = 0;
+}
+
+void gg_record(const char *word, unsigned long number)
+{
+    gg_open(word, number);
+    gg_close();
+}
+
+void gg_record_value(const char *word, unsigned long number, uint64_t value)
+{
+    gg_open(word, number);
+    gg_add(value, 8);
+    gg_close();
+}
+
+void gg_record_text(const char *word, unsigned long number, const char *text)
+{
+    gg_open(word, number);
+    while (*text) {
+        gg_add((unsigned char)*text++, 1);
+    }
+    gg_close();
+}
+
+uint32_t gg_take_digest(void)
+{
+    const uint32_t taken = digest;
+    digest = 0;
+    return taken;
+}

@@ -1,0 +1,157 @@
+/* Feeds a scene to the user's C, judges what comes back, and reports the raw bits. */
+#include "gg_harness.h"
+#include "gg_rule.h"
+#include "gg_self_check.h"
+#include "gg_setup.h"
+
+#define REPORT_VERSION 1
+#define BUFFER_COUNT (GG_INPUT_COUNT + GG_OUTPUT_COUNT)
+
+#define VERSION(major, minor, patch) GG_TEXT_OF(major) "." GG_TEXT_OF(minor) "." GG_TEXT_OF(patch)
+#if defined(__clang__)
+#define COMPILER "clang " VERSION(__clang_major__, __clang_minor__, __clang_patchlevel__)
+#elif defined(__GNUC__)
+#define COMPILER "gcc " VERSION(__GNUC__, __GNUC_MINOR__, __GNUC_PATCHLEVEL__)
+#else
+#define COMPILER ""
+#endif
+
+static const gg_scene *scene;
+static unsigned long number;
+static gg_outcome outcome;
+
+unsigned long gg_scene_count(void)
+{
+    return GG_SCENE_COUNT;
+}
+
+const char *gg_scene_name(unsigned long index)
+{
+    return index < GG_SCENE_COUNT ? gg_scenes[index].name : "";
+}
+
+const char *gg_scene_catches(unsigned long index)
+{
+    return gg_scenes[index].catches;
+}
+
+int gg_begin(uint32_t key)
+{
+    gg_sign_with(key);
+    gg_record_text("begin", REPORT_VERSION, GG_VECTORS_ID);
+    gg_record_text("compiler", 0, COMPILER);
+    gg_record_text("contract", 0, gg_compiled_contract);
+    return passes_self_check();
+}
+
+gg_outcome gg_play(unsigned long index)
+{
+    static const unsigned long numbers[GG_SCENE_COUNT] = {GG_SCENE_NUMBERS};
+    scene = &gg_scenes[index];
+    number = numbers[index];
+    outcome.compared = outcome.failures = 0;
+    outcome.fault = "the scene ended before all its outputs were read.";
+    gg_take_digest();
+    gg_record("scene", number);
+    gg_call();
+    gg_record("done", outcome.failures);
+    outcome.digest = gg_take_digest();
+    return outcome;
+}
+
+size_t gg_length(unsigned length)
+{
+    return (size_t)scene->lengths[length];
+}
+
+void gg_prepare(void)
+{
+    unsigned port;
+    unsigned long i;
+    for (port = 0; port < BUFFER_COUNT; port++) {
+        gg_set_guards(port, number);
+    }
+    for (port = 0; port < GG_INPUT_COUNT; port++) {
+        const unsigned width = gg_inputs[port].width;
+        for (i = 0; i < scene->inputs[port].count; i++) {
+            store(gg_values(port), width, i, frozen(&scene->inputs[port], width, i));
+        }
+    }
+    for (port = 0; port < GG_OUTPUT_COUNT; port++) {
+        fill_with_poison(&gg_outputs[port], &scene->expected[port],
+                         gg_values(GG_INPUT_COUNT + port));
+    }
+}
+
+static int input_holds(unsigned port)
+{
+    const unsigned width = gg_inputs[port].width;
+    unsigned long i;
+    for (i = 0; i < scene->inputs[port].count; i++) {
+        if (fetch(gg_values(port), width, i) != frozen(&scene->inputs[port], width, i)) {
+            gg_record_value("changed", port, i);
+            return 0;
+        }
+    }
+    return 1;
+}
+
+static const char *memory_fault(void)
+{
+    const char *fault = 0;
+    unsigned buffer;
+    for (buffer = 0; buffer < BUFFER_COUNT; buffer++) {
+        if (!gg_guards_hold(buffer, number)) {
+            fault = "the C wrote outside an input or an output.";
+        } else if (!gg_buffers[buffer].may_change && !input_holds(buffer)) {
+            fault = "the C changed its input.";
+        }
+    }
+    return fault;
+}
+
+static void judge_count(unsigned length, size_t count)
+{
+    gg_record_value("count", length, count == GG_UNASSIGNED ? UINT64_MAX : count);
+    outcome.compared++;
+    outcome.failures += count != gg_length(length);
+}
+
+static void judge_output(unsigned output)
+{
+    const gg_port *port = &gg_outputs[output];
+    const gg_array *expected = &scene->expected[output];
+    const void *values = gg_values(GG_INPUT_COUNT + output);
+    unsigned long i;
+    gg_open("output", output);
+    for (i = 0; i < expected->count; i++) {
+        gg_add(fetch(values, port->width, i), port->width);
+    }
+    gg_close();
+    outcome.compared += expected->count;
+    outcome.failures += judge(port, expected, values);
+}
+
+void gg_judge(int refused, const size_t *counts, unsigned count_count)
+{
+    const char *fault = "values differ from Python's, or were never written.";
+    unsigned i;
+    outcome.fault = memory_fault();
+    gg_record("refused", refused != 0);
+    if (refused || scene->refuses) {
+        outcome.compared = 1;
+        outcome.failures = !refused != !scene->refuses;
+        fault = refused ? "the C refused an input that it must accept."
+                        : "the C accepted an input that it must refuse.";
+    } else {
+        for (i = 0; i < count_count; i++) {
+            judge_count(GG_LENGTH_COUNT - count_count + i, counts[i]);
+        }
+        for (i = 0; i < GG_OUTPUT_COUNT; i++) {
+            judge_output(i);
+        }
+    }
+    if (outcome.failures && !outcome.fault) {
+        outcome.fault = fault;
+    }
+}

@@ -1,0 +1,70 @@
+/* Shows the rule, as this compiler built it, values whose verdict is known.
+ *
+ * golden_guard/checks/soundness.py names the probes, in this order.
+ */
+#ifndef GG_SELF_CHECK_H
+#define GG_SELF_CHECK_H
+
+#include "gg_harness.h"
+#include "gg_rule.h"
+
+typedef struct {
+    char kind;
+    unsigned char width;
+    unsigned char written;
+    unsigned char must_fail;
+    uint64_t expected;
+    uint64_t got;
+} probe;
+
+#define ONE_32 UINT64_C(0x3F800000)
+#define ONE_64 UINT64_C(0x3FF0000000000000)
+
+/* Each is judged with a tolerance of 0.25. */
+static const probe probes[] = {
+    {'f', 4, 1, 0, ONE_32, UINT64_C(0x3F900000)}, /* 1.125 */
+    {'f', 4, 1, 1, ONE_32, UINT64_C(0x3FC00000)}, /* 1.5 */
+    {'f', 4, 1, 1, ONE_32, UINT64_C(0x7FC00000)}, /* NaN */
+    {'f', 4, 0, 1, ONE_32, ONE_32},
+    {'i', 4, 1, 0, 1, 1},
+    {'i', 4, 1, 1, 1, 2},
+    {'i', 4, 0, 1, 1, 1},
+#if DBL_MANT_DIG == 53
+    {'f', 8, 1, 0, ONE_64, UINT64_C(0x3FF2000000000000)},
+    {'f', 8, 1, 1, ONE_64, UINT64_C(0x3FF8000000000000)},
+    {'f', 8, 1, 1, ONE_64, UINT64_C(0x7FF8000000000000)},
+    {'f', 8, 0, 1, ONE_64, ONE_64},
+#endif
+};
+
+static int fails(const probe *shown)
+{
+    gg_port port = {"probe", 0, 0, 0.25, 0.0, 0, 0};
+    gg_array array = {1, 0, 0};
+    cell expected = {0}, got = {0};
+    port.kind = shown->kind;
+    port.width = shown->width;
+    array.values = &expected;
+    store(&expected, port.width, 0, shown->expected);
+    store(&got, port.width, 0, shown->got);
+    if (!shown->written) {
+        fill_with_poison(&port, &array, &got);
+    }
+    return judge(&port, &array, &got) != 0;
+}
+
+static int passes_self_check(void)
+{
+    int sound = 1;
+    unsigned i;
+    gg_open("probes", 0);
+    for (i = 0; i < sizeof probes / sizeof *probes; i++) {
+        const int failed = fails(&probes[i]);
+        gg_add(failed != 0, 1);
+        sound &= failed == probes[i].must_fail;
+    }
+    gg_close();
+    return sound;
+}
+
+#endif
