@@ -13,7 +13,7 @@ static int follow(const volatile char *plan)
 {
     const volatile char *chosen = plan + KEY_DIGITS + 1;
     uint32_t key = 0;
-    unsigned long i;
+    unsigned long i, played = 0;
     for (i = 0; i < KEY_DIGITS; i++) {
         key = key << 4 | (uint32_t)(plan[i] <= '9' ? plan[i] - '0' : plan[i] - 'a' + 10);
     }
@@ -21,14 +21,16 @@ static int follow(const volatile char *plan)
     for (i = 0; i < GG_SCENES; i++) {
         if (chosen[i] == '1') {
             gg_play(i);
+            played++;
         }
     }
     while (plan[KEY_DIGITS] == '1' && i--) {
         if (chosen[i] == '1') {
             gg_play(i);
+            played++;
         }
     }
-    gg_record("end", 0);
+    gg_record("end", played);
     return 0;
 }
 

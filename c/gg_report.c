@@ -17,8 +17,9 @@
  *       refused FLAG
  *       count LENGTH VALUE
  *       output INDEX BITS
- *     done FAILURES         the C's own verdict on refusal, counts and outputs
- *     end 0
+ *     done FAILURES DIGEST  the C's own verdict on refusal, counts and outputs, and a digest of
+ *                           the scene's checksums, so that no record is lost unnoticed
+ *     end SCENES            how many times a scene was started
  *
  * Whatever outlives a crash may say how it came: signal NUMBER, exit CODE, hung 0, or
  * fault EXCEPTION ADDRESS.

@@ -54,8 +54,8 @@ gg_outcome gg_play(unsigned long index)
     gg_take_digest();
     gg_record("scene", number);
     gg_call();
-    gg_record("done", outcome.failures);
     outcome.digest = gg_take_digest();
+    gg_record_value("done", outcome.failures, outcome.digest);
     return outcome;
 }
 

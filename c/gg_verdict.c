@@ -3,6 +3,7 @@
 #include "gg_setup.h"
 
 static gg_outcome outcomes[GG_SCENES];
+static unsigned long played;
 
 static void write_count(unsigned long number, const char *noun, const char *then)
 {
@@ -47,11 +48,13 @@ static void write_scene(unsigned long index)
 void gg_note(unsigned long index, gg_outcome outcome)
 {
     outcomes[index] = outcome;
+    played++;
 }
 
 void gg_note_again(unsigned long index, gg_outcome outcome)
 {
     gg_outcome *first = &outcomes[index];
+    played++;
     if (!first->fault && (outcome.fault || outcome.digest != first->digest)) {
         first->fault = "the result depends on what ran before the scene.";
     }
@@ -60,7 +63,8 @@ void gg_note_again(unsigned long index, gg_outcome outcome)
 int gg_conclude(int sound, unsigned long first, unsigned long end)
 {
     unsigned long i, compared = 0, failures = 0;
-    gg_record("end", 0);
+    gg_record("end", played);
+    played = 0;
     if (!sound) {
         gg_write("This build fails its self-check, so the run is void.\n");
         return 1;

@@ -25,7 +25,7 @@ static void semihost(uint32_t operation, uintptr_t argument)
 }
 
 /* Not through stdio, which firmware sources often point at a UART of their own. */
-void gg_write(const char *text)
+GG_WEAK void gg_write(const char *text)
 {
     semihost(SYS_WRITE0, (uintptr_t)text);
 }

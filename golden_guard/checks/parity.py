@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -10,9 +9,7 @@ import numpy as np
 from golden_guard import words
 from golden_guard.findings import Difference, Finding, Kind
 from golden_guard.native import bits
-from golden_guard.native.execute import Transcript
-from golden_guard.native.protocol import UNASSIGNED, Ending, Reading
-from golden_guard.result import SceneOutcome
+from golden_guard.native.protocol import UNASSIGNED, Reading
 from golden_guard.twin.dtypes import Array, is_float
 from golden_guard.twin.interface import Output
 from golden_guard.vectors.differences import worst
@@ -31,46 +28,16 @@ class _Tally:
     values: list[Difference] = field(default_factory=list)
 
 
-def judge_program(transcript: Transcript, vectors: Vectors) -> Iterator[Finding]:
-    compiled, frozen = transcript.contract_hash, vectors.contract_hash
-    if vectors.constants and compiled not in (None, frozen):
-        fact = f"the C includes a header made from contract {compiled}; the vectors carry {frozen}."
-        yield Finding(Kind.STALE, fact, "Look for an old copy of the contract's header.")
-    if ending := transcript.bad_exit:
-        yield Finding(Kind.CRASH, f"the C {ending.how} outside any scene.", detail=ending.printed)
-
-
-def judge_scene(
-    scene: Golden, reading: Reading, vectors: Vectors, timeout: float
-) -> tuple[SceneOutcome, Finding | None]:
-    def outcome(compared: int, failures: int) -> SceneOutcome:
-        return SceneOutcome(scene.name, scene.catches, compared, failures)
-
-    if reading.cut_short:
-        return outcome(0, 1), _cut_short(reading.cut_short, timeout)
+def judge(scene: Golden, reading: Reading, vectors: Vectors) -> tuple[int, int, Finding | None]:
+    """The comparisons, the failures, and what is wrong."""
     if reading.refused is not None and reading.refused != scene.refuses:
         did, must = ("refused", "accept") if reading.refused else ("accepted", "refuse")
-        return outcome(1, 1), Finding(Kind.REFUSAL, f"the C {did} an input that it must {must}.")
+        return 1, 1, Finding(Kind.REFUSAL, f"the C {did} an input that it must {must}.")
     tally = _Tally(1) if reading.refused else _compare(scene, reading, vectors)
     if reading.refused is None or tally.compared != vectors.comparisons_in(scene):
         fact = "the scene ended before all its outputs were read."
-        return outcome(0, 1), Finding(Kind.CRASH, fact, "c.call must not use `return`.")
-    if tally.failed:
-        return outcome(tally.compared, tally.failed), _mismatch(tally)
-    if reading.failures:
-        fact = "the harness rejected values that golden-guard accepts, so neither can be trusted."
-        hint = "Look for a flag that changes floating-point arithmetic, or a stray write."
-        return outcome(tally.compared, reading.failures), Finding(Kind.COULD_NOT_CHECK, fact, hint)
-    return outcome(tally.compared, 0), None
-
-
-def _cut_short(ending: Ending, timeout: float) -> Finding:
-    if ending.returncode is None:
-        fact = f"the C did not finish in {timeout:g} s."
-        hint = "Look for an endless loop. If it is only slow, raise c.timeout."
-        return Finding(Kind.TIMEOUT, fact, hint, detail=ending.printed)
-    fact = f"the C {ending.how} in the middle of the scene."
-    return Finding(Kind.CRASH, fact, detail=ending.printed)
+        return 0, 0, Finding(Kind.CRASH, fact, "c.call must not use `return`.")
+    return tally.compared, tally.failed, _mismatch(tally) if tally.failed else None
 
 
 def _compare(scene: Golden, reading: Reading, vectors: Vectors) -> _Tally:
@@ -81,7 +48,7 @@ def _compare(scene: Golden, reading: Reading, vectors: Vectors) -> _Tally:
     for number, output in enumerate(vectors.interface.outputs):
         if number in reading.outputs:
             expected = scene.expected[output.name]
-            if (got := bits.from_hex(reading.outputs[number], expected)) is not None:
+            if (got := bits.from_bytes(reading.outputs[number], expected)) is not None:
                 _compare_output(output, got, expected, tally)
     return tally
 

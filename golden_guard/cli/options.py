@@ -40,7 +40,12 @@ compilers = click.option(
     "compilers",
     multiple=True,
     metavar="NAME",
-    help="A compiler command; may be repeated. Default: $CC, else cc.",
+    help="A compiler command or a toolchain, such as cortex-m4f; may be repeated."
+    " Default: the config's toolchains, else $CC, else cc.",
+)
+
+scenes = click.option(
+    "--scene", "scenes", multiple=True, metavar="ID", help="Only this scene; may be repeated."
 )
 
 json_file = click.option(
@@ -54,5 +59,5 @@ json_file = click.option(
 name = click.option(
     "--name",
     metavar="NAME",
-    help="Which leg of a matrix this is, for `report`. Default: its compilers, else the command.",
+    help="Which leg of a matrix this is, for `report`. Default: its toolchains, else the command.",
 )

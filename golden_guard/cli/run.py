@@ -7,6 +7,7 @@ import click
 
 from golden_guard.cli import options
 from golden_guard.cli.outcome import attempt, conclude
+from golden_guard.cli.test import named
 from golden_guard.result import Result
 from golden_guard.twin.discovery import find_configs
 
@@ -22,9 +23,6 @@ def run(paths: list[Path], compilers: list[str], json_file: Path | None, name: s
 
 
 def result_of(paths: Sequence[Path], compilers: Sequence[str], name: str | None) -> Result:
-    from golden_guard.native import toolchain
     from golden_guard.operations.run import run as operation
 
-    chosen = toolchain.chosen(compilers)
-    leg = name or toolchain.leg_name(chosen)
-    return attempt(lambda: operation(find_configs(paths), chosen), leg)
+    return named(attempt(lambda: operation(find_configs(paths), compilers)), name, compilers)

@@ -9,18 +9,24 @@ from golden_guard.twin import c_text
 from golden_guard.twin.c_side import CSide
 from golden_guard.twin.contract_files import macros
 from golden_guard.twin.dtypes import c_type
-from golden_guard.twin.interface import MAX_ARRAY_VALUES, Port
+from golden_guard.twin.interface import MAX_ARRAY_VALUES, Input, Port
 from golden_guard.vectors.header import length_names
 from golden_guard.vectors.model import Golden, Vectors
 
 FILE = "gg_adapter.c"
 
+_WIDE_DOUBLE = "typedef char gg_float64_needs_a_double_of_8_bytes[sizeof(double) == 8 ? 1 : -1];"
+
 
 def source(c: CSide, vectors: Vectors) -> str:
     interface = vectors.interface
+    ports = (*interface.inputs, *interface.outputs)
     lengths = {name: number for number, name in enumerate(length_names(interface))}
+    # C has no references, so a name stays a real array only by standing for the member itself.
+    call = c_text.renamed(c.spec.call, {p.name: _values(p) for p in ports if not p.is_free})
     before = [
-        '#include "golden_guard.h"',
+        "/* Written by golden-guard from the config: the buffers, and the call to your code. */",
+        '#include "gg_harness.h"',
         *(
             f"#include {name}" if name[0] == "<" else f'#include "{name}"'
             for name in c.spec.headers
@@ -31,26 +37,36 @@ def source(c: CSide, vectors: Vectors) -> str:
         "#else",
         'const char gg_compiled_contract[] = "";',
         "#endif",
+        *([_WIDE_DOUBLE] if any(port.dtype == "float64" for port in ports) else []),
+        *(_room_declaration(port, vectors) for port in ports),
+        "gg_buffer gg_buffers[] = {",
+        *(f"    {_buffer(port)}," for port in ports),
+        "};",
         "void gg_call(void)",
         "{",
-        *(_declaration(port, vectors) for port in (*interface.inputs, *interface.outputs)),
-        *(f"size_t {name} = gg_length({lengths[name]});" for name in interface.typical),
-        *(f"size_t {name} = GG_UNASSIGNED;" for name in interface.counts),
-        "int refused = 0;",
-        *(f"(void){name};" for name in interface.typical),
-        *(f"gg_load({n}, {_address(port)});" for n, port in enumerate(interface.inputs)),
-        *(f"gg_poison({n}, {_address(port)});" for n, port in enumerate(interface.outputs)),
-        "{",
+        *(f"    size_t {name} = gg_length({lengths[name]});" for name in interface.typical),
+        *(f"    size_t {name} = GG_UNASSIGNED;" for name in interface.counts),
+        *(f"    {c_type(p.dtype)} *{p.name} = {_values(p)};" for p in ports if p.is_free),
+        "    int refused = 0;",
+        *(f"    (void){name};" for name in interface.typical),
+        *(f"    (void){port.name};" for port in ports if port.is_free),
+        *(
+            f"    gg_buffers[{number}].used = {_used(port)};"
+            for number, port in enumerate(ports)
+            if port.is_free and not set(port.shape) & set(interface.counts)
+        ),
+        "    gg_prepare();",
+        "    {",
         f"#line {c.call_line} {c_text.string(c.config_name)}",
-        *c.spec.call.split("\n"),
-        ";}",
+        *call.split("\n"),
+        "    ;}",
     ]
     after = [
         f'#line {len(before) + 2} "{FILE}"',
-        "if (gg_judge_refusal(refused)) {",
-        *(f"gg_judge_count({lengths[name]}, {name});" for name in interface.counts),
-        *(f"gg_judge({n}, {_address(port)});" for n, port in enumerate(interface.outputs)),
-        "}",
+        "    {",
+        f"        const size_t gg_counts[] = {{{', '.join(interface.counts) or '0'}}};",
+        f"        gg_judge(refused, gg_counts, {len(interface.counts)});",
+        "    }",
         "}",
     ]
     return "\n".join(before + after) + "\n"
@@ -66,17 +82,28 @@ def _constants(call: str, vectors: Vectors) -> Iterator[str]:
                 yield from (f"#ifndef {macro}", f"#define {macro} {body}", "#endif")
 
 
-def _address(port: Port) -> str:
-    return port.name if port.shape else f"&{port.name}"
+def _values(port: Port) -> str:
+    return f"gg_room_{port.name}.values"
 
 
-def _declaration(port: Port, vectors: Vectors) -> str:
+def _used(port: Port) -> str:
+    return " * ".join([f"sizeof *{port.name}", *map(str, port.shape)])
+
+
+def _buffer(port: Port) -> str:
+    room = f"gg_room_{port.name}"
+    may_change = port.scratch if isinstance(port, Input) else True
+    return f"{{&{room}, sizeof {room}, sizeof {_values(port)}, {int(may_change)}}}"
+
+
+def _room_declaration(port: Port, vectors: Vectors) -> str:
     # Static, since a second of audio does not fit a microcontroller's stack.
-    kind, name = c_type(port.dtype), port.name
-    if not port.is_free:
-        return f"static {kind} {name}{''.join(f'[{axis}]' for axis in port.shape)};"
-    room = max(1, *(_room(port, scene, vectors) for scene in vectors.scenes))
-    return f"static {kind} gg_room_{name}[{room}]; {kind} *{name} = gg_room_{name};"
+    shape = port.shape
+    if port.is_free:
+        shape = (max(1, *(_room(port, scene, vectors) for scene in vectors.scenes)),)
+    values = f"{c_type(port.dtype)} values{''.join(f'[{axis}]' for axis in shape)}"
+    zones = [f"unsigned char {side}[GG_GUARD_BYTES]" for side in ("before", "after")]
+    return f"static struct {{ {zones[0]}; {values}; {zones[1]}; }} gg_room_{port.name} GG_ALIGNED;"
 
 
 def _room(port: Port, scene: Golden, vectors: Vectors) -> int:

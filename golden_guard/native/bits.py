@@ -9,11 +9,11 @@ from golden_guard.twin.dtypes import Array
 _FLOAT_POISON = {4: 0x7FE5A5A5, 8: 0x7FFDA5A5A5A5A5A5}  # quiet NaNs that no arithmetic makes
 
 
-def from_hex(text: str, like: Array) -> Array | None:
-    """None where the text does not hold exactly as many values."""
-    if len(text) != 2 * like.nbytes:
+def from_bytes(data: bytes | bytearray, like: Array) -> Array | None:
+    """None where the data does not hold exactly as many values."""
+    if len(data) != like.nbytes:
         return None
-    values = np.frombuffer(bytes.fromhex(text), like.dtype.newbyteorder(">"))
+    values = np.frombuffer(data, like.dtype.newbyteorder(">"))
     return values.astype(like.dtype).reshape(like.shape)
 
 

@@ -3,85 +3,99 @@
 from __future__ import annotations
 
 import os
-import re
-import shlex
-import shutil
-from collections.abc import Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
+import sys
+from collections.abc import Callable, Mapping, Sequence
+from concurrent.futures import Executor, wait
+from contextlib import suppress
 from pathlib import Path
 
 from golden_guard.errors import Stop
-from golden_guard.files import SHIPPED, relative
-from golden_guard.findings import Finding, Kind
-from golden_guard.native import adapter, toolchain
-from golden_guard.native.toolchain import Toolchain
+from golden_guard.native import build_errors, cache, harness, inputs
+from golden_guard.native.inputs import Inputs
+from golden_guard.native.recipe import Recipe
+from golden_guard.native.toolchain import Toolchain, run
 from golden_guard.twin.c_side import CSide
-from golden_guard.vectors.model import Vectors
-
-HARNESS = SHIPPED / "c"
-_SHOWN_LINES = 20
-
-# Older compilers only warn of these, and the call would then run on misread memory.
-_STRICT_CALL = [
-    "-Werror=implicit-function-declaration",
-    "-Werror=incompatible-pointer-types",
-    "-Werror=int-conversion",
-]
 
 
-def build(c: CSide, vectors: Vectors, header: Path, compiler: Toolchain, folder: Path) -> Path:
-    """`header` is the committed vectors header. Everything is written to `folder`."""
-    for name in ("golden_guard.h", "golden_guard.c", "host.c"):
-        shutil.copyfile(HARNESS / name, folder / name)
-    shutil.copyfile(header, folder / "gg_vectors.h")
-    (folder / adapter.FILE).write_text(adapter.source(c, vectors), encoding="utf-8")
-
-    def step(arguments: Sequence[str]) -> Finding | None:
-        return _step([*compiler.command, *arguments], c, folder)
-
-    units = {str(folder / f"{n}.o"): unit for n, unit in enumerate(_units(c, folder))}
-    program = folder / "harness"
-    with ThreadPoolExecutor(os.cpu_count()) as pool:
-        failures = list(pool.map(step, ([*unit, "-c", "-o", obj] for obj, unit in units.items())))
-    link = ["-O2", *units, *c.spec.flags, *map(_library, c.spec.libs), "-lm", "-o", str(program)]
-    if failure := next(filter(None, failures), None) or step(link):
-        raise Stop(failure)
+def build(
+    c: CSide, toolchain: Toolchain, files: Mapping[str, bytes], folder: Path, pool: Executor
+) -> Path:
+    """`files` are the twin's part of the harness. Everything is written to `folder`."""
+    parts = [*harness.CORE, "gg_driven.c", *(toolchain.board or ["gg_stdout.c"])]
+    written = {**files, **harness.shipped(parts)}
+    if toolchain.run:
+        written["gg_setup.h"] += b"#define GG_PLAN_IN_PROGRAM\n"
+    for name, data in written.items():
+        (folder / name).parent.mkdir(exist_ok=True)
+        (folder / name).write_bytes(data)
+    recipe = Recipe(c, toolchain, str(folder), [name for name in parts if name.endswith(".c")])
+    steps = _Steps(recipe, folder)
+    units = {folder / f"{number}.o": unit for number, unit in enumerate(recipe.units())}
+    jobs = [pool.submit(steps.compile, unit, product) for product, unit in units.items()]
+    wait(jobs)
+    for job in jobs:
+        job.result()
+    scripts = [folder / name for name in parts if name.endswith(".ld")]
+    link = [*recipe.link([*map(str, [*units, *scripts])]), *_link_extras(recipe)]
+    steps.link(link, program := folder / "harness")
+    if steps.cache.has_grown:
+        cache.trim()
     return program
 
 
-def _units(c: CSide, folder: Path) -> Iterator[list[str]]:
-    users = [
-        "-O2",
-        *(part for path in c.quote_folders for part in ("-iquote", relative(path, c.folder))),
-        *(f"-I{name}" for name in c.spec.include),
-        *(f"-D{define}" for define in c.spec.defines),
-        *c.spec.flags,
-    ]
-    for number, name in enumerate(c.spec.sources):
-        yield [*users, f"-Dmain=gg_users_main_{number}", os.path.join(".", name)]
-    yield [*users, "-Dmain=gg_users_main", *_STRICT_CALL, str(folder / adapter.FILE)]
-    # The user's flags may choose the ABI, so the harness needs them too. Not so their warnings.
-    for name in ("golden_guard.c", "host.c"):
-        yield ["-O2", *c.spec.flags, "-std=c99", "-w", str(folder / name)]
+def _link_extras(recipe: Recipe) -> list[str]:
+    toolchain = recipe.toolchain
+    if not toolchain.run:
+        sweep = "-Wl,-dead_strip" if sys.platform == "darwin" else "-Wl,--gc-sections"
+        return [sweep, *(["-lstdc++", "-lm"] if recipe.has_cxx else [])]
+    # The user's own start-up may have a vector table that nothing refers to.
+    extras = ["-Wl,--gc-sections"] if toolchain.board else []
+    return extras + (["-lstdc++", "-lm"] if recipe.has_cxx and _has_cxx_library(recipe) else [])
 
 
-def _library(name: str) -> str:
-    return name if re.search(r"^-|/|\.(a|o|so|dylib)$", name) else f"-l{name}"
+def _has_cxx_library(recipe: Recipe) -> bool:
+    """A cross compiler often comes without one, and most firmware needs none."""
+    question = [*recipe.toolchain.command, *recipe.toolchain.flags, "-print-file-name=libstdc++.a"]
+    return os.path.isabs(run(question, recipe.c.folder).stdout)
 
 
-def _step(command: Sequence[str], c: CSide, folder: Path) -> Finding | None:
-    done = toolchain.run(command, c.folder)
-    if done.returncode == 0 and Path(command[-1]).is_file():
-        return None
-    lines = done.stdout.splitlines()
-    # Warnings may come by the hundred before the error that matters.
-    first = next((n for n, line in enumerate(lines) if re.search(r"\berror:", line)), 0)
-    start = max(0, first - 1) if "-c" in command else 0
-    typed = shlex.join([Path(command[0]).name, *command[1:]])
-    shown = [*(line[:300] for line in lines[start : start + _SHOWN_LINES]), f"$ {typed}"]
-    detail = "\n".join(shown).replace(f"{folder}{os.sep}", "")
-    if "-c" in command:
-        hint = "Fix the code, or the headers, include, defines or call under `c` in the config."
-        return Finding(Kind.COULD_NOT_CHECK, "the C does not compile.", hint, detail=detail)
-    hint = "Check that c.sources and c.libs in the config hold all that the call needs."
-    return Finding(Kind.COULD_NOT_CHECK, "the C does not link.", hint, detail=detail)
+class _Steps:
+    def __init__(self, recipe: Recipe, folder: Path) -> None:
+        self._recipe, self._folder, self._home = recipe, folder, recipe.c.folder
+        self.cache = cache.Cache(recipe.toolchain, self._home / recipe.c.config_name, folder)
+
+    def compile(self, arguments: Sequence[str], product: Path) -> None:
+        rule = product.with_suffix(".d")
+
+        def read(command: Sequence[str], _: str) -> Inputs | None:
+            # Plain assembly is not preprocessed, so no rule is written for it.
+            plain = "o: " + arguments[-1].replace(" ", "\\ ")
+            text = plain if arguments[-1].endswith(".s") else os.fsdecode(rule.read_bytes())
+            return inputs.of_compile(command, text, self._home)
+
+        self._step([*arguments, "-c"], ["-MD", "-MT", "o", "-MF", str(rule)], product, read)
+
+    def link(self, arguments: Sequence[str], product: Path) -> None:
+        def read(command: Sequence[str], trace: str) -> Inputs | None:
+            return inputs.of_link(command, trace, self._home)
+
+        self._step(arguments, ["-Wl,-t"], product, read)
+
+    def _step(
+        self,
+        arguments: Sequence[str],
+        reporting: Sequence[str],
+        product: Path,
+        read: Callable[[Sequence[str], str], Inputs | None],
+    ) -> None:
+        command = [*self._recipe.toolchain.command, *arguments]
+        entry = self.cache.entry(command)
+        if self.cache.fetch(entry, product):
+            return
+        done = run([*command, *reporting, "-o", str(product)], self._home)
+        if done.returncode != 0 or not product.is_file():
+            printed = done.stderr or done.stdout
+            raise Stop(build_errors.explain(command, printed, self._recipe))
+        with suppress(OSError):
+            if found := read(command[1:], done.stdout):
+                self.cache.store(entry, product, found)

@@ -1,96 +1,87 @@
-"""Runs the built program, and starts it again after a scene that takes it down."""
+"""Runs each scene in a process of its own, and then all of them in one."""
 
 from __future__ import annotations
 
 import os
-import signal
-import subprocess
-import threading
-import time
-from collections import deque
-from collections.abc import Sequence
-from contextlib import suppress
-from dataclasses import dataclass, field
-from functools import partial
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
 from pathlib import Path
+from threading import Event
 
 from golden_guard import git, words
 from golden_guard.errors import Stop
 from golden_guard.findings import Finding, Kind
-from golden_guard.native import protocol
-from golden_guard.native.protocol import Ending, Reading
+from golden_guard.native.process import Patience, watch
+from golden_guard.native.protocol import Listener, Transcript
+from golden_guard.native.toolchain import Toolchain
+from golden_guard.twin.c_schema import PROGRAM
 from golden_guard.twin.c_side import CSide
 
-
-@dataclass
-class Transcript:
-    readings: dict[int, Reading] = field(default_factory=dict)
-    contract_hash: str | None = None  # as the user's headers define it
-    bad_exit: Ending | None = None  # the program went wrong after its last scene
+_MARK = b"golden-guard plan:\0"  # see c/gg_driven.c
+_LEAST_TIME_TO_START = 10.0
+_TIME_FOR_A_RUNNER_TO_EXIT = 2.0  # a serial monitor never does
 
 
-def execute(program: Path, scenes: Sequence[int], c: CSide) -> Transcript:
-    transcript = Transcript()
-    report = program.with_name("report")
-    while remaining := [scene for scene in scenes if scene not in transcript.readings]:
-        report.write_bytes(b"")
-        ending = _run([str(program), str(report), *map(str, remaining)], report, c)
-        text = report.read_text(encoding="latin-1")
-        readings = protocol.readings(text)
-        if not readings or readings[0].scene != remaining[0]:
-            raise _not_started(f"it {ending.how} before its first scene", ending.printed)
-        transcript.contract_hash = protocol.compiled_contract(text)
-        transcript.readings |= {reading.scene: reading for reading in readings}
-        if readings[-1].failures is None:
-            readings[-1].cut_short = ending
-        elif ending.returncode != any(reading.failures for reading in readings):
-            transcript.bad_exit = ending
-    return transcript
+@dataclass(frozen=True)
+class Program:
+    path: Path
+    scene_count: int
+    c: CSide
+    toolchain: Toolchain
 
 
-def _not_started(why: str, printed: str = "") -> Stop:
-    fact = f"the test program was built, but does not run: {why}."
-    hint = "The compiler must build for this computer, and find its shared libraries at run time."
-    return Stop(Finding(Kind.COULD_NOT_CHECK, fact, hint, detail=printed))
+def execute(program: Program, scenes: Sequence[int], cancelled: Event) -> list[Transcript]:
+    """One after the other: the user's code may share a file with itself, or a board."""
+    alone = [_run(program, {scene}, False, cancelled) for scene in scenes]
+    finished = {r.scene for run in alone for r in run.readings if not r.cut_short}
+    if program.c.spec.stateful or not finished:
+        return alone
+    return [*alone, _run(program, finished, True, cancelled)]
 
 
-def _run(command: Sequence[str], report: Path, c: CSide) -> Ending:
+def _run(program: Program, scenes: Collection[int], and_back: bool, cancelled: Event) -> Transcript:
+    toolchain, timeout = program.toolchain, program.c.spec.timeout
+    key = os.urandom(4).hex()  # new each time, so that no earlier output can pass for this run's
+    chosen = (scene in scenes for scene in range(program.scene_count))
+    plan = key + "".join(str(int(flag)) for flag in (and_back, *chosen))
+    listener = Listener(int(key, 16))
+    last = _TIME_FOR_A_RUNNER_TO_EXIT if toolchain.run else timeout
+    patience = Patience(max(timeout, _LEAST_TIME_TO_START), timeout, last)
+    environment = {**git.environment_for_user_code(), **toolchain.environment}
     try:
-        process = subprocess.Popen(
-            command,
-            cwd=c.folder,
-            env=git.environment_for_user_code(),
-            stdin=subprocess.DEVNULL,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.STDOUT,
-            bufsize=0,
-            start_new_session=True,
-        )
+        command = _command(program, plan)
+        status = watch(command, program.c.folder, environment, listener, patience, cancelled)
     except OSError as error:
-        raise _not_started(str(error.strerror)) from None
-    assert process.stdout is not None
-    # Only the end is kept: an endless loop that prints would fill a disk.
-    tail: deque[bytes] = deque(maxlen=1024)
-    chunks = iter(partial(process.stdout.read, 4096), b"")
-    reader = threading.Thread(target=tail.extend, args=(chunks,), daemon=True)
-    with process:
-        try:
-            reader.start()
-            returncode = _wait(process, report, c.spec.timeout)
-        finally:
-            with suppress(ProcessLookupError, PermissionError):
-                os.killpg(process.pid, signal.SIGKILL)
-        reader.join(timeout=1)
-    return Ending(returncode, words.last_lines(b"".join(tail.copy()).decode(errors="replace")))
+        raise _not_started(toolchain, str(error.strerror)) from None
+    how = None if status is None else words.ending(status)
+    if not listener.transcripts:
+        why = f"it {how or 'hung'} before its first scene"
+        raise _not_started(toolchain, why, listener.printed)
+    if not (listener.heard_the_end and (status == 0 or (status is None and toolchain.run))):
+        listener.stop(how)
+    return listener.transcripts[0]
 
 
-def _wait(process: subprocess.Popen[bytes], report: Path, seconds: float) -> int | None:
-    """The report grows with every scene, so the clock starts again whenever it does."""
-    size, since = 0, time.monotonic()
-    while True:
-        with suppress(subprocess.TimeoutExpired):
-            return process.wait(min(seconds, 0.05))
-        if (now := report.stat().st_size) != size:
-            size, since = now, time.monotonic()
-        elif time.monotonic() - since > seconds:
-            return None
+def _command(program: Program, plan: str) -> list[str]:
+    if not program.toolchain.run:
+        return [str(program.path), plan]
+    start, *rest = program.path.read_bytes().split(_MARK)
+    if len(rest) != 1:
+        why = "it is not a plain ELF or binary file, so it cannot be told which scenes to run"
+        raise _not_started(program.toolchain, why)
+    copy = program.path.with_name("planned.elf")
+    copy.unlink(missing_ok=True)
+    copy.write_bytes(start + _MARK + plan.encode() + rest[0][len(plan) :])
+    copy.chmod(0o700)
+    return [word.replace(PROGRAM, str(copy)) for word in program.toolchain.run]
+
+
+def _not_started(toolchain: Toolchain, why: str, printed: str = "") -> Stop:
+    fact = f"the test program was built, but does not run: {why}."
+    hint = (
+        "The toolchain's `run` must start the program, and pass on all that it prints."
+        if toolchain.run
+        else "A compiler for another machine needs a toolchain with a `run` command."
+    )
+    hint = f"{hint} {words.see('toolchains')}"
+    return Stop(Finding(Kind.COULD_NOT_CHECK, fact, hint, detail=words.last_lines(printed)))

@@ -1,4 +1,4 @@
-"""A compiler, and what it really is."""
+"""A compiler and a way to run what it builds, found on this machine."""
 
 from __future__ import annotations
 
@@ -7,46 +7,85 @@ import re
 import shlex
 import shutil
 import subprocess
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
 
 from golden_guard import words
 from golden_guard.errors import Stop
 from golden_guard.findings import Finding, Kind
+from golden_guard.native.presets import PRESETS, Preset
+from golden_guard.twin.c_schema import PROGRAM, ToolchainSpec
 
 
 @dataclass(frozen=True)
 class Toolchain:
     name: str
     command: tuple[str, ...]
-    compiler: str  # by its own account: on macOS, gcc is clang
+    compiler: str = ""  # by its own account: on macOS, gcc is clang
+    banner: str = ""
+    flags: tuple[str, ...] = ()  # the user's, which follow c.flags
+    link: tuple[str, ...] = ()
+    run: tuple[str, ...] = ()
+    board: tuple[str, ...] = ()
+    environment: Mapping[str, str] = field(default_factory=dict)
 
 
-def chosen(names: Sequence[str]) -> list[str]:
-    return list(dict.fromkeys(names)) or [os.environ.get("CC", "").strip() or "cc"]
+def chosen(asked: Sequence[str], configured: Iterable[str] = ()) -> list[str]:
+    return list(dict.fromkeys(asked or configured)) or [os.environ.get("CC", "").strip() or "cc"]
 
 
-def leg_name(names: Sequence[str]) -> str:
-    return "+".join(names)
+def leg_name(names: Iterable[str]) -> str:
+    return "+".join(dict.fromkeys(names))
 
 
-def find(name: str) -> Toolchain:
-    def missing(fact: str, kind: Kind = Kind.COULD_NOT_CHECK) -> Stop:
-        hint = "Install it, or choose another with --cc."
-        return Stop(Finding(kind, f'the compiler "{name}" {fact}.', hint, toolchain=name))
+def find(name: str, configured: Mapping[str, ToolchainSpec], folder: Path) -> Toolchain:
+    """A path in the config starts from `folder`, and one on the command line from here."""
+    own = configured.get(name)
+    cc, start = (own.cc, folder) if own else (name, Path.cwd())
+    preset = PRESETS.get(cc) or Preset(cc)
+    match = None if own or cc in PRESETS else words.closest(name, [*configured, *PRESETS])
+    remedy = f'Did you mean "{match}"?' if match else preset.remedy
 
+    def unusable(fact: str, hint: str = remedy, kind: Kind = Kind.COULD_NOT_CHECK) -> Stop:
+        return Stop(Finding(kind, fact, hint, toolchain=name))
+
+    def located(role: str, line: str) -> tuple[str, ...]:
+        try:
+            program, *options = shlex.split(line)
+        except ValueError:
+            raise unusable(f'the {role} "{line}" is not a command.', kind=Kind.CONFIG) from None
+        if program == PROGRAM:
+            return (program, *options)
+        if path := shutil.which(start / program if os.sep in program else program):
+            return (os.path.abspath(path), *options)
+        of = "" if program == shlex.split(name)[0] else f" of toolchain {name}"
+        raise unusable(f'the {role} "{program}"{of} was not found.')
+
+    command = located("compiler", preset.cc)
+    runner = (own and own.run) or preset.run
     try:
-        program, *options = shlex.split(name)
-    except ValueError:
-        raise missing("is not a command", Kind.CONFIG) from None
-    if (path := shutil.which(program)) is None:
-        raise missing("was not found")
-    command = (os.path.abspath(path), *options)
-    try:
-        banner = run([*command, "--version"], None).stdout
+        banner = said(run([*command, "--version"], start))
     except OSError as error:
-        raise missing(f"cannot be started ({error.strerror})") from None
-    return Toolchain(name, command, identify(banner) or name)
+        raise unusable(f'the compiler "{cc}" cannot be started ({error.strerror}).') from None
+    if preset.needs_fma and not _has_fma(command[0]):
+        fact = f"this computer's processor has no fused multiply-add, so {name} cannot run."
+        raise unusable(fact, "Use another computer, or cortex-m4f, which is emulated and fuses.")
+    return Toolchain(
+        name,
+        command,
+        identify(banner) or name,
+        banner,
+        tuple(own.flags) if own else (),
+        preset.link,
+        located("emulator", runner) if runner else (),
+        preset.board,
+        preset.environment,
+    )
+
+
+def _has_fma(compiler: str) -> bool:
+    return "__FMA__" in run([compiler, "-march=native", "-dM", "-E", "-xc", "-"], None).stdout
 
 
 def identify(banner: str) -> str:
@@ -58,15 +97,16 @@ def identify(banner: str) -> str:
     return first
 
 
-def run(
-    command: Sequence[str], folder: os.PathLike[str] | None
-) -> subprocess.CompletedProcess[str]:
+def run(command: Sequence[str], folder: Path | None) -> subprocess.CompletedProcess[str]:
     return subprocess.run(
         command,
         cwd=folder,
         stdin=subprocess.DEVNULL,
-        stdout=subprocess.PIPE,
-        stderr=subprocess.STDOUT,
+        capture_output=True,
         encoding="utf-8",
         errors="replace",
     )
+
+
+def said(done: subprocess.CompletedProcess[str]) -> str:
+    return done.stdout + done.stderr

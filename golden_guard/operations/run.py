@@ -17,4 +17,5 @@ def run(configs: Sequence[Path], compilers: Sequence[str]) -> Result:
     # Where the stamps hold, the C can be tested even though the reference moved or cannot run.
     blocked = {f.twin for f in checked.findings if f.kind in (Kind.CONFIG, Kind.STALE)}
     testable = [config for config in configs if twin_name(config) not in blocked]
-    return merge([checked, test(testable, compilers, scenes=())]) if testable else checked
+    tested = test(testable, compilers, scenes=())
+    return merge([checked, tested], tested.name)

@@ -2,119 +2,96 @@
 
 from __future__ import annotations
 
+import os
 import tempfile
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from concurrent.futures import Executor, ThreadPoolExecutor
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
+from threading import Event
 
-from golden_guard import words
-from golden_guard.checks import parity, stamps
+from golden_guard.checks import runs
 from golden_guard.errors import Problems, Stop
-from golden_guard.findings import Exit, Finding, Kind, verdict
-from golden_guard.native import toolchain
+from golden_guard.findings import Finding, Kind
+from golden_guard.native import harness, toolchain
 from golden_guard.native.build import build
-from golden_guard.native.execute import execute
+from golden_guard.native.execute import Program, execute
 from golden_guard.native.toolchain import Toolchain
-from golden_guard.operations.stamps import stamped_vectors
-from golden_guard.result import Result, Run
-from golden_guard.twin.c_side import CSide
-from golden_guard.twin.contract import contract_hash
+from golden_guard.operations.subject import Subject, open_subject, require_known, selected
+from golden_guard.result import Result, Run, merge
 from golden_guard.twin.discovery import twin_name
 from golden_guard.twin.layout import Layout
-from golden_guard.twin.load import load_c_side, open_twin
-from golden_guard.vectors import envelope
-from golden_guard.vectors.json_format import decode
-from golden_guard.vectors.model import Vectors
 
 
 @dataclass(frozen=True)
-class _Subject:
-    name: str
-    layout: Layout
-    vectors: Vectors
-    c: CSide
+class _Job:
+    subject: Subject
+    numbers: list[int]
+    toolchain: Toolchain
 
 
 def test(configs: Sequence[Path], compilers: Sequence[str], scenes: Sequence[str]) -> Result:
     problems = Problems()
-    subjects, toolchains, runs = [], [], []
+    subjects, jobs, names = [], [], []
     for config in configs:
         with problems.about(name := twin_name(config)):
-            subjects.append(_subject(name, Layout.read(config)))
+            subjects.append(open_subject(name, Layout.read(config)))
     if not problems:
-        _require_known(scenes, subjects)
-    for name in compilers:
-        with problems.collect():
-            toolchains.append(toolchain.find(name))
+        require_known(scenes, subjects)
     for subject in subjects:
-        numbers = _selected(subject.vectors, scenes)
-        for compiler in toolchains if numbers else ():
-            run, findings = _run(subject, numbers, compiler)
-            runs.append(run)
-            problems.add(*(_placed(finding, subject, compiler) for finding in findings))
-    return Result(findings=tuple(problems), runs=tuple(runs))
+        c, numbers = subject.c, selected(subject.vectors, scenes)
+        for name in toolchain.chosen(compilers, c.toolchains) if numbers else ():
+            names.append(name)
+            with problems.collect():
+                jobs.append(_Job(subject, numbers, toolchain.find(name, c.toolchains, c.folder)))
+    return merge([Result(findings=tuple(problems)), *_in_parallel(jobs)], toolchain.leg_name(names))
 
 
-def _subject(name: str, layout: Layout) -> _Subject:
+def _in_parallel(jobs: Sequence[_Job]) -> list[Result]:
+    """Toolchains run side by side. Each takes its twins in turn, since it may be a single board."""
+    with _workers({job.toolchain.name for job in jobs}) as (lanes, compilers, cancelled):
+        started = [lanes[job.toolchain.name].submit(_run, job, compilers, cancelled) for job in jobs]
+        return [future.result() for future in started]
+
+
+@contextmanager
+def _workers(names: set[str]) -> Iterator[tuple[dict[str, ThreadPoolExecutor], Executor, Event]]:
+    lanes = {name: ThreadPoolExecutor(1) for name in names}
+    compilers, cancelled = ThreadPoolExecutor(os.cpu_count()), Event()
     try:
-        sealed = stamped_vectors(layout)
-    except Stop as stale:
-        envelope.refuse_newer(layout.json)
-        raise Stop(*_explained(stale, layout)) from None
-    with stamps.blaming_the_json(layout):
-        vectors = decode(sealed)
-    return _Subject(name, layout, vectors, load_c_side(layout, vectors.constants))
+        yield lanes, compilers, cancelled
+    finally:
+        cancelled.set()  # after Ctrl-C, so that no lane sits out an endless loop
+        for pool in (*lanes.values(), compilers):
+            pool.shutdown(cancel_futures=True)
 
 
-def _explained(stale: Stop, layout: Layout) -> Sequence[Finding]:
-    """Stale stamps are what a broken config looks like too, so see whether it still loads."""
-    try:
-        with open_twin(layout) as twin, stamps.blaming_the_json(layout):
-            sealed = envelope.read(layout.json)
-            edited = stamps.changed_sources(layout, sealed, contract_hash(twin.constants))
-            return [*edited, *stamps.changed_generated(layout, sealed)] or stale.findings
-    except Stop as stop:
-        return stop.findings if verdict(stop.findings) is Exit.USAGE else stale.findings
-
-
-def _selected(vectors: Vectors, wanted: Sequence[str]) -> list[int]:
-    """A built-in scene may be named without its set."""
-    numbers = {scene.name: number for number, scene in enumerate(vectors.scenes)}
-    short = [name for name in wanted if name not in numbers]
-    return [
-        number
-        for name, number in numbers.items()
-        if not wanted or name in wanted or name.rpartition("/")[2] in short
-    ]
-
-
-def _require_known(wanted: Sequence[str], subjects: Sequence[_Subject]) -> None:
-    known = [scene.name for subject in subjects for scene in subject.vectors.scenes]
-    unknown = [n for n in wanted if not any(_selected(s.vectors, [n]) for s in subjects)]
-    if unknown:
-        facts = (f'there is no scene "{name}".{words.suggest(name, known)}' for name in unknown)
-        raise Stop(*(Finding(Kind.CONFIG, fact) for fact in facts))
-
-
-def _run(subject: _Subject, numbers: list[int], compiler: Toolchain) -> tuple[Run, list[Finding]]:
-    vectors, c = subject.vectors, subject.c
-    run = Run(subject.name, compiler.name, compiler.compiler, ())
+def _run(job: _Job, compilers: Executor, cancelled: Event) -> Result:
+    subject, vectors, c = job.subject, job.subject.vectors, job.subject.c
+    run = Run(subject.name, job.toolchain.name, job.toolchain.compiler, ())
+    every = range(len(vectors.scenes))
+    files = harness.files(c, vectors, every, subject.header, subject.vectors_id)
     try:
         with tempfile.TemporaryDirectory(prefix="golden-guard-") as folder:
-            program = build(c, vectors, subject.layout.header, compiler, Path(folder))
-            transcript = execute(program, numbers, c)
+            path = build(c, job.toolchain, files, Path(folder), compilers)
+            program = Program(path, len(every), c, job.toolchain)
+            transcripts = execute(program, job.numbers, cancelled)
+        outcomes, findings = runs.judge(transcripts, job.numbers, vectors, c.spec.timeout)
     except Stop as stop:
-        return run, list(stop.findings)
-    outcomes, findings = [], list(parity.judge_program(transcript, vectors))
-    for number in numbers:
-        scene, reading = vectors.scenes[number], transcript.readings[number]
-        outcome, finding = parity.judge_scene(scene, reading, vectors, c.spec.timeout)
-        outcomes.append(outcome)
-        findings += [replace(finding, scene=scene.name)] if finding else []
-    return replace(run, scenes=tuple(outcomes)), findings
+        outcomes, findings = [], list(stop.findings)
+    placed = tuple(_placed(finding, job) for finding in findings)
+    return Result(findings=placed, runs=(replace(run, scenes=tuple(outcomes)),))
 
 
-def _placed(finding: Finding, subject: _Subject, compiler: Toolchain) -> Finding:
-    scene = ("--scene", finding.scene) if finding.scene else ()
-    command = subject.layout.command("test", "--cc", compiler.name, *scene)
-    return replace(finding, twin=subject.name, toolchain=compiler.name, reproduce=command)
+def _placed(finding: Finding, job: _Job) -> Finding:
+    name, layout = job.toolchain.name, job.subject.layout
+    # State shows only after the other scenes.
+    scene = ("--scene", finding.scene) if finding.scene and finding.kind is not Kind.STATE else ()
+    return replace(
+        finding,
+        twin=job.subject.name,
+        toolchain=name,
+        detail=finding.detail.replace(f"{layout.folder}{os.sep}", ""),
+        reproduce=layout.command("test", "--cc", name, *scene),
+    )

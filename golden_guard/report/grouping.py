@@ -63,7 +63,7 @@ def place(finding: Finding, result: Result) -> str:
 def build_name(run: Run) -> str:
     """The real compiler, and whatever else tells this build from the others."""
     family = run.compiler.partition(" ")[0]
-    leg = None if run.toolchain in (run.leg or "").split("+") else run.leg
+    leg = None if f"+{run.toolchain}+" in f"+{run.leg}+" else run.leg
     extras = [name for name in (run.toolchain, leg) if name and name not in (family, run.compiler)]
     return f"{run.compiler} ({', '.join(extras)})" if extras else run.compiler
 

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
 from golden_guard import words
 from golden_guard.errors import Problems
 from golden_guard.files import beside
-from golden_guard.twin.c_schema import CSpec
+from golden_guard.twin.c_schema import CSpec, ToolchainSpec
 from golden_guard.twin.layout import Layout
 
 
@@ -20,9 +21,10 @@ class CSide:
     header_folders: tuple[Path, ...]
     config_name: str
     call_line: int
+    toolchains: Mapping[str, ToolchainSpec]
 
     @classmethod
-    def of(cls, spec: CSpec, layout: Layout) -> CSide:
+    def of(cls, spec: CSpec, layout: Layout, toolchains: Mapping[str, ToolchainSpec]) -> CSide:
         problems = Problems()
         folders = []
         for number, name in enumerate(spec.headers):
@@ -38,7 +40,7 @@ class CSide:
                 problems.add(place.finding(fact, hint))
         problems.stop_if_any()
         line = layout.config.text_lines.get(("c", "call")) or layout.config.place("c").line or 1
-        return cls(spec, layout.folder, tuple(folders), layout.config.path.name, line)
+        return cls(spec, layout.folder, tuple(folders), layout.config.path.name, line, toolchains)
 
     @property
     def quote_folders(self) -> list[Path]:

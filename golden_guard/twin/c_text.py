@@ -3,9 +3,14 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Mapping
 
 IDENTIFIER = re.compile(r"[A-Za-z_][A-Za-z0-9_]*")
 
+_TOKEN = re.compile(
+    r"""//.*|/\*[\s\S]*?\*/|"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'"""
+    r"|\d[\w.]*|--|(?:\.|->|::)\s*\w+|\w+"
+)
 _KEYWORDS = frozenset(
     """auto bool break case char const continue default do double else enum extern false float for
     goto if inline int long register restrict return short signed sizeof static struct switch true
@@ -31,3 +36,8 @@ def integer(value: int) -> str:
     if value == -(2**63):  # its magnitude fits no signed type, so it has no literal
         return "(-9223372036854775807LL - 1)"
     return f"{value}ULL" if value >= 2**63 else str(value)
+
+
+def renamed(code: str, names: Mapping[str, str]) -> str:
+    """Replaces variables. A member, a string or a comment with the same name stays as it is."""
+    return _TOKEN.sub(lambda token: names.get(token[0], token[0]), code)

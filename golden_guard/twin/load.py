@@ -63,7 +63,8 @@ def load_constants(layout: Layout, session: Session) -> Constants | None:
 
 def load_c_side(layout: Layout, constants: Constants) -> CSide:
     """Runs none of the user's Python."""
-    return CSide.of(validate(Config, layout.config, (), _scope(layout, constants)).c, layout)
+    config = validate(Config, layout.config, (), _scope(layout, constants))
+    return CSide.of(config.c, layout, config.toolchains)
 
 
 def _scope(layout: Layout, constants: Constants | None) -> Scope:
@@ -89,7 +90,7 @@ class _Loader:
             config = validate(Config, self.config, (), self.scope)
         if "c" in self.scope.valid:
             with self.problems.collect():
-                CSide.of(self.scope.valid["c"], self.layout)
+                CSide.of(self.scope.valid["c"], self.layout, {})
         # Code that imports a broken contract would only repeat the contract's errors.
         may_run = self.scope.constants is not None and self._passed("python")
         stage = self._stage() if may_run else None

@@ -1,4 +1,4 @@
-"""How far a value may be from the frozen one. c/golden_guard.c holds the same rule."""
+"""How far a value may be from the frozen one. c/gg_rule.h holds the same rule."""
 
 from __future__ import annotations
 

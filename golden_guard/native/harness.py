@@ -1,0 +1,53 @@
+"""The files that are compiled beside the user's: those in c/, and those written for the twin."""
+
+from __future__ import annotations
+
+import hashlib
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+
+from golden_guard.files import SHIPPED
+from golden_guard.native import adapter
+from golden_guard.twin.c_side import CSide
+from golden_guard.vectors.model import Vectors
+
+FOLDER = SHIPPED / "c"
+CORE = ("gg_scenes.c", "gg_guards.c", "gg_report.c")
+STUBS = "stubs"
+
+
+def vectors_id(header: bytes, vectors: Vectors) -> str:
+    """Tells a log of these vectors from one of others. The header does not say what is scratch."""
+    scratch = bytes(port.scratch for port in vectors.interface.inputs)
+    return hashlib.sha256(header + scratch).hexdigest()[:12]
+
+
+def subset(vectors: Vectors, numbers: Sequence[int]) -> Vectors:
+    return replace(vectors, scenes=tuple(vectors.scenes[number] for number in numbers))
+
+
+def files(
+    c: CSide, vectors: Vectors, numbers: Sequence[int], header: bytes, identity: str
+) -> dict[str, bytes]:
+    """All but the sources in c/. `header` holds the scenes with these numbers."""
+    stubs = FOLDER.glob(f"{STUBS}/*.h") if c.spec.stubs else ()
+    setup = [
+        "/* Written by golden-guard from the config. */",
+        f'#define GG_VECTORS_ID "{identity}"',
+        f"#define GG_SCENES {len(numbers)}",
+        f"#define GG_SCENE_NUMBERS {', '.join(map(str, numbers))}",
+        f"#define GG_STATEFUL {int(c.spec.stateful)}",
+        f"#define GG_TIMEOUT_SECONDS {math.ceil(min(c.spec.timeout, 10**8))}",
+    ]
+    return {
+        **{path.name: path.read_bytes() for path in FOLDER.glob("*.h")},
+        **{f"{STUBS}/{path.name}": path.read_bytes() for path in stubs},
+        "gg_vectors.h": header,
+        "gg_setup.h": "\n".join([*setup, ""]).encode(),
+        adapter.FILE: adapter.source(c, subset(vectors, numbers)).encode(),
+    }
+
+
+def shipped(names: Sequence[str]) -> dict[str, bytes]:
+    return {name: next(FOLDER.rglob(name)).read_bytes() for name in names}

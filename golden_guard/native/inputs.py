@@ -1,0 +1,89 @@
+"""All that a step of a build depends on, as the compiler and the linker report it."""
+
+from __future__ import annotations
+
+import hashlib
+import os
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+SEARCH_PATHS = ("CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH", "LIBRARY_PATH")
+
+_PATH_FLAG = re.compile(r"^-(?:[ILTB]|iquote|isystem|idirafter|include|imacros)")
+_INCLUDED = re.compile(rb'include(?:_next)?[ \t(]*["<]([^">\n\0]+)[">]')
+# The assembler does not say which files it has read.
+_UNREPORTED = re.compile(rb'(?i:\.incbin)|\.include\s+\\?"')
+_SYSTEM_FOLDERS = ("/usr/local/include", "/usr/local/lib")
+
+
+@dataclass(frozen=True)
+class Inputs:
+    """The files that were read, and the places where a new file would be read instead."""
+
+    files: Sequence[str]
+    folders: Sequence[str]
+    names: Sequence[str]
+
+    def present(self) -> Iterator[str]:
+        for folder in self.folders:
+            with suppress(OSError):
+                entries = {"..", ".", "", *os.listdir(folder)}
+                likely = (name for name in self.names if name.partition("/")[0] in entries)
+                yield from filter(os.path.isfile, (os.path.join(folder, name) for name in likely))
+
+
+def digest(path: str | Path) -> str:
+    return hashlib.sha256(Path(path).read_bytes()).hexdigest()
+
+
+def named_in(arguments: Iterable[str], folder: Path) -> list[str]:
+    """Whatever in a command may be a path."""
+    pieces = (piece for word in arguments for piece in (word, *re.split("[,=]", word)))
+    return _paths((_PATH_FLAG.sub("", piece) for piece in pieces), folder)
+
+
+def of_compile(arguments: Sequence[str], rule: str, folder: Path) -> Inputs | None:
+    """`rule` is what -MD wrote. None: the inputs cannot be known."""
+    words = re.findall(r"(?:\\[ #]|\S)+", rule.replace("\\\n", " ").partition(": ")[2])
+    files = _paths((re.sub(r"\\([ #])", r"\1", w).replace("$$", "$") for w in words), folder)
+    texts = [Path(file).read_bytes() for file in files]
+    if not files or any(map(_UNREPORTED.search, texts)):
+        return None
+    names = {os.fsdecode(name) for text in texts for name in _INCLUDED.findall(text)}
+    # An #include of a macro spells no name, so each way to reach a file is watched too.
+    names |= {"/".join(Path(file).parts[-depth:]) for file in files for depth in (1, 2)}
+    return _inputs(arguments, files, names, folder)
+
+
+def of_link(arguments: Sequence[str], trace: str, folder: Path) -> Inputs | None:
+    """`trace` is what the linker printed for -t, where an archive may stand with its member."""
+    pieces = (piece for line in trace.splitlines() for piece in (line, *re.split("[()]", line)))
+    files = list(filter(os.path.isfile, _paths(pieces, folder)))
+    scripts = (path for path in named_in(arguments, folder) if re.search(r"\.(lds?|x)$", path))
+    if not files or any(b"INCLUDE" in Path(p).read_bytes() for p in filter(os.path.isfile, scripts)):
+        return None
+    names = {Path(file).stem + suffix for file in files for suffix in (".a", ".so", ".dylib")}
+    return _inputs(arguments, files, names, folder)
+
+
+def _inputs(
+    arguments: Sequence[str], files: Sequence[str], names: Iterable[str], folder: Path
+) -> Inputs | None:
+    if any(re.search("(^|,)@", word) for word in arguments):
+        return None  # more arguments stand in a file
+    named = named_in(arguments, folder)
+    from_outside = (p for name in SEARCH_PATHS for p in os.environ.get(name, "").split(os.pathsep))
+    # A folder that does not exist yet may come to, so every word of the command is kept.
+    folders = {*named, *_paths(from_outside, folder), *map(os.path.dirname, files)}
+    return Inputs(
+        sorted({*files, *filter(os.path.isfile, named)}),
+        sorted({*folders, *_SYSTEM_FOLDERS}),
+        sorted(names),
+    )
+
+
+def _paths(words: Iterable[str], folder: Path) -> list[str]:
+    return list(dict.fromkeys(os.path.join(folder, word) for word in words if word))

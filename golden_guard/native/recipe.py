@@ -1,0 +1,140 @@
+"""What the compiler is told, for `test` and for an exported Makefile alike.
+
+Every command runs in the config's folder, so that paths in the user's flags hold.
+"""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from golden_guard.files import relative
+from golden_guard.native import adapter, harness
+from golden_guard.native.toolchain import Toolchain
+from golden_guard.twin.c_side import CSide
+
+_CXX_SUFFIXES = (".cpp", ".cc", ".cxx", ".c++", ".C", ".ino")
+_SOURCE_SUFFIXES = (".c", ".s", ".S", *_CXX_SUFFIXES)
+_CXX_FLAG = re.compile(r"-std=\w+\+\+|-f(no-)?(rtti|threadsafe-statics|use-cxa-atexit|permissive)")
+_LINKER_INPUT = re.compile(r"[^-].*\.(a|o|so|dylib|ld|lds)")
+_TAKES_A_FILE = ("-include", "-imacros", "-T", "-Xlinker")
+
+# Older compilers only warn of these, and the call would then run on misread memory.
+_STRICT_CALL = (
+    "-Werror=implicit-function-declaration",
+    "-Werror=incompatible-pointer-types",
+    "-Werror=int-conversion",
+)
+# With these the linker leaves out what the call never reaches, such as the user's main() and the
+# drivers that it calls.
+_SECTIONS = ("-ffunction-sections", "-fdata-sections")
+
+
+@dataclass(frozen=True)
+class Recipe:
+    c: CSide
+    toolchain: Toolchain
+    harness_folder: str
+    parts: Sequence[str]  # the harness's own sources
+
+    @property
+    def has_cxx(self) -> bool:
+        return self.c.spec.language == "c++" or any(map(_is_cxx, self.c.spec.sources))
+
+    def units(self) -> Iterator[list[str]]:
+        """The arguments for each object file, the source last."""
+        spec = self.c.spec
+        for number, name in enumerate(spec.sources):
+            yield self._users(os.path.join(".", name), _is_cxx(name), f"gg_users_main_{number}")
+        cxx = spec.language == "c++"
+        *flags, source = self._users(self._path(adapter.FILE), cxx, "gg_users_main")
+        yield [*flags, *(() if cxx else _STRICT_CALL), source]
+        for name in self._sorted_flags()[1]:  # a board's start-up, which calls the real main()
+            yield [*self._flags(_is_cxx(name)), *_language(name, _is_cxx(name)), name]
+        # The user's flags may choose the ABI, so the harness needs them too. Not so their warnings.
+        for name in self.parts:
+            yield [*self._flags(cxx=False), "-std=c99", "-w", "-xc", self._path(name)]
+
+    def link(self, objects: Sequence[str]) -> list[str]:
+        flags, sources = self._all_flags, self._sorted_flags()[1]
+        return [
+            *self._defaults,
+            *objects,
+            *self.toolchain.link,
+            *(flag for flag in flags if flag not in sources),
+            *map(_library, self.c.spec.libs),
+            "-lm",
+        ]
+
+    def _path(self, name: str) -> str:
+        return os.path.join(self.harness_folder, name)
+
+    @property
+    def _all_flags(self) -> list[str]:
+        return [*self.c.spec.flags, *self.toolchain.flags]
+
+    @property
+    def _defaults(self) -> list[str]:
+        optimised = any(word.startswith("-O") for word in self.toolchain.command)
+        # clang would warn of each linker flag while compiling, and -Werror would stop it.
+        quiet = ["-Qunused-arguments"] if "clang" in self.toolchain.compiler else []
+        return quiet if optimised else ["-O2", *quiet]
+
+    def _sorted_flags(self) -> tuple[list[str], list[str]]:
+        """The flags for compiling, and the sources that stand among them."""
+        flags, sources = [], []
+        for before, flag in zip(["", *self._all_flags], self._all_flags, strict=False):
+            if flag.startswith("-") or before in _TAKES_A_FILE:
+                flags.append(flag)
+            elif flag.endswith(_SOURCE_SUFFIXES):
+                sources.append(flag)
+            elif not _LINKER_INPUT.fullmatch(flag):
+                flags.append(flag)
+        return flags, sources
+
+    def _flags(self, cxx: bool) -> list[str]:
+        def suits(flag: str) -> bool:
+            return cxx if _CXX_FLAG.match(flag) else not (cxx and flag.startswith("-std="))
+
+        bare = ["-fno-exceptions", "-fno-rtti", "-fno-threadsafe-statics"]
+        return [
+            *self._defaults,
+            *_SECTIONS,
+            *(bare if cxx and self.toolchain.board else ()),
+            *filter(suits, self._sorted_flags()[0]),
+        ]
+
+    def _users(self, source: str, cxx: bool, main: str) -> list[str]:
+        c = self.c
+        return [
+            *(part for path in c.quote_folders for part in ("-iquote", relative(path, c.folder))),
+            *(part for name in c.spec.include for part in _include(name, c.folder)),
+            *(["-idirafter", self._path(harness.STUBS)] if c.spec.stubs else ()),
+            *(f"-D{define}" for define in c.spec.defines),
+            *self._flags(cxx),
+            f"-Dmain={main}",
+            *_language(source, cxx),
+            source,
+        ]
+
+
+def _is_cxx(name: str) -> bool:
+    return name.endswith(_CXX_SUFFIXES)
+
+
+def _language(name: str, cxx: bool) -> list[str]:
+    return ["-xc++"] if cxx else ["-xc"] if name.endswith(".c") else []
+
+
+def _include(name: str, folder: Path) -> list[str]:
+    """glibc's headers all include <features.h>, so the user's must not come before it."""
+    if (folder / name / "features.h").is_file():
+        return ["-iquote", name, "-idirafter", name]
+    return [f"-I{name}"]
+
+
+def _library(name: str) -> str:
+    return name if re.search(r"^-|/|\.(a|o|so|dylib)$", name) else f"-l{name}"

@@ -1,0 +1,75 @@
+"""`test --log`: judges what an exported test printed, wherever it ran."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+from golden_guard import words
+from golden_guard.checks import runs
+from golden_guard.errors import Problems, Stop
+from golden_guard.files import shown
+from golden_guard.findings import Kind, Place
+from golden_guard.native import protocol
+from golden_guard.native.protocol import Listener, Transcript
+from golden_guard.operations.subject import Subject, open_subject, require_known, selected
+from golden_guard.result import Result, Run, merge
+from golden_guard.twin.discovery import twin_name
+from golden_guard.twin.layout import Layout
+
+TOOLCHAIN = "log"
+
+
+def judge_log(configs: Sequence[Path], log: Path, scenes: Sequence[str]) -> Result:
+    problems, subjects, place = Problems(), [], Place(shown(log))
+    for config in configs:
+        with problems.about(name := twin_name(config)):
+            subjects.append(open_subject(name, Layout.read(config)))
+    problems.stop_if_any()
+    require_known(scenes, subjects)
+    transcripts = _read(log, place)
+    if not {t.vectors_id for t in transcripts} <= {s.vectors_id for s in subjects}:
+        fact = "this log comes from other vectors than the ones here."
+        hint = "Run `golden-guard export` again, rebuild the firmware, and capture a new log."
+        raise Stop(place.finding(fact, hint, Kind.STALE))
+    wanted = [subject for subject in subjects if selected(subject.vectors, scenes)]
+    return merge(_judge(subject, transcripts, scenes, log) for subject in wanted)
+
+
+def _read(log: Path, place: Place) -> list[Transcript]:
+    listener = Listener(key=0)
+    with open(log, "rb") as file:
+        for data in iter(partial(file.read, 2**20), b""):
+            listener.feed(data.replace(b"\0", b""))  # a serial line adds them, and so does UTF-16
+    listener.fall_silent()
+    if not listener.transcripts:
+        fact = "no run of an exported test starts in this log."
+        hint = f"Capture it from the line `gg begin` on, unchanged. {words.see('export')}"
+        raise Stop(place.finding(fact, hint, Kind.COULD_NOT_CHECK))
+    if any(transcript.version != protocol.VERSION for transcript in listener.transcripts):
+        fact = "this log comes from a newer golden-guard's harness."
+        raise Stop(place.finding(fact, "Upgrade golden-guard.", Kind.COULD_NOT_CHECK))
+    return listener.transcripts
+
+
+def _judge(
+    subject: Subject, transcripts: Sequence[Transcript], scenes: Sequence[str], log: Path
+) -> Result:
+    own = [t for t in transcripts if t.vectors_id == subject.vectors_id]
+    if not own:
+        fact = f"this log holds no run of {subject.name}."
+        hint = "Name the config whose test it is, as in `golden-guard test PATH --log FILE`."
+        finding = Place(shown(log)).finding(fact, hint, Kind.COULD_NOT_CHECK)
+        return Result(findings=(replace(finding, twin=subject.name),))
+    numbers = selected(subject.vectors, scenes)
+    try:
+        outcomes, findings = runs.judge(own, numbers, subject.vectors, subject.c.spec.timeout)
+    except Stop as stop:
+        outcomes, findings = [], list(stop.findings)
+    compiler = words.printable(own[0].text("compiler")) or "an unknown compiler"
+    run = Run(subject.name, TOOLCHAIN, compiler, tuple(outcomes))
+    again = subject.layout.command("test", "--log", shown(log))
+    placed = (replace(f, twin=subject.name, toolchain=TOOLCHAIN, reproduce=again) for f in findings)
+    return Result(findings=tuple(placed), runs=(run,))

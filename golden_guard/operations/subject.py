@@ -1,0 +1,76 @@
+"""A twin as `test` and `export` need it: its committed vectors and its C, with no Python run."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from golden_guard import words
+from golden_guard.checks import stamps
+from golden_guard.errors import Stop
+from golden_guard.files import normalised
+from golden_guard.findings import Exit, Finding, Kind, verdict
+from golden_guard.native import harness
+from golden_guard.operations.stamps import stamped_vectors
+from golden_guard.twin.c_side import CSide
+from golden_guard.twin.contract import contract_hash
+from golden_guard.twin.layout import Layout
+from golden_guard.twin.load import load_c_side, open_twin
+from golden_guard.vectors import envelope
+from golden_guard.vectors.json_format import decode
+from golden_guard.vectors.model import Vectors
+
+
+@dataclass(frozen=True)
+class Subject:
+    name: str
+    layout: Layout
+    vectors: Vectors
+    header: bytes
+    c: CSide
+
+    @property
+    def vectors_id(self) -> str:
+        return harness.vectors_id(self.header, self.vectors)
+
+
+def open_subject(name: str, layout: Layout) -> Subject:
+    try:
+        sealed = stamped_vectors(layout)
+    except Stop as stale:
+        envelope.refuse_newer(layout.json)
+        raise Stop(*_explained(stale, layout)) from None
+    with stamps.blaming_the_json(layout):
+        vectors = decode(sealed)
+    header = normalised(layout.header.read_bytes())
+    return Subject(name, layout, vectors, header, load_c_side(layout, vectors.constants))
+
+
+def _explained(stale: Stop, layout: Layout) -> Sequence[Finding]:
+    """Stale stamps are what a broken config looks like too, so see whether it still loads."""
+    try:
+        with open_twin(layout) as twin, stamps.blaming_the_json(layout):
+            sealed = envelope.read(layout.json)
+            edited = stamps.changed_sources(layout, sealed, contract_hash(twin.constants))
+            return [*edited, *stamps.changed_generated(layout, sealed)] or stale.findings
+    except Stop as stop:
+        return stop.findings if verdict(stop.findings) is Exit.USAGE else stale.findings
+
+
+def selected(vectors: Vectors, wanted: Sequence[str]) -> list[int]:
+    """A built-in scene may be named without its set."""
+    numbers = {scene.name: number for number, scene in enumerate(vectors.scenes)}
+    short = [name for name in wanted if name not in numbers]
+    return [
+        number
+        for name, number in numbers.items()
+        if not wanted or name in wanted or name.rpartition("/")[2] in short
+    ]
+
+
+def require_known(wanted: Sequence[str], subjects: Sequence[Subject]) -> None:
+    known = [scene.name for subject in subjects for scene in subject.vectors.scenes]
+    unknown = [n for n in wanted if not any(selected(s.vectors, [n]) for s in subjects)]
+    if unknown:
+        facts = (f'there is no scene "{name}".{words.suggest(name, known)}' for name in unknown)
+        raise Stop(*(Finding(Kind.CONFIG, fact) for fact in facts))
