@@ -53,7 +53,7 @@ def holds(path: Path, text: str) -> bool:
     return path.is_file() and normalised(path.read_bytes()) == text.encode()
 
 
-def write_together(texts: Mapping[Path, str]) -> None:
+def write_together(texts: Mapping[Path, str | bytes]) -> None:
     """Replaces all the files, in order, or leaves all of them as they were."""
     with ExitStack() as cleanup:
         staged: dict[Path, Path] = {}
@@ -74,13 +74,13 @@ def write_together(texts: Mapping[Path, str]) -> None:
             ) from None
 
 
-def _stage(target: Path, text: str, cleanup: ExitStack) -> Path:
+def _stage(target: Path, text: str | bytes, cleanup: ExitStack) -> Path:
     """A folder on the target's file system, holding its `new` content and its `old`."""
     target.parent.mkdir(parents=True, exist_ok=True)
     scratch = tempfile.TemporaryDirectory(prefix=".golden-guard-", dir=target.parent)
     folder = Path(cleanup.enter_context(scratch))
     with open(folder / "new", "wb") as new:
-        new.write(text.encode())
+        new.write(text.encode() if isinstance(text, str) else text)
         new.flush()
         os.fsync(new.fileno())
     if target.exists():

@@ -19,7 +19,9 @@ def judge(ending: Ending, timeout: float, where: str) -> Finding:
     printed = words.last_lines(ending.printed)
     if ending.how is None:
         hint = "Look for an endless loop. If it is only slow, raise c.timeout."
-        return Finding(Kind.TIMEOUT, f"the C did not finish in {timeout:g} s.", hint, detail=printed)
+        return Finding(
+            Kind.TIMEOUT, f"the C did not finish in {timeout:g} s.", hint, detail=printed
+        )
     if error := _ADDRESS.search(ending.printed):
         return _address_error(error[1], ending.printed[error.start() :])
     if error := _UNDEFINED.search(ending.printed):

@@ -28,7 +28,11 @@ def _deed(word: str, port: Port, place: int, scene: Golden) -> str:
     if word == "changed":
         index = np.unravel_index(place, scene.inputs[port.name].shape)
         return f"changed its input {port.name}{''.join(f'[{i}]' for i in index)}"
-    flat, side = (-place // width, "before the start") if word == "before" else (place // width, "past the end")
+    flat, side = (
+        (-place // width, "before the start")
+        if word == "before"
+        else (place // width, "past the end")
+    )
     if len(port.shape) == 1:
         return f"wrote to {port.name}[{flat}], {side}"
     return f"wrote {side} of {port.name}, at flat index {flat}"

@@ -9,7 +9,7 @@ import sys
 import click
 
 from golden_guard import __version__
-from golden_guard.cli import action, check, report, run, test, update
+from golden_guard.cli import action, check, export, report, run, test, update
 
 
 @click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
@@ -29,7 +29,8 @@ def cli() -> None:
     """
 
 
-for _command in (update.update, check.check, test.test, run.run, report.report, action.action):
+_COMMANDS = (update.update, check.check, test.test, run.run, export.export, report.report)
+for _command in (*_COMMANDS, action.action):
     cli.add_command(_command)
 
 

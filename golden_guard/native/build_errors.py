@@ -44,7 +44,9 @@ def _link_hint(printed: str, recipe: Recipe) -> str:
     if "emulated board" in printed:
         return "Use fewer or shorter scenes."
     if recipe.toolchain.run and re.search(r"std::|operator (new|delete)|__cxa_|__gxx", printed):
-        return "The C++ library is missing. For Debian's Arm compiler: libstdc++-arm-none-eabi-newlib."
+        return (
+            "The C++ library is missing. For Debian's Arm compiler: libstdc++-arm-none-eabi-newlib."
+        )
     hint = "Check that c.sources and c.libs in the config hold all that the call needs."
     if recipe.has_cxx:
         hint += ' Between C and C++, a header needs extern "C"; c.language says which the call is.'

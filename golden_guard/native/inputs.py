@@ -63,7 +63,9 @@ def of_link(arguments: Sequence[str], trace: str, folder: Path) -> Inputs | None
     pieces = (piece for line in trace.splitlines() for piece in (line, *re.split("[()]", line)))
     files = list(filter(os.path.isfile, _paths(pieces, folder)))
     scripts = (path for path in named_in(arguments, folder) if re.search(r"\.(lds?|x)$", path))
-    if not files or any(b"INCLUDE" in Path(p).read_bytes() for p in filter(os.path.isfile, scripts)):
+    if not files or any(
+        b"INCLUDE" in Path(p).read_bytes() for p in filter(os.path.isfile, scripts)
+    ):
         return None
     names = {Path(file).stem + suffix for file in files for suffix in (".a", ".so", ".dylib")}
     return _inputs(arguments, files, names, folder)

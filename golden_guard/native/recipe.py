@@ -19,7 +19,7 @@ from golden_guard.twin.c_side import CSide
 _CXX_SUFFIXES = (".cpp", ".cc", ".cxx", ".c++", ".C", ".ino")
 _SOURCE_SUFFIXES = (".c", ".s", ".S", *_CXX_SUFFIXES)
 _CXX_FLAG = re.compile(r"-std=\w+\+\+|-f(no-)?(rtti|threadsafe-statics|use-cxa-atexit|permissive)")
-_LINKER_INPUT = re.compile(r"[^-].*\.(a|o|so|dylib|ld|lds)")
+_FOR_THE_LINKER = re.compile(r"-(Wl,|[lL]).+|[^-].*\.(a|o|so|dylib|ld|lds)")
 _TAKES_A_FILE = ("-include", "-imacros", "-T", "-Xlinker")
 
 # Older compilers only warn of these, and the call would then run on misread memory.
@@ -87,11 +87,11 @@ class Recipe:
         """The flags for compiling, and the sources that stand among them."""
         flags, sources = [], []
         for before, flag in zip(["", *self._all_flags], self._all_flags, strict=False):
-            if flag.startswith("-") or before in _TAKES_A_FILE:
+            if before in _TAKES_A_FILE:
                 flags.append(flag)
-            elif flag.endswith(_SOURCE_SUFFIXES):
+            elif flag.endswith(_SOURCE_SUFFIXES) and not flag.startswith("-"):
                 sources.append(flag)
-            elif not _LINKER_INPUT.fullmatch(flag):
+            elif not _FOR_THE_LINKER.fullmatch(flag):
                 flags.append(flag)
         return flags, sources
 

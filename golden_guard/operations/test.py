@@ -51,7 +51,9 @@ def test(configs: Sequence[Path], compilers: Sequence[str], scenes: Sequence[str
 def _in_parallel(jobs: Sequence[_Job]) -> list[Result]:
     """Toolchains run side by side. Each takes its twins in turn, since it may be a single board."""
     with _workers({job.toolchain.name for job in jobs}) as (lanes, compilers, cancelled):
-        started = [lanes[job.toolchain.name].submit(_run, job, compilers, cancelled) for job in jobs]
+        started = [
+            lanes[job.toolchain.name].submit(_run, job, compilers, cancelled) for job in jobs
+        ]
         return [future.result() for future in started]
 
 

@@ -43,7 +43,9 @@ def _stated(**fields: Any) -> Json:
 
 def _encode_input(port: Input) -> Json:
     options = {"range": port.range, "missing": port.missing, "as": port.passed_as}
-    return _stated(name=port.name, dtype=port.dtype, shape=port.shape, **options, scratch=port.scratch)
+    return _stated(
+        name=port.name, dtype=port.dtype, shape=port.shape, **options, scratch=port.scratch
+    )
 
 
 def _encode_output(port: Output) -> Json:

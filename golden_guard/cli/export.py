@@ -1,0 +1,32 @@
+from __future__ import annotations
+
+import shlex
+from pathlib import Path
+
+import click
+
+from golden_guard import words
+from golden_guard.cli import options
+from golden_guard.cli.outcome import attempt, conclude, say
+from golden_guard.result import Result
+from golden_guard.twin.discovery import find_configs
+
+
+@click.command(short_help="Write the C test as standalone sources.")
+@click.argument("folder", metavar="DIR", type=click.Path(file_okay=False, path_type=Path))
+@options.paths
+@options.scenes
+def export(folder: Path, paths: list[Path], scenes: list[str]) -> None:
+    """Write one twin's test to DIR, for a board or another build system.
+
+    `make run` there prints the verdict with no Python.
+    """
+    from golden_guard.operations.export import export as operation
+
+    def work() -> Result:
+        exported = words.count(operation(find_configs(paths), folder, scenes), "scene")
+        command = f"make -C {shlex.quote(str(folder))} run"
+        say(words.printable(f"Exported {exported}. To run the test: {command}"))
+        return Result()
+
+    conclude(attempt(work))

@@ -1,0 +1,93 @@
+"""`export`: the C test as sources and a Makefile, which need neither Python nor the repository."""
+
+from __future__ import annotations
+
+import hashlib
+import os
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from golden_guard import words
+from golden_guard.errors import Stop
+from golden_guard.files import beside, normalised, read_text, relative, shown, write_together
+from golden_guard.findings import Finding, Kind, Place
+from golden_guard.native import harness, makefile, user_files
+from golden_guard.native.recipe import Recipe
+from golden_guard.native.toolchain import Toolchain
+from golden_guard.operations.subject import Subject, open_subject, require_known, selected
+from golden_guard.twin.c_side import CSide
+from golden_guard.twin.discovery import twin_name
+from golden_guard.twin.layout import Layout
+from golden_guard.vectors import header
+
+MANIFEST = ".golden-guard-export"
+
+_PARTS = (*harness.CORE, "gg_verdict.c", "gg_stdout.c", "gg_main.c")
+
+
+def export(configs: Sequence[Path], folder: Path, scenes: Sequence[str]) -> int:
+    """The number of scenes exported."""
+    if len(configs) > 1:
+        fact = f"an export holds one twin, and there are {words.listed(map(twin_name, configs))}."
+        raise Stop(Finding(Kind.CONFIG, fact, "Name one: golden-guard export DIR PATH."))
+    subject = open_subject(twin_name(configs[0]), Layout.read(configs[0]))
+    require_known(scenes, [subject])
+    numbers = selected(subject.vectors, scenes)
+    _write(folder, _contents(subject, numbers))
+    return len(numbers)
+
+
+def _contents(subject: Subject, numbers: Sequence[int]) -> dict[str, bytes]:
+    c, vectors = _with_relative_paths(subject.c), subject.vectors
+    sources = user_files.gather(c)
+    root = Path(os.path.commonpath([c.folder, *(path.parent for path in sources)]))
+    home = Path("src", relative(c.folder, root))
+    top = "/".join(".." for _ in home.parts)
+    part = harness.subset(vectors, numbers)
+    frozen = subject.header if len(numbers) == len(vectors.scenes) else header.render(part).encode()
+    own = harness.files(c, vectors, numbers, frozen, subject.vectors_id) | harness.shipped(_PARTS)
+    recipe = Recipe(c, Toolchain("cc", ()), f"{top}/harness", _PARTS)
+    return {
+        "Makefile": os.fsencode(makefile.render(recipe, home.as_posix(), top)),
+        **{f"harness/{name}": data for name, data in own.items()},
+        **{f"src/{relative(path, root)}": path.read_bytes() for path in sources},
+    }
+
+
+def _with_relative_paths(c: CSide) -> CSide:
+    def moved(names: Sequence[str]) -> list[str]:
+        return [relative(beside(c.folder, name), c.folder) for name in names]
+
+    paths = {"sources": moved(c.spec.sources), "include": moved(c.spec.include)}
+    return replace(c, spec=c.spec.model_copy(update=paths))
+
+
+def _write(folder: Path, contents: Mapping[str, bytes]) -> None:
+    """Replaces what an earlier export wrote, and nothing that anyone else has written."""
+    manifest = folder / MANIFEST
+    listed = read_text(manifest).splitlines() if manifest.is_file() else []
+    untouched = {
+        name
+        for digest, _, name in (line.partition("  ") for line in listed)
+        if ".." not in Path(name).parts and not os.path.isabs(name)
+        if (folder / name).is_file() and _digest((folder / name).read_bytes()) == digest
+    }
+    foreign = [
+        folder / name
+        for name, data in contents.items()
+        if name not in untouched and os.path.lexists(folder / name)
+        if not ((folder / name).is_file() and (folder / name).read_bytes() == data)
+    ]
+    if foreign:
+        fact = "this was written or edited by someone else, and the export would replace it."
+        hint = "No file was changed. Move it away, or export to another folder."
+        raise Stop(*(Place(shown(path)).finding(fact, hint) for path in foreign))
+    lines = "".join(f"{_digest(data)}  {name}\n" for name, data in sorted(contents.items()))
+    write_together({folder / name: data for name, data in {**contents, MANIFEST: lines}.items()})
+    for name in untouched - set(contents):
+        (folder / name).unlink()
+
+
+def _digest(data: bytes) -> str:
+    return hashlib.sha256(normalised(data)).hexdigest()
