@@ -32,13 +32,14 @@ def pytest_runtest_makereport():
 
 
 @pytest.fixture(autouse=True, scope="session")
-def _own_environment():
+def _own_environment(tmp_path_factory):
     """The tests may run inside a git hook or a workflow, and must see neither."""
     with pytest.MonkeyPatch.context() as patch:
         for name in list(os.environ):
             if name.startswith(_INHERITED) or name in ("CC", "PYTHONDONTWRITEBYTECODE"):
                 patch.delenv(name)
         patch.setenv("PATH", str(Path(sys.executable).parent), prepend=os.pathsep)
+        patch.setenv("XDG_CACHE_HOME", str(tmp_path_factory.mktemp("cache")))
         patch.setenv("GIT_CONFIG_GLOBAL", os.devnull)
         patch.setenv("GIT_CONFIG_NOSYSTEM", "1")
         for role in ("AUTHOR", "COMMITTER"):

@@ -84,7 +84,8 @@ def _write(folder: Path, contents: Mapping[str, bytes]) -> None:
         hint = "No file was changed. Move it away, or export to another folder."
         raise Stop(*(Place(shown(path)).finding(fact, hint) for path in foreign))
     lines = "".join(f"{_digest(data)}  {name}\n" for name, data in sorted(contents.items()))
-    write_together({folder / name: data for name, data in {**contents, MANIFEST: lines}.items()})
+    written = {**contents, MANIFEST: lines.encode(errors="replace")}
+    write_together({folder / name: data for name, data in written.items()})
     for name in untouched - set(contents):
         (folder / name).unlink()
 

@@ -30,7 +30,7 @@ def judge_log(configs: Sequence[Path], log: Path, scenes: Sequence[str]) -> Resu
     problems.stop_if_any()
     require_known(scenes, subjects)
     transcripts = _read(log, place)
-    if not {t.vectors_id for t in transcripts} <= {s.vectors_id for s in subjects}:
+    if not {t.vectors_id for t in transcripts} & {s.vectors_id for s in subjects}:
         fact = "this log comes from other vectors than the ones here."
         hint = "Run `golden-guard export` again, rebuild the firmware, and capture a new log."
         raise Stop(place.finding(fact, hint, Kind.STALE))

@@ -3,7 +3,7 @@ import pytest
 
 from golden_guard.findings import Exit
 from tests.support.project import PROGRAM, ROOT, Project
-from tests.support.tools import COMPILERS
+from tests.support.tools import COMPILERS, M4F
 
 SCALE = "ch < CHANNELS_GX ? ACCEL_TICKS_PER_G : GYRO_TICKS_PER_DPS"
 IS_VALID = "window[i][ch] != SENTINEL_MISSING"
@@ -58,7 +58,7 @@ def test_a_passing_run_has_a_line_for_each_scene_with_what_it_catches(imu, cc):
     assert len(lines) == 10
 
 
-@pytest.mark.parametrize("cc", COMPILERS)
+@pytest.mark.parametrize("cc", [*COMPILERS, M4F])
 @pytest.mark.parametrize("mistake", MISTAKES)
 def test_each_mistake_is_caught_by_the_scene_aimed_at_it(imu, mistake, cc):
     old, new, scene, feature = MISTAKES[mistake]

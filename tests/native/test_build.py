@@ -7,12 +7,6 @@ from tests.support.tools import COMPILERS, needs
 from tests.support.twins import write_twice
 
 
-@pytest.fixture
-def frozen(doubler):
-    doubler.ok("update")
-    return doubler
-
-
 def test_includes_defines_flags_and_a_main_of_the_users_own(frozen):
     frozen.write("vendor/gain.h", "#define GAIN (BASE + EXTRA)\n")
     frozen.write("src dir/own.h", "#include <gain.h>\n")
@@ -41,7 +35,7 @@ def test_a_compile_error_shows_the_error_and_the_command(frozen, cc):
     run = frozen.run("test", "--cc", cc)
     assert run.code == Exit.UNCHECKED
     assert "twin.c:38:8: error:" in run.out
-    assert f"$ {cc} -O2" in run.out
+    assert f"$ {cc} -iquote . -O2 " in run.out
 
 
 @pytest.mark.parametrize("cc", COMPILERS)

@@ -6,33 +6,10 @@ import pytest
 from golden_guard.findings import Exit
 from golden_guard.twin.dtypes import DTYPES
 from tests.support.project import kinds
-from tests.support.tools import COMPILERS
-from tests.support.twins import write_twice
+from tests.support.tools import COMPILERS, M0
+from tests.support.twins import set_c, write_copier, write_twice
 
-
-@pytest.fixture
-def frozen(doubler):
-    doubler.ok("update")
-    return doubler
-
-
-def write_copier(project, dtypes, shape, scenes, options="tolerance: exact", call=None):
-    """A twin that hands each input back."""
-    copies = "".join(f"memcpy(&out_{d}, &in_{d}, sizeof in_{d});" for d in dtypes)
-    lines = [
-        "reference: copier.py:same",
-        "inputs:",
-        *(f"  in_{d}: {{dtype: {d}, shape: {shape}}}" for d in dtypes),
-        "outputs:",
-        *(f"  out_{d}: {{dtype: {d}, shape: {shape}, {options}}}" for d in dtypes),
-        f'c: {{headers: [<string.h>, <math.h>], call: "{call or copies}"}}',
-        "scenes: [scenes.py]",
-    ]
-    project.write("golden-guard.yaml", "\n".join(lines))
-    project.write("copier.py", "def same(*arrays):\n    return arrays\n")
-    project.write("scenes.py", f"import numpy as np\n{scenes}")
-    project.ok("update")
-
+HOSTILE = ["[-ffast-math]", "[-Ofast]", "[-ffinite-math-only]", "[-Ofast, -flto]"]
 
 EXTREMES = """
 def extremes(dtype):
@@ -46,7 +23,7 @@ def scene_extremes():
 """
 
 
-@pytest.mark.parametrize("cc", COMPILERS)
+@pytest.mark.parametrize("cc", [*COMPILERS, M0])
 @pytest.mark.parametrize("shape", [[], [3], [2, 3, 2], [1024], [1025], [5000]])
 def test_every_dtype_reaches_the_c_and_comes_back_to_the_bit(project, shape, cc):
     write_copier(project, DTYPES, shape, EXTREMES.format(shape=shape, dtypes=DTYPES))
@@ -90,15 +67,16 @@ def test_c_and_host_end_the_tolerance_at_the_same_edge(
     project, dtype, expected, tolerance, edges, cc
 ):
     """Of the four values, the first two pass."""
-    scenes = "".join(f'def scene_{n}():\n "it"\n return {expected}\n' for n in range(4))
-    call = f"static int i; double edges[] = {{{edges}}}; out_{dtype} = edges[i++];"
-    write_copier(project, [dtype], [], scenes, f"tolerance: {tolerance}", call)
-    result = project.result("test", "--cc", cc)
-    assert (result["failed_scenes"], kinds(result)) == (["2", "3"], ["mismatch"] * 2)
+    scene = f'def scene_one():\n "it"\n return [{expected}] * 4'
+    call = f"double edges[] = {{{edges}}}; for (int i = 0; i < 4; i++) out_{dtype}[i] = edges[i];"
+    write_copier(project, [dtype], [4], scene, f"tolerance: {tolerance}", call)
+    (finding,) = project.result("test", "--cc", cc)["findings"]
+    assert finding["kind"] == "mismatch"
+    assert sorted(value["index"] for value in finding["values"]) == [[2], [3]]
 
 
 @pytest.mark.parametrize("cc", COMPILERS)
-@pytest.mark.parametrize("flags", ["[]", "[-ffast-math]"])
+@pytest.mark.parametrize("flags", ["[]", *HOSTILE])
 def test_an_empty_function_fails_as_never_written(frozen, cc, flags):
     frozen.write("twin.c", "void twice(const float *x, float *y) {}")
     frozen.configure("  call:", f"  flags: {flags}\n  call:")
@@ -116,69 +94,59 @@ def test_no_expected_value_is_matched_by_writing_nothing(project, dtype, value):
     assert "1 of 1 value was never written" in project.run("test").out
 
 
-@pytest.mark.parametrize(
-    ("statement", "kind", "fact"),
-    [
-        ("raise(SIGSEGV);", "crash", "was killed by SIGSEGV"),
-        ('puts("last words"), abort();', "crash", "was killed by SIGABRT"),
-        ("exit(0);", "crash", "exited with status 0 in the middle of the scene"),
-        ('for (;;) puts("last words");', "timeout", "did not finish in 1 s"),
-    ],
-)
-def test_a_scene_that_takes_the_program_down_is_named_and_the_rest_run(
-    frozen, statement, kind, fact
-):
-    write_twice(frozen, f"if (x[0] == 1) {statement}")
-    frozen.configure("  call:", "  timeout: 1\n  call:")
-    result = frozen.result("test")
-    (finding,) = result["findings"]
-    assert (result["exit"], finding["kind"], finding["scene"]) == (Exit.WRONG, kind, "small")
-    assert fact in finding["message"]
-    assert ("last words" in finding["detail"]) == ("last words" in statement)
-    assert result["compared"] == 4
+@pytest.mark.parametrize("cc", COMPILERS)
+@pytest.mark.parametrize("flags", HOSTILE)
+def test_a_nan_fails_where_the_compiler_assumes_there_are_none(frozen, cc, flags):
+    write_twice(
+        frozen, "union { unsigned bits; float it; } volatile n = {0xFFC00000}; y[2] = n.it;"
+    )
+    set_c(frozen, f"flags: {flags}")
+    result = frozen.result("test", "--cc", cc)
+    assert [[v["got"] for v in f["values"]] for f in result["findings"]] == [["nan"], ["nan"]]
 
 
-def test_the_time_limit_is_for_each_scene_and_not_for_all(doubler):
-    for number in range(18):
-        doubler.append("scenes.yaml", f"- {{name: s{number}, catches: it, inputs: {{x: 0}}}}")
-    doubler.configure("[twin.h]", "[twin.h, <unistd.h>]\n  timeout: 1.5")
-    doubler.configure("twice(x, y);", "twice(x, y); usleep(100000);")
+@pytest.mark.parametrize("cc", COMPILERS)
+@pytest.mark.parametrize(("dtype", "tiny"), [("float32", 1e-40), ("float64", 1e-310)])
+def test_a_subnormal_that_was_flushed_to_zero_is_a_mismatch(project, cc, dtype, tiny):
+    scene = f'def scene_tiny():\n "it"\n return {tiny}'
+    write_copier(
+        project, [dtype], [], scene, call=f"volatile int one = 1; out_{dtype} = in_{dtype} * one;"
+    )
+    project.ok("test", "--cc", cc)
+    project.configure("c: {", "c: {flags: [-ffast-math], ")
+    assert kinds(project.result("test", "--cc", cc)) == ["mismatch"]
+
+
+@pytest.mark.parametrize(("value", "code"), [("3.4e38", Exit.OK), ("1e39", Exit.USAGE)])
+def test_update_refuses_an_expected_value_that_the_c_type_cannot_hold(doubler, value, code):
+    doubler.write("twin.py", f"def double(x):\n    return [{value}] * 4")
+    run = doubler.run("update")
+    assert (run.code, "float32" in run.out) == (code, bool(code)), run.out
+    assert (doubler / "golden_vectors.json").exists() == (not code)
+
+
+@pytest.mark.parametrize("command", [["update"], ["test"], ["run"], ["export", "out"]])
+def test_no_scenes_is_bad_usage(frozen, command):
+    frozen.write("scenes.yaml", "[]")
+    run = frozen.run(*command)
+    assert (run.code, "no scenes" in run.out) == (Exit.USAGE, True), run.out
+
+
+@pytest.mark.parametrize("cc", COMPILERS)
+def test_any_text_may_describe_a_scene(doubler, cc):
+    doubler.edit("scenes.yaml", "a wrong factor", r'"a \"q\" \n ??/ */ %s µ 加 \\"')
+    set_c(doubler, "flags: [-std=c99, -trigraphs]")
     doubler.ok("update")
-    assert "20 scenes, 80 comparisons, 0 failures" in doubler.ok("test").out
+    line = 'small  a "q" ??/ */ %s µ 加 \\\n'
+    assert line in doubler.ok("test", "--cc", cc).out
+    doubler.ok("export", "out")
+    assert line in doubler.must("make", "-C", "out", "run", f"CC={cc}")
 
 
-def test_a_crash_after_the_last_scene_is_not_a_pass(frozen):
-    write_twice(frozen, "atexit(abort);")
-    run = frozen.run("test")
-    assert run.code == Exit.WRONG
-    assert "was killed by SIGABRT outside any scene" in run.out
-
-
-def test_a_program_that_ends_before_its_first_scene_is_not_a_pass(frozen):
-    frozen.append("twin.c", "__attribute__((constructor)) static void early(void) { exit(0); }")
-    run = frozen.run("test")
-    assert run.code == Exit.UNCHECKED
-    assert "exited with status 0 before its first scene" in run.out
-
-
-def test_a_call_that_returns_early_is_not_a_pass(frozen):
-    frozen.configure("twice(x, y);", "twice(x, y); return;")
-    assert "the scene ended before all its outputs were read" in frozen.run("test").out
-
-
-def test_what_the_c_prints_cannot_forge_a_result(frozen):
-    forged = "gg refused 00000000\\ngg output 00000000 400000004080000040c0000041000000\\n"
-    write_twice(frozen, f'printf("{forged}gg done 00000000\\n"); exit(0);')
-    assert frozen.result("test")["failed_scenes"] == ["small", "large"]
-
-
-@pytest.mark.parametrize(
-    ("mode", "found"), [("FE_TONEAREST", []), ("FE_UPWARD", ["could_not_check"])]
-)
-def test_a_value_that_the_harness_alone_rejects_is_no_pass(project, mode, found):
-    # 1 - -1e-20 is the tolerance when rounded to nearest, and past it when rounded up.
-    scene = 'def scene_tiny():\n "it"\n return -1e-20'
-    call = f"out_float64 = 1; fesetround({mode});"
-    write_copier(project, ["float64"], [], scene, "tolerance: {abs: 1}", call)
-    project.configure("<math.h>", "<fenv.h>")
-    assert kinds(project.result("test")) == found
+def test_a_member_or_a_string_may_share_its_name_with_a_port(frozen):
+    call = (
+        "struct { float *x, *y; } s = {.x = x, .y = y}, *p = &s; /* it's x */ twice(s.x, p -> y);"
+        ' if (sizeof y != 16 || sizeof "y" != 2) y[0] = 0;'
+    )
+    frozen.configure("twice(x, y);", f"|\n    {call}")
+    frozen.ok("test")

@@ -94,3 +94,26 @@ def write_peaks(project):
           inputs: {x: [4, 5, 6], level: 5}
         """,
     )
+
+
+def set_c(project, *lines):
+    """Adds keys to the config's `c` section."""
+    project.configure("  call:", "".join(f"  {line}\n" for line in lines) + "  call:")
+
+
+def write_copier(project, dtypes, shape, scenes, options="tolerance: exact", call=None):
+    """A twin that hands each input back."""
+    copies = "".join(f"memcpy(&out_{d}, &in_{d}, sizeof in_{d});" for d in dtypes)
+    lines = [
+        "reference: copier.py:same",
+        "inputs:",
+        *(f"  in_{d}: {{dtype: {d}, shape: {shape}}}" for d in dtypes),
+        "outputs:",
+        *(f"  out_{d}: {{dtype: {d}, shape: {shape}, {options}}}" for d in dtypes),
+        f'c: {{headers: [<string.h>, <math.h>], call: "{call or copies}"}}',
+        "scenes: [scenes.py]",
+    ]
+    project.write("golden-guard.yaml", "\n".join(lines))
+    project.write("copier.py", "def same(*arrays):\n    return arrays\n")
+    project.write("scenes.py", f"import numpy as np\n{scenes}")
+    project.ok("update")

@@ -1,0 +1,7 @@
+import pytest
+
+
+@pytest.fixture
+def frozen(doubler):
+    doubler.ok("update")
+    return doubler

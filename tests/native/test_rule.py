@@ -1,0 +1,82 @@
+"""The C rule and the Python rule give one verdict, on each side of the tolerance's edge."""
+
+import shutil
+import subprocess
+from pathlib import Path
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from hypothesis.extra.numpy import from_dtype
+
+from golden_guard.native import bits
+from golden_guard.twin.dtypes import DTYPES
+from golden_guard.twin.tolerance import Tolerance
+from tests.support.project import ROOT
+from tests.support.tools import needs
+
+BUILDS = [
+    pytest.param([cc, level], marks=needs(cc), id=cc + level)
+    for cc in ("gcc", "clang")
+    for level in ("-O2", "-Ofast")
+]
+AMOUNTS = st.just(0.0) | st.floats(1e-44, 1e-30) | st.floats(1e-9, 3) | st.floats(1, 1e30)
+
+
+@pytest.fixture(scope="module", params=BUILDS)
+def c_rule(request, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("rule")
+    shutil.copy(ROOT / "examples/imu/golden_vectors.h", folder / "gg_vectors.h")
+    source, program = Path(__file__).with_name("rule_driver.c"), folder / "driver"
+    command = [*request.param, f"-I{ROOT / 'c'}", f"-I{folder}", source, "-o", program]
+    subprocess.run(command, check=True)
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+    with subprocess.Popen([program], **pipes, text=True) as driver:
+
+        def accepts(tolerance, got, expected):
+            values = (np.float64(tolerance.abs), np.float64(tolerance.rel), got, expected)
+            raw = " ".join(f"{value.view(f'u{value.itemsize}'):x}" for value in values)
+            print(got.dtype.kind, got.itemsize, raw, file=driver.stdin, flush=True)
+            return bool(int(driver.stdout.readline()))
+
+        yield accepts
+
+
+@st.composite
+def cases(draw):
+    dtype = np.dtype(draw(st.sampled_from([*DTYPES, *["float32", "float64"] * 4])))
+    values = from_dtype(dtype)
+    if dtype == np.float64:  # nearer to zero, flushing may void a run: docs/checks.md says so
+        values = values.filter(lambda value: not 0 < abs(value) < 1e-240)
+    return Tolerance(draw(AMOUNTS), draw(AMOUNTS)), dtype.type(draw(values)), draw(values)
+
+
+def around_the_edges(tolerance, expected):
+    allowed, kind = float(tolerance.allowed(np.array([expected]))[0]), expected.dtype.type
+    for sign in (1, -1):
+        if expected.dtype.kind == "f":
+            edge = kind(float(expected) + sign * allowed)
+            yield from (np.nextafter(edge, kind(-np.inf)), edge, np.nextafter(edge, kind(np.inf)))
+        else:
+            limits, edge = np.iinfo(kind), int(expected) + sign * int(allowed)
+            yield from (kind(min(max(edge + n, limits.min), limits.max)) for n in (-1, 0, 1))
+
+
+def test_the_two_rules_agree_at_the_edge(c_rule):
+    verdicts = set()
+
+    @settings(max_examples=400)
+    @given(cases())
+    def agree(case):
+        tolerance, expected, anything = case
+        with np.errstate(all="ignore"):
+            near = [*around_the_edges(tolerance, expected), expected.dtype.type(anything)]
+        got, frozen = np.array(near), np.full(len(near), expected)
+        by_python = (tolerance.accepts(got, frozen) & ~bits.poisoned(got, frozen)).tolist()
+        assert [c_rule(tolerance, value, expected) for value in got] == by_python
+        if by_python[0] != by_python[2]:
+            verdicts.add(expected.dtype.name)
+
+    agree()
+    assert verdicts == set(DTYPES), "for each type, some case must straddle the edge"
