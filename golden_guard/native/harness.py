@@ -7,7 +7,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import replace
 
-from golden_guard.files import SHIPPED
+from golden_guard.files import SHIPPED, relative
 from golden_guard.native import adapter
 from golden_guard.twin.c_side import CSide
 from golden_guard.vectors.model import Vectors
@@ -15,6 +15,11 @@ from golden_guard.vectors.model import Vectors
 FOLDER = SHIPPED / "c"
 CORE = ("gg_scenes.c", "gg_guards.c", "gg_report.c")
 STUBS = "stubs"
+LIBC_FIRST = "libc_first"
+
+
+def hides_the_c_library(c: CSide) -> bool:
+    return any((c.folder / name / "features.h").is_file() for name in c.spec.include)
 
 
 def vectors_id(header: bytes, vectors: Vectors) -> str:
@@ -31,7 +36,8 @@ def files(
     c: CSide, vectors: Vectors, numbers: Sequence[int], header: bytes, identity: str
 ) -> dict[str, bytes]:
     """All but the sources in c/. `header` holds the scenes with these numbers."""
-    stubs = FOLDER.glob(f"{STUBS}/*.h") if c.spec.stubs else ()
+    wanted = {".": True, STUBS: c.spec.stubs, LIBC_FIRST: hides_the_c_library(c)}
+    headers = (path for name in filter(wanted.get, wanted) for path in (FOLDER / name).glob("*.h"))
     setup = [
         "/* Written by golden-guard from the config. */",
         f'#define GG_VECTORS_ID "{identity}"',
@@ -41,8 +47,7 @@ def files(
         f"#define GG_TIMEOUT_SECONDS {math.ceil(min(c.spec.timeout, 10**8))}",
     ]
     return {
-        **{path.name: path.read_bytes() for path in FOLDER.glob("*.h")},
-        **{f"{STUBS}/{path.name}": path.read_bytes() for path in stubs},
+        **{relative(path, FOLDER): path.read_bytes() for path in headers},
         "gg_vectors.h": header,
         "gg_setup.h": "\n".join([*setup, ""]).encode(),
         adapter.FILE: adapter.source(c, subset(vectors, numbers)).encode(),

@@ -108,10 +108,12 @@ class Recipe:
         ]
 
     def _users(self, source: str, cxx: bool, main: str) -> list[str]:
-        c = self.c
+        c, hides = self.c, harness.hides_the_c_library(self.c)
         return [
             *(part for path in c.quote_folders for part in ("-iquote", relative(path, c.folder))),
-            *(part for name in c.spec.include for part in _include(name, c.folder)),
+            *(part for name in c.spec.include if hides for part in ("-iquote", name)),
+            *([f"-I{self._path(harness.LIBC_FIRST)}"] if hides else ()),
+            *(f"-I{name}" for name in c.spec.include),
             *(["-idirafter", self._path(harness.STUBS)] if c.spec.stubs else ()),
             *(f"-D{define}" for define in c.spec.defines),
             *self._flags(cxx),
@@ -127,13 +129,6 @@ def _is_cxx(name: str) -> bool:
 
 def _language(name: str, cxx: bool) -> list[str]:
     return ["-xc++"] if cxx else ["-xc"] if name.endswith(".c") else []
-
-
-def _include(name: str, folder: Path) -> list[str]:
-    """glibc's headers all include <features.h>, so the user's must not come before it."""
-    if (folder / name / "features.h").is_file():
-        return ["-iquote", name, "-idirafter", name]
-    return [f"-I{name}"]
 
 
 def _library(name: str) -> str:

@@ -92,7 +92,7 @@ def test_a_log_of_some_scenes_passes_only_for_those(doubler):
 
 def test_a_log_of_older_vectors_is_stale(doubler, log):
     doubler.edit("scenes.yaml", "400]", "401]")
-    doubler.ok("update", "--reason", "another input", "--yes")
+    doubler.ok("update", "--reason", "another input")
     assert kinds(judged(doubler, log)) == ["stale"]
 
 

@@ -146,7 +146,7 @@ def test_a_header_saved_during_the_build_is_not_taken_for_the_one_compiled(offse
 def test_new_vectors_are_seen(frozen):
     frozen.ok("test")
     frozen.edit("twin.py", "2 * x", "3 * x")
-    frozen.ok("update", "--reason", "another factor", "--yes")
+    frozen.ok("update", "--reason", "another factor")
     assert frozen.run("test").code == Exit.WRONG
 
 

@@ -25,8 +25,10 @@ def test_the_users_main_is_left_out_with_the_drivers_that_it_calls(frozen, cc):
 @pytest.mark.parametrize("cc", COMPILERS)
 @pytest.mark.parametrize("folder", [".", "inc"])
 def test_a_features_h_does_not_hide_the_c_librarys(frozen, cc, folder):
-    frozen.write(f"{folder}/features.h", "#define GAIN 2\n")
-    frozen.edit("twin.c", "void twice", '#include "features.h"\nvoid twice')
+    frozen.write(f"{folder}/features.h", "#include <stdint.h>\n#define GAIN (int16_t)TWO\n")
+    frozen.write(f"{folder}/error.h", "#define TWO 2\n")
+    frozen.configure("[twin.h]", "[twin.h, features.h]")
+    frozen.edit("twin.c", "void twice", '#include "features.h"\n#include <error.h>\nvoid twice')
     frozen.edit("twin.c", "2 * x", "GAIN * x")
     set_c(frozen, f"include: [{folder}]")
     passes_here_and_exported(frozen, cc)

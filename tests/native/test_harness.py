@@ -102,7 +102,7 @@ def test_a_nan_fails_where_the_compiler_assumes_there_are_none(frozen, cc, flags
     )
     set_c(frozen, f"flags: {flags}")
     result = frozen.result("test", "--cc", cc)
-    assert [[v["got"] for v in f["values"]] for f in result["findings"]] == [["nan"], ["nan"]]
+    assert [[v["got"] for v in f["values"]] for f in result["findings"]] == [["NaN"], ["NaN"]]
 
 
 @pytest.mark.parametrize("cc", COMPILERS)
@@ -129,7 +129,7 @@ def test_update_refuses_an_expected_value_that_the_c_type_cannot_hold(doubler, v
 def test_no_scenes_is_bad_usage(frozen, command):
     frozen.write("scenes.yaml", "[]")
     run = frozen.run(*command)
-    assert (run.code, "no scenes" in run.out) == (Exit.USAGE, True), run.out
+    assert (run.code, "has no scene" in run.out) == (Exit.USAGE, True), run.out
 
 
 @pytest.mark.parametrize("cc", COMPILERS)
@@ -145,8 +145,9 @@ def test_any_text_may_describe_a_scene(doubler, cc):
 
 def test_a_member_or_a_string_may_share_its_name_with_a_port(frozen):
     call = (
-        "struct { float *x, *y; } s = {.x = x, .y = y}, *p = &s; /* it's x */ twice(s.x, p -> y);"
+        "struct io s = {.x = x, .y = y}, *p = &s; /* it's x */ twice(s.x, p -> y);"
         ' if (sizeof y != 16 || sizeof "y" != 2) y[0] = 0;'
     )
+    frozen.append("twin.h", "struct io { float *x, *y; };")
     frozen.configure("twice(x, y);", f"|\n    {call}")
     frozen.ok("test")

@@ -85,7 +85,7 @@ def test_an_output_of_the_codes_own_length_has_room_for_64(project, index, found
         ("volatile float v = x[4];", "memory", "a read outside an input or an output"),
         ("volatile float v = x[-1];", "memory", "a read outside an input or an output"),
         ("y[4] = 0;", "memory", "a write outside an input or an output"),
-        ("char *volatile p = malloc(1); free(p); *p = 0;", "memory", "heap-use-after-free"),
+        ("char *volatile p = malloc(1); free(p); y[0] = *p;", "memory", "heap-use-after-free"),
         ("volatile int v = 2147483647; v += x[0] > 0;", "crash", "signed integer overflow"),
         ("volatile short v = x[0] * 1e9f;", "crash", "outside the range of representable"),
     ],
