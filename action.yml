@@ -6,13 +6,13 @@ branding:
 
 inputs:
   cc:
-    description: The compilers, such as "gcc clang". By default $CC, else cc.
+    description: Compilers or toolchains, such as "gcc cortex-m4f". By default the config's, else cc.
     default: ""
   path:
     description: Configs, or folders of them. By default, every config in the repository.
     default: ""
   name:
-    description: This leg's name, for the report job's `expect`. By default, its compilers.
+    description: This leg's name, for the report job's `expect`. By default, its toolchains.
     default: ""
   mode:
     description: '"run" checks the vectors and tests the C. "report" merges the results of earlier jobs.'

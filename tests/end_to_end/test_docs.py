@@ -10,12 +10,13 @@ import yaml
 from golden_guard import __version__
 from golden_guard.cli.main import cli
 from golden_guard.findings import Difference, Finding, Kind
-from golden_guard.twin import schema
+from golden_guard.native.presets import PRESETS
+from golden_guard.twin import c_schema, schema
 from golden_guard.twin.recipe import Generated
 from golden_guard.twin.yaml_scenes import SceneSpec
 from tests.support import docs
 from tests.support.project import ROOT
-from tests.support.tools import needs
+from tests.support.tools import ARM, needs
 from tests.support.twins import write_peaks
 
 PAGES = ["README.md", "ARCHITECTURE.md", *(f"docs/{p.name}" for p in ROOT.glob("docs/*.md"))]
@@ -63,6 +64,26 @@ def test_the_config_pages_second_example_is_the_twin_that_the_tests_run(project)
     assert docs.blocks("docs/config.md", "yaml")[1] == project.read("golden-guard.yaml")
 
 
+@ARM
+def test_the_readmes_toolchains_and_export_run(imu):
+    out = imu.must("sh", "-ec", docs.block_with("README.md", "sh", "cortex-m4f"))
+    assert out.count("240 comparisons, 0 failures") == 2
+
+
+def test_the_export_pages_commands_and_firmware_work(imu):
+    assert "0 failures" in imu.must("sh", "-ec", docs.blocks("docs/export.md", "sh")[0])
+    board = """
+    #include <assert.h>
+    #include <stdio.h>
+    #define uart_send(text) fputs(text, stdout)
+    #define TEST_ASSERT_EQUAL(a, b) assert(a == b)
+    """
+    code = docs.blocks("docs/export.md", "c")[0]
+    imu.write("board.c", f"{board}{code}int main(void) {{ test_golden_vectors(); }}")
+    build = "rm gg_main.c gg_stdout.c; cc -I. -iquote ../.. *.c ../../board.c ../../features.c -lm"
+    assert "0 failures" in imu.must("sh", "-ec", f"cd golden_test/harness; {build}; ./a.out")
+
+
 def test_the_built_in_scenes_are_described_as_they_are(imu):
     page = (ROOT / "docs/scenes.md").read_text()
     for name, scene in imu.scenes().items():
@@ -71,12 +92,13 @@ def test_the_built_in_scenes_are_described_as_they_are(imu):
 
 def test_every_key_flag_and_field_is_documented():
     config = (schema.Config, schema.ContractSpec, schema.SizeSpec, schema.InputSpec)
-    config += (schema.OutputSpec, schema.ToleranceSpec, schema.CSpec, schema.VectorsSpec)
+    config += (schema.OutputSpec, schema.ToleranceSpec, c_schema.CSpec, schema.VectorsSpec)
     parameters = [p for c in cli.commands.values() if not c.hidden for p in c.params]
     action = yaml.safe_load((ROOT / "action.yml").read_text())
     result = [field.name for kind in (Finding, Difference) for field in fields(kind)]
     names = {
         "config": keys(*config),
+        "toolchains": [*keys(c_schema.ToolchainSpec), *map(re.escape, PRESETS)],
         "scenes": keys(SceneSpec, Generated, schema.BuiltinSpec),
         "commands": [p.opts[0] for p in parameters if isinstance(p, click.Option)],
         "results": [*result, *(kind.value for kind in Kind)],

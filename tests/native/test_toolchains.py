@@ -5,6 +5,7 @@ import pytest
 
 from golden_guard.findings import Exit
 from golden_guard.native.presets import IS_X86, PRESETS
+from tests.support import docs
 from tests.support.project import ROOT, kinds
 from tests.support.tools import ARM, M0, M4F, needs, write_program
 from tests.support.twins import set_c, write_copier, write_twice
@@ -140,19 +141,10 @@ def test_a_board_of_the_users_own_with_its_start_up_among_the_flags(frozen):
             (void (*)(void))0x20010000, _start};
         """,
     )
-    frozen.append(
-        "golden-guard.yaml",
-        """toolchains:
-  board:
-    cc: arm-none-eabi-gcc
-    flags: [-mcpu=cortex-m3, -mthumb, --specs=rdimon.specs, board/start.c,
-            "-Wl,--section-start=.vectors=0"]
-    run: qemu-system-arm -M mps2-an385 -nographic -monitor none -serial none -nic none
-      -semihosting-config enable=on,target=native -kernel {exe}""",
-    )
-    assert "(board)\n" in frozen.ok("test").out
+    frozen.append("golden-guard.yaml", docs.blocks("docs/toolchains.md", "yaml")[0])
+    assert frozen.result("test")["compared"] == 3 * 8
     write_twice(frozen, "if (x[0] == 100) y[1] = 0;")
-    assert frozen.result("test")["failed_scenes"] == ["large"]
+    assert frozen.result("test", "--cc", "m3")["failed_scenes"] == ["large"]
 
 
 @pytest.mark.parametrize(
