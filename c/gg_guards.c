@@ -26,18 +26,13 @@ static unsigned char pattern(unsigned buffer, unsigned long scene)
     return (unsigned char)(0x90 + (5 * buffer + scene) % 32);
 }
 
-void *gg_values(unsigned buffer)
-{
-    return (unsigned char *)gg_buffers[buffer].room + GG_GUARD_BYTES;
-}
-
 void gg_set_guards(unsigned buffer, unsigned long scene)
 {
     const gg_buffer *it = &gg_buffers[buffer];
     ALLOW(it->room, it->size);
     memset(it->room, pattern(buffer, scene), it->size);
     FORBID(it->room, it->size);
-    ALLOW(gg_values(buffer), it->used);
+    ALLOW(it->values, it->used);
 }
 
 int gg_guards_hold(unsigned buffer, unsigned long scene)
@@ -45,7 +40,8 @@ int gg_guards_hold(unsigned buffer, unsigned long scene)
     const gg_buffer *it = &gg_buffers[buffer];
     const volatile unsigned char *room = (const unsigned char *)it->room;
     const unsigned char untouched = pattern(buffer, scene);
-    size_t before = GG_GUARD_BYTES, after = GG_GUARD_BYTES + it->used;
+    const size_t start = (size_t)((unsigned char *)it->values - (unsigned char *)it->room);
+    size_t before = start, after = start + it->used;
     ALLOW(it->room, it->size);
     while (before > 0 && room[before - 1] == untouched) {
         before--;
@@ -54,10 +50,10 @@ int gg_guards_hold(unsigned buffer, unsigned long scene)
         after++;
     }
     if (before > 0) {
-        gg_record_value("before", buffer, GG_GUARD_BYTES - before + 1);
+        gg_record_value("before", buffer, start - before + 1);
     }
     if (after < it->size) {
-        gg_record_value("after", buffer, after - GG_GUARD_BYTES);
+        gg_record_value("after", buffer, after - start);
     }
     return before == 0 && after == it->size;
 }

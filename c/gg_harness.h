@@ -39,6 +39,7 @@ extern "C" {
 /* An input or an output: a guard zone, `used` bytes of values, and guard zone to the end. */
 typedef struct {
     void *room;
+    void *values;
     size_t size;
     size_t used;
     int may_change;
@@ -65,7 +66,6 @@ void gg_prepare(void);
 void gg_judge(int refused, const size_t *counts, unsigned count_count);
 
 /* gg_guards.c */
-void *gg_values(unsigned buffer);
 void gg_set_guards(unsigned buffer, unsigned long scene);
 int gg_guards_hold(unsigned buffer, unsigned long scene);
 

@@ -74,12 +74,12 @@ void gg_prepare(void)
     for (port = 0; port < GG_INPUT_COUNT; port++) {
         const unsigned width = gg_inputs[port].width;
         for (i = 0; i < scene->inputs[port].count; i++) {
-            store(gg_values(port), width, i, frozen(&scene->inputs[port], width, i));
+            store(gg_buffers[port].values, width, i, frozen(&scene->inputs[port], width, i));
         }
     }
     for (port = 0; port < GG_OUTPUT_COUNT; port++) {
         fill_with_poison(&gg_outputs[port], &scene->expected[port],
-                         gg_values(GG_INPUT_COUNT + port));
+                         gg_buffers[GG_INPUT_COUNT + port].values);
     }
 }
 
@@ -88,7 +88,7 @@ static int input_holds(unsigned port)
     const unsigned width = gg_inputs[port].width;
     unsigned long i;
     for (i = 0; i < scene->inputs[port].count; i++) {
-        if (fetch(gg_values(port), width, i) != frozen(&scene->inputs[port], width, i)) {
+        if (fetch(gg_buffers[port].values, width, i) != frozen(&scene->inputs[port], width, i)) {
             gg_record_value("changed", port, i);
             return 0;
         }
@@ -121,7 +121,7 @@ static void judge_output(unsigned output)
 {
     const gg_port *port = &gg_outputs[output];
     const gg_array *expected = &scene->expected[output];
-    const void *values = gg_values(GG_INPUT_COUNT + output);
+    const void *values = gg_buffers[GG_INPUT_COUNT + output].values;
     unsigned long i;
     gg_open("output", output);
     for (i = 0; i < expected->count; i++) {

@@ -91,9 +91,9 @@ def _used(port: Port) -> str:
 
 
 def _buffer(port: Port) -> str:
-    room = f"gg_room_{port.name}"
+    room, values = f"gg_room_{port.name}", _values(port)
     may_change = port.scratch if isinstance(port, Input) else True
-    return f"{{&{room}, sizeof {room}, sizeof {_values(port)}, {int(may_change)}}}"
+    return f"{{&{room}, &{values}, sizeof {room}, sizeof {values}, {int(may_change)}}}"
 
 
 def _room_declaration(port: Port, vectors: Vectors) -> str:

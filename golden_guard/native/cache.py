@@ -30,8 +30,9 @@ _VARIABLES = (
 
 
 def location() -> Path:
-    home = os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache")
-    return Path(home if os.path.isabs(home) else tempfile.gettempdir(), "golden-guard", "builds")
+    """With no home there is no cache: in a shared folder, anyone could plant a program."""
+    homes = os.environ.get("XDG_CACHE_HOME", ""), os.path.expanduser("~/.cache")
+    return Path(next(filter(os.path.isabs, homes), os.devnull), "golden-guard", "builds")
 
 
 class Cache:

@@ -79,6 +79,8 @@ def _listen(
                     status = process.wait(_TICK)
             if status is not None:
                 return status
+            if len(listener.transcripts) > 1:
+                return None  # a board that resets would report for ever
             if listener.records != records:
                 records, since = listener.records, time.monotonic()
             elif time.monotonic() - since > patience.at(listener):

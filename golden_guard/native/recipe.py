@@ -9,7 +9,6 @@ import os
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from pathlib import Path
 
 from golden_guard.files import relative
 from golden_guard.native import adapter, harness
@@ -20,7 +19,8 @@ _CXX_SUFFIXES = (".cpp", ".cc", ".cxx", ".c++", ".C", ".ino")
 _SOURCE_SUFFIXES = (".c", ".s", ".S", *_CXX_SUFFIXES)
 _CXX_FLAG = re.compile(r"-std=\w+\+\+|-f(no-)?(rtti|threadsafe-statics|use-cxa-atexit|permissive)")
 _FOR_THE_LINKER = re.compile(r"-(Wl,|[lL]).+|[^-].*\.(a|o|so|dylib|ld|lds)")
-_TAKES_A_FILE = ("-include", "-imacros", "-T", "-Xlinker")
+_FORCES_A_HEADER = ("-include", "-imacros")
+_TAKES_A_FILE = (*_FORCES_A_HEADER, "-T", "-Xlinker")
 
 # Older compilers only warn of these, and the call would then run on misread memory.
 _STRICT_CALL = (
@@ -56,7 +56,13 @@ class Recipe:
             yield [*self._flags(_is_cxx(name)), *_language(name, _is_cxx(name)), name]
         # The user's flags may choose the ABI, so the harness needs them too. Not so their warnings.
         for name in self.parts:
-            yield [*self._flags(cxx=False), "-std=c99", "-w", "-xc", self._path(name)]
+            yield [
+                *_without_headers(self._flags(cxx=False)),
+                "-std=c99",
+                "-w",
+                "-xc",
+                self._path(name),
+            ]
 
     def link(self, objects: Sequence[str]) -> list[str]:
         flags, sources = self._all_flags, self._sorted_flags()[1]
@@ -129,6 +135,14 @@ def _is_cxx(name: str) -> bool:
 
 def _language(name: str, cxx: bool) -> list[str]:
     return ["-xc++"] if cxx else ["-xc"] if name.endswith(".c") else []
+
+
+def _without_headers(flags: Sequence[str]) -> list[str]:
+    return [
+        flag
+        for before, flag in zip(["", *flags], flags, strict=False)
+        if before not in _FORCES_A_HEADER and not flag.startswith(_FORCES_A_HEADER)
+    ]
 
 
 def _library(name: str) -> str:

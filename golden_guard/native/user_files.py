@@ -31,6 +31,7 @@ def gather(c: CSide) -> list[Path]:
     libraries = (f"lib{name.removeprefix('-l')}.a" for name in (*spec.libs, *spec.flags))
     in_config = "\n".join(f"#{line}" for line in (*spec.defines, *spec.call.split("\n")))
     names = [*(name.strip("<>") for name in spec.headers), *libraries, *_names(in_config.encode())]
+    names += flags  # as after -include
     waiting = [*(beside(c.folder, name) for name in spec.sources), *named]
     waiting += [beside(folder, name) for folder in folders for name in names]
     found: dict[Path, None] = {}

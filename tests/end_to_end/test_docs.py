@@ -115,6 +115,6 @@ def test_links_lead_somewhere_and_versions_are_current(page):
         headings = re.findall(r"^#+ (.*)", target.read_text(encoding="utf-8"), re.MULTILINE)
         assert anchor in [
             "",
-            *(re.sub(r"[^\w ]", "", h).lower().replace(" ", "-") for h in headings),
+            *(re.sub(r"[^\w -]", "", h).lower().replace(" ", "-") for h in headings),
         ]
     assert set(re.findall(r"\bv(1\.\d+\.\d+)", text)) <= {__version__}

@@ -137,6 +137,16 @@ def test_a_file_that_the_assembler_reads_is_seen(frozen):
         assert frozen.run("test").code == code
 
 
+def test_a_file_that_a_linker_script_includes_is_seen(frozen):
+    frozen.edit("twin.c", "void twice", "float two = 2, three = 3; extern float gain;\nvoid twice")
+    frozen.edit("twin.c", "2 * x[i];", "gain * x[i];")
+    frozen.write("outer.ld", "INCLUDE inner.ld")
+    set_c(frozen, "flags: [outer.ld]")
+    for name, code in (("two", Exit.OK), ("three", Exit.WRONG)):
+        frozen.write("inner.ld", f"EXTERN({name}) gain = {name};")
+        assert frozen.run("test").code == code
+
+
 def test_a_header_saved_during_the_build_is_not_taken_for_the_one_compiled(offset):
     edit = 'case "$*" in *twin.c*) echo "#define OFF 1" > "late dir/off.h";; esac'
     spy = Spy(offset, also=edit)

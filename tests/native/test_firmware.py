@@ -115,6 +115,13 @@ def test_arduino_code_builds_with_the_stubs_and_abs_keeps_fractions(frozen, cc, 
     passes_here_and_exported(frozen, cc)
 
 
+def test_a_forced_header_is_for_the_users_code_alone(frozen):
+    frozen.write("config/sdkconfig.h", "#define OFFSET 0\n")
+    write_twice(frozen, "y[0] += OFFSET;")
+    set_c(frozen, "include: [config]", "flags: [-include, sdkconfig.h]")
+    passes_here_and_exported(frozen, "gcc")
+
+
 def test_a_real_vendor_header_comes_before_its_stub(frozen):
     frozen.write("idf/esp_log.h", "#define REAL 0\n")
     write_twice(frozen, "\n#include <esp_log.h>\ny[0] += REAL;")

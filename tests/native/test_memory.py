@@ -5,7 +5,7 @@ import pytest
 from golden_guard.findings import Exit
 from tests.support.project import kinds
 from tests.support.tools import COMPILERS, M4F, SANITIZERS
-from tests.support.twins import write_peaks, write_twice
+from tests.support.twins import set_c, write_peaks, write_twice
 
 
 def messages(result):
@@ -35,6 +35,13 @@ def test_a_stray_write_fails_though_every_output_is_right(frozen, cc, statement,
 def test_the_zones_reach_1024_bytes_on_a_computer(frozen, index):
     write_twice(frozen, f"y[{index}] = 0;")
     assert f"wrote to y[{index}]" in frozen.run("test").out
+
+
+def test_the_zones_can_be_widened(frozen):
+    set_c(frozen, "defines: {GG_GUARD_BYTES: 4096}")
+    frozen.ok("test")
+    write_twice(frozen, "y[1027] = 0;")
+    assert "wrote to y[1027]" in frozen.run("test").out
 
 
 def test_a_scratch_input_may_change_but_not_be_overrun(doubler):

@@ -151,13 +151,17 @@ def test_a_board_of_the_users_own_with_its_start_up_among_the_flags(frozen):
     ("script", "code", "fact"),
     [
         ('"$1"; sleep 1000', Exit.OK, "0 failures"),
+        ('sleep 2; "$1"', Exit.OK, "0 failures"),
+        ("sleep 1000", Exit.UNCHECKED, "hung before its first scene"),
+        ('while :; do "$1" | head -5; done', Exit.WRONG, "fell silent in the middle of the scene"),
         ("true", Exit.UNCHECKED, "exited with status 0 before its first scene"),
-        ('"$1"; exit 7', Exit.WRONG, "exited with status 7 outside any scene"),
+        ('"$1"; sleep 0.2; exit 7', Exit.WRONG, "exited with status 7 outside any scene"),
         ('"$1" | grep -v "gg output"', Exit.UNCHECKED, "lost or damaged"),
     ],
 )
 def test_a_runner_is_judged_by_what_it_passes_on(frozen, script, code, fact):
     write_program(frozen / "runner", script)
+    set_c(frozen, "timeout: 1", "stateful: true")
     frozen.append("golden-guard.yaml", 'toolchains: {it: {cc: cc, run: "./runner {exe}"}}')
     run = frozen.run("test", "--scene", "small")
     assert (run.code, fact in run.out) == (code, True), run.out

@@ -33,6 +33,7 @@ def test_the_header_is_clean_c_and_cpp_and_users_text_stays_text(awkward, cc, la
 
 @pytest.mark.parametrize("cc", COMPILERS)
 def test_the_harness_compiles_without_a_warning(awkward, cc):
-    (awkward / "golden_vectors.h").rename("gg_vectors.h")
-    sources = map(str, (ROOT / "c").glob("*.c"))
-    assert awkward.must(cc, "-std=c99", "-O2", *STRICT, "-Wconversion", "-I.", "-c", *sources) == ""
+    awkward.ok("export", "out")
+    sources = map(str, [*(ROOT / "c").glob("*.c"), "out/harness/gg_adapter.c"])
+    flags = ("-std=c99", "-O2", *STRICT, "-Wconversion", "-I.", "-Iout/harness")
+    assert awkward.must(cc, *flags, "-c", *sources) == ""
