@@ -12,6 +12,7 @@
 static int follow(const volatile char *plan)
 {
     const volatile char *chosen = plan + KEY_DIGITS + 1;
+    const int and_back = plan[KEY_DIGITS] == '1';
     uint32_t key = 0;
     unsigned long i, played = 0;
     for (i = 0; i < KEY_DIGITS; i++) {
@@ -20,13 +21,13 @@ static int follow(const volatile char *plan)
     gg_begin(key);
     for (i = 0; i < GG_SCENES; i++) {
         if (chosen[i] == '1') {
-            gg_play(i);
+            gg_play(i, and_back ? GG_HIGHEST : GG_POISON);
             played++;
         }
     }
-    while (plan[KEY_DIGITS] == '1' && i--) {
+    while (and_back && i--) {
         if (chosen[i] == '1') {
-            gg_play(i);
+            gg_play(i, GG_LOWEST);
             played++;
         }
     }

@@ -52,6 +52,9 @@ typedef struct {
     const char *fault; /* why it failed, in words; null when it passed */
 } gg_outcome;
 
+/* What outputs hold before the call. A running maximum drops a NaN, so poison is not enough. */
+typedef enum { GG_POISON, GG_HIGHEST, GG_LOWEST } gg_filling;
+
 /* The adapter. gg_call() makes the user's call once, between gg_prepare() and gg_judge(). */
 extern const char gg_compiled_contract[];
 extern gg_buffer gg_buffers[]; /* the inputs, then the outputs */
@@ -59,7 +62,7 @@ void gg_call(void);
 
 /* gg_scenes.c */
 int gg_begin(uint32_t key); /* non-zero when the self-check holds */
-gg_outcome gg_play(unsigned long index);
+gg_outcome gg_play(unsigned long index, gg_filling outputs);
 const char *gg_scene_catches(unsigned long index);
 size_t gg_length(unsigned length);
 void gg_prepare(void);

@@ -5,30 +5,43 @@
  */
 #if defined(__unix__) || defined(__APPLE__)
 
-#undef _POSIX_C_SOURCE
-#define _POSIX_C_SOURCE 200809L
+#undef _DEFAULT_SOURCE
+#define _DEFAULT_SOURCE
 #include <signal.h>
 #include <stdlib.h>
+#include <sys/mman.h>
+#include <sys/time.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include "gg_harness.h"
 #include "gg_setup.h"
 
-typedef void note_function(unsigned long index, gg_outcome outcome);
+/* Shared with the child. There is no pipe, and no alarm(): firmware often has a read(), a write()
+ * or an alarm of its own, which would take the C library's place. */
+static struct {
+    unsigned long done;
+    gg_outcome outcomes[2 * GG_SCENES];
+} *played;
 
-static void play(const unsigned long *order, unsigned long count, int parent)
+/* One scene alone, or several forwards and then backwards. */
+static void play(const unsigned long *order, unsigned long count)
 {
+    const struct itimerval limit = {{0, 0}, {GG_TIMEOUT_SECONDS, 0}};
     unsigned long i;
     for (i = 0; i < count; i++) {
-        gg_outcome outcome;
-        alarm(GG_TIMEOUT_SECONDS);
-        outcome = gg_play(order[i]);
-        if (write(parent, &outcome, sizeof outcome) < 0) {
-            exit(1);
-        }
+        const gg_filling outputs = count == 1 ? GG_POISON : i < count / 2 ? GG_HIGHEST : GG_LOWEST;
+        setitimer(ITIMER_REAL, &limit, NULL);
+        played->outcomes[i] = gg_play(order[i], outputs);
+        played->done = i + 1;
     }
     exit(0);
+}
+
+static void give_up(void)
+{
+    gg_write("No process could be started, so the run is void.\n");
+    exit(1);
 }
 
 static gg_outcome cut_short(int status)
@@ -48,30 +61,26 @@ static gg_outcome cut_short(int status)
 }
 
 /* Non-zero when the process ended as it should. */
-static int in_a_process(const unsigned long *order, unsigned long count, note_function *note)
+static int in_a_process(const unsigned long *order, unsigned long count)
 {
-    gg_outcome outcome;
-    unsigned long done = 0;
-    int ends[2], status = 0;
-    const pid_t child = pipe(ends) == 0 ? fork() : -1;
-    if (child < 0) {
-        gg_write("No process could be started, so the run is void.\n");
-        exit(1);
+    void (*const note)(unsigned long, gg_outcome) = count == 1 ? gg_note : gg_note_again;
+    unsigned long i;
+    int status = 0;
+    pid_t child;
+    played->done = 0;
+    if ((child = fork()) == 0) {
+        play(order, count);
     }
-    if (child == 0) {
-        close(ends[0]);
-        play(order, count, ends[1]);
+    if (child < 0 || waitpid(child, &status, 0) < 0) {
+        give_up();
     }
-    close(ends[1]);
-    while (done < count && read(ends[0], &outcome, sizeof outcome) == (ssize_t)sizeof outcome) {
-        note(order[done++], outcome);
+    for (i = 0; i < played->done; i++) {
+        note(order[i], played->outcomes[i]);
     }
-    close(ends[0]);
-    waitpid(child, &status, 0);
-    if (done == count && status == 0) {
+    if (i == count && status == 0) {
         return 1;
     }
-    note(order[done < count ? done : count - 1], cut_short(status));
+    note(order[i < count ? i : count - 1], cut_short(status));
     return 0;
 }
 
@@ -80,8 +89,12 @@ int main(void)
     static unsigned long order[2 * GG_SCENES];
     const int sound = gg_begin(0);
     unsigned long i, finished = 0;
+    played = mmap(NULL, sizeof *played, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANON, -1, 0);
+    if (played == MAP_FAILED) {
+        give_up();
+    }
     for (i = 0; i < GG_SCENES; i++) {
-        if (in_a_process(&i, 1, gg_note)) {
+        if (in_a_process(&i, 1)) {
             order[finished++] = i;
         }
     }
@@ -89,7 +102,7 @@ int main(void)
         order[2 * finished - 1 - i] = order[i];
     }
     if (finished && !GG_STATEFUL) {
-        in_a_process(order, 2 * finished, gg_note_again);
+        in_a_process(order, 2 * finished);
     }
     return gg_conclude(sound, 0, GG_SCENES);
 }

@@ -18,6 +18,7 @@
 
 static const gg_scene *scene;
 static unsigned long number;
+static gg_filling filling;
 static gg_outcome outcome;
 
 unsigned long gg_scene_count(void)
@@ -44,11 +45,12 @@ int gg_begin(uint32_t key)
     return passes_self_check();
 }
 
-gg_outcome gg_play(unsigned long index)
+gg_outcome gg_play(unsigned long index, gg_filling outputs)
 {
     static const unsigned long numbers[GG_SCENE_COUNT] = {GG_SCENE_NUMBERS};
     scene = &gg_scenes[index];
     number = numbers[index];
+    filling = outputs;
     outcome.compared = outcome.failures = 0;
     outcome.fault = "the scene ended before all its outputs were read.";
     gg_take_digest();
@@ -62,6 +64,27 @@ gg_outcome gg_play(unsigned long index)
 size_t gg_length(unsigned length)
 {
     return (size_t)scene->lengths[length];
+}
+
+static uint64_t extreme(const gg_port *port)
+{
+    const uint64_t sign = sign_bit(port);
+    if (port->kind == 'f') {
+        const uint64_t most = port->width == 4 ? UINT64_C(0x7F7FFFFF) : UINT64_C(0x7FEFFFFFFFFFFFFF);
+        return filling == GG_HIGHEST ? most : most | sign;
+    }
+    return (filling == GG_HIGHEST ? UINT64_MAX : 0) ^ (port->kind == 'i' ? sign : 0);
+}
+
+static void fill(unsigned output)
+{
+    const gg_port *port = &gg_outputs[output];
+    void *values = gg_buffers[GG_INPUT_COUNT + output].values;
+    unsigned long i;
+    fill_with_poison(port, &scene->expected[output], values);
+    for (i = 0; filling != GG_POISON && i < scene->expected[output].count; i++) {
+        store(values, port->width, i, extreme(port));
+    }
 }
 
 void gg_prepare(void)
@@ -78,8 +101,7 @@ void gg_prepare(void)
         }
     }
     for (port = 0; port < GG_OUTPUT_COUNT; port++) {
-        fill_with_poison(&gg_outputs[port], &scene->expected[port],
-                         gg_buffers[GG_INPUT_COUNT + port].values);
+        fill(port);
     }
 }
 

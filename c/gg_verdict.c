@@ -56,7 +56,7 @@ void gg_note_again(unsigned long index, gg_outcome outcome)
     gg_outcome *first = &outcomes[index];
     played++;
     if (!first->fault && (outcome.fault || outcome.digest != first->digest)) {
-        first->fault = "the result depends on what ran before the scene.";
+        first->fault = "the result depends on what ran before, or on what an output held.";
     }
 }
 
@@ -85,10 +85,13 @@ static int run(unsigned long first, unsigned long end)
     const int sound = gg_begin(0);
     unsigned long i;
     for (i = first; i < end; i++) {
-        gg_note(i, gg_play(i));
+        gg_note(i, gg_play(i, GG_POISON));
+    }
+    for (i = first; !GG_STATEFUL && i < end; i++) {
+        gg_note_again(i, gg_play(i, GG_HIGHEST));
     }
     for (i = end; !GG_STATEFUL && i > first; i--) {
-        gg_note_again(i - 1, gg_play(i - 1));
+        gg_note_again(i - 1, gg_play(i - 1, GG_LOWEST));
     }
     return gg_conclude(sound, first, end);
 }

@@ -9,6 +9,8 @@
 #define MPU_RASR REGISTER(0xE000EDA0)
 
 #define FIRST_STACK_TOP 0x20010000 /* until _start moves it, and again after a fault */
+#define STACK_FLOOR 0x21D00000
+#define STACK_BYTES 0x300000
 #define SYS_WRITE0 0x04
 #define SYS_EXIT 0x18
 #define RUN_TIME_ERROR 0x20023
@@ -45,7 +47,7 @@ GG_WEAK void abort(void)
 
 __attribute__((used)) void gg_fault(const uint32_t *frame, uint32_t exception)
 {
-    const int frame_is_in_memory = (uintptr_t)frame - 0x21000000 < 0x1000000;
+    const int frame_is_in_memory = (uintptr_t)frame - STACK_FLOOR < STACK_BYTES;
     gg_record_value("fault", exception, frame_is_in_memory ? frame[6] : 0);
     stop();
 }
@@ -61,6 +63,12 @@ __attribute__((naked)) static void on_fault(void)
             ".ltorg\n");
 }
 
+static void forbid(uint32_t region, uint32_t start, uint32_t log2_of_size)
+{
+    MPU_RBAR = start | 1 << 4 | region;
+    MPU_RASR = (log2_of_size - 1) << 1 | 1;
+}
+
 static void on_reset(void)
 {
 #ifdef __ARM_FP
@@ -69,9 +77,8 @@ static void on_reset(void)
 #ifndef __ARM_FEATURE_UNALIGNED
     CCR |= 1 << 3; /* the board's core is an M3: have it trap unaligned access as an M0 does */
 #endif
-    /* The board has RAM at address 0. Forbid 8 MB there, so that a null pointer faults. */
-    MPU_RBAR = 1 << 4;
-    MPU_RASR = 22 << 1 | 1;
+    forbid(0, 0, 23); /* the board has RAM there, but a null pointer should fault */
+    forbid(1, STACK_FLOOR - (1 << 20), 20); /* and so should a stack that overflows */
     MPU_CTRL = 1 << 2 | 1;
     __asm__ volatile("dsb\nisb" ::: "memory");
     _start();

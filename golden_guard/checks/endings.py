@@ -6,13 +6,14 @@ import re
 
 from golden_guard import words
 from golden_guard.findings import Finding, Kind
-from golden_guard.native.protocol import Ending
+from golden_guard.native.protocol import SILENT, Ending
 
 _ADDRESS = re.compile(r"ERROR: AddressSanitizer: (?:attempting )?([\w-]+)")
 _ACCESS = re.compile(r"^(READ|WRITE) of size", re.M)
 _FRAME = re.compile(r"^ +#\d+ 0x\w+ +(?:in )?(.*?)(?: \(BuildId.*)?$", re.M)
 _UNDEFINED = re.compile(r"^(.*): runtime error: (.*)", re.M)
 _FAULT_HINT = "Look for a null or wild pointer, a stack overflow, or on an M0 an unaligned access."
+_SILENT_HINT = "The board crashed, hung or was reset there, or else the capture stops too early."
 
 
 def judge(ending: Ending, timeout: float, where: str) -> Finding:
@@ -27,7 +28,7 @@ def judge(ending: Ending, timeout: float, where: str) -> Finding:
     if error := _UNDEFINED.search(ending.printed):
         fact = f"the sanitizer found undefined behaviour: {error[2][:200]}."
         return Finding(Kind.CRASH, fact, detail=words.last_lines(error[1]))
-    hint = _FAULT_HINT if ending.how.startswith("took") else ""
+    hint = _FAULT_HINT if ending.how.startswith("took") else _SILENT_HINT * (ending.how == SILENT)
     return Finding(Kind.CRASH, f"the C {ending.how} {where}.", hint, detail=printed)
 
 

@@ -8,32 +8,47 @@ from dataclasses import replace
 from golden_guard.checks import endings, memory, parity, soundness, state
 from golden_guard.errors import Stop
 from golden_guard.findings import Finding, Kind
-from golden_guard.native.protocol import Reading, Transcript
+from golden_guard.native.protocol import SILENT, Reading, Transcript
 from golden_guard.result import SceneOutcome
 from golden_guard.vectors.model import Golden, Vectors
 
+_MID_SCENE = "in the middle of the scene"
+_PASSES_ELSEWHERE = "Another run in this log passes the scene, but every run counts."
+
 
 def judge(
-    transcripts: Sequence[Transcript], numbers: Sequence[int], vectors: Vectors, timeout: float
+    runs: Sequence[Sequence[Transcript]], numbers: Sequence[int], vectors: Vectors, timeout: float
 ) -> tuple[list[SceneOutcome], list[Finding]]:
-    """Stops where the run is void. A scene's first reading is the one compared with Python."""
+    """A scene must pass in each run that holds it. Stops where a run is void."""
+    transcripts = [transcript for run in runs for transcript in run]
     if void := next(filter(None, map(soundness.self_check, transcripts)), None):
         raise Stop(void)
     findings = [f for transcript in transcripts for f in _of_program(transcript, vectors, timeout)]
-    readings: dict[int, list[Reading]] = {number: [] for number in numbers}
-    for transcript in transcripts:
-        for reading in transcript.readings:
-            readings.get(reading.scene, []).append(reading)
-    outcomes = []
-    for number in filter(readings.get, numbers):
+    by_run = [_by_scene(run) for run in runs]
+    outcomes, missing = [], []
+    for number in numbers:
         scene = vectors.scenes[number]
-        compared, failures, finding = _of_scene(scene, readings[number], vectors, timeout)
+        verdicts = [_of_scene(scene, r[number], vectors, timeout) for r in by_run if number in r]
+        if not verdicts:
+            missing.append(scene.name)
+            continue
+        compared, failures, finding = next((v for v in verdicts if v[2]), verdicts[0])
         failures = max(failures, int(finding is not None))
         outcomes.append(SceneOutcome(scene.name, scene.catches, compared, failures))
+        if finding and not all(verdict[2] for verdict in verdicts):
+            finding = replace(finding, hint=f"{finding.hint} {_PASSES_ELSEWHERE}".strip())
         findings += [replace(finding, scene=scene.name)] if finding else []
-    if missing := [vectors.scenes[number].name for number in numbers if not readings[number]]:
+    if missing:
         findings.append(soundness.unheard(missing))
     return outcomes, list(dict.fromkeys(findings))
+
+
+def _by_scene(run: Sequence[Transcript]) -> dict[int, list[Reading]]:
+    readings: dict[int, list[Reading]] = {}
+    for transcript in run:
+        for reading in transcript.readings:
+            readings.setdefault(reading.scene, []).append(reading)
+    return readings
 
 
 def _of_program(transcript: Transcript, vectors: Vectors, timeout: float) -> Iterator[Finding]:
@@ -49,16 +64,19 @@ def _of_program(transcript: Transcript, vectors: Vectors, timeout: float) -> Ite
 def _of_scene(
     scene: Golden, readings: Sequence[Reading], vectors: Vectors, timeout: float
 ) -> tuple[int, int, Finding | None]:
+    """The first reading is compared with Python's values, and the others with the first."""
     first = readings[0]
     if first.cut_short:
-        return 0, 1, endings.judge(first.cut_short, timeout, "in the middle of the scene")
+        return 0, 1, endings.judge(first.cut_short, timeout, _MID_SCENE)
     compared, failures, mismatch = parity.judge(scene, first, vectors)
     if stray := memory.judge(scene, first, vectors.interface):
         values = mismatch.values if mismatch else ()
         return compared, failures, replace(stray, values=values, failed=failures if values else 0)
     if first.failures != failures:
         raise Stop(soundness.disagreement(scene.name, first.failures, failures))
+    if (last := readings[-1].cut_short) and last.how == SILENT:
+        return compared, failures, mismatch or endings.judge(last, timeout, _MID_SCENE)
     unsteady = state.judge(scene, readings, vectors.interface)
-    if mismatch and unsteady:
-        mismatch = replace(mismatch, hint=f"Results change from call to call. {state.HINT}")
+    if mismatch and unsteady and all(value.got is not None for value in mismatch.values):
+        mismatch = replace(mismatch, hint=f"Results change from call to call. {unsteady.hint}")
     return compared, failures, mismatch or unsteady

@@ -47,7 +47,8 @@ def disagreement(scene: str, by_the_c: int, by_the_host: int) -> Finding:
 def gaps(transcript: Transcript) -> Iterator[Finding]:
     stopped = transcript.bad_exit or any(reading.cut_short for reading in transcript.readings)
     miscounted = transcript.announced not in (None, len(transcript.readings))
-    if transcript.damaged or (not stopped and (miscounted or not transcript.has_head)):
+    headless = transcript.readings and not transcript.has_head
+    if transcript.damaged or (not stopped and (miscounted or headless)):
         fact = "some of the harness's lines were lost or damaged on the way."
         hint = "Over a serial line, try a lower baud rate or flow control, and capture it again."
         yield Finding(Kind.COULD_NOT_CHECK, fact, hint)

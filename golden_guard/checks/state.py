@@ -13,9 +13,10 @@ from golden_guard.twin.interface import Interface
 from golden_guard.vectors.model import Golden
 
 HINT = (
-    "Look for a static or a global that outlives the call, or a variable that is never set."
-    " Reset it in c.call; if the state is meant, set `stateful: true` under `c`."
+    "Look for a static that outlives the call, or a variable or an output that is read before it"
+    " is set. Reset it in c.call; if the state is meant, set `stateful: true` under `c`."
 )
+_NOT_CLEARED = "Look for a running maximum or minimum that is not started afresh in each call."
 
 
 def judge(scene: Golden, readings: Sequence[Reading], interface: Interface) -> Finding | None:
@@ -23,24 +24,36 @@ def judge(scene: Golden, readings: Sequence[Reading], interface: Interface) -> F
     other = next((reading for reading in later if reading != first), None)
     if other is None:
         return None
-    fact = f"the result depends on what ran before: {_difference(scene, first, other, interface)}."
-    return Finding(Kind.STATE, fact, HINT)
+    if moved := _moved(scene, first, other, interface):
+        name, was, now = moved
+        if now != 0 and bits.is_extreme(now):
+            fact = f"the C reads {name} before it writes it: {now!s} was left there, and stayed."
+            return Finding(Kind.STATE, fact, _NOT_CLEARED)
+        difference = f"{name} is {was!s} at first, and {now!s} later"
+    else:
+        difference = f"on a later call the C {_deed(first, other)}"
+    return Finding(Kind.STATE, f"the result depends on what ran before: {difference}.", HINT)
 
 
-def _difference(scene: Golden, first: Reading, other: Reading, interface: Interface) -> str:
-    if other.cut_short:
-        return f"on a later call the C {other.cut_short.how or 'hung'}"
-    if other.refused != first.refused:
-        return f"on a later call the C {'refused' if other.refused else 'accepted'} the input"
+def _moved(
+    scene: Golden, first: Reading, other: Reading, interface: Interface
+) -> tuple[str, np.generic, np.generic] | None:
+    """The first value whose bits differ."""
     for number, output in enumerate(interface.outputs):
-        if first.outputs.get(number) == other.outputs.get(number):
+        if number not in first.outputs or number not in other.outputs or scene.refuses:
             continue
         like = scene.expected[output.name]
-        was, now = (bits.from_bytes(r.outputs.get(number, b""), like) for r in (first, other))
-        if was is not None and now is not None:
+        was, now = (bits.from_bytes(reading.outputs[number], like) for reading in (first, other))
+        if was is not None and now is not None and was.tobytes() != now.tobytes():
             raw = f"u{like.itemsize}"
             index = tuple(int(i) for i in np.argwhere(was.view(raw) != now.view(raw))[0])
-            return f"{output.label(index)} is {was[index]!s} at first, and {now[index]!s} later"
-    if other.strays != first.strays:
-        return "on a later call the C wrote where it may not"
-    return "on a later call the C counted differently"
+            return output.label(index), was[index], now[index]
+    return None
+
+
+def _deed(first: Reading, other: Reading) -> str:
+    if other.cut_short:
+        return other.cut_short.how or "hung"
+    if other.refused != first.refused:
+        return f"{'refused' if other.refused else 'accepted'} the input"
+    return "wrote where it may not" if other.strays != first.strays else "counted differently"

@@ -25,3 +25,9 @@ def poisoned(got: Array, expected: Array) -> Array:
         return np.asarray(bits == np.array(_FLOAT_POISON[width], bits.dtype))
     pattern = np.array(int.from_bytes(b"\xa5" * width, "big"), bits.dtype)
     return np.asarray(bits == expected.view(bits.dtype) ^ pattern)
+
+
+def is_extreme(value: np.generic) -> bool:
+    """On later calls, outputs start out with their type's highest or lowest value instead."""
+    limits = np.finfo(value.dtype.name) if value.dtype.kind == "f" else np.iinfo(value.dtype.name)
+    return value.item() in (limits.min, limits.max)

@@ -10,6 +10,7 @@ from golden_guard import words
 
 VERSION = 1
 UNASSIGNED = 2**64 - 1
+SILENT = "fell silent"
 
 _RECORD = re.compile(
     rb"(gg ([a-z]{1,8}) ([0-9a-f]{8})(?: ((?:[0-9a-f]{2}){1,24}))?) \*([0-9a-f]{8})(?:\r*\n)?"
@@ -108,7 +109,7 @@ class Listener:
     def fall_silent(self) -> None:
         """Nothing more comes of the current run."""
         if self._open:
-            self.stop("fell silent")
+            self.stop(SILENT)
 
     @property
     def _already_stopped(self) -> bool:

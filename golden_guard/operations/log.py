@@ -65,7 +65,9 @@ def _judge(
         return Result(findings=(replace(finding, twin=subject.name),))
     numbers = selected(subject.vectors, scenes)
     try:
-        outcomes, findings = runs.judge(own, numbers, subject.vectors, subject.c.spec.timeout)
+        outcomes, findings = runs.judge(
+            [[t] for t in own], numbers, subject.vectors, subject.c.spec.timeout
+        )
     except Stop as stop:
         outcomes, findings = [], list(stop.findings)
     compiler = words.printable(own[0].text("compiler")) or "an unknown compiler"

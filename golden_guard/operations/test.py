@@ -79,7 +79,7 @@ def _run(job: _Job, compilers: Executor, cancelled: Event) -> Result:
             path = build(c, job.toolchain, files, Path(folder), compilers)
             program = Program(path, len(every), c, job.toolchain)
             transcripts = execute(program, job.numbers, cancelled)
-        outcomes, findings = runs.judge(transcripts, job.numbers, vectors, c.spec.timeout)
+        outcomes, findings = runs.judge([transcripts], job.numbers, vectors, c.spec.timeout)
     except Stop as stop:
         outcomes, findings = [], list(stop.findings)
     placed = tuple(_placed(finding, job) for finding in findings)

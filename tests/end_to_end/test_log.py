@@ -135,3 +135,19 @@ def test_a_stream_reads_the_same_however_it_is_cut_and_whatever_comes_between(lo
         assert listener.transcripts == whole.transcripts
 
     same()
+
+
+def test_runs_that_differ_show_the_wrong_values_and_blame_no_state(doubler, log):
+    write_twice(doubler, "y[1] += 1;")
+    bad = capture(doubler)
+    for joined in (log + bad, bad + log):
+        finding = judged(doubler, joined)["findings"][0]
+        assert (finding["kind"], finding["values"][0]["index"]) == ("mismatch", [1])
+        assert "Another run in this log passes" in finding["hint"]
+
+
+def test_a_capture_that_stops_early_is_called_that(doubler, log):
+    (finding,) = judged(doubler, log[: log.rindex("gg done")])["findings"]
+    assert (finding["kind"], "capture stops too early" in finding["hint"]) == ("crash", True)
+    (finding,) = judged(doubler, log + log[: log.index("gg probes")])["findings"]
+    assert "stop before the end of the run" in finding["message"]

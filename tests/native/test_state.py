@@ -5,7 +5,7 @@ import pytest
 from golden_guard.findings import Exit
 from tests.support.project import kinds
 from tests.support.tools import COMPILERS, M4F
-from tests.support.twins import set_c, write_twice
+from tests.support.twins import set_c, write_copier, write_twice
 
 # Each stays within the tolerance, and is right on a first call.
 LEAKS = {
@@ -55,3 +55,23 @@ def test_a_fault_that_takes_several_calls_is_found(frozen, deed, fact):
     (finding,) = frozen.result("test")["findings"]
     assert (finding["kind"], finding["scene"]) == ("state", "large")
     assert f"on a later call the C {fact}" in finding["message"]
+
+
+@pytest.mark.parametrize("dtype", ["float32", "float64", "int16", "uint8"])
+@pytest.mark.parametrize("pick", ["fmax", "fmin"])
+def test_a_running_extreme_that_is_never_started_fails_and_one_that_is_passes(project, dtype, pick):
+    """Each value is one that the poison, left in the output, does not spoil."""
+    value = {"fmax": 200, "fmin": 5}[pick] if dtype != "int16" else {"fmax": 5, "fmin": -5}[pick]
+    call = f"out_{dtype} = {pick}(out_{dtype}, in_{dtype});"
+    write_copier(project, [dtype], [], f'def scene_one():\n "it"\n return {value}', call=call)
+    (finding,) = project.result("test")["findings"]
+    assert finding["kind"] == "state"
+    if (dtype, pick) != ("uint8", "fmin"):  # a 0 may come from anywhere
+        assert f"reads out_{dtype} before it writes it" in finding["message"]
+    project.configure(call, f"out_{dtype} = in_{dtype}; {call}")
+    project.ok("test")
+
+
+def test_adding_to_an_output_keeps_its_own_hint(frozen):
+    frozen.edit("twin.c", "y[i] =", "y[i] +=")
+    assert "clear it first in c.call" in frozen.run("test").out
