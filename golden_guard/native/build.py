@@ -36,27 +36,30 @@ def build(
     for job in jobs:
         job.result()
     scripts = [folder / name for name in parts if name.endswith(".ld")]
-    link = [*recipe.link([*map(str, [*units, *scripts])]), *_link_extras(recipe)]
-    steps.link(link, program := folder / "harness")
+    link = [*recipe.link([*map(str, [*units, *scripts])]), *_cxx_library(recipe)]
+    steps.link([[*link, *sweep] for sweep in _sweeps(toolchain)], program := folder / "harness")
     if steps.cache.has_grown:
         cache.trim()
     return program
 
 
-def _link_extras(recipe: Recipe) -> list[str]:
-    toolchain = recipe.toolchain
+def _sweeps(toolchain: Toolchain) -> list[list[str]]:
+    """The ways to link, in the order to try them."""
     if not toolchain.run:
-        sweep = "-Wl,-dead_strip" if sys.platform == "darwin" else "-Wl,--gc-sections"
-        return [sweep, *(["-lstdc++", "-lm"] if recipe.has_cxx else [])]
+        return [["-Wl,-dead_strip" if sys.platform == "darwin" else "-Wl,--gc-sections"]]
     # The user's own start-up may have a vector table that nothing refers to.
-    extras = ["-Wl,--gc-sections"] if toolchain.board else []
-    return extras + (["-lstdc++", "-lm"] if recipe.has_cxx and _has_cxx_library(recipe) else [])
+    return [["-Wl,--gc-sections"]] if toolchain.board else [[], ["-Wl,--gc-sections"]]
 
 
-def _has_cxx_library(recipe: Recipe) -> bool:
+def _cxx_library(recipe: Recipe) -> list[str]:
     """A cross compiler often comes without one, and most firmware needs none."""
-    question = [*recipe.toolchain.command, *recipe.toolchain.flags, "-print-file-name=libstdc++.a"]
-    return os.path.isabs(run(question, recipe.c.folder).stdout)
+    toolchain = recipe.toolchain
+    question = [*toolchain.command, *toolchain.flags, "-print-file-name=libstdc++.a"]
+    if recipe.has_cxx and (
+        not toolchain.run or os.path.isabs(run(question, recipe.c.folder).stdout)
+    ):
+        return ["-lstdc++", "-lm"]
+    return []
 
 
 class _Steps:
@@ -73,29 +76,30 @@ class _Steps:
             text = plain if arguments[-1].endswith(".s") else os.fsdecode(rule.read_bytes())
             return inputs.of_compile(command, text, self._home)
 
-        self._step([*arguments, "-c"], ["-MD", "-MT", "o", "-MF", str(rule)], product, read)
+        self._step([[*arguments, "-c"]], ["-MD", "-MT", "o", "-MF", str(rule)], product, read)
 
-    def link(self, arguments: Sequence[str], product: Path) -> None:
+    def link(self, ways: Sequence[Sequence[str]], product: Path) -> None:
         def read(command: Sequence[str], trace: str) -> Inputs | None:
             return inputs.of_link(command, trace, self._home)
 
-        self._step(arguments, ["-Wl,-t"], product, read)
+        self._step(ways, ["-Wl,-t"], product, read)
 
     def _step(
         self,
-        arguments: Sequence[str],
+        ways: Sequence[Sequence[str]],
         reporting: Sequence[str],
         product: Path,
         read: Callable[[Sequence[str], str], Inputs | None],
     ) -> None:
-        command = [*self._recipe.toolchain.command, *arguments]
-        entry = self.cache.entry(command)
-        if self.cache.fetch(entry, product):
+        commands = [[*self._recipe.toolchain.command, *arguments] for arguments in ways]
+        entries = [self.cache.entry(command) for command in commands]
+        if any(self.cache.fetch(entry, product) for entry in entries):
             return
-        done = run([*command, *reporting, "-o", str(product)], self._home)
-        if done.returncode != 0 or not product.is_file():
-            printed = done.stderr or done.stdout
-            raise Stop(build_errors.explain(command, printed, self._recipe))
-        with suppress(OSError):
-            if found := read(command[1:], done.stdout):
-                self.cache.store(entry, product, found)
+        for command, entry in zip(commands, entries, strict=True):
+            done = run([*command, *reporting, "-o", str(product)], self._home)
+            if done.returncode == 0 and product.is_file():
+                with suppress(OSError):
+                    if found := read(command[1:], done.stdout):
+                        self.cache.store(entry, product, found)
+                return
+        raise Stop(build_errors.explain(command, done.stderr or done.stdout, self._recipe))

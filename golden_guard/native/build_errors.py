@@ -48,6 +48,8 @@ def _link_hint(printed: str, recipe: Recipe) -> str:
             "The C++ library is missing. For Debian's Arm compiler: libstdc++-arm-none-eabi-newlib."
         )
     hint = "Check that c.sources and c.libs in the config hold all that the call needs."
+    if recipe.has_cxx or any("-fsanitize=" in word for word in recipe.toolchain.command):
+        hint += " What a global's initialiser names must be defined too, if only as a stand-in."
     if recipe.has_cxx:
         hint += ' Between C and C++, a header needs extern "C"; c.language says which the call is.'
     return hint

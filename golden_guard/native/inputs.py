@@ -14,8 +14,11 @@ SEARCH_PATHS = ("CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH", "LIBRARY_PATH")
 
 _PATH_FLAG = re.compile(r"^-(?:[ILTB]|iquote|isystem|idirafter|include|imacros)")
 _INCLUDED = re.compile(rb'include(?:_next)?[ \t(]*["<]([^">\n\0]+)[">]')
-# The assembler does not say which files it has read.
-_UNREPORTED = re.compile(rb'(?i:\.incbin)|\.include\s+\\?"')
+# Nobody reports what the assembler reads, or which file a macro asked about in vain.
+_UNREPORTED = re.compile(
+    rb'\.(?i:incbin)|\.include\s+\\?"'
+    rb"|__has_include(?<!define\s__has_include)(?:_next)?\s*\(\s*\w"
+)
 _SYSTEM_FOLDERS = ("/usr/local/include", "/usr/local/lib")
 
 
@@ -45,16 +48,20 @@ def named_in(arguments: Iterable[str], folder: Path) -> list[str]:
     return _paths((_PATH_FLAG.sub("", piece) for piece in pieces), folder)
 
 
+def prerequisites(rule: str) -> list[str]:
+    words = re.findall(r"(?:\\[ #]|\S)+", rule.replace("\\\n", " ").partition(": ")[2])
+    return [re.sub(r"\\([ #])", r"\1", word).replace("$$", "$") for word in words]
+
+
 def of_compile(arguments: Sequence[str], rule: str, folder: Path) -> Inputs | None:
     """`rule` is what -MD wrote. None: the inputs cannot be known."""
-    words = re.findall(r"(?:\\[ #]|\S)+", rule.replace("\\\n", " ").partition(": ")[2])
-    files = _paths((re.sub(r"\\([ #])", r"\1", w).replace("$$", "$") for w in words), folder)
+    files = _paths(prerequisites(rule), folder)
     texts = [Path(file).read_bytes() for file in files]
     if not files or any(map(_UNREPORTED.search, texts)):
         return None
     names = {os.fsdecode(name) for text in texts for name in _INCLUDED.findall(text)}
     # An #include of a macro spells no name, so each way to reach a file is watched too.
-    names |= {"/".join(Path(file).parts[-depth:]) for file in files for depth in (1, 2)}
+    names |= {"/".join(Path(file).parts[-depth:]) for file in files for depth in (1, 2, 3)}
     return _inputs(arguments, files, names, folder)
 
 
@@ -74,8 +81,8 @@ def of_link(arguments: Sequence[str], trace: str, folder: Path) -> Inputs | None
 def _inputs(
     arguments: Sequence[str], files: Sequence[str], names: Iterable[str], folder: Path
 ) -> Inputs | None:
-    if any(re.search("(^|,)@", word) for word in arguments):
-        return None  # more arguments stand in a file
+    if any(re.search("(^|,)(@|-MM)", word) for word in arguments):
+        return None  # more arguments stand in a file, or system headers go unreported
     named = named_in(arguments, folder)
     from_outside = (p for name in SEARCH_PATHS for p in os.environ.get(name, "").split(os.pathsep))
     # A folder that does not exist yet may come to, so every word of the command is kept.

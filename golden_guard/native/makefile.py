@@ -20,8 +20,11 @@ SWEEP = -Wl,$(if $(filter Darwin,$(shell uname)),-dead_strip,--gc-sections)
 """
 
 
-def render(recipe: Recipe, home: str, top: str) -> str:
-    """Commands run in `home`, from where `top` leads back to the Makefile."""
+def render(recipe: Recipe, home: str, top: str, searched: Iterable[str]) -> str:
+    """Commands run in `home`, from where `top` leads back to the Makefile.
+
+    A searched folder must exist even if it is empty, for an #include may lead through it.
+    """
     units = {f"build/{number}.o": unit for number, unit in enumerate(recipe.units())}
     compiler = f"\tcd {_words([home])} && $(CC)"
     link = _words(recipe.link([f"{top}/{name}" for name in units]))
@@ -42,7 +45,7 @@ def render(recipe: Recipe, home: str, top: str) -> str:
         "\trm -rf build",
         "",
         "folders:",
-        f"\tmkdir -p build {_words([home])}",
+        f"\tmkdir -p build {_words(searched)}",
         "",
         "build/golden_test: $(OBJECTS)",
         f"{compiler} {link} {libraries}$(SWEEP) $(CFLAGS) $(LDFLAGS) -o {top}/$@",

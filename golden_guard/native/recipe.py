@@ -19,6 +19,7 @@ _CXX_SUFFIXES = (".cpp", ".cc", ".cxx", ".c++", ".C", ".ino")
 _SOURCE_SUFFIXES = (".c", ".s", ".S", *_CXX_SUFFIXES)
 _CXX_FLAG = re.compile(r"-std=\w+\+\+|-f(no-)?(rtti|threadsafe-statics|use-cxa-atexit|permissive)")
 _FOR_THE_LINKER = re.compile(r"-(Wl,|[lL]).+|[^-].*\.(a|o|so|dylib|ld|lds)")
+_FOR_A_MAKEFILE = ("-MD", "-MMD", "-MP")  # the cache asks for the dependencies in its own way
 _FORCES_A_HEADER = ("-include", "-imacros")
 _TAKES_A_FILE = (*_FORCES_A_HEADER, "-T", "-Xlinker")
 
@@ -48,12 +49,14 @@ class Recipe:
         """The arguments for each object file, the source last."""
         spec = self.c.spec
         for number, name in enumerate(spec.sources):
-            yield self._users(os.path.join(".", name), _is_cxx(name), f"gg_users_main_{number}")
+            cxx = _is_cxx(name)
+            renaming = [f"-Dmain=gg_users_main_{number}", *self._allowed_only_to_main(cxx)]
+            yield self._users(os.path.join(".", name), cxx, renaming)
         cxx = spec.language == "c++"
-        *flags, source = self._users(self._path(adapter.FILE), cxx, "gg_users_main")
-        yield [*flags, *(() if cxx else _STRICT_CALL), source]
+        strict = () if cxx else _STRICT_CALL
+        yield self._users(self._path(adapter.FILE), cxx, ["-Dmain=gg_users_main", *strict])
         for name in self._sorted_flags()[1]:  # a board's start-up, which calls the real main()
-            yield [*self._flags(_is_cxx(name)), *_language(name, _is_cxx(name)), name]
+            yield self._users(name, _is_cxx(name), ["-iquote", self.harness_folder])
         # The user's flags may choose the ABI, so the harness needs them too. Not so their warnings.
         for name in self.parts:
             yield [
@@ -80,7 +83,8 @@ class Recipe:
 
     @property
     def _all_flags(self) -> list[str]:
-        return [*self.c.spec.flags, *self.toolchain.flags]
+        flags = (*self.c.spec.flags, *self.toolchain.flags)
+        return [flag for flag in flags if flag not in _FOR_A_MAKEFILE]
 
     @property
     def _defaults(self) -> list[str]:
@@ -113,7 +117,15 @@ class Recipe:
             *filter(suits, self._sorted_flags()[0]),
         ]
 
-    def _users(self, source: str, cxx: bool, main: str) -> list[str]:
+    def _allowed_only_to_main(self, cxx: bool) -> list[str]:
+        """Under another name, main() would need a prototype and a return."""
+        warnings = ["return-type", "missing-declarations"]
+        if not cxx or "clang" in self.toolchain.compiler:
+            warnings.append("missing-prototypes")
+        fatal = any(flag.startswith("-Werror") for flag in self._all_flags)
+        return [f"-Wno-error={warning}" for warning in warnings if fatal]
+
+    def _users(self, source: str, cxx: bool, more: Sequence[str]) -> list[str]:
         c, hides = self.c, harness.hides_the_c_library(self.c)
         return [
             *(part for path in c.quote_folders for part in ("-iquote", relative(path, c.folder))),
@@ -123,7 +135,8 @@ class Recipe:
             *(["-idirafter", self._path(harness.STUBS)] if c.spec.stubs else ()),
             *(f"-D{define}" for define in c.spec.defines),
             *self._flags(cxx),
-            f"-Dmain={main}",
+            *more,
+            *(["-include", "Arduino.h"] if source.endswith(".ino") else ()),
             *_language(source, cxx),
             source,
         ]

@@ -1,4 +1,4 @@
-"""The user's files that a build may read, found with no compiler.
+"""The user's files that a build may read.
 
 Every branch of an #if is followed, since the export may be built for any target.
 """
@@ -7,40 +7,65 @@ from __future__ import annotations
 
 import os
 import re
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from pathlib import Path
 
-from golden_guard.files import beside
-from golden_guard.native import inputs
+from golden_guard.errors import Stop
+from golden_guard.native import harness, inputs, toolchain
+from golden_guard.native.recipe import Recipe
 from golden_guard.twin.c_side import CSide
 
 # A #define or a macro such as INCBIN() may name a file too, so any quoted name is tried.
 _NAME = re.compile(rb'(?<=["<])([^"<>\\\n\0]{1,200})\\?[">]')
+_COMPUTED = re.compile(rb"^[ \t]*#[ \t]*include[ \t]+\w", re.M)
 _NAMING_LINE = re.compile(rb"^[ \t]*#.*|^.*(?i:incbin|\.include).*", re.M)
 
 
-def gather(c: CSide) -> list[Path]:
+def gather(c: CSide) -> tuple[dict[Path, bytes], list[Path]]:
+    """The files by the paths that the build spells, and the folders that it searches."""
     spec = c.spec
     # An absolute path in a flag is part of the machine's set-up, and stays where it is.
     flags = [flag for flag in (*spec.flags, *spec.libs) if not re.search(r"(^(-\w+)?|[,=])/", flag)]
-    named = [beside(c.folder, path) for path in inputs.named_in(flags, c.folder)]
-    folders = [
-        *c.quote_folders,
-        *(beside(c.folder, name) for name in spec.include),
-        *filter(os.path.isdir, named),
-    ]
+    named = [Path(path) for path in inputs.named_in(flags, c.folder)]
+    searched = (*c.quote_folders, *(c.folder / name for name in spec.include), *named)
+    folders = list(filter(os.path.isdir, searched))
     libraries = (f"lib{name.removeprefix('-l')}.a" for name in (*spec.libs, *spec.flags))
     in_config = "\n".join(f"#{line}" for line in (*spec.defines, *spec.call.split("\n")))
     names = [*(name.strip("<>") for name in spec.headers), *libraries, *_names(in_config.encode())]
     names += flags  # as after -include
-    waiting = [*(beside(c.folder, name) for name in spec.sources), *named]
-    waiting += [beside(folder, name) for folder in folders for name in names]
-    found: dict[Path, None] = {}
+    starts = [*(c.folder / name for name in spec.sources), *named]
+    found = _follow([*starts, *(folder / name for folder in folders for name in names)], folders)
+    if any(map(_COMPUTED.search, found.values())):
+        found |= _follow(list(_by_the_compiler(c)), folders)
+    return found, [_spelt(folder) for folder in folders]
+
+
+def _follow(waiting: list[Path], folders: Sequence[Path]) -> dict[Path, bytes]:
+    found: dict[Path, bytes] = {}
+    real = set()  # a folder that links to itself has endless spellings
     while waiting:
-        if (path := waiting.pop()) not in found and os.path.isfile(path):
-            found[path] = None
-            included = _names(path.read_bytes())
-            waiting += [beside(f, name) for f in (path.parent, *folders) for name in included]
-    return sorted(found)
+        path = waiting.pop()
+        if _spelt(path) not in found and os.path.isfile(path):
+            text = found[_spelt(path)] = path.read_bytes()
+            if path.resolve() not in real:
+                real.add(path.resolve())
+                waiting += [f / name for name in _names(text) for f in (path.parent, *folders)]
+    return found
+
+
+def _spelt(path: Path) -> Path:
+    """The export has no symbolic links, so there ".." always undoes the step before it."""
+    return Path(os.path.normpath(path))
+
+
+def _by_the_compiler(c: CSide) -> Iterator[Path]:
+    """Only a preprocessor can tell which file a macro puts together."""
+    with suppress(Stop):
+        found = toolchain.find(toolchain.chosen(())[0], {}, c.folder)
+        for unit in Recipe(c, found, str(harness.FOLDER), ()).units():
+            rule = toolchain.run([*found.command, *unit, "-MM", "-MG"], c.folder).stdout
+            yield from (c.folder / n for n in inputs.prerequisites(rule) if not os.path.isabs(n))
 
 
 def _names(text: bytes) -> list[str]:

@@ -40,18 +40,19 @@ def export(configs: Sequence[Path], folder: Path, scenes: Sequence[str]) -> int:
 
 def _contents(subject: Subject, numbers: Sequence[int]) -> dict[str, bytes]:
     c, vectors = _with_relative_paths(subject.c), subject.vectors
-    sources = user_files.gather(c)
-    root = Path(os.path.commonpath([c.folder, *(path.parent for path in sources)]))
+    sources, folders = user_files.gather(c)
+    root = Path(os.path.commonpath([*folders, *(path.parent for path in sources)]))
     home = Path("src", relative(c.folder, root))
     top = "/".join(".." for _ in home.parts)
     part = harness.subset(vectors, numbers)
     frozen = subject.header if len(numbers) == len(vectors.scenes) else header.render(part).encode()
     own = harness.files(c, vectors, numbers, frozen, subject.vectors_id) | harness.shipped(_PARTS)
+    searched = dict.fromkeys(Path("src", relative(path, root)).as_posix() for path in folders)
     recipe = Recipe(c, Toolchain("cc", ()), f"{top}/harness", _PARTS)
     return {
-        "Makefile": os.fsencode(makefile.render(recipe, home.as_posix(), top)),
+        "Makefile": os.fsencode(makefile.render(recipe, home.as_posix(), top, searched)),
         **{f"harness/{name}": data for name, data in own.items()},
-        **{f"src/{relative(path, root)}": path.read_bytes() for path in sources},
+        **{f"src/{relative(path, root)}": data for path, data in sources.items()},
     }
 
 

@@ -63,6 +63,30 @@ def test_test_and_make_run_and_its_log_give_one_verdict(doubler, statement, opti
     assert verdict(made.out) == verdict(here.out)
 
 
+@pytest.mark.parametrize("pick", ["fmaxf", "fminf"])
+@pytest.mark.parametrize("options", [[], ["CFLAGS=-U__unix__"]], ids=["processes", "a board"])
+def test_an_output_that_is_read_first_fails_there_too(doubler, pick, options):
+    doubler.edit("twin.c", "2 * x[i]", f"{pick}(y[i], 2 * x[i])")
+    doubler.ok("update")
+    doubler.ok("export", "out")
+    assert verdict(make_run(doubler, *options).out)[0] == [("FAIL", "small"), ("FAIL", "large")]
+
+
+def test_headers_behind_an_empty_folder_a_link_or_a_macro_come_along(doubler):
+    for name in ("inc/pub/unused", "inc/priv/a", "sdk/inc/b", "boards/nano"):
+        doubler.write(f"{name}.h", "")
+    doubler.write("sdk/src/dsp.c", '#include "../inc/b.h"\n')
+    (doubler / "dsp").symlink_to("sdk/src")
+    macros = "#define S(x) #x\n#define TEXT(x) S(x)\n"
+    doubler.append("twin.c", f'{macros}#include "../priv/a.h"\n#include TEXT(boards/BOARD.h)')
+    doubler.configure("[twin.c]", "[twin.c, dsp/dsp.c]")
+    set_c(doubler, "include: [inc/pub]", "defines: {BOARD: nano}")
+    doubler.ok("update")
+    doubler.ok("export", "out")
+    made = make_run(doubler)
+    assert made.code == 0, made.out
+
+
 def test_a_stateful_twin_gets_a_fresh_process_for_each_scene(doubler):
     write_twice(doubler, "static int calls; y[0] += calls++;")
     set_c(doubler, "stateful: true")

@@ -94,6 +94,22 @@ def test_a_header_that_was_only_asked_about_is_seen(frozen, how):
     assert frozen.run("test", env={"CPATH": "other"} if how == "CPATH" else {}).code == Exit.WRONG
 
 
+def test_a_header_that_a_macro_asked_about_is_seen(frozen):
+    write_twice(frozen, '\n#define LOCAL "local.h"\n#if __has_include(LOCAL)\ny[0] = 0;\n#endif')
+    frozen.ok("test")
+    frozen.write("local.h", "")
+    assert frozen.run("test").code == Exit.WRONG
+
+
+@pytest.mark.parametrize(("cc", "flags"), [("cc", "-MMD, -MP, "), ("cc -MMD", "")])
+def test_a_system_header_is_seen_whatever_the_users_dependency_flags(frozen, cc, flags):
+    write_twice(frozen, "\n#include <off.h>\ny[0] += OFF;")
+    set_c(frozen, f"flags: [{flags}-isystem, sdk]")
+    for value, code in ((0, Exit.OK), (1, Exit.WRONG)):
+        frozen.write("sdk/off.h", f"#define OFF {value}\n")
+        assert frozen.run("test", "--cc", cc).code == code
+
+
 def test_a_changed_flag_and_a_changed_file_of_flags_are_seen(frozen):
     write_twice(frozen, "y[0] += OFF;")
     set_c(frozen, "flags: [-DOFF=0]")

@@ -39,7 +39,11 @@ def test_warnings_stop_nothing_and_the_users_werror_spares_our_code(frozen, cc):
     write_twice(frozen, "int unused; char *p = (unsigned char *)0;\n#warning old code")
     frozen.ok("test", "--cc", cc)
     write_twice(frozen, "")
-    set_c(frozen, 'flags: [-std=c11, -Wall, -Wextra, -Wpedantic, -Wconversion, -Werror, "-Wl,-O1"]')
+    frozen.edit("twin.c", "void twice", '#include "twin.h"\nint main(void) {}\nvoid twice')
+    set_c(
+        frozen,
+        'flags: [-std=c11, -Wall, -Wextra, -Wpedantic, -Wmissing-prototypes, -Werror, "-Wl,-O1"]',
+    )
     passes_here_and_exported(frozen, cc)
 
 
@@ -109,10 +113,18 @@ def test_arduino_code_builds_with_the_stubs_and_abs_keeps_fractions(frozen, cc, 
     code = (
         f"void twice(const float *x, float *y) {{ {serial} for (byte i = 0; i < 4; i++) {body} }}"
     )
-    frozen.write(name, f"#include <Arduino.h>\n{code}")
+    frozen.write(name, code if serial else f"#include <Arduino.h>\n{code}")
     frozen.configure("[twin.c]", f"[{name}]")
     set_c(frozen, "stubs: true", f"language: {'c++' if serial else 'c'}")
     passes_here_and_exported(frozen, cc)
+
+
+def test_firmware_may_use_names_that_posix_has(frozen):
+    frozen.write(
+        "bus.c", "int alarm, pipe; int write(int r) { return r; } int read(void) { return 0; }"
+    )
+    frozen.configure("[twin.c]", "[twin.c, bus.c]")
+    passes_here_and_exported(frozen, "gcc")
 
 
 def test_a_forced_header_is_for_the_users_code_alone(frozen):

@@ -133,14 +133,7 @@ def test_toolchains_run_side_by_side(frozen):
 
 @ARM
 def test_a_board_of_the_users_own_with_its_start_up_among_the_flags(frozen):
-    frozen.write(
-        "board/start.c",
-        """
-        void _start(void);
-        __attribute__((section(".vectors"))) void (*const table[])(void) = {
-            (void (*)(void))0x20010000, _start};
-        """,
-    )
+    frozen.write("board/start.c", docs.blocks("docs/toolchains.md", "c")[0])
     frozen.append("golden-guard.yaml", docs.blocks("docs/toolchains.md", "yaml")[0])
     assert frozen.result("test")["compared"] == 3 * 8
     write_twice(frozen, "if (x[0] == 100) y[1] = 0;")
@@ -192,3 +185,22 @@ def test_a_mistyped_toolchain_is_bad_usage(frozen, entry, fact):
 def test_the_vectors_of_format_1_are_green_on_the_emulated_core(project):
     shutil.copytree(ROOT / "tests/formats/1", project.folder, dirs_exist_ok=True)
     project.ok("test", "--cc", "cortex-m4f")
+
+
+def test_an_own_toolchain_leaves_out_main_and_may_bring_the_hook(frozen):
+    frozen.append("twin.c", "void HAL_Init(void);\nint main(void) { HAL_Init(); }")
+    hook = "void gg_write(const char *text) { fputs(text, stderr); }"
+    frozen.write("uart.c", f'#include <stdio.h>\n#include "golden_guard.h"\n{hook}')
+    write_program(frozen / "monitor", '"$1" 2>&1 > /dev/null')
+    entry = '{cc: cc, flags: [uart.c], run: "./monitor {exe}"}'
+    frozen.append("golden-guard.yaml", f"toolchains: {{it: {entry}}}")
+    assert frozen.result("test")["compared"] == 8
+
+
+@ARM
+@pytest.mark.parametrize(("megabytes", "found"), [(2.9, []), (3.1, ["crash"] * 2)])
+def test_the_emulated_stack_ends_at_3_megabytes(frozen, megabytes, found):
+    write_twice(frozen, f"volatile char deep[{int(megabytes * 2**20)}]; deep[0] = 1;")
+    result = frozen.result("test", "--cc", "cortex-m4f")
+    assert kinds(result) == found
+    assert all("took a HardFault" in finding["message"] for finding in result["findings"])
