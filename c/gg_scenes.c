@@ -70,7 +70,7 @@ static uint64_t extreme(const gg_port *port)
 {
     const uint64_t sign = sign_bit(port);
     if (port->kind == 'f') {
-        const uint64_t most = port->width == 4 ? UINT64_C(0x7F7FFFFF) : UINT64_C(0x7FEFFFFFFFFFFFFF);
+        const uint64_t most = port->width == 4 ? 0x7F7FFFFF : UINT64_C(0x7FEFFFFFFFFFFFFF);
         return filling == GG_HIGHEST ? most : most | sign;
     }
     return (filling == GG_HIGHEST ? UINT64_MAX : 0) ^ (port->kind == 'i' ? sign : 0);
