@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
@@ -12,6 +13,7 @@ from golden_guard.native.protocol import SILENT, Reading, Transcript
 from golden_guard.result import SceneOutcome
 from golden_guard.vectors.model import Golden, Vectors
 
+_HASH = re.compile(r'"([0-9a-f]{12})"')  # any other CONTRACT_HASH is a macro of the user's own
 _MID_SCENE = "in the middle of the scene"
 _PASSES_ELSEWHERE = "Another run in this log passes the scene, but every run counts."
 
@@ -53,9 +55,9 @@ def _by_scene(run: Sequence[Transcript]) -> dict[int, list[Reading]]:
 
 def _of_program(transcript: Transcript, vectors: Vectors, timeout: float) -> Iterator[Finding]:
     yield from soundness.gaps(transcript)
-    compiled, frozen = transcript.text("contract").strip('"'), vectors.contract_hash
-    if vectors.constants and len(compiled) == len(frozen) and compiled != frozen:
-        fact = f"the C includes a header made from contract {compiled}; the vectors carry {frozen}."
+    ours, frozen = _HASH.fullmatch(transcript.text("contract")), vectors.contract_hash
+    if vectors.constants and ours and ours[1] != frozen:
+        fact = f"the C includes a header made from contract {ours[1]}; the vectors carry {frozen}."
         yield Finding(Kind.STALE, fact, "Look for an old copy of the contract's header.")
     if transcript.bad_exit:
         yield endings.judge(transcript.bad_exit, timeout, "outside any scene")

@@ -91,3 +91,12 @@ def test_one_scene_can_be_chosen_and_an_unknown_one_is_bad_usage(imu):
 )
 def test_a_compiler_is_named_by_its_own_account(banner, name):
     assert identify(banner) == name
+
+
+@pytest.mark.parametrize(("text", "found"), [('"0123456789ab"', ["stale"]), ("0x1234abcdUL", [])])
+def test_another_contracts_hash_is_stale_and_a_macro_of_the_users_own_is_not(doubler, text, found):
+    doubler.write("contract.yaml", "GAIN: 2.0\n")
+    doubler.append("golden-guard.yaml", "contract: contract.yaml")
+    doubler.append("twin.h", f"#define CONTRACT_HASH {text}")
+    doubler.ok("update")
+    assert kinds(doubler.result("test")) == found
