@@ -81,8 +81,11 @@ static void fill(unsigned output)
     const gg_port *port = &gg_outputs[output];
     void *values = gg_buffers[GG_INPUT_COUNT + output].values;
     unsigned long i;
-    fill_with_poison(port, &scene->expected[output], values);
-    for (i = 0; filling != GG_POISON && i < scene->expected[output].count; i++) {
+    if (filling == GG_POISON) {
+        fill_with_poison(port, &scene->expected[output], values);
+        return;
+    }
+    for (i = 0; i < scene->expected[output].count; i++) {
         store(values, port->width, i, extreme(port));
     }
 }

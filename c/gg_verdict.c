@@ -20,7 +20,7 @@ static void write_count(unsigned long number, const char *noun, const char *then
     gg_write(then);
 }
 
-/* A description may hold a line break, or a terminal's control codes. */
+/* A description may hold a terminal's control codes. */
 static void write_on_one_line(const char *text)
 {
     char letter[2] = {0, 0};

@@ -17,7 +17,7 @@ _SCRATCH = "If the firmware may overwrite this input, give it `scratch: true` in
 def judge(scene: Golden, reading: Reading, interface: Interface) -> Finding | None:
     if not reading.strays:
         return None
-    ports = (*interface.inputs, *interface.outputs)
+    ports = interface.ports
     deeds = [_deed(word, ports[buffer], place, scene) for word, buffer, place in reading.strays]
     hint = _SCRATCH if all(word == "changed" for word, _, _ in reading.strays) else _BOUNDS
     return Finding(Kind.MEMORY, f"the C {words.listed(deeds)}.", hint)

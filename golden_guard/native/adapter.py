@@ -20,7 +20,7 @@ _WIDE_DOUBLE = "typedef char gg_float64_needs_a_double_of_8_bytes[sizeof(double)
 
 def source(c: CSide, vectors: Vectors) -> str:
     interface = vectors.interface
-    ports = (*interface.inputs, *interface.outputs)
+    ports = interface.ports
     lengths = {name: number for number, name in enumerate(length_names(interface))}
     # C has no references, so a name stays a real array only by standing for the member itself.
     call = c_text.renamed(c.spec.call, {p.name: _values(p) for p in ports if not p.is_free})

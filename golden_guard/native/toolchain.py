@@ -65,12 +65,13 @@ def find(name: str, configured: Mapping[str, ToolchainSpec], folder: Path) -> To
     command = located("compiler", preset.cc)
     runner = (own and own.run) or preset.run
     try:
-        banner = said(run([*command, "--version"], start))
+        version = run([*command, "--version"], start)
     except OSError as error:
         raise unusable(f'the compiler "{cc}" cannot be started ({error.strerror}).') from None
     if preset.needs_fma and not _has_fma(command[0]):
         fact = f"this computer's processor has no fused multiply-add, so {name} cannot run."
         raise unusable(fact, "Use another computer, or cortex-m4f, which is emulated and fuses.")
+    banner = version.stdout + version.stderr
     return Toolchain(
         name,
         command,
@@ -106,7 +107,3 @@ def run(command: Sequence[str], folder: Path | None) -> subprocess.CompletedProc
         encoding="utf-8",
         errors="replace",
     )
-
-
-def said(done: subprocess.CompletedProcess[str]) -> str:
-    return done.stdout + done.stderr

@@ -61,4 +61,4 @@ def _vector_files(layout: Layout) -> Iterator[Path]:
 
 
 def _names(interface: Interface) -> list[str]:
-    return [port.name for port in (*interface.inputs, *interface.outputs)]
+    return [port.name for port in interface.ports]

@@ -9,16 +9,15 @@ from dataclasses import replace
 from pathlib import Path
 
 from golden_guard import words
-from golden_guard.errors import Stop
+from golden_guard.errors import Problems, Stop
 from golden_guard.files import beside, normalised, read_text, relative, shown, write_together
 from golden_guard.findings import Finding, Kind, Place
 from golden_guard.native import harness, makefile, user_files
 from golden_guard.native.recipe import Recipe
 from golden_guard.native.toolchain import Toolchain
-from golden_guard.operations.subject import Subject, open_subject, require_known, selected
+from golden_guard.operations.subject import Subject, open_subjects, selected
 from golden_guard.twin.c_side import CSide
 from golden_guard.twin.discovery import twin_name
-from golden_guard.twin.layout import Layout
 from golden_guard.vectors import header
 
 MANIFEST = ".golden-guard-export"
@@ -31,8 +30,10 @@ def export(configs: Sequence[Path], folder: Path, scenes: Sequence[str]) -> int:
     if len(configs) > 1:
         fact = f"an export holds one twin, and there are {words.listed(map(twin_name, configs))}."
         raise Stop(Finding(Kind.CONFIG, fact, "Name one: golden-guard export DIR PATH."))
-    subject = open_subject(twin_name(configs[0]), Layout.read(configs[0]))
-    require_known(scenes, [subject])
+    problems = Problems()
+    subjects = open_subjects(configs, scenes, problems)
+    problems.stop_if_any()
+    (subject,) = subjects
     numbers = selected(subject.vectors, scenes)
     _write(folder, _contents(subject, numbers))
     return len(numbers)

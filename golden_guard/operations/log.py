@@ -14,21 +14,16 @@ from golden_guard.files import shown
 from golden_guard.findings import Kind, Place
 from golden_guard.native import protocol
 from golden_guard.native.protocol import Listener, Transcript
-from golden_guard.operations.subject import Subject, open_subject, require_known, selected
+from golden_guard.operations.subject import Subject, open_subjects, selected
 from golden_guard.result import Result, Run, merge
-from golden_guard.twin.discovery import twin_name
-from golden_guard.twin.layout import Layout
 
 TOOLCHAIN = "log"
 
 
 def judge_log(configs: Sequence[Path], log: Path, scenes: Sequence[str]) -> Result:
-    problems, subjects, place = Problems(), [], Place(shown(log))
-    for config in configs:
-        with problems.about(name := twin_name(config)):
-            subjects.append(open_subject(name, Layout.read(config)))
+    problems, place = Problems(), Place(shown(log))
+    subjects = open_subjects(configs, scenes, problems)
     problems.stop_if_any()
-    require_known(scenes, subjects)
     transcripts = _read(log, place)
     if not {t.vectors_id for t in transcripts} & {s.vectors_id for s in subjects}:
         fact = "this log comes from other vectors than the ones here."

@@ -4,16 +4,18 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from pathlib import Path
 
 from golden_guard import words
 from golden_guard.checks import stamps
-from golden_guard.errors import Stop
+from golden_guard.errors import Problems, Stop
 from golden_guard.files import normalised
 from golden_guard.findings import Exit, Finding, Kind, verdict
 from golden_guard.native import harness
 from golden_guard.operations.stamps import stamped_vectors
 from golden_guard.twin.c_side import CSide
 from golden_guard.twin.contract import contract_hash
+from golden_guard.twin.discovery import twin_name
 from golden_guard.twin.layout import Layout
 from golden_guard.twin.load import load_c_side, open_twin
 from golden_guard.vectors import envelope
@@ -27,14 +29,24 @@ class Subject:
     layout: Layout
     vectors: Vectors
     header: bytes
+    vectors_id: str
     c: CSide
 
-    @property
-    def vectors_id(self) -> str:
-        return harness.vectors_id(self.header, self.vectors)
+
+def open_subjects(
+    configs: Sequence[Path], scenes: Sequence[str], problems: Problems
+) -> list[Subject]:
+    """Those that open. Where all do, each of `scenes` must be in one of them."""
+    subjects = []
+    for config in configs:
+        with problems.about(name := twin_name(config)):
+            subjects.append(_open(name, Layout.read(config)))
+    if not problems:
+        _require_known(scenes, subjects)
+    return subjects
 
 
-def open_subject(name: str, layout: Layout) -> Subject:
+def _open(name: str, layout: Layout) -> Subject:
     try:
         sealed = stamped_vectors(layout)
     except Stop as stale:
@@ -43,7 +55,8 @@ def open_subject(name: str, layout: Layout) -> Subject:
     with stamps.blaming_the_json(layout):
         vectors = decode(sealed)
     header = normalised(layout.header.read_bytes())
-    return Subject(name, layout, vectors, header, load_c_side(layout, vectors.constants))
+    c = load_c_side(layout, vectors.constants)
+    return Subject(name, layout, vectors, header, harness.vectors_id(header, vectors), c)
 
 
 def _explained(stale: Stop, layout: Layout) -> Sequence[Finding]:
@@ -68,7 +81,7 @@ def selected(vectors: Vectors, wanted: Sequence[str]) -> list[int]:
     ]
 
 
-def require_known(wanted: Sequence[str], subjects: Sequence[Subject]) -> None:
+def _require_known(wanted: Sequence[str], subjects: Sequence[Subject]) -> None:
     known = [scene.name for subject in subjects for scene in subject.vectors.scenes]
     unknown = [n for n in wanted if not any(selected(s.vectors, [n]) for s in subjects)]
     if unknown:

@@ -4,9 +4,8 @@ from __future__ import annotations
 
 import os
 import tempfile
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from concurrent.futures import Executor, ThreadPoolExecutor
-from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
 from threading import Event
@@ -18,10 +17,8 @@ from golden_guard.native import harness, toolchain
 from golden_guard.native.build import build
 from golden_guard.native.execute import Program, execute
 from golden_guard.native.toolchain import Toolchain
-from golden_guard.operations.subject import Subject, open_subject, require_known, selected
+from golden_guard.operations.subject import Subject, open_subjects, selected
 from golden_guard.result import Result, Run, merge
-from golden_guard.twin.discovery import twin_name
-from golden_guard.twin.layout import Layout
 
 
 @dataclass(frozen=True)
@@ -33,13 +30,8 @@ class _Job:
 
 def test(configs: Sequence[Path], compilers: Sequence[str], scenes: Sequence[str]) -> Result:
     problems = Problems()
-    subjects, jobs, names = [], [], []
-    for config in configs:
-        with problems.about(name := twin_name(config)):
-            subjects.append(open_subject(name, Layout.read(config)))
-    if not problems:
-        require_known(scenes, subjects)
-    for subject in subjects:
+    jobs, names = [], []
+    for subject in open_subjects(configs, scenes, problems):
         c, numbers = subject.c, selected(subject.vectors, scenes)
         for name in toolchain.chosen(compilers, c.toolchains) if numbers else ():
             names.append(name)
@@ -50,19 +42,11 @@ def test(configs: Sequence[Path], compilers: Sequence[str], scenes: Sequence[str
 
 def _in_parallel(jobs: Sequence[_Job]) -> list[Result]:
     """Toolchains run side by side. Each takes its twins in turn, since it may be a single board."""
-    with _workers({job.toolchain.name for job in jobs}) as (lanes, compilers, cancelled):
-        started = [
-            lanes[job.toolchain.name].submit(_run, job, compilers, cancelled) for job in jobs
-        ]
-        return [future.result() for future in started]
-
-
-@contextmanager
-def _workers(names: set[str]) -> Iterator[tuple[dict[str, ThreadPoolExecutor], Executor, Event]]:
-    lanes = {name: ThreadPoolExecutor(1) for name in names}
+    lanes = {job.toolchain.name: ThreadPoolExecutor(1) for job in jobs}
     compilers, cancelled = ThreadPoolExecutor(os.cpu_count()), Event()
     try:
-        yield lanes, compilers, cancelled
+        started = [lanes[j.toolchain.name].submit(_run, j, compilers, cancelled) for j in jobs]
+        return [future.result() for future in started]
     finally:
         cancelled.set()  # after Ctrl-C, so that no lane sits out an endless loop
         for pool in (*lanes.values(), compilers):

@@ -98,6 +98,11 @@ class Interface:
     reference_refuses: str | None = None
 
     @property
+    def ports(self) -> tuple[Port, ...]:
+        """In the order by which the harness numbers its buffers."""
+        return (*self.inputs, *self.outputs)
+
+    @property
     def typical(self) -> dict[str, int]:
         return {size.name: size.typical for size in self.sizes}
 
