@@ -5,13 +5,14 @@ from __future__ import annotations
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from enum import Enum
+from typing import Literal
 
 from golden_guard.findings import Difference, Exit, Finding, verdict
 
 RESULT_FORMAT = 1
 
 
-class Sort(Enum):
+class Sort(str, Enum):
     ADDED = "added"
     MOVED = "moved"
     REMOVED = "removed"
@@ -43,11 +44,25 @@ class Proposal:
     scenes: int
     comparisons: int
     changes: tuple[Change, ...]
-    former_file: str | None = None  # where the old vectors were found, if under another name
+    notes: tuple[str, ...] = ()
 
     @property
     def needs_reason(self) -> bool:
         return any(change.needs_reason for change in self.changes)
+
+
+@dataclass(frozen=True)
+class TwinDiff:
+    """How a twin's vectors differ from those of an earlier commit."""
+
+    twin: str
+    state: Literal["kept", "added", "removed", "renamed"]
+    changes: tuple[Change, ...]
+    old_hash: str | None = None
+    new_hash: str | None = None
+    former: str | None = None  # its name before it was renamed
+    reason: str | None = None  # only one that is new since that commit
+    unexplained: bool = False  # a change needs a reason, and there is no new one
 
 
 @dataclass(frozen=True)
@@ -97,6 +112,8 @@ class Result:
     findings: tuple[Finding, ...] = ()
     fresh: tuple[Fresh, ...] = ()
     runs: tuple[Run, ...] = ()
+    notes: tuple[str, ...] = ()  # worth a word, though they fail nothing
+    diffs: tuple[TwinDiff, ...] = ()
 
     @property
     def exit(self) -> Exit:
@@ -129,4 +146,6 @@ def merge(results: Iterable[Result], name: str = "") -> Result:
         tuple(dict.fromkeys(finding for part in parts for finding in part.findings)),
         tuple(dict.fromkeys(fresh for part in parts for fresh in part.fresh)),
         tuple(run for part in parts for run in part.runs),
+        tuple(dict.fromkeys(note for part in parts for note in part.notes)),
+        tuple(dict.fromkeys(diff for part in parts for diff in part.diffs)),
     )

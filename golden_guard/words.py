@@ -18,6 +18,10 @@ def listed(items: Iterable[str], last: str = "and", most: int = 12) -> str:
     return f"{', '.join(words[:-1])} {last} {words[-1]}" if len(words) > 1 else "".join(words)
 
 
+def in_scenes(names: list[str]) -> str:
+    return f"in scene{'s' * (len(names) > 1)} {listed(names, most=3)}"
+
+
 def closest(word: str, known: Iterable[str]) -> str | None:
     by_lower = {name.lower(): name for name in known}
     matches = difflib.get_close_matches(word.lower(), by_lower, n=1)

@@ -80,7 +80,7 @@ def github():
 def release(tmp_path_factory):
     """This checkout as it stands, committed and tagged in a repository of its own."""
     clone = Project(tmp_path_factory.mktemp("release"))
-    for name in ("golden_guard", "c", "scenes", "scripts"):
+    for name in ("golden_guard", "c", "hooks", "scenes", "scripts"):
         ignore = shutil.ignore_patterns("__pycache__")
         shutil.copytree(ROOT / name, clone.folder / name, ignore=ignore)
     for name in ("pyproject.toml", "README.md", "LICENSE", "action.yml", ".pre-commit-hooks.yaml"):

@@ -4,7 +4,8 @@ import signal
 import pytest
 
 from golden_guard.errors import Stop
-from golden_guard.files import normalised, write_together
+from golden_guard.files import normalised
+from golden_guard.writing import write_together
 
 
 @pytest.fixture

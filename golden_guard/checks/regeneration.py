@@ -10,17 +10,16 @@ from golden_guard.files import shown
 from golden_guard.findings import Finding, Kind, Place
 from golden_guard.result import Change, Sort
 from golden_guard.twin.load import Twin
-from golden_guard.vectors.diff import changes
 from golden_guard.vectors.json_format import encode_interface
 from golden_guard.vectors.model import Vectors
 
 
 def compare(
-    twin: Twin, frozen: Vectors, fresh: Vectors, edited: Sequence[Finding]
+    twin: Twin, frozen: Vectors, fresh: Vectors, changes: list[Change], edited: Sequence[Finding]
 ) -> list[Finding]:
     """`edited` are the findings on changed sources. They come back with a better next step."""
     update = twin.layout.command("update")
-    moves = [change for change in changes(frozen, fresh) if change.needs_reason]
+    moves = [change for change in changes if change.needs_reason]
     if moves:
         hint = f'{_if_a_mistake(edited, moves)} If it is meant, run: {update} --reason "..."'
         moved = [_moved(change, twin, hint) for change in _one_a_scene(moves)]
@@ -47,8 +46,8 @@ def _if_a_mistake(edited: Sequence[Finding], moves: Sequence[Change]) -> str:
     if edited:
         return f"If that is a mistake, fix {words.listed((str(f.file) for f in edited), 'or', 4)}."
     cause = (
-        "No source changed, so the likely cause is another version of Python or of a library. "
-        "If not, look for unseeded randomness, or a data file that is missing from `watch`."
+        "No source changed, so the likely cause is the environment: another version of Python "
+        "or of a library. If not, look for a data file that is missing from `watch`."
     )
     steps = [value.difference for change in moves for value in change.values]
     if steps and all(type(step) is int and abs(step) == 1 for step in steps):

@@ -15,8 +15,9 @@ from golden_guard.files import beside, shown
 from golden_guard.findings import Finding, Kind, Place
 from golden_guard.twin import contract
 from golden_guard.twin.layout import Layout
+from golden_guard.vectors.digests import file_digest
 from golden_guard.vectors.envelope import Damaged, Envelope
-from golden_guard.vectors.stamp import config_digest, file_digest
+from golden_guard.vectors.stamp import config_digest
 
 _CARRIED_HASH = re.compile(rb'CONTRACT_HASH(?: =)? "([0-9a-f]{12})"')
 
@@ -30,22 +31,27 @@ def blaming_the_json(layout: Layout) -> Iterator[None]:
         raise Stop(finding) from None
 
 
+def stale(layout: Layout, envelope: Envelope) -> list[Finding]:
+    return [*changed_sources(layout, envelope), *changed_generated(layout, envelope)]
+
+
 def changed_sources(
     layout: Layout, envelope: Envelope, current_hash: str | None = None, used: Iterable[Path] = ()
 ) -> list[Finding]:
     """`current_hash` and `used`, the files that the reference needs now, are known once it ran."""
-    stamped = {beside(layout.folder, name): d for name, d in envelope.stamp.sources.items()}
+    stamped = {beside(layout.folder, name): name for name in envelope.stamp.sources}
     facts = {}
     if config_digest(layout) != envelope.stamp.config:
         facts[layout.config.path] = "changed since the vectors were frozen."
-    for path, digest in stamped.items():
+    for path, name in stamped.items():
         if not path.is_file():
             facts[path] = "the vectors were made from this file, and it is gone."
-        elif file_digest(path) != digest:
+        elif not envelope.stamp.holds_for(name, path):
             facts[path] = "changed since the vectors were frozen."
     for path in sorted({*layout.dependencies(), *used} - stamped.keys()):
         facts[path] = "the vectors depend on this file, but were frozen without it."
-    now, frozen = current_hash or _hash_of_data(layout), envelope.contract_hash
+    now = current_hash or (_hash_of_data(layout) if layout.contract in facts else None)
+    frozen = envelope.contract_hash
     if layout.contract and now not in (None, frozen):
         facts[layout.contract] = f"the contract's hash is {now}, but the vectors carry {frozen}."
     hint = f"Run: {layout.command('update')} (it shows what moved before it writes anything)."

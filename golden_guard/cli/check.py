@@ -1,23 +1,67 @@
 from __future__ import annotations
 
+import os
 from pathlib import Path
 
 import click
 
 from golden_guard.cli import options
 from golden_guard.cli.outcome import attempt, conclude
+from golden_guard.result import Result
 from golden_guard.twin.discovery import find_configs
 
 
 @click.command(short_help="Check that the vectors are fresh.")
 @options.paths
 @click.option("--stamps", is_flag=True, help="Compare digests only, and run none of your code.")
+@click.option(
+    "--staged",
+    is_flag=True,
+    help="Judge what would be committed. Only the twins that it touches are regenerated.",
+)
+@click.option("--commit", metavar="REV", help="Judge this commit, whatever is checked out.")
+@click.option("--allow-empty", is_flag=True, help="Pass a commit that holds no twin.")
 @options.json_file
 @options.name
-def check(paths: list[Path], stamps: bool, json_file: Path | None, name: str | None) -> None:
-    """Check that the vectors are what the Python gives today. Writes none of your files."""
-    if stamps:
-        from golden_guard.operations.stamps import check_stamps as operation
-    else:
-        from golden_guard.operations.check import check as operation
-    conclude(attempt(lambda: operation(find_configs(paths)), name or "check"), json_file)
+def check(
+    paths: list[Path],
+    stamps: bool,
+    staged: bool,
+    commit: str | None,
+    allow_empty: bool,
+    json_file: Path | None,
+    name: str | None,
+) -> None:
+    """Check that the vectors are what the Python gives today. Writes none of your files.
+
+    As a hook of pre-commit's, it judges what is being committed or pushed.
+    """
+    if staged and commit is not None:
+        raise click.UsageError("Give --staged or --commit, not both.")
+    if not staged and commit is None:
+        staged, commit = _asked_by_pre_commit()
+    if commit == "":
+        raise click.UsageError("--commit needs the name of a commit.")
+    if allow_empty and not (staged or commit):
+        raise click.UsageError("--allow-empty goes with --staged or --commit.")
+
+    def work() -> Result:
+        if staged or commit:
+            from golden_guard.operations.commit import check_commit
+
+            return check_commit(paths, commit, stamps, allow_empty)
+        if stamps:
+            from golden_guard.operations.stamps import check_stamps as operation
+        else:
+            from golden_guard.operations.check import check as operation
+        return operation(find_configs(paths))
+
+    conclude(attempt(work, name or "check"), json_file)
+
+
+def _asked_by_pre_commit() -> tuple[bool, str | None]:
+    """Whether git is making a commit, and which it is pushing. `pre-commit run` is neither."""
+    given = os.environ if os.environ.get("PRE_COMMIT") else {}
+    if "PRE_COMMIT_REMOTE_NAME" in given:
+        return False, given.get("PRE_COMMIT_TO_REF") or given.get("PRE_COMMIT_LOCAL_BRANCH") or None
+    return "GIT_INDEX_FILE" in given, None

@@ -5,14 +5,43 @@ from __future__ import annotations
 import io
 import signal
 import sys
+from importlib import import_module
 
 import click
 
 from golden_guard import __version__
-from golden_guard.cli import action, check, export, report, run, test, update
+
+_COMMANDS = (
+    "update",
+    "check",
+    "test",
+    "run",
+    "diff",
+    "export",
+    "report",
+    "install-hooks",
+    "action",
+)
 
 
-@click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
+class _Commands(click.Group):
+    """Imports only the command that is run: a hook has no time for the others."""
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(_COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        # Where the name is unknown, click looks through all of them for a likely one.
+        for name in [cmd_name] if cmd_name in _COMMANDS else _COMMANDS:
+            word = name.replace("-", "_")
+            self.add_command(getattr(import_module(f"golden_guard.cli.{word}"), word))
+        return super().get_command(ctx, cmd_name)
+
+
+@click.group(
+    cls=_Commands,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+)
 @click.version_option(__version__, prog_name="golden-guard")
 def cli() -> None:
     """Keeps a Python feature extractor and its C twin from drifting apart.
@@ -27,11 +56,6 @@ def cli() -> None:
       2  bad usage or config
       3  could not check
     """
-
-
-_COMMANDS = (update.update, check.check, test.test, run.run, export.export, report.report)
-for _command in (*_COMMANDS, action.action):
-    cli.add_command(_command)
 
 
 def main() -> None:

@@ -8,7 +8,7 @@ import click
 
 from golden_guard.cli import options
 from golden_guard.cli.outcome import attempt, conclude, say
-from golden_guard.report import terminal
+from golden_guard.report import changes
 from golden_guard.result import Result
 from golden_guard.twin.discovery import find_configs
 
@@ -30,9 +30,9 @@ def _update(paths: Sequence[Path], reason: str | None) -> Result:
 
     plans = operation.plan(find_configs(paths))
     proposals = [plan.proposal for plan in plans]
-    say("\n\n".join(map(terminal.render_proposal, proposals)))
+    say("\n\n".join(map(changes.render_proposal, proposals)))
     on_a_terminal = sys.stdin and sys.stdin.isatty() and sys.stdout.isatty()
     if reason is None and on_a_terminal and any(proposal.needs_reason for proposal in proposals):
         reason = click.prompt("Why? (Enter writes nothing)", default="", show_default=False)
-    say(terminal.render_written(operation.write(plans, reason), proposals))
+    say(changes.render_written(operation.write(plans, reason), proposals))
     return Result()

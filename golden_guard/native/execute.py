@@ -8,9 +8,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from threading import Event
 
-from golden_guard import git, words
+from golden_guard import words
 from golden_guard.errors import Stop
 from golden_guard.findings import Finding, Kind
+from golden_guard.git.command import environment_for_user_code
 from golden_guard.native.process import Patience, watch
 from golden_guard.native.protocol import Listener, Transcript
 from golden_guard.native.toolchain import Toolchain
@@ -47,7 +48,7 @@ def _run(program: Program, scenes: Collection[int], and_back: bool, cancelled: E
     listener = Listener(int(key, 16))
     last = _TIME_FOR_A_RUNNER_TO_EXIT if toolchain.run else timeout
     patience = Patience(max(timeout, _LEAST_TIME_TO_START), timeout, last)
-    environment = {**git.environment_for_user_code(), **toolchain.environment}
+    environment = {**environment_for_user_code(), **toolchain.environment}
     try:
         command = _command(program, plan)
         status = watch(command, program.c.folder, environment, listener, patience, cancelled)

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from golden_guard import words
 from golden_guard.errors import Problems, Stop
-from golden_guard.files import beside, normalised, read_text, relative, shown, write_together
+from golden_guard.files import beside, normalised, read_text, relative, shown
 from golden_guard.findings import Finding, Kind, Place
 from golden_guard.native import harness, makefile, user_files
 from golden_guard.native.recipe import Recipe
@@ -19,6 +19,7 @@ from golden_guard.operations.subject import Subject, open_subjects, selected
 from golden_guard.twin.c_side import CSide
 from golden_guard.twin.discovery import twin_name
 from golden_guard.vectors import header
+from golden_guard.writing import write_together
 
 MANIFEST = ".golden-guard-export"
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
 from golden_guard.checks import stamps
@@ -15,26 +15,17 @@ from golden_guard.vectors.envelope import Envelope
 
 
 def check_stamps(configs: Sequence[Path]) -> Result:
-    return check_each(configs, lambda layout: (stamped_vectors(layout), None))
-
-
-def check_each(
-    configs: Sequence[Path], check: Callable[[Layout], tuple[Envelope, int | None]]
-) -> Result:
-    """`check` raises what is wrong with a twin, or gives its vectors and what it compared."""
     problems, fresh = Problems(), []
     for config in configs:
-        name = twin_name(config)
-        with problems.about(name):
-            vectors, compared = check(Layout.read(config))
-            fresh.append(Fresh(name, vectors.contract_hash, vectors.scenes, compared))
+        with problems.about(name := twin_name(config)):
+            vectors = stamped_vectors(Layout.read(config))
+            fresh.append(Fresh(name, vectors.contract_hash, vectors.scenes, None))
     return Result(findings=tuple(problems), fresh=tuple(fresh))
 
 
 def stamped_vectors(layout: Layout) -> Envelope:
     with stamps.blaming_the_json(layout):
         vectors = envelope.read(layout.json)
-    stale = [*stamps.changed_sources(layout, vectors), *stamps.changed_generated(layout, vectors)]
-    if stale:
+    if stale := stamps.stale(layout, vectors):
         raise Stop(*stale)
     return vectors

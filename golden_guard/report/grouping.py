@@ -44,8 +44,8 @@ def _hinted_once(findings: list[Finding]) -> list[Finding]:
 def _in_scenes(finding: Finding, names: list[str]) -> Finding:
     if not names:
         return finding
-    where = f"in scene{'s' * (len(names) > 1)} {words.listed(names, most=3)}"
-    return replace(finding, message=f"{finding.message.removesuffix('.')} ({where}).")
+    message = f"{finding.message.removesuffix('.')} ({words.in_scenes(names)})."
+    return replace(finding, message=message)
 
 
 def outside_runs(result: Result) -> list[Finding]:

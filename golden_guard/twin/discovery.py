@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
-from golden_guard import git, words
+from golden_guard import words
 from golden_guard.errors import Problems
-from golden_guard.files import relative, shown
+from golden_guard.files import original, relative, shown
 from golden_guard.findings import Finding, Kind
+from golden_guard.git import work_tree
 
 CONFIG_NAME = re.compile(r"(?:(?P<name>.+)\.)?golden-guard\.ya?ml")
 
@@ -19,7 +20,7 @@ def find_configs(paths: Sequence[Path]) -> list[Path]:
     """Raises where a path holds no config: having nothing to check is never a pass."""
     problems = Problems()
     found: dict[Path, None] = {}
-    for path in paths or [git.top_level(Path.cwd()) or Path.cwd()]:
+    for path in paths or [work_tree.top_level(Path.cwd()) or Path.cwd()]:
         if not path.exists():
             problems.add(Finding(Kind.CONFIG, f"{path} does not exist."))
         elif path.is_dir():
@@ -40,19 +41,29 @@ def find_configs(paths: Sequence[Path]) -> list[Path]:
 
 def twin_name(config: Path) -> str:
     """What results call a twin: the same from any folder of the repository."""
-    return relative(config, git.top_level(config.parent) or Path.cwd())
+    config = original(config)
+    return relative(config, work_tree.top_level(config.parent) or Path.cwd())
 
 
 def configs_below(folder: Path) -> list[Path]:
-    listed = git.files(folder, "*golden-guard.y*ml") if git.top_level(folder) else _walk(folder)
+    in_git = work_tree.top_level(folder)
+    listed = work_tree.files(folder, "*golden-guard.y*ml") if in_git else _walk(folder)
     # A folder that is named outright is looked into even where git ignores it.
-    return sorted(
-        path
-        for path in {*listed, *folder.glob("*golden-guard.y*ml")}
-        if CONFIG_NAME.fullmatch(path.name)
-        and not any(map(_hidden, path.relative_to(folder).parts))
-        and path.is_file()
-    )
+    found = {*listed, *folder.glob("*golden-guard.y*ml")}
+    return sorted(path for path in found if _is_config(path, folder) and path.is_file())
+
+
+def configs_among(root: Path, names: Iterable[str], paths: Sequence[Path]) -> list[Path]:
+    """The configs that `paths` lead to, in a list of files that need not be on disk."""
+    candidates = sorted(root / name for name in names if "golden-guard.y" in name)
+    wanted = [p.parent.resolve() / p.name if p.is_file() else p.resolve() for p in paths]
+    return [config for config in candidates if any(_is_config(config, path) for path in wanted)]
+
+
+def _is_config(path: Path, below: Path) -> bool:
+    if not (CONFIG_NAME.fullmatch(path.name) and path.is_relative_to(below)):
+        return False
+    return not any(map(_hidden, path.relative_to(below).parts))
 
 
 def _walk(folder: Path) -> Iterator[Path]:

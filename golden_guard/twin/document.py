@@ -61,8 +61,8 @@ class Document:
         return value
 
 
-def read_yaml(path: Path) -> Document:
-    text = read_text(path)
+def read_yaml(path: Path, content: bytes | None = None) -> Document:
+    text = read_text(path, content)
     if pasted := _NO_BREAK_SPACE.search(text):
         place = Place(shown(path), text.count("\n", 0, pasted.end()) + 1)
         fact = "this line has a no-break space, as text that was copied from a web page may."

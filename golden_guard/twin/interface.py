@@ -103,6 +103,11 @@ class Interface:
         return (*self.inputs, *self.outputs)
 
     @property
+    def names(self) -> list[str]:
+        """By which a twin is known again under another file name."""
+        return [port.name for port in self.ports]
+
+    @property
     def typical(self) -> dict[str, int]:
         return {size.name: size.typical for size in self.sizes}
 

@@ -9,13 +9,18 @@ import glob
 import shlex
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
-from golden_guard import git, words
+from golden_guard import words
 from golden_guard.errors import Stop
-from golden_guard.files import beside, shown
+from golden_guard.files import SCRATCH, beside, mirrored, original, shown
+from golden_guard.git import work_tree
 from golden_guard.twin.discovery import CONFIG_NAME
 from golden_guard.twin.document import Document, read_yaml
+
+REFERENCE_SECONDS = 30.0
+MAX_REFERENCE_SECONDS = 86_400
 
 
 @dataclass(frozen=True)
@@ -23,8 +28,8 @@ class Layout:
     config: Document
 
     @classmethod
-    def read(cls, path: Path) -> Layout:
-        config = read_yaml(path)
+    def read(cls, path: Path, content: bytes | None = None) -> Layout:
+        config = read_yaml(path, content)
         if not isinstance(config.data, dict):
             fact = "expected the keys reference, inputs, outputs, c and scenes."
             raise Stop(config.place().finding(fact, words.see("config")))
@@ -36,7 +41,7 @@ class Layout:
 
     @property
     def root(self) -> Path:
-        return git.top_level(self.folder) or self.folder
+        return mirrored(self._top_level or self.folder, self.folder)
 
     def command(self, *arguments: str) -> str:
         """A golden-guard command for this twin, to be typed in the working folder."""
@@ -69,6 +74,13 @@ class Layout:
         return self._text("python")
 
     @property
+    def reference_seconds(self) -> float:
+        """Needed to load the contract, before the config can be validated."""
+        seconds = self.config.get("reference_timeout")
+        is_valid = type(seconds) in (int, float) and 0 < seconds <= MAX_REFERENCE_SECONDS
+        return float(seconds) if is_valid else REFERENCE_SECONDS
+
+    @property
     def generated(self) -> dict[tuple[str, str], Path]:
         """Every file that `update` writes, by the key that names it."""
         paths = {
@@ -80,23 +92,37 @@ class Layout:
         return {key: path for key, path in paths.items() if path}
 
     def matching(self, pattern: str) -> set[Path]:
-        names = glob.glob(pattern, root_dir=self.folder, recursive=True)
-        found = {beside(self.folder, name) for name in names}
-        below = {path for folder in found if folder.is_dir() for path in folder.rglob("*")}
-        return {p for p in found | below if p.is_file() and "__pycache__" not in p.parts}
+        # A walk does not follow a mirror's links, so the folder that it stands for is walked too.
+        found = (_walk(folder, pattern) for folder in {self.folder, original(self.folder)})
+        paths = {mirrored(path, self.folder) for walked in found for path in walked}
+        return {path for path in paths if path.is_file() and not _is_by_product(path, self.folder)}
 
     def dependencies(self, imported: Iterable[Path] = ()) -> set[Path]:
         """The `watch` files and these modules, less what git ignores or a `!glob` leaves out."""
-        watch = self.config.get("watch")
-        patterns = [p for p in watch if isinstance(p, str)] if isinstance(watch, list) else []
-        in_git = git.top_level(self.folder) if imported else None
-        paths = {path for path in imported if in_git is None or path.is_relative_to(in_git)}
+        patterns, top = self._texts("watch"), self._top_level
+        modules = (path for path in imported if top is None or original(path).is_relative_to(top))
+        paths = {mirrored(path, self.folder) for path in modules}
         paths.update(*(self.matching(p) for p in patterns if not p.startswith("!")))
         paths.difference_update(*(self.matching(p[1:]) for p in patterns if p.startswith("!")))
         paths -= {self.config.path, *self.generated.values()}
-        return git.without_ignored(self.root, paths) if paths else paths
+        kept = work_tree.without_ignored(top, map(original, paths)) if top else paths
+        return {mirrored(path, self.folder) for path in kept}
 
-    def _text(self, *location: str) -> str | None:
+    def declared_sources(self) -> set[Path]:
+        """The sources that can be told with no code run, and that exist."""
+        named = {self.contract, *(beside(self.folder, name) for name in self._texts("scenes"))}
+        return {path for path in named if path and path.is_file()} | self.dependencies()
+
+    @cached_property
+    def _top_level(self) -> Path | None:
+        return work_tree.top_level(original(self.folder))
+
+    def _texts(self, key: str) -> list[str]:
+        items = self.config.get(key)
+        numbers = range(len(items)) if isinstance(items, list) else ()
+        return [text for number in numbers if (text := self._text(key, number))]
+
+    def _text(self, *location: str | int) -> str | None:
         value = self.config.get(*location)
         return value if isinstance(value, str) and value and "\0" not in value else None
 
@@ -108,3 +134,14 @@ class Layout:
         match = CONFIG_NAME.fullmatch(self.config.path.name)
         prefix = f"{match['name']}_" if match and match["name"] else ""
         return self.folder / f"{prefix}golden_vectors.{suffix}"
+
+
+def _walk(folder: Path, pattern: str) -> set[Path]:
+    found = {beside(folder, name) for name in glob.glob(pattern, root_dir=folder, recursive=True)}
+    return found | {path for below in found if below.is_dir() for path in below.rglob("*")}
+
+
+def _is_by_product(path: Path, folder: Path) -> bool:
+    """Bytecode, installed packages and our own scratch files are no source of anything."""
+    parts = (part for part in path.parts if part not in folder.parts)
+    return any(p in ("__pycache__", "site-packages") or p.startswith(SCRATCH) for p in parts)

@@ -10,6 +10,7 @@ from pathlib import Path
 from golden_guard.errors import Problems, Stop
 from golden_guard.files import beside
 from golden_guard.findings import Finding
+from golden_guard.interpreter.launch import Interpreter
 from golden_guard.interpreter.session import Session, Target
 from golden_guard.twin import contract, contract_files, ports, scene_list
 from golden_guard.twin.c_side import CSide
@@ -39,8 +40,12 @@ class Twin:
 
 @contextmanager
 def open_twin(layout: Layout) -> Iterator[Twin]:
-    with closing(Session(layout.folder, layout.root, layout.python)) as session:
-        yield _Loader(layout, session).twin()
+    with closing(Interpreter(layout.folder, layout.root, layout.python)) as interpreter:
+        yield load_twin(layout, interpreter)
+
+
+def load_twin(layout: Layout, interpreter: Interpreter) -> Twin:
+    return _Loader(layout, Session(interpreter, layout.reference_seconds)).twin()
 
 
 def load_constants(layout: Layout, session: Session) -> Constants | None:

@@ -11,7 +11,8 @@ import numpy as np
 from golden_guard.errors import Problems, Stop
 from golden_guard.files import shown
 from golden_guard.findings import Kind, Place
-from golden_guard.interpreter.session import Failed, Session, Target
+from golden_guard.interpreter.failure import Failed
+from golden_guard.interpreter.session import Session, Target
 from golden_guard.twin.dtypes import Array, Unfit, fit
 from golden_guard.twin.interface import Input, Lengths
 from golden_guard.twin.scene import Inputs, Stage, Template, checked_catches, checked_name
@@ -71,7 +72,8 @@ class _SceneFunction:
     def _call(self, sizes: Lengths) -> tuple[dict[str, Array], Lengths]:
         place = self.target.place
         try:
-            returned = self.session.call(self.target, [], {n: sizes[n] for n in self.taken})
+            keywords = {name: sizes[name] for name in self.taken}
+            returned = self.session.call(self.target, [], keywords).returned
         except Failed as failed:
             at = "".join(f" at {name}={sizes[name]}" for name in self.taken)
             raise Stop(failed.finding(self.target.name + at, place, Kind.CONFIG)) from None

@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
 from golden_guard import words
 from golden_guard.errors import Stop
 from golden_guard.findings import Finding, Kind
-from golden_guard.interpreter.session import Failed, Returned, Session, Target, Value
+from golden_guard.interpreter.failure import Failed, TimedOut
+from golden_guard.interpreter.session import Answer, Returned, Session, Target, Value
 from golden_guard.twin.document import Document
 from golden_guard.twin.dtypes import Array, Unfit, fit, refuse
 from golden_guard.twin.interface import Interface, Lengths, Output
@@ -25,6 +26,7 @@ class Reference:
     config: Document
     interface: Interface
     keywords: tuple[str, ...]  # sizes that no input shows, and that the function takes by name
+    printed: dict[str, str] = field(default_factory=dict)  # by scene
 
     def answer(self, scene: Scene) -> tuple[dict[str, Array], Lengths]:
         """The outputs, and the scene's sizes together with the counts that they show."""
@@ -32,15 +34,37 @@ class Reference:
             self._demand_refusal(scene)
             return {}, scene.sizes
         try:
-            returned = self._call(scene)
+            answer = self._call(scene)
         except Failed as failed:
             raise Stop(self._crash(failed, scene)) from None
-        outputs, lengths = {}, scene.sizes
-        for output, value in zip(self.interface.outputs, self._ordered(returned), strict=True):
+        self._require_inputs_kept(answer, scene)
+        if answer.printed.strip():
+            self.printed[scene.name] = answer.printed
+        outputs, lengths, values = {}, scene.sizes, self._ordered(answer.returned)
+        for output, value in zip(self.interface.outputs, values, strict=True):
             outputs[output.name], lengths = self._conformed(output, value, lengths, scene)
         return outputs, lengths
 
-    def _call(self, scene: Scene) -> Returned:
+    def notes(self) -> tuple[str, ...]:
+        """What is worth a word about the calls so far, though it fails nothing."""
+        if not self.printed:
+            return ()
+        where = words.in_scenes(list(self.printed))
+        line = next(iter(self.printed.values())).strip().splitlines()[0][:200]
+        return (f"{self.target.where}: {self.target.name} printed {where}, such as: {line}",)
+
+    def _require_inputs_kept(self, answer: Answer, scene: Scene) -> None:
+        ports = (self.interface.inputs[number] for number in answer.changed)
+        if names := [port.name for port in ports if not port.scratch]:
+            fact = f"{self.target.name} changed its input {words.listed(names)} in place."
+            hint = (
+                "In training, that alters the data of whatever reads it next. "
+                "Work on a copy, or say `scratch: true` on the input if both sides may do so."
+            )
+            finding = replace(self.target.place, key="").finding(fact, hint, Kind.MEMORY)
+            raise Stop(replace(finding, scene=scene.name))
+
+    def _call(self, scene: Scene) -> Answer:
         arguments = []
         for port in self.interface.inputs:
             values = scene.inputs[port.name]
@@ -65,6 +89,8 @@ class Reference:
         hint = f"`reference_refuses` demands {demanded} here."
         try:
             self._call(scene)
+        except TimedOut as failed:
+            raise Stop(self._crash(failed, scene)) from None
         except Failed as failed:
             if demanded.rpartition(".")[2] in failed.types:
                 return

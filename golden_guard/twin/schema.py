@@ -20,6 +20,7 @@ from golden_guard.twin import c_text
 from golden_guard.twin.c_schema import CSpec, ToolchainName, ToolchainSpec
 from golden_guard.twin.dtypes import DTYPES, fit, is_float
 from golden_guard.twin.interface import MAX_ARRAY_VALUES
+from golden_guard.twin.layout import MAX_REFERENCE_SECONDS, REFERENCE_SECONDS
 from golden_guard.twin.tolerance import Tolerance
 from golden_guard.twin.validation import (
     Amount,
@@ -228,10 +229,18 @@ def _contract(value: Any) -> Any:
     return {"source": value} if isinstance(value, str) else value
 
 
+def _seconds(value: Any) -> float:
+    if type(value) not in (int, float) or not 0 < value <= MAX_REFERENCE_SECONDS:
+        expected = f"a number of seconds, above 0 and up to {MAX_REFERENCE_SECONDS:,}"
+        raise ValueError(f"expected {expected}, found {described(value)}.")
+    return float(value)
+
+
 class Config(Model):
     contract: Annotated[ContractSpec | None, BeforeValidator(_contract)] = None
     reference: Annotated[Text, AfterValidator(_target)]
     reference_refuses: Text | None = None
+    reference_timeout: Annotated[float, PlainValidator(_seconds)] = REFERENCE_SECONDS
     python: Text | None = None
     watch: list[Text] = []
     sizes: dict[Variable, SizeSpec] = {}

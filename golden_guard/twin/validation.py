@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
+from threading import RLock
 from typing import Annotated, Any, TypeVar, cast
 
 from pydantic import (
@@ -31,6 +32,8 @@ from golden_guard.twin.contract import Constants
 from golden_guard.twin.document import Document, Location
 
 _T = TypeVar("_T")
+
+_BUILDING = RLock()  # pydantic builds a model at its first use, which two threads must not share
 
 _EXPECTED = {
     "string_type": "text",
@@ -158,7 +161,9 @@ def _adapter(kind: Any) -> TypeAdapter[Any]:
 def validate(kind: type[_T], document: Document, at: Location, scope: Scope) -> _T:
     """Raises with every fault in that part of the document."""
     try:
-        valid: _T = _adapter(cast(Any, kind)).validate_python(document.get(*at), context=scope)
+        with _BUILDING:
+            adapter = _adapter(cast(Any, kind))
+            valid: _T = adapter.validate_python(document.get(*at), context=scope)
     except ValidationError as error:
         raise Stop(*_findings(error.errors(), document, at, scope)) from None
     return valid

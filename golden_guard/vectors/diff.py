@@ -23,23 +23,26 @@ def changes(old: Vectors | None, new: Vectors) -> list[Change]:
         return found
     for scene in new.scenes:
         if scene.name in before:
-            found += _in_scene(before[scene.name], scene, new)
+            found += in_scene(before[scene.name], scene, old, new)
     found += [Change(Sort.REMOVED, s.catches, s.name) for s in old.scenes if s.name not in after]
     return [*found, *_in_interface(old, new)]
 
 
-def _in_scene(old: Golden, new: Golden, vectors: Vectors) -> Iterator[Change]:
+def in_scene(old: Golden, new: Golden, olds: Vectors, news: Vectors) -> list[Change]:
+    found = []
     if old.refuses != new.refuses:
         fact = f"the C must now {'refuse' if new.refuses else 'accept'} it"
-        yield Change(Sort.MOVED, fact, new.name)
-    elif changed := _changed_inputs(old, new, vectors):
-        yield Change(Sort.MOVED, f"{words.listed(changed)} changed", new.name)
-    for output in vectors.interface.outputs:
+        found.append(Change(Sort.MOVED, fact, new.name))
+    elif changed := changed_inputs(old, new, news):
+        found.append(Change(Sort.MOVED, f"{words.listed(changed)} changed", new.name))
+    before = {output.name: output for output in olds.interface.outputs}
+    for output in news.interface.outputs:
         if output.name in old.expected and output.name in new.expected:
-            yield from _in_output(output, old.expected[output.name], new)
+            found += _in_output(before[output.name], output, old.expected[output.name], new)
+    return found
 
 
-def _changed_inputs(old: Golden, new: Golden, vectors: Vectors) -> list[str]:
+def changed_inputs(old: Golden, new: Golden, vectors: Vectors) -> list[str]:
     def is_same(name: str) -> bool:
         a, b = old.inputs.get(name), new.inputs.get(name)
         return a is not None and b is not None and alike(a, b) and a.tobytes() == b.tobytes()
@@ -49,13 +52,14 @@ def _changed_inputs(old: Golden, new: Golden, vectors: Vectors) -> list[str]:
     return inputs or [f"the size {n}" for n in sizes if old.lengths[n] != new.lengths[n]]
 
 
-def _in_output(output: Output, old: Array, scene: Golden) -> Iterator[Change]:
+def _in_output(before: Output, output: Output, old: Array, scene: Golden) -> Iterator[Change]:
     new = scene.expected[output.name]
     if not alike(old, new):
         fact = f"{output.name} was {old.dtype}{list(old.shape)} and is {new.dtype}{list(new.shape)}"
         yield Change(Sort.MOVED, fact, scene.name)
         return
-    allowed = output.allowed_drift(old)
+    # A drift that was loosened in the same change hides no move.
+    allowed = np.minimum(before.allowed_drift(old), output.allowed_drift(old))
     moved = ~within(new, old, allowed)
     if failed := int(np.sum(moved)):
         values = worst(output, new, old, allowed, moved, np.zeros(old.shape, bool))

@@ -12,7 +12,8 @@ from golden_guard.errors import Stop
 from golden_guard.files import GENERATED_MARK, shown
 from golden_guard.findings import Kind, Place
 from golden_guard.vectors import json_layout
-from golden_guard.vectors.stamp import Stamp, digest
+from golden_guard.vectors.digests import digest
+from golden_guard.vectors.stamp import Stamp
 
 FORMAT = 1
 
@@ -27,7 +28,7 @@ class Damaged(Exception):
 
 @dataclass(frozen=True)
 class Envelope:
-    data: dict[str, Any]
+    text: bytes
     stamp: Stamp
     content: str
     contract_hash: str
@@ -37,8 +38,9 @@ class Envelope:
 def seal(body: dict[str, Any], stamp: Stamp) -> str:
     """The file's text. The scenes come last, after all that a reviewer should see first."""
     data = {"format": FORMAT, "notice": f"{GENERATED_MARK}. Do not edit.", **body}
-    data |= {"stamp": asdict(stamp), "scenes": data.pop("scenes")}
-    data["stamp"]["content"] = _content_digest(json.dumps(data))
+    parts = {key: part for key, part in asdict(stamp).items() if part or key != "unformatted"}
+    data |= {"stamp": parts, "scenes": data.pop("scenes")}
+    parts["content"] = _content_digest(_parsed(json.dumps(data)))
     return json_layout.dumps(data)
 
 
@@ -53,19 +55,20 @@ def read(path: Path) -> Envelope:
 
 def unseal(text: bytes, path: Path) -> Envelope:
     try:
-        data = json.loads(text)
+        data = _parsed(text)
         _refuse_newer(data["format"], path)
-        content = data["stamp"]["content"]
-        if content != _content_digest(text):
-            raise Damaged("was changed after `golden-guard update` wrote it")
         parts = data["stamp"]
-        stamp = Stamp(parts["config"], dict(parts["sources"]), dict(parts["generated"]))
-        return Envelope(data, stamp, content, data["contract_hash"], len(data["scenes"]))
+        content = parts.pop("content")
+        if content != _content_digest(data):
+            raise Damaged("was changed after `golden-guard update` wrote it")
+        digests = parts["sources"], parts.get("unformatted", {}), parts["generated"]
+        stamp = Stamp(parts["config"], *map(dict, digests))
+        return Envelope(text, stamp, content, data["contract_hash"], len(data["scenes"]))
     except json.JSONDecodeError as error:
         if b"\n<<<<<<< " in b"\n" + text:
             raise Damaged("holds the conflict markers of a merge", error.lineno) from None
         raise Damaged(f"is not valid JSON ({error.msg})", error.lineno) from None
-    except (KeyError, TypeError, ValueError, RecursionError):
+    except (AttributeError, KeyError, TypeError, ValueError, RecursionError):
         raise Damaged("does not hold golden-guard's vectors") from None
 
 
@@ -75,15 +78,16 @@ def refuse_newer(path: Path) -> None:
         read(path)
 
 
-def _refuse_newer(version: int, path: Path) -> None:
+def _refuse_newer(version: float, path: Path) -> None:
     if version > FORMAT:
-        fact = f"these vectors have format {version}, and this golden-guard reads up to {FORMAT}."
+        fact = f"these vectors have format {version:g}, and this golden-guard reads up to {FORMAT}."
         hint = "Upgrade golden-guard, in the pre-commit config and the workflow too."
         raise Stop(Place(shown(path)).finding(fact, hint, Kind.COULD_NOT_CHECK))
 
 
-def _content_digest(text: str | bytes) -> str:
-    # Formatters reorder keys, and some write 1.0 as 1.
-    data = json.loads(text, parse_int=float)
-    data["stamp"].pop("content", None)
-    return digest(json.dumps(data, sort_keys=True).encode())
+def _parsed(text: str | bytes) -> Any:
+    return json.loads(text, parse_int=float)  # some formatters write 1.0 as 1
+
+
+def _content_digest(parsed: Any) -> str:
+    return digest(json.dumps(parsed, sort_keys=True).encode())  # and some sort the keys

@@ -8,6 +8,7 @@ from dataclasses import replace
 import numpy as np
 
 from golden_guard.errors import Problems, Stop
+from golden_guard.findings import Kind
 from golden_guard.twin.contract import contract_hash
 from golden_guard.twin.dtypes import Array
 from golden_guard.twin.load import Twin
@@ -25,7 +26,9 @@ def regenerate(twin: Twin, frozen: Vectors | None) -> Vectors:
     scenes = []
     for scene in twin.scenes:
         with problems.collect():
-            scenes.append(_golden(twin, scene, before.get(scene.name)))
+            scenes.append(golden(twin, scene, before.get(scene.name)))
+        if any(finding.kind is Kind.TIMEOUT for finding in problems):
+            break  # the next scene would most likely take as long
     problems.stop_if_any()
     digest, reason = contract_hash(twin.constants), frozen.reason if frozen else None
     vectors = Vectors(digest, twin.constants, twin.interface, tuple(scenes), reason)
@@ -35,7 +38,7 @@ def regenerate(twin: Twin, frozen: Vectors | None) -> Vectors:
     return vectors
 
 
-def _golden(twin: Twin, scene: Scene, old: Golden | None) -> Golden:
+def golden(twin: Twin, scene: Scene, old: Golden | None) -> Golden:
     if old and scene.computed:
         slack = {name: INPUT_ULPS * ulp(peak(array)) for name, array in old.inputs.items()}
         scene = replace(scene, inputs=_settled(scene.inputs, old.inputs, slack))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict
 from typing import Any
@@ -70,7 +71,7 @@ def _encode_scene(scene: Golden) -> Json:
 
 
 def decode(envelope: Envelope) -> Vectors:
-    data = envelope.data
+    data = json.loads(envelope.text)
     try:
         interface = _decode_interface(data["interface"])
         constants = {name: unspell(value) for name, value in data["constants"].items()}

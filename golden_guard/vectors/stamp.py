@@ -2,19 +2,17 @@
 
 from __future__ import annotations
 
-import hashlib
 import json
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
-from golden_guard.errors import Stop
-from golden_guard.files import normalised, relative, shown
-from golden_guard.findings import Kind, Place
+from golden_guard.files import relative
 from golden_guard.twin.layout import Layout
+from golden_guard.vectors.digests import digest, file_digest, unformatted_digest
 
 # These say how the vectors are used, not what is in them.
-_UNSTAMPED_KEYS = ("c", "python", "toolchains")
+_UNSTAMPED_KEYS = ("c", "python", "reference_timeout", "toolchains")
 
 
 @dataclass(frozen=True)
@@ -23,30 +21,35 @@ class Stamp:
 
     config: str
     sources: Mapping[str, str]
+    unformatted: Mapping[str, str]  # of the sources where it is another digest
     generated: Mapping[str, str]
 
     @classmethod
-    def of(cls, layout: Layout, sources: Iterable[Path], generated: Mapping[Path, str]) -> Stamp:
-        def by_name(digests: Mapping[Path, str]) -> dict[str, str]:
-            return dict(sorted((relative(p, layout.folder), d) for p, d in digests.items()))
+    def of(
+        cls,
+        layout: Layout,
+        sources: Iterable[Path],
+        generated: Mapping[Path, str],
+        old: Stamp | None,
+    ) -> Stamp:
+        """A source that `old` still holds for keeps its digests, so that no byte changes idly."""
+        exact, unformatted = {}, {}
+        for name, path in sorted((relative(path, layout.folder), path) for path in sources):
+            if old and old.holds_for(name, path):
+                exact[name], loose = old.sources[name], old.unformatted.get(name)
+            else:
+                exact[name], loose = file_digest(path), unformatted_digest(path)
+            if loose and loose != exact[name]:
+                unformatted[name] = loose
+        texts = sorted((relative(path, layout.folder), text) for path, text in generated.items())
+        written = {name: digest(text.encode()) for name, text in texts}
+        return cls(config_digest(layout), exact, unformatted, written)
 
-        return cls(
-            config_digest(layout),
-            by_name({path: file_digest(path) for path in sources}),
-            by_name({path: digest(text.encode()) for path, text in generated.items()}),
-        )
-
-
-def digest(data: bytes) -> str:
-    return hashlib.sha256(data).hexdigest()[:16]
-
-
-def file_digest(path: Path) -> str:
-    try:
-        return digest(normalised(path.read_bytes()))
-    except OSError as error:
-        fact = f"cannot be read: {error.strerror}."
-        raise Stop(Place(shown(path)).finding(fact, kind=Kind.COULD_NOT_CHECK)) from None
+    def holds_for(self, name: str, path: Path) -> bool:
+        if (exact := self.sources.get(name)) is None:
+            return False
+        loose = self.unformatted.get(name, exact)
+        return file_digest(path) == exact or unformatted_digest(path) == loose
 
 
 def config_digest(layout: Layout) -> str:

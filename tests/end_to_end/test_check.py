@@ -5,7 +5,7 @@ import sys
 import pytest
 
 from golden_guard.findings import Exit
-from golden_guard.vectors import envelope, stamp
+from golden_guard.vectors import digests, envelope, stamp
 from tests.support.project import PROGRAM, kinds
 from tests.support.twins import write_doubler
 
@@ -17,7 +17,10 @@ def reseal(project, change):
     data = project.vectors()
     change(data)
     del data["stamp"]["content"]
-    project.write("golden_vectors.json", envelope.seal(data, stamp.Stamp(**data["stamp"])))
+    project.write(
+        "golden_vectors.json",
+        envelope.seal(data, stamp.Stamp(**{"unformatted": {}, **data["stamp"]})),
+    )
 
 
 def test_checking_writes_nothing(imu):
@@ -117,7 +120,7 @@ def test_a_value_edited_with_fitting_digests_is_caught_by_the_regeneration(imu):
 
 def test_a_header_edited_with_fitting_digests_is_caught_by_the_regeneration(imu):
     imu.edit("golden_vectors.h", "366.21094f", "0.0f")
-    digest = stamp.file_digest(imu / "golden_vectors.h")
+    digest = digests.file_digest(imu / "golden_vectors.h")
     reseal(imu, lambda data: data["stamp"]["generated"].update({"golden_vectors.h": digest}))
     imu.ok("check", "--stamps")
     assert "golden_vectors.h: this is not what" in imu.run("check").out
@@ -211,7 +214,7 @@ def test_a_regeneration_may_drift_so_far_and_no_further(nudged, option, inside, 
     assert nudged.snapshot() == before
     moved = nudged.run("check", env={"NUDGE": repr(outside)})
     assert moved.code == Exit.WRONG
-    assert "No source changed, so the likely cause is another version" in moved.out
+    assert "No source changed, so the likely cause is the environment" in moved.out
 
 
 def test_integers_that_flip_by_one_get_the_drift_suggested(nudged):

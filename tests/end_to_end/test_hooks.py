@@ -95,7 +95,7 @@ def test_the_plain_hook_judges_what_is_staged(imu):
 
     imu.ok("update")
     imu.git("add", "features.py")
-    assert "the staged ones are not" in imu.spawn("git", "commit", "-m", "Half").out
+    assert "not all are staged" in imu.spawn("git", "commit", "-m", "Half").out
     assert commits(imu) == 1
 
     imu.git("commit", "-am", "Whole")

@@ -108,7 +108,7 @@ def test_in_a_workflow_users_text_cannot_give_the_runner_commands(doubler):
     assert last == f"::{first.removeprefix('::stop-commands::')}::"
 
 
-@pytest.mark.parametrize("arguments", [("check", "--staged"), ("frobnicate",), ("report",), ()])
+@pytest.mark.parametrize("arguments", [("check", "--stagger"), ("frobnicate",), ("report",), ()])
 def test_bad_usage_exits_with_2(project, arguments):
     run = project.spawn(PROGRAM, *arguments)
     assert run.code == Exit.USAGE

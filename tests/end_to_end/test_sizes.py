@@ -102,7 +102,7 @@ def test_the_reference_can_be_held_to_refusing_too(peaks):
 
 def test_dropping_a_swept_length_takes_a_reason(peaks):
     peaks.configure("values: [1, 16]", "values: [1]")
-    assert "Removed:\n  rising@n=16" in peaks.run("update").out
+    assert "Scenes removed:\n  rising@n=16" in peaks.run("update").out
 
 
 def test_turning_a_scene_into_a_refusal_takes_a_reason(peaks):

@@ -68,8 +68,13 @@ def test_deciding_a_constant_changes_the_hash_and_needs_no_reason(imu):
 NEED_A_REASON = {
     "a value": ("twin.py", "2 * x", "3 * x", "small: y[3] moved by 50.00%, and 3 other values too"),
     "an input": ("scenes.yaml", "[1, 2, 3, 4]", "[1, 2, 3, 4.000001]", "the input x changed"),
-    "a renamed scene": ("scenes.yaml", "name: large", "name: big", "Removed:\n  large"),
-    "a renamed output": ("golden-guard.yaml", "  y: {", "  z: {", "Removed:\n  the output y"),
+    "a renamed scene": ("scenes.yaml", "name: large", "name: big", "Scenes removed:\n  large"),
+    "a renamed output": (
+        "golden-guard.yaml",
+        "  y: {",
+        "  z: {",
+        "Scenes and outputs removed:\n  the output y",
+    ),
     "a dtype": ("golden-guard.yaml", "y: {dtype: float32", "y: {dtype: float64", "is float64[4]"),
     "abs": ("golden-guard.yaml", "0.25", "0.26", "the tolerance was abs 0.25 and is abs 0.26"),
     "a second bound": ("golden-guard.yaml", "0.25", "0.25, rel: 1e-9", "or rel 1e-09"),

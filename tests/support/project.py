@@ -10,8 +10,8 @@ from pathlib import Path
 
 from click.testing import CliRunner
 
-from golden_guard import git
 from golden_guard.cli.main import cli
+from golden_guard.git import work_tree
 
 ROOT = Path(__file__).parents[2]
 PROGRAM = str(Path(sys.executable).with_name("golden-guard"))
@@ -64,7 +64,7 @@ class Project:
 
     def run(self, *arguments, env=None):
         """Runs the command in this process, from the working folder, to spare the imports."""
-        git.top_level.cache_clear()
+        work_tree.forget()
         ran = CliRunner().invoke(cli, arguments, env=env, catch_exceptions=False)
         assert "a fault of its own" not in ran.output, ran.output
         return Outcome(ran.exit_code, ran.output)

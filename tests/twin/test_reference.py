@@ -25,11 +25,13 @@ def test_a_scalar_is_a_python_number_and_a_dict_goes_by_name(project):
     project.ok("run")
 
 
-def test_what_it_prints_reads_or_does_to_its_input_changes_nothing(doubler):
-    reference(doubler, "print('noise'); os.write(1, b'\\x80'); sys.stdin.read(); x *= 2; return x")
-    assert "noise" not in doubler.ok("update").out
-    assert doubler.scenes()["small"]["input"]["x"] == [1, 2, 3, 4]
-    doubler.ok("run")
+def test_what_it_prints_is_noted_and_what_it_reads_changes_nothing(doubler):
+    talk = "x[0] > 50 and (print('\\x1b[2Jnoise'), os.write(1, b'\\x80'))"
+    reference(doubler, f"{talk}; sys.stdin.read(); return 2 * x")
+    note = "twin.py: double printed in scene large, such as: \\x1b[2Jnoise"
+    assert note in doubler.ok("update").out
+    assert note in doubler.ok("run").out
+    assert len(doubler.result("check")["notes"]) == 1
 
 
 @pytest.mark.parametrize(

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import faulthandler
 import importlib.util
 import os
 import pickle
@@ -25,12 +26,18 @@ def main() -> None:
     requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
+    log = os.dup(2)
     _load_package()
     service: Any = importlib.import_module(f"{_PACKAGE}.service")
     replies.write(f"\n{sys.argv.pop()}\n".encode())
     replies.flush()
     while requests.peek(1):
-        pickle.dump(service.answer(*pickle.load(requests)), replies, protocol=4)
+        seconds, request = pickle.load(requests)
+        # It needs no GIL, and ends a hang even where the parent has been killed.
+        faulthandler.dump_traceback_later(seconds, file=log, exit=True)
+        reply = service.answer(*request)
+        faulthandler.cancel_dump_traceback_later()
+        pickle.dump(reply, replies, protocol=4)
         replies.flush()
 
 

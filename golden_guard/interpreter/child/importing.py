@@ -12,7 +12,7 @@ from pathlib import Path
 from types import CodeType, ModuleType
 from typing import Sequence
 
-imported: set[str] = set()
+imported: dict[str, bytes] = {}  # by path, each as it was read
 
 _STANDARD_LIBRARY = Path(sysconfig.get_path("stdlib")).resolve()
 _cached_code = SourceFileLoader.get_code
@@ -33,7 +33,7 @@ def overlay(path: str, text: str) -> None:
     _overlays[Path(path).resolve()] = text
 
 
-def _is_installed(path: Path) -> bool:
+def is_installed(path: Path) -> bool:
     in_packages = not {"site-packages", "dist-packages"}.isdisjoint(path.parts)
     return in_packages or _STANDARD_LIBRARY in path.parents
 
@@ -41,10 +41,10 @@ def _is_installed(path: Path) -> bool:
 def _current_code(loader: SourceFileLoader, name: str) -> CodeType | None:
     # Bytecode is keyed by size and whole seconds, so a quick edit can leave it stale.
     path = Path(loader.path).resolve()
-    if _is_installed(path):
+    if is_installed(path):
         return _cached_code(loader, name)
-    imported.add(str(path))
-    source = _overlays[path] if path in _overlays else path.read_bytes()
+    source = _overlays[path].encode() if path in _overlays else path.read_bytes()
+    imported.setdefault(str(path), source)
     return compile(source, loader.path, "exec", dont_inherit=True)
 
 

@@ -11,6 +11,7 @@ from typing import Any, Callable
 import numpy as np
 
 from . import importing, wire
+from .redirecting import Redirector
 
 _SCENE = "scene_"
 _UNSHOWN = ("<", os.path.dirname(__file__) + os.sep)  # frames of the import system, and ours
@@ -134,22 +135,29 @@ def _line_of(function: Callable[..., Any]) -> int | None:
 
 
 def _call(where: str, name: str, inputs: list[dict[str, Any]], sizes: dict[str, int]) -> Any:
+    """What the function returned, and which of its inputs it changed."""
     arrays = [wire.unpack(packed) for packed in inputs]
     returned = _find(where, name)(*(a if a.ndim else a.item() for a in arrays), **sizes)
+    changed = [i for i, array in enumerate(arrays) if array.tobytes() != inputs[i]["bytes"]]
     if isinstance(returned, Mapping):
-        return "dict", {str(key): wire.pack(value) for key, value in returned.items()}
+        return "dict", {str(key): wire.pack(value) for key, value in returned.items()}, changed
     if isinstance(returned, tuple):
-        return "tuple", [wire.pack(value) for value in returned]
-    return "one", wire.pack(returned)
+        return "tuple", [wire.pack(value) for value in returned], changed
+    return "one", wire.pack(returned), changed
+
+
+def _install(folder: str, root: str, other_trees: list[str]) -> None:
+    Redirector(root, other_trees).install()
+    importing.install(folder, root)
 
 
 _REQUESTS: dict[str, Callable[..., Any]] = {
-    "install": importing.install,
+    "install": _install,
     "overlay": importing.overlay,
     "constants": _constants,
     "names": _names,
     "signature": _signature,
     "scenes": _scenes,
     "call": _call,
-    "imported": lambda: sorted(importing.imported),
+    "imported": lambda: importing.imported,
 }

@@ -1,0 +1,1 @@
+"""Every question that golden-guard asks git."""

@@ -1,0 +1,84 @@
+"""The files of a commit, or of what would be committed, and how the disk differs from them."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable
+from functools import cached_property
+from pathlib import Path
+
+from golden_guard import words
+from golden_guard.errors import Stop
+from golden_guard.findings import Finding, Kind
+from golden_guard.git.command import ask, listing
+
+_SUBMODULE = "160000 "
+_PLAIN_INDEX = ("-c", "core.splitIndex=false", "-c", "core.sparseCheckout=false")
+
+
+def commit_id(root: Path, revision: str) -> str:
+    try:
+        return ask(root, "rev-parse", "--verify", "--end-of-options", f"{revision}^{{commit}}")
+    except Stop:
+        fact = f'this repository has no commit "{words.printable(revision)}".'
+        raise Stop(Finding(Kind.CONFIG, fact, "In a shallow clone, fetch it first.")) from None
+
+
+def entries(root: Path, commit: str) -> dict[str, str]:
+    """By file name, what git says of each file of the commit."""
+    lines = listing(root, "ls-tree", "-r", "--full-tree", commit)
+    return {line.partition("\t")[2]: line for line in lines}
+
+
+class Snapshot:
+    """Names are relative to the root. With no commit, it is the index that git has been given."""
+
+    def __init__(self, root: Path, commit: str | None) -> None:
+        self.root, self.commit = root, commit
+        index = listing(root, "ls-files", "-v", "--stage")
+        # Told to assume that these are unchanged, git does not look at them on disk.
+        self.unwatched = {line.partition("\t")[2] for line in index if line[0] != "H"}
+        if commit:
+            self._entries = entries(root, commit)
+        else:
+            self._entries = {line.partition("\t")[2]: line[2:] for line in index}
+        differences = self._differences("--ignore-submodules=all", *([commit] if commit else []))
+        # A file that was only announced with `git add -N`, or is in conflict, is in no commit.
+        absent = {name for status, name in differences if status in "AU"}
+        if not commit:
+            self._entries = {n: e for n, e in self._entries.items() if n not in absent}
+        self.changed_on_disk = {name for _, name in differences if name in self._entries}
+        options = ("--others", "--exclude-standard", "--directory", "--no-empty-directory")
+        self.only_on_disk = absent | {n.rstrip("/") for n in listing(root, "ls-files", *options)}
+
+    @property
+    def names(self) -> Iterable[str]:
+        return self._entries.keys()
+
+    def holds(self, name: str) -> bool:
+        return name in self._entries
+
+    @cached_property
+    def touched(self) -> set[str]:
+        """What the commit in progress adds, changes or deletes."""
+        return {name for _, name in self._differences("--cached", "--ignore-submodules=none")}
+
+    def submodule_commit(self, name: str) -> str | None:
+        entry = self._entries.get(name, "")
+        if not entry.startswith(_SUBMODULE):
+            return None
+        return max(entry.partition("\t")[0].split(), key=len)
+
+    def write(self, names: Iterable[str], folder: Path, scratch_index: Path) -> None:
+        """Checks these files out into `folder`. The repository and its index are only read."""
+        if lines := "".join(f"{self._entries[name]}\0" for name in names):
+            update = (*_PLAIN_INDEX, "update-index", "-z", "--index-info")
+            ask(self.root, *update, given=os.fsencode(lines), index=scratch_index)
+            checkout = (*_PLAIN_INDEX, "checkout-index", "--all", f"--prefix={folder}/")
+            ask(self.root, *checkout, index=scratch_index)
+            scratch_index.unlink()
+
+    def _differences(self, *options: str) -> list[tuple[str, str]]:
+        plain = ("--name-status", "--no-renames", "--no-ext-diff")
+        fields = listing(self.root, "diff", *plain, *options, "--")
+        return list(zip(fields[::2], fields[1::2], strict=True))

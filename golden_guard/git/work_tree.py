@@ -1,0 +1,86 @@
+"""What git knows of the files on disk."""
+
+from __future__ import annotations
+
+import os
+import shutil
+from collections.abc import Iterable, Sequence
+from functools import cache
+from pathlib import Path
+
+from golden_guard.errors import Stop
+from golden_guard.findings import Finding, Kind
+from golden_guard.git.command import ask, holder, listing
+
+_top_levels: dict[Path | None, Path | None] = {}
+
+
+def forget() -> None:
+    """Answers are kept for the length of a command, so that fifty twins cost what one does."""
+    _top_levels.clear()
+    ignored.cache_clear()
+
+
+def top_level(folder: Path) -> Path | None:
+    """The work tree that holds `folder`; None outside git."""
+    key = holder(folder)
+    if key not in _top_levels:
+        existing = next(f for f in (folder, *folder.parents) if f.is_dir())
+        _top_levels[key] = _top_level(existing)
+    return _top_levels[key]
+
+
+def required(by: str, paths: Sequence[Path] = ()) -> Path:
+    """The one work tree that holds these paths, or else the working folder."""
+    roots = {top_level(path.resolve()) for path in paths or [Path.cwd()]}
+    if None in roots or len(roots) > 1:
+        fact = "its paths are in several" if None not in roots else "there is none here"
+        raise Stop(Finding(Kind.CONFIG, f"{by} needs a git repository, and {fact}."))
+    return next(filter(None, roots))
+
+
+def _top_level(folder: Path) -> Path | None:
+    if shutil.which("git") is None:
+        return None
+    try:
+        return Path(ask(folder, "rev-parse", "--show-toplevel"))
+    except Stop as stop:
+        if "not a git repository" in stop.findings[0].detail:
+            return None
+        raise
+
+
+def files(folder: Path, *patterns: str) -> list[Path]:
+    """Matching files below `folder` that are tracked, or that could be."""
+    options = ("--cached", "--others", "--exclude-standard")
+    return sorted(
+        {folder / name for name in listing(folder, "ls-files", *options, "--", *patterns)}
+    )
+
+
+@cache
+def ignored(root: Path) -> frozenset[Path]:
+    """A folder is listed as a whole, which keeps git from walking a virtual environment."""
+    options = ("--others", "--ignored", "--exclude-standard", "--directory")
+    return frozenset(root / name for name in listing(root, "ls-files", *options))
+
+
+def without_ignored(root: Path, paths: Iterable[Path]) -> set[Path]:
+    """The paths less those that git ignores; all of them outside git."""
+    wanted = set(paths)
+    if not wanted or top_level(root) is None:
+        return wanted
+    return {path for path in wanted if ignored(root).isdisjoint([path, *path.parents])}
+
+
+def others(root: Path) -> list[Path]:
+    """The repository's other work trees."""
+    if not (root / ".git").is_file() and not (root / ".git" / "worktrees").is_dir():
+        return []
+    lines = ask(root, "worktree", "list", "--porcelain").split("\n")
+    found = (line.removeprefix("worktree ") for line in lines if line.startswith("worktree "))
+    return [path for name in found if (path := Path(os.path.realpath(name))) != root]
+
+
+def hooks_folder(root: Path) -> Path:
+    return Path(os.path.normpath(root / ask(root, "rev-parse", "--git-path", "hooks")))

@@ -1,0 +1,122 @@
+"""`diff`: how the vectors on disk differ from those of a commit. Runs none of the user's code."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from golden_guard.checks import stamps
+from golden_guard.errors import Problems, Stop
+from golden_guard.git import history, snapshot, work_tree
+from golden_guard.operations import baseline
+from golden_guard.result import Change, Result, Sort, TwinDiff
+from golden_guard.twin.discovery import configs_among, configs_below, find_configs, twin_name
+from golden_guard.twin.layout import Layout
+from golden_guard.vectors import envelope
+from golden_guard.vectors.diff import changes
+from golden_guard.vectors.json_format import decode
+from golden_guard.vectors.model import Vectors
+
+
+@dataclass(frozen=True)
+class _Base:
+    twins: dict[Path, Vectors | None]  # by config; None where it had no vectors that open
+    asked: list[Path]  # those of them that the paths lead to
+
+
+def diff(paths: Sequence[Path], revision: str | None) -> Result:
+    problems, notes = Problems(), []
+    root = work_tree.top_level((paths[0] if paths else Path()).resolve())
+    if revision is not None:
+        root = work_tree.required("--base", paths)
+        base = _base(root, snapshot.commit_id(root, revision), paths)
+    elif root and (head := history.head(root)):
+        base = _base(root, head, paths)
+    else:
+        base = _Base({}, [])
+        notes.append("There is no commit to compare with, so everything is new.")
+    asked = _on_disk(paths, root, base)
+    # A twin may have been renamed to, or from, a place outside the paths.
+    everywhere = dict.fromkeys([*asked, *(configs_below(root) if root else ())])
+    now: dict[Path, Vectors] = {}
+    for config in (c for c in everywhere if c in asked or c not in base.twins):
+        with problems.about(twin_name(config)) if config in asked else suppress(Stop):
+            now[config], is_stale = _frozen(Layout.read(config))
+            if is_stale and config in asked:
+                fact = "its vectors are stale: `golden-guard update` shows what would move."
+                notes.append(f"{twin_name(config)}: {fact}")
+    gone = {c: old for c, old in base.twins.items() if c not in everywhere and not c.is_file()}
+    diffs = [
+        _compared(config, former, now.get(config), base.twins.get(former))
+        for config, former in _pairs(now, base, gone)
+        if config in asked or former in base.asked
+    ]
+    return Result(findings=tuple(problems), notes=tuple(notes), diffs=tuple(diffs))
+
+
+def _base(root: Path, commit: str, paths: Sequence[Path]) -> _Base:
+    names = snapshot.entries(root, commit)
+    asked = configs_among(root, names, paths or [root])
+    twins: dict[Path, Vectors | None] = {}
+    for config in {*asked, *configs_among(root, names, [root])}:
+        path = None
+        with suppress(Stop):  # the config did not parse
+            path = Layout.read(config, history.content(config, root, commit) or b"").json
+        old = baseline.in_history(path, root, commit) if path else None
+        twins[config] = old.vectors if old else None
+    return _Base(dict(sorted(twins.items())), asked)
+
+
+def _on_disk(paths: Sequence[Path], root: Path | None, base: _Base) -> list[Path]:
+    """A path need hold no twin now, if it held one before."""
+    found = []
+    for path in paths or [root or Path()]:
+        held_one = any(config.is_relative_to(path.resolve()) for config in base.asked)
+        with suppress(*([Stop] if held_one else [])):
+            found += find_configs([path])
+    return found
+
+
+def _frozen(layout: Layout) -> tuple[Vectors, bool]:
+    with stamps.blaming_the_json(layout):
+        sealed = envelope.read(layout.json)
+        return decode(sealed), bool(stamps.stale(layout, sealed))
+
+
+def _pairs(
+    now: dict[Path, Vectors], base: _Base, gone: dict[Path, Vectors | None]
+) -> Iterator[tuple[Path, Path]]:
+    """Each twin's config, and the one that it had before. The same for one that came or went."""
+    likeness = sorted(
+        (-len(new.by_name.keys() & old.by_name.keys()), len(changes(old, new)), config, former)
+        for config, new in now.items()
+        for former, old in gone.items()
+        if config not in base.twins and old and old.interface.names == new.interface.names
+    )
+    formers: dict[Path, Path] = {}
+    for shared, _, config, former in likeness:
+        if shared and config not in formers and former not in formers.values():
+            formers[config] = former
+    yield from ((config, formers.get(config, config)) for config in now)
+    yield from ((config, config) for config in gone if config not in formers.values())
+
+
+def _compared(config: Path, former: Path, new: Vectors | None, old: Vectors | None) -> TwinDiff:
+    name, old_hash = twin_name(config), old.contract_hash if old else None
+    if new is None:
+        scenes = (Change(Sort.REMOVED, s.catches, s.name) for s in (old.scenes if old else ()))
+        return TwinDiff(name, "removed", tuple(scenes), old_hash)
+    found = tuple(changes(old, new))
+    reason = new.reason if old and new.reason != old.reason else None
+    return TwinDiff(
+        name,
+        "renamed" if former != config else "kept" if old else "added",
+        found,
+        old_hash,
+        new.contract_hash,
+        former=twin_name(former) if former != config else None,
+        reason=reason,
+        unexplained=reason is None and any(change.needs_reason for change in found),
+    )

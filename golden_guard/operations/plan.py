@@ -1,0 +1,113 @@
+"""What `update` would write for one twin, and how that differs from what is frozen."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from golden_guard.checks import determinism
+from golden_guard.errors import Stop
+from golden_guard.files import GENERATED_MARK, holds, normalised, relative, shown
+from golden_guard.findings import Finding, Kind, Place
+from golden_guard.interpreter.launch import Interpreter
+from golden_guard.operations import baseline
+from golden_guard.operations.baseline import Baseline
+from golden_guard.result import Change, Proposal, Sort
+from golden_guard.twin.discovery import twin_name
+from golden_guard.twin.layout import Layout
+from golden_guard.twin.load import Twin, load_twin
+from golden_guard.vectors import diff, envelope, generated
+from golden_guard.vectors.digests import digest, file_digest
+from golden_guard.vectors.envelope import Damaged
+from golden_guard.vectors.freeze import regenerate
+from golden_guard.vectors.json_format import encode
+from golden_guard.vectors.model import Vectors
+from golden_guard.vectors.stamp import Stamp
+
+
+@dataclass(frozen=True)
+class Plan:
+    proposal: Proposal
+    layout: Layout
+    content_before: str | None
+    vectors: Vectors
+    stamp: Stamp
+    texts: Mapping[Path, str]  # every generated file but the JSON, which holds the reason
+
+    def json(self, reason: str) -> str | None:
+        """None where the file on disk says the same, however it is laid out."""
+        vectors = self.vectors
+        if self.proposal.needs_reason:
+            vectors = replace(vectors, reason=reason)
+        text, path = envelope.seal(encode(vectors), self.stamp), self.layout.json
+        content = _content_on_disk(path)
+        if content == envelope.unseal(text.encode(), path).content:
+            return None
+        if content != self.content_before:
+            raise _overtaken(path)
+        return text
+
+
+def plan(layout: Layout, interpreter: Interpreter) -> Plan:
+    content, old = _content_on_disk(layout.json), baseline.find(layout.json, layout.root)
+    before = {path: file_digest(path) for path in layout.declared_sources()}
+    twin = load_twin(layout, interpreter)
+    old = old or baseline.left_behind(layout, twin.interface)
+    vectors = regenerate(twin, old.vectors if old else None)
+    if foreign := list(_foreign_files(layout, old)):
+        raise Stop(*foreign)
+    changes = old.changes(vectors) if old else diff.changes(None, vectors)
+    determinism.require(twin, vectors, changes)
+    texts, sources = generated.render(layout, vectors), twin.sources()
+    stamp = Stamp.of(layout, sources, texts, old.sealed.stamp if old else None)
+    _require_as_read(sources, before, twin)
+    if not old and layout.json.exists() and not holds(layout.header, texts[layout.header]):
+        fact = f"{layout.json.name} is damaged and not in HEAD, so any value may have moved"
+        changes = [Change(Sort.MOVED, fact)]
+    hashes = old.vectors.contract_hash if old else None, vectors.contract_hash
+    sizes = len(vectors.scenes), vectors.comparisons
+    notes = (*_about_the_baseline(layout, old), *twin.reference.notes())
+    proposal = Proposal(twin_name(layout.config.path), *hashes, *sizes, tuple(changes), notes)
+    return Plan(proposal, layout, content, vectors, stamp, texts)
+
+
+def _content_on_disk(path: Path) -> str | None:
+    with suppress(Damaged):
+        return envelope.read(path).content
+    return None
+
+
+def _require_as_read(sources: set[Path], before: Mapping[Path, str], twin: Twin) -> None:
+    """Else a file that was saved in mid-run would be stamped beside the values of its old text."""
+    imported = twin.reference.session.imported()
+    as_read = {**before, **{path: digest(normalised(text)) for path, text in imported.items()}}
+    for path in sorted(sources):
+        if file_digest(path) != as_read.get(path, as_read.get(path.resolve())):
+            raise _overtaken(path)
+
+
+def _overtaken(path: Path) -> Stop:
+    fact = "this file changed while `update` was running, so nothing was written."
+    return Stop(Place(shown(path)).finding(fact, "Run it again.", Kind.COULD_NOT_CHECK))
+
+
+def _about_the_baseline(layout: Layout, old: Baseline | None) -> Iterator[str]:
+    if old and old.merge:
+        yield "Compared with both sides of the merge. What either side froze needs no new reason."
+    if old and old.path != layout.json:
+        fact = f"Compared with {shown(old.path)}, which no config names any more."
+        yield f"{fact} Delete it once the new files are written."
+
+
+def _foreign_files(layout: Layout, old: Baseline | None) -> Iterator[Finding]:
+    known = {relative(layout.json, layout.folder), *old.sealed.stamp.generated} if old else set()
+    for key, path in layout.generated.items():
+        if not path.exists() or (path.is_file() and relative(path, layout.folder) in known):
+            continue
+        content = path.read_bytes() if path.is_file() else b"a folder"
+        if content.strip() and GENERATED_MARK.encode() not in content:
+            fact = f"{shown(path)} is not golden-guard's, and `update` would overwrite it."
+            hint = f"Choose another name with {'.'.join(key)}, or move it away."
+            yield replace(layout.config.place(*key), key="").finding(fact, hint)

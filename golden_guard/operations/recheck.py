@@ -1,0 +1,65 @@
+"""One twin's stamps, contract hash and generated files, and a fresh regeneration."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from golden_guard.checks import determinism, regeneration, stamps
+from golden_guard.errors import Problems, Stop
+from golden_guard.files import normalised
+from golden_guard.findings import Exit, Finding, verdict
+from golden_guard.interpreter.launch import Interpreter
+from golden_guard.operations.stamps import stamped_vectors
+from golden_guard.result import Fresh, Result
+from golden_guard.twin.discovery import twin_name
+from golden_guard.twin.layout import Layout
+from golden_guard.twin.load import Twin, load_twin
+from golden_guard.vectors import diff, envelope, generated
+from golden_guard.vectors.freeze import regenerate
+from golden_guard.vectors.json_format import decode
+from golden_guard.vectors.model import Vectors
+
+
+def recheck(layout: Layout, interpreter: Interpreter) -> Result:
+    problems = Problems()
+    try:
+        return _compare(load_twin(layout, interpreter))
+    except Stop as stop:
+        envelope.refuse_newer(layout.json)
+        # A reference that cannot run must not hide that the vectors are stale as well.
+        if verdict(stop.findings) is not Exit.USAGE:
+            with problems.collect():
+                stamped_vectors(layout)
+        problems.add(*stop.findings)
+        raise Stop(*problems) from None
+
+
+def _compare(twin: Twin) -> Result:
+    layout, name = twin.layout, twin_name(twin.layout.config.path)
+    with stamps.blaming_the_json(layout):
+        sealed = envelope.read(layout.json)
+        frozen = decode(sealed)
+    fresh = regenerate(twin, frozen)
+    changes = diff.changes(frozen, fresh)
+    determinism.require(twin, fresh, changes)
+    edited = stamps.changed_sources(layout, sealed, fresh.contract_hash, twin.sources())
+    findings = [
+        *regeneration.compare(twin, frozen, fresh, changes, edited),
+        *stamps.changed_generated(layout, sealed),
+    ] or list(_not_as_rendered(layout, fresh))
+    passed = (
+        [] if findings else [Fresh(name, sealed.contract_hash, sealed.scenes, fresh.comparisons)]
+    )
+    placed = tuple(replace(finding, twin=name) for finding in findings)
+    return Result(findings=placed, fresh=tuple(passed), notes=twin.reference.notes())
+
+
+def _not_as_rendered(layout: Layout, vectors: Vectors) -> Iterator[Finding]:
+    """The stamp itself may have been made to fit."""
+    for path, text in generated.render(layout, vectors).items():
+        found, expected = normalised(path.read_bytes()).split(b"\n"), text.encode().split(b"\n")
+        if path != layout.header:  # a formatter may have sorted the contract's constants
+            found, expected = sorted(found), sorted(expected)
+        if found != expected:
+            yield stamps.not_as_generated(path, layout, vectors.contract_hash)

@@ -1,0 +1,65 @@
+"""Runs the Python of several twins at once, each in a process of its own."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, closing, contextmanager
+from pathlib import Path
+from threading import Event
+from typing import TypeVar
+
+from golden_guard.errors import Problems, Stop
+from golden_guard.interpreter.launch import Interpreter
+from golden_guard.twin.discovery import twin_name
+from golden_guard.twin.layout import Layout
+
+T = TypeVar("T")
+
+# A reference waits for the disk too. Past eight, several copies of a large library fill memory.
+AT_ONCE = min((os.cpu_count() or 1) + 2, 8)
+
+
+class Team:
+    def __init__(self, members: Sequence[tuple[Path, tuple[Layout, Interpreter] | Stop]]) -> None:
+        self._members = members
+        self.pool = ThreadPoolExecutor(AT_ONCE)
+
+    def each(self, work: Callable[[Layout, Interpreter], T]) -> list[T | Stop]:
+        """For each twin in order: what the work gave, or what stopped it."""
+
+        def run(name: str, member: tuple[Layout, Interpreter] | Stop) -> T | Stop:
+            problems = Problems()
+            with problems.about(name):
+                if isinstance(member, Stop):
+                    raise member
+                with closing(member[1]):
+                    return work(*member)
+            return Stop(*problems)
+
+        futures = [self.pool.submit(run, twin_name(c), member) for c, member in self._members]
+        return [future.result() for future in futures]
+
+
+@contextmanager
+def started(configs: Sequence[Path]) -> Iterator[Team]:
+    """Import NumPy and pydantic inside the block: the first processes are starting meanwhile."""
+    cancelled = Event()
+    members: list[tuple[Path, tuple[Layout, Interpreter] | Stop]] = []
+    with ExitStack() as cleanup:
+        for config in configs:
+            try:
+                layout = Layout.read(config)
+            except Stop as stop:
+                members.append((config, stop))
+                continue
+            interpreter = Interpreter(layout.folder, layout.root, layout.python, cancelled)
+            cleanup.callback(interpreter.close)
+            if len(members) < AT_ONCE:
+                interpreter.start_early()
+            members.append((config, (layout, interpreter)))
+        team = Team(members)
+        cleanup.callback(team.pool.shutdown, cancel_futures=True)
+        cleanup.callback(cancelled.set)  # after Ctrl-C, so that no thread sits out an endless loop
+        yield team

@@ -1,0 +1,95 @@
+"""What `update` would change and what `diff` found, as lines for a terminal."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+
+import click
+
+from golden_guard import words
+from golden_guard.files import shown
+from golden_guard.findings import Difference
+from golden_guard.report import table
+from golden_guard.report.lines import columns, indented, more
+from golden_guard.result import Change, Proposal, Sort, TwinDiff
+from golden_guard.words import printable
+
+_HEADINGS = {
+    Sort.ADDED: "Scenes added",
+    Sort.MOVED: "Values moved",
+    Sort.REMOVED: "Scenes removed",
+    Sort.WEAKENED: "Checks weakened",
+}
+_MOST_CHANGES = 40  # listed under one heading
+
+
+def render_proposal(proposal: Proposal) -> str:
+    sizes = words.count(proposal.scenes, "scene"), words.count(proposal.comparisons, "comparison")
+    about = ", ".join([_contract(proposal.old_hash, proposal.new_hash), *sizes])
+    lines = [_title(proposal.twin, about), *map(printable, proposal.notes)]
+    lines += _sorted(proposal.changes)
+    if proposal.old_hash and not any(change.sort is Sort.MOVED for change in proposal.changes):
+        lines.append("No value moved.")
+    return "\n".join(lines)
+
+
+def render_written(paths: Sequence[Path], proposals: Sequence[Proposal]) -> str:
+    if not paths:
+        return "Everything is up to date: no file was written."
+    commit = "it with its" if len(paths) == 1 else "them with their"
+    wrote = printable(f"Wrote {words.listed(map(shown, paths))}. Commit {commit} sources.")
+    return "\n".join([wrote, *_retraining(c for p in proposals for c in p.changes)])
+
+
+def diff_lines(diff: TwinDiff) -> Iterator[str]:
+    about = {
+        "added": ["this twin is new"],
+        "removed": ["this twin was removed, and nothing guards its C now"],
+        "renamed": [f"this twin was renamed from {diff.former}"],
+    }.get(diff.state, [])
+    if diff.new_hash and diff.old_hash not in (None, diff.new_hash):
+        about.append(_contract(diff.old_hash, diff.new_hash))
+    if not diff.changes and diff.state != "removed":
+        about.append("no frozen value, scene or check differs")
+    yield _title(diff.twin, "; ".join(about) or "its vectors differ")
+    yield from _sorted(diff.changes)
+    if diff.reason:
+        yield printable(f"Reason: {diff.reason}")
+    if diff.unexplained:
+        yield click.style("There is no new reason for this in the vectors.", "red", bold=True)
+    yield from _retraining(diff.changes)
+
+
+def _title(twin: str, about: str) -> str:
+    return click.style(printable(f"{twin}: {about}"), bold=True)
+
+
+def _contract(old: str | None, new: str) -> str:
+    return f"contract {new}" + ("" if old in (None, new) else f" (was {old})")
+
+
+def _retraining(changes: Iterable[Change]) -> Iterator[str]:
+    if any(change.sort is Sort.MOVED for change in changes):
+        yield "A model that was trained on the old features may need retraining."
+
+
+def _sorted(changes: Sequence[Change]) -> Iterator[str]:
+    for sort, heading in _HEADINGS.items():
+        if these := [change for change in changes if change.sort is sort]:
+            if any(change.scene is None for change in these):
+                heading = heading.replace("Scenes", "Scenes and outputs")
+            yield click.style(f"{heading}:", "green" if sort is Sort.ADDED else "yellow")
+            listed = [line for change in these[:_MOST_CHANGES] for line in _change(change)]
+            yield from indented([*listed, *more(len(these) - _MOST_CHANGES)], 2)
+
+
+def _change(change: Change) -> list[str]:
+    def cells(value: Difference) -> tuple[str, ...]:
+        name, index, new, old, *_ = table.cells(value)
+        return name, index, old, new
+
+    values = table.shown_values(change.values)
+    rows = columns([("feature", "index", "old", "new"), *map(cells, values)]) if values else []
+    title = f"{change.scene}: {change.fact}" if change.scene else change.fact
+    return [title, *(f"  {row}" for row in (*rows, *more(change.failed - len(values))))]
