@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import difflib
 import signal
 from collections.abc import Iterable
 
@@ -23,6 +22,8 @@ def in_scenes(names: list[str]) -> str:
 
 
 def closest(word: str, known: Iterable[str]) -> str | None:
+    import difflib  # only a mistake needs it
+
     by_lower = {name.lower(): name for name in known}
     matches = difflib.get_close_matches(word.lower(), by_lower, n=1)
     return by_lower[matches[0]] if matches else None

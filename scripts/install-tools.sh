@@ -17,6 +17,7 @@ packages=""
 has gcc || packages="$packages gcc libc6-dev"
 has g++ || packages="$packages g++"
 has clang || packages="$packages clang"
+has clang-format || packages="$packages clang-format"
 links clang "libclang_rt.asan-$(uname -m).a" || links clang libclang_rt.asan.a ||
     packages="$packages libclang-rt-dev"
 has arm-none-eabi-gcc || packages="$packages gcc-arm-none-eabi"
@@ -41,15 +42,22 @@ if [ -n "$packages" ]; then
     fi
 fi
 
-if ! has act && [ ! -x .tools/bin/act ]; then
+programs=""
+for program in act prettier; do
+    has "$program" || [ -x ".tools/bin/$program" ] || programs="$programs $program"
+done
+
+if [ -n "$programs" ]; then
     for conda in micromamba mamba conda ""; do
         has "$conda" && break
     done
     if [ -n "$conda" ]; then
-        echo "Installing act from conda-forge into .tools with $conda"
-        "$conda" create -y -q -p "$PWD/.tools" --override-channels -c conda-forge act >/dev/null ||
-            echo "Could not install act"
+        echo "Installing from conda-forge into .tools with $conda:$programs"
+        [ -d .tools/conda-meta ] && verb=install || verb=create
+        # shellcheck disable=SC2086
+        "$conda" "$verb" -y -q -p "$PWD/.tools" --override-channels -c conda-forge $programs \
+            >/dev/null || echo "Could not install:$programs"
     else
-        echo "Cannot install act without micromamba, mamba or conda"
+        echo "Cannot install without micromamba, mamba or conda:$programs"
     fi
 fi

@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
+import atexit
+import gc
 import io
+import os
 import signal
 import sys
 from importlib import import_module
@@ -64,6 +67,7 @@ def main() -> None:
             stream.reconfigure(errors="backslashreplace")
     # As an exception, so that child processes and scratch folders are cleaned up.
     signal.signal(signal.SIGTERM, lambda number, _frame: sys.exit(128 + number))
+    _spare_idle_work()
     try:
         sys.exit(cli.main(prog_name="golden-guard", standalone_mode=False))
     except click.ClickException as error:
@@ -72,3 +76,11 @@ def main() -> None:
     except click.Abort:
         click.echo("Interrupted.", err=True)
         sys.exit(128 + signal.SIGINT)
+
+
+def _spare_idle_work() -> None:
+    # Imports make many objects and no garbage, and at exit nothing is worth collecting.
+    gc.set_threshold(200_000)
+    atexit.register(gc.freeze)
+    # Else pydantic reads the metadata of every installed package.
+    os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "__all__")

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import sys
-import traceback
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
@@ -33,6 +32,8 @@ def attempt(work: Callable[[], Result], name: str = "") -> Result:
         about = f"{error.filename}: " if error.filename else ""
         finding = Finding(Kind.COULD_NOT_CHECK, f"{about}{error.strerror or error}.")
     except Exception:
+        import traceback
+
         fact = "golden-guard failed, through a fault of its own."
         detail = words.last_lines(traceback.format_exc(), 30)
         finding = Finding(Kind.COULD_NOT_CHECK, fact, "Please report it.", detail=detail)

@@ -51,7 +51,14 @@ class Mirror:
                 self._pin(link)
             self._pin(target)
 
-    def furnish(self) -> None:
+    def prepare_to_run(self, pinned: Iterable[Path]) -> None:
+        self._furnish()
+        for path in (Path(os.path.realpath(path)) for path in pinned if path.suffix == ".py"):
+            # Code finds its neighbours through the real path of its own file.
+            if self._root in path.parents and self._is_link(path):
+                shutil.copy2(path, self._cleared(path))
+
+    def _furnish(self) -> None:
         """Adds what user code may look for: all that is around the repository, or ignored."""
         if self._is_furnished:
             return
@@ -64,7 +71,7 @@ class Mirror:
 
     def _pin(self, path: Path) -> None:
         if self._root not in path.parents:
-            self.furnish()
+            self._furnish()
             return
         snapshot = self._snapshot_of(path)
         name = relative(path, snapshot.root)
@@ -74,9 +81,6 @@ class Mirror:
             self._cleared(path)
         elif name in snapshot.unwatched:
             self._check_out(snapshot, [name])
-        elif path.suffix == ".py" and self._is_link(path):
-            # Code finds its neighbours through the real path of its own file.
-            shutil.copy2(path, self._cleared(path))
 
     def _snapshot_of(self, path: Path) -> Snapshot:
         """The snapshot that speaks for this file: a submodule has its own."""

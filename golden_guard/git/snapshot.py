@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Iterable
 from functools import cached_property
+from itertools import accumulate
 from pathlib import Path
 
 from golden_guard import words
@@ -62,6 +63,14 @@ class Snapshot:
     def touched(self) -> set[str]:
         """What the commit in progress adds, changes or deletes."""
         return {name for _, name in self._differences("--cached", "--ignore-submodules=none")}
+
+    def touches(self, path: Path) -> bool:
+        """The file itself, what it links to, or the submodule that holds it."""
+        for name in {str(path), os.path.realpath(path)}:
+            parts = name.removeprefix(f"{self.root}/").split("/")
+            if not self.touched.isdisjoint(accumulate(parts, "{}/{}".format)):
+                return True
+        return False
 
     def submodule_commit(self, name: str) -> str | None:
         entry = self._entries.get(name, "")

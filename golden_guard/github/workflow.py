@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import secrets
 from collections.abc import Mapping
 
 
@@ -13,7 +12,7 @@ def is_running() -> bool:
 
 def inert(text: str) -> str:
     """Text in which the runner obeys no command."""
-    token = secrets.token_hex(16)
+    token = os.urandom(16).hex()
     return f"::stop-commands::{token}\n{text}\n::{token}::"
 
 
@@ -23,7 +22,7 @@ def warning(message: str) -> str:
 
 
 def set_outputs(outputs: Mapping[str, str]) -> None:
-    end = secrets.token_hex(16)
+    end = os.urandom(16).hex()
     _append("GITHUB_OUTPUT", "".join(f"{k}<<{end}\n{v}\n{end}\n" for k, v in outputs.items()))
 
 

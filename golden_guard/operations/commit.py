@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -84,19 +83,15 @@ def _stamped(config: Path, mirror: Mirror) -> _Twin:
 
 def _is_due(twin: _Twin, snapshot: Snapshot, mirror: Mirror) -> bool:
     """Whether to run its reference. With a file left out of the commit, that adds only noise."""
-    if staging.left_out(twin.files, mirror):
+    if not snapshot.commit and not any(map(snapshot.touches, twin.files)):
         return False
-    if snapshot.commit:
-        return True
-    touched = {snapshot.root / name for name in snapshot.touched}
-    targets = (Path(os.path.realpath(path)) for path in twin.files)
-    return any(not touched.isdisjoint([path, *path.parents]) for path in {*twin.files, *targets})
+    return not staging.left_out(twin.files, mirror)
 
 
 def _regenerate(twins: Sequence[_Twin], mirror: Mirror) -> None:
     from golden_guard.operations.check import check_each
 
-    mirror.furnish()
+    mirror.prepare_to_run(path for twin in twins for path in twin.files)
     for twin, result in zip(twins, check_each([twin.config for twin in twins]), strict=True):
         twin.result = result
 

@@ -7,7 +7,8 @@ the last of two equal keys.
 from __future__ import annotations
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -67,8 +68,12 @@ def read_yaml(path: Path, content: bytes | None = None) -> Document:
         place = Place(shown(path), text.count("\n", 0, pasted.end()) + 1)
         fact = "this line has a no-break space, as text that was copied from a web page may."
         raise Stop(place.finding(fact, "Type an ordinary space in its place."))
+    # libyaml is the faster, and PyYAML's own parser says better what is wrong.
+    if yaml.__with_libyaml__:
+        with suppress(yaml.YAMLError):
+            return _Reader(path, yaml.parse(text, yaml.CSafeLoader)).document()
     try:
-        return _Reader(path, text).document()
+        return _Reader(path, yaml.parse(text, yaml.SafeLoader)).document()
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else 1
         fact = f"not valid YAML: {error.problem}"
@@ -95,10 +100,10 @@ def _line(event: Any) -> int:
 
 
 class _Reader:
-    def __init__(self, path: Path, text: str) -> None:
+    def __init__(self, path: Path, events: Iterator[Any]) -> None:
         self._file = shown(path)
         self._path = path
-        self._events = yaml.parse(text, yaml.SafeLoader)
+        self._events = events
         self._lines: dict[Location, int] = {}
         self._text_lines: dict[Location, int] = {}
         self._anchors: dict[str, tuple[Any, int, int]] = {}  # value, values in it, its depth
@@ -157,7 +162,7 @@ class _Reader:
         return value
 
     def _scalar(self, event: Any, at: Location) -> Any:
-        if event.style is None:
+        if not event.style:
             for pattern, convert in _SCALARS:
                 if pattern.fullmatch(event.value):
                     return convert(event.value)

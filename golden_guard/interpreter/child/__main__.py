@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import faulthandler
+import gc
 import importlib.util
 import os
 import pickle
@@ -28,7 +29,10 @@ def main() -> None:
     os.dup2(2, 1)
     log = os.dup(2)
     _load_package()
+    gc.disable()  # importing NumPy makes many objects and no garbage
     service: Any = importlib.import_module(f"{_PACKAGE}.service")
+    gc.freeze()
+    gc.enable()
     replies.write(f"\n{sys.argv.pop()}\n".encode())
     replies.flush()
     while requests.peek(1):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 from typing import Any
 
 import numpy as np
@@ -22,7 +23,7 @@ def pack(value: Any) -> dict[str, Any]:
         return {"not": "complex numbers (np.stack([z.real, z.imag], axis=-1) makes them real)"}
     if array.dtype.kind not in "biuf":
         return {"not": "None" if value is None else f"a {type(value).__name__}, not numbers"}
-    if np.ma.is_masked(value):
+    if "numpy.ma" in sys.modules and np.ma.is_masked(value):  # it is slow to import
         return {"not": "a masked array (its .filled() says what the masked values are)"}
     return {"shape": array.shape, "dtype": array.dtype.str, "bytes": array.tobytes()}
 
