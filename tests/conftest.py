@@ -49,6 +49,15 @@ def _own_environment(tmp_path_factory):
 
 
 @pytest.fixture
+def tmp_path(tmp_path, tmp_path_factory):
+    """Empty, but at the same path for every test, so that the build cache spares most compiles."""
+    folder = tmp_path_factory.getbasetemp() / "running"
+    folder.mkdir()
+    yield folder
+    folder.rename(tmp_path / "left")
+
+
+@pytest.fixture
 def project(tmp_path, monkeypatch):
     """An empty folder, which is also the working folder."""
     folder = tmp_path / "project"

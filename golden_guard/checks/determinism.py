@@ -21,7 +21,8 @@ _HINT = (
 )
 
 
-def require(twin: Twin, vectors: Vectors, changes: Sequence[Change]) -> None:
+def require(twin: Twin, vectors: Vectors, changes: Sequence[Change], unedited: bool) -> None:
+    """`vectors` and `unedited` are as `regenerate` gave and took them."""
     doubted = {change.scene for change in changes if change.sort in (Sort.ADDED, Sort.MOVED)}
     if not doubted - {None}:
         return
@@ -36,15 +37,15 @@ def require(twin: Twin, vectors: Vectors, changes: Sequence[Change]) -> None:
         findings = {
             scene.name: finding
             for scene in (*scenes[:1], *reversed(scenes))
-            if (finding := _unsteady(again, scene, vectors))
+            if (finding := _unsteady(again, scene, vectors, unedited))
         }
     if findings:
         raise Stop(*(findings[scene.name] for scene in scenes if scene.name in findings))
 
 
-def _unsteady(twin: Twin, scene: Scene, vectors: Vectors) -> Finding | None:
+def _unsteady(twin: Twin, scene: Scene, vectors: Vectors, unedited: bool) -> Finding | None:
     first = vectors.by_name[scene.name]
-    second = golden(twin, scene, first)
+    second = golden(twin, scene, first, unedited)
     if not diff.in_scene(first, second, vectors, vectors):
         return None
     if diff.changed_inputs(first, second, vectors):

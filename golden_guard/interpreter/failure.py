@@ -49,7 +49,7 @@ def ended(died: Died, root: Path) -> Failed:
     if not isinstance(died, Hung):
         return Failed(f"ended Python, which {died.how}.", detail=died.printed)
     # faulthandler's dump: the main thread comes last, with its innermost frame first.
-    dumped = _DUMPED_FRAME.findall(died.printed.rpartition("(most recent call first)")[2])
+    dumped = _DUMPED_FRAME.findall(died.stack.rpartition("(most recent call first)")[2])
     calls = [
         (file, int(line), f"in {function}")
         for file, line, function in reversed(dumped)
@@ -60,7 +60,7 @@ def ended(died: Died, root: Path) -> Failed:
         for file, line, _ in calls
         if Path(file).is_relative_to(root) and "site-packages" not in file
     ]
-    return TimedOut(f"timed out, with {died.how}.", theirs[-1] if theirs else None, _stack(calls))
+    return TimedOut(f"timed out: it {died.how}.", theirs[-1] if theirs else None, _stack(calls))
 
 
 def _stack(calls: Sequence[tuple[str, int, str]]) -> str:

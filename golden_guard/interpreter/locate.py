@@ -32,8 +32,12 @@ def _virtual_environments(folder: Path) -> Iterator[str]:
 
 
 def _on_path() -> Iterator[str]:
-    # pre-commit puts the environment that it made for the hook, py_env-*, ahead of the user's.
-    folders = [f for f in os.get_exec_path() if not Path(f).parent.name.startswith("py_env-")]
+    folders = [f for f in os.get_exec_path() if not _is_made_for_a_hook(Path(f).parent)]
     for name in ("python", "python3"):
         if python := shutil.which(name, path=os.pathsep.join(folders)):
             yield os.path.abspath(python)
+
+
+def _is_made_for_a_hook(environment: Path) -> bool:
+    """pre-commit and prek put theirs ahead of the user's."""
+    return environment.name.startswith("py_env-") or os.path.exists(environment / ".prek-hook.json")

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import io
 import os
 import pickle
 import selectors
@@ -34,7 +35,9 @@ class Died(Exception):
 
 
 class Hung(Died):
-    """It was stopped, since it did not answer in time."""
+    def __init__(self, seconds: float, stack: str) -> None:
+        super().__init__(f"gave no answer in {seconds:g} s")
+        self.stack = stack  # as faulthandler writes it
 
 
 class Child:
@@ -59,7 +62,7 @@ class Child:
             self._log.close()
             raise Died(f"cannot be started ({error.strerror})") from None
         assert self._process.stdin is not None
-        assert self._process.stdout is not None
+        assert isinstance(self._process.stdout, io.BufferedReader)
         self._requests, self._replies = self._process.stdin, self._process.stdout
 
     def await_greeting(self, seconds: float) -> None:
@@ -76,6 +79,8 @@ class Child:
             pickle.dump((seconds, request), self._requests, protocol=4)
             self._requests.flush()
             if self._speaks(deadline):
+                if self._replies.peek(1).startswith(b"T"):  # "Timeout", and the child's stack
+                    raise self._death(deadline, seconds, dumping=True)
                 status, value = pickle.load(self._replies)
                 self.printed = self._take_printed()
                 return status, value
@@ -102,14 +107,17 @@ class Child:
         self._log.truncate(0)
         return tail.decode(errors="replace")
 
-    def _death(self, deadline: float, seconds: float) -> Died:
-        with suppress(subprocess.TimeoutExpired):
-            self._process.wait(_GRACE)
-        printed = self._take_printed()
+    def _death(self, deadline: float, seconds: float, dumping: bool = False) -> Died:
+        is_late = dumping or time.monotonic() >= deadline
+        if dumping or not is_late:
+            with suppress(subprocess.TimeoutExpired):
+                self._process.wait(_GRACE)
+        os.set_blocking(self._replies.fileno(), False)
+        stack, printed = self._replies.read() or b"", words.last_lines(self._take_printed())
         self.close()
-        if time.monotonic() >= deadline:
-            return Hung(f"no answer in {seconds:g} s", printed)
-        return Died(words.ending(self._process.returncode), words.last_lines(printed))
+        if is_late:
+            return Hung(seconds, stack.decode(errors="replace"))
+        return Died(words.ending(self._process.returncode), printed)
 
     def close(self) -> None:
         with suppress(ProcessLookupError, PermissionError):

@@ -7,7 +7,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from golden_guard.checks import determinism
+from golden_guard.checks import determinism, stamps
 from golden_guard.errors import Stop
 from golden_guard.files import GENERATED_MARK, holds, normalised, relative, shown
 from golden_guard.findings import Finding, Kind, Place
@@ -55,11 +55,12 @@ def plan(layout: Layout, interpreter: Interpreter) -> Plan:
     before = {path: file_digest(path) for path in layout.declared_sources()}
     twin = load_twin(layout, interpreter)
     old = old or baseline.left_behind(layout, twin.interface)
-    vectors = regenerate(twin, old.vectors if old else None)
+    unedited = old is not None and not stamps.changed_sources(layout, old.sealed)
+    vectors = regenerate(twin, old.vectors if old else None, unedited)
     if foreign := list(_foreign_files(layout, old)):
         raise Stop(*foreign)
     changes = old.changes(vectors) if old else diff.changes(None, vectors)
-    determinism.require(twin, vectors, changes)
+    determinism.require(twin, vectors, changes, unedited)
     texts, sources = generated.render(layout, vectors), twin.sources()
     stamp = Stamp.of(layout, sources, texts, old.sealed.stamp if old else None)
     _require_as_read(sources, before, twin)

@@ -40,9 +40,10 @@ def _compare(twin: Twin) -> Result:
     with stamps.blaming_the_json(layout):
         sealed = envelope.read(layout.json)
         frozen = decode(sealed)
-    fresh = regenerate(twin, frozen)
+    unedited = not stamps.changed_sources(layout, sealed)
+    fresh = regenerate(twin, frozen, unedited)
     changes = diff.changes(frozen, fresh)
-    determinism.require(twin, fresh, changes)
+    determinism.require(twin, fresh, changes, unedited)
     edited = stamps.changed_sources(layout, sealed, fresh.contract_hash, twin.sources())
     findings = [
         *regeneration.compare(twin, frozen, fresh, changes, edited),

@@ -16,17 +16,22 @@ from golden_guard.twin.scene import Scene
 from golden_guard.twin.tolerance import alike, peak, ulp, within
 from golden_guard.vectors.model import Golden, Vectors
 
-INPUT_ULPS = 4  # of its peak: how far a float input that Python computes may be from the frozen one
+# How far an input that Python computes may be from the frozen one, by its peak.
+INPUT_ULPS = 4
+UNEDITED_INPUT_DRIFT = 1e-5
 
 
-def regenerate(twin: Twin, frozen: Vectors | None) -> Vectors:
-    """Whatever is within rounding of `frozen` keeps its frozen bits."""
+def regenerate(twin: Twin, frozen: Vectors | None, unedited: bool) -> Vectors:
+    """Whatever is within rounding of `frozen` keeps its frozen bits.
+
+    `unedited` says that no source has changed, so that only the machine can have moved an input.
+    """
     problems = Problems()
     before = frozen.by_name if frozen else {}
     scenes = []
     for scene in twin.scenes:
         with problems.collect():
-            scenes.append(golden(twin, scene, before.get(scene.name)))
+            scenes.append(golden(twin, scene, before.get(scene.name), unedited))
         if any(finding.kind is Kind.TIMEOUT for finding in problems):
             break  # the next scene would most likely take as long
     problems.stop_if_any()
@@ -38,9 +43,9 @@ def regenerate(twin: Twin, frozen: Vectors | None) -> Vectors:
     return vectors
 
 
-def golden(twin: Twin, scene: Scene, old: Golden | None) -> Golden:
+def golden(twin: Twin, scene: Scene, old: Golden | None, unedited: bool) -> Golden:
     if old and scene.computed:
-        slack = {name: INPUT_ULPS * ulp(peak(array)) for name, array in old.inputs.items()}
+        slack = {name: _rounding(array, unedited) for name, array in old.inputs.items()}
         scene = replace(scene, inputs=_settled(scene.inputs, old.inputs, slack))
     expected, lengths = twin.reference.answer(scene)
     if old:
@@ -48,6 +53,12 @@ def golden(twin: Twin, scene: Scene, old: Golden | None) -> Golden:
         drift = {output.name: output.allowed_drift(old.expected[output.name]) for output in outputs}
         expected = _settled(expected, old.expected, drift)
     return Golden(scene.name, scene.catches, lengths, scene.inputs, expected, scene.refuses)
+
+
+def _rounding(frozen: Array, unedited: bool) -> Array:
+    if not unedited:
+        return INPUT_ULPS * ulp(peak(frozen))
+    return UNEDITED_INPUT_DRIFT * peak(frozen) if frozen.dtype.kind == "f" else np.ones(())
 
 
 def _settled(

@@ -11,6 +11,7 @@ from golden_guard import __version__
 from golden_guard.cli.main import cli
 from golden_guard.findings import Difference, Finding, Kind
 from golden_guard.native.presets import PRESETS
+from golden_guard.result import Result, TwinDiff
 from golden_guard.twin import c_schema, schema
 from golden_guard.twin.recipe import Generated
 from golden_guard.twin.yaml_scenes import SceneSpec
@@ -93,9 +94,13 @@ def test_the_built_in_scenes_are_described_as_they_are(imu):
 def test_every_key_flag_and_field_is_documented():
     config = (schema.Config, schema.ContractSpec, schema.SizeSpec, schema.InputSpec)
     config += (schema.OutputSpec, schema.ToleranceSpec, c_schema.CSpec, schema.VectorsSpec)
-    parameters = [p for c in cli.commands.values() if not c.hidden for p in c.params]
+    context = click.Context(cli)
+    commands = [cli.get_command(context, name) for name in cli.list_commands(context)]
+    parameters = [p for c in commands if not c.hidden for p in c.params]
     action = yaml.safe_load((ROOT / "action.yml").read_text())
-    result = [field.name for kind in (Finding, Difference) for field in fields(kind)]
+    result = [
+        field.name for kind in (Finding, Difference, Result, TwinDiff) for field in fields(kind)
+    ]
     names = {
         "config": keys(*config),
         "toolchains": [*keys(c_schema.ToolchainSpec), *map(re.escape, PRESETS)],

@@ -52,7 +52,7 @@ def test_the_export_needs_neither_the_project_nor_python(imu, tmp_path):
 def test_test_and_make_run_and_its_log_give_one_verdict(doubler, statement, option):
     write_twice(doubler, f"if (x[0] == 1) {{ {statement} }}")
     set_c(doubler, option)
-    doubler.ok("update")
+    doubler.freeze()
     doubler.ok("export", "out")
     here, made = doubler.run("test"), make_run(doubler)
     doubler.write("serial.log", made.out)
@@ -67,7 +67,7 @@ def test_test_and_make_run_and_its_log_give_one_verdict(doubler, statement, opti
 @pytest.mark.parametrize("options", [[], ["CFLAGS=-U__unix__"]], ids=["processes", "a board"])
 def test_an_output_that_is_read_first_fails_there_too(doubler, pick, options):
     doubler.edit("twin.c", "2 * x[i]", f"{pick}(y[i], 2 * x[i])")
-    doubler.ok("update")
+    doubler.freeze()
     doubler.ok("export", "out")
     assert verdict(make_run(doubler, *options).out)[0] == [("FAIL", "small"), ("FAIL", "large")]
 
@@ -81,7 +81,7 @@ def test_headers_behind_an_empty_folder_a_link_or_a_macro_come_along(doubler):
     doubler.append("twin.c", f'{macros}#include "../priv/a.h"\n#include TEXT(boards/BOARD.h)')
     doubler.configure("[twin.c]", "[twin.c, dsp/dsp.c]")
     set_c(doubler, "include: [inc/pub]", "defines: {BOARD: nano}")
-    doubler.ok("update")
+    doubler.freeze()
     doubler.ok("export", "out")
     made = make_run(doubler)
     assert made.code == 0, made.out
@@ -90,7 +90,7 @@ def test_headers_behind_an_empty_folder_a_link_or_a_macro_come_along(doubler):
 def test_a_stateful_twin_gets_a_fresh_process_for_each_scene(doubler):
     write_twice(doubler, "static int calls; y[0] += calls++;")
     set_c(doubler, "stateful: true")
-    doubler.ok("update")
+    doubler.freeze()
     doubler.ok("export", "out")
     assert make_run(doubler).code == 0
 
@@ -99,7 +99,7 @@ def test_a_stateful_twin_gets_a_fresh_process_for_each_scene(doubler):
 def test_refusals_and_counts_give_the_same_verdict(project, edit):
     write_peaks(project)
     project.edit("peaks.c", *edit)
-    project.ok("update")
+    project.freeze()
     project.ok("export", "out")
     here, made = project.run("test"), make_run(project)
     assert (verdict(made.out), bool(made.code)) == (verdict(here.out), bool(edit[0]))
@@ -132,7 +132,7 @@ def test_files_from_all_over_the_tree_come_along_and_users_text_stays_text(proje
         f"""defines: {{CHOSEN: <chosen.h>, TEXT: "\\"{text}\\""}}""",
     )
     monkeypatch.chdir(twin.folder)
-    twin.ok("update")
+    twin.freeze()
     twin.ok("export", "../out")
     for folder in (twin.folder, project / "sdk"):
         shutil.rmtree(folder)
@@ -144,7 +144,7 @@ def test_files_from_all_over_the_tree_come_along_and_users_text_stays_text(proje
 def test_exporting_again_replaces_our_files_and_loses_none_of_the_users(doubler):
     doubler.write("old.h", "")
     write_twice(doubler, '\n#include "old.h"')
-    doubler.ok("update")
+    doubler.freeze()
     doubler.ok("export", "out")
     doubler.write("out/board.c", "mine")
     write_twice(doubler, "y[0] = 0;")
@@ -160,7 +160,7 @@ def test_exporting_again_replaces_our_files_and_loses_none_of_the_users(doubler)
 
 
 def test_stale_vectors_are_not_exported(doubler):
-    doubler.ok("update")
+    doubler.freeze()
     doubler.append("twin.py", "# edited")
     assert doubler.run("export", "out").code == Exit.WRONG
     assert not (doubler / "out").exists()
@@ -169,7 +169,7 @@ def test_stale_vectors_are_not_exported(doubler):
 def test_of_several_twins_one_must_be_named(project):
     for folder in "ab":
         write_doubler(project, folder)
-    project.ok("update")
+    project.freeze()
     assert project.run("export", "out").code == Exit.USAGE
     project.ok("export", "out", "b")
 
@@ -203,7 +203,7 @@ def test_the_adapter_has_no_warnings_for_any_kind_of_port(project, cc):
 
 def test_a_test_runner_calls_it_scene_by_scene_through_its_own_hook(doubler):
     write_twice(doubler, "if (x[0] == 100) y[0] = 0;")
-    doubler.ok("update")
+    doubler.freeze()
     doubler.ok("export", "out")
     doubler.write(
         "runner.c",
@@ -258,7 +258,7 @@ def test_over_a_uart_where_int_has_16_bits(doubler, statement, found):
     doubler.write(
         "twin.c", "void twice(float *x, float *y) { for (int i = 4; i--;) y[i] = 2*x[i]; }"
     )
-    doubler.ok("update")
+    doubler.freeze()
     doubler.ok("export", "out")
     doubler.write("uart.c", UART)
     sources = [f"out/harness/{name}" for name in PORTABLE]
@@ -272,7 +272,7 @@ def test_over_a_uart_where_int_has_16_bits(doubler, statement, found):
 @needs("avr-gcc")
 def test_float64_does_not_build_where_a_double_is_narrower(project):
     write_peaks(project)
-    project.ok("update")
+    project.freeze()
     project.ok("export", "out")
     run = project.spawn("avr-gcc", "-iquote.", "-c", "out/harness/gg_adapter.c")
     assert (run.code, "gg_float64_needs_a_double_of_8_bytes" in run.out) == (1, True)

@@ -54,7 +54,7 @@ def fft(project):
         - {name: tone, catches: a wrong sign, inputs: {x: {sine: {amplitude: 1, cycles: 7.5}}}}
         """,
     )
-    project.ok("update")
+    project.freeze()
     return project
 
 

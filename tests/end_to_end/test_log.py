@@ -25,7 +25,7 @@ def judged(project, log, *options):
 
 @pytest.fixture
 def log(doubler):
-    doubler.ok("update")
+    doubler.freeze()
     return capture(doubler)
 
 
@@ -68,7 +68,7 @@ def test_no_line_can_be_lost_damaged_or_doubled_and_leave_a_pass(doubler, log):
 
 def test_a_stray_write_does_not_pass_by_losing_its_line(doubler):
     write_twice(doubler, "y[4] = 0;")
-    doubler.ok("update")
+    doubler.freeze()
     lines = capture(doubler).splitlines(keepends=True)
     result = judged(doubler, "".join(line for line in lines if "gg after" not in line))
     assert result["exit"] == Exit.UNCHECKED
@@ -81,7 +81,7 @@ def test_a_board_that_resets_in_a_scene_fails_it_though_the_next_boot_passes(dou
 
 
 def test_a_log_of_some_scenes_passes_only_for_those(doubler):
-    doubler.ok("update")
+    doubler.freeze()
     part = capture(doubler, "--scene", "large")
     assert judged(doubler, part, "--scene", "large")["compared"] == 4
     result = judged(doubler, part)
@@ -106,7 +106,7 @@ def test_each_twin_that_is_asked_about_needs_a_run_in_the_log(project):
     for folder in "ab":
         write_doubler(project, folder)
     project.edit("b/scenes.yaml", "400]", "401]")
-    project.ok("update")
+    project.freeze()
     first = capture(project, "a")
     assert judged(project, first)["exit"] == Exit.UNCHECKED
     assert judged(project, first, "a")["ok"]

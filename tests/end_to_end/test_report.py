@@ -11,7 +11,7 @@ from tests.support.twins import write_twice
 @pytest.fixture
 def legs(doubler):
     """legs/good.json has passed, and bad.json has failed."""
-    doubler.ok("update")
+    doubler.freeze()
     doubler.ok("run", "--name", "good", "--json", "legs/good.json")
     write_twice(doubler, "if (x[0] > 50) y[1] = 0;")
     doubler.run("run", "--name", "bad", "--json", "bad.json")
@@ -101,7 +101,7 @@ def test_a_result_that_cannot_be_written_is_not_a_pass(legs):
 
 def test_in_a_workflow_users_text_cannot_give_the_runner_commands(doubler):
     doubler.edit("scenes.yaml", "an overflow", '"##[error]forged"')
-    doubler.ok("update")
+    doubler.freeze()
     first, *lines, last = doubler.ok("test", env={"GITHUB_ACTIONS": "true"}).out.splitlines()
     assert any("##[error]forged" in line for line in lines)
     assert first.startswith("::stop-commands::")

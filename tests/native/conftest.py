@@ -3,5 +3,5 @@ import pytest
 
 @pytest.fixture
 def frozen(doubler):
-    doubler.ok("update")
+    doubler.freeze()
     return doubler

@@ -24,7 +24,7 @@ def test_a_contract_constant_may_stand_in_the_call_without_a_header(doubler):
     doubler.write("contract.yaml", "GAIN: 2.0\nN: 4\n")
     doubler.append("golden-guard.yaml", "contract: contract.yaml")
     doubler.configure("twice(x, y);", "for (int i = 0; i < N; i++) y[i] = GAIN * x[i]; // the end")
-    doubler.ok("update")
+    doubler.freeze()
     doubler.ok("test")
 
 
@@ -98,5 +98,5 @@ def test_another_contracts_hash_is_stale_and_a_macro_of_the_users_own_is_not(dou
     doubler.write("contract.yaml", "GAIN: 2.0\n")
     doubler.append("golden-guard.yaml", "contract: contract.yaml")
     doubler.append("twin.h", f"#define CONTRACT_HASH {text}")
-    doubler.ok("update")
+    doubler.freeze()
     assert kinds(doubler.result("test")) == found

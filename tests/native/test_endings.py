@@ -62,7 +62,7 @@ def test_the_time_limit_is_for_each_scene_and_not_for_all(doubler):
         doubler.append("scenes.yaml", f"- {{name: s{number}, catches: it, inputs: {{x: 0}}}}")
     doubler.configure("[twin.h]", "[twin.h, <unistd.h>]\n  timeout: 1.5")
     doubler.configure("twice(x, y);", "twice(x, y); usleep(100000);")
-    doubler.ok("update")
+    doubler.freeze()
     assert "20 scenes, 80 comparisons, 0 failures" in doubler.ok("test").out
 
 

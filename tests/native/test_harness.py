@@ -136,7 +136,7 @@ def test_no_scenes_is_bad_usage(frozen, command):
 def test_any_text_may_describe_a_scene(doubler, cc):
     doubler.edit("scenes.yaml", "a wrong factor", r'"a \"q\" \n ??/ */ %s µ 加 \\"')
     set_c(doubler, "flags: [-std=c99, -trigraphs]")
-    doubler.ok("update")
+    doubler.freeze()
     line = 'small  a "q" ??/ */ %s µ 加 \\\n'
     assert line in doubler.ok("test", "--cc", cc).out
     doubler.ok("export", "out")

@@ -46,7 +46,7 @@ def test_the_zones_can_be_widened(frozen):
 
 def test_a_scratch_input_may_change_but_not_be_overrun(doubler):
     doubler.configure("shape: [4]}", "shape: [4], scratch: true}")
-    doubler.ok("update")
+    doubler.freeze()
     write_twice(doubler, "((float *)x)[3] = 0;")
     doubler.ok("test")
     write_twice(doubler, "((float *)x)[4] = 0;")
@@ -68,7 +68,7 @@ def test_a_change_to_a_table_names_row_and_column(imu):
 
 def test_the_zone_of_a_free_length_starts_where_this_scenes_values_end(project):
     write_peaks(project)
-    project.ok("update")
+    project.freeze()
     project.edit("peaks.c", "*k = 0;", "*k = 0; if (n == 3) x[n] = 0;")
     result = project.result("test")
     assert (result["failed_scenes"], messages(result)) == (
@@ -80,7 +80,7 @@ def test_the_zone_of_a_free_length_starts_where_this_scenes_values_end(project):
 @pytest.mark.parametrize(("index", "found"), [(63, set()), (64, {"memory"})])
 def test_an_output_of_the_codes_own_length_has_room_for_64(project, index, found):
     write_peaks(project)
-    project.ok("update")
+    project.freeze()
     project.edit("peaks.c", "*k = 0;", f"*k = 0; found[{index}] = 0;")
     assert set(kinds(project.result("test"))) == found
 
@@ -113,7 +113,7 @@ def test_a_sanitizers_finding_is_fatal_whatever_its_variables_say(
 @pytest.mark.parametrize("cc", SANITIZERS)
 def test_a_sanitizer_sees_a_read_one_past_a_free_length_and_none_within(project, cc):
     write_peaks(project)
-    project.ok("update")
+    project.freeze()
     project.edit("peaks.c", "*k = 0;", "*k = 0; volatile int v = x[n - 1];")
     project.ok("test", "--cc", cc)
     project.edit("peaks.c", "x[n - 1]", "x[n]")

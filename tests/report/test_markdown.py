@@ -101,7 +101,7 @@ def test_thousands_of_failures_fit():
 
 
 def test_a_build_error_is_not_called_a_failure(doubler):
-    doubler.ok("update")
+    doubler.freeze()
     doubler.append("twin.c", "not C")
     doubler.run("test", "--json", "leg.json")
     doubler.run("report", "leg.json", "--markdown", "comment.md")
@@ -109,7 +109,7 @@ def test_a_build_error_is_not_called_a_failure(doubler):
 
 
 def test_neighbours_with_one_hint_show_it_once_after_the_last(doubler):
-    doubler.ok("update")
+    doubler.freeze()
     for name in ("twin.py", "scenes.yaml"):
         doubler.append(name, "# A remark.")
     doubler.run("check", "--json", "leg.json")

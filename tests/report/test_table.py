@@ -27,7 +27,7 @@ def test_the_worst_values_are_shown_and_the_rest_are_counted(doubler, wrong):
     doubler.configure(
         "twice(x, y);", f"for (int i = 0; i < 60; i++) y[i] = (i < {wrong}) * (i + 1);"
     )
-    doubler.ok("update")
+    doubler.freeze()
 
     def shown(*options):
         lines = doubler.run("test", *options).out.split("FAIL")[1].splitlines()

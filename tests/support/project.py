@@ -16,6 +16,8 @@ from golden_guard.git import work_tree
 ROOT = Path(__file__).parents[2]
 PROGRAM = str(Path(sys.executable).with_name("golden-guard"))
 
+_FROZEN = {}
+
 
 @dataclass
 class Outcome:
@@ -73,6 +75,18 @@ class Project:
         outcome = self.run(*arguments, env=env)
         assert outcome.code == 0, outcome.out
         return outcome
+
+    def freeze(self, *options):
+        """`update`, for a test that only needs its files. The same sources are frozen once."""
+        before = self.snapshot()
+        sources = (item for item in before.items() if not item[0].endswith((".c", ".cpp")))
+        key = frozenset(sources), options
+        if key not in _FROZEN:
+            self.ok("update", *options)
+            _FROZEN[key] = set(self.snapshot().items()) - set(before.items())
+        for name, data in _FROZEN[key]:
+            (self / name).parent.mkdir(parents=True, exist_ok=True)
+            (self / name).write_bytes(data)
 
     def result(self, *arguments):
         """The command's --json."""

@@ -1,4 +1,7 @@
 import shutil
+import sysconfig
+import venv
+from pathlib import Path
 
 import pytest
 
@@ -20,3 +23,13 @@ def write_program(path, script):
     path.write_text(f"#!/bin/sh\n{script}\n")
     path.chmod(0o755)
     return str(path)
+
+
+def virtual_environment(folder, *packages):
+    """One that holds only these packages of ours. Returns its site-packages."""
+    venv.create(folder, symlinks=True)
+    site = next(folder.glob("lib/*/site-packages"))
+    for package in packages:
+        for path in Path(sysconfig.get_path("platlib")).glob(f"{package}*"):
+            (site / path.name).symlink_to(path)
+    return site

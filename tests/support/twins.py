@@ -116,4 +116,37 @@ def write_copier(project, dtypes, shape, scenes, options="tolerance: exact", cal
     project.write("golden-guard.yaml", "\n".join(lines))
     project.write("copier.py", "def same(*arrays):\n    return arrays\n")
     project.write("scenes.py", f"import numpy as np\n{scenes}")
-    project.ok("update")
+    project.freeze()
+
+
+def write_with_every_source(project):
+    """The doubler, with a contract, a helper module, a watched table and a recording."""
+    write_doubler(project)
+    project.configure("scenes: [scenes.yaml]", "scenes: [scenes.yaml, recorded.py]")
+    project.append("golden-guard.yaml", "contract: contract.yaml\nwatch: [data]")
+    project.write("contract.yaml", "RATE_HZ: 50\n")
+    project.write("data/tables/offset.txt", "0\n")
+    project.write("data/walk.csv", "5,6,7,8\n")
+    project.write("helper.py", "GAIN = 2\n")
+    project.write(
+        "twin.py",
+        """
+        from pathlib import Path
+
+        import helper
+
+        OFFSET = int((Path(__file__).resolve().parent / "data/tables/offset.txt").read_text())
+
+        def double(x):
+            return helper.GAIN * x + OFFSET
+        """,
+    )
+    project.write(
+        "recorded.py",
+        '''
+        def scene_walk():
+            """A real recording."""
+            with open("data/walk.csv") as file:
+                return [float(cell) for cell in file.read().split(",")]
+        ''',
+    )

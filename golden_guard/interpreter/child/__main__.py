@@ -27,7 +27,6 @@ def main() -> None:
     requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
-    log = os.dup(2)
     _load_package()
     gc.disable()  # importing NumPy makes many objects and no garbage
     service: Any = importlib.import_module(f"{_PACKAGE}.service")
@@ -38,7 +37,7 @@ def main() -> None:
     while requests.peek(1):
         seconds, request = pickle.load(requests)
         # It needs no GIL, and ends a hang even where the parent has been killed.
-        faulthandler.dump_traceback_later(seconds, file=log, exit=True)
+        faulthandler.dump_traceback_later(seconds, file=replies, exit=True)
         reply = service.answer(*request)
         faulthandler.cancel_dump_traceback_later()
         pickle.dump(reply, replies, protocol=4)
