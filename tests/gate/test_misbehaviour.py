@@ -66,17 +66,17 @@ def test_the_time_limit_is_a_number_of_seconds_up_to_a_day(frozen, seconds, code
     assert frozen.run("check").code == code
 
 
-def test_ctrl_c_ends_a_hang_at_once(doubler):
+def test_a_signal_ends_a_hang_at_once(doubler):
     reference(
         doubler, "os.write(os.open('pid', os.O_WRONLY), b'%d' % os.getpid()); time.sleep(999)"
     )
-    doubler.append("golden-guard.yaml", "reference_timeout: 999")
+    doubler.append("golden-guard.yaml", "reference_timeout: 60")
     doubler.must("mkfifo", "pid")
     with subprocess.Popen([PROGRAM, "update"], stderr=subprocess.DEVNULL) as running:
         with Path("pid").open("rb", buffering=0) as pipe:
             pid = pipe.read(20).decode()
-        running.send_signal(signal.SIGINT)
-        assert running.wait(60) == 130
+        running.send_signal(signal.SIGTERM)
+        assert running.wait(30) == 128 + signal.SIGTERM
     assert is_gone(pid)
 
 
