@@ -1,5 +1,6 @@
 import os
 import shutil
+import subprocess
 import sys
 from pathlib import Path
 
@@ -46,6 +47,18 @@ def _own_environment(tmp_path_factory):
             patch.setenv(f"GIT_{role}_NAME", "test")
             patch.setenv(f"GIT_{role}_EMAIL", "test@example.invalid")
         yield
+
+
+@pytest.fixture(autouse=True, scope="session")
+def _warm_python(_own_environment, tmp_path_factory):
+    home = tmp_path_factory.mktemp("warm")
+    command = [sys.executable, "-u", ROOT / "tests" / "support" / "warm_python.py", home]
+    variables = {**os.environ, "OPENBLAS_NUM_THREADS": "1"}  # a fork has only one
+    with subprocess.Popen(command, env=variables, stdout=subprocess.PIPE) as server:
+        assert server.stdout.readline() == b"ready\n"
+        Project.warm_python = home
+        yield
+        server.kill()
 
 
 @pytest.fixture

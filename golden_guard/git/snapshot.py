@@ -60,15 +60,16 @@ class Snapshot:
         return name in self._entries
 
     @cached_property
-    def touched(self) -> set[str]:
-        """What the commit in progress adds, changes or deletes."""
-        return {name for _, name in self._differences("--cached", "--ignore-submodules=none")}
+    def touched(self) -> dict[str, str]:
+        """What the commit in progress does to each file: A adds it, D deletes it, and so on."""
+        differences = self._differences("--cached", "--ignore-submodules=none")
+        return {name: status for status, name in differences}
 
     def touches(self, path: Path) -> bool:
         """The file itself, what it links to, or the submodule that holds it."""
         for name in {str(path), os.path.realpath(path)}:
             parts = name.removeprefix(f"{self.root}/").split("/")
-            if not self.touched.isdisjoint(accumulate(parts, "{}/{}".format)):
+            if not self.touched.keys().isdisjoint(accumulate(parts, "{}/{}".format)):
                 return True
         return False
 

@@ -83,9 +83,19 @@ def _stamped(config: Path, mirror: Mirror) -> _Twin:
 
 def _is_due(twin: _Twin, snapshot: Snapshot, mirror: Mirror) -> bool:
     """Whether to run its reference. With a file left out of the commit, that adds only noise."""
-    if not snapshot.commit and not any(map(snapshot.touches, twin.files)):
+    if not (snapshot.commit or _is_touched(twin, snapshot)):
         return False
     return not staging.left_out(twin.files, mirror)
+
+
+def _is_touched(twin: _Twin, snapshot: Snapshot) -> bool:
+    if any(map(snapshot.touches, twin.files)):
+        return True
+    # A new module beside its own may take the place of one that it imports.
+    added = (n for n, status in snapshot.touched.items() if status == "A" and n.endswith(".py"))
+    homes = {(snapshot.root / name.removesuffix("/__init__.py")).parent for name in added}
+    own = {original(twin.config), *(path for path in twin.files if path.suffix == ".py")}
+    return any(path.parent in homes for path in own)
 
 
 def _regenerate(twins: Sequence[_Twin], mirror: Mirror) -> None:
@@ -99,7 +109,9 @@ def _regenerate(twins: Sequence[_Twin], mirror: Mirror) -> None:
 def _orphans(snapshot: Snapshot, paths: Sequence[Path], twins: list[_Twin]) -> Iterator[Finding]:
     """Vectors in the commit whose config is not: nothing would check them again."""
     root, named = snapshot.root, {twin.json for twin in twins}
-    gone = (name for name in snapshot.only_on_disk | snapshot.touched if not snapshot.holds(name))
+    gone = (
+        name for name in {*snapshot.only_on_disk, *snapshot.touched} if not snapshot.holds(name)
+    )
     for config in configs_among(root, gone, paths or [root]):
         with suppress(Stop):
             text = None if config.exists() else history.content(config, root, "HEAD")

@@ -2,6 +2,7 @@
 
 import signal
 import subprocess
+import sys
 import time
 from pathlib import Path
 
@@ -56,7 +57,7 @@ def test_a_child_that_cannot_stop_itself_is_killed_with_all_that_it_started(doub
     doubler.append("golden-guard.yaml", "reference_timeout: 0.5")
     helper = "open('pid', 'w').write(str(subprocess.Popen(['sleep', '999']).pid))"
     reference(doubler, f"{helper}; os.kill(os.getpid(), {signal.SIGSTOP:d})")
-    assert "timed out" in doubler.run("update").out
+    assert "timed out" in doubler.run("update", env={"GOLDEN_GUARD_PYTHON": sys.executable}).out
     assert is_gone(doubler.read("pid"))
 
 
@@ -92,16 +93,17 @@ def test_changing_the_input_is_refused_unless_it_is_scratch(doubler):
 @pytest.mark.parametrize(
     ("top", "body", "where"),
     [
-        ("", "x = x + np.random.rand() * (x[0] > 50)", "scene large"),
+        ("", "x = x + np.random.rand(4) * 999 * (x[0] > 50)", "scene large"),
         ("calls = itertools.count()", "x = x + next(calls)", "scene"),
-        ("NOISE = np.random.rand(4)", "x = x + NOISE", "scenes small and large"),
-        ("", "x = x + hash('name') % 10**6", "scenes small and large"),
+        ("NOISE = np.random.rand(4) * 999", "x = x + NOISE", "scenes small and large"),
+        ("", "x = x + [hash(c) % 999 for c in 'name']", "scenes small and large"),
     ],
     ids=["unseeded", "state", "once a process", "hash order"],
 )
 def test_a_reference_that_is_not_deterministic_is_never_frozen(doubler, top, body, where):
     reference(doubler, body, top)
-    run = doubler.run("update", "--reason", "Anyway", env={"PYTHONHASHSEED": None})
+    cold = {"PYTHONHASHSEED": None, "GOLDEN_GUARD_PYTHON": sys.executable}
+    run = doubler.run("update", "--reason", "Anyway", env=cold)
     assert run.code == 1
     assert "double is not deterministic" in run.out
     assert f"(in {where}" in run.out
@@ -109,10 +111,10 @@ def test_a_reference_that_is_not_deterministic_is_never_frozen(doubler, top, bod
 
 
 def test_check_tells_chance_from_a_move_and_allows_it_within_the_drift(doubler):
-    reference(doubler, "x = x * (1 + np.random.rand() * float(os.environ.get('NOISE', 1e-6)))")
+    reference(doubler, "x = x * (1 + np.random.rand(4) * float(os.environ.get('NOISE', 1e-6)))")
     doubler.ok("update")
     doubler.ok("check")
-    doubler.edit("twin.py", "1e-6", "1")
+    doubler.edit("twin.py", "1e-6", "999")
     assert kinds(doubler.result("check")) == ["stale", "state", "state"]
 
 

@@ -34,7 +34,8 @@ def test_a_whole_change_is_accepted(hooked, way):
 
 
 def test_the_suite_tries_every_way_with_a_fault():
-    assert {way for _, way in faults.combinations()} == set(faults.WAYS)
+    tried_faults, tried_ways = zip(*faults.combinations(), strict=True)
+    assert (set(tried_faults), set(tried_ways)) == (set(faults.FAULTS), set(faults.WAYS))
 
 
 def test_a_push_is_judged_by_its_commit_and_not_by_the_disk(hooked):

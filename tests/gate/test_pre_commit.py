@@ -11,6 +11,11 @@ from tests.support.tools import needs, virtual_environment
 pytestmark = pytest.mark.xdist_group("pre-commit")
 
 STAGES = ("-t", "pre-commit", "-t", "pre-merge-commit", "-t", "pre-push")
+# One for each way to commit. What a fault does is the same as under the plain hooks.
+SOME_FAULTS = [
+    *("no vectors", "only the JSON", "vectors deleted", "an untracked helper"),
+    *("vectors never added", "a recording", "only the header", "vectors renamed", "stale bytecode"),
+]
 
 
 @pytest.fixture(scope="module")
@@ -40,7 +45,7 @@ def commit(project, *how):
     return project.spawn("git", "commit", "-m", "Try", *how)
 
 
-@pytest.mark.parametrize(("fault", "way"), faults.combinations(shift=4))
+@pytest.mark.parametrize(("fault", "way"), faults.combinations(SOME_FAULTS))
 def test_a_stale_commit_is_refused(guard, fault, way):
     outcome, refusal = faults.WAYS[way](guard(), faults.FAULTS[fault])
     assert outcome.code != 0

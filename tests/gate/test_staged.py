@@ -174,6 +174,14 @@ def test_only_the_twins_that_a_commit_touches_are_run(project):
     assert len(project.result("check", "--staged")["fresh"]) == 1
 
 
+@pytest.mark.parametrize(("name", "code"), [("helper/__init__.py", 1), ("tools/helper.py", 0)])
+def test_a_new_module_that_hides_an_imported_one_touches_the_twin(repo, name, code):
+    repo.write(name, "GAIN = 3\n")
+    repo.git("add", name)
+    run = repo.run("check", "--staged")
+    assert (run.code, "the stamps hold" in run.out) == (code, code == 0)
+
+
 def test_a_commit_is_judged_whatever_is_checked_out(repo):
     repo.write("helper.py", "GAIN = 3\n")
     repo.commit()

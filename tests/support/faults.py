@@ -3,6 +3,7 @@
 import os
 import sys
 from contextlib import contextmanager
+from itertools import cycle, product
 
 from tests.support.project import Project
 
@@ -167,10 +168,10 @@ def _index_v4(project, change):
 # Each makes the change and tries to commit it. It returns git's outcome, and the refusal.
 WAYS = {
     "commit": _plain,
-    "commit -a": _unstaged("-a"),
     "commit PATH": _unstaged(),
     "amend": _amend,
     "first commit": _first,
+    "commit -a": _unstaged("-a"),
     "merge": _merge,
     "linked work tree": _linked,
     "index v4": _index_v4,
@@ -178,14 +179,11 @@ WAYS = {
 }
 
 
-def combinations(shift=0):
+def combinations(faults=tuple(FAULTS)):
     """Each fault once, with the ways in turn. EVERY_COMBINATION=1 asks for all the pairs."""
-    pairs = []
-    for number, fault in enumerate(FAULTS):
-        # `commit -a` cannot leave a tracked file out.
-        ways = [way for way in WAYS if way != "commit -a" or fault not in PARTLY_STAGED]
-        chosen = (
-            ways if os.environ.get("EVERY_COMBINATION") else [ways[(number + shift) % len(ways)]]
-        )
-        pairs += [(fault, way) for way in chosen]
-    return pairs
+    every = os.environ.get("EVERY_COMBINATION")
+    pairs = product(FAULTS, WAYS) if every else zip(faults, cycle(WAYS))
+    # `commit -a` cannot leave a tracked file out.
+    return [
+        (fault, way) for fault, way in pairs if way != "commit -a" or fault not in PARTLY_STAGED
+    ]

@@ -30,6 +30,8 @@ class Outcome:
 
 
 class Project:
+    warm_python = None  # the folder of the `python` that stands in for ours in `run`
+
     def __init__(self, folder):
         self.folder = folder
 
@@ -67,6 +69,9 @@ class Project:
     def run(self, *arguments, env=None):
         """Runs the command in this process, from the working folder, to spare the imports."""
         work_tree.forget()
+        ours = str(Path(sys.executable).parent)
+        path = os.environ["PATH"].replace(ours, f"{self.warm_python}{os.pathsep}{ours}", 1)
+        env = {"PATH": path, **(env or {})}
         ran = CliRunner().invoke(cli, arguments, env=env, catch_exceptions=False)
         assert "a fault of its own" not in ran.output, ran.output
         return Outcome(ran.exit_code, ran.output)

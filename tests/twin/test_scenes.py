@@ -165,7 +165,8 @@ def test_an_input_that_python_computes_may_differ_in_its_last_bits(twin, ulps, c
     source = "import os\ndef scene_one():\n 'it'\n return 1 + float(os.environ.get('NUDGE', 0))"
     project = twin(source, "dtype: float64", "scenes.py")
     project.ok("update")
-    assert project.run("check", env={"NUDGE": str(ulps * np.spacing(1.0))}).code == code
+    project.append("scenes.py", "\n# An edit, after which only the last bits may differ.")
+    assert project.run("update", env={"NUDGE": str(ulps * np.spacing(1.0))}).code == code
 
 
 @pytest.mark.parametrize(("peak", "code"), [(0.4, 2), (1.0, 2), (1.001, 0)])
