@@ -7,7 +7,8 @@ export PATH := $(PATH):$(CURDIR)/.tools/bin
 demo: .venv/installed
 	$(BIN)/golden-guard run examples/imu
 
-test: lint tools .venv/wheels/downloaded
+test:
+	@$(MAKE) --no-print-directory --jobs 3 lint tools .venv/wheels/downloaded
 	$(BIN)/pytest -n auto --dist loadgroup $(ARGS)
 
 lint: .venv/installed-dev

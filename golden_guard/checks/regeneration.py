@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import replace
+from pathlib import Path
 
 from golden_guard import words
 from golden_guard.files import shown
@@ -15,13 +16,23 @@ from golden_guard.vectors.model import Vectors
 
 
 def compare(
-    twin: Twin, frozen: Vectors, fresh: Vectors, changes: list[Change], edited: Sequence[Finding]
+    twin: Twin,
+    frozen: Vectors,
+    fresh: Vectors,
+    changes: list[Change],
+    edited: Sequence[Finding],
+    opened: Sequence[Path],
 ) -> list[Finding]:
-    """`edited` are the findings on changed sources. They come back with a better next step."""
+    """`edited` are the findings on changed sources. They come back with a better next step.
+
+    `opened` are the changed files that the user's code read, and that are no declared source.
+    """
     update = twin.layout.command("update")
     moves = [change for change in changes if change.needs_reason]
     if moves:
-        hint = f'{_if_a_mistake(edited, moves)} If it is meant, run: {update} --reason "..."'
+        hint = (
+            f'{_if_a_mistake(edited, opened, moves)} If it is meant, run: {update} --reason "..."'
+        )
         moved = [_moved(change, twin, hint) for change in _one_a_scene(moves)]
         return [*(replace(finding, hint="") for finding in edited), *moved]
     if not edited and _labels(frozen) != _labels(fresh):
@@ -42,9 +53,14 @@ def _one_a_scene(moves: Sequence[Change]) -> list[Change]:
     return list(first.values())
 
 
-def _if_a_mistake(edited: Sequence[Finding], moves: Sequence[Change]) -> str:
+def _if_a_mistake(
+    edited: Sequence[Finding], opened: Sequence[Path], moves: Sequence[Change]
+) -> str:
     if edited:
         return f"If that is a mistake, fix {words.listed((str(f.file) for f in edited), 'or', 4)}."
+    if opened:
+        files = words.listed(map(shown, opened), "or", 4)
+        return f"The likely cause is an edit to {files}, which it reads; else the environment."
     cause = (
         "No source changed, so the likely cause is the environment: another version of Python "
         "or of a library. If not, look for a data file that is missing from `watch`."

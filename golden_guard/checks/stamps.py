@@ -58,6 +58,16 @@ def changed_sources(
     return [_stale(path, fact, hint) for path, fact in facts.items()]
 
 
+def changed_opened(layout: Layout, envelope: Envelope) -> list[Path]:
+    """These make nothing stale by themselves: only a regeneration can say whether they matter."""
+    opened = {beside(layout.folder, name): d for name, d in envelope.stamp.opened.items()}
+    return [path for path, d in opened.items() if not (path.is_file() and file_digest(path) == d)]
+
+
+def is_unedited(layout: Layout, envelope: Envelope) -> bool:
+    return not (changed_sources(layout, envelope) or changed_opened(layout, envelope))
+
+
 def changed_generated(layout: Layout, envelope: Envelope) -> list[Finding]:
     stamped = {beside(layout.folder, name): d for name, d in envelope.stamp.generated.items()}
     return [

@@ -7,7 +7,7 @@ from pathlib import Path
 import click
 
 from golden_guard.cli import options
-from golden_guard.cli.outcome import attempt, conclude, say
+from golden_guard.cli.outcome import attempt, conclude, say, warn
 from golden_guard.report import changes
 from golden_guard.result import Result
 from golden_guard.twin.discovery import find_configs
@@ -35,4 +35,6 @@ def _update(paths: Sequence[Path], reason: str | None) -> Result:
     if reason is None and on_a_terminal and any(proposal.needs_reason for proposal in proposals):
         reason = click.prompt("Why? (Enter writes nothing)", default="", show_default=False)
     say(changes.render_written(operation.write(plans, reason), proposals))
+    if any(plan.repeats(reason) for plan in plans):
+        warn("The vectors had this reason already, so `diff` will say that there is no new one.")
     return Result()

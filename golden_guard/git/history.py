@@ -38,9 +38,14 @@ def head(root: Path) -> str | None:
     return _commit(root, "rev-parse", "--verify", "HEAD")
 
 
-def merge_base(root: Path) -> str | None:
-    """Where the two sides of the merge in progress parted."""
-    return _commit(root, "merge-base", "HEAD", "MERGE_HEAD")
+def other_side(root: Path) -> tuple[str | None, str | None]:
+    """The commit that is being merged or applied, and the one that its changes start from."""
+    if base := _commit(root, "merge-base", "HEAD", "MERGE_HEAD"):
+        return "MERGE_HEAD", base
+    for name in ("CHERRY_PICK_HEAD", "REBASE_HEAD", "MERGE_HEAD"):
+        if _commit(root, "rev-parse", "--verify", name):
+            return name, None if name == "MERGE_HEAD" else f"{name}^"
+    return None, None
 
 
 def _commit(root: Path, *arguments: str) -> str | None:

@@ -2,7 +2,7 @@
 
 A folder that is the same on disk is one link, so the cost follows the number of differences and
 not the size of the repository. What git ignores is linked too: a reference may need a built
-extension or a data set. Nothing is ever written through a link.
+extension or a data set. This module never writes through a link.
 """
 
 from __future__ import annotations
@@ -34,6 +34,7 @@ class Mirror:
         self._snapshots: dict[Path, Snapshot] = {}
         self._unfolded = {self._root}
         self._withheld: set[Path] = set()
+        self._absent: set[Path] = set()
         self._is_furnished = False
         self.path(self._root).mkdir(parents=True)
         self._link_entries(self._root)
@@ -47,9 +48,16 @@ class Mirror:
         for path in map(original, paths):
             target = Path(os.path.realpath(path))
             if target != path:
-                link = next(p for p in (*reversed(path.parents), path) if p.is_symlink())
-                self._pin(link)
+                self._pin(next(p for p in (*reversed(path.parents), path) if p.is_symlink()))
             self._pin(target)
+
+    def absent_submodules(self, pinned: Iterable[Path]) -> list[Path]:
+        """Those that are not checked out, and that would hold one of these files."""
+        return (
+            sorted(self._absent.intersection(f for path in pinned for f in path.parents))
+            if self._absent
+            else []
+        )
 
     def prepare_to_run(self, pinned: Iterable[Path]) -> None:
         self._furnish()
@@ -89,6 +97,8 @@ class Mirror:
             commit = snapshot.submodule_commit(relative(folder, snapshot.root))
             if commit and (folder / ".git").exists():
                 snapshot = self._snapshots.get(folder) or self._apply(Snapshot(folder, commit))
+            elif commit:
+                self._absent.add(folder)
         return snapshot
 
     def _apply(self, snapshot: Snapshot) -> Snapshot:

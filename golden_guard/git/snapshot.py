@@ -46,6 +46,7 @@ class Snapshot:
         differences = self._differences("--ignore-submodules=all", *([commit] if commit else []))
         # A file that was only announced with `git add -N`, or is in conflict, is in no commit.
         absent = {name for status, name in differences if status in "AU"}
+        self.unmerged = {name for status, name in differences if status == "U"}
         if not commit:
             self._entries = {n: e for n, e in self._entries.items() if n not in absent}
         self.changed_on_disk = {name for _, name in differences if name in self._entries}
@@ -89,6 +90,7 @@ class Snapshot:
             scratch_index.unlink()
 
     def _differences(self, *options: str) -> list[tuple[str, str]]:
-        plain = ("--name-status", "--no-renames", "--no-ext-diff")
-        fields = listing(self.root, "diff", *plain, *options, "--")
+        # `git diff` would write to the index. This way a file that was only touched is listed too.
+        plain = ("-c", "diff.autoRefreshIndex=false", "diff", "-z", "--name-status", "--no-renames")
+        fields = ask(self.root, *plain, *options, "--").split("\0")[:-1]
         return list(zip(fields[::2], fields[1::2], strict=True))

@@ -73,9 +73,15 @@ def without_ignored(root: Path, paths: Iterable[Path]) -> set[Path]:
     return {path for path in wanted if ignored(root).isdisjoint([path, *path.parents])}
 
 
+def sparse(root: Path) -> set[Path]:
+    """The files that a sparse checkout leaves out."""
+    return {root / line[2:] for line in listing(root, "ls-files", "-t") if line[0] == "S"}
+
+
 def others(root: Path) -> list[Path]:
-    """The repository's other work trees."""
-    if not (root / ".git").is_file() and not (root / ".git" / "worktrees").is_dir():
+    """The repository's other work trees. From a linked one, the main one is the first."""
+    may_have_some = (root / ".git").is_file() or (root / ".git" / "worktrees").is_dir()
+    if not (may_have_some and top_level(root)):
         return []
     lines = ask(root, "worktree", "list", "--porcelain").split("\n")
     found = (line.removeprefix("worktree ") for line in lines if line.startswith("worktree "))

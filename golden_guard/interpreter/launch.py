@@ -9,7 +9,7 @@ from typing import Any
 
 from golden_guard import words
 from golden_guard.errors import Stop
-from golden_guard.files import original
+from golden_guard.files import original, relative
 from golden_guard.findings import Finding, Kind
 from golden_guard.git import work_tree
 from golden_guard.interpreter import locate
@@ -70,12 +70,15 @@ class Interpreter:
         self._early = self._child = None
 
     def _candidates(self) -> list[str]:
-        return locate.candidates(original(self._folder), self._configured)
+        folder, root = original(self._folder), original(self.root)
+        main = work_tree.others(root)[:1] if (root / ".git").is_file() else []
+        in_main_tree = main[0] / relative(folder, root) if main else None
+        return locate.candidates(folder, self._configured, in_main_tree)
 
     def _other_trees(self) -> list[str]:
         """Where an editable install may point, in place of the files that are being judged."""
         real = original(self.root)
-        trees = {real, *work_tree.others(real)} if work_tree.top_level(real) else set()
+        trees = {real, *work_tree.others(real)}
         return sorted(map(str, trees - {self.root}))
 
     def _first_that_starts(self) -> Child:

@@ -11,13 +11,18 @@ from pathlib import Path
 OVERRIDE = "GOLDEN_GUARD_PYTHON"
 
 
-def candidates(folder: Path, configured: str | None) -> list[str]:
-    """An interpreter that the user names is the only candidate."""
+def candidates(folder: Path, configured: str | None, in_main_tree: Path | None) -> list[str]:
+    """An interpreter that the user names is the only candidate.
+
+    A linked work tree seldom has a .venv, so the same folder of the main one is looked at too.
+    """
     if override := os.environ.get(OVERRIDE):
         return [_command(override, Path.cwd())]
     if configured:
         return [_command(configured, folder)]
-    return list(dict.fromkeys([*_virtual_environments(folder), *_on_path(), sys.executable]))
+    folders = filter(None, (folder, in_main_tree))
+    environments = (python for f in folders for python in _virtual_environments(f))
+    return list(dict.fromkeys([*environments, *_on_path(), sys.executable]))
 
 
 def _command(name: str, folder: Path) -> str:

@@ -91,17 +91,23 @@ class Session:
 
     def imported(self) -> dict[Path, bytes]:
         """Every module imported so far that is not an installed one, as it was read."""
-        if not self.interpreter.is_running:
-            return {}
-        sources = self.interpreter.ask(_LOADING_FACTOR * self._seconds, "imported")[1]
-        return {Path(path): source for path, source in sources.items()}
+        return {Path(path): source for path, source in dict(self._recall("imported")).items()}
+
+    def opened(self) -> list[Path]:
+        """Every file read so far, by the name that it was opened under."""
+        return list(map(Path, self._recall("opened")))
+
+    def _recall(self, request: str) -> Any:
+        seconds = _LOADING_FACTOR * self._seconds
+        return self.interpreter.ask(seconds, request)[1] if self.interpreter.is_running else ()
 
     def _inspect(self, target: Target, request: str, *arguments: Any) -> Any:
         python = self.interpreter.child().python
         try:
             return self._ask(_LOADING_FACTOR * self._seconds, target, request, *arguments)
         except Failed as failed:
-            hint = f"It ran under {python}. {CHOOSE}" if "ImportError" in failed.types else ""
+            wrong_one = f"It ran under {python}. Is a library missing there? {CHOOSE}"
+            hint = wrong_one if "ImportError" in failed.types else ""
             subject = f"{target.where} cannot be loaded: it"
             raise Stop(failed.finding(subject, target.place, Kind.COULD_NOT_CHECK, hint)) from None
 

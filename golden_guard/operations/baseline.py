@@ -9,11 +9,11 @@ from pathlib import Path
 
 from golden_guard.errors import Stop
 from golden_guard.files import GENERATED_MARK
-from golden_guard.git import history
+from golden_guard.git import history, snapshot, work_tree
 from golden_guard.result import Change
-from golden_guard.twin.discovery import configs_below
-from golden_guard.twin.interface import Interface
+from golden_guard.twin.discovery import configs_among, configs_below
 from golden_guard.twin.layout import Layout
+from golden_guard.twin.load import Twin
 from golden_guard.vectors import diff, envelope
 from golden_guard.vectors.envelope import Damaged, Envelope
 from golden_guard.vectors.json_format import decode
@@ -33,15 +33,32 @@ class Baseline:
 
 
 def find(path: Path, root: Path) -> Baseline | None:
-    """On disk; else the sides of a conflict; else staged; else in HEAD and MERGE_HEAD."""
+    """On disk; else the sides of a conflict; else staged; else in HEAD and the other side."""
     with suppress(Damaged):
         sealed = envelope.read(path)
         return Baseline(path, sealed, decode(sealed))
     return (
         _merged(path, root, ":2", ":3", ":1")
         or in_history(path, root, ":0")
-        or _merged(path, root, "HEAD", "MERGE_HEAD", history.merge_base(root))
+        or _merged(path, root, "HEAD", *history.other_side(root))
     )
+
+
+def of_config(config: Path, root: Path, commit: str) -> Baseline | None:
+    """The vectors that this config named in that commit."""
+    try:
+        path = Layout.read(config, history.content(config, root, commit) or b"").json
+    except Stop:
+        return None
+    return in_history(path, root, commit)
+
+
+def gone_since(commit: str, root: Path) -> list[Path]:
+    """The commit's configs that are not on disk, other than through a sparse checkout."""
+    configs = configs_among(root, snapshot.entries(root, commit), [root])
+    absent = [config for config in configs if not config.is_file()]
+    sparse = work_tree.sparse(root) if absent else set()
+    return [config for config in absent if config not in sparse]
 
 
 def in_history(path: Path, root: Path, revision: str) -> Baseline | None:
@@ -51,8 +68,10 @@ def in_history(path: Path, root: Path, revision: str) -> Baseline | None:
     return None
 
 
-def _merged(path: Path, root: Path, first: str, second: str, base: str | None) -> Baseline | None:
-    ours, theirs = in_history(path, root, first), in_history(path, root, second)
+def _merged(
+    path: Path, root: Path, first: str, second: str | None, base: str | None
+) -> Baseline | None:
+    ours, theirs = in_history(path, root, first), in_history(path, root, second) if second else None
     if not (ours and theirs):
         return ours or theirs
     common = in_history(path, root, base) if base else None
@@ -60,16 +79,28 @@ def _merged(path: Path, root: Path, first: str, second: str, base: str | None) -
     return replace(ours, vectors=merge.frozen(), merge=merge)
 
 
-def left_behind(layout: Layout, interface: Interface) -> Baseline | None:
+def left_behind(twin: Twin) -> Baseline | None:
     """Vectors of this twin under a name that no config has any more."""
-    if layout.json.exists() or not (candidates := sorted(set(_vector_files(layout)))):
+    layout, names = twin.layout, twin.interface.names
+    if layout.json.exists():
         return None
+    candidates = set(_vector_files(layout))
     # The search from the top passes over a folder that is hidden or ignored.
-    for config in {*configs_below(layout.root), *configs_below(layout.folder)}:
-        with suppress(Stop, ValueError):
-            candidates.remove(Layout.read(config).json)
-    found = filter(None, (find(path, layout.root) for path in candidates))
-    return next((old for old in found if old.vectors.interface.names == interface.names), None)
+    for config in (
+        {*configs_below(layout.root), *configs_below(layout.folder)} if candidates else ()
+    ):
+        with suppress(Stop):
+            candidates.discard(Layout.read(config).json)
+    near = filter(None, (find(path, layout.root) for path in sorted(candidates)))
+    old = next((old for old in near if old.vectors.interface.names == names), None)
+    if old or not (head := history.head(layout.root)):
+        return old
+    if old := of_config(layout.config.path, layout.root, head):
+        return old
+    moved = filter(None, (of_config(c, layout.root, head) for c in gone_since(head, layout.root)))
+    scenes = {scene.name for scene in twin.scenes}
+    alike = (old for old in moved if old.vectors.interface.names == names)
+    return next((old for old in alike if not scenes.isdisjoint(old.vectors.by_name)), None)
 
 
 def _vector_files(layout: Layout) -> Iterator[Path]:

@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
+import shlex
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from golden_guard.checks import stamps
 from golden_guard.errors import Problems, Stop
 from golden_guard.files import beside, original, relative, shown
-from golden_guard.findings import Finding, Kind, Place
+from golden_guard.findings import Finding, Kind
 from golden_guard.git import history, work_tree
 from golden_guard.git.mirror import Mirror, mirror_of
 from golden_guard.git.snapshot import Snapshot, commit_id
@@ -24,8 +25,8 @@ from golden_guard.vectors import envelope
 @dataclass
 class _Twin:
     config: Path  # in the mirror
-    files: set[Path]  # on disk
-    result: Result = Result()  # noqa: RUF009
+    files: set[Path] = field(default_factory=set)  # on disk
+    result: Result = field(default_factory=Result)
     json: Path | None = None
 
 
@@ -37,13 +38,20 @@ def check_commit(
     snapshot = Snapshot(root, revision and commit_id(root, revision))
     with mirror_of(snapshot) as mirror:
         twins = [_stamped(config, mirror) for config in _configs(snapshot, paths, allow_empty)]
-        due = [twin for twin in twins if not only_stamps and _is_due(twin, snapshot, mirror)]
+        due = []
+        for twin in twins:
+            is_touched = bool(snapshot.commit) or _is_touched(twin, snapshot)
+            if absent := mirror.absent_submodules(twin.files):
+                twin.result = _without(absent, twin, is_touched)
+            elif is_touched and not only_stamps and _can_run(twin, snapshot, mirror):
+                due.append(twin)
         if due:
             _regenerate(due, mirror)
         results = [staging.explained(t.result, t.config, t.files, snapshot, mirror) for t in twins]
-    orphans = () if revision else tuple(_orphans(snapshot, paths, twins))
-    notes = () if twins or orphans else ("The commit holds no twin, so there is nothing to check.",)
-    return merge([*results, Result(findings=orphans, notes=notes)])
+    result = merge([*results, *(() if revision else _leavers(snapshot, paths, twins))])
+    if result == Result():
+        return Result(notes=("The commit holds no twin, so there is nothing to check.",))
+    return result
 
 
 def _configs(snapshot: Snapshot, paths: Sequence[Path], allow_empty: bool) -> list[Path]:
@@ -54,12 +62,11 @@ def _configs(snapshot: Snapshot, paths: Sequence[Path], allow_empty: bool) -> li
         if not (configs or allow_empty or configs_among(root, snapshot.touched, [path])):
             find_configs([path])  # which refuses a path that holds no twin on disk either
         found |= dict.fromkeys(configs)
-    # A twin that a sparse checkout leaves out is left alone.
-    return [c for c in found if c.exists() or relative(c, root) not in snapshot.unwatched]
+    return list(found)
 
 
 def _stamped(config: Path, mirror: Mirror) -> _Twin:
-    twin, problems = _Twin(mirror.path(config), set()), Problems()
+    twin, problems = _Twin(mirror.path(config)), Problems()
 
     def pin(*paths: Path) -> None:
         new = set(map(original, paths)) - twin.files
@@ -73,29 +80,43 @@ def _stamped(config: Path, mirror: Mirror) -> _Twin:
         pin(*layout.generated.values(), *layout.declared_sources())
         with stamps.blaming_the_json(layout):
             sealed = envelope.read(layout.json)
-        pin(*(beside(layout.folder, source) for source in sealed.stamp.sources))
-        if stale := stamps.stale(layout, sealed):
-            raise Stop(*stale)
-        twin.result = Result(fresh=(Fresh(name, sealed.contract_hash, sealed.scenes, None),))
+        pin(*(beside(layout.folder, n) for n in (*sealed.stamp.sources, *sealed.stamp.opened)))
+        problems.add(*(replace(finding, twin=name) for finding in stamps.stale(layout, sealed)))
+        if not problems:
+            twin.result = Result(fresh=(Fresh(name, sealed.contract_hash, sealed.scenes, None),))
     twin.result = replace(twin.result, findings=tuple(problems))
     return twin
-
-
-def _is_due(twin: _Twin, snapshot: Snapshot, mirror: Mirror) -> bool:
-    """Whether to run its reference. With a file left out of the commit, that adds only noise."""
-    if not (snapshot.commit or _is_touched(twin, snapshot)):
-        return False
-    return not staging.left_out(twin.files, mirror)
 
 
 def _is_touched(twin: _Twin, snapshot: Snapshot) -> bool:
     if any(map(snapshot.touches, twin.files)):
         return True
     # A new module beside its own may take the place of one that it imports.
-    added = (n for n, status in snapshot.touched.items() if status == "A" and n.endswith(".py"))
-    homes = {(snapshot.root / name.removesuffix("/__init__.py")).parent for name in added}
+    added = [n for n, status in snapshot.touched.items() if status == "A" and n.endswith(".py")]
+    modules = (*added, *(name.removesuffix("/__init__.py") for name in added))
+    homes = {(snapshot.root / name).parent for name in modules}
     own = {original(twin.config), *(path for path in twin.files if path.suffix == ".py")}
     return any(path.parent in homes for path in own)
+
+
+def _can_run(twin: _Twin, snapshot: Snapshot, mirror: Mirror) -> bool:
+    """Not outside a sparse checkout; and a stale twin that lacks a file would only add noise."""
+    config = original(twin.config)
+    if relative(config, snapshot.root) in snapshot.unwatched and not config.exists():
+        return False
+    return not (twin.result.findings and staging.left_out(twin.files, mirror))
+
+
+def _without(submodules: Sequence[Path], twin: _Twin, is_touched: bool) -> Result:
+    """What can be said of a twin that has sources in submodules that are not checked out."""
+    names, name = [shown(folder) for folder in submodules], twin_name(twin.config)
+    inside = tuple(f"{folder}/" for folder in names)
+    findings = tuple(f for f in twin.result.findings if not str(f.file).startswith(inside))
+    fact = f"{name} has sources in a submodule that is not checked out."
+    hint = f"Run: {shlex.join(['git', 'submodule', 'update', '--init', *names])}"
+    if is_touched:
+        return Result(findings=(*findings, Finding(Kind.COULD_NOT_CHECK, fact, hint, name)))
+    return Result(findings=findings, notes=(f"{fact} Those were not checked. {hint}",))
 
 
 def _regenerate(twins: Sequence[_Twin], mirror: Mirror) -> None:
@@ -106,18 +127,18 @@ def _regenerate(twins: Sequence[_Twin], mirror: Mirror) -> None:
         twin.result = result
 
 
-def _orphans(snapshot: Snapshot, paths: Sequence[Path], twins: list[_Twin]) -> Iterator[Finding]:
-    """Vectors in the commit whose config is not: nothing would check them again."""
+def _leavers(snapshot: Snapshot, paths: Sequence[Path], twins: list[_Twin]) -> Iterator[Result]:
+    """Configs that the commit lacks. Vectors left without one would never be checked again."""
     root, named = snapshot.root, {twin.json for twin in twins}
-    gone = (
-        name for name in {*snapshot.only_on_disk, *snapshot.touched} if not snapshot.holds(name)
-    )
+    gone = (n for n in {*snapshot.only_on_disk, *snapshot.touched} if not snapshot.holds(n))
     for config in configs_among(root, gone, paths or [root]):
+        name, json = twin_name(config), None
         with suppress(Stop):
             text = None if config.exists() else history.content(config, root, "HEAD")
             json = Layout.read(config, text).json
-            if json not in named and snapshot.holds(relative(json, root)):
-                fact = f"the commit would hold these vectors without their config, {shown(config)}."
-                hint = "Stage the config, or remove its vectors as well."
-                finding = Place(shown(json)).finding(fact, hint, Kind.STALE)
-                yield replace(finding, twin=twin_name(config))
+        if json and json not in named and snapshot.holds(relative(json, root)):
+            fact = f"the commit would hold these vectors without their config, {shown(config)}."
+            hint = "Stage the config, or remove its vectors as well."
+            yield Result(findings=(Finding(Kind.STALE, fact, hint, name, file=shown(json)),))
+        elif name in snapshot.touched:
+            yield Result(notes=(f"{name} is not in the commit any more, and was not checked.",))

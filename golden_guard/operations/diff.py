@@ -24,6 +24,7 @@ from golden_guard.vectors.model import Vectors
 class _Base:
     twins: dict[Path, Vectors | None]  # by config; None where it had no vectors that open
     asked: list[Path]  # those of them that the paths lead to
+    gone: list[Path]
 
 
 def diff(paths: Sequence[Path], revision: str | None) -> Result:
@@ -35,7 +36,7 @@ def diff(paths: Sequence[Path], revision: str | None) -> Result:
     elif root and (head := history.head(root)):
         base = _base(root, head, paths)
     else:
-        base = _Base({}, [])
+        base = _Base({}, [], [])
         notes.append("There is no commit to compare with, so everything is new.")
     asked = _on_disk(paths, root, base)
     # A twin may have been renamed to, or from, a place outside the paths.
@@ -47,7 +48,7 @@ def diff(paths: Sequence[Path], revision: str | None) -> Result:
             if is_stale and config in asked:
                 fact = "its vectors are stale: `golden-guard update` shows what would move."
                 notes.append(f"{twin_name(config)}: {fact}")
-    gone = {c: old for c, old in base.twins.items() if c not in everywhere and not c.is_file()}
+    gone = {config: base.twins[config] for config in base.gone}
     diffs = [
         _compared(config, former, now.get(config), base.twins.get(former))
         for config, former in _pairs(now, base, gone)
@@ -59,14 +60,10 @@ def diff(paths: Sequence[Path], revision: str | None) -> Result:
 def _base(root: Path, commit: str, paths: Sequence[Path]) -> _Base:
     names = snapshot.entries(root, commit)
     asked = configs_among(root, names, paths or [root])
-    twins: dict[Path, Vectors | None] = {}
-    for config in {*asked, *configs_among(root, names, [root])}:
-        path = None
-        with suppress(Stop):  # the config did not parse
-            path = Layout.read(config, history.content(config, root, commit) or b"").json
-        old = baseline.in_history(path, root, commit) if path else None
-        twins[config] = old.vectors if old else None
-    return _Base(dict(sorted(twins.items())), asked)
+    configs = sorted({*asked, *configs_among(root, names, [root])})
+    found = {config: baseline.of_config(config, root, commit) for config in configs}
+    twins = {config: old.vectors if old else None for config, old in found.items()}
+    return _Base(twins, asked, baseline.gone_since(commit, root))
 
 
 def _on_disk(paths: Sequence[Path], root: Path | None, base: _Base) -> list[Path]:

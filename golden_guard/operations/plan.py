@@ -7,9 +7,10 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from golden_guard import words
 from golden_guard.checks import determinism, stamps
 from golden_guard.errors import Stop
-from golden_guard.files import GENERATED_MARK, holds, normalised, relative, shown
+from golden_guard.files import GENERATED_MARK, beside, holds, normalised, relative, shown
 from golden_guard.findings import Finding, Kind, Place
 from golden_guard.interpreter.launch import Interpreter
 from golden_guard.operations import baseline
@@ -36,6 +37,9 @@ class Plan:
     stamp: Stamp
     texts: Mapping[Path, str]  # every generated file but the JSON, which holds the reason
 
+    def repeats(self, reason: str | None) -> bool:
+        return self.proposal.needs_reason and self.vectors.reason == words.one_line(reason or "")
+
     def json(self, reason: str) -> str | None:
         """None where the file on disk says the same, however it is laid out."""
         vectors = self.vectors
@@ -54,22 +58,26 @@ def plan(layout: Layout, interpreter: Interpreter) -> Plan:
     content, old = _content_on_disk(layout.json), baseline.find(layout.json, layout.root)
     before = {path: file_digest(path) for path in layout.declared_sources()}
     twin = load_twin(layout, interpreter)
-    old = old or baseline.left_behind(layout, twin.interface)
-    unedited = old is not None and not stamps.changed_sources(layout, old.sealed)
+    old = old or baseline.left_behind(twin)
+    unedited = old is not None and stamps.is_unedited(layout, old.sealed)
     vectors = regenerate(twin, old.vectors if old else None, unedited)
     if foreign := list(_foreign_files(layout, old)):
         raise Stop(*foreign)
     changes = old.changes(vectors) if old else diff.changes(None, vectors)
     determinism.require(twin, vectors, changes, unedited)
     texts, sources = generated.render(layout, vectors), twin.sources()
-    stamp = Stamp.of(layout, sources, texts, old.sealed.stamp if old else None)
+    stamp = Stamp.of(layout, sources, twin.opened(), texts, old.sealed.stamp if old else None)
     _require_as_read(sources, before, twin)
     if not old and layout.json.exists() and not holds(layout.header, texts[layout.header]):
         fact = f"{layout.json.name} is damaged and not in HEAD, so any value may have moved"
         changes = [Change(Sort.MOVED, fact)]
     hashes = old.vectors.contract_hash if old else None, vectors.contract_hash
     sizes = len(vectors.scenes), vectors.comparisons
-    notes = (*_about_the_baseline(layout, old), *twin.reference.notes())
+    notes = (
+        *_about_the_baseline(layout, old),
+        *_unguarded(layout, old, stamp),
+        *twin.reference.notes(),
+    )
     proposal = Proposal(twin_name(layout.config.path), *hashes, *sizes, tuple(changes), notes)
     return Plan(proposal, layout, content, vectors, stamp, texts)
 
@@ -99,7 +107,14 @@ def _about_the_baseline(layout: Layout, old: Baseline | None) -> Iterator[str]:
         yield "Compared with both sides of the merge. What either side froze needs no new reason."
     if old and old.path != layout.json:
         fact = f"Compared with {shown(old.path)}, which no config names any more."
-        yield f"{fact} Delete it once the new files are written."
+        yield fact + " Delete it once the new files are written." * old.path.exists()
+
+
+def _unguarded(layout: Layout, old: Baseline | None, stamp: Stamp) -> Iterator[str]:
+    dropped = old.sealed.stamp.sources.keys() - {*stamp.sources, *stamp.opened} if old else set()
+    paths = [path for name in sorted(dropped) if (path := beside(layout.folder, name)).exists()]
+    if paths:
+        yield f"From now on, an edit to {words.listed(map(shown, paths), 'or')} goes unnoticed."
 
 
 def _foreign_files(layout: Layout, old: Baseline | None) -> Iterator[Finding]:

@@ -40,13 +40,14 @@ def _compare(twin: Twin) -> Result:
     with stamps.blaming_the_json(layout):
         sealed = envelope.read(layout.json)
         frozen = decode(sealed)
-    unedited = not stamps.changed_sources(layout, sealed)
+    unedited = stamps.is_unedited(layout, sealed)
     fresh = regenerate(twin, frozen, unedited)
     changes = diff.changes(frozen, fresh)
     determinism.require(twin, fresh, changes, unedited)
     edited = stamps.changed_sources(layout, sealed, fresh.contract_hash, twin.sources())
+    opened = stamps.changed_opened(layout, sealed)
     findings = [
-        *regeneration.compare(twin, frozen, fresh, changes, edited),
+        *regeneration.compare(twin, frozen, fresh, changes, edited, opened),
         *stamps.changed_generated(layout, sealed),
     ] or list(_not_as_rendered(layout, fresh))
     passed = (

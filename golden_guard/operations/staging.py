@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import shlex
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
 
-from golden_guard.files import original, shown
+from golden_guard.files import original, relative, shown
 from golden_guard.findings import Finding, Kind
 from golden_guard.git import work_tree
 from golden_guard.git.mirror import Mirror
@@ -27,30 +27,32 @@ def left_out(files: Iterable[Path], mirror: Mirror) -> list[Path]:
 def explained(
     result: Result, config: Path, files: set[Path], snapshot: Snapshot, mirror: Mirror
 ) -> Result:
-    findings = [_without_the_mirror(finding, mirror) for finding in result.findings]
-    if not findings:
+    if not result.findings:
         return result
-    missing = [shown(path) for path in left_out(files, mirror)]
-    fact, twin = "this file is on disk, but not in the commit.", twin_name(config)
-    findings = [
-        *(Finding(Kind.STALE, fact, twin=twin, file=name) for name in missing),
-        *(finding for finding in findings if finding.file not in missing),
-    ]
+    missing = left_out(files, mirror)
+    lacking = [replace(_lacking(path, snapshot), twin=twin_name(config)) for path in missing]
+    named = {finding.file for finding in lacking}
+    others = [_without_the_mirror(f, mirror) for f in result.findings if f.file not in named]
+    findings, notes = [*lacking, *others], list(result.notes)
     unlike = sorted(path for path in files if _content(path) != _content(mirror.path(path)))
     if snapshot.commit:
-        step = f"This is the verdict on commit {snapshot.commit[:12]}, not on the files on disk."
+        notes.append(f"This is the verdict on commit {snapshot.commit[:12]}, not on the disk.")
     elif unlike and not check_stamps([original(config)]).findings:
         step = f"The files on disk are up to date, but not all are staged. {_add(unlike, snapshot)}"
-        findings = [replace(f, hint="") if f.kind in _MENDED else f for f in findings]
-    elif missing:
-        step = _add(left_out(files, mirror), snapshot)
-    elif any(finding.kind in _MENDED for finding in findings):
+        findings = [replace(f, hint=step) if f.kind in _MENDED else f for f in findings]
+    elif not missing and any(finding.kind in _MENDED for finding in findings):
         # pre-commit puts unstaged edits aside, so there may be an update that we cannot see.
-        step = "Only what is staged counts: after `update`, `git add` the files that it wrote."
-    else:
-        step = ""
-    hinted = (replace(f, hint=f"{f.hint} {step}".strip()) for f in findings)
-    return replace(result, findings=tuple(hinted))
+        notes.append("Only what is staged counts: after `update`, `git add` what it wrote.")
+    return replace(result, findings=tuple(findings), notes=tuple(notes))
+
+
+def _lacking(path: Path, snapshot: Snapshot) -> Finding:
+    if relative(path, snapshot.root) in snapshot.unmerged:
+        hint = "Resolve the conflicts in the sources, run `golden-guard update`, then `git add`."
+        return Finding(Kind.STALE, "this file is still in conflict.", hint, file=shown(path))
+    hint = "" if snapshot.commit else _add([path], snapshot)
+    fact = "this file is on disk, but not in the commit."
+    return Finding(Kind.STALE, fact, hint, file=shown(path))
 
 
 def _content(path: Path) -> bytes | None:
@@ -58,12 +60,20 @@ def _content(path: Path) -> bytes | None:
 
 
 def _add(paths: list[Path], snapshot: Snapshot) -> str:
-    force = ["--force"] if set(paths) - work_tree.without_ignored(snapshot.root, paths) else []
-    # A submodule is staged as a whole.
     tops = {path: work_tree.top_level(path.parent) or snapshot.root for path in paths}
-    wholes = dict.fromkeys(path if top == snapshot.root else top for path, top in tops.items())
-    names = [f"./{name}" if name[0] == "-" else name for name in map(shown, wholes)]
-    return f"Run: {shlex.join(['git', 'add', *force, *names])}"
+    submodules = set(tops.values()) - {snapshot.root}
+    own = [path for path, top in tops.items() if top == snapshot.root]
+    force = ["--force"] if set(own) - work_tree.without_ignored(snapshot.root, own) else []
+    commands = [["git", "add", *force, *_arguments([*own, *sorted(submodules)])]]
+    if unseen := [path for path in own if relative(path, snapshot.root) in snapshot.unwatched]:
+        for flag in ("--no-skip-worktree", "--no-assume-unchanged"):
+            commands.insert(0, ["git", "update-index", flag, *_arguments(unseen)])
+    first = "Commit any edit inside the submodule first. " if submodules else ""
+    return f"{first}Run: {' && '.join(map(shlex.join, commands))}"
+
+
+def _arguments(paths: Iterable[Path]) -> Iterator[str]:
+    return (f"./{name}" if name[0] == "-" else name for name in map(shown, paths))
 
 
 def _without_the_mirror(finding: Finding, mirror: Mirror) -> Finding:

@@ -22,6 +22,8 @@ from golden_guard.twin.document import Document, read_yaml
 REFERENCE_SECONDS = 30.0
 MAX_REFERENCE_SECONDS = 86_400
 
+_BY_PRODUCTS = ("__pycache__", "site-packages", ".git")
+
 
 @dataclass(frozen=True)
 class Layout:
@@ -95,7 +97,7 @@ class Layout:
         # A walk does not follow a mirror's links, so the folder that it stands for is walked too.
         found = (_walk(folder, pattern) for folder in {self.folder, original(self.folder)})
         paths = {mirrored(path, self.folder) for walked in found for path in walked}
-        return {path for path in paths if path.is_file() and not _is_by_product(path, self.folder)}
+        return {path for path in paths if path.is_file() and not is_by_product(path, self.folder)}
 
     def dependencies(self, imported: Iterable[Path] = ()) -> set[Path]:
         """The `watch` files and these modules, less what git ignores or a `!glob` leaves out."""
@@ -141,7 +143,7 @@ def _walk(folder: Path, pattern: str) -> set[Path]:
     return found | {path for below in found if below.is_dir() for path in below.rglob("*")}
 
 
-def _is_by_product(path: Path, folder: Path) -> bool:
-    """Bytecode, installed packages and our own scratch files are no source of anything."""
+def is_by_product(path: Path, folder: Path) -> bool:
+    """Bytecode, installed packages, git's files and our scratch files are nothing's source."""
     parts = (part for part in path.parts if part not in folder.parts)
-    return any(p in ("__pycache__", "site-packages") or p.startswith(SCRATCH) for p in parts)
+    return any(part in _BY_PRODUCTS or part.startswith(SCRATCH) for part in parts)

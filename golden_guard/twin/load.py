@@ -16,7 +16,7 @@ from golden_guard.twin import contract, contract_files, ports, scene_list
 from golden_guard.twin.c_side import CSide
 from golden_guard.twin.contract import Constants
 from golden_guard.twin.interface import Interface, Output
-from golden_guard.twin.layout import Layout
+from golden_guard.twin.layout import Layout, is_by_product
 from golden_guard.twin.recipe import Recipe
 from golden_guard.twin.reference import Reference
 from golden_guard.twin.scene import Scene, Stage
@@ -36,6 +36,13 @@ class Twin:
     def sources(self) -> set[Path]:
         """Every file that the vectors are made from. Ask once the reference has run."""
         return self.layout.dependencies(self.reference.session.imported()) | self.named_sources
+
+    def opened(self) -> set[Path]:
+        """The project's other files that the user's code has read, such as a recording."""
+        root, session = self.layout.root, self.reference.session
+        inside = (path for path in session.opened() if root in path.parents and path.is_file())
+        own = (path for path in inside if not is_by_product(path, root))
+        return self.layout.dependencies(own) - self.sources()
 
 
 @contextmanager
@@ -177,4 +184,6 @@ class _Loader:
     def _idle_globs(self) -> Iterator[Finding]:
         for number, pattern in enumerate(self.scope.valid.get("watch", ())):
             if not pattern.startswith("!") and not self.layout.matching(pattern):
-                yield self.config.place("watch", number).finding(f"{pattern} matches no file.")
+                yield self.config.place("watch", number).finding(
+                    f"{pattern} matches no file.", "Mend it, or remove it."
+                )

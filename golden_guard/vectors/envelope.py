@@ -17,6 +17,8 @@ from golden_guard.vectors.stamp import Stamp
 
 FORMAT = 1
 
+_OPTIONAL = ("unformatted", "opened")  # parts of the stamp
+
 
 class Damaged(Exception):
     """The file is not as `update` wrote it. The text says how, to follow the file's name."""
@@ -38,7 +40,7 @@ class Envelope:
 def seal(body: dict[str, Any], stamp: Stamp) -> str:
     """The file's text. The scenes come last, after all that a reviewer should see first."""
     data = {"format": FORMAT, "notice": f"{GENERATED_MARK}. Do not edit.", **body}
-    parts = {key: part for key, part in asdict(stamp).items() if part or key != "unformatted"}
+    parts = {key: part for key, part in asdict(stamp).items() if part or key not in _OPTIONAL}
     data |= {"stamp": parts, "scenes": data.pop("scenes")}
     parts["content"] = _content_digest(_parsed(json.dumps(data)))
     return json_layout.dumps(data)
@@ -61,7 +63,7 @@ def unseal(text: bytes, path: Path) -> Envelope:
         content = parts.pop("content")
         if content != _content_digest(data):
             raise Damaged("was changed after `golden-guard update` wrote it")
-        digests = parts["sources"], parts.get("unformatted", {}), parts["generated"]
+        digests = parts["sources"], parts["generated"], *(parts.get(k, {}) for k in _OPTIONAL)
         stamp = Stamp(parts["config"], *map(dict, digests))
         return Envelope(text, stamp, content, data["contract_hash"], len(data["scenes"]))
     except json.JSONDecodeError as error:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from golden_guard.files import relative
@@ -21,14 +21,16 @@ class Stamp:
 
     config: str
     sources: Mapping[str, str]
-    unformatted: Mapping[str, str]  # of the sources where it is another digest
     generated: Mapping[str, str]
+    unformatted: Mapping[str, str] = field(default_factory=dict)  # where that is another digest
+    opened: Mapping[str, str] = field(default_factory=dict)  # a change to one is not yet stale
 
     @classmethod
     def of(
         cls,
         layout: Layout,
         sources: Iterable[Path],
+        opened: Iterable[Path],
         generated: Mapping[Path, str],
         old: Stamp | None,
     ) -> Stamp:
@@ -43,7 +45,8 @@ class Stamp:
                 unformatted[name] = loose
         texts = sorted((relative(path, layout.folder), text) for path, text in generated.items())
         written = {name: digest(text.encode()) for name, text in texts}
-        return cls(config_digest(layout), exact, unformatted, written)
+        others = sorted((relative(path, layout.folder), file_digest(path)) for path in opened)
+        return cls(config_digest(layout), exact, written, unformatted, dict(others))
 
     def holds_for(self, name: str, path: Path) -> bool:
         if (exact := self.sources.get(name)) is None:

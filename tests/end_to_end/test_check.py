@@ -19,7 +19,7 @@ def reseal(project, change):
     del data["stamp"]["content"]
     project.write(
         "golden_vectors.json",
-        envelope.seal(data, stamp.Stamp(**{"unformatted": {}, **data["stamp"]})),
+        envelope.seal(data, stamp.Stamp(**data["stamp"])),
     )
 
 

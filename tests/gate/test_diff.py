@@ -55,7 +55,7 @@ def test_a_reason_that_was_there_before_is_not_a_new_one(repo):
     faults.move(repo)
     repo.commit()
     repo.write("helper.py", "GAIN = 4\n")
-    repo.ok("update", "--reason", "A gain of 3")
+    assert "had this reason already" in repo.ok("update", "--reason", "A gain of 3").out
     assert only_diff(repo)["unexplained"]
 
 

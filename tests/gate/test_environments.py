@@ -21,7 +21,7 @@ sys.meta_path.append(Finder)
 
 
 @pytest.fixture(params=["path", "finder"])
-def editable(frozen, request, monkeypatch):
+def editable(frozen, request):
     packages = virtual_environment(frozen / ".venv", "numpy")
     frozen.write(".gitignore", ".venv/")
     frozen.write("src/gains/__init__.py", "")
@@ -30,7 +30,6 @@ def editable(frozen, request, monkeypatch):
     (packages / "finder.py").write_text(FINDER.format(init=str(frozen / "src/gains/__init__.py")))
     line = str(frozen / "src") if request.param == "path" else "import finder"
     (packages / "project.pth").write_text(f"{line}\n")
-    monkeypatch.setenv("PATH", str(frozen / ".venv" / "bin"), prepend=":")
     frozen.ok("update")
     frozen.commit()
     return frozen

@@ -1,8 +1,9 @@
-"""`update` after git has left conflict markers in the vectors."""
+"""`update` after git has left conflict markers in the vectors, or its JSON is gone."""
 
 import pytest
 
 from tests.support import faults
+from tests.support.twins import write_doubler
 
 
 def add_scene(name, first=False):
@@ -41,7 +42,7 @@ def conflict(project, ours, theirs, how="merge"):
 def test_scenes_from_both_sides_need_no_reason(repo, how):
     conflict(repo, add_scene("ours"), add_scene("theirs", first=True), how)
     assert "conflict markers" in repo.run("check", "--stamps").out
-    assert repo.run("check", "--staged", "--stamps").code == 1
+    assert "this file is still in conflict" in repo.run("check", "--staged").out
     assert "both sides of the merge" in repo.ok("update").out
     assert {"ours", "theirs"} < repo.scenes().keys()
     repo.git("add", "-A")
@@ -62,8 +63,16 @@ def test_what_one_side_did_keeps_its_reason(repo, ours, theirs, reason):
     assert repo.vectors()["reason"] == reason
 
 
-def test_markers_that_were_staged_are_resolved_from_head_and_merge_head(repo):
-    conflict(repo, remark, faults.move)
+@pytest.mark.parametrize(
+    ("how", "sides"),
+    [
+        ("merge", (remark, faults.move)),
+        ("cherry-pick", (remark, faults.move)),
+        ("rebase", (faults.move, remark)),
+    ],
+)
+def test_markers_that_were_staged_are_resolved_from_both_sides_too(repo, how, sides):
+    conflict(repo, *sides, how)
     repo.git("add", "-A")
     repo.ok("update")
     assert repo.vectors()["reason"] == "A gain of 3"
@@ -97,3 +106,22 @@ def test_deleting_a_json_that_is_only_staged_is_no_way_round_the_reason(frozen):
     for name in faults.VECTORS:
         (frozen / name).unlink()
     assert frozen.run("update").code == 1
+
+
+def test_moving_the_twins_folder_is_no_way_round_the_reason(project):
+    write_doubler(project, "a")
+    project.ok("update")
+    project.commit()
+    write_doubler(project, "copy")
+    project.edit("copy/twin.py", "2 *", "3 *")
+    project.git("rm", "-rq", "a")
+    run = project.run("update")
+    assert (run.code, "Compared with a/golden_vectors.json" in run.out) == (1, True)
+    project.git("reset", "-q", "--hard")
+    project.ok("update", "copy")
+
+
+def test_renaming_the_vectors_and_the_output_at_once_is_none_either(repo):
+    repo.configure("  y:", "  z:")
+    repo.append("golden-guard.yaml", "vectors: {json: new.json, header: new.h}")
+    assert "the output y" in repo.run("update").out.partition("removed:")[2]

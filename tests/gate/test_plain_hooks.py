@@ -50,7 +50,7 @@ def test_a_push_is_judged_by_its_commit_and_not_by_the_disk(hooked):
     refused = hooked.spawn("git", "push", "../remote", "stale", "main:other")
     assert refused.code != 0
     assert "no longer gives the frozen values" in refused.out
-    assert "not on the files on disk" in refused.out
+    assert "not on the disk" in refused.out
 
     hooked.git("push", "--no-verify", "../remote", "stale")
     hooked.git("push", "../remote", ":stale")

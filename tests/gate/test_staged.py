@@ -1,5 +1,6 @@
 """`check --staged` and `check --commit`: the verdict is on the commit, whatever is on disk."""
 
+import os
 import shutil
 import tempfile
 
@@ -33,10 +34,11 @@ def test_unstaged_and_untracked_work_does_not_count_and_is_left_as_it_was(repo, 
     scratch = repo.folder.with_name("scratch")
     scratch.mkdir()
     monkeypatch.setattr(tempfile, "tempdir", str(scratch))
-    before = repo.snapshot(), repo.git("ls-files", "--stage")
+    os.utime(repo / "twin.py", (0, 0))
+    before = repo.snapshot(), (repo / ".git/index").read_bytes()
 
     assert regenerated(repo.result("check", "--staged")) == ["golden-guard.yaml"]
-    assert (repo.snapshot(), repo.git("ls-files", "--stage")) == before
+    assert (repo.snapshot(), (repo / ".git/index").read_bytes()) == before
     assert not list(scratch.iterdir())
 
 
@@ -76,7 +78,10 @@ def test_vectors_that_git_would_not_commit_are_missed(frozen, how):
 def test_an_edit_that_git_was_told_not_to_see_is_not_in_the_commit(repo, flag):
     repo.git("update-index", flag, "helper.py")
     stage_a_whole_change(repo)
-    assert "helper.py: changed" in repo.run("check", "--staged", "--stamps").out
+    out = repo.run("check", "--staged", "--stamps").out
+    assert "helper.py: changed" in out
+    repo.must("sh", "-c", out.rpartition("Run: ")[2])
+    repo.ok("check", "--staged", "--stamps")
 
 
 def test_a_config_must_be_committed_with_its_vectors_and_removed_with_them(repo):
@@ -85,7 +90,7 @@ def test_a_config_must_be_committed_with_its_vectors_and_removed_with_them(repo)
     (repo / "golden-guard.yaml").unlink()
     assert kinds(repo.result("check", "--staged")) == ["stale"]
     repo.git("rm", "-q", *faults.VECTORS)
-    assert "holds no twin" in repo.ok("check", "--staged").out
+    assert "is not in the commit any more" in repo.ok("check", "--staged").out
 
 
 def test_no_twin_anywhere_passes_only_when_that_is_allowed(project):
@@ -113,8 +118,49 @@ def test_a_data_file_that_was_never_added_fails_as_it_would_in_a_clone(repo):
     repo.ok("update")
     repo.git("add", "--update")
     run = repo.run("check", "--staged")
-    assert run.code == 3
+    assert run.code == 1
+    assert "table.txt: this file is on disk, but not in the commit" in run.out
     assert f"No such file or directory: '{repo.folder}/table.txt'" in run.out
+
+
+def test_a_file_that_the_code_reads_touches_the_twin_without_watch(repo):
+    repo.configure("watch: [data]", "")
+    assert "goes unnoticed" not in repo.ok("update").out
+    assert list(repo.vectors()["stamp"]["opened"]) == ["data/tables/offset.txt", "data/walk.csv"]
+    repo.commit()
+    repo.write("data/walk.csv", "5.0,6,7,8\n")
+    repo.git("add", "-A")
+    assert "the vectors are fresh" in repo.ok("check", "--staged").out
+
+    repo.write("data/walk.csv", "5.00001,6,7,8\n")  # slight enough to pass for the machine's doing
+    repo.git("add", "-A")
+    run = repo.run("check", "--staged")
+    assert (run.code, "The likely cause is an edit to data/walk.csv" in run.out) == (1, True)
+
+
+def test_a_file_that_the_code_writes_is_no_source_and_one_that_is_left_out_is_named(repo):
+    repo.append("twin.py", "Path('cache.txt').write_text('1'), Path('cache.txt').read_text()")
+    repo.configure("watch: [data]", "watch: [data, '!helper.py']")
+    assert "an edit to helper.py goes unnoticed" in repo.ok("update").out
+    assert "opened" not in repo.vectors()["stamp"]
+
+
+@pytest.mark.parametrize(
+    ("link", "target", "source"),
+    [("gain.py", "v{}/gain.py", "gain"), ("lib", "v{}", "lib.gain")],
+)
+def test_pointing_a_link_at_another_module_touches_the_twin(repo, link, target, source):
+    repo.write("v2/gain.py", "GAIN = 2\n")
+    repo.write("v3/gain.py", "GAIN = 3\n")
+    repo.write("helper.py", f"from {source} import GAIN\n")
+    (repo / link).symlink_to(target.format(2))
+    repo.ok("update")
+    repo.git("add", "-A")
+    repo.ok("check", "--staged")
+    repo.commit()
+    repo.must("ln", "-sfn", target.format(3), link)
+    repo.git("add", "-A")
+    assert "moved" in kinds(repo.result("check", "--staged"))
 
 
 def test_a_link_leads_to_the_staged_file(repo):
@@ -147,6 +193,11 @@ def test_a_submodule_counts_at_the_commit_that_is_staged_for_it(repo):
     assert "Run: git add lib" in repo.spawn("git", "commit", "-m", "Not staged").out
     assert "the vectors are fresh" in repo.git("commit", "-am", "Whole")
 
+    repo.git("clone", "-q", ".", "../clone")
+    clone = Project(repo.folder.with_name("clone"))
+    assert "git submodule update --init" in clone.ok("check", "--staged", str(clone.folder)).out
+    assert clone.run("check", "--commit", "HEAD", str(clone.folder)).code == 3
+
 
 def test_only_the_twins_that_a_commit_touches_are_run(project):
     project.git("init", "-q")
@@ -171,7 +222,13 @@ def test_only_the_twins_that_a_commit_touches_are_run(project):
 
     project.git("commit", "-qm", "Shared")
     project.git("sparse-checkout", "set", "a")
-    assert len(project.result("check", "--staged")["fresh"]) == 1
+    assert len(project.result("check", "--staged")["fresh"]) == 3
+    assert [diff["state"] for diff in project.result("diff")["diffs"]] == ["kept"]
+    project.append("shared.py", "# Another.")
+    project.ok("update")
+    project.git("add", "-A")
+    (stale,) = project.result("check", "--staged")["findings"]
+    assert (stale["twin"], stale["file"]) == ("b/golden-guard.yaml", "shared.py")
 
 
 @pytest.mark.parametrize(("name", "code"), [("helper/__init__.py", 1), ("tools/helper.py", 0)])

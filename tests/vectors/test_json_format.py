@@ -30,7 +30,7 @@ def vectors_of(array, text="it"):
 
 
 def sealed(vectors):
-    return envelope.seal(encode(vectors), Stamp("0", {}, {}, {}))
+    return envelope.seal(encode(vectors), Stamp("0", {}, {}))
 
 
 def opened(text):

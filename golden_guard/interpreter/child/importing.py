@@ -43,7 +43,7 @@ def _current_code(loader: SourceFileLoader, name: str) -> CodeType | None:
     path = Path(loader.path).resolve()
     if is_installed(path):
         return _cached_code(loader, name)
-    source = _overlays[path].encode() if path in _overlays else path.read_bytes()
+    source = _overlays[path].encode() if path in _overlays else Path(loader.path).read_bytes()
     imported.setdefault(str(path), source)
     return compile(source, loader.path, "exec", dont_inherit=True)
 

@@ -10,7 +10,7 @@ from typing import Any, Callable
 
 import numpy as np
 
-from . import importing, wire
+from . import importing, opening, wire
 from .redirecting import Redirector
 
 _SCENE = "scene_"
@@ -149,6 +149,7 @@ def _call(where: str, name: str, inputs: list[dict[str, Any]], sizes: dict[str, 
 def _install(folder: str, root: str, other_trees: list[str]) -> None:
     Redirector(root, other_trees).install()
     importing.install(folder, root)
+    opening.install()
 
 
 _REQUESTS: dict[str, Callable[..., Any]] = {
@@ -159,5 +160,6 @@ _REQUESTS: dict[str, Callable[..., Any]] = {
     "signature": _signature,
     "scenes": _scenes,
     "call": _call,
+    "opened": opening.read,
     "imported": lambda: importing.imported,
 }
