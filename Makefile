@@ -1,6 +1,8 @@
 PYTHON ?= python3
 BIN := .venv/bin
 export PATH := $(PATH):$(CURDIR)/.tools/bin
+# Packages are compiled as they are first used: most of SciPy never is.
+unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: demo test lint tools clean
 
@@ -31,7 +33,7 @@ $(BIN)/python:
 	@touch $@
 
 .venv/installed-dev: pyproject.toml | $(BIN)/python
-	$(BIN)/python -m pip install --quiet --editable '.[dev]'
+	$(BIN)/python -m pip install --quiet --no-compile --editable '.[dev]'
 	@touch $@ .venv/installed
 
 # The tests install golden-guard afresh, as pre-commit and the Action do, from this folder alone.

@@ -23,6 +23,12 @@ settings.load_profile("seeded")
 _INHERITED = ("GIT_", "GITHUB_", "GOLDEN_GUARD_", "PRE_COMMIT")
 
 
+@pytest.hookimpl(optionalhook=True)
+def pytest_xdist_auto_num_workers():
+    """One more than there are cores, since many tests wait for a time limit or for the disk."""
+    return (os.cpu_count() or 1) + 1
+
+
 @pytest.hookimpl(wrapper=True)
 def pytest_runtest_makereport():
     report = yield

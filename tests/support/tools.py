@@ -1,4 +1,6 @@
+import os
 import shutil
+import sys
 import sysconfig
 import venv
 from pathlib import Path
@@ -7,7 +9,8 @@ import pytest
 
 
 def needs(*programs):
-    missing = ", ".join(program for program in programs if not shutil.which(program))
+    path = os.pathsep.join([os.path.dirname(sys.executable), *os.get_exec_path()])
+    missing = ", ".join(program for program in programs if not shutil.which(program, path=path))
     return pytest.mark.skipif(bool(missing), reason=f"not installed: {missing}")
 
 
