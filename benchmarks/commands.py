@@ -27,7 +27,7 @@ def ours(*names: str, cold: bool = False) -> dict[str, list[str]]:
 COMMANDS = {
     BASELINE: [sys.executable, "-c", BASELINE],
     BARE: ["sh", "-c", "cd out && gcc -O2 -iquote src src/*.c harness/*.c -lm && ./a.out"],
-    **ours("check --stamps", "check", "update"),
+    **ours("update"),
     **ours("test --cc gcc", "test --cc cortex-m4f", cold=True),
     **ours("test --cc gcc", "test --cc cortex-m4f", "run --cc gcc"),
 }
