@@ -46,22 +46,21 @@ class Mirror:
     def pin(self, paths: Iterable[Path]) -> None:
         """Makes sure of a twin's own files, where what git says of the whole tree is not enough."""
         for path in map(original, paths):
-            target = Path(os.path.realpath(path))
-            if target != path:
-                self._pin(next(p for p in (*reversed(path.parents), path) if p.is_symlink()))
-            self._pin(target)
+            target = self._target(path)
+            if target == path:
+                self._pin(path)
+                continue
+            steps = (*reversed(path.parents), path)
+            self._pin(next(p for p in steps if self.path(p).is_symlink() and not self._is_link(p)))
+            self._pin(target, may_be_ignored=True)  # as the store of git-annex is
 
-    def absent_submodules(self, pinned: Iterable[Path]) -> list[Path]:
+    def absent_submodules(self, pinned: set[Path]) -> list[Path]:
         """Those that are not checked out, and that would hold one of these files."""
-        return (
-            sorted(self._absent.intersection(f for path in pinned for f in path.parents))
-            if self._absent
-            else []
-        )
+        return sorted(f for f in self._absent if any(f in path.parents for path in pinned))
 
     def prepare_to_run(self, pinned: Iterable[Path]) -> None:
         self._furnish()
-        for path in (Path(os.path.realpath(path)) for path in pinned if path.suffix == ".py"):
+        for path in (self._target(path) for path in pinned if path.suffix == ".py"):
             # Code finds its neighbours through the real path of its own file.
             if self._root in path.parents and self._is_link(path):
                 shutil.copy2(path, self._cleared(path))
@@ -77,18 +76,24 @@ class Mirror:
             if path.name != "__pycache__" and not os.path.lexists(self.path(path)):
                 self._cleared(path).symlink_to(path)
 
-    def _pin(self, path: Path) -> None:
+    def _target(self, path: Path) -> Path:
+        """Where the user's links lead, as the snapshot has them."""
+        return original(Path(os.path.realpath(self.path(path))))
+
+    def _pin(self, path: Path, may_be_ignored: bool = False) -> None:
         if self._root not in path.parents:
             self._furnish()
             return
         snapshot = self._snapshot_of(path)
         name = relative(path, snapshot.root)
-        self._unfold(path.parent)
-        if not snapshot.holds(name):  # git ignores it, so it was never added
-            self._withheld.add(path)
-            self._cleared(path)
+        if not snapshot.holds(name):
+            if not may_be_ignored:  # what is only untracked is gone already
+                self._withheld.add(path)
+                self._cleared(path)
         elif name in snapshot.unwatched:
             self._check_out(snapshot, [name])
+        else:
+            self._unfold(path.parent)
 
     def _snapshot_of(self, path: Path) -> Snapshot:
         """The snapshot that speaks for this file: a submodule has its own."""

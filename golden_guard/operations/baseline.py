@@ -71,7 +71,8 @@ def in_history(path: Path, root: Path, revision: str) -> Baseline | None:
 def _merged(
     path: Path, root: Path, first: str, second: str | None, base: str | None
 ) -> Baseline | None:
-    ours, theirs = in_history(path, root, first), in_history(path, root, second) if second else None
+    ours = in_history(path, root, first)
+    theirs = in_history(path, root, second) if second else None
     if not (ours and theirs):
         return ours or theirs
     common = in_history(path, root, base) if base else None
@@ -81,25 +82,32 @@ def _merged(
 
 def left_behind(twin: Twin) -> Baseline | None:
     """Vectors of this twin under a name that no config has any more."""
-    layout, names = twin.layout, twin.interface.names
-    if layout.json.exists():
+    if twin.layout.json.exists():
         return None
-    candidates = set(_vector_files(layout))
+    return _beside_it(twin.layout, twin.interface.names) or _in_head(twin)
+
+
+def _beside_it(layout: Layout, names: list[str]) -> Baseline | None:
+    if not (candidates := set(_vector_files(layout))):
+        return None
     # The search from the top passes over a folder that is hidden or ignored.
-    for config in (
-        {*configs_below(layout.root), *configs_below(layout.folder)} if candidates else ()
-    ):
+    for config in {*configs_below(layout.root), *configs_below(layout.folder)}:
         with suppress(Stop):
             candidates.discard(Layout.read(config).json)
-    near = filter(None, (find(path, layout.root) for path in sorted(candidates)))
-    old = next((old for old in near if old.vectors.interface.names == names), None)
-    if old or not (head := history.head(layout.root)):
-        return old
-    if old := of_config(layout.config.path, layout.root, head):
-        return old
-    moved = filter(None, (of_config(c, layout.root, head) for c in gone_since(head, layout.root)))
+    found = filter(None, (find(path, layout.root) for path in sorted(candidates)))
+    return next((old for old in found if old.vectors.interface.names == names), None)
+
+
+def _in_head(twin: Twin) -> Baseline | None:
+    """Those that its config named then; else those of a twin that is gone, and was like it."""
+    root = twin.layout.root
+    if not (head := history.head(root)):
+        return None
+    if own := of_config(twin.layout.config.path, root, head):
+        return own
+    gone = filter(None, (of_config(config, root, head) for config in gone_since(head, root)))
+    alike = (old for old in gone if old.vectors.interface.names == twin.interface.names)
     scenes = {scene.name for scene in twin.scenes}
-    alike = (old for old in moved if old.vectors.interface.names == names)
     return next((old for old in alike if not scenes.isdisjoint(old.vectors.by_name)), None)
 
 

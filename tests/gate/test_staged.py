@@ -158,9 +158,19 @@ def test_pointing_a_link_at_another_module_touches_the_twin(repo, link, target, 
     repo.git("add", "-A")
     repo.ok("check", "--staged")
     repo.commit()
+    (repo / link).unlink()
+    repo.ok("check", "--commit", "HEAD")
     repo.must("ln", "-sfn", target.format(3), link)
     repo.git("add", "-A")
     assert "moved" in kinds(repo.result("check", "--staged"))
+
+
+def test_a_committed_link_may_lead_into_a_store_that_is_not_committed(repo):
+    (repo / ".git/annex").mkdir()
+    (repo / "data/walk.csv").rename(repo / ".git/annex/object")
+    (repo / "data/walk.csv").symlink_to("../.git/annex/object")
+    repo.git("add", "-A")
+    assert "the vectors are fresh" in repo.ok("check", "--staged").out
 
 
 def test_a_link_leads_to_the_staged_file(repo):
