@@ -31,8 +31,8 @@ def blaming_the_json(layout: Layout) -> Iterator[None]:
         raise Stop(finding) from None
 
 
-def stale(layout: Layout, envelope: Envelope) -> list[Finding]:
-    return [*changed_sources(layout, envelope), *changed_generated(layout, envelope)]
+def stale(layout: Layout, envelope: Envelope, current_hash: str | None = None) -> list[Finding]:
+    return [*changed_sources(layout, envelope, current_hash), *changed_generated(layout, envelope)]
 
 
 def changed_sources(

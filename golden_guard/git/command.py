@@ -21,16 +21,13 @@ def ask(folder: Path, *arguments: str, given: bytes = b"", index: Path | None = 
     command = ["git", *arguments]
     done = subprocess.run(command, cwd=folder, env=variables, input=given, capture_output=True)
     if done.returncode != 0:
-        raise failure(done.stderr.decode(errors="replace"))
+        fact, printed = "git cannot read this repository.", done.stderr.decode(errors="replace")
+        raise Stop(Finding(Kind.COULD_NOT_CHECK, fact, detail=printed))
     return os.fsdecode(done.stdout).removesuffix("\n")
 
 
 def listing(folder: Path, command: str, *arguments: str) -> list[str]:
     return ask(folder, command, "-z", *arguments).split("\0")[:-1]
-
-
-def failure(printed: str) -> Stop:
-    return Stop(Finding(Kind.COULD_NOT_CHECK, "git cannot read this repository.", detail=printed))
 
 
 def holder(folder: Path) -> Path | None:

@@ -19,6 +19,7 @@ def forget() -> None:
     """Answers are kept for the length of a command, so that fifty twins cost what one does."""
     _top_levels.clear()
     ignored.cache_clear()
+    others.cache_clear()
 
 
 def top_level(folder: Path) -> Path | None:
@@ -78,6 +79,7 @@ def sparse(root: Path) -> set[Path]:
     return {root / line[2:] for line in listing(root, "ls-files", "-t") if line[0] == "S"}
 
 
+@cache
 def others(root: Path) -> list[Path]:
     """The repository's other work trees. From a linked one, the main one is the first."""
     may_have_some = (root / ".git").is_file() or (root / ".git" / "worktrees").is_dir()

@@ -48,10 +48,9 @@ def diff(paths: Sequence[Path], revision: str | None) -> Result:
             if is_stale and config in asked:
                 fact = "its vectors are stale: `golden-guard update` shows what would move."
                 notes.append(f"{twin_name(config)}: {fact}")
-    gone = {config: base.twins[config] for config in base.gone}
     diffs = [
         _compared(config, former, now.get(config), base.twins.get(former))
-        for config, former in _pairs(now, base, gone)
+        for config, former in _pairs(now, base)
         if config in asked or former in base.asked
     ]
     return Result(findings=tuple(problems), notes=tuple(notes), diffs=tuple(diffs))
@@ -82,10 +81,9 @@ def _frozen(layout: Layout) -> tuple[Vectors, bool]:
         return decode(sealed), bool(stamps.stale(layout, sealed))
 
 
-def _pairs(
-    now: dict[Path, Vectors], base: _Base, gone: dict[Path, Vectors | None]
-) -> Iterator[tuple[Path, Path]]:
+def _pairs(now: dict[Path, Vectors], base: _Base) -> Iterator[tuple[Path, Path]]:
     """Each twin's config, and the one that it had before. The same for one that came or went."""
+    gone = {config: base.twins[config] for config in base.gone}
     likeness = sorted(
         (-len(new.by_name.keys() & old.by_name.keys()), len(changes(old, new)), config, former)
         for config, new in now.items()

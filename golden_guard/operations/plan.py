@@ -66,7 +66,8 @@ def plan(layout: Layout, interpreter: Interpreter) -> Plan:
     changes = old.changes(vectors) if old else diff.changes(None, vectors)
     determinism.require(twin, vectors, changes, unedited)
     texts, sources = generated.render(layout, vectors), twin.sources()
-    stamp = Stamp.of(layout, sources, twin.opened(), texts, old.sealed.stamp if old else None)
+    opened = twin.opened() - sources
+    stamp = Stamp.of(layout, sources, opened, texts, old.sealed.stamp if old else None)
     _require_as_read(sources, before, twin)
     if not old and layout.json.exists() and not holds(layout.header, texts[layout.header]):
         fact = f"{layout.json.name} is damaged and not in HEAD, so any value may have moved"

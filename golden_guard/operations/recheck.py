@@ -45,7 +45,7 @@ def _compare(twin: Twin) -> Result:
     changes = diff.changes(frozen, fresh)
     determinism.require(twin, fresh, changes, unedited)
     edited = stamps.changed_sources(layout, sealed, fresh.contract_hash, twin.sources())
-    opened = stamps.changed_opened(layout, sealed)
+    opened = [] if unedited else stamps.changed_opened(layout, sealed)
     findings = [
         *regeneration.compare(twin, frozen, fresh, changes, edited, opened),
         *stamps.changed_generated(layout, sealed),

@@ -64,8 +64,7 @@ def _explained(stale: Stop, layout: Layout) -> Sequence[Finding]:
     try:
         with open_twin(layout) as twin, stamps.blaming_the_json(layout):
             sealed = envelope.read(layout.json)
-            edited = stamps.changed_sources(layout, sealed, contract_hash(twin.constants))
-            return [*edited, *stamps.changed_generated(layout, sealed)] or stale.findings
+            return stamps.stale(layout, sealed, contract_hash(twin.constants)) or stale.findings
     except Stop as stop:
         return stop.findings if verdict(stop.findings) is Exit.USAGE else stale.findings
 

@@ -11,6 +11,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 from golden_guard import words
 from golden_guard.errors import Stop
@@ -79,8 +80,7 @@ class Layout:
     def reference_seconds(self) -> float:
         """Needed to load the contract, before the config can be validated."""
         seconds = self.config.get("reference_timeout")
-        is_valid = type(seconds) in (int, float) and 0 < seconds <= MAX_REFERENCE_SECONDS
-        return float(seconds) if is_valid else REFERENCE_SECONDS
+        return float(seconds) if is_time_limit(seconds) else REFERENCE_SECONDS
 
     @property
     def generated(self) -> dict[tuple[str, str], Path]:
@@ -136,6 +136,10 @@ class Layout:
         match = CONFIG_NAME.fullmatch(self.config.path.name)
         prefix = f"{match['name']}_" if match and match["name"] else ""
         return self.folder / f"{prefix}golden_vectors.{suffix}"
+
+
+def is_time_limit(seconds: Any) -> bool:
+    return type(seconds) in (int, float) and 0 < seconds <= MAX_REFERENCE_SECONDS
 
 
 def _walk(folder: Path, pattern: str) -> set[Path]:

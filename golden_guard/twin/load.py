@@ -38,11 +38,11 @@ class Twin:
         return self.layout.dependencies(self.reference.session.imported()) | self.named_sources
 
     def opened(self) -> set[Path]:
-        """The project's other files that the user's code has read, such as a recording."""
+        """The project's files that the user's code has read, such as a recording."""
         root, session = self.layout.root, self.reference.session
         inside = (path for path in session.opened() if root in path.parents and path.is_file())
         own = (path for path in inside if not is_by_product(path, root))
-        return self.layout.dependencies(own) - self.sources()
+        return self.layout.dependencies(own)
 
 
 @contextmanager

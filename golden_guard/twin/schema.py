@@ -20,7 +20,7 @@ from golden_guard.twin import c_text
 from golden_guard.twin.c_schema import CSpec, ToolchainName, ToolchainSpec
 from golden_guard.twin.dtypes import DTYPES, fit, is_float
 from golden_guard.twin.interface import MAX_ARRAY_VALUES
-from golden_guard.twin.layout import MAX_REFERENCE_SECONDS, REFERENCE_SECONDS
+from golden_guard.twin.layout import MAX_REFERENCE_SECONDS, REFERENCE_SECONDS, is_time_limit
 from golden_guard.twin.tolerance import Tolerance
 from golden_guard.twin.validation import (
     Amount,
@@ -230,7 +230,7 @@ def _contract(value: Any) -> Any:
 
 
 def _seconds(value: Any) -> float:
-    if type(value) not in (int, float) or not 0 < value <= MAX_REFERENCE_SECONDS:
+    if not is_time_limit(value):
         expected = f"a number of seconds, above 0 and up to {MAX_REFERENCE_SECONDS:,}"
         raise ValueError(f"expected {expected}, found {described(value)}.")
     return float(value)
