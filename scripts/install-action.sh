@@ -13,9 +13,18 @@ if [ ! -f "$environment/installed" ]; then
         fi
         "$python" -I -c 'import sys; sys.exit(sys.version_info < (3, 10))' 2>/dev/null && break
     done
-    "$python" -I -m venv --clear "$environment"
-    "$environment/bin/python" -I -m pip install --quiet --disable-pip-version-check \
-        "$GITHUB_ACTION_PATH"
+    # The job may have set these to steer the project's own installs.
+    unset PIP_CONSTRAINT PIP_PREFIX PIP_REQUIRE_HASHES PIP_REQUIRE_VIRTUALENV PIP_TARGET PIP_USER
+    # A pip that can install elsewhere spares the new environment its own, which halves the time.
+    new_enough='import pip, sys; sys.exit([*map(int, pip.__version__.split(".")[:2])] < [22, 3])'
+    if "$python" -I -c "$new_enough" 2>/dev/null; then
+        "$python" -I -m venv --clear --without-pip "$environment"
+        set -- "$python" -I -m pip --python "$environment/bin/python"
+    else
+        "$python" -I -m venv --clear "$environment"
+        set -- "$environment/bin/python" -I -m pip
+    fi
+    "$@" install --quiet --no-compile --disable-pip-version-check "$GITHUB_ACTION_PATH"
     touch "$environment/installed"
 fi
 
