@@ -12,7 +12,7 @@ inputs:
     description: Configs, or folders of them. By default, every config in the repository.
     default: ""
   name:
-    description: This leg's name, for the report job's `expect`. By default, its toolchains.
+    description: This leg's name, for the report job's `expect`. By default its matrix values and toolchains, as in ubuntu-latest/gcc.
     default: ""
   mode:
     description: '"run" checks the vectors and tests the C. "report" merges the results of earlier jobs.'
@@ -21,7 +21,9 @@ inputs:
     description: In report mode, the names of the legs that must have left a result.
     default: ""
   comment:
-    description: '"true", "false", or "auto", which comments unless this is one leg of a matrix.'
+    description: >-
+      "auto" comments on a failure or a moved value, unless this is one leg of a matrix. "true" does
+      so in a leg too, "always" also when all is well, and "false" never.
     default: auto
   token:
     description: The token to comment with. It needs to write pull requests.
@@ -44,6 +46,9 @@ outputs:
   result:
     description: The path of the result, as JSON.
     value: ${{ steps.judge.outputs.result }}
+  junit:
+    description: The path of the result, as JUnit XML.
+    value: ${{ steps.judge.outputs.junit }}
 
 runs:
   using: composite
@@ -61,6 +66,9 @@ runs:
       with:
         pattern: golden-guard-result-*
         path: ${{ steps.install.outputs.folder }}/legs
+        # Only another run's artifacts take a token.
+        run-id: ${{ github.event.workflow_run.id || github.run_id }}
+        github-token: ${{ github.event.workflow_run.id && inputs.token || '' }}
 
     - name: Check
       id: judge
@@ -77,9 +85,13 @@ runs:
         GOLDEN_GUARD_INPUT_EXPECT: ${{ inputs.expect }}
         GOLDEN_GUARD_INPUT_COMMENT: ${{ inputs.comment }}
         GOLDEN_GUARD_INPUT_MATRIX: ${{ inputs.matrix }}
+        # This step runs the project's code, so it inherits no token from the job either.
+        GITHUB_TOKEN: ""
+        GH_TOKEN: ""
+        INPUT_TOKEN: ""
 
     - name: Keep the result for a report job
-      if: inputs.mode != 'report' && steps.judge.outputs.artifact != ''
+      if: steps.judge.outputs.mode == 'run'
       # Enterprise Server has no such artifacts, and a single job needs none.
       continue-on-error: true
       uses: actions/upload-artifact@bbbca2ddaa5d8feaa63e36b76fdaad77386f024f # v7.0.0
@@ -95,4 +107,6 @@ runs:
         GOLDEN_GUARD_TOOL: ${{ steps.install.outputs.python }}
         GOLDEN_GUARD_RESULT: ${{ steps.judge.outputs.result }}
         GOLDEN_GUARD_COMMENT: ${{ steps.judge.outputs.comment }}
+        GOLDEN_GUARD_MODE: ${{ steps.judge.outputs.mode }}
+        GOLDEN_GUARD_WRITER: ${{ steps.judge.outputs.artifact }}
         GITHUB_TOKEN: ${{ inputs.token }}

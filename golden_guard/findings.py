@@ -34,6 +34,42 @@ class Kind(str, Enum):
         return {Kind.CONFIG: Exit.USAGE, Kind.COULD_NOT_CHECK: Exit.UNCHECKED}.get(self, Exit.WRONG)
 
 
+class Pattern(str, Enum):
+    RATIO = "ratio"
+    OFFSET = "offset"
+    SQUARE = "square"
+    ROOT = "root"
+    SWAPPED = "swapped"
+    TRANSPOSED = "transposed"
+    REVERSED = "reversed"
+    SHIFTED = "shifted"
+    MISSING = "missing"
+    FULL_SCALE = "full_scale"
+    ENDS = "ends"
+    ROUNDING = "rounding"
+    FMA = "fma"
+    TOOLCHAIN = "toolchain"
+
+
+@dataclass(frozen=True)
+class Diagnosis:
+    """A probable cause, with its evidence."""
+
+    pattern: Pattern
+    text: str
+
+
+@dataclass(frozen=True)
+class Plot:
+    """One output's errors as multiples of the tolerance: the worst of each stretch of values."""
+
+    output: str
+    first: str  # the names of the values at its two ends, and of the worst
+    last: str
+    worst: str
+    excess: tuple[float | None, ...]  # None: NaN, infinite or never written
+
+
 @dataclass(frozen=True)
 class Difference:
     """One value that is further from the frozen one than it may be."""
@@ -62,6 +98,13 @@ class Finding:
     values: tuple[Difference, ...] = ()  # the worst of `failed`
     failed: int = 0
     reproduce: str = ""
+    diagnosis: tuple[Diagnosis, ...] = ()
+    plots: tuple[Plot, ...] = ()
+
+    @property
+    def cause(self) -> str:
+        """The diagnosis in words, with which the hint begins."""
+        return " ".join(part.text for part in self.diagnosis)
 
 
 @dataclass(frozen=True)

@@ -5,11 +5,14 @@ from __future__ import annotations
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from enum import Enum
+from functools import cached_property
 from typing import Literal
 
 from golden_guard.findings import Difference, Exit, Finding, verdict
 
 RESULT_FORMAT = 1
+
+Build = tuple[str | None, str | None, str | None]  # twin, toolchain, leg
 
 
 class Sort(str, Enum):
@@ -51,6 +54,20 @@ class Proposal:
         return any(change.needs_reason for change in self.changes)
 
 
+class Side(str, Enum):
+    PYTHON = "python"
+    C = "c"
+    CONTRACT = "contract"
+    SCENES = "scenes"
+    CONFIG = "config"
+
+
+@dataclass(frozen=True)
+class Touched:
+    side: Side
+    file: str  # from the top of the repository
+
+
 @dataclass(frozen=True)
 class TwinDiff:
     """How a twin's vectors differ from those of an earlier commit."""
@@ -63,6 +80,11 @@ class TwinDiff:
     former: str | None = None  # its name before it was renamed
     reason: str | None = None  # only one that is new since that commit
     unexplained: bool = False  # a change needs a reason, and there is no new one
+    touched: tuple[Touched, ...] | None = None  # its files that differ; None: not known
+
+    @property
+    def needs_review(self) -> bool:
+        return self.state == "removed" or any(change.needs_reason for change in self.changes)
 
 
 @dataclass(frozen=True)
@@ -92,6 +114,16 @@ class Run:
     compiler: str
     scenes: tuple[SceneOutcome, ...]
     leg: str | None = None
+    fuses: bool = False  # it was told to use fused multiply-add
+
+    @property
+    def label(self) -> str:
+        """The real compiler, and whatever else tells this build from the others."""
+        family = self.compiler.partition(" ")[0]
+        leg = None if f"+{self.toolchain}+" in f"+{self.leg}+" else self.leg
+        toolchain = None if leg and leg.endswith(f"/{self.toolchain}") else self.toolchain
+        extras = [name for name in (toolchain, leg) if name and name not in (family, self.compiler)]
+        return f"{self.compiler} ({', '.join(extras)})" if extras else self.compiler
 
     @property
     def compared(self) -> int:
@@ -101,9 +133,9 @@ class Run:
     def failures(self) -> int:
         return sum(scene.failures for scene in self.scenes)
 
-    def owns(self, finding: Finding) -> bool:
-        mine = (self.twin, self.toolchain, self.leg)
-        return mine == (finding.twin, finding.toolchain, finding.leg)
+    @property
+    def build(self) -> Build:
+        return self.twin, self.toolchain, self.leg
 
 
 @dataclass(frozen=True)
@@ -114,10 +146,15 @@ class Result:
     runs: tuple[Run, ...] = ()
     notes: tuple[str, ...] = ()  # worth a word, though they fail nothing
     diffs: tuple[TwinDiff, ...] = ()
+    missing: tuple[str, ...] = ()  # legs that were expected, and left no result
 
     @property
     def exit(self) -> Exit:
         return verdict(self.findings)
+
+    @property
+    def needs_review(self) -> bool:
+        return bool(self.findings) or any(diff.needs_review for diff in self.diffs)
 
     @property
     def compared(self) -> int:
@@ -129,6 +166,16 @@ class Result:
     @property
     def failed_scenes(self) -> list[str]:
         return list(dict.fromkeys(f.scene for f in self.findings if f.scene is not None))
+
+    def findings_of(self, run: Run) -> list[Finding]:
+        return self._by_build.get(run.build, [])
+
+    @cached_property
+    def _by_build(self) -> dict[Build, list[Finding]]:
+        found: dict[Build, list[Finding]] = {}
+        for finding in self.findings:
+            found.setdefault((finding.twin, finding.toolchain, finding.leg), []).append(finding)
+        return found
 
     def as_leg(self) -> Result:
         """Marks each part with this result's name, so that it can be told apart once merged."""
@@ -148,4 +195,5 @@ def merge(results: Iterable[Result], name: str = "") -> Result:
         tuple(run for part in parts for run in part.runs),
         tuple(dict.fromkeys(note for part in parts for note in part.notes)),
         tuple(dict.fromkeys(diff for part in parts for diff in part.diffs)),
+        tuple(dict.fromkeys(leg for part in parts for leg in part.missing)),
     )

@@ -56,6 +56,14 @@ def printable(text: str) -> str:
     return "".join(c if c.isprintable() else " " if c.isspace() else ascii(c)[1:-1] for c in text)
 
 
+def shortened(text: str, most: int) -> str:
+    return text if len(text) <= most else f"{text[: most - 3]}..."
+
+
+def sentence(text: str) -> str:
+    return text[:1].upper() + text[1:]
+
+
 def one_line(text: str) -> str:
     """Users' text as the vectors keep it: single spaces, and only what UTF-8 can hold."""
     return " ".join(text.encode(errors="replace").decode().split())

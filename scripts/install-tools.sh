@@ -43,7 +43,7 @@ if [ -n "$packages" ]; then
 fi
 
 programs=""
-for program in act prettier; do
+for program in act actionlint prettier; do
     has "$program" || [ -x ".tools/bin/$program" ] || programs="$programs $program"
 done
 

@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
 from golden_guard import words
-from golden_guard.findings import Difference, Finding, Kind
+from golden_guard.checks import plots
+from golden_guard.checks.diagnosis.evidence import Sample
+from golden_guard.findings import Difference, Finding, Kind, Plot
 from golden_guard.native import bits
 from golden_guard.native.protocol import UNASSIGNED, Reading
 from golden_guard.twin.dtypes import Array, is_float
@@ -17,8 +20,15 @@ from golden_guard.vectors.header import length_names
 from golden_guard.vectors.model import Golden, Vectors
 from golden_guard.vectors.spelling import spell
 
-_FIX_THE_C = "The model learned Python's values, so it is the C that should change."
 _UNWRITTEN = "Outputs start out poisoned. If the C only adds to one, clear it first in c.call."
+
+
+@dataclass(frozen=True)
+class Verdict:
+    compared: int
+    failures: int
+    finding: Finding | None
+    samples: Mapping[str, Sample] = field(default_factory=dict)  # by output, where all is written
 
 
 @dataclass
@@ -26,18 +36,19 @@ class _Tally:
     compared: int = 0
     failed: int = 0
     values: list[Difference] = field(default_factory=list)
+    plots: list[Plot] = field(default_factory=list)
+    samples: dict[str, Sample] = field(default_factory=dict)
 
 
-def judge(scene: Golden, reading: Reading, vectors: Vectors) -> tuple[int, int, Finding | None]:
-    """The comparisons, the failures, and what is wrong."""
+def judge(scene: Golden, reading: Reading, vectors: Vectors) -> Verdict:
     if reading.refused is not None and reading.refused != scene.refuses:
         did, must = ("refused", "accept") if reading.refused else ("accepted", "refuse")
-        return 1, 1, Finding(Kind.REFUSAL, f"the C {did} an input that it must {must}.")
+        return Verdict(1, 1, Finding(Kind.REFUSAL, f"the C {did} an input that it must {must}."))
     tally = _Tally(1) if reading.refused else _compare(scene, reading, vectors)
     if reading.refused is None or tally.compared != vectors.comparisons_in(scene):
         fact = "the scene ended before all its outputs were read."
-        return 0, 0, Finding(Kind.CRASH, fact, "c.call must not use `return`.")
-    return tally.compared, tally.failed, _mismatch(tally) if tally.failed else None
+        return Verdict(0, 0, Finding(Kind.CRASH, fact, "c.call must not use `return`."))
+    return Verdict(tally.compared, tally.failed, _mismatch(tally), tally.samples)
 
 
 def _compare(scene: Golden, reading: Reading, vectors: Vectors) -> _Tally:
@@ -49,7 +60,7 @@ def _compare(scene: Golden, reading: Reading, vectors: Vectors) -> _Tally:
         if number in reading.outputs:
             expected = scene.expected[output.name]
             if (got := bits.from_bytes(reading.outputs[number], expected)) is not None:
-                _compare_output(output, got, expected, tally)
+                _compare_output(output, got, scene, tally)
     return tally
 
 
@@ -61,7 +72,8 @@ def _compare_count(name: str, got: int, expected: int, tally: _Tally) -> None:
         tally.values.append(Difference(name, name, (), value, expected, difference, 0))
 
 
-def _compare_output(output: Output, got: Array, expected: Array, tally: _Tally) -> None:
+def _compare_output(output: Output, got: Array, scene: Golden, tally: _Tally) -> None:
+    expected = scene.expected[output.name]
     unwritten = bits.poisoned(got, expected)
     wrong = unwritten | ~output.tolerance.accepts(got, expected)
     if not is_float(output.dtype) and np.any(wrong & ~unwritten):
@@ -71,14 +83,20 @@ def _compare_output(output: Output, got: Array, expected: Array, tally: _Tally) 
     if np.any(wrong):
         allowed = output.tolerance.allowed(expected)
         tally.values += worst(output, got, expected, allowed, wrong, unwritten)
+        tally.plots += plots.of(output, got, expected, allowed, wrong, unwritten)
+    if not np.any(unwritten):
+        tally.samples[output.name] = Sample(scene, got, expected, wrong)
 
 
-def _mismatch(tally: _Tally) -> Finding:
+def _mismatch(tally: _Tally) -> Finding | None:
+    if not tally.failed:
+        return None
     unwritten = [value.got is None for value in tally.values]
     one = tally.failed == 1
     how = "differs from Python's" if one else "differ from Python's"
     if all(unwritten) and tally.failed == len(unwritten):
         how = f"{'was' if one else 'were'} never written"
     fact = f"{tally.failed:,} of {words.count(tally.compared, 'value')} {how}."
-    hint = _UNWRITTEN if any(unwritten) else _FIX_THE_C
-    return Finding(Kind.MISMATCH, fact, hint, values=tuple(tally.values), failed=tally.failed)
+    finding = Finding(Kind.MISMATCH, fact, _UNWRITTEN if any(unwritten) else "")
+    values, plotted = tuple(tally.values), tuple(tally.plots)
+    return replace(finding, values=values, failed=tally.failed, plots=plotted)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -9,6 +10,7 @@ from pathlib import Path
 from golden_guard import words
 from golden_guard.files import shown
 from golden_guard.findings import Finding, Kind, Place
+from golden_guard.interpreter.session import Target
 from golden_guard.result import Change, Sort
 from golden_guard.twin.load import Twin
 from golden_guard.vectors.json_format import encode_interface
@@ -72,15 +74,26 @@ def _if_a_mistake(
 
 
 def _moved(change: Change, twin: Twin, hint: str) -> Finding:
+    place = Place("")
     if change.sort is Sort.WEAKENED:
         message = f"a check was weakened: {change.fact}."
     elif change.sort is Sort.REMOVED:
         what = f"the scene {change.scene}" if change.scene else change.fact
         message = f"{what} is frozen, but no longer declared."
     elif change.values:
-        where = twin.reference.target.where
+        where, place = twin.reference.target.where, _definition(twin.reference.target)
         message = f"{where} no longer gives the frozen values: {change.scene}, {change.fact}."
     else:
         message = f"{change.scene} is no longer as it was frozen: {change.fact}."
-    finding = Finding(Kind.MOVED, message, hint, scene=change.scene)
+    finding = Finding(
+        Kind.MOVED, message, hint, scene=change.scene, file=place.file or None, line=place.line
+    )
     return replace(finding, values=change.values, failed=change.failed)
+
+
+def _definition(target: Target) -> Place:
+    if not (isinstance(target.module, Path) and target.module.is_file()):
+        return Place("")
+    text = target.module.read_bytes()
+    found = re.search(rb"^(def +)?%b\b" % re.escape(target.name.encode()), text, re.MULTILINE)
+    return Place(target.where, text.count(b"\n", 0, found.start()) + 1 if found else None)

@@ -7,6 +7,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from golden_guard.checks import endings, memory, parity, soundness, state
+from golden_guard.checks.diagnosis import scenes as diagnosis
+from golden_guard.checks.parity import Verdict
 from golden_guard.errors import Stop
 from golden_guard.findings import Finding, Kind
 from golden_guard.native.protocol import SILENT, Reading, Transcript
@@ -27,22 +29,23 @@ def judge(
         raise Stop(void)
     findings = [f for transcript in transcripts for f in _of_program(transcript, vectors, timeout)]
     by_run = [_by_scene(run) for run in runs]
-    outcomes, missing = [], []
+    outcomes, missing, samples = [], [], {}
     for number in numbers:
         scene = vectors.scenes[number]
         verdicts = [_of_scene(scene, r[number], vectors, timeout) for r in by_run if number in r]
         if not verdicts:
             missing.append(scene.name)
             continue
-        compared, failures, finding = next((v for v in verdicts if v[2]), verdicts[0])
-        failures = max(failures, int(finding is not None))
-        outcomes.append(SceneOutcome(scene.name, scene.catches, compared, failures))
-        if finding and not all(verdict[2] for verdict in verdicts):
+        verdict = next((v for v in verdicts if v.finding), verdicts[0])
+        finding, samples[scene.name] = verdict.finding, verdict.samples
+        failures = max(verdict.failures, int(finding is not None))
+        outcomes.append(SceneOutcome(scene.name, scene.catches, verdict.compared, failures))
+        if finding and not all(v.finding for v in verdicts):
             finding = replace(finding, hint=f"{finding.hint} {_PASSES_ELSEWHERE}".strip())
         findings += [replace(finding, scene=scene.name)] if finding else []
     if missing:
         findings.append(soundness.unheard(missing))
-    return outcomes, list(dict.fromkeys(findings))
+    return outcomes, diagnosis.explained(list(dict.fromkeys(findings)), samples, vectors)
 
 
 def _by_scene(run: Sequence[Transcript]) -> dict[int, list[Reading]]:
@@ -65,20 +68,23 @@ def _of_program(transcript: Transcript, vectors: Vectors, timeout: float) -> Ite
 
 def _of_scene(
     scene: Golden, readings: Sequence[Reading], vectors: Vectors, timeout: float
-) -> tuple[int, int, Finding | None]:
+) -> Verdict:
     """The first reading is compared with Python's values, and the others with the first."""
     first = readings[0]
     if first.cut_short:
-        return 0, 1, endings.judge(first.cut_short, timeout, _MID_SCENE)
-    compared, failures, mismatch = parity.judge(scene, first, vectors)
+        return Verdict(0, 1, endings.judge(first.cut_short, timeout, _MID_SCENE))
+    verdict = parity.judge(scene, first, vectors)
+    mismatch, failures = verdict.finding, verdict.failures
     if stray := memory.judge(scene, first, vectors.interface):
         values = mismatch.values if mismatch else ()
-        return compared, failures, replace(stray, values=values, failed=failures if values else 0)
+        stray = replace(stray, values=values, failed=failures if values else 0)
+        return Verdict(verdict.compared, failures, stray)
     if first.failures != failures:
         raise Stop(soundness.disagreement(scene.name, first.failures, failures))
     if (last := readings[-1].cut_short) and last.how == SILENT:
-        return compared, failures, mismatch or endings.judge(last, timeout, _MID_SCENE)
-    unsteady = state.judge(scene, readings, vectors.interface)
-    if mismatch and unsteady and all(value.got is not None for value in mismatch.values):
+        return replace(verdict, finding=mismatch or endings.judge(last, timeout, _MID_SCENE))
+    if not (unsteady := state.judge(scene, readings, vectors.interface)):
+        return verdict
+    if mismatch and all(value.got is not None for value in mismatch.values):
         mismatch = replace(mismatch, hint=f"Results change from call to call. {unsteady.hint}")
-    return compared, failures, mismatch or unsteady
+    return Verdict(verdict.compared, failures, mismatch or unsteady)

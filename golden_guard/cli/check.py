@@ -22,6 +22,7 @@ from golden_guard.twin.discovery import find_configs
 @click.option("--commit", metavar="REV", help="Judge this commit, whatever is checked out.")
 @click.option("--allow-empty", is_flag=True, help="Pass a commit that holds no twin.")
 @options.json_file
+@options.junit_file
 @options.name
 def check(
     paths: list[Path],
@@ -30,6 +31,7 @@ def check(
     commit: str | None,
     allow_empty: bool,
     json_file: Path | None,
+    junit_file: Path | None,
     name: str | None,
 ) -> None:
     """Check that the vectors are what the Python gives today. Writes none of your files.
@@ -56,7 +58,7 @@ def check(
             from golden_guard.operations.check import check as operation
         return operation(find_configs(paths))
 
-    conclude(attempt(work, name or "check"), json_file)
+    conclude(attempt(work, name or "check"), json_file, junit_file)
 
 
 def _asked_by_pre_commit() -> tuple[bool, str | None]:

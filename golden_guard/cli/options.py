@@ -56,6 +56,14 @@ json_file = click.option(
     help="Also write the result to FILE, as JSON.",
 )
 
+junit_file = click.option(
+    "--junit",
+    "junit_file",
+    metavar="FILE",
+    type=ViewFile(r'<\?xml[^>]*>\s*<testsuites name="golden-guard"'),
+    help="Also write the result to FILE, as JUnit XML.",
+)
+
 name = click.option(
     "--name",
     metavar="NAME",

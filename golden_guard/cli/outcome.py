@@ -47,7 +47,7 @@ def say(text: str) -> None:
 
 def warn(message: str) -> None:
     if workflow.is_running():
-        click.echo(workflow.warning(message))
+        click.echo(workflow.command("warning", message))
     else:
         click.echo(f"warning: {message}", err=True)
 
@@ -65,7 +65,13 @@ def saved(result: Result, path: Path | None, render: Callable[[Result], str]) ->
     return result
 
 
-def conclude(result: Result, json_file: Path | None = None) -> NoReturn:
+def conclude(
+    result: Result, json_file: Path | None = None, junit_file: Path | None = None
+) -> NoReturn:
+    if junit_file:
+        from golden_guard.report import junit
+
+        result = saved(result, junit_file, junit.render)
     result = saved(result, json_file, json_result.render)
     say(terminal.render(result))
     sys.exit(result.exit)

@@ -1,13 +1,16 @@
 from __future__ import annotations
 
+import os
 from pathlib import Path
 
 import click
 
 from golden_guard.cli import options
-from golden_guard.cli.outcome import attempt, conclude, saved, warn
-from golden_guard.findings import Exit
-from golden_guard.github import event
+from golden_guard.cli.outcome import attempt, conclude, saved, say, warn
+from golden_guard.github import comment
+from golden_guard.github.comment import Writer
+from golden_guard.github.event import Event
+from golden_guard.github.pull_request import Outdated
 from golden_guard.report import markdown
 from golden_guard.result import Result
 
@@ -24,33 +27,36 @@ from golden_guard.result import Result
     type=options.ViewFile(markdown.MARKER),
     help="Write the comment's text to FILE.",
 )
-@click.option("--comment", is_flag=True, help="Post it to the pull request named by GITHUB_*.")
+@click.option(
+    "--comment", "comments", is_flag=True, help="Post it to the pull request named by GITHUB_*."
+)
 @options.json_file
+@options.junit_file
 @options.name
 def report(
     results: list[Path],
     expect: list[str],
     markdown_file: Path | None,
-    comment: bool,
+    comments: bool,
     json_file: Path | None,
+    junit_file: Path | None,
     name: str | None,
 ) -> None:
     """Merge the files that --json wrote, or folders of them, and exit with their verdict."""
     from golden_guard.operations.report import report as operation
 
     result = attempt(lambda: operation(results, expect), name or "report")
-    if comment:
-        post_comment(result)
-    conclude(saved(result, markdown_file, markdown.render), json_file)
+    if comments:
+        writer = Writer(f"{os.environ.get('GITHUB_JOB')} {result.name}")
+        post_comment(result, writer, Event.read())
+    conclude(saved(result, markdown_file, markdown.render), json_file, junit_file)
 
 
-def post_comment(result: Result) -> None:
-    """A green result only replaces an earlier comment. Failing to post changes no verdict."""
-    from golden_guard.github import comment
-
+def post_comment(result: Result, writer: Writer, event: Event) -> None:
+    """Failing to post changes no verdict."""
     try:
-        if (number := event.pull_request_number()) is None:
-            raise comment.NotPosted("GITHUB_EVENT_PATH and GITHUB_REF name no pull request.")
-        comment.post(number, markdown.render(result), only_to_replace=result.exit is Exit.OK)
+        comment.post(result, writer, event)
+    except Outdated as why:
+        say(f"The comment is left as it is: {why}.")
     except comment.NotPosted as why:
         warn(f"Could not comment: {why}")

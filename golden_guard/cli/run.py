@@ -16,10 +16,17 @@ from golden_guard.twin.discovery import find_configs
 @options.paths
 @options.compilers
 @options.json_file
+@options.junit_file
 @options.name
-def run(paths: list[Path], compilers: list[str], json_file: Path | None, name: str | None) -> None:
+def run(
+    paths: list[Path],
+    compilers: list[str],
+    json_file: Path | None,
+    junit_file: Path | None,
+    name: str | None,
+) -> None:
     """Check that the vectors are fresh, then run the C against them."""
-    conclude(result_of(paths, compilers, name), json_file)
+    conclude(result_of(paths, compilers, name), json_file, junit_file)
 
 
 def result_of(paths: Sequence[Path], compilers: Sequence[str], name: str | None) -> Result:

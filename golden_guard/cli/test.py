@@ -23,6 +23,7 @@ from golden_guard.twin.discovery import find_configs
     help="Build nothing: judge what an exported test printed, such as a serial log.",
 )
 @options.json_file
+@options.junit_file
 @options.name
 def test(
     paths: list[Path],
@@ -30,6 +31,7 @@ def test(
     scenes: list[str],
     log: Path | None,
     json_file: Path | None,
+    junit_file: Path | None,
     name: str | None,
 ) -> None:
     """Check the stamps, then build the C against the committed header and run every scene."""
@@ -39,11 +41,11 @@ def test(
         from golden_guard.operations.log import TOOLCHAIN, judge_log
 
         result = attempt(lambda: judge_log(find_configs(paths), log, scenes), name or TOOLCHAIN)
-        conclude(result, json_file)
+        conclude(result, json_file, junit_file)
     from golden_guard.operations.test import test as operation
 
     result = attempt(lambda: operation(find_configs(paths), compilers, scenes))
-    conclude(named(result, name, compilers), json_file)
+    conclude(named(result, name, compilers), json_file, junit_file)
 
 
 def named(result: Result, name: str | None, compilers: Sequence[str]) -> Result:

@@ -35,15 +35,23 @@ def content(path: Path, root: Path, revision: str) -> bytes | None:
 
 def head(root: Path) -> str | None:
     """None before the first commit."""
-    return _commit(root, "rev-parse", "--verify", "HEAD")
+    return commit(root, "HEAD")
+
+
+def commit(root: Path, revision: str) -> str | None:
+    return _commit(root, "rev-parse", "--verify", revision)
+
+
+def merge_base(root: Path, revision: str) -> str | None:
+    return _commit(root, "merge-base", "HEAD", revision)
 
 
 def other_side(root: Path) -> tuple[str | None, str | None]:
     """The commit that is being merged or applied, and the one that its changes start from."""
-    if base := _commit(root, "merge-base", "HEAD", "MERGE_HEAD"):
+    if base := merge_base(root, "MERGE_HEAD"):
         return "MERGE_HEAD", base
     for name in ("CHERRY_PICK_HEAD", "REBASE_HEAD", "MERGE_HEAD"):
-        if _commit(root, "rev-parse", "--verify", name):
+        if commit(root, name):
             return name, None if name == "MERGE_HEAD" else f"{name}^"
     return None, None
 

@@ -74,6 +74,13 @@ def without_ignored(root: Path, paths: Iterable[Path]) -> set[Path]:
     return {path for path in wanted if ignored(root).isdisjoint([path, *path.parents])}
 
 
+def changed_since(root: Path, commit: str) -> set[Path]:
+    """The files that differ from the commit's, or are new. A submodule is named as a whole."""
+    tracked = listing(root, "diff", "--name-only", "--no-renames", commit, "--")
+    untracked = listing(root, "ls-files", "--others", "--exclude-standard")
+    return {root / name for name in (*tracked, *untracked)}
+
+
 def sparse(root: Path) -> set[Path]:
     """The files that a sparse checkout leaves out."""
     return {root / line[2:] for line in listing(root, "ls-files", "-t") if line[0] == "S"}

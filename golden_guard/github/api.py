@@ -1,43 +1,54 @@
-"""The few calls that golden-guard makes to GitHub's REST API."""
+"""The few calls that golden-guard makes to GitHub's API."""
 
 from __future__ import annotations
 
 import re
+import time
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import Any
+from urllib.parse import unquote, urlencode, urlsplit
+from urllib.request import getproxies, proxy_bypass
 
 import urllib3
 
 from golden_guard import __version__
 
+PATIENCE = 150  # seconds of waiting for rate limits, over all calls
+
 _NEXT_PAGE = re.compile(r'<([^>]+)>;\s*rel="next"')
-# A POST is never sent twice: the first may have made a comment although its answer was lost.
+# A POST is not sent again here: the first may have made a comment although its answer was lost.
 _RETRY = urllib3.Retry(
     total=2,
     backoff_factor=0.5,
     status_forcelist=(500, 502, 503, 504),
-    allowed_methods=("GET", "PATCH"),
+    allowed_methods=("GET", "PATCH", "DELETE"),
     raise_on_status=False,
     respect_retry_after_header=False,
 )
 
 
 class ApiError(Exception):
-    def __init__(self, why: str, status: int | None = None) -> None:
+    def __init__(self, why: str, status: int | None = None, may_pass: bool = False) -> None:
         super().__init__(why)
-        self.status = status
+        self.status, self.may_pass = status, may_pass
+
+    @property
+    def is_refusal(self) -> bool:
+        """What a token may not see does not exist for it."""
+        return self.status in (403, 404)
 
 
 class Client:
     def __init__(self, url: str, token: str) -> None:
-        self._url = url.rstrip("/")
-        headers = {
+        self._url, self._patience = url.rstrip("/"), float(PATIENCE)
+        self._headers = {
             "Accept": "application/vnd.github+json",
             "Authorization": f"Bearer {token}",
             "User-Agent": f"golden-guard/{__version__}",
             "X-GitHub-Api-Version": "2022-11-28",
         }
-        self._pool = urllib3.PoolManager(headers=headers, retries=_RETRY, timeout=30)
+        self._pool = _pool_for(url)
 
     def close(self) -> None:
         self._pool.clear()
@@ -45,8 +56,13 @@ class Client:
     def call(self, method: str, path: str, body: dict[str, str] | None = None) -> Any:
         return self._request(method, self._url + path, body)[0]
 
-    def pages(self, path: str) -> Iterator[Any]:
-        url: str | None = f"{self._url}{path}?per_page=100"
+    def query(self, text: str) -> Any:
+        """On Enterprise Server, GraphQL is at /api/graphql, beside /api/v3."""
+        url = f"{self._url.removesuffix('/v3')}/graphql"
+        return self._request("POST", url, {"query": text})[0]
+
+    def pages(self, path: str, **query: str) -> Iterator[Any]:
+        url: str | None = f"{self._url}{path}?{urlencode({**query, 'per_page': 100})}"
         while url:
             items, link = self._request("GET", url, None)
             yield from items
@@ -56,11 +72,52 @@ class Client:
 
     def _request(self, method: str, url: str, body: dict[str, str] | None) -> tuple[Any, str]:
         try:
-            response = self._pool.request(method, url, json=body)
-            if response.status >= 300:
-                raise ApiError(f"GitHub answered {response.status}", response.status)
-            return response.json(), response.headers.get("Link", "")
+            while True:
+                response = self._pool.request(method, url, json=body, headers=self._headers)
+                if (seconds := _rate_limit(response)) is None:
+                    break
+                self._wait(seconds)
+            if (status := response.status) >= 300:
+                raise ApiError(f"GitHub answered {status}{_said(response)}", status, status >= 500)
+            return response.json() if response.data else None, response.headers.get("Link", "")
         except urllib3.exceptions.HTTPError as error:
-            raise ApiError(f"{self._url} cannot be reached ({type(error).__name__})") from None
+            why = f"{self._url} cannot be reached ({type(error).__name__})"
+            raise ApiError(why, may_pass=True) from None
         except ValueError:
             raise ApiError("the token or GitHub's answer is malformed") from None
+
+    def _wait(self, seconds: float) -> None:
+        if seconds > self._patience:
+            raise ApiError(f"GitHub's rate limit holds for another {seconds:.0f} s")
+        self._patience -= seconds
+        time.sleep(seconds)
+
+
+def _pool_for(url: str) -> urllib3.PoolManager:
+    """A company's runner often reaches GitHub only through the proxy that its variables name."""
+    address = urlsplit(url)
+    proxy = getproxies().get("https") if address.scheme == "https" else None
+    if not proxy or proxy_bypass(address.netloc):
+        return urllib3.PoolManager(retries=_RETRY, timeout=30)
+    proxy = proxy if "://" in proxy else f"http://{proxy}"
+    login = urllib3.make_headers(proxy_basic_auth=unquote(urllib3.util.parse_url(proxy).auth or ""))
+    return urllib3.ProxyManager(proxy, proxy_headers=login, retries=_RETRY, timeout=30)
+
+
+def _rate_limit(response: urllib3.BaseHTTPResponse) -> float | None:
+    """The seconds to wait, where the answer is a rate limit and not a missing permission."""
+    headers = response.headers
+    if response.status not in (403, 429):
+        return None
+    if (after := headers.get("retry-after", "")).isdecimal():
+        return max(int(after), 1)
+    reset = headers.get("x-ratelimit-reset", "")
+    if headers.get("x-ratelimit-remaining") == "0" and reset.isdecimal():
+        return max(int(reset) - time.time(), 0) + 1
+    return 60 if response.status == 429 or "rate limit" in _said(response).lower() else None
+
+
+def _said(response: urllib3.BaseHTTPResponse) -> str:
+    with suppress(KeyError, TypeError, ValueError):
+        return f" ({response.json()['message'][:200]})"
+    return ""

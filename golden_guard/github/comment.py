@@ -1,18 +1,32 @@
-"""Keeps one comment on a pull request."""
+"""Keeps one comment on a pull request, whoever else writes to it and in whatever order."""
 
 from __future__ import annotations
 
 import os
+import time
 from contextlib import closing
+from dataclasses import dataclass
+from functools import partial
+from urllib.parse import quote
 
 from golden_guard import words
+from golden_guard.findings import Exit
+from golden_guard.github import parts, pull_request
 from golden_guard.github.api import ApiError, Client
-from golden_guard.report.markdown import MARKER
+from golden_guard.github.event import Event
+from golden_guard.github.parts import Part, digest
+from golden_guard.github.pull_request import Outdated
+from golden_guard.github.thread import Comment, Thread
+from golden_guard.report import markdown
+from golden_guard.result import Result
 
-_WORKFLOW_BOT = "github-actions[bot]"
+WRITES = 3
+
 _NEEDED = ("GITHUB_API_URL", "GITHUB_REPOSITORY", "GITHUB_TOKEN")
-_PERMISSION = (
+_PERMISSION = " The job needs `permissions: {contents: read, pull-requests: write}`."
+_FORK = (
     " The token needs `pull-requests: write`, which a pull request from a fork does not get."
+    f" A second workflow can comment for it. {words.see('action')}"
 )
 
 
@@ -20,38 +34,100 @@ class NotPosted(Exception):
     """The text says why, in a sentence."""
 
 
-def post(number: int, body: str, only_to_replace: bool) -> None:
+@dataclass(frozen=True)
+class Writer:
+    name: str  # the same on a re-run, and another for each step that comments
+    always: bool = False  # starts a comment for a green result too
+    speaks_for_its_run: bool = False  # it has merged the results of all the others
+
+
+def post(result: Result, writer: Writer, event: Event) -> None:
     if unset := [name for name in _NEEDED if not os.environ.get(name)]:
         raise NotPosted(f"{words.listed(unset)} must be set.")
+    if event.pull_request is None and not event.follows_a_pull_request:
+        raise NotPosted("GITHUB_EVENT_PATH and GITHUB_REF name no pull request.")
     url, repository, token = (os.environ[name].strip() for name in _NEEDED)
     try:
         with closing(Client(url, token)) as client:
-            _post(client, f"/repos/{repository}/issues", number, body, only_to_replace)
+            found = pull_request.find(client, repository, event)
+            thread = Thread(client, repository, found.number)
+            _Update(thread, result, writer, event, found.is_at_our_head).make()
     except ApiError as error:
-        raise NotPosted(f"{error}.{_PERMISSION * (error.status in (403, 404))}") from None
-    except (AttributeError, KeyError, TypeError):
+        remedy = _FORK if event.is_from_a_fork and event.pull_request else _PERMISSION
+        raise NotPosted(f"{error}.{remedy * error.is_refusal}") from None
+    except (AttributeError, KeyError, TypeError, ValueError):
         raise NotPosted(f"{url} does not answer as GitHub's API does.") from None
 
 
-def _post(client: Client, issues: str, number: int, body: str, only_to_replace: bool) -> None:
-    author = _own_login(client)
-    for comment in client.pages(f"{issues}/{number}/comments"):
-        # Anyone can paste the marker, and every workflow of a repository shares the bot.
-        if (comment["user"] or {}).get("login") == author and comment["body"].startswith(MARKER):
-            try:
-                client.call("PATCH", f"{issues}/comments/{comment['id']}", {"body": body})
+@dataclass
+class _Update:
+    """Edits have no lock, so each write is read back, and made again if it was lost."""
+
+    thread: Thread
+    result: Result
+    writer: Writer
+    event: Event
+    is_at_our_head: bool
+    has_posted: bool = False
+
+    def make(self) -> None:
+        is_news = self.writer.always or self.result.needs_review
+        why = ApiError("another job keeps changing the comment")
+        for writes in range(WRITES + 1):
+            ours = self.thread.ours()
+            # A listing may lag behind a new comment.
+            if not ours and (self.has_posted or not is_news):
                 return
+            old = list({p.writer: p for c in ours for p in parts.parse(c.body)}.values())
+            body = self._body(old)
+            if [comment.body.strip() for comment in ours] == [body]:
+                return
+            if writes == WRITES:
+                raise why
+            try:
+                time.sleep(writes)
+                self._write(ours, body, turns_red=bool(old) and all(part.ok for part in old))
+                is_news = True
             except ApiError as error:
-                if error.status != 404:  # 404: deleted since it was listed
+                if not (error.may_pass or (ours and error.status == 404)):  # deleted meanwhile
                     raise
-    if not only_to_replace:
-        client.call("POST", f"{issues}/{number}/comments", {"body": body})
+                why = error
+
+    def _body(self, old: list[Part]) -> str:
+        event, checkout = self.event, os.environ.get("GITHUB_SHA", "")
+        names = digest(event.workflow, self.writer.name), digest(event.workflow)
+        is_ok = self.result.exit is Exit.OK
+        new = Part(*names, digest(event.head), digest(checkout), *event.run, is_ok)
+        rivals = (part for part in old if part.head == new.head or not self.is_at_our_head)
+        if any(part.is_newer_than(new) for part in rivals):
+            raise Outdated("a newer run has written the comment")
+        others = [part for part in old if part.outlives(new, self.writer.speaks_for_its_run)]
+        return parts.body(others, new, partial(_text, self.result, _footer(event)))
+
+    def _write(self, ours: list[Comment], body: str, turns_red: bool) -> None:
+        # An edit notifies nobody, so a failure after a green comment gets a new one.
+        if turns_red and self.result.exit is not Exit.OK and self.thread.delete(ours[0]):
+            ours = ours[1:]
+        if ours:
+            self.thread.edit(ours[0], body)
+        else:
+            self.thread.add(body)
+            self.has_posted = True
+        for double in ours[1:]:
+            self.thread.delete(double)
 
 
-def _own_login(client: Client) -> str:
-    try:
-        return str(client.call("GET", "/user")["login"])
-    except ApiError as error:
-        if error.status in (403, 404):  # a workflow's own token is not a user's
-            return _WORKFLOW_BOT
-        raise
+def _text(result: Result, footer: str, room: int) -> str:
+    return f"{markdown.text(result, room - len(footer))}{footer}"
+
+
+def _footer(event: Event) -> str:
+    server, repository = (os.environ.get(f"GITHUB_{n}") for n in ("SERVER_URL", "REPOSITORY"))
+    url = quote(f"{(server or '').rstrip('/')}/{repository}/actions/runs/{event.run[0]}", ":/")
+    facts = [
+        event.head and f"Commit `{event.head[:7]}`",
+        server and event.run[0] and f"[The job's log]({url})",
+        event.follows_a_pull_request and "As the pull request's own run reported it",
+    ]
+    line = " · ".join(fact for fact in facts if isinstance(fact, str) and fact)
+    return line and f"\n\n<sub>{line}</sub>"

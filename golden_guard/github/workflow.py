@@ -3,7 +3,17 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+
+from golden_guard import words
+
+MAX_MESSAGE = 4096  # characters of an annotation
+
+# Through these files, code could set the outputs, or the environment of the step with the token.
+_FILES = ("GITHUB_OUTPUT", "GITHUB_ENV", "GITHUB_PATH", "GITHUB_STATE", "GITHUB_STEP_SUMMARY")
+_IN_A_MESSAGE = str.maketrans({"%": "%25", "\r": "%0D", "\n": "%0A"})
+_IN_A_PROPERTY = str.maketrans({"%": "%25", ":": "%3A", ",": "%2C"})
 
 
 def is_running() -> bool:
@@ -16,9 +26,22 @@ def inert(text: str) -> str:
     return f"::stop-commands::{token}\n{text}\n::{token}::"
 
 
-def warning(message: str) -> str:
-    escaped = message.replace("%", "%25").replace("\r", "%0D").replace("\n", "%0A")
-    return f"::warning title=golden-guard::{escaped}"
+def command(severity: str, message: str, title: str = "golden-guard", **place: str) -> str:
+    properties = {**place, "title": words.shortened(title, 255)}
+    listed = (f"{k}={words.printable(v).translate(_IN_A_PROPERTY)}" for k, v in properties.items())
+    text = words.shortened(message, MAX_MESSAGE).translate(_IN_A_MESSAGE)
+    return f"::{severity} {','.join(listed)}::{text}".replace("##[", "#+[")
+
+
+@contextmanager
+def out_of_reach() -> Iterator[None]:
+    """While the user's code runs, its environment names neither the runner's files nor a token."""
+    names = (n for n in os.environ if n in _FILES or (n.startswith("ACTIONS_") and "TOKEN" in n))
+    hidden = {name: os.environ.pop(name) for name in list(names)}
+    try:
+        yield
+    finally:
+        os.environ.update(hidden)
 
 
 def set_outputs(outputs: Mapping[str, str]) -> None:

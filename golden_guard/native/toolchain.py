@@ -30,6 +30,14 @@ class Toolchain:
     board: tuple[str, ...] = ()
     environment: Mapping[str, str] = field(default_factory=dict)
 
+    @property
+    def fuses(self) -> bool:
+        """Whether it is told to use fused multiply-add, whatever else it does by default."""
+        options = {*self.command, *self.flags}
+        return (
+            bool(options & {"-mfma", "-ffp-contract=fast"}) and "-ffp-contract=off" not in options
+        )
+
 
 def chosen(asked: Sequence[str], configured: Iterable[str] = ()) -> list[str]:
     return list(dict.fromkeys(asked or configured)) or [os.environ.get("CC", "").strip() or "cc"]

@@ -4,18 +4,19 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from golden_guard.checks import stamps
 from golden_guard.errors import Problems, Stop
 from golden_guard.git import history, snapshot, work_tree
-from golden_guard.operations import baseline
-from golden_guard.result import Change, Result, Sort, TwinDiff
+from golden_guard.operations import baseline, touched
+from golden_guard.result import Change, Result, Sort, Touched, TwinDiff
 from golden_guard.twin.discovery import configs_among, configs_below, find_configs, twin_name
 from golden_guard.twin.layout import Layout
 from golden_guard.vectors import envelope
 from golden_guard.vectors.diff import changes
+from golden_guard.vectors.envelope import Envelope
 from golden_guard.vectors.json_format import decode
 from golden_guard.vectors.model import Vectors
 
@@ -25,6 +26,7 @@ class _Base:
     twins: dict[Path, Vectors | None]  # by config; None where it had no vectors that open
     asked: list[Path]  # those of them that the paths lead to
     gone: list[Path]
+    changed: set[Path] = field(default_factory=set)  # files that differ from the commit's
 
 
 def diff(paths: Sequence[Path], revision: str | None) -> Result:
@@ -42,14 +44,22 @@ def diff(paths: Sequence[Path], revision: str | None) -> Result:
     # A twin may have been renamed to, or from, a place outside the paths.
     everywhere = dict.fromkeys([*asked, *(configs_below(root) if root else ())])
     now: dict[Path, Vectors] = {}
+    files: dict[Path, tuple[Touched, ...] | None] = {}
     for config in (c for c in everywhere if c in asked or c not in base.twins):
         with problems.about(twin_name(config)) if config in asked else suppress(Stop):
-            now[config], is_stale = _frozen(Layout.read(config))
-            if is_stale and config in asked:
+            layout = Layout.read(config)
+            sealed, now[config] = _frozen(layout)
+            if config in asked and stamps.stale(layout, sealed):
                 fact = "its vectors are stale: `golden-guard update` shows what would move."
                 notes.append(f"{twin_name(config)}: {fact}")
+            if base.twins.get(config):
+                constants = now[config].constants
+                files[config] = touched.among(base.changed, layout, sealed.stamp, constants)
     diffs = [
-        _compared(config, former, now.get(config), base.twins.get(former))
+        replace(
+            _compared(config, former, now.get(config), base.twins.get(former)),
+            touched=files.get(config),
+        )
         for config, former in _pairs(now, base)
         if config in asked or former in base.asked
     ]
@@ -62,7 +72,9 @@ def _base(root: Path, commit: str, paths: Sequence[Path]) -> _Base:
     configs = sorted({*asked, *configs_among(root, names, [root])})
     found = {config: baseline.of_config(config, root, commit) for config in configs}
     twins = {config: old.vectors if old else None for config, old in found.items()}
-    return _Base(twins, asked, baseline.gone_since(commit, root))
+    return _Base(
+        twins, asked, baseline.gone_since(commit, root), work_tree.changed_since(root, commit)
+    )
 
 
 def _on_disk(paths: Sequence[Path], root: Path | None, base: _Base) -> list[Path]:
@@ -75,10 +87,10 @@ def _on_disk(paths: Sequence[Path], root: Path | None, base: _Base) -> list[Path
     return found
 
 
-def _frozen(layout: Layout) -> tuple[Vectors, bool]:
+def _frozen(layout: Layout) -> tuple[Envelope, Vectors]:
     with stamps.blaming_the_json(layout):
         sealed = envelope.read(layout.json)
-        return decode(sealed), bool(stamps.stale(layout, sealed))
+        return sealed, decode(sealed)
 
 
 def _pairs(now: dict[Path, Vectors], base: _Base) -> Iterator[tuple[Path, Path]]:

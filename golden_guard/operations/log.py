@@ -12,7 +12,7 @@ from golden_guard.checks import runs
 from golden_guard.errors import Problems, Stop
 from golden_guard.files import shown
 from golden_guard.findings import Kind, Place
-from golden_guard.native import protocol
+from golden_guard.native import protocol, whereabouts
 from golden_guard.native.protocol import Listener, Transcript
 from golden_guard.operations.subject import Subject, open_subjects, selected
 from golden_guard.result import Result, Run, merge
@@ -68,5 +68,6 @@ def _judge(
     compiler = words.printable(own[0].text("compiler")) or "an unknown compiler"
     run = Run(subject.name, TOOLCHAIN, compiler, tuple(outcomes))
     again = subject.layout.command("test", "--log", shown(log))
+    findings = whereabouts.placed(findings, subject.c, subject.vectors.interface)
     placed = (replace(f, twin=subject.name, toolchain=TOOLCHAIN, reproduce=again) for f in findings)
     return Result(findings=tuple(placed), runs=(run,))

@@ -2,19 +2,21 @@
 
 from __future__ import annotations
 
-import json
 from collections.abc import Sequence
+from dataclasses import replace
+from itertools import count
 from pathlib import Path
 
-from pydantic import TypeAdapter
-
 from golden_guard import words
+from golden_guard.checks.diagnosis import builds
 from golden_guard.errors import Problems, Stop
 from golden_guard.files import shown
-from golden_guard.findings import Finding, Kind, Place
-from golden_guard.result import RESULT_FORMAT, Result, merge
+from golden_guard.findings import Finding, Kind
+from golden_guard.operations import result_file
+from golden_guard.result import Build, Result, merge
 
-_RESULT = TypeAdapter(Result)
+MAX_FILES = 1024
+MAX_BYTES = 128 * 2**20  # of all of them
 
 
 def report(paths: Sequence[Path], expected: Sequence[str] = ()) -> Result:
@@ -23,40 +25,50 @@ def report(paths: Sequence[Path], expected: Sequence[str] = ()) -> Result:
     for path in paths:
         with problems.collect():
             files |= {file.resolve(): file for file in _files(path)}
+    _refuse_too_much(list(files))
     for file in files.values():
         with problems.collect():
-            legs.append(read(file).as_leg())
-    names = list(dict.fromkeys(leg.name for leg in legs))
-    present = f" There are results from {words.listed(names)}." if names else ""
-    for name in (name for name in expected if name not in names):
-        several = not set(name.split()).isdisjoint(names)
-        hint = ("Give --expect once for each name." if several else "See that job's log.") + present
-        problems.add(Finding(Kind.COULD_NOT_CHECK, f'no result from "{name}".', hint, leg=name))
-    return merge([*legs, Result(findings=tuple(problems))])
-
-
-def read(path: Path) -> Result:
-    try:
-        data = json.loads(path.read_bytes())
-        if data["format"] > RESULT_FORMAT:
-            raise _unusable(path, "comes from a newer golden-guard. Upgrade this one")
-        result = _RESULT.validate_python(data)
-        says_ok = data["ok"]
-    except OSError as error:
-        raise _unusable(path, f"cannot be read: {error.strerror}") from None
-    except (KeyError, TypeError, ValueError, RecursionError):
-        raise _unusable(path, "is not a result of golden-guard's --json") from None
-    if not result.findings and not (says_ok is True and (result.fresh or result.compared)):
-        raise _unusable(path, "holds neither a failure nor anything that passed")
-    return result
+            legs.append(result_file.read(file))
+    checked = [leg for leg in legs if leg.findings or leg.fresh or leg.runs]
+    names = list(dict.fromkeys(leg.name for leg in checked))
+    missing = [name for name in expected if not any(f"/{n}".endswith(f"/{name}") for n in names)]
+    problems.add(*(_no_result(name, names) for name in missing))
+    if not (checked or problems):
+        problems.add(Finding(Kind.COULD_NOT_CHECK, "these results hold a diff, and no check."))
+    own = Result(findings=tuple(problems), missing=tuple(missing))
+    return builds.explained(merge([*_told_apart(legs), own]))
 
 
 def _files(path: Path) -> list[Path]:
-    files = sorted(path.rglob("*.json")) if path.is_dir() else [path]
-    if not files:
-        raise Stop(Finding(Kind.COULD_NOT_CHECK, f"there is no result in {shown(path)}."))
-    return files
+    if not path.is_dir():
+        return [path]
+    # In a folder that came from someone else, a link could lead to a file of this machine's.
+    if files := sorted(f for f in path.rglob("*.json") if f.is_file() and not f.is_symlink()):
+        return files
+    raise Stop(Finding(Kind.COULD_NOT_CHECK, f"there is no result in {shown(path)}."))
 
 
-def _unusable(path: Path, why: str) -> Stop:
-    return Stop(Place(shown(path)).finding(f"this file {why}.", kind=Kind.COULD_NOT_CHECK))
+def _refuse_too_much(files: Sequence[Path]) -> None:
+    if len(files) > MAX_FILES or sum(f.stat().st_size for f in files if f.is_file()) > MAX_BYTES:
+        fact = f"a report takes up to {MAX_FILES:,} results, of {MAX_BYTES >> 20} MB in all."
+        raise Stop(Finding(Kind.COULD_NOT_CHECK, fact, "Is there something else among them?"))
+
+
+def _no_result(name: str, names: Sequence[str]) -> Finding:
+    several = not set(name.split()).isdisjoint(names)
+    hint = "Give --expect once for each name." if several else "See that job's log."
+    present = f" There are results from {words.listed(names)}." if names else ""
+    return Finding(Kind.COULD_NOT_CHECK, f'no result from "{name}".', hint + present, leg=name)
+
+
+def _told_apart(results: Sequence[Result]) -> list[Result]:
+    """Two legs of one name that built the same twin alike would get each other's findings."""
+    legs: list[Result] = []
+    seen: set[Build] = set()
+    for result in results:
+        own = {run.build[:2] for run in result.runs if run.leg is None}
+        names = (f"{result.name} ({n})" if n > 1 else result.name for n in count(1))
+        name = next(name for name in names if seen.isdisjoint((*build, name) for build in own))
+        legs.append(replace(result, name=name).as_leg())
+        seen.update(run.build for run in legs[-1].runs)
+    return legs

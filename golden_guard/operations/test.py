@@ -11,9 +11,10 @@ from pathlib import Path
 from threading import Event
 
 from golden_guard.checks import runs
+from golden_guard.checks.diagnosis import builds
 from golden_guard.errors import Problems, Stop
 from golden_guard.findings import Finding, Kind
-from golden_guard.native import harness, toolchain
+from golden_guard.native import harness, toolchain, whereabouts
 from golden_guard.native.build import build
 from golden_guard.native.execute import Program, execute
 from golden_guard.native.toolchain import Toolchain
@@ -37,7 +38,8 @@ def test(configs: Sequence[Path], compilers: Sequence[str], scenes: Sequence[str
             names.append(name)
             with problems.collect():
                 jobs.append(_Job(subject, numbers, toolchain.find(name, c.toolchains, c.folder)))
-    return merge([Result(findings=tuple(problems)), *_in_parallel(jobs)], toolchain.leg_name(names))
+    parts = [Result(findings=tuple(problems)), *_in_parallel(jobs)]
+    return builds.explained(merge(parts, toolchain.leg_name(names)))
 
 
 def _in_parallel(jobs: Sequence[_Job]) -> list[Result]:
@@ -55,7 +57,9 @@ def _in_parallel(jobs: Sequence[_Job]) -> list[Result]:
 
 def _run(job: _Job, compilers: Executor, cancelled: Event) -> Result:
     subject, vectors, c = job.subject, job.subject.vectors, job.subject.c
-    run = Run(subject.name, job.toolchain.name, job.toolchain.compiler, ())
+    run = Run(
+        subject.name, job.toolchain.name, job.toolchain.compiler, (), fuses=job.toolchain.fuses
+    )
     every = range(len(vectors.scenes))
     files = harness.files(c, vectors, every, subject.header, subject.vectors_id)
     try:
@@ -66,7 +70,7 @@ def _run(job: _Job, compilers: Executor, cancelled: Event) -> Result:
         outcomes, findings = runs.judge([transcripts], job.numbers, vectors, c.spec.timeout)
     except Stop as stop:
         outcomes, findings = [], list(stop.findings)
-    placed = tuple(_placed(finding, job) for finding in findings)
+    placed = tuple(_placed(f, job) for f in whereabouts.placed(findings, c, vectors.interface))
     return Result(findings=placed, runs=(replace(run, scenes=tuple(outcomes)),))
 
 

@@ -1,1 +1,1 @@
-"""Views of a result: terminal, Markdown and JSON. They decide nothing."""
+"""Views of a result: terminal, Markdown, JSON and JUnit. They decide nothing."""

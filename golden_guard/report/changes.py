@@ -12,7 +12,7 @@ from golden_guard.files import shown
 from golden_guard.findings import Difference
 from golden_guard.report import table
 from golden_guard.report.lines import columns, indented, more
-from golden_guard.result import Change, Proposal, Sort, TwinDiff
+from golden_guard.result import Change, Proposal, Side, Sort, TwinDiff
 from golden_guard.words import printable
 
 _HEADINGS = {
@@ -53,6 +53,9 @@ def diff_lines(diff: TwinDiff) -> Iterator[str]:
     if not diff.changes and diff.state != "removed":
         about.append("no frozen value, scene or check differs")
     yield _title(diff.twin, "; ".join(about) or "its vectors differ")
+    for side in Side:
+        if files := [touched.file for touched in diff.touched or () if touched.side is side]:
+            yield printable(f"Touched ({side.value}): {words.listed(files)}")
     yield from _sorted(diff.changes)
     if diff.reason:
         yield printable(f"Reason: {diff.reason}")

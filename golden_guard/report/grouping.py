@@ -2,13 +2,23 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterable
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from itertools import zip_longest
 
 from golden_guard import words
-from golden_guard.findings import Finding, Kind
+from golden_guard.findings import Difference, Finding, JsonNumber, Kind
 from golden_guard.result import Fresh, Result, Run
+
+
+@dataclass(frozen=True)
+class Failure:
+    """A finding, and all the builds that have it."""
+
+    finding: Finding
+    catches: str
+    runs: list[Run]
 
 
 def content(finding: Finding) -> Finding:
@@ -16,11 +26,35 @@ def content(finding: Finding) -> Finding:
     return replace(finding, leg=None, toolchain=None, reproduce="")
 
 
-def across_builds(findings: Iterable[Finding]) -> list[list[Finding]]:
-    groups: dict[Finding, list[Finding]] = {}
-    for finding in findings:
-        groups.setdefault(content(finding), []).append(finding)
-    return list(groups.values())
+def across_builds(result: Result) -> list[Failure]:
+    """What is wrong comes before what could not be checked, and what is diagnosed first of all."""
+    failures: dict[Finding, list[Failure]] = {}
+    for run in result.runs:
+        catches = {scene.name: scene.catches for scene in run.scenes}
+        for finding in result.findings_of(run):
+            known = failures.setdefault(replace(content(finding), values=(), plots=()), [])
+            if same := next((f for f in known if _agree(f.finding, finding)), None):
+                same.runs.append(run)
+            else:
+                known.append(Failure(finding, catches.get(finding.scene or "", ""), [run]))
+    found = (failure for known in failures.values() for failure in known)
+    return sorted(found, key=lambda f: (f.finding.kind.exit, not f.finding.diagnosis))
+
+
+def _agree(a: Finding, b: Finding) -> bool:
+    """Builds that round differently show one mistake, though their worst values may differ."""
+    theirs = {(value.output, value.index): value.got for value in b.values}
+    pairs = [(v, theirs[v.output, v.index]) for v in a.values if (v.output, v.index) in theirs]
+    if len(pairs) < len(a.values) and (len(a.values) == a.failed or not pairs):
+        return False
+    return all(value.got == got or _is_near(value, got) for value, got in pairs)
+
+
+def _is_near(value: Difference, got: JsonNumber | None) -> bool:
+    if not (isinstance(value.got, float) and isinstance(got, float)):
+        return False
+    allowed = value.tolerance if isinstance(value.tolerance, float) else 0
+    return math.isclose(value.got, got, rel_tol=1e-6, abs_tol=max(allowed / 10, 0))
 
 
 def across_scenes(findings: Iterable[Finding]) -> list[Finding]:
@@ -49,23 +83,21 @@ def _in_scenes(finding: Finding, names: list[str]) -> Finding:
 
 
 def outside_runs(result: Result) -> list[Finding]:
-    return [f for f in result.findings if not any(run.owns(f) for run in result.runs)]
+    builds = {run.build for run in result.runs}
+    return [f for f in result.findings if (f.twin, f.toolchain, f.leg) not in builds]
 
 
 def place(finding: Finding, result: Result) -> str:
     """The file and line; else the twin, where there is more than one."""
     if finding.file:
-        return f"{finding.file}:{finding.line}" if finding.line else finding.file
+        is_named = finding.message.startswith(f"{finding.file} ")
+        return "" if is_named else finding.file + (f":{finding.line}" if finding.line else "")
+    return (finding.twin or "") if has_several_twins(result) else ""
+
+
+def has_several_twins(result: Result) -> bool:
     parts: list[Finding | Fresh | Run] = [*result.findings, *result.fresh, *result.runs]
-    return (finding.twin or "") if len({part.twin for part in parts} - {None}) > 1 else ""
-
-
-def build_name(run: Run) -> str:
-    """The real compiler, and whatever else tells this build from the others."""
-    family = run.compiler.partition(" ")[0]
-    leg = None if f"+{run.toolchain}+" in f"+{run.leg}+" else run.leg
-    extras = [name for name in (run.toolchain, leg) if name and name not in (family, run.compiler)]
-    return f"{run.compiler} ({', '.join(extras)})" if extras else run.compiler
+    return len({part.twin for part in parts} - {None}) > 1
 
 
 def counts(run: Run) -> str:

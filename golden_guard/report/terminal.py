@@ -34,8 +34,8 @@ def _fresh(fresh: Fresh) -> str:
 
 def _run(run: Run, result: Result, seen: dict[Finding, str]) -> Iterator[str]:
     """`seen` says on which build each failure was first shown in full."""
-    build = grouping.build_name(run)
-    findings = [finding for finding in result.findings if run.owns(finding)]
+    build = run.label
+    findings = result.findings_of(run)
     by_scene = {finding.scene: finding for finding in findings}
     width = min(max((len(scene.name) for scene in run.scenes), default=0), 40)
     yield click.style(printable(f"{run.twin} on {build}"), bold=True)
@@ -52,7 +52,8 @@ def _run(run: Run, result: Result, seen: dict[Finding, str]) -> Iterator[str]:
         yield from indented([finding.message, *_detail(finding)], 2)
     if run.scenes:
         yield click.style(grouping.counts(run), "red" if findings else "green", bold=True)
-    yield from indented(list(dict.fromkeys(f.hint for f in findings if f.hint)), 2)
+    hints = (f"Probable cause: {f.hint}" if f.diagnosis else f.hint for f in findings if f.hint)
+    yield from indented(list(dict.fromkeys(hints)), 2)
     yield from indented([f"To reproduce: {finding.reproduce}" for finding in findings[:1]], 2)
 
 

@@ -73,6 +73,10 @@ class Layout:
         return self._path("contract", "python_module")
 
     @property
+    def scene_files(self) -> list[Path]:
+        return [beside(self.folder, name) for name in self._texts("scenes")]
+
+    @property
     def python(self) -> str | None:
         return self._text("python")
 
@@ -112,7 +116,7 @@ class Layout:
 
     def declared_sources(self) -> set[Path]:
         """The sources that can be told with no code run, and that exist."""
-        named = {self.contract, *(beside(self.folder, name) for name in self._texts("scenes"))}
+        named = {self.contract, *self.scene_files}
         return {path for path in named if path and path.is_file()} | self.dependencies()
 
     @cached_property

@@ -9,9 +9,9 @@ import yaml
 
 from golden_guard import __version__
 from golden_guard.cli.main import cli
-from golden_guard.findings import Difference, Finding, Kind
+from golden_guard.findings import Difference, Finding, Kind, Pattern, Plot
 from golden_guard.native.presets import PRESETS
-from golden_guard.result import Result, TwinDiff
+from golden_guard.result import Result, Run, TwinDiff
 from golden_guard.twin import c_schema, schema
 from golden_guard.twin.recipe import Generated
 from golden_guard.twin.yaml_scenes import SceneSpec
@@ -99,7 +99,9 @@ def test_every_key_flag_and_field_is_documented():
     parameters = [p for c in commands if not c.hidden for p in c.params]
     action = yaml.safe_load((ROOT / "action.yml").read_text())
     result = [
-        field.name for kind in (Finding, Difference, Result, TwinDiff) for field in fields(kind)
+        field.name
+        for kind in (Finding, Difference, Plot, Result, Run, TwinDiff)
+        for field in fields(kind)
     ]
     names = {
         "config": keys(*config),
@@ -107,6 +109,7 @@ def test_every_key_flag_and_field_is_documented():
         "scenes": keys(SceneSpec, Generated, schema.BuiltinSpec),
         "commands": [p.opts[0] for p in parameters if isinstance(p, click.Option)],
         "results": [*result, *(kind.value for kind in Kind)],
+        "diagnosis": [pattern.value for pattern in Pattern],
         "action": [*action["inputs"], *action["outputs"]],
     }
     assert [name for page in names for name in undocumented(f"docs/{page}.md", names[page])] == []
@@ -117,7 +120,7 @@ def test_links_lead_somewhere_and_versions_are_current(page):
     text = (ROOT / page).read_text(encoding="utf-8")
     for file, anchor in re.findall(r"\]\((?!https:)([^)#]*)#?([^)]*)\)", text):
         target = (ROOT / page).parent / file if file else ROOT / page
-        headings = re.findall(r"^#+ (.*)", target.read_text(encoding="utf-8"), re.MULTILINE)
+        headings = re.findall(r"^#+ (.*)", target.read_text("utf-8", "replace"), re.MULTILINE)
         assert anchor in [
             "",
             *(re.sub(r"[^\w -]", "", h).lower().replace(" ", "-") for h in headings),

@@ -123,6 +123,7 @@ def test_bad_usage_exits_with_2(project, arguments):
         "report legs --markdown twin.py",
         "report legs --markdown bad.json",
         "test --json -",
+        "check --junit bad.json",
     ],
 )
 def test_a_view_is_never_written_over_another_file(legs, command):
@@ -146,3 +147,17 @@ def test_two_names_in_one_expect_get_the_cause(legs):
     run = legs.run("report", "legs", "--expect", "good bad")
     assert run.code == Exit.UNCHECKED
     assert "Give --expect once for each name." in run.out
+
+
+def test_two_legs_of_one_name_keep_their_own_findings(legs):
+    legs.run("run", "--name", "good", "--json", "legs/other.json")
+    merged = legs.result("report", "legs")
+    assert [run["leg"] for run in merged["runs"]] == ["good", "good (2)"]
+    assert [finding["leg"] for finding in merged["findings"]] == ["good (2)"]
+
+
+def test_a_diff_joins_a_report_and_is_no_pass_by_itself(legs):
+    legs.ok("diff", "--json", "diff.json")
+    assert legs.run("report", "diff.json").code == Exit.UNCHECKED
+    legs.ok("report", "legs", "diff.json", "--markdown", "comment.md")
+    assert "This twin is new." in legs.read("comment.md")

@@ -4,15 +4,41 @@ import pytest
 
 from tests.support import docs
 from tests.support.project import ROOT, Project
+from tests.support.tools import needs
 
 
-def test_the_action_and_every_workflow_fit_githubs_schemas(project):
-    for page in ("README.md", "docs/action.md"):
-        project.write(f"{page}.yml", docs.block_with(page, "yaml", "jobs:"))
-    workflows = [*ROOT.glob(".github/workflows/*.yml"), *project.folder.rglob("*.yml")]
+@pytest.fixture
+def workflows(project):
+    """Ours, and those that the docs show."""
+    texts = (text for page in ("README.md", "docs/action.md") for text in docs.blocks(page, "yaml"))
+    for number, text in enumerate(text for text in texts if "jobs:" in text):
+        project.write(f"{number}.yml", text.replace("OWNER", "acme"))
+    shown = list(project.folder.glob("*.yml"))
+    assert len(shown) == 3
+    return [str(path) for path in (*ROOT.glob(".github/workflows/*.yml"), *shown)]
+
+
+def test_the_action_and_every_workflow_fit_githubs_schemas(project, workflows):
     check = ("check-jsonschema", "--builtin-schema")
-    assert "ok" in project.must(*check, "vendor.github-workflows", *map(str, workflows))
+    assert "ok" in project.must(*check, "vendor.github-workflows", *workflows)
     assert "ok" in project.must(*check, "vendor.github-actions", str(ROOT / "action.yml"))
+
+
+@needs("actionlint")
+def test_every_workflow_passes_actionlint(project, workflows):
+    assert project.must("actionlint", *workflows) == ""
+    project.edit("0.yml", "runs-on", "run-on")
+    assert project.spawn("actionlint", "0.yml").code == 1
+
+
+def test_the_action_and_our_workflows_pass_zizmor(project):
+    audit = ("zizmor", "--offline", "--strict-collection")
+    assert "No findings to report" in project.must(*audit, str(ROOT / "action.yml"))
+    # Below that, zizmor asks for a newer spelling of `uses: ./`, which actionlint refuses.
+    project.must(*audit, "--min-severity=medium", *map(str, ROOT.glob(".github/workflows/*.yml")))
+    text = (ROOT / "action.yml").read_text()
+    project.write("action.yml", text.replace("$GOLDEN_GUARD_FOLDER", "${{ inputs.path }}"))
+    assert "template-injection" in project.spawn(*audit, "action.yml").out
 
 
 def test_the_pre_commit_configs_are_valid(project, tmp_path):

@@ -4,6 +4,7 @@ from pathlib import Path
 import pytest
 
 from golden_guard.findings import Exit
+from golden_guard.github.event import Event
 from golden_guard.github.inputs import Inputs
 
 
@@ -13,7 +14,7 @@ def read(monkeypatch):
         with monkeypatch.context() as patch:
             for name, value in given.items():
                 patch.setenv(f"GOLDEN_GUARD_INPUT_{name.upper()}", value)
-            return Inputs.read()
+            return Inputs.read(Event("pull_request", {"pull_request": {"number": 7}}))
 
     return inputs
 
@@ -38,16 +39,26 @@ def test_quotes_keep_an_item_whole(read):
     ],
 )
 def test_by_default_a_matrix_leg_leaves_the_comment_to_the_report_job(read, given, comments):
-    assert read(**given).comments == comments
+    assert read(**given).comment == str(comments).lower()
 
 
 def test_each_leg_has_an_artifact_name_of_its_own_that_a_re_run_repeats(read):
-    names = [read(cc="/usr/bin/gcc", matrix=os).artifact for os in ("linux", "macos", "linux")]
+    names = [
+        read(cc="/usr/bin/gcc", matrix=json.dumps({"os": os})).artifact
+        for os in ("linux", "macos", "linux")
+    ]
     assert names[0] == names[2] != names[1]
     assert "/" not in names[0]
 
 
-@pytest.mark.parametrize(("name", "value"), [("MODE", "test"), ("COMMENT", "no"), ("CC", '"gcc')])
+def test_a_leg_is_named_by_its_matrix_values_less_its_compiler(read):
+    matrix = {"python": 3.12, "cc": "gcc", "os": "linux", "board": {"name": "m4"}}
+    assert read(cc="gcc", matrix=json.dumps(matrix)).matrix == ["linux", "3.12"]
+
+
+@pytest.mark.parametrize(
+    ("name", "value"), [("MODE", "test"), ("COMMENT", "no"), ("CC", '"gcc'), ("MATRIX", "gcc")]
+)
 def test_a_bad_input_fails_the_action_as_bad_usage(project, name, value):
     env = {f"GOLDEN_GUARD_INPUT_{name}": value, "GITHUB_STEP_SUMMARY": "summary.md"}
     project.ok("action", "judge", ".", env=env)

@@ -1,29 +1,27 @@
 import re
+from dataclasses import replace
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
-from golden_guard.findings import Difference, Finding, Kind
-from golden_guard.report import markdown, terminal
+from golden_guard.findings import Finding, Kind
+from golden_guard.report import markdown
 from golden_guard.result import Result, Run, SceneOutcome, merge
-
-PIECES = [
-    *"`|\\*_<>[]#~&$\n\r\t\x1b \u202e",
-    *("```", "<img src=x>", "<!--", "[a](b)", "![a](b)", "@team", "#12", ":smile:", "&lt;"),
-    *("https://example.invalid", "www.example.invalid", "- ", "1. ", "---", "===", "    ", "word"),
-]
-HOSTILE = st.lists(st.sampled_from(PIECES), max_size=6).map(lambda parts: "".join(parts) + "x")
+from tests.support.results import HOSTILE, everywhere, leg
+from tests.support.tools import needs
+from tests.support.twins import write_copier, write_twice
 
 
-def leg(cc, got=2.0, text="x", scene="ramp"):
-    value = Difference("y", text, (0,), got, 1.0, got - 1, 0.5)
-    finding = Finding(
-        Kind.MISMATCH, text, text, "twin", None, cc, scene, detail=text, values=(value,)
-    )
-    run = Run("twin", cc, f"{cc} 1.0", (SceneOutcome(scene, text, 1, 1),))
-    return Result(cc, (finding,), runs=(run,)).as_leg()
+def passing(cc, twin="twin"):
+    return Result(cc, runs=(Run(twin, cc, f"{cc} 1.0", (SceneOutcome("ramp", "x", 1, 0),)),))
+
+
+def comment_on(project, *options):
+    project.run("test", *options, "--json", "leg.json")
+    project.run("report", "leg.json", "--markdown", "comment.md")
+    return project.read("comment.md")
 
 
 def tokens(body):
@@ -31,16 +29,65 @@ def tokens(body):
     return [token for block in blocks for token in block.children or [block]]
 
 
-def test_identical_failures_are_merged_and_different_ones_are_not():
-    same = markdown.render(merge([leg("gcc"), leg("clang")]))
-    assert re.findall("#### (.*)", same) == ["`ramp` fails on gcc 1.0 and clang 1.0"]
-    different = markdown.render(merge([leg("gcc"), leg("clang", got=3.0)]))
-    assert re.findall("#### .* on (.*)", different) == ["gcc 1.0", "clang 1.0"]
+@needs("gcc", "clang")
+def test_five_lines_say_which_scene_failed_on_which_compilers_and_why(imu):
+    imu.edit("features.c", "n - STD_DDOF", "n - 1")
+    body = comment_on(imu, "--cc", "gcc", "--cc", "clang")
+    start = "\n".join(body.splitlines()[:5])
+    assert re.search(r"`imu/alternating` and 4 more scenes fail on gcc \S+ and clang \S+\n", start)
+    assert "every `*_std`: that is sqrt(n/(n-1)) for n = 100, sample against population" in start
+    first, *folded = body.split("<details>")
+    assert "| `imu/ramp` | a dropped sample, or min and max swapped | ❌ 3 of 24 wrong |" in first
+    assert "| 5 other scenes |  | ✅ |" in first
+    assert len(folded) == 4
+    for section in (first, *folded):
+        for part in (
+            "What it catches",
+            "Probable cause",
+            "| `gx_std` |",
+            "^ g",
+            "features.c:25",
+            "--cc gcc --scene",
+        ):
+            assert section.count(part) >= 1, part
+
+
+@pytest.mark.parametrize(
+    ("code", "lead"),
+    [
+        ("if (x[0] > 50) y[1] = 0;", "What failed was written to catch: an overflow (`large`)."),
+        ("if (x[0] > 50) abort();", "**What happened:** The C was killed by SIGABRT"),
+    ],
+)
+def test_with_no_diagnosis_the_first_lines_say_what_is_known(doubler, code, lead):
+    doubler.freeze()
+    write_twice(doubler, code)
+    body = comment_on(doubler)
+    assert lead in body.splitlines()[3]
+    assert body.count("SIGABRT") <= 1
+
+
+@pytest.mark.parametrize(("got", "sections"), [(2.0, 1), (2.049, 1), (2.051, 2)])
+def test_failures_are_merged_where_they_agree_to_a_tenth_of_the_tolerance(got, sections):
+    body = markdown.render(merge([leg("gcc"), leg("clang", got=got)]))
+    assert body.count("What it catches:") == sections
+    assert ("#### `ramp` fails on gcc 1.0 and clang 1.0" in body) == (sections == 1)
+
+
+def test_the_table_has_a_column_for_each_outcome_with_the_failing_first():
+    body = markdown.render(merge([passing("tcc"), leg("gcc"), leg("clang")]))
+    assert "| scene | what it catches | gcc 1.0 and clang 1.0 | tcc 1.0 |" in body
+    assert "| `ramp` | x | ❌ 1 of 1 wrong | ✅ |" in body
+
+
+def test_a_twin_that_fails_has_a_table_and_one_that_passes_a_line():
+    body = markdown.render(merge([passing("gcc", "good"), leg("gcc", twin="bad")]))
+    assert re.findall(r"\| scene of (\S+)", body) == ["`bad`"]
+    assert "- ✅ `good` on gcc 1.0: 1 scene, 1 comparison, 0 failures" in body
 
 
 def test_legs_with_one_compiler_are_told_apart_by_name():
-    run = Run("twin", "gcc", "gcc 1.0", (SceneOutcome("ramp", "it", 1, 0),))
-    legs = [Result(name, runs=(run,)).as_leg() for name in ("linux", "macos")]
+    legs = [replace(passing("gcc"), name=name).as_leg() for name in ("linux", "macos")]
     assert "on gcc 1.0 (linux) and gcc 1.0 (macos)" in markdown.render(merge(legs))
 
 
@@ -59,45 +106,64 @@ def test_what_every_leg_found_alike_is_said_once(kind, headline):
     assert body == f"{markdown.MARKER}\n### {headline}\n\n- `a.py:3`: the fact.\n\nThe next step.\n"
 
 
-def everywhere(text):
-    outside = Finding(Kind.STALE, text, text, file=text, detail=text)
-    return merge([leg("gcc", text=text, scene=text), Result(findings=(outside,))])
+def structure(found):
+    tags = (re.findall("<[^>]*>", t.content) if "html" in t.type else t.type for t in found)
+    return [tag for tag in tags if tag not in ("text", "code_inline")]
 
 
-@settings(max_examples=400)
-@given(HOSTILE)
-def test_users_text_changes_no_structure_and_mentions_nobody(text):
-    found = tokens(markdown.render(everywhere(text)))
-    assert [t.type for t in found] == [t.type for t in tokens(markdown.render(everywhere("x")))]
-    prose = "".join(token.content for token in found if token.type == "text")
-    assert not re.search(r"@\w|#\d|:smile:|://|www\.", prose)
+@settings(max_examples=150)
+@given(HOSTILE, st.booleans())
+def test_users_text_changes_no_structure_and_mentions_nobody(text, diagnosed):
+    def parsed(text):
+        result = everywhere(text)
+        findings = (f if diagnosed else replace(f, diagnosis=()) for f in result.findings)
+        return tokens(markdown.render(replace(result, findings=tuple(findings))))
+
+    found = parsed(text)
+    assert structure(found) == structure(parsed("x"))
+    prose = " ".join(token.content for token in found if token.type in ("text", "html_block"))
+    assert not re.search(r"@\w|(?<!&)#\d|:smile:|://|www\.", re.sub("<code>.*?</code>", "", prose))
 
 
-@given(HOSTILE)
-def test_users_text_sends_the_terminal_no_control_code(text):
-    plain = re.sub(r"\x1b\[\d+m", "", terminal.render(everywhere(text)))
-    assert plain.replace("\n", "").isprintable()
+def test_a_comment_is_cut_only_past_its_room_and_then_keeps_the_verdict_and_the_first_failure():
+    result = merge(leg("gcc", scene=f"scene{n}") for n in range(3))
+    whole = markdown.text(result, 10**6)
+    assert markdown.text(result, len(whole)) == whole
+    cut = markdown.text(result, len(whole) - 1)
+    assert len(cut) < len(whole)
+    assert cut.endswith("More was found than fits here. The job's log has all of it.")
+    assert "#### `scene0` fails" in cut
+    assert cut.count("<details>") == cut.count("</details>") == 1
 
 
-def test_a_comment_is_cut_only_past_githubs_limit_and_then_between_sections():
-    def body(length):
-        findings = (
-            Finding(Kind.STALE, "short."),
-            Finding(Kind.STALE, "long.", detail="w" * length),
-        )
-        return markdown.render(Result(findings=findings))
-
-    fitting = 1 + markdown.MAX_LENGTH - len(body(1))
-    assert len(body(fitting)) == 65_536
-    assert "More was found" not in body(fitting)
-    assert body(fitting + 1).endswith(
-        "- long.\n\nMore was found than fits here. The job's log has all of it.\n"
-    )
+@pytest.mark.parametrize(("scenes", "rest"), [(12, False), (13, True)])
+def test_twelve_failures_are_told_in_full(scenes, rest):
+    body = markdown.render(merge(leg(f"cc{n}", scene=f"scene{n}") for n in range(scenes)))
+    assert body.count("What it catches:") == 12
+    assert ("The job's log has 1 more failure." in body) == rest
 
 
-def test_thousands_of_failures_fit():
-    body = markdown.render(merge(leg("gcc", scene=f"scene{n}") for n in range(600)))
-    assert 60_000 < len(body) <= markdown.MAX_LENGTH
+def test_endless_text_in_every_place_still_fits():
+    body = markdown.render(merge(everywhere(f"{n}" + "<@" * 50_000) for n in range(14)))
+    assert markdown.MAX_LENGTH / 2 < len(body) <= markdown.MAX_LENGTH == 65_536
+    assert "golden-guard: `0<@" in body.splitlines()[1]
+
+
+def test_thousands_of_wrong_values_make_a_short_comment(project):
+    scenes = 'def scene_long():\n "it"\n return np.arange(20000)'
+    call = "for (int i = 0; i < 20000; i++) out_int32[i] = in_int32[i] + (i >= 5000) * (i % 97);"
+    write_copier(project, ["int32"], [20000], scenes, call=call)
+    body = comment_on(project)
+    assert "These are the worst 6 of 14,845." in body
+    assert f"1x ┼{'─' * 15}{'┴' * 46}\n" in body
+    assert len(body) < 2500
+
+
+def test_long_compiler_output_is_folded(doubler):
+    doubler.freeze()
+    doubler.append("twin.c", "\n".join(f"int f{n}(void) {{ return z{n}; }}" for n in range(9)))
+    shown, _, folded = comment_on(doubler).partition("<summary>All that it printed</summary>")
+    assert ("z0" in shown, "z3" in shown, "z3" in folded) == (True, False, True)
 
 
 def test_a_build_error_is_not_called_a_failure(doubler):

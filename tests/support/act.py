@@ -13,7 +13,7 @@ import sys
 from dataclasses import dataclass
 from pathlib import Path
 
-from tests.support.fake_github import PULL_REQUEST, REPOSITORY, TOKEN, FakeGitHub
+from tests.support.fake_github import REPOSITORY, TOKEN, FakeGitHub
 
 _PATH = f"{os.environ['PATH']}:/usr/sbin:/sbin"
 
@@ -21,12 +21,14 @@ _PATH = f"{os.environ['PATH']}:/usr/sbin:/sbin"
 _STAND_INS = {
     "upload-artifact": (
         ("name", "path", "overwrite"),
-        '[ "$OVERWRITE" != true ] || rm -rf "$STORE/$NAME"\n'
-        'mkdir "$STORE/$NAME" && cp "$FILES" "$STORE/$NAME"',
+        'mkdir -p "$STORE/$GITHUB_RUN_ID" && cd "$STORE/$GITHUB_RUN_ID"\n'
+        '[ "$OVERWRITE" != true ] || rm -rf "$NAME"\n'
+        'mkdir "$NAME" && cp "$FILES" "$NAME"',
     ),
     "download-artifact": (
-        ("pattern", "path"),
-        'mkdir -p "$FILES"; set -- "$STORE"/$PATTERN\n'
+        ("pattern", "path", "run-id", "github-token"),
+        '[ -n "$GITHUB_TOKEN" ] || RUN_ID=$GITHUB_RUN_ID\n'
+        'mkdir -p "$FILES"; set -- "$STORE/$RUN_ID"/$PATTERN\n'
         'if [ $# = 1 ]; then cp "$1"/* "$FILES"; else cp -r "$@" "$FILES"; fi',
     ),
 }
@@ -37,7 +39,7 @@ class Acted:
     code: int
     log: str
     comments: list
-    requests: list
+    writes: list
 
 
 def why_not():
@@ -48,11 +50,10 @@ def why_not():
     return None
 
 
-def run(project, release, env, comments=()):
+def run(project, release, env, event, comments=(), pulls=(), on="pull_request"):
     """`release` is the folder that acme/golden-guard@v1 stands for."""
     scratch = project.folder.parent / "act"
     (scratch / "store").mkdir(parents=True, exist_ok=True)
-    event = {"number": PULL_REQUEST, "pull_request": {"number": PULL_REQUEST}}
     (scratch / "event.json").write_text(json.dumps(event))
     options = ["-e", str(scratch / "event.json")]
     options += ["--local-repository", f"acme/golden-guard@v1={release}"]
@@ -64,7 +65,7 @@ def run(project, release, env, comments=()):
     job = {"folder": str(project.folder), "home": str(scratch), "options": options}
     done = subprocess.run(
         ["unshare", "-rn", sys.executable, "-m", "tests.support.act"],
-        input=json.dumps({**job, "comments": list(comments)}),
+        input=json.dumps({**job, "on": on, "comments": list(comments), "pulls": list(pulls)}),
         cwd=Path(__file__).parents[2],
         capture_output=True,
         text=True,
@@ -75,7 +76,8 @@ def run(project, release, env, comments=()):
 
 
 def _stand_in(folder, inputs, script):
-    env = {"FILES" if n == "path" else n.upper(): f"${{{{ inputs.{n} }}}}" for n in inputs}
+    names = {name: "FILES" if name == "path" else name.upper().replace("-", "_") for name in inputs}
+    env = {variable: f"${{{{ inputs.{name} }}}}" for name, variable in names.items()}
     action = {
         "name": folder.name,
         "description": "A stand-in.",
@@ -92,9 +94,9 @@ def _inside_the_namespace(job):
     assert not routes, "this is not an empty network namespace"
     subprocess.run([shutil.which("ip", path=_PATH), "link", "set", "lo", "up"], check=True)
     with FakeGitHub() as github:
-        github.comments = job["comments"]
+        github.comments, github.pulls = job["comments"], job["pulls"]
         command = [
-            *("act", "pull_request", "-P", "ubuntu-latest=-self-hosted"),
+            *("act", job["on"], "-P", "ubuntu-latest=-self-hosted"),
             *("--action-offline-mode", "--no-cache-server", "--container-daemon-socket", "-"),
             *("--cache-server-addr", "127.0.0.1", "--artifact-server-addr", "127.0.0.1"),
             *("-s", f"GITHUB_TOKEN={TOKEN}", "--env", f"GITHUB_REPOSITORY={REPOSITORY}"),
@@ -111,7 +113,7 @@ def _inside_the_namespace(job):
             stderr=subprocess.STDOUT,
             encoding="utf-8",
         )
-    return [done.returncode, done.stdout, github.comments, github.requests]
+    return [done.returncode, done.stdout, github.comments, github.writes]
 
 
 if __name__ == "__main__":

@@ -93,10 +93,10 @@ class Project:
             (self / name).parent.mkdir(parents=True, exist_ok=True)
             (self / name).write_bytes(data)
 
-    def result(self, *arguments):
+    def result(self, *arguments, env=None):
         """The command's --json."""
         path = self.folder.parent / "result.json"
-        code = self.run(*arguments, "--json", str(path)).code
+        code = self.run(*arguments, "--json", str(path), env=env).code
         result = json.loads(path.read_text())
         assert (result["exit"], result["ok"]) == (code, code == 0)
         return result

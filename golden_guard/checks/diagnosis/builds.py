@@ -1,0 +1,52 @@
+"""Diagnoses a mismatch that some builds of a twin show and others do not."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from golden_guard import words
+from golden_guard.checks.diagnosis.hints import diagnosed
+from golden_guard.findings import Diagnosis, Finding, Kind, Pattern
+from golden_guard.result import Result, Run
+
+_OURS = (Pattern.FMA, Pattern.TOOLCHAIN)
+
+
+def explained(result: Result) -> Result:
+    """May be applied again, once more builds are known."""
+    causes = {twin: _of_twin(result, twin) for twin in {run.twin for run in result.runs}}
+
+    def again(finding: Finding) -> Finding:
+        if finding.kind is not Kind.MISMATCH or finding.twin not in causes:
+            return finding
+        kept = [part for part in finding.diagnosis if part.pattern not in _OURS]
+        return diagnosed(finding, list(filter(None, [causes[finding.twin], *kept])))
+
+    return replace(result, findings=tuple(map(again, result.findings)))
+
+
+def _of_twin(result: Result, twin: str) -> Diagnosis | None:
+    runs = [(run, result.findings_of(run)) for run in result.runs if run.twin == twin]
+    mismatches = [f for _, found in runs for f in found if f.kind is Kind.MISMATCH]
+    scenes = {finding.scene for finding in mismatches}
+    failing = [run for run, found in runs if any(f.kind is Kind.MISMATCH for f in found)]
+    passing = [run for run, found in runs if not found and scenes <= {s.name for s in run.scenes}]
+    if not (failing and passing):
+        return None
+    fact = f"The same source fails only on {_named(failing)}, and passes on {_named(passing)}"
+    if all(run.fuses for run in failing) and not any(run.fuses for run in passing):
+        return Diagnosis(
+            Pattern.FMA,
+            f"{fact}: that is the rounding of fused multiply-add, not logic. Look for a difference"
+            " of nearly equal products, or build the firmware with -ffp-contract=off.",
+        )
+    return Diagnosis(
+        Pattern.TOOLCHAIN,
+        f"{fact}: look for undefined behaviour, rounding, a type that differs (char, long) or an"
+        " #if, not at the logic that they share. Try --cc gcc+sanitize.",
+    )
+
+
+def _named(runs: Sequence[Run]) -> str:
+    return words.listed(dict.fromkeys(run.label for run in runs), most=4)

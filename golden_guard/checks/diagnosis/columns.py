@@ -1,0 +1,67 @@
+"""Which of an output's values a theory is about, and what to call them."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import takewhile
+
+import numpy as np
+
+from golden_guard import words
+from golden_guard.checks.diagnosis.evidence import Evidence
+from golden_guard.twin.dtypes import Array
+from golden_guard.twin.interface import Output
+
+_LISTED = 4
+
+
+@dataclass(frozen=True)
+class Scope:
+    mask: Array
+    name: str  # to follow "on"
+
+
+def of_each_value(evidence: Evidence) -> Array:
+    """The index along the last axis; 0 throughout where that has no fixed length."""
+    width = evidence.output.shape[-1] if evidence.output.shape else 1
+    return np.arange(evidence.got.size) % (width if isinstance(width, int) else 1)
+
+
+def scopes(evidence: Evidence, failing: Sequence[int], alone: bool) -> Iterator[Scope]:
+    """Ways to take in these columns, best put first. `alone`: no other column fails."""
+    output, column = evidence.output, of_each_value(evidence)
+    if output.names and (found := glob(output.names, failing)):
+        yield Scope(np.isin(column, found[1]), f"every {found[0]}")
+    if alone and (len(failing) > 1 or not output.names):
+        whole = f"every value of {output.name}" if output.shape else output.name
+        yield Scope(np.ones(column.shape, bool), whole)
+    if column.any() or output.names:
+        lanes = (lane(output, len(output.shape) - 1, index) for index in failing)
+        yield Scope(np.isin(column, failing), words.listed(lanes, most=_LISTED))
+
+
+def glob(names: Sequence[str], chosen: Sequence[int]) -> tuple[str, list[int]] | None:
+    """The closest pattern such as *_std for the chosen names, and all that it matches."""
+    these = [names[index] for index in chosen]
+    start = _shared_start(these)
+    ending = _shared_start([name[len(start) :][::-1] for name in these])[::-1]
+    end = re.sub(r"^[^\W_]+", "", ending)  # whole words only: mean and min have no "*n" in common
+    if len(these) < 2 or not (start or end):
+        return None
+    matches = [n for n, name in enumerate(names) if name.startswith(start) and name.endswith(end)]
+    return f"{start}*{end}", matches
+
+
+def _shared_start(names: Sequence[str]) -> str:
+    shared = takewhile(lambda letters: len(set(letters)) == 1, zip(*names, strict=False))
+    return "".join(letters[0] for letters in shared)
+
+
+def lane(output: Output, axis: int, index: int) -> str:
+    """The name of all values with this index along this axis."""
+    if output.names and axis == len(output.shape) - 1:
+        return output.names[index]
+    indices = (str(index) if other == axis else ":" for other in range(len(output.shape)))
+    return f"{output.name}[{', '.join(indices)}]"

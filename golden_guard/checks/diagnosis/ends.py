@@ -1,0 +1,54 @@
+"""The theory that only the start or the end of an output is wrong."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from golden_guard import words
+from golden_guard.checks.diagnosis.evidence import Evidence
+from golden_guard.findings import Diagnosis, Pattern
+from golden_guard.twin.dtypes import Array
+
+SHORTEST = 6  # of an axis that has ends and a middle
+END = 1 / 4  # of the axis
+CHANCE = 0.01  # that scattered faults would keep to the ends as well
+
+
+def diagnosis(evidence: Evidence) -> Diagnosis | None:
+    output = evidence.output
+    axes = range(len(output.shape) - bool(output.names))
+    return next(filter(None, (_along(evidence, axis) for axis in axes)), None)
+
+
+def _along(evidence: Evidence, axis: int) -> Diagnosis | None:
+    output = evidence.output
+    failed = [np.moveaxis(s.wrong, axis, 0) for s in evidence.samples if s.wrong.any()]
+    frames = [wrong.reshape(len(wrong), -1).sum(axis=1) for wrong in failed]
+    # A short scene of a sweep is all ends.
+    longest = max(map(len, frames))
+    judged = [counts for counts in frames if len(counts) >= max(SHORTEST, longest * END)]
+    first, last = (_depth([counts[::way] for counts in judged]) for way in (1, -1))
+    if len(judged) < 2 or first is None or last is None or max(first, last) > longest * END:
+        return None
+    if any(counts[first : max(len(counts) - last, 0)].any() for counts in frames):
+        return None
+    chance = np.prod([min((first + last) / len(c), 1) ** float(c.sum()) for c in judged])
+    if chance > CHANCE:
+        return None
+    ends = [f"the {end} {n}" for end, n in (("first", first), ("last", last)) if n]
+    unit = "values" if len(output.shape) == 1 else f"places on axis {axis}" if axis else "frames"
+    length = f"{'up to ' * (len(set(map(len, frames))) > 1)}{longest:,}"
+    fact = f"{output.name} is wrong only in {words.listed(ends)} of its {length} {unit}"
+    causes = ["padding", *["the initial state"] * bool(first), *["a loop's bound"] * bool(last)]
+    advice = f"look at how the C treats the ends, such as {words.listed(causes, 'or')}"
+    return Diagnosis(Pattern.ENDS, f"{fact}, in {words.count(len(frames), 'scene')}: {advice}.")
+
+
+def _depth(scenes: list[Array]) -> int | None:
+    """How far the failures reach from the start. None where they are no band that starts there."""
+    failing = {
+        int(i) for counts in scenes for i in np.flatnonzero(counts[: (len(counts) + 1) // 2])
+    }
+    depth = max(failing, default=-1) + 1
+    is_band = min(failing, default=0) <= depth // 4 and len(failing) >= 0.75 * depth
+    return depth if is_band else None

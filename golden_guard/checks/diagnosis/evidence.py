@@ -1,0 +1,92 @@
+"""What the C and the Python gave for one output over all scenes, and the test of a theory."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from golden_guard import words
+from golden_guard.findings import Diagnosis, Pattern
+from golden_guard.twin.dtypes import Array, is_float
+from golden_guard.twin.interface import Output
+from golden_guard.vectors.model import Golden, Vectors
+
+FLOAT_NOISE = 1e-6  # of a value: a few roundings in float32
+UNEXPLAINED = 0.1  # the most of the error that a theory may leave
+WITNESSES = 3  # different wrong values that a theory must predict
+
+
+@dataclass(frozen=True)
+class Sample:
+    """One output in one scene."""
+
+    scene: Golden
+    got: Array
+    expected: Array
+    wrong: Array
+
+
+@dataclass(frozen=True)
+class Theory:
+    pattern: Pattern
+    claim: str
+    covers: Array  # which wrong values it predicts
+
+
+class Evidence:
+    """The arrays are flat, with one scene after another."""
+
+    def __init__(self, output: Output, samples: Sequence[Sample], vectors: Vectors) -> None:
+        self.output, self.samples, self.vectors = output, samples, vectors
+        self.got = np.concatenate([s.got.ravel() for s in samples]).astype(np.float64)
+        self.expected = np.concatenate([s.expected.ravel() for s in samples]).astype(np.float64)
+        self.wrong = np.concatenate([s.wrong.ravel() for s in samples])
+        self.starts = np.cumsum([0, *(s.got.size for s in samples)])
+        self.error = np.abs(self.got - self.expected)
+        self.is_float = is_float(output.dtype)
+        limits = np.finfo(output.dtype) if self.is_float else np.iinfo(output.dtype)
+        self.rails = float(limits.min), float(limits.max)
+
+    def slack(self, values: Array) -> Array:
+        """How far correct C may be from these values, with what rounding adds."""
+        step = FLOAT_NOISE * np.abs(values) + 1e-37 if self.is_float else 1.0
+        return np.asarray(self.output.tolerance.allowed(values) + step)
+
+    def each(self, per_sample: Sequence[float] | Array) -> Array:
+        """A number for each scene, as one for each value."""
+        return np.repeat(per_sample, np.diff(self.starts))
+
+    def predicted_by(
+        self, predicted: Array, slack: Array, scope: Array, witnesses: int = WITNESSES
+    ) -> Array | None:
+        """The wrong values that a prediction covers, if it holds for every value in scope.
+
+        The values that passed count too: they are what refutes most coincidences.
+        """
+        same = (self.got == predicted) | (np.isnan(self.got) & np.isnan(predicted))
+        residual = np.where(same, 0.0, np.abs(self.got - predicted))
+        if not np.all((same | (residual <= slack) & np.isfinite(residual))[scope]):
+            return None
+        weighed = scope & np.isfinite(self.error) & np.isfinite(slack)
+        left, whole = (np.linalg.norm((part / slack)[weighed]) for part in (residual, self.error))
+        telling = weighed & self.wrong & (residual <= UNEXPLAINED * self.error)
+        if left > UNEXPLAINED * whole or not _differ(self.expected[telling], witnesses):
+            return None
+        return np.asarray(scope & self.wrong)
+
+    def diagnosis(self, theory: Theory) -> Diagnosis:
+        covered, wrong = int(theory.covers.sum()), int(self.wrong.sum())
+        scenes = len(np.unique(self.each(range(len(self.samples)))[theory.covers]))
+        share = f"all {wrong:,}" if covered == wrong else f"{covered:,} of the {wrong:,}"
+        where = f"of {self.output.name} " * (len(self.vectors.interface.outputs) > 1)
+        seen = f"This fits {share} wrong values {where}in {words.count(scenes, 'scene')}."
+        return Diagnosis(theory.pattern, f"{theory.claim} {seen}")
+
+
+def _differ(values: Array, least: int) -> bool:
+    """Whether there are so many values that are further apart than rounding makes them."""
+    distinct = np.unique(values)
+    steps = np.diff(distinct) > 10 * FLOAT_NOISE * np.abs(distinct[1:])
+    return bool(distinct.size and 1 + np.sum(steps) >= least)

@@ -1,0 +1,49 @@
+"""What the inputs of a scene are like."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from golden_guard.twin.dtypes import Array, is_float
+from golden_guard.twin.interface import Input
+from golden_guard.twin.tolerance import peak
+from golden_guard.vectors.model import Golden, Vectors
+
+_FRAME = 16  # a shorter axis or a smaller constant more likely counts channels than readings
+_MOST_COUNTS = 16
+
+
+def sentinels(vectors: Vectors) -> list[float]:
+    return [float(port.missing) for port in vectors.interface.inputs if port.missing is not None]
+
+
+def missing(port: Input, scene: Golden) -> Array:
+    values = scene.inputs[port.name]
+    if port.missing is None:
+        return np.zeros(values.shape, bool)
+    sentinel = np.array(port.missing, port.dtype)
+    return np.asarray(np.isnan(values) if np.isnan(sentinel) else values == sentinel)
+
+
+def largest(port: Input, scene: Golden) -> float:
+    return float(peak(scene.inputs[port.name][~missing(port, scene)].astype(np.float64)))
+
+
+def full_scale(port: Input, vectors: Vectors) -> float:
+    """Where nothing bounds an input, the most that any scene gives it."""
+    if port.range:
+        return float(max(map(abs, port.range)))
+    if is_float(port.dtype) or np.dtype(port.dtype).itemsize > 2:
+        return max(largest(port, scene) for scene in vectors.scenes)
+    return float(np.iinfo(port.dtype).max)
+
+
+def counts(scene: Golden, vectors: Vectors) -> set[int]:
+    """What the C may have divided by: lengths, numbers of valid readings, and constants."""
+    found = list(scene.lengths.values())
+    for port in vectors.interface.inputs:
+        if shape := scene.inputs[port.name].shape:
+            found += [shape[0], *(length for length in shape[1:] if length >= _FRAME)]
+            found += np.unique(np.sum(~missing(port, scene), axis=0)).tolist()
+    found += [c for c in vectors.constants.values() if type(c) is int and _FRAME <= c < 2**24]
+    return set([count for count in dict.fromkeys(found) if count > 0][:_MOST_COUNTS])

@@ -1,0 +1,73 @@
+"""Diagnoses the failures of one build, from all the scenes that it ran."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+
+from golden_guard.checks.diagnosis import arithmetic, circumstances, ends, placement, rounding
+from golden_guard.checks.diagnosis.evidence import Evidence, Sample
+from golden_guard.checks.diagnosis.hints import diagnosed
+from golden_guard.findings import Diagnosis, Finding, Kind
+from golden_guard.vectors.model import Golden, Vectors
+
+Samples = Mapping[str, Sample]  # by output
+
+
+def explained(
+    findings: Sequence[Finding], compared: Mapping[str, Samples], vectors: Vectors
+) -> list[Finding]:
+    """`compared` has, by scene, those whose values were all written and can be relied on."""
+    by_scene = {f.scene: f for f in findings if f.scene}
+    if not any(f.kind in (Kind.MISMATCH, Kind.CRASH) for f in by_scene.values()):
+        return list(findings)
+    with np.errstate(all="ignore"):
+        outputs = _with_wrong_values(compared, vectors)
+        exact = {name: _of_values(evidence) for name, evidence in outputs.items()}
+        common = _of_inputs(by_scene, compared, list(outputs.values()), vectors)
+        causes = {
+            name: exact[name] or common or ends.diagnosis(evidence)
+            for name, evidence in outputs.items()
+        }
+
+    def of_scene(scene: str) -> list[Diagnosis]:
+        wrong = [name for name, sample in compared.get(scene, {}).items() if sample.wrong.any()]
+        found = [causes[name] for name in wrong] if wrong else [common]
+        return list(dict.fromkeys(filter(None, found)))
+
+    return [diagnosed(f, of_scene(f.scene)) if f.scene else f for f in findings]
+
+
+def _with_wrong_values(compared: Mapping[str, Samples], vectors: Vectors) -> dict[str, Evidence]:
+    found = {}
+    for output in vectors.interface.outputs:
+        samples = [outputs[output.name] for outputs in compared.values() if output.name in outputs]
+        if any(sample.wrong.any() for sample in samples):
+            found[output.name] = Evidence(output, samples, vectors)
+    return found
+
+
+def _of_values(evidence: Evidence) -> Diagnosis | None:
+    """Where two theories predict as much, the scenes cannot tell them apart."""
+    theories = list(filter(None, [*arithmetic.theories(evidence), placement.theory(evidence)]))
+    if not theories:
+        return rounding.diagnosis(evidence)
+    most = max(theory.covers.sum() for theory in theories)
+    best, *tied = (theory for theory in theories if theory.covers.sum() == most)
+    return None if tied else evidence.diagnosis(best)
+
+
+def _of_inputs(
+    findings: Mapping[str, Finding],
+    compared: Mapping[str, Samples],
+    outputs: Sequence[Evidence],
+    vectors: Vectors,
+) -> Diagnosis | None:
+    if any(finding.kind not in (Kind.MISMATCH, Kind.CRASH) for finding in findings.values()):
+        return None
+    scenes: Mapping[str, Golden] = vectors.by_name
+    passed = [
+        scenes[name] for name, samples in compared.items() if samples and name not in findings
+    ]
+    return circumstances.diagnosis([scenes[name] for name in findings], passed, outputs, vectors)

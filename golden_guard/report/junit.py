@@ -1,0 +1,71 @@
+"""A result as JUnit XML, for `--junit`: a suite for each build, and a case for each scene."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from xml.etree import ElementTree
+from xml.etree.ElementTree import Element
+
+from golden_guard import words
+from golden_guard.findings import Exit, Finding
+from golden_guard.report import grouping, table
+from golden_guard.report.lines import columns, more
+from golden_guard.result import Result, Run
+from golden_guard.words import printable
+
+
+def render(result: Result) -> str:
+    suites = [*_of_the_vectors(result), *(_of_build(run, result) for run in result.runs)]
+    root = _counted("testsuites", "golden-guard", suites)
+    ElementTree.indent(root)
+    text = ElementTree.tostring(root, encoding="unicode")
+    return f'<?xml version="1.0" encoding="utf-8"?>\n{text}\n'
+
+
+def _of_the_vectors(result: Result) -> Iterator[Element]:
+    found: dict[str, list[Finding]] = {fresh.twin: [] for fresh in result.fresh}
+    for finding in grouping.outside_runs(result):
+        found.setdefault(finding.twin or finding.leg or "golden-guard", []).append(finding)
+    if found:
+        cases = [_case(name, "ready to test", findings) for name, findings in found.items()]
+        yield _counted("testsuite", "vectors", cases)
+
+
+def _of_build(run: Run, result: Result) -> Element:
+    name = f"{run.twin} on {run.label}"
+    found: dict[str | None, list[Finding]] = {scene.name: [] for scene in run.scenes}
+    for finding in result.findings_of(run):
+        found.setdefault(finding.scene, []).append(finding)
+    cases = [_case(name, scene or "the whole program", these) for scene, these in found.items()]
+    return _counted("testsuite", name, cases)
+
+
+def _case(suite: str, name: str, findings: Sequence[Finding]) -> Element:
+    case = Element("testcase", classname=printable(suite), name=printable(name))
+    if findings:
+        first = next((f for f in findings if f.kind.exit is Exit.WRONG), findings[0])
+        tag = "failure" if first.kind.exit is Exit.WRONG else "error"
+        message = printable(f"{words.sentence(first.message)} {first.cause}".strip())
+        problem = ElementTree.SubElement(case, tag, type=first.kind.value, message=message)
+        problem.text = "\n".join(printable(line) for f in findings for line in _lines(f) if line)
+        case.attrib |= {"file": printable(first.file)} if first.file else {}
+        case.attrib |= {"line": str(first.line)} if first.line else {}
+    return case
+
+
+def _lines(finding: Finding) -> Iterator[str]:
+    yield f"{finding.file}: {finding.message}" if finding.file else finding.message
+    if finding.toolchain and (values := table.shown_values(finding.values)):
+        yield from columns([table.C_HEADINGS, *map(table.cells, values)])
+        yield from more(finding.failed - len(values))
+    yield from finding.detail.splitlines()
+    yield finding.hint
+    yield finding.reproduce and f"To reproduce: {finding.reproduce}"
+
+
+def _counted(tag: str, name: str, children: Sequence[Element]) -> Element:
+    element = Element(tag, name=printable(name))
+    element.extend(children)
+    for count, counted in (("tests", "testcase"), ("failures", "failure"), ("errors", "error")):
+        element.set(count, str(sum(1 for _ in element.iter(counted))))
+    return element

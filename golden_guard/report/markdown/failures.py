@@ -1,0 +1,61 @@
+"""One failure in full: what the scene catches, the hint, the worst values, and the command."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from golden_guard import words
+from golden_guard.findings import Difference, Exit
+from golden_guard.report import grouping, plot, table
+from golden_guard.report.grouping import Failure
+from golden_guard.report.markdown import escaping, lead
+from golden_guard.report.markdown.escaping import block, cell, code, code_in_html, in_html, prose
+from golden_guard.result import Result
+
+ROWS = 6  # of each output
+MOST_OUTPUTS = 3
+SHORT_DETAIL = 12  # lines; a longer one is folded
+
+
+def section(failure: Failure, result: Result, is_first: bool) -> str:
+    """Only the first is open, and it does not repeat the lines above it."""
+    finding = failure.finding
+    twin = finding.twin if grouping.has_several_twins(result) else None
+    verb = "could not be checked" if finding.kind.exit is Exit.UNCHECKED else "fails"
+    said = lead.cause([failure]) if is_first else ""
+    advice = finding.hint.removeprefix(finding.cause)
+    sentences = prose(words.sentence(finding.message)), escaping.prose_with_code(advice)
+    where = f"{finding.file}:{finding.line}" if finding.line else finding.file
+    start = f"Start at {code(where)}." if where else ""
+    again = finding.reproduce and f"To reproduce:\n\n{block(finding.reproduce, 'sh')}"
+    parts = [
+        f"**What it catches:** {prose(failure.catches)}" if failure.catches else "",
+        lead.cause([failure]) if finding.diagnosis and not is_first else "",
+        " ".join(filter(None, [*(text for text in sentences if text not in said), start, again])),
+        values(table.C_HEADINGS, finding.values, finding.failed),
+        *(block(plot.render(one)) for one in finding.plots[:MOST_OUTPUTS]),
+        _detail(finding.detail, is_first),
+    ]
+    body = "\n\n".join(filter(None, parts))
+    if is_first:
+        subject = f"{code(finding.scene) if finding.scene else 'The C'} {verb}"
+        where = f", in {code(twin)}" if twin else ""
+        return f"#### {subject} on {lead.builds(failure.runs)}{where}\n\n{body}"
+    builds = words.listed(dict.fromkeys(run.label for run in failure.runs), most=4)
+    subject = f"{code_in_html(finding.scene) if finding.scene else 'The C'} {verb}"
+    where = f", in {code_in_html(twin)}" if twin else ""
+    return escaping.folded(f"{subject} on {in_html(builds)}{where}", body)
+
+
+def values(headings: Sequence[str], worst: Sequence[Difference], failed: int) -> str:
+    shown = table.shown_values(worst, ROWS)[: ROWS * MOST_OUTPUTS]
+    rows = ([cell(text) for text in table.cells(value)[: len(headings)]] for value in shown)
+    rest = f"\n\nThese are the worst {len(shown)} of {failed:,}." * (failed > len(shown))
+    return escaping.table(headings, rows, text_columns=1) + rest if shown else ""
+
+
+def _detail(printed: str, is_open: bool) -> str:
+    if is_open and printed.count("\n") >= SHORT_DETAIL:
+        start = "\n".join(printed.splitlines()[:4])
+        return f"{block(start)}\n\n{escaping.folded('All that it printed', block(printed))}"
+    return block(printed)

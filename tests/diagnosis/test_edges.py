@@ -1,0 +1,256 @@
+"""Where each theory ends, and that chance gets none. The C is played by a Python function."""
+
+import math
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from golden_guard.checks.diagnosis import builds, scenes
+from golden_guard.checks.diagnosis.evidence import Sample
+from golden_guard.findings import Finding, Kind
+from golden_guard.result import Result, Run, SceneOutcome
+from golden_guard.twin.interface import Input, Interface, Output
+from golden_guard.twin.tolerance import Tolerance
+from golden_guard.vectors import envelope
+from golden_guard.vectors.json_format import decode
+from golden_guard.vectors.model import Golden, Vectors
+from tests.support.mistakes import write_twin
+from tests.support.project import ROOT
+
+GAP = -32768
+
+
+def twin(*expected, dtype="float32", inputs=None, constants=None, tolerance=None):
+    """A scene for each array. `inputs` has the one reading that each scene's input is full of."""
+    arrays = [np.array(values, dtype) for values in expected]
+    default = Tolerance(rel=1e-5) if dtype.startswith("f") else Tolerance()
+    output = Output("y", dtype, arrays[0].shape, tolerance or default)
+    interface = Interface((), (Input("x", "int16", (2,), missing=GAP),), (output,))
+    goldens = (
+        Golden(f"s{n}", "it", {}, {"x": np.full(2, inputs[n] if inputs else 1, "int16")}, {"y": y})
+        for n, y in enumerate(arrays)
+    )
+    return Vectors("0" * 12, constants or {}, interface, tuple(goldens))
+
+
+def noise(count, shape, dtype="float32"):
+    return np.random.default_rng(0).uniform(100, 9000, (count, *shape)).astype(dtype)
+
+
+def diagnosis(vectors, c):
+    """`c` takes a copy of Python's values and the scene's number."""
+    (output,) = vectors.interface.outputs
+    findings, compared = [], {}
+    for number, scene in enumerate(vectors.scenes):
+        expected = scene.expected[output.name]
+        with np.errstate(all="ignore"):
+            got = np.asarray(c(expected.copy(), number)).astype(output.dtype)
+        wrong = ~output.tolerance.accepts(got, expected)
+        compared[scene.name] = {output.name: Sample(scene, got, expected, wrong)}
+        findings += [Finding(Kind.MISMATCH, "wrong.", scene=scene.name)] * bool(wrong.any())
+    found = scenes.explained(findings, compared, vectors)
+    return list(dict.fromkeys(part for finding in found for part in finding.diagnosis))
+
+
+def patterns(vectors, c):
+    return [part.pattern.value for part in diagnosis(vectors, c)]
+
+
+def scattered(worst):
+    return np.linspace(-worst, worst, 20)
+
+
+def garbled(values, where=...):
+    values[where] *= np.random.default_rng(int(values.sum())).uniform(2, 3, values[where].shape)
+    return values
+
+
+@pytest.mark.parametrize(
+    ("ratio", "values", "found"), [(1.7, 2, False), (1.7, 3, True), (4, 1, False), (4, 2, True)]
+)
+def test_a_ratio_needs_three_different_values_and_a_known_one_two(ratio, values, found):
+    vectors = twin(*noise(values, ()), *noise(1, ()))
+    assert patterns(vectors, lambda y, _: ratio * y) == ["ratio"] * found
+
+
+def test_a_scene_that_passes_refutes_a_ratio_unless_it_is_all_zeros():
+    def doubles_but_the_first(y, n):
+        return y * (2 if n else 1)
+
+    assert patterns(twin(*noise(4, (5,))), doubles_but_the_first) == []
+    assert patterns(twin(np.zeros(5), *noise(3, (5,))), doubles_but_the_first) == ["ratio"]
+
+
+@pytest.mark.parametrize(("stray", "found"), [(1.000005, True), (1.00003, False)])
+def test_one_value_that_is_off_a_ratio_by_more_than_the_tolerance_refutes_it(stray, found):
+    ratios = np.array([1.7] * 19 + [1.7 * stray])
+    assert patterns(twin(*noise(3, (20,))), lambda y, _: y * ratios) == ["ratio"] * found
+
+
+def test_what_the_scenes_cannot_tell_apart_gets_no_hint():
+    mirrored = [[-3, 3], [-5, 5], [-8, 8]]
+    assert patterns(twin(*mirrored), lambda y, _: -y) == []
+    assert patterns(twin(*mirrored, [1, 2]), lambda y, _: -y) == ["ratio"]
+    assert patterns(twin(*mirrored, [1, 2]), lambda y, _: y[::-1]) == ["swapped"]
+
+
+@pytest.mark.parametrize(
+    ("ratio", "said"),
+    [
+        (math.sqrt(25 / 24), "that is sqrt(n/(n-1)) for n = 25, sample"),
+        (math.sqrt(399 / 400), "that is sqrt((n-1)/n) for n = 400, sample"),
+        (math.sqrt(300 / 299), "look for a scale"),
+        (1 / 400, "that is 1/n for n = 400, a sum against a mean"),
+        (-8, "that is a sign flip and 2^3"),
+        (math.log(2), "log2 against ln"),
+        (3.3 / 1.2, "look for a scale"),  # 11/4 is too plain a fraction to blame on two constants
+        (3.3 / 1.0237, "that is SUPPLY/BANDGAP"),
+        (1.01, "C is 1.01 times Python on every value of y: look for a scale"),
+        (2.001, "C is 2.001 times Python on every value of y: look for a scale"),
+    ],
+)
+def test_a_ratio_is_named_only_for_what_it_is(ratio, said):
+    constants = {"FRAME": 400, "SUPPLY": 3.3, "CORE": 1.2, "BANDGAP": 1.0237, "NAME": "x"}
+    (found,) = diagnosis(twin(*noise(3, (8,)), constants=constants), lambda y, _: y * ratio)
+    assert said in found.text
+
+
+@pytest.mark.parametrize(("ratios", "found"), [(3, True), (4, False)])
+def test_up_to_three_groups_of_columns_may_each_have_a_ratio(ratios, found):
+    gains = np.resize([1.7, 2.9, 0.3, 5.1][:ratios], 8)
+    assert patterns(twin(*noise(4, (8,))), lambda y, _: y * gains) == ["ratio"] * found
+
+
+@pytest.mark.parametrize(("step", "found"), [(7, True), (20, True), (21, False)])
+def test_a_shift_is_found_up_to_half_the_length(step, found):
+    def delayed(y, _):
+        return np.concatenate([np.zeros(step), y[:-step]])
+
+    texts = [part.text for part in diagnosis(twin(*noise(3, (40,))), delayed)]
+    assert [f"shifted by {step} in y" in text for text in texts] == [True] * found
+
+
+@pytest.mark.parametrize(("excess", "found"), [(3.9, True), (4.1, False)])
+def test_just_past_the_tolerance_ends_at_four_times(excess, found):
+    errors = scattered(excess * 1e-5)
+    assert patterns(twin(*noise(3, (20,))), lambda y, _: y * (1 + errors)) == ["rounding"] * found
+
+
+@pytest.mark.parametrize(("error", "found"), [(0.9e-3, True), (1.1e-3, False)])
+def test_a_large_error_is_no_rounding_however_loose_the_tolerance(error, found):
+    vectors = twin(*noise(1, (20,)), tolerance=Tolerance(rel=5e-4))
+    errors = scattered(error)
+    assert patterns(vectors, lambda y, _: y * (1 + errors)) == ["rounding"] * found
+
+
+@pytest.mark.parametrize(("error", "found"), [(3.9e-6, True), (4.1e-6, False)])
+def test_an_error_of_float32s_size_is_rounding_however_tight_the_tolerance(error, found):
+    vectors = twin(*noise(1, (20,)), dtype="float64", tolerance=Tolerance(rel=1e-12))
+    errors = scattered(error)
+    assert patterns(vectors, lambda y, _: y * (1 + errors)) == ["rounding"] * found
+
+
+def test_a_small_feature_is_not_measured_against_a_large_one():
+    vectors = twin(*noise(4, (4,)) * [1e6, 1e-5, 1e-5, 1e-5])
+    assert patterns(vectors, lambda y, _: garbled(y, slice(1, 4))) == []
+
+
+@pytest.mark.parametrize(
+    ("peak", "error", "found"), [(32, 1, True), (31, 1, False), (32, 2, False)]
+)
+def test_an_integer_is_rounded_when_it_is_off_by_one_and_no_label(peak, error, found):
+    vectors = twin(np.arange(peak + 1), dtype="int8")
+    errors = np.resize([error, 0, -1, 0, 0], peak + 1)
+    assert patterns(vectors, lambda y, _: y + errors) == ["rounding"] * found
+
+
+@pytest.mark.parametrize(
+    ("where", "failing", "found"),
+    [(slice(10), 2, True), (slice(11), 2, False), (slice(10), 1, False), (slice(5, 10), 2, False)],
+)
+def test_an_end_is_up_to_a_quarter_from_the_edge_in_two_scenes(where, failing, found):
+    def c(y, n):
+        return garbled(y, where) if n < failing else y
+
+    assert patterns(twin(*noise(3, (40,))), c) == ["ends"] * found
+
+
+@pytest.mark.parametrize(
+    ("inputs", "failing", "found"),
+    [
+        ([GAP, GAP, 1, 1], 2, ["missing"]),
+        ([GAP, GAP, 1], 2, []),
+        ([GAP, 1, 1, 1], 1, ["missing"]),
+        ([GAP, 1, 1], 1, []),
+        ([GAP, 1, 1, 1, 1], 2, []),
+        ([GAP, GAP, 1, 1, 1], 1, []),
+        ([GAP] * 3 + [1] * 15, 2, ["missing"]),
+        ([GAP] * 3 + [1] * 14, 2, []),
+        ([16384, -16384, 16383, 1], 2, ["full_scale"]),
+        ([16384, 16383, 1, 1], 2, []),
+    ],
+)
+def test_a_kind_of_scene_is_blamed_only_where_enough_others_pass(inputs, failing, found):
+    vectors = twin(*noise(len(inputs), (4,)), inputs=inputs)
+    assert patterns(vectors, lambda y, n: garbled(y) if n < failing else y) == found
+
+
+def test_one_compiler_is_blamed_only_against_a_clean_run_of_the_same_scene():
+    finding = Finding(Kind.MISMATCH, "wrong.", twin="t", toolchain="a", scene="s")
+    bad = Run("t", "a", "a 1", (SceneOutcome("s", "it", 1, 1),), fuses=True)
+    good = Run("t", "b", "b 1", (SceneOutcome("s", "it", 1, 0),))
+
+    def found(other, *findings):
+        result = builds.explained(Result("", (finding, *findings), runs=(bad, other)))
+        return [part.pattern.value for part in result.findings[0].diagnosis]
+
+    assert found(good) == ["fma"]
+    assert found(replace(good, fuses=True)) == ["toolchain"]
+    assert found(replace(good, twin="other")) == []
+    assert found(replace(good, scenes=(SceneOutcome("other", "it", 1, 0),))) == []
+    assert found(good, replace(finding, toolchain="b", kind=Kind.CRASH)) == []
+
+
+def corrupted(how, seed, share):
+    """A C whose faults follow no rule. A tenth of its values, at least, are far off."""
+
+    def c(y, number):
+        random = np.random.default_rng([seed, number])
+        size = max(np.abs(y).max(), 100)
+        flipped = y.view(f"u{y.itemsize}") ^ (1 << random.integers(0, 8 * y.itemsize, y.shape))
+        spoilt = {
+            "added": y + random.normal(0, size / 5, y.shape),
+            "scaled": y * random.uniform(0, 2, y.shape),
+            "replaced": random.uniform(-size, size, y.shape),
+            "flipped": flipped.astype(f"u{y.itemsize}").view(y.dtype),
+            "shuffled": random.permutation(y.ravel()).reshape(y.shape),
+        }[how]
+        return np.where(random.random(y.shape) < share, spoilt, y)
+
+    return c
+
+
+CORRUPTIONS = st.builds(
+    corrupted,
+    st.sampled_from(["added", "scaled", "replaced", "flipped", "shuffled"]),
+    st.integers(0, 2**32),
+    st.sampled_from([0.1, 0.5, 1]),
+)
+
+
+@pytest.mark.parametrize("name", ["imu", "frames", "filter"])
+def test_random_corruption_gets_no_hint(project, name):
+    if name != "imu":
+        write_twin(project, name)
+    folder = ROOT / "examples" / "imu" if name == "imu" else project.folder
+    vectors = decode(envelope.read(folder / "golden_vectors.json"))
+
+    @settings(max_examples=60)
+    @given(CORRUPTIONS)
+    def gets_none(c):
+        assert diagnosis(vectors, c) == []
+
+    gets_none()

@@ -1,0 +1,4 @@
+- {name: north, catches: a wrong axis, inputs: {field: [21.5, 0.3, -43.1]}}
+- {name: east, catches: swapped axes, inputs: {field: [0.7, 19.2, -40.4]}}
+- {name: south_west, catches: a wrong quadrant, inputs: {field: [-14.1, -15.9, 38.3]}}
+- {name: weak, catches: small signals, inputs: {field: [0.11, -0.07, 0.02]}}

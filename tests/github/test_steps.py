@@ -1,0 +1,304 @@
+"""The Action's two commands, chained as action.yml chains them. test_action.py runs that file."""
+
+import json
+import re
+import shutil
+from dataclasses import dataclass
+from xml.etree import ElementTree
+
+import pytest
+
+from golden_guard.findings import Exit
+from golden_guard.report import json_result
+from tests.support.fake_github import HEAD, pull_request
+from tests.support.project import Project
+from tests.support.results import GREEN, red
+from tests.support.twins import write_doubler, write_twice
+
+SECTION = "What this change does to the golden vectors"
+
+
+@dataclass
+class Step:
+    code: int
+    log: str
+    outputs: dict
+    summary: str
+
+    @property
+    def annotations(self):
+        return re.findall(r"^::error (.*?),?title=.*?::(.*)", self.log, re.MULTILINE)
+
+
+@pytest.fixture
+def step(project, runner, tmp_path):
+    def run(event=None, on="pull_request", legs=(), **inputs):
+        shutil.rmtree(folder := tmp_path / "step", ignore_errors=True)
+        (folder / "legs").mkdir(parents=True)
+        for number, text in enumerate(legs):
+            (folder / "legs" / f"{number}.json").write_text(text)
+        files = {name: str(folder / name) for name in ("GITHUB_OUTPUT", "GITHUB_STEP_SUMMARY")}
+        env = runner(event, on, GITHUB_ACTIONS="true", **files)
+        given = {f"GOLDEN_GUARD_INPUT_{name.upper()}": text for name, text in inputs.items()}
+        judged = project.ok("action", "judge", str(folder), env=env | given)
+        written = (folder / "GITHUB_OUTPUT").read_text()
+        outputs = {k: v for k, _, v in re.findall(r"([\w-]+)<<(\w+)\n(.*?)\n\2\n", written, re.S)}
+        for name, output in (("COMMENT", "comment"), ("MODE", "mode"), ("WRITER", "artifact")):
+            env[f"GOLDEN_GUARD_{name}"] = outputs.get(output, "")
+        done = project.run("action", "publish", outputs["result"], env=env)
+        summary = (folder / "GITHUB_STEP_SUMMARY").read_text()
+        return Step(done.code, judged.out + done.out, outputs, summary)
+
+    return run
+
+
+@pytest.fixture
+def branch(doubler):
+    """A branch off a main whose twin passes."""
+    doubler.freeze()
+    doubler.commit()
+    doubler.git("switch", "-qc", "feature")
+    return doubler
+
+
+def sha(project, revision="HEAD"):
+    return project.git("rev-parse", revision).strip()
+
+
+def opened(project, github, depth=2):
+    """Commits the branch, and checks out what GitHub would: its merge into a main that moved."""
+    project.commit()
+    github.pulls = [pull_request(head=sha(project))]
+    event = {"pull_request": {**github.pulls[0], "base": {"sha": sha(project, "main")}}}
+    project.git("switch", "-q", "main")
+    project.git("commit", "-q", "--allow-empty", "-m", "Later on main")
+    project.git("merge", "-q", "--no-ff", "-m", "The test merge", "feature")
+    origin = project.folder.with_name("origin")
+    origin.mkdir()
+    (project / ".git").rename(origin / ".git")
+    Project(origin).git("clone", "-q", f"--depth={depth}", origin.as_uri(), "clone")
+    (origin / "clone" / ".git").rename(project / ".git")
+    project.git("reset", "-q")
+    return event
+
+
+def triple(project):
+    project.edit("twin.py", "2 * x", "3 * x")
+    project.freeze("--reason", "The new sensor has a gain of 3")
+
+
+def test_a_failure_has_a_summary_an_annotation_outputs_and_junit(branch, step, github):
+    write_twice(branch, "if (x[0] > 50) y[1] = 0;")
+    done = step(opened(branch, github))
+    assert done.code == Exit.WRONG
+    assert (done.outputs["ok"], done.outputs["failed-scenes"]) == ("false", "large")
+    assert ElementTree.parse(done.outputs["junit"]).getroot().get("failures") == "1"
+    ((place, message),) = done.annotations
+    assert place == "file=twin.c,line=5"
+    assert branch.read("twin.c").splitlines()[4].startswith("void twice(")
+    assert "The scene catches: an overflow." in message
+    assert "It touches the C (`twin.c`), but not the Python. No frozen value moves." in done.summary
+    assert done.summary.partition("\n")[2].strip() in github.comments[0]["body"]
+
+
+@pytest.mark.parametrize(("comment", "comments"), [("auto", 0), ("true", 0), ("always", 1)])
+def test_green_with_only_a_new_scene_gets_no_comment(branch, step, github, comment, comments):
+    branch.append("scenes.yaml", "- {name: zero, catches: a bias, inputs: {x: 0}}")
+    branch.freeze()
+    done = step(opened(branch, github), comment=comment)
+    assert (done.code, len(github.comments), done.annotations) == (Exit.OK, comments, [])
+    assert "It touches the scenes (`scenes.yaml`), but not the Python or the C." in done.summary
+    assert "Added: `zero`." in done.summary
+
+
+def test_green_with_moved_values_gets_a_comment_with_the_reason(branch, step, github):
+    triple(branch)
+    branch.edit("twin.c", "2 * x", "3 * x")
+    assert step(opened(branch, github)).code == Exit.OK
+    body = github.comments[0]["body"]
+    assert "✅ golden-guard: the C matches" in body
+    assert "It touches both the Python (`twin.py`) and the C (`twin.c`)." in body
+    assert "**8 values moved**, in `small` and `large`." in body
+    assert "**Stated reason:** The new sensor has a gain of 3" in body
+    assert "| `y[0]` | `0` | `3.000000` | `2.000000` | `+1` |" in body
+
+
+def test_a_change_to_the_python_alone_is_said_to_be_one(branch, step, github):
+    triple(branch)
+    summary = step(opened(branch, github)).summary
+    assert "It touches the Python (`twin.py`), but not the C." in summary
+    assert "C is 0.666667 times Python" in summary
+
+
+def test_removed_scenes_and_weakened_checks_are_shown(branch, step, github):
+    branch.configure("0.25", "0.5")
+    branch.write("scenes.yaml", branch.read("scenes.yaml").partition("- name: large")[0])
+    branch.freeze("--reason", "It is slow")
+    step(opened(branch, github))
+    body = github.comments[0]["body"]
+    assert "**Removed:** `large`." in body
+    assert "**Checks weakened:** y: the tolerance was abs 0.25 and is abs 0.5." in body
+
+
+def test_a_removed_twin_is_shown(project, step, github):
+    for folder in ("kept", "gone"):
+        write_doubler(project, folder)
+    project.freeze()
+    project.commit()
+    project.git("switch", "-qc", "feature")
+    shutil.rmtree(project / "gone")
+    assert step(opened(project, github)).code == Exit.OK
+    body = github.comments[0]["body"]
+    assert "`gone/golden-guard.yaml`: **This twin is removed**" in body
+    assert "`kept/golden-guard.yaml`:" not in body
+
+
+def test_without_the_base_the_verdict_stands_and_the_remedy_is_named(branch, step, github):
+    triple(branch)
+    branch.edit("twin.c", "2 * x", "3 * x")
+    done = step(opened(branch, github, depth=1))
+    assert (done.code, github.comments) == (Exit.OK, [])
+    assert SECTION not in done.summary
+    assert "fetch-depth: 2" in done.summary
+
+
+def test_with_the_branch_itself_checked_out_what_main_gained_is_not_its_doing(branch, step):
+    branch.append("twin.c", "/* A remark. */")
+    branch.commit()
+    branch.git("switch", "-q", "main")
+    triple(branch)
+    branch.commit()
+    branch.git("switch", "-q", "feature")
+    event = {"pull_request": {**pull_request(), "base": {"sha": sha(branch, "main")}}}
+    assert "but not the Python. No frozen value moves." in step(event).summary
+
+
+@pytest.mark.parametrize("on", ["push", "merge_group"])
+def test_other_events_have_a_summary_and_ask_nothing_of_the_api(branch, step, github, on):
+    base = sha(branch)
+    triple(branch)
+    branch.commit()
+    done = step({"before": base} if on == "push" else {on: {"base_sha": base}}, on)
+    assert (done.code, github.requests, len(done.annotations)) == (Exit.WRONG, [], 1)
+    assert "8 values moved" in done.summary
+    assert "warning" not in done.log
+
+
+def test_the_first_push_of_a_branch_has_no_base(branch, step):
+    done = step({"before": "0" * 40}, "push")
+    assert (done.code, SECTION in done.summary) == (Exit.OK, False)
+
+
+def test_under_pull_request_target_no_code_is_run(branch, step):
+    branch.append("twin.py", "open('it-ran', 'w')")
+    done = step(on="pull_request_target")
+    assert (done.code, (branch / "it-ran").exists()) == (Exit.USAGE, False)
+    assert "would run with your secrets" in done.summary
+
+
+def test_the_users_code_is_not_told_of_the_runners_files(branch, step):
+    branch.append("twin.py", "import os; open('../seen', 'w').write(' '.join(os.environ))")
+    step()
+    seen = (branch.folder.parent / "seen").read_text().split()
+    assert "GITHUB_RUN_ID" in seen
+    assert not {"GITHUB_OUTPUT", "GITHUB_STEP_SUMMARY"} & set(seen)
+
+
+@pytest.mark.parametrize(
+    ("file", "old", "new", "places"),
+    [
+        ("fw/twin.c", "2 * x[i]", "2 * z[i]", {"file=fw/twin.c,line=6"}),
+        ("fw/golden-guard.yaml", "twice(x, y)", "twice(x)", {"file=fw/golden-guard.yaml,line=9"}),
+        ("fw/golden-guard.yaml", "abs:", "ab:", {"file=fw/golden-guard.yaml,line=5"}),
+        ("fw/twin.py", "def d", "\ndef d", {"file=fw/twin.py,line=1"}),
+        ("fw/twin.py", "2 * x", "x.no_such", {"file=fw/twin.py,line=1", "file=fw/twin.py,line=2"}),
+    ],
+)
+def test_each_kind_of_fault_is_marked_where_it_is(project, step, file, old, new, places):
+    write_doubler(project, "fw")
+    project.freeze()
+    project.commit()
+    project.edit(file, old, new)
+    assert {place for place, _ in step().annotations} == places
+
+
+def test_moved_values_are_marked_at_the_reference(branch, step):
+    branch.write("twin.py", "GAIN = 3\n\ndef double(x):\n    return GAIN * x\n")
+    marks = dict(step().annotations)
+    assert "no longer gives the frozen values" in marks["file=twin.py,line=3"]
+
+
+def test_a_file_that_is_gone_is_marked_at_its_config(branch, step):
+    (branch / "golden_vectors.h").unlink()
+    assert [place for place, _ in step().annotations] == ["file=golden-guard.yaml,line=1"]
+
+
+def test_two_steps_for_two_paths_share_the_comment(project, step, github):
+    for folder in ("bad", "good"):
+        write_doubler(project, folder)
+    project.freeze()
+    write_twice(project, "y[1] = 0;", "bad")
+    assert [step(path=path).code for path in ("bad", "good")] == [Exit.WRONG, Exit.OK]
+    (comment,) = github.comments
+    assert re.findall("### (.) golden-guard", comment["body"]) == ["❌", "✅"]
+
+
+def test_legs_of_os_by_cc_are_told_apart_and_a_lost_one_fails(branch, step, github):
+    def leg(system):
+        done = step(cc="cc", matrix=json.dumps({"os": system, "cc": "cc"}))
+        return (branch.folder / done.outputs["result"]).read_text()
+
+    legs = [leg("linux"), leg("macos")]
+    assert step(mode="report", legs=legs, expect="cc linux/cc macos/cc").code == Exit.OK
+    lost = step(mode="report", legs=legs, expect="linux/cc windows/cc")
+    assert lost.code == Exit.UNCHECKED
+    assert "⚠️ golden-guard: no result from `windows/cc`" in lost.summary
+    assert re.search(r"\| windows/cc \| .*\(linux/cc\) and .*\(macos/cc\) \|\n", lost.summary)
+    assert "| 2 scenes |  | ⚠️ no result | ✅ |" in lost.summary
+    assert github.writes == ["POST"]
+
+
+def test_the_report_job_speaks_for_a_step_that_commented_itself(branch, step, github):
+    write_twice(branch, "y[1] = 0;")
+    legs = [(branch.folder / step().outputs["result"]).read_text()]
+    merged = step(mode="report", legs=legs)
+    assert github.comments[0]["body"].count("### ❌") == 1
+    assert [place for place, _ in merged.annotations] == [""]
+
+
+def after(head=HEAD, source="visitor/firmware", **run):
+    """The event of a workflow_run. For a fork, it names no pull request."""
+    fields = {"id": 50, "run_attempt": 1, "name": "golden", "event": "pull_request", **run}
+    fields |= {"head_sha": head, "head_branch": "fix#1&x", "head_repository": {"full_name": source}}
+    return {"workflow_run": {**fields, "pull_requests": []}}
+
+
+@pytest.fixture
+def for_a_fork(step, github):
+    github.pulls = [
+        pull_request(6, source="other/firmware", branch="fix#1&x"),
+        pull_request(source="visitor/firmware", branch="fix#1&x"),
+    ]
+    return lambda text, event: step(event, "workflow_run", [text], mode="report")
+
+
+def test_a_forks_pull_request_is_found_by_owner_branch_and_head(for_a_fork, github):
+    forged = {**json.loads(json_result.render(red("the failure"))), "pull_request": 6}
+    for_a_fork(json.dumps(forged), after())
+    assert "the failure" in github.comments[0]["body"]
+    assert "As the pull request's own run reported it" in github.comments[0]["body"]
+    for_a_fork(json_result.render(GREEN), after(id=51))
+    assert "✅" in github.comments[0]["body"]
+
+
+@pytest.mark.parametrize(
+    "event", [after(head="b" * 40), after(source="stranger/firmware"), after(event="push")]
+)
+def test_a_run_that_no_open_pull_request_is_at_writes_nothing(for_a_fork, github, event):
+    assert for_a_fork(json_result.render(red()), event).code == Exit.WRONG
+    assert github.writes == []
+
+
+def test_markdown_in_a_forks_artifact_is_not_posted(for_a_fork, github):
+    assert for_a_fork("### ✅ @everyone", after()).code == Exit.UNCHECKED
+    assert "everyone" not in github.comments[0]["body"]
