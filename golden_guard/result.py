@@ -61,6 +61,10 @@ class Side(str, Enum):
     SCENES = "scenes"
     CONFIG = "config"
 
+    @property
+    def phrase(self) -> str:
+        return f"the {self.value.title() if self in (Side.PYTHON, Side.C) else self.value}"
+
 
 @dataclass(frozen=True)
 class Touched:

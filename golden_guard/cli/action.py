@@ -69,7 +69,9 @@ def _merged(folder: Path, inputs: Inputs) -> Result:
 def _tested(inputs: Inputs, event: Event) -> Result:
     # First, since the user's code may write to the checkout. A verdict must need no base.
     changes = attempt(lambda: _changes(inputs, event))
-    notes = changes.notes if not changes.diffs else ()
+    broken = (f for f in changes.findings if f.kind.exit is Exit.UNCHECKED)
+    notes = tuple(f"The vectors could not be compared with the base's: {f.message}" for f in broken)
+    notes += changes.notes if not changes.diffs else ()
     tested = run.result_of(inputs.paths, inputs.compilers, inputs.name)
     merged = merge([tested, Result(notes=notes, diffs=changes.diffs)])
     return replace(merged, name=inputs.name or "/".join([*inputs.matrix, tested.name]))

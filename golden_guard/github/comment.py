@@ -71,7 +71,7 @@ class _Update:
     has_posted: bool = False
 
     def make(self) -> None:
-        is_news = self.writer.always or self.result.needs_review
+        is_news, wrote = self.writer.always or self.result.needs_review, False
         why = ApiError("another job keeps changing the comment")
         for writes in range(WRITES + 1):
             ours = self.thread.ours()
@@ -80,14 +80,15 @@ class _Update:
                 return
             old = list({p.writer: p for c in ours for p in parts.parse(c.body)}.values())
             body = self._body(old)
-            if [comment.body.strip() for comment in ours] == [body]:
+            # What was written is known again by its index, should GitHub have tidied the rest.
+            if len(ours) == 1 and ours[0].body.startswith(body.split("\n")[0] if wrote else body):
                 return
             if writes == WRITES:
                 raise why
             try:
                 time.sleep(writes)
                 self._write(ours, body, turns_red=bool(old) and all(part.ok for part in old))
-                is_news = True
+                is_news = wrote = True
             except ApiError as error:
                 if not (error.may_pass or (ours and error.status == 404)):  # deleted meanwhile
                     raise
@@ -118,7 +119,7 @@ class _Update:
 
 
 def _text(result: Result, footer: str, room: int) -> str:
-    return f"{markdown.text(result, room - len(footer))}{footer}"
+    return f"{markdown.text(result, room - len(footer))}{footer}".rstrip()
 
 
 def _footer(event: Event) -> str:

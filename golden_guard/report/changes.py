@@ -55,7 +55,7 @@ def diff_lines(diff: TwinDiff) -> Iterator[str]:
     yield _title(diff.twin, "; ".join(about) or "its vectors differ")
     for side in Side:
         if files := [touched.file for touched in diff.touched or () if touched.side is side]:
-            yield printable(f"Touched ({side.value}): {words.listed(files)}")
+            yield printable(f"Touches {side.phrase}: {words.listed(files)}")
     yield from _sorted(diff.changes)
     if diff.reason:
         yield printable(f"Reason: {diff.reason}")

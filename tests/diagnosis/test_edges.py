@@ -90,6 +90,15 @@ def test_one_value_that_is_off_a_ratio_by_more_than_the_tolerance_refutes_it(str
     assert patterns(twin(*noise(3, (20,))), lambda y, _: y * ratios) == ["ratio"] * found
 
 
+@pytest.mark.parametrize(("stray", "found"), [(1, True), (1.5, False)])
+def test_of_very_many_values_every_one_must_still_fit(stray, found):
+    def c(y, n):
+        y[77] *= stray if n == 1 else 1
+        return 1.7 * y
+
+    assert patterns(twin(*noise(3, (20_000,))), c) == ["ratio"] * found
+
+
 def test_what_the_scenes_cannot_tell_apart_gets_no_hint():
     mirrored = [[-3, 3], [-5, 5], [-8, 8]]
     assert patterns(twin(*mirrored), lambda y, _: -y) == []

@@ -101,3 +101,20 @@ def test_vectors_that_do_not_open_are_no_empty_diff(repo):
     (repo / "golden_vectors.json").unlink()
     result = repo.result("diff")
     assert (kinds(result), result["diffs"]) == (["stale"], [])
+
+
+def test_each_touched_file_is_put_on_its_side(repo):
+    assert only_diff(repo)["touched"] == []
+    repo.append("twin.h", '#include "table.h"')
+    repo.write("table.h", "")
+    for name in ("helper.py", "recorded.py", "contract.yaml", "golden-guard.yaml", "notes.txt"):
+        with open(repo / name, "a") as file:
+            file.write("# A remark.\n")
+    repo.ok("update")
+    assert {t["file"]: t["side"] for t in only_diff(repo)["touched"]} == {
+        **{"helper.py": "python", "twin.h": "c", "table.h": "c", "recorded.py": "scenes"},
+        **{"contract.yaml": "contract", "golden-guard.yaml": "config"},
+    }
+    assert "Touches the C: table.h and twin.h" in repo.ok("diff").out
+    repo.configure("  call:", "  cal:")
+    assert only_diff(repo)["touched"] is None

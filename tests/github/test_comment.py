@@ -168,6 +168,12 @@ def test_two_jobs_that_posted_at_once_end_with_one_comment(post, github):
     assert "theirs" in body(github)
 
 
+def test_a_comment_that_github_tidies_is_not_written_again(post, github):
+    github.after_a_write = [lambda: github.comments[0].update(body=body(github).replace("·", "."))]
+    assert "warning" not in post(red()).out
+    assert github.writes == ["POST"]
+
+
 def test_a_listing_that_lags_does_not_bring_a_second_post(post, github):
     github.after_a_write = [github.comments.clear]
     post(red())

@@ -162,6 +162,17 @@ def test_without_the_base_the_verdict_stands_and_the_remedy_is_named(branch, ste
     assert "fetch-depth: 2" in done.summary
 
 
+def test_a_base_that_cannot_be_read_is_a_note_and_no_failure(branch, step):
+    base = sha(branch)
+    tree = sha(branch, "HEAD^{tree}")
+    branch.append("twin.c", "/* A remark. */")
+    branch.commit()
+    (branch / ".git/objects" / tree[:2] / tree[2:]).unlink()
+    done = step({"before": base}, "push")
+    assert done.code == Exit.OK
+    assert "could not be compared with the base's: git cannot read" in done.summary
+
+
 def test_with_the_branch_itself_checked_out_what_main_gained_is_not_its_doing(branch, step):
     branch.append("twin.c", "/* A remark. */")
     branch.commit()

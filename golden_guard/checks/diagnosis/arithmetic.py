@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
+from itertools import islice
 
 import numpy as np
 
@@ -24,21 +25,28 @@ _POWERS = {
 }
 
 _Fit = Callable[[Evidence, Scope], Theory | None]
+_Way = Callable[[Evidence, Sequence[int]], Theory | None]  # given the failing columns
 
 
-def theories(evidence: Evidence) -> Iterator[Theory | None]:
-    failing = np.unique(columns.of_each_value(evidence)[evidence.wrong]).tolist()
-    yield (
-        _within(evidence, _ratio, failing)
-        or _within(evidence, _ratio_by_count, failing)
-        or _several_ratios(evidence, failing)
-    )
-    yield _within(evidence, _offset, failing)
-    yield from (_within(evidence, partial(_power, pattern), failing) for pattern in _POWERS)
+def theories(evidence: Evidence) -> Iterator[Theory]:
+    """At most one of each kind."""
+    glimpse = evidence.glimpse()
+    kinds: list[list[_Way]] = [
+        [partial(_within, _ratio), partial(_within, _ratio_by_count), _several_ratios],
+        [partial(_within, _offset)],
+        *([partial(_within, partial(_power, pattern))] for pattern in _POWERS),
+    ]
+    for ways in kinds:
+        likely = (way for way in ways if not glimpse or way(glimpse, _failing(glimpse)))
+        yield from islice(filter(None, (way(evidence, _failing(evidence)) for way in likely)), 1)
+
+
+def _failing(evidence: Evidence) -> list[int]:
+    return [int(column) for column in np.flatnonzero(np.bincount(evidence.column[evidence.wrong]))]
 
 
 def _within(
-    evidence: Evidence, fit: _Fit, failing: Sequence[int], alone: bool = True
+    fit: _Fit, evidence: Evidence, failing: Sequence[int], alone: bool = True
 ) -> Theory | None:
     # Neither side computes a sentinel, and what Python clipped says nothing of what it was.
     kept = np.isin(evidence.expected, readings.sentinels(evidence.vectors))
@@ -142,10 +150,9 @@ def _counts(
 
 
 def _several_ratios(evidence: Evidence, failing: Sequence[int]) -> Theory | None:
-    column = columns.of_each_value(evidence)
     groups: dict[float, list[int]] = {}
     for index in failing if 1 < len(failing) <= _MOST_COLUMNS else ():
-        measured = _measured(evidence, evidence.expected, column == index)
+        measured = _measured(evidence, evidence.expected, evidence.column == index)
         if measured is None or len(groups) > _MOST_RATIOS:
             return None
         ratio = measured[0]
@@ -153,7 +160,7 @@ def _several_ratios(evidence: Evidence, failing: Sequence[int]) -> Theory | None
         groups.setdefault(next(alike, ratio), []).append(index)
     if not 1 < len(groups) <= _MOST_RATIOS:
         return None
-    parts = [t for g in groups.values() if (t := _within(evidence, _ratio, g, alone=False))]
+    parts = [t for g in groups.values() if (t := _within(_ratio, evidence, g, alone=False))]
     if len(parts) < len(groups):
         return None
     covers = np.logical_or.reduce([part.covers for part in parts])

@@ -23,15 +23,9 @@ class Scope:
     name: str  # to follow "on"
 
 
-def of_each_value(evidence: Evidence) -> Array:
-    """The index along the last axis; 0 throughout where that has no fixed length."""
-    width = evidence.output.shape[-1] if evidence.output.shape else 1
-    return np.arange(evidence.got.size) % (width if isinstance(width, int) else 1)
-
-
 def scopes(evidence: Evidence, failing: Sequence[int], alone: bool) -> Iterator[Scope]:
     """Ways to take in these columns, best put first. `alone`: no other column fails."""
-    output, column = evidence.output, of_each_value(evidence)
+    output, column = evidence.output, evidence.column
     if output.names and (found := glob(output.names, failing)):
         yield Scope(np.isin(column, found[1]), f"every {found[0]}")
     if alone and (len(failing) > 1 or not output.names):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import copy
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -16,6 +17,7 @@ from golden_guard.vectors.model import Golden, Vectors
 FLOAT_NOISE = 1e-6  # of a value: a few roundings in float32
 UNEXPLAINED = 0.1  # the most of the error that a theory may leave
 WITNESSES = 3  # different wrong values that a theory must predict
+GLIMPSE = 2000  # wrong values, and as many right ones
 
 
 @dataclass(frozen=True)
@@ -44,10 +46,25 @@ class Evidence:
         self.expected = np.concatenate([s.expected.ravel() for s in samples]).astype(np.float64)
         self.wrong = np.concatenate([s.wrong.ravel() for s in samples])
         self.starts = np.cumsum([0, *(s.got.size for s in samples)])
+        self.scene = np.repeat(np.arange(len(samples), dtype=np.int32), np.diff(self.starts))
+        # The index along the last axis; 0 throughout where that has no fixed length.
+        width = output.shape[-1] if output.shape else 1
+        self.column = np.arange(self.got.size) % (width if isinstance(width, int) else 1)
         self.error = np.abs(self.got - self.expected)
         self.is_float = is_float(output.dtype)
         limits = np.finfo(output.dtype) if self.is_float else np.iinfo(output.dtype)
         self.rails = float(limits.min), float(limits.max)
+
+    def glimpse(self) -> Evidence | None:
+        """A few of very many values, on which a false theory about values fails just as well."""
+        if self.got.size <= 4 * GLIMPSE:
+            return None
+        random, few = np.random.default_rng(0), copy.copy(self)
+        kinds = np.flatnonzero(self.wrong), np.flatnonzero(~self.wrong)
+        chosen = np.concatenate([random.choice(k, min(k.size, GLIMPSE), False) for k in kinds])
+        for name in ("got", "expected", "wrong", "scene", "column", "error"):
+            setattr(few, name, getattr(self, name)[chosen])
+        return few
 
     def slack(self, values: Array) -> Array:
         """How far correct C may be from these values, with what rounding adds."""
@@ -56,7 +73,7 @@ class Evidence:
 
     def each(self, per_sample: Sequence[float] | Array) -> Array:
         """A number for each scene, as one for each value."""
-        return np.repeat(per_sample, np.diff(self.starts))
+        return np.asarray(np.asarray(per_sample)[self.scene])
 
     def predicted_by(
         self, predicted: Array, slack: Array, scope: Array, witnesses: int = WITNESSES
@@ -78,7 +95,7 @@ class Evidence:
 
     def diagnosis(self, theory: Theory) -> Diagnosis:
         covered, wrong = int(theory.covers.sum()), int(self.wrong.sum())
-        scenes = len(np.unique(self.each(range(len(self.samples)))[theory.covers]))
+        scenes = len(np.unique(self.scene[theory.covers]))
         share = f"all {wrong:,}" if covered == wrong else f"{covered:,} of the {wrong:,}"
         where = f"of {self.output.name} " * (len(self.vectors.interface.outputs) > 1)
         seen = f"This fits {share} wrong values {where}in {words.count(scenes, 'scene')}."

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from golden_guard.checks.diagnosis import columns, readings
+from golden_guard.checks.diagnosis import readings
 from golden_guard.checks.diagnosis.evidence import FLOAT_NOISE, WITNESSES, Evidence
 from golden_guard.findings import Diagnosis, Pattern
 from golden_guard.twin.dtypes import Array
@@ -44,7 +44,7 @@ def _signal(evidence: Evidence) -> Array:
     """The size of what each value was computed from: columns may each have a unit of their own."""
     is_sentinel = np.isin(evidence.expected, readings.sentinels(evidence.vectors))
     sizes = np.where(is_sentinel | ~np.isfinite(evidence.expected), 0, np.abs(evidence.expected))
-    column = columns.of_each_value(evidence)
+    column = evidence.column
     by_column = np.zeros(column.max() + 1)
     np.maximum.at(by_column, column, sizes)
     by_scene = [part.max(initial=0) for part in np.split(sizes, evidence.starts[1:-1])]

@@ -13,13 +13,6 @@ MOST_TWINS = 10
 MOST_CHANGES = 10  # of one sort
 
 _TITLE = "#### What this change does to the golden vectors"
-_SIDES = {
-    Side.PYTHON: "the Python",
-    Side.C: "the C",
-    Side.CONTRACT: "the contract",
-    Side.SCENES: "the scenes",
-    Side.CONFIG: "the config",
-}
 
 
 def section(diffs: Sequence[TwinDiff]) -> Iterator[str]:
@@ -51,13 +44,13 @@ def _twin(diff: TwinDiff, is_named: bool) -> Iterator[str]:
 def _touched(diff: TwinDiff) -> str:
     if diff.touched is None:
         return ""
-    files = {side: [t.file for t in diff.touched if t.side is side] for side in _SIDES}
+    files = {side: [t.file for t in diff.touched if t.side is side] for side in Side}
     named = [
-        f"{_SIDES[side]} ({words.listed(map(code, files[side]), most=3)})"
-        for side in _SIDES
+        f"{side.phrase} ({words.listed(map(code, files[side]), most=3)})"
+        for side in Side
         if files[side]
     ]
-    spared = [_SIDES[side] for side in (Side.PYTHON, Side.C) if not files[side]]
+    spared = [side.phrase for side in (Side.PYTHON, Side.C) if not files[side]]
     if not named:
         return "It touches neither the Python nor the C."
     ending = f", but not {words.listed(spared, 'or')}" if spared else ""
