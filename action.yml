@@ -35,6 +35,9 @@ inputs:
   matrix:
     description: Leave this unset. It tells the legs of a matrix apart.
     default: ${{ toJSON(matrix) }}
+  legs:
+    description: How many legs of this matrix use the Action. Set it only where some skip the step.
+    default: ${{ strategy.job-total }}
 
 outputs:
   ok:
@@ -65,7 +68,7 @@ runs:
       uses: actions/download-artifact@3e5f45b2cfb9172054b4087a40e8e0b5a5461e7c # v8.0.1
       with:
         pattern: golden-guard-result-*
-        path: ${{ steps.install.outputs.folder }}/legs
+        path: ${{ steps.install.outputs.folder }}/artifacts
         # Only another run's artifacts take a token.
         run-id: ${{ github.event.workflow_run.id || github.run_id }}
         github-token: ${{ github.event.workflow_run.id && inputs.token || '' }}
@@ -85,6 +88,7 @@ runs:
         GOLDEN_GUARD_INPUT_EXPECT: ${{ inputs.expect }}
         GOLDEN_GUARD_INPUT_COMMENT: ${{ inputs.comment }}
         GOLDEN_GUARD_INPUT_MATRIX: ${{ inputs.matrix }}
+        GOLDEN_GUARD_INPUT_LEGS: ${{ inputs.legs }}
         # This step runs the project's code, so it inherits no token from the job either.
         GITHUB_TOKEN: ""
         GH_TOKEN: ""
@@ -108,5 +112,6 @@ runs:
         GOLDEN_GUARD_RESULT: ${{ steps.judge.outputs.result }}
         GOLDEN_GUARD_COMMENT: ${{ steps.judge.outputs.comment }}
         GOLDEN_GUARD_MODE: ${{ steps.judge.outputs.mode }}
+        GOLDEN_GUARD_ROOT: ${{ steps.judge.outputs.root }}
         GOLDEN_GUARD_WRITER: ${{ steps.judge.outputs.artifact }}
         GITHUB_TOKEN: ${{ inputs.token }}

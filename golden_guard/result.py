@@ -143,6 +143,15 @@ class Run:
 
 
 @dataclass(frozen=True)
+class MatrixLeg:
+    """By which `report` tells that a leg is lost, without being told its name."""
+
+    job: str
+    leg: str
+    legs: int
+
+
+@dataclass(frozen=True)
 class Result:
     name: str = ""
     findings: tuple[Finding, ...] = ()
@@ -151,6 +160,7 @@ class Result:
     notes: tuple[str, ...] = ()  # worth a word, though they fail nothing
     diffs: tuple[TwinDiff, ...] = ()
     missing: tuple[str, ...] = ()  # legs that were expected, and left no result
+    matrix: MatrixLeg | None = None
 
     @property
     def exit(self) -> Exit:

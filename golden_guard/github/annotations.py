@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from golden_guard import words
@@ -11,23 +11,30 @@ from golden_guard.files import relative
 from golden_guard.findings import Finding
 from golden_guard.git import work_tree
 from golden_guard.github import workflow
-from golden_guard.report import grouping
+from golden_guard.report import changes, grouping
 from golden_guard.report.grouping import Failure
-from golden_guard.result import Result
+from golden_guard.result import Result, TwinDiff
 
 MOST = 10  # errors that GitHub shows of one action
 
 
 def commands(result: Result) -> list[str]:
-    outside = grouping.across_scenes(grouping.outside_runs(result))
+    findings = grouping.moves_together(grouping.outside_runs(result))
+    outside = grouping.across_scenes(findings, result)
     marks = [
         *_of_builds(result),
-        *(_mark(finding, finding.kind.value, finding.message) for finding in outside),
+        *(_mark(f, f.kind.value.replace("_", " "), f.message) for f in outside),
     ]
     if len(marks) > MOST:
         more = f"The log has {words.count(len(marks) - MOST + 1, 'more finding')}."
         marks[MOST - 1 :] = [workflow.command("error", more)]
-    return marks
+    return [*marks, *map(_to_review, [diff for diff in result.diffs if diff.needs_review][:MOST])]
+
+
+def _to_review(diff: TwinDiff) -> str:
+    reason = f"The stated reason: {diff.reason}" if diff.reason else "There is no new reason."
+    message = words.printable(f"In {diff.twin}, this change {changes.to_review([diff])}. {reason}")
+    return workflow.command("warning", message, **_place([(diff.twin, None)]))
 
 
 def _of_builds(result: Result) -> Iterator[str]:
@@ -48,18 +55,19 @@ def _of_builds(result: Result) -> Iterator[str]:
 
 def _mark(finding: Finding, title: str, fact: str) -> str:
     again = finding.reproduce and f"To reproduce: {finding.reproduce}"
-    lines = [words.sentence(fact), finding.hint, *finding.detail.splitlines()[:10], again]
+    lines = [fact, finding.hint, *finding.detail.splitlines()[:10], again]
     message = "\n".join(words.printable(line) for line in lines if line)
-    return workflow.command("error", message, f"golden-guard: {title}", **_place(finding))
+    # A leg has marked its own files.
+    places = [(finding.file, finding.line), (finding.twin, None)] if finding.leg is None else []
+    return workflow.command("error", message, f"golden-guard: {title}", **_place(places))
 
 
-def _place(finding: Finding) -> dict[str, str]:
-    """Only a file that is there, and only in the job that found it: a leg has marked its own."""
-    root = work_tree.top_level(Path.cwd()) or Path.cwd()
-    choices = [(finding.file and Path.cwd() / finding.file, finding.line)]
-    choices.append((finding.twin and root / finding.twin, None))
-    for path, line in choices if finding.leg is None else ():
-        if isinstance(path, Path) and os.path.isfile(path):
-            top = work_tree.top_level(path.parent.resolve()) or root
-            return {"file": relative(path, top), "line": str(line or 1)}
+def _place(choices: Sequence[tuple[str | None, int | None]]) -> dict[str, str]:
+    """The first file that is there, and a line that it has."""
+    for name, line in choices:
+        if name and os.path.isfile(name):
+            path = Path(os.path.abspath(name))
+            top = work_tree.top_level(path.parent.resolve()) or Path.cwd()
+            is_there = line and 0 < line <= len(path.read_bytes().splitlines())
+            return {"file": relative(path, top), "line": str(line if is_there else 1)}
     return {}

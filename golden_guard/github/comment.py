@@ -39,6 +39,7 @@ class Writer:
     name: str  # the same on a re-run, and another for each step that comments
     always: bool = False  # starts a comment for a green result too
     speaks_for_its_run: bool = False  # it has merged the results of all the others
+    workflows: str = ""  # an id of the workflow files
 
 
 def post(result: Result, writer: Writer, event: Event) -> None:
@@ -54,7 +55,8 @@ def post(result: Result, writer: Writer, event: Event) -> None:
             _Update(thread, result, writer, event, found.is_at_our_head).make()
     except ApiError as error:
         remedy = _FORK if event.is_from_a_fork and event.pull_request else _PERMISSION
-        raise NotPosted(f"{error}.{remedy * error.is_refusal}") from None
+        is_permission = error.is_refusal and "locked" not in str(error)
+        raise NotPosted(f"{error}.{remedy * is_permission}") from None
     except (AttributeError, KeyError, TypeError, ValueError):
         raise NotPosted(f"{url} does not answer as GitHub's API does.") from None
 
@@ -87,27 +89,35 @@ class _Update:
                 raise why
             try:
                 time.sleep(writes)
-                self._write(ours, body, turns_red=bool(old) and all(part.ok for part in old))
+                self._write(
+                    ours, body, is_worse=bool(old) and all(p.urgency < self._urgency for p in old)
+                )
                 is_news = wrote = True
             except ApiError as error:
                 if not (error.may_pass or (ours and error.status == 404)):  # deleted meanwhile
                     raise
                 why = error
 
+    @property
+    def _urgency(self) -> int:
+        return int(self.result.needs_review) + int(self.result.exit is not Exit.OK)
+
     def _body(self, old: list[Part]) -> str:
         event, checkout = self.event, os.environ.get("GITHUB_SHA", "")
         names = digest(event.workflow, self.writer.name), digest(event.workflow)
-        is_ok = self.result.exit is Exit.OK
-        new = Part(*names, digest(event.head), digest(checkout), *event.run, is_ok)
+        versions = digest(event.head), digest(checkout), self.writer.workflows[:8]
+        new = Part(*names, *versions, *event.run, self._urgency)
         rivals = (part for part in old if part.head == new.head or not self.is_at_our_head)
         if any(part.is_newer_than(new) for part in rivals):
             raise Outdated("a newer run has written the comment")
-        others = [part for part in old if part.outlives(new, self.writer.speaks_for_its_run)]
+        others = list(
+            filter(None, (part.after(new, self.writer.speaks_for_its_run) for part in old))
+        )
         return parts.body(others, new, partial(_text, self.result, _footer(event)))
 
-    def _write(self, ours: list[Comment], body: str, turns_red: bool) -> None:
-        # An edit notifies nobody, so a failure after a green comment gets a new one.
-        if turns_red and self.result.exit is not Exit.OK and self.thread.delete(ours[0]):
+    def _write(self, ours: list[Comment], body: str, is_worse: bool) -> None:
+        # An edit notifies nobody, so worse news gets a new comment.
+        if is_worse and self.thread.delete(ours[0]):
             ours = ours[1:]
         if ours:
             self.thread.edit(ours[0], body)

@@ -6,7 +6,7 @@ import json
 import os
 import re
 import shlex
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -15,6 +15,7 @@ from golden_guard.errors import Stop
 from golden_guard.findings import Finding, Kind
 from golden_guard.github.event import Event
 from golden_guard.github.parts import digest
+from golden_guard.result import MatrixLeg
 
 
 @dataclass(frozen=True)
@@ -26,6 +27,7 @@ class Inputs:
     expect: list[str]
     comment: str  # "true", "false" or "always"
     matrix: list[str]  # this leg's values, less its compilers
+    leg: MatrixLeg | None
     artifact: str
 
     @classmethod
@@ -39,14 +41,27 @@ class Inputs:
         if comment == "auto":
             # Only a report job sees all legs, and which of them are lost.
             comment = "false" if mode == "run" and (matrix or not event.pull_request) else "true"
-        scalars = (
-            str(matrix[key]) for key in sorted(matrix) if type(matrix[key]) not in (dict, list)
-        )
-        values = [value for value in scalars if value not in ("", _text("cc"), *_list("cc"))]
+        scalars = (matrix[key] for key in sorted(matrix) if type(matrix[key]) not in (dict, list))
+        values = [str(value) for value in scalars if value not in ("", _text("cc"), *_list("cc"))]
         paths = [Path(path) for path in _list("path")]
-        return cls(
-            mode, _list("cc"), paths, _text("name"), _list("expect"), comment, values, _artifact()
-        )
+        leg = _leg() if matrix and mode == "run" else None
+        name, expect = _text("name"), _list("expect")
+        return cls(mode, _list("cc"), paths, name, expect, comment, values, leg, _artifact())
+
+    def seen_from(self, folder: Path) -> Inputs:
+        """With its paths, which start at the workspace, starting at this folder."""
+
+        if folder == Path.cwd():
+            return self
+        compilers = [os.path.abspath(cc) if os.path.isfile(cc) else cc for cc in self.compilers]
+        paths = [Path(os.path.relpath(path, folder)) for path in self.paths]
+        return replace(self, paths=paths, compilers=compilers)
+
+
+def _leg() -> MatrixLeg:
+    if not (legs := _text("legs") or "0").isdecimal():
+        raise _bad("legs", f'must be a number, not "{legs}"')
+    return MatrixLeg(os.environ.get("GITHUB_JOB", ""), digest(_text("matrix")), int(legs))
 
 
 def _matrix() -> dict[str, Any]:
@@ -83,9 +98,16 @@ def _bad(name: str, fact: str) -> Stop:
 
 def _artifact() -> str:
     """Unique to this use of the Action, and the same on a re-run, which must replace it."""
-    parts = [
-        os.environ.get("GITHUB_JOB", ""),
-        *map(_text, ("mode", "matrix", "path", "cc", "name")),
-    ]
+    where = (os.environ.get(name, "") for name in ("GITHUB_JOB", "RUNNER_OS", "RUNNER_ARCH"))
+    use = digest(*where, *map(_text, ("mode", "matrix", "path", "cc", "name")))
     label = re.sub(r"[^A-Za-z0-9.]+", "-", _text("name") or _text("cc") or "cc")[:40]
-    return f"golden-guard-result-{label}-{digest(*parts)}"
+    return f"golden-guard-result-{label}-{use}-{_turn(use)}"
+
+
+def _turn(use: str) -> int:
+    """Steps with the same inputs may still test different things, as with another $CC."""
+    if not (folder := os.environ.get("RUNNER_TEMP")):
+        return 1
+    run = (os.environ.get(f"GITHUB_{name}", "") for name in ("RUN_ID", "RUN_ATTEMPT", "SHA"))
+    with open(Path(folder, f"golden-guard-turns-{digest(use, *run)}"), "ab") as file:
+        return file.tell() + file.write(b".")

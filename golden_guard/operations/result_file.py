@@ -46,7 +46,12 @@ def _without_other_commands(finding: Finding) -> Finding:
     """A reviewer will paste this line into a shell."""
     command = shlex.split(finding.reproduce[:2000])
     is_ours = command[:2] == ["golden-guard", "test"] and shlex.join(command) == finding.reproduce
-    return finding if is_ours else replace(finding, reproduce="")
+    options = {word for word in command if word.startswith("-")}
+    return (
+        finding
+        if is_ours and options <= {"--cc", "--scene", "--log"}
+        else replace(finding, reproduce="")
+    )
 
 
 def _unusable(path: Path, why: str) -> Stop:

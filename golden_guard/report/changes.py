@@ -64,6 +64,18 @@ def diff_lines(diff: TwinDiff) -> Iterator[str]:
     yield from _retraining(diff.changes)
 
 
+def to_review(diffs: Sequence[TwinDiff]) -> str:
+    """To follow "this change"; empty where nothing needs a reviewer."""
+    sorts = {change.sort for diff in diffs if diff.state != "removed" for change in diff.changes}
+    deeds = {
+        "moves frozen values": Sort.MOVED in sorts,
+        "weakens a check": Sort.WEAKENED in sorts,
+        "removes a scene or an output": Sort.REMOVED in sorts,
+        "removes a twin": any(diff.state == "removed" for diff in diffs),
+    }
+    return words.listed(deed for deed, is_done in deeds.items() if is_done)
+
+
 def _title(twin: str, about: str) -> str:
     return click.style(printable(f"{twin}: {about}"), bold=True)
 

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from itertools import zip_longest
 
 from golden_guard import words
-from golden_guard.findings import Difference, Finding, JsonNumber, Kind
+from golden_guard.findings import Difference, Exit, Finding, JsonNumber, Kind
 from golden_guard.result import Fresh, Result, Run
 
 
@@ -27,7 +27,7 @@ def content(finding: Finding) -> Finding:
 
 
 def across_builds(result: Result) -> list[Failure]:
-    """What is wrong comes before what could not be checked, and what is diagnosed first of all."""
+    """What is wrong comes before what could not be checked, and what says most first of all."""
     failures: dict[Finding, list[Failure]] = {}
     for run in result.runs:
         catches = {scene.name: scene.catches for scene in run.scenes}
@@ -38,7 +38,11 @@ def across_builds(result: Result) -> list[Failure]:
             else:
                 known.append(Failure(finding, catches.get(finding.scene or "", ""), [run]))
     found = (failure for known in failures.values() for failure in known)
-    return sorted(found, key=lambda f: (f.finding.kind.exit, not f.finding.diagnosis))
+    return sorted(found, key=lambda failure: _rank(failure.finding))
+
+
+def _rank(finding: Finding) -> tuple[Exit, bool, bool]:
+    return finding.kind.exit, not finding.diagnosis, not finding.detail
 
 
 def _agree(a: Finding, b: Finding) -> bool:
@@ -57,14 +61,32 @@ def _is_near(value: Difference, got: JsonNumber | None) -> bool:
     return math.isclose(value.got, got, rel_tol=1e-6, abs_tol=max(allowed / 10, 0))
 
 
-def across_scenes(findings: Iterable[Finding]) -> list[Finding]:
-    """One finding for each fault, whose message names the scenes that show it."""
-    scenes: dict[Finding, dict[str, None]] = {}
+def across_scenes(findings: Iterable[Finding], result: Result) -> list[Finding]:
+    """One finding for each fault, whose message names its scenes, and its legs unless it is all."""
+    alike: dict[Finding, list[Finding]] = {}
     for finding in findings:
-        names = scenes.setdefault(replace(content(finding), scene=None), {})
-        if finding.scene and finding.kind is not Kind.MOVED:  # which names its own
-            names[finding.scene] = None
-    return _hinted_once([_in_scenes(finding, list(names)) for finding, names in scenes.items()])
+        alike.setdefault(replace(content(finding), scene=None), []).append(finding)
+    parts: list[Finding | Run] = [*result.findings, *result.runs]
+    legs = {part.leg for part in parts} - {None, *result.missing}
+    return _hinted_once([_with_where(finding, same, legs) for finding, same in alike.items()])
+
+
+def moves_together(findings: Sequence[Finding]) -> list[Finding]:
+    """The first of a twin's moved scenes stands for the others."""
+    firsts: dict[object, list[Finding]] = {}
+    for finding in findings:
+        is_move = finding.kind is Kind.MOVED and finding.values
+        firsts.setdefault((finding.twin, finding.leg) if is_move else finding, []).append(finding)
+    return [
+        replace(first, message=f"{first.message} Values moved {_also(others)}.")
+        if others
+        else first
+        for first, *others in firsts.values()
+    ]
+
+
+def _also(others: Sequence[Finding]) -> str:
+    return f"{words.in_scenes([str(finding.scene) for finding in others])} too"
 
 
 def _hinted_once(findings: list[Finding]) -> list[Finding]:
@@ -75,11 +97,14 @@ def _hinted_once(findings: list[Finding]) -> list[Finding]:
     ]
 
 
-def _in_scenes(finding: Finding, names: list[str]) -> Finding:
-    if not names:
-        return finding
-    message = f"{finding.message.removesuffix('.')} ({words.in_scenes(names)})."
-    return replace(finding, message=message)
+def _with_where(finding: Finding, same: Sequence[Finding], legs: set[str | None]) -> Finding:
+    # A move names its own scene.
+    scenes = list(dict.fromkeys(f.scene for f in same if f.scene and f.kind is not Kind.MOVED))
+    own = list(dict.fromkeys(f.leg for f in same if f.leg and f.leg in legs))
+    where = [words.in_scenes(scenes)] if scenes else []
+    where += [f"in the leg {words.listed(own, most=3)}"] if 0 < len(own) < len(legs) else []
+    message = f"{finding.message.removesuffix('.')} ({', '.join(where)})."
+    return replace(finding, message=message) if where else finding
 
 
 def outside_runs(result: Result) -> list[Finding]:

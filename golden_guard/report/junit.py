@@ -6,7 +6,6 @@ from collections.abc import Iterator, Sequence
 from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
 
-from golden_guard import words
 from golden_guard.findings import Exit, Finding
 from golden_guard.report import grouping, table
 from golden_guard.report.lines import columns, more
@@ -45,7 +44,7 @@ def _case(suite: str, name: str, findings: Sequence[Finding]) -> Element:
     if findings:
         first = next((f for f in findings if f.kind.exit is Exit.WRONG), findings[0])
         tag = "failure" if first.kind.exit is Exit.WRONG else "error"
-        message = printable(f"{words.sentence(first.message)} {first.cause}".strip())
+        message = printable(f"{first.message} {first.cause}".strip())
         problem = ElementTree.SubElement(case, tag, type=first.kind.value, message=message)
         problem.text = "\n".join(printable(line) for f in findings for line in _lines(f) if line)
         case.attrib |= {"file": printable(first.file)} if first.file else {}

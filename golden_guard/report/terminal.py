@@ -20,7 +20,7 @@ def render(result: Result) -> str:
         *(list(changes.diff_lines(diff)) for diff in result.diffs),
         list(map(_fresh, result.fresh)),
         *(list(_run(run, result, seen)) for run in result.runs),
-        list(_findings(grouping.across_scenes(grouping.outside_runs(result)), result)),
+        list(_findings(grouping.across_scenes(grouping.outside_runs(result), result), result)),
         list(map(printable, result.notes)),
     ]
     return "\n\n".join("\n".join(block) for block in blocks if block)

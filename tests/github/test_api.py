@@ -91,6 +91,11 @@ def test_what_the_token_cannot_see_names_the_permissions_too(post, github):
     assert "contents: read, pull-requests: write" in out
 
 
+def test_a_locked_pull_request_is_not_blamed_on_the_permissions(post, github):
+    github.faults["POST comments"] = [Fault(403, "Unable to create comment: issue is locked")]
+    assert "issue is locked).\n" in post(red()).out
+
+
 def test_a_fork_is_told_of_the_second_workflow(post, github):
     github.may_write = False
     out = post(red(), event={"pull_request": pull_request(source="visitor/firmware")}).out

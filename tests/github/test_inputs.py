@@ -3,6 +3,7 @@ from pathlib import Path
 
 import pytest
 
+from golden_guard.errors import Stop
 from golden_guard.findings import Exit
 from golden_guard.github.event import Event
 from golden_guard.github.inputs import Inputs
@@ -51,6 +52,12 @@ def test_each_leg_has_an_artifact_name_of_its_own_that_a_re_run_repeats(read):
     assert "/" not in names[0]
 
 
+def test_the_number_of_legs_is_a_number(read):
+    assert read(matrix='{"os": "linux"}', legs="4").leg.legs == 4
+    with pytest.raises(Stop, match="must be a number"):
+        read(matrix='{"os": "linux"}', legs="four")
+
+
 def test_a_leg_is_named_by_its_matrix_values_less_its_compiler(read):
     matrix = {"python": 3.12, "cc": "gcc", "os": "linux", "board": {"name": "m4"}}
     assert read(cc="gcc", matrix=json.dumps(matrix)).matrix == ["linux", "3.12"]
@@ -64,6 +71,7 @@ def test_a_bad_input_fails_the_action_as_bad_usage(project, name, value):
     project.ok("action", "judge", ".", env=env)
     assert json.loads(project.read("result.json"))["exit"] == Exit.USAGE
     assert project.run("action", "publish", "result.json", env=env).code == Exit.USAGE
+    assert "golden-guard: bad usage" in project.read("summary.md")
     assert f'input "{name.lower()}"' in project.read("summary.md")
 
 

@@ -1,6 +1,7 @@
 """The Action's two commands, chained as action.yml chains them. test_action.py runs that file."""
 
 import json
+import os
 import re
 import shutil
 from dataclasses import dataclass
@@ -32,19 +33,19 @@ class Step:
 
 @pytest.fixture
 def step(project, runner, tmp_path):
-    def run(event=None, on="pull_request", legs=(), **inputs):
+    def run(event=None, on="pull_request", results=(), env=None, **inputs):
         shutil.rmtree(folder := tmp_path / "step", ignore_errors=True)
-        (folder / "legs").mkdir(parents=True)
-        for number, text in enumerate(legs):
-            (folder / "legs" / f"{number}.json").write_text(text)
+        (folder / "artifacts").mkdir(parents=True)
+        for number, text in enumerate(results):
+            (folder / "artifacts" / f"{number}.json").write_text(text)
         files = {name: str(folder / name) for name in ("GITHUB_OUTPUT", "GITHUB_STEP_SUMMARY")}
-        env = runner(event, on, GITHUB_ACTIONS="true", **files)
+        env = runner(event, on, GITHUB_ACTIONS="true", **files) | (env or {})
         given = {f"GOLDEN_GUARD_INPUT_{name.upper()}": text for name, text in inputs.items()}
         judged = project.ok("action", "judge", str(folder), env=env | given)
         written = (folder / "GITHUB_OUTPUT").read_text()
         outputs = {k: v for k, _, v in re.findall(r"([\w-]+)<<(\w+)\n(.*?)\n\2\n", written, re.S)}
-        for name, output in (("COMMENT", "comment"), ("MODE", "mode"), ("WRITER", "artifact")):
-            env[f"GOLDEN_GUARD_{name}"] = outputs.get(output, "")
+        for name in ("comment", "mode", "root", "writer"):
+            env[f"GOLDEN_GUARD_{name.upper()}"] = outputs.get(name.replace("writer", "artifact"))
         done = project.run("action", "publish", outputs["result"], env=env)
         summary = (folder / "GITHUB_STEP_SUMMARY").read_text()
         return Step(done.code, judged.out + done.out, outputs, summary)
@@ -78,6 +79,7 @@ def opened(project, github, depth=2):
     (project / ".git").rename(origin / ".git")
     Project(origin).git("clone", "-q", f"--depth={depth}", origin.as_uri(), "clone")
     (origin / "clone" / ".git").rename(project / ".git")
+    shutil.rmtree(origin)
     project.git("reset", "-q")
     return event
 
@@ -97,7 +99,7 @@ def test_a_failure_has_a_summary_an_annotation_outputs_and_junit(branch, step, g
     assert place == "file=twin.c,line=5"
     assert branch.read("twin.c").splitlines()[4].startswith("void twice(")
     assert "The scene catches: an overflow." in message
-    assert "It touches the C (`twin.c`), but not the Python. No frozen value moves." in done.summary
+    assert "It touches the C (`twin.c`), but not the Python. No value moves in" in done.summary
     assert done.summary.partition("\n")[2].strip() in github.comments[0]["body"]
 
 
@@ -114,9 +116,13 @@ def test_green_with_only_a_new_scene_gets_no_comment(branch, step, github, comme
 def test_green_with_moved_values_gets_a_comment_with_the_reason(branch, step, github):
     triple(branch)
     branch.edit("twin.c", "2 * x", "3 * x")
-    assert step(opened(branch, github)).code == Exit.OK
+    done = step(opened(branch, github))
+    assert done.code == Exit.OK
     body = github.comments[0]["body"]
-    assert "✅ golden-guard: the C matches" in body
+    assert re.search(
+        "✅ golden-guard: the C matches .*, but ⚠️ this change moves frozen values", body
+    )
+    assert "::warning file=golden-guard.yaml,line=1," in done.log
     assert "It touches both the Python (`twin.py`) and the C (`twin.c`)." in body
     assert "**8 values moved**, in `small` and `large`." in body
     assert "**Stated reason:** The new sensor has a gain of 3" in body
@@ -136,18 +142,20 @@ def test_removed_scenes_and_weakened_checks_are_shown(branch, step, github):
     branch.freeze("--reason", "It is slow")
     step(opened(branch, github))
     body = github.comments[0]["body"]
+    assert "this change weakens a check and removes a scene" in body.splitlines()[1]
     assert "**Removed:** `large`." in body
     assert "**Checks weakened:** y: the tolerance was abs 0.25 and is abs 0.5." in body
 
 
-def test_a_removed_twin_is_shown(project, step, github):
+@pytest.mark.parametrize("path", ["", "kept"])
+def test_a_removed_twin_is_shown_though_no_path_leads_to_it(project, step, github, path):
     for folder in ("kept", "gone"):
         write_doubler(project, folder)
     project.freeze()
     project.commit()
     project.git("switch", "-qc", "feature")
     shutil.rmtree(project / "gone")
-    assert step(opened(project, github)).code == Exit.OK
+    assert step(opened(project, github), path=path).code == Exit.OK
     body = github.comments[0]["body"]
     assert "`gone/golden-guard.yaml`: **This twin is removed**" in body
     assert "`kept/golden-guard.yaml`:" not in body
@@ -160,6 +168,18 @@ def test_without_the_base_the_verdict_stands_and_the_remedy_is_named(branch, ste
     assert (done.code, github.comments) == (Exit.OK, [])
     assert SECTION not in done.summary
     assert "fetch-depth: 2" in done.summary
+    assert re.search("^::notice .*fetch-depth: 2", done.log, re.MULTILINE)
+
+
+@pytest.mark.parametrize("path", ["", "project"])
+def test_a_checkout_below_the_workspace_reads_as_one_at_its_top(branch, step, github, path):
+    triple(branch)
+    event = opened(branch, github)
+    os.chdir(branch.folder.parent)
+    done = step(event, path=path)
+    assert "8 values moved" in done.summary
+    assert "\ngolden-guard test --cc cc --scene small\n" in done.summary
+    assert [place for place, _ in done.annotations] == ["file=twin.c,line=5"]
 
 
 def test_a_base_that_cannot_be_read_is_a_note_and_no_failure(branch, step):
@@ -170,7 +190,7 @@ def test_a_base_that_cannot_be_read_is_a_note_and_no_failure(branch, step):
     (branch / ".git/objects" / tree[:2] / tree[2:]).unlink()
     done = step({"before": base}, "push")
     assert done.code == Exit.OK
-    assert "could not be compared with the base's: git cannot read" in done.summary
+    assert "could not be compared with the base: git cannot read" in done.summary
 
 
 def test_with_the_branch_itself_checked_out_what_main_gained_is_not_its_doing(branch, step):
@@ -181,7 +201,7 @@ def test_with_the_branch_itself_checked_out_what_main_gained_is_not_its_doing(br
     branch.commit()
     branch.git("switch", "-q", "feature")
     event = {"pull_request": {**pull_request(), "base": {"sha": sha(branch, "main")}}}
-    assert "but not the Python. No frozen value moves." in step(event).summary
+    assert "but not the Python. No value moves in" in step(event).summary
 
 
 @pytest.mark.parametrize("on", ["push", "merge_group"])
@@ -192,7 +212,7 @@ def test_other_events_have_a_summary_and_ask_nothing_of_the_api(branch, step, gi
     done = step({"before": base} if on == "push" else {on: {"base_sha": base}}, on)
     assert (done.code, github.requests, len(done.annotations)) == (Exit.WRONG, [], 1)
     assert "8 values moved" in done.summary
-    assert "warning" not in done.log
+    assert "Could not comment" not in done.log
 
 
 def test_the_first_push_of_a_branch_has_no_base(branch, step):
@@ -219,6 +239,7 @@ def test_the_users_code_is_not_told_of_the_runners_files(branch, step):
     ("file", "old", "new", "places"),
     [
         ("fw/twin.c", "2 * x[i]", "2 * z[i]", {"file=fw/twin.c,line=6"}),
+        ("fw/twin.c", "\n\n}", "\n#line 99\nz;}", {"file=fw/twin.c,line=1"}),
         ("fw/golden-guard.yaml", "twice(x, y)", "twice(x)", {"file=fw/golden-guard.yaml,line=9"}),
         ("fw/golden-guard.yaml", "abs:", "ab:", {"file=fw/golden-guard.yaml,line=5"}),
         ("fw/twin.py", "def d", "\ndef d", {"file=fw/twin.py,line=1"}),
@@ -235,8 +256,12 @@ def test_each_kind_of_fault_is_marked_where_it_is(project, step, file, old, new,
 
 def test_moved_values_are_marked_at_the_reference(branch, step):
     branch.write("twin.py", "GAIN = 3\n\ndef double(x):\n    return GAIN * x\n")
-    marks = dict(step().annotations)
-    assert "no longer gives the frozen values" in marks["file=twin.py,line=3"]
+    done = step()
+    (mark,) = (message for place, message in done.annotations if place == "file=twin.py,line=3")
+    assert mark.startswith("twin.py no longer gives the frozen values: small")
+    assert "Values moved in scene large too." in mark
+    assert "| `y[0]` | `0` | `3.000000` | `2.000000` | `+1` |" in done.summary
+    assert "the C of `golden-guard.yaml` is not tested" in done.summary
 
 
 def test_a_file_that_is_gone_is_marked_at_its_config(branch, step):
@@ -254,25 +279,68 @@ def test_two_steps_for_two_paths_share_the_comment(project, step, github):
     assert re.findall("### (.) golden-guard", comment["body"]) == ["❌", "✅"]
 
 
+def test_two_steps_with_the_same_inputs_do_not_erase_each_other(branch, step, github, tmp_path):
+    def job(attempt, *faults):
+        env = {"RUNNER_TEMP": str(tmp_path), "GITHUB_RUN_ATTEMPT": attempt}
+        return [step(env={**env, "FAULT": fault}).outputs["artifact"] for fault in faults]
+
+    write_twice(branch, 'if (getenv("FAULT")) y[1] = 0;')
+    first = job("1", "yes", None)
+    assert len(set(first)) == 2
+    assert re.findall("### (.) golden-guard", github.comments[0]["body"]) == ["❌", "✅"]
+    assert job("2", None, None) == first
+    assert "❌" not in github.comments[0]["body"]
+
+
+def test_a_failure_stands_until_its_own_step_has_run_again(project, step, github):
+    def push(run, *paths):
+        for path in paths:
+            step(path=path, env={"GITHUB_RUN_ID": run, "GITHUB_SHA": run})
+        return github.comments[0]["body"]
+
+    for folder in ("bad", "good"):
+        write_doubler(project, folder)
+    project.freeze()
+    write_twice(project, "y[1] = 0;", "bad")
+    project.write(".github/workflows/golden.yml", "two steps")
+    project.commit()
+    push("1", "good", "bad")
+    assert re.findall("⏳|### [❌✅]", push("2", "good", "good")) == ["⏳", "### ❌", "### ✅"]
+    assert "⏳" not in push("2", "bad")
+    assert "DELETE" not in github.writes
+    project.write(".github/workflows/golden.yml", "one step")
+    project.commit()
+    assert "❌" not in push("3", "good")
+
+
 def test_legs_of_os_by_cc_are_told_apart_and_a_lost_one_fails(branch, step, github):
     def leg(system):
-        done = step(cc="cc", matrix=json.dumps({"os": system, "cc": "cc"}))
+        done = step(
+            cc="cc",
+            legs="2",
+            env={"GITHUB_JOB": "test"},
+            matrix=json.dumps({"os": system, "cc": "cc"}),
+        )
         return (branch.folder / done.outputs["result"]).read_text()
 
     legs = [leg("linux"), leg("macos")]
-    assert step(mode="report", legs=legs, expect="cc linux/cc macos/cc").code == Exit.OK
-    lost = step(mode="report", legs=legs, expect="linux/cc windows/cc")
+    assert step(mode="report", results=legs, expect="cc linux/cc macos/cc").code == Exit.OK
+    lost = step(mode="report", results=legs, expect="linux/cc windows/cc")
     assert lost.code == Exit.UNCHECKED
     assert "⚠️ golden-guard: no result from `windows/cc`" in lost.summary
     assert re.search(r"\| windows/cc \| .*\(linux/cc\) and .*\(macos/cc\) \|\n", lost.summary)
     assert "| 2 scenes |  | ⚠️ no result | ✅ |" in lost.summary
     assert github.writes == ["POST"]
+    for expect in ("", "cc"):
+        counted = step(mode="report", results=legs[:1], expect=expect)
+        assert counted.code == Exit.UNCHECKED
+        assert "no result from `1 of the 2 legs of test`" in counted.summary
 
 
 def test_the_report_job_speaks_for_a_step_that_commented_itself(branch, step, github):
     write_twice(branch, "y[1] = 0;")
     legs = [(branch.folder / step().outputs["result"]).read_text()]
-    merged = step(mode="report", legs=legs)
+    merged = step(mode="report", results=legs)
     assert github.comments[0]["body"].count("### ❌") == 1
     assert [place for place, _ in merged.annotations] == [""]
 

@@ -52,6 +52,7 @@ def test_no_junk_in_any_field_breaks_a_view(project):
         ("golden-guard test; touch it", False),
         ("golden-guard test $(touch it)", False),
         ("golden-guard test 'open", False),
+        ("golden-guard test --junit it", False),
         ("touch it", False),
     ],
 )

@@ -86,6 +86,26 @@ def test_a_twin_that_fails_has_a_table_and_one_that_passes_a_line():
     assert "- ✅ `good` on gcc 1.0: 1 scene, 1 comparison, 0 failures" in body
 
 
+def test_the_first_lines_tie_each_scene_and_cause_to_its_builds_and_twin():
+    legs = [leg("gcc", text="one", scene="a"), leg("clang", text="two", scene="b")]
+    assert markdown.render(merge(legs)).splitlines()[1:5] == [
+        "### ❌ golden-guard: `a` fails on gcc 1.0; `b` fails on clang 1.0",
+        "",
+        "- **Probable cause** on gcc 1.0: cause one",
+        "- **Probable cause** on clang 1.0: cause two",
+    ]
+    twins = [leg("gcc", text=twin, twin=twin) for twin in "xyz"]
+    lines = markdown.render(merge(twins)).splitlines()
+    assert lines[1].endswith("; `ramp` of `y` fails on gcc 1.0; and 1 more scene")
+    assert lines[3] == "- **Probable cause** in `x`: cause x"
+
+
+def test_what_only_some_legs_found_names_them():
+    lacking = Result("mac/gcc-14", (Finding(Kind.COULD_NOT_CHECK, "no compiler."),))
+    body = markdown.render(merge([lacking.as_leg(), passing("gcc").as_leg()]))
+    assert "- no compiler (in the leg mac/gcc-14)." in body
+
+
 def test_legs_with_one_compiler_are_told_apart_by_name():
     legs = [replace(passing("gcc"), name=name).as_leg() for name in ("linux", "macos")]
     assert "on gcc 1.0 (linux) and gcc 1.0 (macos)" in markdown.render(merge(legs))
@@ -131,7 +151,7 @@ def test_a_comment_is_cut_only_past_its_room_and_then_keeps_the_verdict_and_the_
     assert markdown.text(result, len(whole)) == whole
     cut = markdown.text(result, len(whole) - 1)
     assert len(cut) < len(whole)
-    assert cut.endswith("More was found than fits here. The job's log has all of it.")
+    assert cut.endswith("More was found than fits here. See the job's log, or its result as JSON.")
     assert "#### `scene0` fails" in cut
     assert cut.count("<details>") == cut.count("</details>") == 1
 
@@ -163,6 +183,7 @@ def test_long_compiler_output_is_folded(doubler):
     doubler.freeze()
     doubler.append("twin.c", "\n".join(f"int f{n}(void) {{ return z{n}; }}" for n in range(9)))
     shown, _, folded = comment_on(doubler).partition("<summary>All that it printed</summary>")
+    assert re.search(r"does not compile. `\S*twin.c:9:\d+: error: .*z0", shown.splitlines()[3])
     assert ("z0" in shown, "z3" in shown, "z3" in folded) == (True, False, True)
 
 

@@ -23,7 +23,7 @@ def test_users_text_stays_text_in_a_terminal_in_xml_and_in_a_workflow_command(te
     tags = {element.tag for element in ElementTree.fromstring(junit.render(result).encode()).iter()}
     assert tags == {"testsuites", "testsuite", "testcase", "failure"}
     for command in annotations.commands(result):
-        assert re.fullmatch(r"::error title=[^:,]*::.*", command)
+        assert re.fullmatch(r"::(error|warning) title=[^:,]*::.*", command)
         assert command.isprintable()
         assert "##[" not in command
         assert not re.search("%(?!25|0A|3A|2C)", command)
@@ -73,7 +73,7 @@ def test_junit_has_a_case_for_each_scene_and_tells_failures_from_errors(doubler)
     assert cases(doubler, "run") == {"ready to test": ["failure"]}
 
 
-@pytest.mark.parametrize(("findings", "last"), [(10, "Fact 9."), (11, "has 2 more findings.")])
+@pytest.mark.parametrize(("findings", "last"), [(10, "fact 9."), (11, "has 2 more findings.")])
 def test_there_are_no_more_annotations_than_github_shows(findings, last):
     result = Result(findings=tuple(Finding(Kind.STALE, f"fact {n}.") for n in range(findings)))
     commands = annotations.commands(result)

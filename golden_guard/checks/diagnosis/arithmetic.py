@@ -34,7 +34,8 @@ def theories(evidence: Evidence) -> Iterator[Theory]:
     kinds: list[list[_Way]] = [
         [partial(_within, _ratio), partial(_within, _ratio_by_count), _several_ratios],
         [partial(_within, _offset)],
-        *([partial(_within, partial(_power, pattern))] for pattern in _POWERS),
+        [partial(_within, partial(_power, Pattern.SQUARE))],
+        [partial(_within, partial(_power, Pattern.ROOT))],
     ]
     for ways in kinds:
         likely = (way for way in ways if not glimpse or way(glimpse, _failing(glimpse)))

@@ -2,21 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 from golden_guard import words
-from golden_guard.findings import Finding
 from golden_guard.report import grouping
-from golden_guard.report.markdown import failures, goldens, grid, lead
-from golden_guard.report.markdown.escaping import block, code, folded, prose, prose_with_code
+from golden_guard.report.markdown import failures, goldens, grid, lead, outside
+from golden_guard.report.markdown.escaping import folded, prose_with_code
 from golden_guard.result import Result
 
 MARKER = "<!-- golden-guard -->"
 MAX_LENGTH = 65_536  # GitHub refuses a longer comment
 MOST_FAILURES = 12  # told in full
-MOST_FINDINGS = 20  # outside any build
+MOST_NOTES = 20
 
-_CUT = "More was found than fits here. The job's log has all of it."
+_CUT = "More was found than fits here. See the job's log, or its result as JSON."
 
 
 def render(result: Result) -> str:
@@ -26,16 +25,17 @@ def render(result: Result) -> str:
 def text(result: Result, room: int) -> str:
     """The verdict and the cause come first, and what a reviewer needs least is cut first."""
     alike = grouping.across_builds(result)
-    told = [failures.section(same, result, n == 0) for n, same in enumerate(alike[:MOST_FAILURES])]
-    outside = grouping.across_scenes(grouping.outside_runs(result))
+    start = lead.causes(alike)
+    told = [failures.opened(same, result, start) for same in alike[:1]]
+    told += [failures.folded(same, result) for same in alike[1:MOST_FAILURES]]
     ranked = [
         (0, lead.headline(result)),
-        (0, lead.cause(alike)),
-        *((3, part) for part in _outside(outside, result)),
+        (0, start),
+        *((3, part) for part in outside.parts(result)),
         *((2, part) for part in grid.tables(result)),
         *((2, part) for part in goldens.section(result.diffs)),
         *((1 if n == 0 else 5, part) for n, part in enumerate(told)),
-        (4, _more(len(alike) - len(told), "more failure")),
+        (4, outside.more(len(alike) - len(told), "more failure")),
         *((4, part) for part in grid.passing(result)),
         (4, _notes(result.notes)),
     ]
@@ -54,23 +54,6 @@ def _fitted(ranked: Sequence[tuple[int, str]], room: int) -> str:
     return "\n\n".join([*(kept[place] for place in sorted(kept)), _CUT])
 
 
-def _outside(findings: Sequence[Finding], result: Result) -> Iterator[str]:
-    for finding in findings[:MOST_FINDINGS]:
-        place = grouping.place(finding, result)
-        fact = f"- {code(place)}: " if place else "- "
-        parts = [
-            fact + prose(finding.message),
-            block(finding.detail),
-            prose_with_code(finding.hint),
-        ]
-        yield "\n\n".join(filter(None, parts))
-    yield _more(len(findings) - MOST_FINDINGS, "more finding")
-
-
-def _more(number: int, noun: str) -> str:
-    return f"The job's log has {words.count(number, noun)}." if number > 0 else ""
-
-
 def _notes(notes: Sequence[str]) -> str:
-    listed = "\n".join(f"- {prose_with_code(note)}" for note in notes[:MOST_FINDINGS])
+    listed = "\n".join(f"- {prose_with_code(note)}" for note in notes[:MOST_NOTES])
     return folded(words.count(len(notes), "note"), listed) if notes else ""

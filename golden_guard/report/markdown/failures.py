@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from golden_guard import words
 from golden_guard.findings import Difference, Exit
@@ -15,14 +15,30 @@ from golden_guard.result import Result
 ROWS = 6  # of each output
 MOST_OUTPUTS = 3
 SHORT_DETAIL = 12  # lines; a longer one is folded
+MOVE_HEADINGS = ("feature", "index", "new", "old", "difference")
 
 
-def section(failure: Failure, result: Result, is_first: bool) -> str:
-    """Only the first is open, and it does not repeat the lines above it."""
+def opened(failure: Failure, result: Result, said: str) -> str:
+    """It does not repeat what the first lines have `said`."""
+    title = _title(failure, result, code, lead.builds(failure.runs))
+    return f"#### {title}\n\n{_body(failure, said)}"
+
+
+def folded(failure: Failure, result: Result) -> str:
+    builds = words.listed(dict.fromkeys(run.label for run in failure.runs), most=4)
+    title = _title(failure, result, code_in_html, in_html(builds))
+    return escaping.folded(title, _body(failure, said=""))
+
+
+def _title(failure: Failure, result: Result, as_code: Callable[[str], str], builds: str) -> str:
     finding = failure.finding
-    twin = finding.twin if grouping.has_several_twins(result) else None
     verb = "could not be checked" if finding.kind.exit is Exit.UNCHECKED else "fails"
-    said = lead.cause([failure]) if is_first else ""
+    twin = f", in {as_code(failure.runs[0].twin)}" * grouping.has_several_twins(result)
+    return f"{as_code(finding.scene) if finding.scene else 'The C'} {verb} on {builds}{twin}"
+
+
+def _body(failure: Failure, said: str) -> str:
+    finding = failure.finding
     advice = finding.hint.removeprefix(finding.cause)
     sentences = prose(words.sentence(finding.message)), escaping.prose_with_code(advice)
     where = f"{finding.file}:{finding.line}" if finding.line else finding.file
@@ -30,21 +46,13 @@ def section(failure: Failure, result: Result, is_first: bool) -> str:
     again = finding.reproduce and f"To reproduce:\n\n{block(finding.reproduce, 'sh')}"
     parts = [
         f"**What it catches:** {prose(failure.catches)}" if failure.catches else "",
-        lead.cause([failure]) if finding.diagnosis and not is_first else "",
+        lead.cause(finding) if finding.diagnosis and not said else "",
         " ".join(filter(None, [*(text for text in sentences if text not in said), start, again])),
         values(table.C_HEADINGS, finding.values, finding.failed),
         *(block(plot.render(one)) for one in finding.plots[:MOST_OUTPUTS]),
-        _detail(finding.detail, is_first),
+        _detail(finding.detail, is_open=bool(said)),
     ]
-    body = "\n\n".join(filter(None, parts))
-    if is_first:
-        subject = f"{code(finding.scene) if finding.scene else 'The C'} {verb}"
-        where = f", in {code(twin)}" if twin else ""
-        return f"#### {subject} on {lead.builds(failure.runs)}{where}\n\n{body}"
-    builds = words.listed(dict.fromkeys(run.label for run in failure.runs), most=4)
-    subject = f"{code_in_html(finding.scene) if finding.scene else 'The C'} {verb}"
-    where = f", in {code_in_html(twin)}" if twin else ""
-    return escaping.folded(f"{subject} on {in_html(builds)}{where}", body)
+    return "\n\n".join(filter(None, parts))
 
 
 def values(headings: Sequence[str], worst: Sequence[Difference], failed: int) -> str:

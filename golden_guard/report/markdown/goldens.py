@@ -33,7 +33,11 @@ def _twin(diff: TwinDiff, is_named: bool) -> Iterator[str]:
         "renamed": f"This twin was {code(diff.former or '')}.",
     }.get(diff.state, "")
     is_compared = diff.state in ("kept", "renamed")
-    sentences = [state, _touched(diff), "No frozen value moves." * (is_compared and not moved)]
+    sentences = [
+        state,
+        _touched(diff),
+        "No value moves in the committed vectors." * (is_compared and not moved),
+    ]
     yield f"{code(diff.twin)}: " * is_named + " ".join(filter(None, sentences))
     yield "\n".join(f"- {line}" for line in _changes(diff, by_sort))
     if moved:
@@ -83,6 +87,5 @@ def _changes(diff: TwinDiff, by_sort: dict[Sort, list[Change]]) -> Iterator[str]
 
 
 def _move(change: Change) -> list[str]:
-    headings = ("feature", "index", "new", "old", "difference")
     fact = f"{code(change.scene or '')}: {prose(change.fact)}."
-    return [fact, failures.values(headings, change.values, change.failed)]
+    return [fact, failures.values(failures.MOVE_HEADINGS, change.values, change.failed)]

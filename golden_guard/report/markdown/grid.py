@@ -21,7 +21,9 @@ def tables(result: Result) -> Iterator[str]:
     # Where there are several twins, nothing says which of them a lost leg was to test.
     missing = result.missing if len(twins) == 1 else ()
     failing = {
-        t: runs for t, runs in twins.items() if missing or any(map(result.findings_of, runs))
+        t: runs
+        for t, runs in twins.items()
+        if any(run.scenes for run in runs) and (missing or any(map(result.findings_of, runs)))
     }
     for twin, runs in list(failing.items())[:MOST_TWINS]:
         yield _table(f"scene of {cell(twin)}" if len(twins) > 1 else "scene", runs, missing, result)

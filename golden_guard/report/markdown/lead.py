@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+import re
+from collections.abc import Iterable, Iterator, Sequence
 
 from golden_guard import words
-from golden_guard.findings import Exit, Kind
+from golden_guard.findings import Exit, Finding, Kind
+from golden_guard.report import changes, grouping
 from golden_guard.report.grouping import Failure
 from golden_guard.report.markdown.escaping import code, prose, prose_with_code
 from golden_guard.result import Result, Run
@@ -20,43 +22,100 @@ _TITLES = {
 
 def headline(result: Result) -> str:
     mark = {Exit.OK: "✅", Exit.UNCHECKED: "⚠️"}.get(result.exit, "❌")
-    return f"### {mark} golden-guard: {_verdict(result)}"
+    return f"### {mark} golden-guard: {_passed(result) if mark == '✅' else _failed(result)}"
 
 
-def _verdict(result: Result) -> str:
-    if result.exit is Exit.OK:
-        matches = f"the C matches the Python on {builds(result.runs)}"
-        return matches if result.runs else "the vectors are fresh"
-    found = [(run, finding) for run in result.runs for finding in result.findings_of(run)]
-    failed = [(run, f) for run, f in found if f.scene and f.kind.exit is Exit.WRONG]
-    if scenes := [code(str(s)) for _, s in dict.fromkeys((r.twin, f.scene) for r, f in failed)]:
-        if len(scenes) > 2:
-            scenes[1:] = [f"{len(scenes) - 1:,} more scenes"]
-        verb = "fails" if len(scenes) == 1 else "fail"
-        return f"{words.listed(scenes)} {verb} on {builds(run for run, _ in failed)}"
-    if result.missing and result.exit is Exit.UNCHECKED:
-        return f"no result from {words.listed(map(code, result.missing), most=4)}"
-    if result.exit is Exit.UNCHECKED:
-        return "could not check" + (f" on {builds(run for run, _ in found)}" if found else "")
-    kinds = {finding.kind for finding in result.findings}
-    return next((title for kind, title in _TITLES.items() if kind in kinds), "the check failed")
+def _passed(result: Result) -> str:
+    """A pass that was had by moving the target must not look like any other."""
+    matches = f"the C matches the Python on {builds(result.runs)}"
+    verdict = matches if result.runs else "the vectors are fresh"
+    deeds = changes.to_review(result.diffs)
+    return f"{verdict}, but ⚠️ this change {deeds}" if deeds else verdict
+
+
+def _failed(result: Result) -> str:
+    broken = [
+        run
+        for run in result.runs
+        if any(finding.kind.exit is Exit.UNCHECKED for finding in result.findings_of(run))
+    ]
+    clauses = list(_failed_scenes(result))
+    if not clauses and result.exit is not Exit.UNCHECKED:
+        kinds = {f.kind for f in result.findings if f.kind is not Kind.CONFIG or f.file or f.twin}
+        other = "bad usage" if result.exit is Exit.USAGE else "the check failed"
+        clauses.append(next((title for kind, title in _TITLES.items() if kind in kinds), other))
+    if broken:
+        clauses.append(f"could not check on {builds(broken)}")
+    if result.missing:
+        clauses.append(f"no result from {words.listed(map(code, result.missing), most=4)}")
+    return "; ".join(clauses) or "could not check"
+
+
+def _failed_scenes(result: Result) -> Iterator[str]:
+    """A scene is only ever named beside builds on which it fails."""
+    where: dict[tuple[str, str], list[Run]] = {}
+    for run in result.runs:
+        wrong = (f.scene for f in result.findings_of(run) if f.kind.exit is Exit.WRONG)
+        for scene in dict.fromkeys(filter(None, wrong)):
+            where.setdefault((run.twin, scene), []).append(run)
+    groups: dict[tuple[str, str], list[str]] = {}
+    for (twin, scene), runs in where.items():
+        groups.setdefault((twin, builds(runs)), []).append(code(scene))
+    has_twins = grouping.has_several_twins(result)
+    for (twin, on), scenes in list(groups.items())[:2]:
+        named = [scenes[0], f"{len(scenes) - 1:,} more scenes"] if len(scenes) > 2 else scenes
+        of = f" of {code(twin)}" * has_twins
+        yield f"{words.listed(named)}{of} fail{'s' * (len(scenes) == 1)} on {on}"
+    if rest := sum(map(len, list(groups.values())[2:])):
+        yield f"and {words.count(rest, 'more scene')}"
 
 
 def builds(runs: Iterable[Run]) -> str:
     return words.listed(map(prose, dict.fromkeys(run.label for run in runs)), most=4)
 
 
-def cause(failures: Sequence[Failure]) -> str:
+def causes(failures: Sequence[Failure]) -> str:
+    """Where they differ, each says which twin or builds it is about."""
+    by_line: dict[str, list[Failure]] = {}
+    for failure in failures:
+        if not _is_unexplained(failure.finding):
+            by_line.setdefault(cause(failure.finding), []).append(failure)
+    if not by_line:
+        return _aims(failures)
+    twins, all_builds = _twins(failures), _builds_of(failures)
+    lines = []
+    for line, these in list(by_line.items())[:_MOST_CAUSES]:
+        scope = f" in {_twins(these)}" * (_twins(these) != twins)
+        scope += f" on {_builds_of(these)}" * (_builds_of(these) != all_builds)
+        lines.append(line.replace(":**", f"**{scope}:", 1) if scope else line)
+    return lines[0] if len(lines) == 1 else "\n".join(f"- {line}" for line in lines)
+
+
+def cause(finding: Finding) -> str:
+    if finding.diagnosis:
+        return f"**Probable cause:** {prose_with_code(finding.cause)}"
+    error = re.search(r"^.*(\berror:|undefined reference).*", finding.detail[:6000], re.MULTILINE)
+    after = code(error[0]) if error else prose_with_code(finding.hint)
+    return f"**What happened:** {prose(words.sentence(finding.message))} {after}".rstrip()
+
+
+def _is_unexplained(finding: Finding) -> bool:
+    is_written = all(value.got is not None for value in finding.values)
+    return finding.kind is Kind.MISMATCH and is_written and not finding.diagnosis
+
+
+def _aims(failures: Sequence[Failure]) -> str:
     """Without a diagnosis, the best guess is what the failed scenes were written to catch."""
-    if not failures:
-        return ""
-    by_text = {part.text: None for same in failures for part in same.finding.diagnosis}
-    if by_text:
-        return "**Probable cause:** " + " ".join(map(prose_with_code, list(by_text)[:_MOST_CAUSES]))
-    finding = failures[0].finding
-    if finding.kind is not Kind.MISMATCH or any(value.got is None for value in finding.values):
-        said = prose(words.sentence(finding.message)), prose_with_code(finding.hint)
-        return f"**What happened:** {' '.join(said)}".rstrip()
-    aims = {same.catches: same.finding.scene or "" for same in reversed(failures[:_MOST_CAUSES])}
-    listed = "; ".join(f"{prose(aim)} ({code(scene)})" for aim, scene in reversed(aims.items()))
-    return f"**No known pattern fits.** What failed was written to catch: {listed}."
+    aims: dict[str, str] = {}
+    for failure in failures[:_MOST_CAUSES]:
+        aims.setdefault(failure.catches, failure.finding.scene or "")
+    listed = "; ".join(f"{prose(aim)} ({code(scene)})" for aim, scene in aims.items())
+    return listed and f"**No known pattern fits.** What failed was written to catch: {listed}."
+
+
+def _twins(failures: Sequence[Failure]) -> str:
+    return words.listed(sorted({code(failure.runs[0].twin) for failure in failures}), most=3)
+
+
+def _builds_of(failures: Sequence[Failure]) -> str:
+    return builds(sorted((run for f in failures for run in f.runs), key=lambda run: run.label))

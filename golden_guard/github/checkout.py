@@ -1,0 +1,92 @@
+"""The job's checkout: where it is, and what the change in it does to the vectors."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from golden_guard.errors import Stop
+from golden_guard.findings import Exit
+from golden_guard.git import history, work_tree
+from golden_guard.github.event import Event
+from golden_guard.interpreter.locate import OVERRIDE
+from golden_guard.operations.diff import diff
+from golden_guard.result import Result
+from golden_guard.twin.discovery import find_configs
+
+NO_BASE = (
+    "The base commit is not in this checkout, so what the pull request does to the vectors is"
+    " not shown. Give actions/checkout `fetch-depth: 2`."
+)
+
+_BASES = {
+    "pull_request": "pull_request.base.sha",
+    "merge_group": "merge_group.base_sha",
+    "push": "before",
+}
+
+
+def root_of(paths: Sequence[Path]) -> Path | None:
+    """The one repository that the twins are in, which may be below the workspace."""
+    if here := work_tree.top_level(Path.cwd()):
+        return here
+    with suppress(Stop):
+        roots = {work_tree.top_level(config.parent) for config in find_configs(paths)}
+        return roots.pop() if len(roots) == 1 else None
+    return None
+
+
+@contextmanager
+def inside(folder: Path) -> Iterator[None]:
+    """Files and commands are named from the working folder, and a reviewer's is the root."""
+    if os.sep in (python := os.environ.get(OVERRIDE, "")):
+        os.environ[OVERRIDE] = os.path.abspath(os.path.expanduser(python))
+    before = Path.cwd()
+    os.chdir(folder)
+    try:
+        yield
+    finally:
+        os.chdir(before)
+
+
+def workflows_id() -> str:
+    """Changes with any workflow file. Empty where there is no checkout."""
+    return history.commit(Path.cwd(), "HEAD:.github/workflows") or ""
+
+
+def changes(paths: Sequence[Path], event: Event) -> Result:
+    """Only diffs and notes, since a verdict must need no base."""
+    try:
+        root = work_tree.top_level(Path.cwd())
+        if not (root and (commit := _base(event, root))):
+            return Result(notes=(NO_BASE,) if event.name == "pull_request" else ())
+        # A twin that is removed is taken out of the workflow's paths too.
+        found = diff([root, *(path for path in paths if path.exists())], commit)
+    except Stop as stop:
+        found = Result(findings=stop.findings)
+    wanted = [path.resolve() for path in paths]
+
+    def is_ours(twin: str) -> bool:
+        return not wanted or any(Path(twin).resolve().is_relative_to(path) for path in wanted)
+
+    broken = (f for f in found.findings if f.kind.exit is Exit.UNCHECKED)
+    return Result(
+        notes=tuple(
+            f"The vectors could not be compared with the base: {f.message}" for f in broken
+        ),
+        diffs=tuple(d for d in found.diffs if d.state == "removed" or is_ours(d.twin)),
+    )
+
+
+def _base(event: Event, root: Path) -> str | None:
+    """None where the checkout does not reach it, as at the default depth of 1."""
+    if event.name not in _BASES:
+        return None
+    merged = history.commit(root, "HEAD^2") if event.name == "pull_request" else None
+    if merged and event.head in ("", merged):  # GitHub's own test merge
+        return history.commit(root, "HEAD^1")
+    # What the base branch has gained since the two parted is no part of the change.
+    tip = event.commit(_BASES[event.name])
+    return history.merge_base(root, tip) if tip else None

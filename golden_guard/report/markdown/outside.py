@@ -1,0 +1,40 @@
+"""What is wrong outside any build: the config, stale vectors, a missing compiler or result."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from golden_guard import words
+from golden_guard.findings import Finding, Kind
+from golden_guard.report import grouping
+from golden_guard.report.markdown import failures
+from golden_guard.report.markdown.escaping import block, code, prose, prose_with_code
+from golden_guard.result import Result
+
+MOST_FINDINGS = 20
+
+
+def parts(result: Result) -> Iterator[str]:
+    findings = grouping.outside_runs(result)
+    tested = {run.twin for run in result.runs}
+    told = grouping.across_scenes(grouping.moves_together(findings), result)
+    yield from (_told(finding, result) for finding in told[:MOST_FINDINGS])
+    yield more(len(told) - MOST_FINDINGS, "more finding")
+    blocked = (f.twin for f in findings if f.kind in (Kind.STALE, Kind.CONFIG))
+    if twins := [code(twin) for twin in dict.fromkeys(blocked) if twin and twin not in tested]:
+        yield f"Until that is mended, the C of {words.listed(twins, most=4)} is not tested."
+
+
+def more(number: int, noun: str) -> str:
+    return f"The job's log has {words.count(number, noun)}." if number > 0 else ""
+
+
+def _told(finding: Finding, result: Result) -> str:
+    place = grouping.place(finding, result)
+    told = [
+        f"- {f'{code(place)}: ' if place else ''}{prose(finding.message)}",
+        failures.values(failures.MOVE_HEADINGS, finding.values, finding.failed),
+        block(finding.detail),
+        prose_with_code(finding.hint),
+    ]
+    return "\n\n".join(filter(None, told))
