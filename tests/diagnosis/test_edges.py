@@ -7,11 +7,13 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from hypothesis.extra.numpy import array_shapes, arrays
 
 from golden_guard.checks.diagnosis import builds, scenes
 from golden_guard.checks.diagnosis.evidence import Sample
-from golden_guard.findings import Finding, Kind
+from golden_guard.findings import Diagnosis, Finding, Kind, Pattern
 from golden_guard.result import Result, Run, SceneOutcome
+from golden_guard.twin.dtypes import DTYPES
 from golden_guard.twin.interface import Input, Interface, Output
 from golden_guard.twin.tolerance import Tolerance
 from golden_guard.vectors import envelope
@@ -24,14 +26,15 @@ GAP = -32768
 
 
 def twin(*expected, dtype="float32", inputs=None, constants=None, tolerance=None):
-    """A scene for each array. `inputs` has the one reading that each scene's input is full of."""
-    arrays = [np.array(values, dtype) for values in expected]
+    """A scene for each array. `inputs` has each scene's input, or its first reading."""
+    outputs = [np.array(values, dtype) for values in expected]
     default = Tolerance(rel=1e-5) if dtype.startswith("f") else Tolerance()
-    output = Output("y", dtype, arrays[0].shape, tolerance or default)
-    interface = Interface((), (Input("x", "int16", (2,), missing=GAP),), (output,))
+    output = Output("y", dtype, outputs[0].shape, tolerance or default)
+    interface = Interface((), (Input("x", "int16", (4,), missing=GAP),), (output,))
+    firsts = [x if isinstance(x, list) else [x, -1, 2, 3] for x in inputs or [1] * len(outputs)]
     goldens = (
-        Golden(f"s{n}", "it", {}, {"x": np.full(2, inputs[n] if inputs else 1, "int16")}, {"y": y})
-        for n, y in enumerate(arrays)
+        Golden(f"s{n}", "it", {}, {"x": np.array(x, "int16")}, {"y": y})
+        for n, (x, y) in enumerate(zip(firsts, outputs, strict=True))
     )
     return Vectors("0" * 12, constants or {}, interface, tuple(goldens))
 
@@ -86,7 +89,7 @@ def test_a_scene_that_passes_refutes_a_ratio_unless_it_is_all_zeros():
 
 @pytest.mark.parametrize(("stray", "found"), [(1.000005, True), (1.00003, False)])
 def test_one_value_that_is_off_a_ratio_by_more_than_the_tolerance_refutes_it(stray, found):
-    ratios = np.array([1.7] * 19 + [1.7 * stray])
+    ratios = np.array([1.7] * 18 + [1.7 * stray, 1.7])
     assert patterns(twin(*noise(3, (20,))), lambda y, _: y * ratios) == ["ratio"] * found
 
 
@@ -168,11 +171,12 @@ def test_a_small_feature_is_not_measured_against_a_large_one():
 
 
 @pytest.mark.parametrize(
-    ("peak", "error", "found"), [(32, 1, True), (31, 1, False), (32, 2, False)]
+    ("peak", "error", "found"),
+    [(32, 1, True), (31, 1, False), (1999, 2, False), (4000, 4, True), (9000, 5, False)],
 )
-def test_an_integer_is_rounded_when_it_is_off_by_one_and_no_label(peak, error, found):
-    vectors = twin(np.arange(peak + 1), dtype="int8")
-    errors = np.resize([error, 0, -1, 0, 0], peak + 1)
+def test_an_integer_is_rounded_when_it_is_a_few_steps_off_and_no_label(peak, error, found):
+    vectors = twin(np.linspace(0, peak, 32), dtype="int16")
+    errors = np.resize([0, error, 0, -1, 0], 32)
     assert patterns(vectors, lambda y, _: y + errors) == ["rounding"] * found
 
 
@@ -200,6 +204,10 @@ def test_an_end_is_up_to_a_quarter_from_the_edge_in_two_scenes(where, failing, f
         ([GAP] * 3 + [1] * 14, 2, []),
         ([16384, -16384, 16383, 1], 2, ["full_scale"]),
         ([16384, 16383, 1, 1], 2, []),
+        ([GAP, [GAP] * 4, 1, 1, 1], 1, ["missing"]),
+        ([[GAP, 20000, 1, 2]] * 2 + [1, 1], 2, ["missing"]),
+        ([20000, 20000, [0] * 4, [-5] * 4, [0, 9, 0, 0]], 2, []),
+        ([20000, 20000, [1, 2, 3, 4], [5, 6, 7, 8]], 2, []),
     ],
 )
 def test_a_kind_of_scene_is_blamed_only_where_enough_others_pass(inputs, failing, found):
@@ -207,20 +215,89 @@ def test_a_kind_of_scene_is_blamed_only_where_enough_others_pass(inputs, failing
     assert patterns(vectors, lambda y, n: garbled(y) if n < failing else y) == found
 
 
+def test_a_signal_that_has_settled_passes_in_the_middle_whatever_is_wrong():
+    decays = [scale * 0.2 ** np.arange(40) for scale in (1, 3, 7)]
+    vectors = twin(*decays, tolerance=Tolerance(abs=1e-4))
+    assert patterns(vectors, lambda y, _: y * 1.3 ** np.arange(40) * 0.7) == []
+
+
+def test_an_offset_in_a_logarithm_is_found_above_its_floor():
+    power = 10.0 ** np.random.default_rng(0).uniform(-12, 4, (3, 40))
+    vectors = twin(*np.log(power + 1e-9), tolerance=Tolerance(abs=1e-3))
+    (found,) = diagnosis(vectors, lambda _, n: np.log(4 * power[n] + 1e-9))
+    assert found.text.startswith("C is Python plus 1.38629 on every value of y but the lowest")
+    assert found.text.endswith("the rest lie at an edge or a limit.")
+
+
+@pytest.mark.parametrize(
+    ("mistake", "said"),
+    [
+        (lambda x: np.clip(x - 14, -128, 127).astype(int) + 128, "C is Python"),
+        (lambda x: np.clip(x / 2 - 14, -128, 127), "about 0.5 times as far from -14 as Python"),
+        (lambda x: (x - 14).astype(int), "only where Python stops at -128 or 127"),
+        (lambda x: np.clip(x - 14, -127, 127), "only where Python stops at -128:"),
+        (lambda x: np.clip(x - 14, -14, 127), "only where C stops at -14:"),
+    ],
+)
+def test_the_mistakes_of_a_quantiser(mistake, said):
+    x = np.random.default_rng(0).integers(-90, 91, (3, 60)) * 2.0
+    vectors = twin(*np.clip(x - 14, -128, 127), dtype="int8")
+    (found,) = diagnosis(vectors, lambda _, n: mistake(x[n]))
+    assert said in found.text
+
+
+def test_a_spectrums_first_and_last_bins_may_go_their_own_way():
+    weights = np.array([1, *[2] * 18, 1])
+    (found,) = diagnosis(twin(*noise(3, (20,))), lambda y, _: weights * np.sqrt(y))
+    assert "2^1 times the square root of Python on y[1] to y[18]" in found.text
+
+
+def test_two_outer_axes_may_have_changed_places():
+    (found,) = diagnosis(twin(*noise(2, (4, 5, 3))), lambda y, _: y.swapaxes(0, 1).reshape(y.shape))
+    assert "transposed in its axes 0 and 1" in found.text
+
+
+@pytest.mark.parametrize(("top", "found"), [(2**53, True), (2**53 + 2, False)])
+def test_integers_that_a_float_cannot_hold_get_no_hint(top, found):
+    vectors = twin([top, 4000, 6000, 8000], dtype="int64")
+    assert patterns(vectors, lambda y, _: 2 * y) == ["ratio"] * found
+
+
 def test_one_compiler_is_blamed_only_against_a_clean_run_of_the_same_scene():
     finding = Finding(Kind.MISMATCH, "wrong.", twin="t", toolchain="a", scene="s")
     bad = Run("t", "a", "a 1", (SceneOutcome("s", "it", 1, 1),), fuses=True)
     good = Run("t", "b", "b 1", (SceneOutcome("s", "it", 1, 0),))
 
-    def found(other, *findings):
-        result = builds.explained(Result("", (finding, *findings), runs=(bad, other)))
+    def found(other, *findings, **changes):
+        findings = (replace(finding, **changes), *findings)
+        result = builds.explained(Result("", findings, runs=(bad, other)))
         return [part.pattern.value for part in result.findings[0].diagnosis]
 
     assert found(good) == ["fma"]
+    logic = (Diagnosis(Pattern.REVERSED, "It is."),)
+    assert found(good, diagnosis=logic) == ["toolchain", "reversed"]
+    assert found(good, kind=Kind.CRASH) == ["toolchain"]
+    assert found(good, kind=Kind.CRASH, message="the sanitizer found it.") == []
     assert found(replace(good, fuses=True)) == ["toolchain"]
     assert found(replace(good, twin="other")) == []
     assert found(replace(good, scenes=(SceneOutcome("other", "it", 1, 0),))) == []
     assert found(good, replace(finding, toolchain="b", kind=Kind.CRASH)) == []
+
+
+@st.composite
+def odd_outputs(draw):
+    dtype, shape = draw(st.sampled_from(DTYPES)), draw(array_shapes(min_dims=0, min_side=0))
+    values = st.lists(arrays(dtype, shape), min_size=3, max_size=3)
+    return dtype, draw(values), draw(values)
+
+
+@settings(max_examples=150)
+@given(odd_outputs(), st.sampled_from([None, 2, -1, 0.5, 1e30, 1.0000001]))
+def test_no_values_however_odd_turn_a_failure_into_a_fault_of_ours(outputs, factor):
+    dtype, expected, got = outputs
+    vectors = twin(*expected, dtype=dtype, inputs=[GAP, 20000, 1], constants={"A": 10**400, "B": 0})
+    found = diagnosis(vectors, lambda y, n: got[n] if factor is None else y * np.float64(factor))
+    assert all(part.text.endswith(".") and "nan" not in part.text.split() for part in found)
 
 
 def corrupted(how, seed, share):

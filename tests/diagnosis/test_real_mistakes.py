@@ -26,8 +26,8 @@ HINTS = {
         "transposed": ("transposed", "12 rows of 3 column by column"),
         "reversed": ("reversed", "C writes axis 0 of table in reverse order"),
         "shifted": ("shifted", "shifted by one in axis 0 of table"),
-        "padding": ("ends", "wrong only in the last 1 of its 12 frames, in 5 scenes"),
-        "gap used": ("missing", "Only scenes with missing readings fail (gaps), and the 4 without"),
+        "padding": ("ends", "wrong only in the last of its 12 frames, in 5 scenes"),
+        "gap used": ("missing", "Only scenes with missing readings fail (gaps), and all 4 scenes"),
         "clipped": ("full_scale", "Only scenes with inputs near full scale fail (loud)"),
         "coarse": ("rounding", "just past the tolerance (at most 2 times)"),
     },
@@ -39,10 +39,10 @@ HINTS = {
         "power": ("square", "C is 2^-15 times the square of Python"),
         "reversed": ("reversed", "y[0] holds Python's y[47]"),
         "shifted": ("shifted", "shifted by one in y, so that y[1] holds Python's y[0]"),
-        "padding": ("ends", "wrong only in the first 2 of its up to 48 values"),
+        "padding": ("ends", "wrong only in the first 2 of its values"),
         "gap used": ("missing", "look at how the C handles the sentinel"),
-        "wraps": ("full_scale", "look for an overflow, or saturation on one side only"),
-        "floor": ("rounding", "just 1 past the tolerance, and below Python's"),
+        "wraps": ("full_scale", "only where Python stops at -32768 or 32767: look for an overflow"),
+        "floor": ("rounding", "off by at most 1, and below Python's"),
     },
     "heading": {
         "degrees": ("ratio", "C is 57.2958 times Python on angle: that is 180/pi"),
@@ -52,7 +52,7 @@ HINTS = {
         "bias": ("offset", "C is Python minus 0.2137, which is DECLINATION, on angle"),
         "power": ("square", "This fits all 4 wrong values of strength in 4 scenes."),
         "root": ("root", "C is the square root of Python on strength"),
-        "float": ("rounding", "that is rounding, not logic"),
+        "float": ("rounding", "no more than float32's rounding"),
     },
 }
 SCALE = "ch < CHANNELS_GX ? ACCEL_TICKS_PER_G : GYRO_TICKS_PER_DPS"
@@ -77,7 +77,7 @@ EDITS = {
         "C has swapped *_min with *_max",
     ),
     ("stats[s] : SENTINEL_MISSING", "stats[s] : 0"): ("missing", "(imu/all_missing)"),
-    ("window[i][ch] != SENTINEL_MISSING", "1"): ("missing", "and the 8 without pass"),
+    ("window[i][ch] != SENTINEL_MISSING", "1"): ("missing", "and all 8 scenes with none pass"),
     ("i < WINDOW_SAMPLES", "i < WINDOW_SAMPLES - 1"): None,
     ("min = units[0], max = units[0]", "min = 0, max = 0"): None,
 }

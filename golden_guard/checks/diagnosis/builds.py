@@ -1,4 +1,4 @@
-"""Diagnoses a mismatch that some builds of a twin show and others do not."""
+"""Diagnoses a mismatch or a crash that some builds of a twin show and others do not."""
 
 from __future__ import annotations
 
@@ -18,7 +18,7 @@ def explained(result: Result) -> Result:
     causes = {twin: _of_twin(result, twin) for twin in {run.twin for run in result.runs}}
 
     def again(finding: Finding) -> Finding:
-        if finding.kind is not Kind.MISMATCH or finding.twin not in causes:
+        if not _counts(finding) or finding.twin not in causes:
             return finding
         kept = [part for part in finding.diagnosis if part.pattern not in _OURS]
         return diagnosed(finding, list(filter(None, [causes[finding.twin], *kept])))
@@ -26,20 +26,27 @@ def explained(result: Result) -> Result:
     return replace(result, findings=tuple(map(again, result.findings)))
 
 
+def _counts(finding: Finding) -> bool:
+    """What a sanitizer finds is there in every build, and needs no guess."""
+    return finding.kind in (Kind.MISMATCH, Kind.CRASH) and "sanitizer" not in finding.message
+
+
 def _of_twin(result: Result, twin: str) -> Diagnosis | None:
     runs = [(run, result.findings_of(run)) for run in result.runs if run.twin == twin]
-    mismatches = [f for _, found in runs for f in found if f.kind is Kind.MISMATCH]
-    scenes = {finding.scene for finding in mismatches}
-    failing = [run for run, found in runs if any(f.kind is Kind.MISMATCH for f in found)]
+    failures = [f for _, found in runs for f in found if _counts(f)]
+    scenes = {finding.scene for finding in failures}
+    failing = [run for run, found in runs if any(_counts(f) for f in found)]
     passing = [run for run, found in runs if not found and scenes <= {s.name for s in run.scenes}]
     if not (failing and passing):
         return None
     fact = f"The same source fails only on {_named(failing)}, and passes on {_named(passing)}"
-    if all(run.fuses for run in failing) and not any(run.fuses for run in passing):
+    seen = {part.pattern for finding in failures for part in finding.diagnosis} - {*_OURS}
+    may_be_rounding = seen <= {Pattern.ROUNDING} and all(f.kind is Kind.MISMATCH for f in failures)
+    if may_be_rounding and all(r.fuses for r in failing) and not any(r.fuses for r in passing):
         return Diagnosis(
             Pattern.FMA,
-            f"{fact}: that is the rounding of fused multiply-add, not logic. Look for a difference"
-            " of nearly equal products, or build the firmware with -ffp-contract=off.",
+            f"{fact}: that points to the rounding of fused multiply-add, not to logic. Look for a"
+            " difference of nearly equal products, or build the firmware with -ffp-contract=off.",
         )
     return Diagnosis(
         Pattern.TOOLCHAIN,

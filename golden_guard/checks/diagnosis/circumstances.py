@@ -13,98 +13,118 @@ from golden_guard.checks.diagnosis import readings
 from golden_guard.checks.diagnosis.evidence import Evidence
 from golden_guard.findings import Diagnosis, Pattern
 from golden_guard.twin.dtypes import Array
+from golden_guard.twin.tolerance import peak
 from golden_guard.vectors.model import Golden, Vectors
 
 NEAR_FULL_SCALE = 0.5
 CHANCE = 0.02  # that as many scenes, picked blindly, would all be of the kind
+TELLING = 100  # times its tolerance, for an output whose passing says something
 
 
 @dataclass(frozen=True)
-class _Kind:
-    pattern: Pattern
-    name: str
-    advice: str
-    shows: Callable[[Evidence], Array]  # which values bear its mark
+class Outcomes:
+    failed: Sequence[Golden]
+    passed: Sequence[Golden]
+    outputs: Sequence[Evidence]  # those with a wrong value
+    vectors: Vectors
+
+    @property
+    def wrong(self) -> int:
+        return sum(int(evidence.wrong.sum()) for evidence in self.outputs)
 
 
-def diagnosis(
-    failed: Sequence[Golden],
-    passed: Sequence[Golden],
-    outputs: Sequence[Evidence],
-    vectors: Vectors,
-) -> Diagnosis | None:
-    """`outputs` are those with a wrong value."""
-    ports = vectors.interface.inputs
-    scales = {port: readings.full_scale(port, vectors) for port in ports if port.shape}
+def diagnosis(outcomes: Outcomes) -> Diagnosis | None:
+    """A sentinel is the rarer thing, so it is the likelier cause where both fit."""
+    return _missing(outcomes) or _full_scale(outcomes)
 
-    def has_gaps(scene: Golden) -> bool:
-        return any(readings.missing(port, scene).any() for port in ports)
+
+def _missing(outcomes: Outcomes) -> Diagnosis | None:
+    ports = outcomes.vectors.interface.inputs
+
+    def kinds(scene: Golden) -> set[bool]:
+        """For each channel with a gap, whether it has no reading at all. C treats those apart."""
+        masks = (np.atleast_1d(readings.missing(port, scene)) for port in ports)
+        return {bool(n == len(mask)) for mask in masks for n in np.ravel(mask.sum(axis=0)) if n}
+
+    if not all(map(kinds, outcomes.failed)):
+        return None
+    failing = set().union(*map(kinds, outcomes.failed))
+    others = [scene for scene in outcomes.passed if not kinds(scene)]
+    spared = sum(not failing.isdisjoint(kinds(scene)) for scene in outcomes.passed)
+    if not _is_no_accident(outcomes, spared, others, _shows_a_sentinel):
+        return None
+    advice = "look at how the C handles the sentinel"
+    return Diagnosis(Pattern.MISSING, f"{_only(outcomes, 'missing readings', others)}: {advice}.")
+
+
+def _full_scale(outcomes: Outcomes) -> Diagnosis | None:
+    ports = [port for port in outcomes.vectors.interface.inputs if port.shape]
 
     def is_loud(scene: Golden) -> bool:
-        peaks = ((readings.largest(port, scene), top) for port, top in scales.items())
-        return any(0 < NEAR_FULL_SCALE * top <= peak for peak, top in peaks)
+        scales = ((readings.largest(port, scene), readings.full_scale(port)) for port in ports)
+        return any(0 < NEAR_FULL_SCALE * top <= largest for largest, top in scales)
 
-    found = []
-    for kind, is_of_kind in ((_MISSING, has_gaps), (_FULL_SCALE, is_loud)):
-        others = sum(not is_of_kind(scene) for scene in passed)
-        counts = len(failed), len(passed) - others, others
-        if all(map(is_of_kind, failed)) and _is_no_accident(*counts, outputs, kind.shows):
-            which = words.listed((scene.name for scene in failed), most=3)
-            fact = f"Only scenes with {kind.name} fail ({which}), and the {others} without pass"
-            found.append(Diagnosis(kind.pattern, f"{fact}: {kind.advice}."))
-    return found[0] if len(found) == 1 else None
+    def has_negatives(scene: Golden) -> bool:
+        return any(np.any(readings.valid(port, scene) < 0) for port in ports)
 
-
-def _is_no_accident(
-    failed: int,
-    spared: int,
-    others: int,
-    outputs: Sequence[Evidence],
-    shows: Callable[[Evidence], Array],
-) -> bool:
-    """`spared` scenes are of the kind and pass; `others` are not of it."""
-    if others < 2:
-        return False
-    wrong = sum(int(evidence.wrong.sum()) for evidence in outputs)
-    if outputs and all(shows(evidence)[evidence.wrong].all() for evidence in outputs):
-        return wrong > 1 or not outputs[0].output.shape
-    if not spared:
-        return failed > 1 or (
-            others > 2 and _is_more_than_a_stray(wrong, outputs, 1 / (others + 1))
-        )
-    return (
-        math.comb(failed + spared, failed) / math.comb(failed + spared + others, failed) <= CHANCE
+    others = [scene for scene in outcomes.passed if not is_loud(scene)]
+    may_be_the_sign = all(map(has_negatives, outcomes.failed)) and not any(
+        map(has_negatives, others)
+    )
+    if may_be_the_sign or not all(map(is_loud, outcomes.failed)):
+        return None
+    if not _is_no_accident(outcomes, len(outcomes.passed) - len(others), others, _shows_a_wrap):
+        return None
+    fact = _only(outcomes, "inputs near full scale", others)
+    return Diagnosis(
+        Pattern.FULL_SCALE, f"{fact}: look for an overflow, or saturation on one side only."
     )
 
 
-def _is_more_than_a_stray(wrong: int, outputs: Sequence[Evidence], share: float) -> bool:
-    """A few stray values may well all fall into one scene, which is `share` of the scenes."""
-    size = sum(s.got.size for evidence in outputs for s in evidence.samples if s.wrong.any())
-    return not outputs or share**wrong <= CHANCE / 10 or wrong >= max(2, size / 2)
+def _only(outcomes: Outcomes, kind: str, others: Sequence[Golden]) -> str:
+    which = words.listed((scene.name for scene in outcomes.failed), most=3)
+    return f"Only scenes with {kind} fail ({which}), and all {len(others)} scenes with none pass"
+
+
+def _is_no_accident(
+    outcomes: Outcomes, spared: int, others: Sequence[Golden], shows: Callable[[Evidence], Array]
+) -> bool:
+    """`spared` scenes are of the kind and pass; `others` are not of it."""
+    outputs, failed = outcomes.outputs, len(outcomes.failed)
+    if len(others) < 2:
+        return False
+    if outputs and all(shows(evidence)[evidence.wrong].all() for evidence in outputs):
+        return outcomes.wrong > 1 or not outputs[0].output.shape
+    if not any(_is_telling(scene, outcomes) for scene in others):
+        return False
+    if spared:
+        of_the_kind = failed + spared
+        return (
+            math.comb(of_the_kind, failed) / math.comb(of_the_kind + len(others), failed) <= CHANCE
+        )
+    return failed > 1 or (len(others) > 2 and _is_more_than_a_stray(outcomes, len(others) + 1))
+
+
+def _is_telling(scene: Golden, outcomes: Outcomes) -> bool:
+    """Most wrong code gets silence, a constant and an impulse right."""
+    inputs = (values for values in scene.inputs.values() if values.size > 1)
+    if not any(np.unique(values).size >= min(values.size, 4) for values in inputs):
+        return False
+    tops = ((e.output, peak(scene.expected[e.output.name].astype(float))) for e in outcomes.outputs)
+    return all(top > TELLING * output.tolerance.abs for output, top in tops)
+
+
+def _is_more_than_a_stray(outcomes: Outcomes, scenes: int) -> bool:
+    """A few stray values may well all fall into one scene."""
+    wrong = outcomes.wrong
+    size = sum(s.got.size for e in outcomes.outputs for s in e.samples if s.wrong.any())
+    return not outcomes.outputs or (1 / scenes) ** wrong <= CHANCE / 10 or wrong >= max(2, size / 2)
 
 
 def _shows_a_sentinel(evidence: Evidence) -> Array:
     sides = np.stack([evidence.got, evidence.expected])
-    return np.asarray(
-        (np.isin(sides, readings.sentinels(evidence.vectors)) | np.isnan(sides)).any(0)
-    )
+    return np.asarray((np.isin(sides, evidence.sentinels) | np.isnan(sides)).any(axis=0))
 
 
-def _shows_a_rail(evidence: Evidence) -> Array:
-    """One side stops at its type's limit, or has wrapped round."""
-    if evidence.is_float:
-        return np.asarray(np.isinf(evidence.got))
-    rails = [rail for rail in evidence.rails if rail]
-    at_a_rail = np.isin(evidence.got, rails) | np.isin(evidence.expected, rails)
-    return np.asarray(at_a_rail | (evidence.error % 2**16 == 0))
-
-
-_MISSING = _Kind(
-    Pattern.MISSING, "missing readings", "look at how the C handles the sentinel", _shows_a_sentinel
-)
-_FULL_SCALE = _Kind(
-    Pattern.FULL_SCALE,
-    "inputs near full scale",
-    "look for an overflow, or saturation on one side only",
-    _shows_a_rail,
-)
+def _shows_a_wrap(evidence: Evidence) -> Array:
+    return np.asarray(np.isinf(evidence.got) if evidence.is_float else evidence.error % 2**16 == 0)

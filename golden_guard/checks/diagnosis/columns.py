@@ -32,8 +32,18 @@ def scopes(evidence: Evidence, failing: Sequence[int], alone: bool) -> Iterator[
         whole = f"every value of {output.name}" if output.shape else output.name
         yield Scope(np.ones(column.shape, bool), whole)
     if column.any() or output.names:
-        lanes = (lane(output, len(output.shape) - 1, index) for index in failing)
-        yield Scope(np.isin(column, failing), words.listed(lanes, most=_LISTED))
+        yield Scope(np.isin(column, failing), _listed(output, failing))
+    # A spectrum's first and last bins are scaled in a way of their own.
+    if alone and not output.names and len(failing) > 2 * _LISTED:
+        inner = [index for index in failing if 0 < index < column.max()]
+        yield Scope(np.isin(column, inner), _listed(output, inner))
+
+
+def _listed(output: Output, chosen: Sequence[int]) -> str:
+    axis = len(output.shape) - 1
+    if len(chosen) > _LISTED and chosen[-1] - chosen[0] == len(chosen) - 1:
+        return f"{lane(output, axis, chosen[0])} to {lane(output, axis, chosen[-1])}"
+    return words.listed((lane(output, axis, index) for index in chosen), most=_LISTED)
 
 
 def glob(names: Sequence[str], chosen: Sequence[int]) -> tuple[str, list[int]] | None:

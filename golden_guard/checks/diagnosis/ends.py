@@ -11,7 +11,8 @@ from golden_guard.twin.dtypes import Array
 
 SHORTEST = 6  # of an axis that has ends and a middle
 END = 1 / 4  # of the axis
-CHANCE = 0.01  # that scattered faults would keep to the ends as well
+LIVELY = 0.2  # of all the change in a scene, that its passing middle must show
+CHANCE = 0.001  # that scattered faults would keep to the ends as well
 
 
 def diagnosis(evidence: Evidence) -> Diagnosis | None:
@@ -33,15 +34,27 @@ def _along(evidence: Evidence, axis: int) -> Diagnosis | None:
     if any(counts[first : max(len(counts) - last, 0)].any() for counts in frames):
         return None
     chance = np.prod([min((first + last) / len(c), 1) ** float(c.sum()) for c in judged])
-    if chance > CHANCE:
+    lively = sum(
+        _goes_on(np.moveaxis(s.expected, axis, 0), first, last)
+        for s in evidence.samples
+        if s.wrong.any()
+    )
+    if chance > CHANCE or not lively:
         return None
-    ends = [f"the {end} {n}" for end, n in (("first", first), ("last", last)) if n]
+    ends = [f"the {end}{f' {n}' * (n > 1)}" for end, n in (("first", first), ("last", last)) if n]
     unit = "values" if len(output.shape) == 1 else f"places on axis {axis}" if axis else "frames"
-    length = f"{'up to ' * (len(set(map(len, frames))) > 1)}{longest:,}"
-    fact = f"{output.name} is wrong only in {words.listed(ends)} of its {length} {unit}"
+    length = f"{longest:,} " * (len(set(map(len, frames))) == 1)
+    fact = f"{output.name} is wrong only in {words.listed(ends)} of its {length}{unit}"
     causes = ["padding", *["the initial state"] * bool(first), *["a loop's bound"] * bool(last)]
     advice = f"look at how the C treats the ends, such as {words.listed(causes, 'or')}"
     return Diagnosis(Pattern.ENDS, f"{fact}, in {words.count(len(frames), 'scene')}: {advice}.")
+
+
+def _goes_on(expected: Array, first: int, last: int) -> bool:
+    """Where a signal has died away or settled, its middle passes whatever is wrong."""
+    middle = expected[first : max(len(expected) - last, 0)].astype(np.float64)
+    changes = np.ptp(middle, axis=0).sum() if middle.size else 0
+    return bool(changes > LIVELY * np.ptp(expected.astype(np.float64), axis=0).sum())
 
 
 def _depth(scenes: list[Array]) -> int | None:
@@ -51,4 +64,5 @@ def _depth(scenes: list[Array]) -> int | None:
     }
     depth = max(failing, default=-1) + 1
     is_band = min(failing, default=0) <= depth // 4 and len(failing) >= 0.75 * depth
-    return depth if is_band else None
+    is_repeated = depth == 0 or sum(bool(counts[:depth].any()) for counts in scenes) > 1
+    return depth if is_band and is_repeated else None

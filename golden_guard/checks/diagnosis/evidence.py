@@ -17,6 +17,7 @@ from golden_guard.vectors.model import Golden, Vectors
 FLOAT_NOISE = 1e-6  # of a value: a few roundings in float32
 UNEXPLAINED = 0.1  # the most of the error that a theory may leave
 WITNESSES = 3  # different wrong values that a theory must predict
+MOST_STEPS = 4  # of an integer, that rounding may account for
 GLIMPSE = 2000  # wrong values, and as many right ones
 
 
@@ -54,6 +55,10 @@ class Evidence:
         self.is_float = is_float(output.dtype)
         limits = np.finfo(output.dtype) if self.is_float else np.iinfo(output.dtype)
         self.rails = float(limits.min), float(limits.max)
+        inputs = vectors.interface.inputs
+        self.sentinels = [float(port.missing) for port in inputs if port.missing is not None]
+        # A filter in fixed point carries its roundings along; a count or a label has none to carry.
+        self.steps = float(np.clip(np.abs(self.expected).max() // 1000, 1, MOST_STEPS))
 
     def glimpse(self) -> Evidence | None:
         """A few of very many values, on which a false theory about values fails just as well."""
@@ -66,9 +71,12 @@ class Evidence:
             setattr(few, name, getattr(self, name)[chosen])
         return few
 
+    def is_clipped(self, values: Array) -> Array:
+        return np.asarray(np.isin(values, self.rails) & (values != 0))
+
     def slack(self, values: Array) -> Array:
         """How far correct C may be from these values, with what rounding adds."""
-        step = FLOAT_NOISE * np.abs(values) + 1e-37 if self.is_float else 1.0
+        step = FLOAT_NOISE * np.abs(values) + 1e-37 if self.is_float else self.steps
         return np.asarray(self.output.tolerance.allowed(values) + step)
 
     def each(self, per_sample: Sequence[float] | Array) -> Array:
@@ -98,8 +106,9 @@ class Evidence:
         scenes = len(np.unique(self.scene[theory.covers]))
         share = f"all {wrong:,}" if covered == wrong else f"{covered:,} of the {wrong:,}"
         where = f"of {self.output.name} " * (len(self.vectors.interface.outputs) > 1)
-        seen = f"This fits {share} wrong values {where}in {words.count(scenes, 'scene')}."
-        return Diagnosis(theory.pattern, f"{theory.claim} {seen}")
+        seen = f"This fits {share} wrong values {where}in {words.count(scenes, 'scene')}"
+        rest = "; the rest lie at an edge or a limit" * (covered < wrong)
+        return Diagnosis(theory.pattern, f"{theory.claim} {seen}{rest}.")
 
 
 def _differ(values: Array, least: int) -> bool:

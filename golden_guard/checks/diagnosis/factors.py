@@ -69,8 +69,11 @@ def _full_scale(n: int, text: str = "{}/{}", power: int = 1) -> Factor:
 
 
 _COMMON = (
-    Factor(2, "2^1", "2^-1", "a shift, a one-sided spectrum, or 20 log against 10 log"),
-    *(Factor(2**n, f"2^{n}", f"2^-{n}", "a shift or a fixed-point scale") for n in range(2, 33)),
+    Factor(2, "2^1", "2^-1", "as from a shift, a one-sided spectrum or 20 log for 10 log"),
+    *(
+        Factor(2**n, f"2^{n}", f"2^-{n}", "as from a shift or a fixed-point scale")
+        for n in range(2, 33)
+    ),
     *(Factor(10**n, f"10^{n}", f"10^-{n}", "another unit") for n in range(1, 10)),
     *(_full_scale(2**bits) for bits in (7, 8, 10, 11, 12, 15, 16)),
     _full_scale(2**15, "({}/{})^2", 2),

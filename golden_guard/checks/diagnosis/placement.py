@@ -6,6 +6,7 @@ import math
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
+from itertools import combinations
 
 import numpy as np
 
@@ -39,7 +40,7 @@ def theory(evidence: Evidence) -> Theory | None:
     probe = max(evidence.samples, key=lambda s: np.unique(s.expected[s.wrong]).size)
     if not evidence.output.shape:
         return None
-    families = (_transposed, _reversed, _shifted, _swapped)
+    families = (_transposed, _axes_exchanged, _reversed, _shifted, _swapped)
     moves = (move for family in families for move in family(evidence, probe))
     likely = (move for move in moves if _fits(evidence, probe, move))
     return next(filter(None, (_tested(evidence, probe, move) for move in likely)), None)
@@ -58,7 +59,7 @@ def _near(evidence: Evidence, got: Array, expected: Array) -> Array:
 
 def _slack(evidence: Evidence, values: Array) -> Array:
     """Moving an integer does not round it."""
-    return evidence.slack(values) - (0 if evidence.is_float else 0.5)
+    return evidence.slack(values) - (0 if evidence.is_float else evidence.steps - 0.5)
 
 
 def _fits(evidence: Evidence, probe: Sample, move: _Move) -> bool:
@@ -100,6 +101,12 @@ def _transposed(evidence: Evidence, probe: Sample) -> Iterator[_Move]:
                 layout = f"Python's {rows} rows of {size // rows} column by column"
                 fact = f"C's {evidence.output.name} is transposed. It has {layout}"
                 yield _Move(Pattern.TRANSPOSED, fact, partial(_transpose, axis, shape))
+
+
+def _axes_exchanged(evidence: Evidence, probe: Sample) -> Iterator[_Move]:
+    for a, b in combinations(range(probe.got.ndim), 2) if probe.got.ndim > 2 else ():
+        fact = f"C's {evidence.output.name} is transposed in its axes {a} and {b}"
+        yield _Move(Pattern.TRANSPOSED, fact, partial(np.swapaxes, axis1=a, axis2=b))
 
 
 def _transpose(axis: int, shape: tuple[int, int], places: Array) -> Array:

@@ -13,10 +13,6 @@ _FRAME = 16  # a shorter axis or a smaller constant more likely counts channels 
 _MOST_COUNTS = 16
 
 
-def sentinels(vectors: Vectors) -> list[float]:
-    return [float(port.missing) for port in vectors.interface.inputs if port.missing is not None]
-
-
 def missing(port: Input, scene: Golden) -> Array:
     values = scene.inputs[port.name]
     if port.missing is None:
@@ -25,17 +21,18 @@ def missing(port: Input, scene: Golden) -> Array:
     return np.asarray(np.isnan(values) if np.isnan(sentinel) else values == sentinel)
 
 
+def valid(port: Input, scene: Golden) -> Array:
+    return np.asarray(scene.inputs[port.name][~missing(port, scene)], np.float64)
+
+
 def largest(port: Input, scene: Golden) -> float:
-    return float(peak(scene.inputs[port.name][~missing(port, scene)].astype(np.float64)))
+    return float(peak(valid(port, scene)))
 
 
-def full_scale(port: Input, vectors: Vectors) -> float:
-    """Where nothing bounds an input, the most that any scene gives it."""
+def full_scale(port: Input) -> float:
     if port.range:
         return float(max(map(abs, port.range)))
-    if is_float(port.dtype) or np.dtype(port.dtype).itemsize > 2:
-        return max(largest(port, scene) for scene in vectors.scenes)
-    return float(np.iinfo(port.dtype).max)
+    return float(np.finfo(port.dtype).max if is_float(port.dtype) else np.iinfo(port.dtype).max)
 
 
 def counts(scene: Golden, vectors: Vectors) -> set[int]:

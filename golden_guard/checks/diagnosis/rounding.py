@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import numpy as np
 
-from golden_guard.checks.diagnosis import readings
 from golden_guard.checks.diagnosis.evidence import FLOAT_NOISE, WITNESSES, Evidence
 from golden_guard.findings import Diagnosis, Pattern
 from golden_guard.twin.dtypes import Array
@@ -12,6 +11,7 @@ from golden_guard.twin.dtypes import Array
 JUST_PAST = 4  # times the tolerance
 SMALL = 1e-3  # of the signal: a larger error is no rounding, however loose the tolerance
 FLOAT32 = 4 * FLOAT_NOISE  # of the signal: a smaller one is, however tight
+LEAST_VALUES = 8
 LEAST_PEAK = 32  # in smaller integers, such as labels and counts, 1 is no rounding
 
 
@@ -32,17 +32,17 @@ def _of_floats(evidence: Evidence, allowed: Array) -> str | None:
     if not np.all(just_past | (error <= FLOAT32 * signal)):
         return None
     size = f"off by at most {np.max(error / np.maximum(signal, 1e-300)):.1e} of the signal"
+    fact = f"{size}, which is no more than float32's rounding"
     if just_past.all():
-        size = f"just past the tolerance (at most {np.max(error / allowed):.2g} times), and {size}"
-    return (
-        f"are {size}: that is rounding, not logic. Look for float against double, another order"
-        " of summation, or an approximate function."
-    )
+        times = f"at most {np.max(error / allowed):.2g} times"
+        fact = f"just past the tolerance ({times}), and {size}: that is rounding, not logic"
+    advice = "Look for float against double, another order of summation, or an approximate function"
+    return f"are {fact}. {advice}."
 
 
 def _signal(evidence: Evidence) -> Array:
     """The size of what each value was computed from: columns may each have a unit of their own."""
-    is_sentinel = np.isin(evidence.expected, readings.sentinels(evidence.vectors))
+    is_sentinel = np.isin(evidence.expected, evidence.sentinels)
     sizes = np.where(is_sentinel | ~np.isfinite(evidence.expected), 0, np.abs(evidence.expected))
     column = evidence.column
     by_column = np.zeros(column.max() + 1)
@@ -53,10 +53,9 @@ def _signal(evidence: Evidence) -> Array:
 
 def _of_integers(evidence: Evidence, allowed: Array) -> str | None:
     got, expected = evidence.got[evidence.wrong], evidence.expected[evidence.wrong]
-    is_one_past = np.all(evidence.error <= np.floor(allowed) + 1)
-    if not is_one_past or np.unique(evidence.expected).size < LEAST_PEAK / 4:
-        return None
-    if np.abs(evidence.expected).max() < LEAST_PEAK:
+    past = float(np.max(evidence.error - np.floor(allowed)))
+    is_a_signal = np.unique(evidence.expected).size >= LEAST_VALUES
+    if past > evidence.steps or not is_a_signal or np.abs(evidence.expected).max() < LEAST_PEAK:
         return None
     leanings = {
         "below Python's, as after a shift or a floor": got < expected,
@@ -65,6 +64,6 @@ def _of_integers(evidence: Evidence, allowed: Array) -> str | None:
     }
     leaning = next((f", and {text}" for text, holds in leanings.items() if holds.all()), "")
     return (
-        f"are just 1 past the tolerance{leaning}: that is rounding, not logic. Look for a side"
-        " that truncates where the other rounds."
+        f"are off by at most {evidence.error.max():.0f}{leaning}. Unless they are counts, that is"
+        " rounding, not logic: look for a side that truncates where the other rounds."
     )

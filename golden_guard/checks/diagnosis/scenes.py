@@ -6,7 +6,14 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from golden_guard.checks.diagnosis import arithmetic, circumstances, ends, placement, rounding
+from golden_guard.checks.diagnosis import (
+    arithmetic,
+    circumstances,
+    clipping,
+    ends,
+    placement,
+    rounding,
+)
 from golden_guard.checks.diagnosis.evidence import Evidence, Sample
 from golden_guard.checks.diagnosis.hints import diagnosed
 from golden_guard.findings import Diagnosis, Finding, Kind
@@ -24,12 +31,8 @@ def explained(
         return list(findings)
     with np.errstate(all="ignore"):
         outputs = _with_wrong_values(compared, vectors)
-        exact = {name: _of_values(evidence) for name, evidence in outputs.items()}
         common = _of_inputs(by_scene, compared, list(outputs.values()), vectors)
-        causes = {
-            name: exact[name] or common or ends.diagnosis(evidence)
-            for name, evidence in outputs.items()
-        }
+        causes = {name: _of_output(evidence, common) for name, evidence in outputs.items()}
 
     def of_scene(scene: str) -> list[Diagnosis]:
         wrong = [name for name, sample in compared.get(scene, {}).items() if sample.wrong.any()]
@@ -48,14 +51,20 @@ def _with_wrong_values(compared: Mapping[str, Samples], vectors: Vectors) -> dic
     return found
 
 
-def _of_values(evidence: Evidence) -> Diagnosis | None:
-    """Where two theories predict as much, the scenes cannot tell them apart."""
+def _of_output(evidence: Evidence, of_inputs: Diagnosis | None) -> Diagnosis | None:
+    if not evidence.is_float and np.abs(evidence.expected).max() > 2**53:
+        return None  # as floats, these are not the values any more
     theories = list(filter(None, [*arithmetic.theories(evidence), placement.theory(evidence)]))
-    if not theories:
-        return rounding.diagnosis(evidence)
-    most = max(theory.covers.sum() for theory in theories)
-    best, *tied = (theory for theory in theories if theory.covers.sum() == most)
-    return None if tied else evidence.diagnosis(best)
+    if theories:
+        most = max(theory.covers.sum() for theory in theories)
+        best, *tied = (theory for theory in theories if theory.covers.sum() == most)
+        # Where two predict as much, the scenes cannot tell them apart.
+        return of_inputs if tied else evidence.diagnosis(best)
+    if theory := clipping.theory(evidence) or arithmetic.about_a_zero_point(evidence):
+        return evidence.diagnosis(theory)
+    # A float's rounding grows with the input, and an integer's would show in every scene.
+    small = rounding.diagnosis(evidence) if evidence.is_float or not of_inputs else None
+    return small or of_inputs or ends.diagnosis(evidence)
 
 
 def _of_inputs(
@@ -70,4 +79,5 @@ def _of_inputs(
     passed = [
         scenes[name] for name, samples in compared.items() if samples and name not in findings
     ]
-    return circumstances.diagnosis([scenes[name] for name in findings], passed, outputs, vectors)
+    failed = [scenes[name] for name in findings]
+    return circumstances.diagnosis(circumstances.Outcomes(failed, passed, outputs, vectors))
