@@ -12,7 +12,7 @@ from golden_guard.checks.diagnosis import builds
 from golden_guard.errors import Problems, Stop
 from golden_guard.files import shown
 from golden_guard.findings import Finding, Kind
-from golden_guard.operations import result_file
+from golden_guard.operations import lost_legs, result_file
 from golden_guard.result import Build, Result, merge
 
 MAX_FILES = 1024
@@ -31,8 +31,7 @@ def report(paths: Sequence[Path], expected: Sequence[str] = ()) -> Result:
             legs.append(result_file.read(file))
     checked = [leg for leg in legs if leg.findings or leg.fresh or leg.runs]
     names = list(dict.fromkeys(leg.name for leg in checked))
-    missing = [name for name in expected if not any(f"/{n}".endswith(f"/{name}") for n in names)]
-    missing += _uncounted(checked) if not missing else []
+    missing = lost_legs.among(checked, expected)
     problems.add(*(_no_result(name, names) for name in missing))
     if not (checked or problems):
         problems.add(Finding(Kind.COULD_NOT_CHECK, "these results hold a diff, and no check."))
@@ -53,14 +52,6 @@ def _refuse_too_much(files: Sequence[Path]) -> None:
     if len(files) > MAX_FILES or sum(f.stat().st_size for f in files if f.is_file()) > MAX_BYTES:
         fact = f"a report takes up to {MAX_FILES:,} results, of {MAX_BYTES >> 20} MB in all."
         raise Stop(Finding(Kind.COULD_NOT_CHECK, fact, "Is there something else among them?"))
-
-
-def _uncounted(results: Sequence[Result]) -> list[str]:
-    arrived: dict[tuple[str, int], set[str]] = {}
-    for place in filter(None, (result.matrix for result in results)):
-        arrived.setdefault((place.job, place.legs), set()).add(place.leg)
-    lost = ((job, legs, legs - len(seen)) for (job, legs), seen in arrived.items())
-    return [f"{n} of the {legs} legs of {job}" for job, legs, n in lost if n > 0]
 
 
 def _no_result(name: str, names: Sequence[str]) -> Finding:

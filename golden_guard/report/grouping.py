@@ -115,7 +115,7 @@ def outside_runs(result: Result) -> list[Finding]:
 def place(finding: Finding, result: Result) -> str:
     """The file and line; else the twin, where there is more than one."""
     if finding.file:
-        is_named = finding.message.startswith(f"{finding.file} ")
+        is_named = finding.kind is Kind.MOVED and finding.message.startswith(f"{finding.file} ")
         return "" if is_named else finding.file + (f":{finding.line}" if finding.line else "")
     return (finding.twin or "") if has_several_twins(result) else ""
 

@@ -1,9 +1,13 @@
 import json
+from dataclasses import replace
 
 import pytest
 
 from golden_guard.findings import Exit
+from golden_guard.report import json_result
+from golden_guard.result import MatrixLeg
 from tests.support.project import PROGRAM, kinds
+from tests.support.results import GREEN
 from tests.support.tools import needs
 from tests.support.twins import write_twice
 
@@ -161,3 +165,23 @@ def test_a_diff_joins_a_report_and_is_no_pass_by_itself(legs):
     assert legs.run("report", "diff.json").code == Exit.UNCHECKED
     legs.ok("report", "legs", "diff.json", "--markdown", "comment.md")
     assert "This twin is new." in legs.read("comment.md")
+
+
+@pytest.mark.parametrize(
+    ("legs", "expect", "missing"),
+    [
+        (4, "gcc clang", ["mac/gcc"]),
+        (0, "gcc clang", ["mac/gcc"]),  # the runner gave no count
+        (3, "gcc clang", []),  # the matrix excludes it
+        (4, "", ["1 of the 4 legs of test"]),
+        (3, "", []),
+        (0, "linux/gcc linux/clang mac/clang", []),
+        (3, "tcc", ["tcc"]),
+    ],
+)
+def test_a_lost_leg_of_os_by_cc_is_named_or_else_counted(project, legs, expect, missing):
+    for number, name in enumerate(["linux/gcc", "linux/clang", "mac/clang"]):
+        result = replace(GREEN, name=name, matrix=MatrixLeg("test", name, legs))
+        project.write(f"{number}.json", json_result.render(result))
+    merged = project.result("report", ".", *(f"--expect={name}" for name in expect.split()))
+    assert (merged["missing"], merged["ok"]) == (missing, not missing)
