@@ -145,6 +145,12 @@ def test_a_shift_is_found_up_to_half_the_length(step, found):
     assert [f"shifted by {step} in y" in text for text in texts] == [True] * found
 
 
+@pytest.mark.parametrize(("places", "found"), [(64, True), (66, False)])
+def test_up_to_64_places_may_be_swapped(places, found):
+    order = [n ^ 1 if n < places else n for n in range(70)]
+    assert patterns(twin(*noise(2, (70,))), lambda y, _: y[order]) == ["swapped"] * found
+
+
 @pytest.mark.parametrize(("excess", "found"), [(3.9, True), (4.1, False)])
 def test_just_past_the_tolerance_ends_at_four_times(excess, found):
     errors = scattered(excess * 1e-5)

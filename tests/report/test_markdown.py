@@ -8,8 +8,8 @@ from markdown_it import MarkdownIt
 
 from golden_guard.findings import Finding, Kind
 from golden_guard.report import markdown
-from golden_guard.result import Result, Run, SceneOutcome, merge
-from tests.support.results import HOSTILE, everywhere, leg
+from golden_guard.result import Change, Result, Run, SceneOutcome, Sort, TwinDiff, merge
+from tests.support.results import HOSTILE, everywhere, leg, red
 from tests.support.tools import needs
 from tests.support.twins import write_copier, write_twice
 
@@ -156,11 +156,37 @@ def test_a_comment_is_cut_only_past_its_room_and_then_keeps_the_verdict_and_the_
     assert cut.count("<details>") == cut.count("</details>") == 1
 
 
-@pytest.mark.parametrize(("scenes", "rest"), [(12, False), (13, True)])
-def test_twelve_failures_are_told_in_full(scenes, rest):
-    body = markdown.render(merge(leg(f"cc{n}", scene=f"scene{n}") for n in range(scenes)))
-    assert body.count("What it catches:") == 12
-    assert ("The job's log has 1 more failure." in body) == rest
+def with_scenes(count, cc="gcc", failing=None):
+    parts = [leg(cc, scene=f"s{n}") for n in range(count)]
+    run = replace(parts[0].runs[0], scenes=tuple(part.runs[0].scenes[0] for part in parts))
+    failed = parts if failing is None else [parts[failing]]
+    return Result(cc, tuple(part.findings[0] for part in failed), runs=(run,))
+
+
+def with_removed(twins, scenes):
+    changes = tuple(Change(Sort.REMOVED, "it", f"s{n}") for n in range(scenes))
+    return Result(diffs=tuple(TwinDiff(f"t{n}", "kept", changes) for n in range(twins)))
+
+
+@pytest.mark.parametrize(
+    ("limit", "result", "past_it"),
+    [
+        (12, with_scenes, "The job's log has 1 more failure."),
+        (15, with_scenes, "| 1 more failed scene |"),
+        (8, lambda n: merge(with_scenes(9, f"cc{k}", k) for k in range(n)), "1 more outcome."),
+        (5, lambda n: merge(leg("cc", twin=f"t{k}") for k in range(n)), "1 more failing twin."),
+        (5, lambda n: merge(passing("cc", f"t{k}") for k in range(n)), "twins pass</summary>"),
+        (20, lambda n: merge(red(f"{k}.") for k in range(n)), "1 more finding."),
+        (10, lambda n: with_removed(n, 1), "1 more changed twin."),
+        (10, lambda n: with_removed(1, n), "`s9` and 1 more."),
+        (200, lambda n: leg("cc", scene="w" * n), "w...`"),
+        (1500, lambda n: red("w" * n), "w..."),
+        (1000, lambda n: Result(findings=(Finding(Kind.STALE, "it.", detail="w" * n),)), "w..."),
+    ],
+)
+def test_what_is_past_a_limit_is_counted_or_shortened(limit, result, past_it):
+    assert past_it not in markdown.render(result(limit))
+    assert past_it in markdown.render(result(limit + 1))
 
 
 def test_endless_text_in_every_place_still_fits():

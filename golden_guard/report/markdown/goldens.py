@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 
 from golden_guard import words
-from golden_guard.report.markdown import failures
+from golden_guard.report.markdown import failures, outside
 from golden_guard.report.markdown.escaping import code, folded, prose
 from golden_guard.result import Change, Side, Sort, TwinDiff
 
@@ -20,8 +20,7 @@ def section(diffs: Sequence[TwinDiff]) -> Iterator[str]:
     told.sort(key=lambda diff: not diff.needs_review)
     for number, diff in enumerate(told[:MOST_TWINS]):
         yield "\n\n".join(filter(None, [_TITLE * (number == 0), *_twin(diff, len(diffs) > 1)]))
-    if len(told) > MOST_TWINS:
-        yield f"The job's log has {words.count(len(told) - MOST_TWINS, 'more twin')}."
+    yield outside.more(len(told) - MOST_TWINS, "more changed twin")
 
 
 def _twin(diff: TwinDiff, is_named: bool) -> Iterator[str]:

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from golden_guard import words
 from golden_guard.findings import Exit, Finding, Kind
 from golden_guard.report import grouping
-from golden_guard.report.markdown import lead
+from golden_guard.report.markdown import lead, outside
 from golden_guard.report.markdown.escaping import cell, code, folded, prose, table
 from golden_guard.result import Result, Run
 
@@ -27,6 +27,7 @@ def tables(result: Result) -> Iterator[str]:
     }
     for twin, runs in list(failing.items())[:MOST_TWINS]:
         yield _table(f"scene of {cell(twin)}" if len(twins) > 1 else "scene", runs, missing, result)
+    yield outside.more(len(failing) - MOST_TWINS, "more failing twin")
 
 
 def passing(result: Result) -> Iterator[str]:
@@ -66,7 +67,8 @@ def _table(title: str, runs: Sequence[Run], missing: Sequence[str], result: Resu
     shown = sorted(columns, key=lambda cells: all(c.startswith("✅") for c in cells))[:MOST_COLUMNS]
     headings = [title, "what it catches", *(words.listed(columns[c], most=4) for c in shown)]
     body = ([*start, *(cells[n] for cells in shown)] for n, (start, _) in enumerate(rows))
-    return table(headings, body, text_columns=len(headings))
+    rest = outside.more(len(columns) - len(shown), "more outcome")
+    return f"{table(headings, body, text_columns=len(headings))}\n\n{rest}".rstrip()
 
 
 def _cell(run: Run, scenes: Sequence[str], findings: Sequence[Finding]) -> str:
