@@ -30,19 +30,22 @@ _BASES = {
 
 def root_of(paths: Sequence[Path]) -> Path | None:
     """The one repository that the twins are in, which may be below the workspace."""
-    if here := work_tree.top_level(Path.cwd()):
-        return here
+    here = work_tree.top_level(Path.cwd())
     with suppress(Stop):
-        roots = {work_tree.top_level(config.parent) for config in find_configs(paths)}
-        return roots.pop() if len(roots) == 1 else None
-    return None
+        places = paths or ([] if here else find_configs([]))
+        roots = {work_tree.top_level(place.resolve()) for place in places}
+        # A submodule, whose .git is a file, is part of the repository around it.
+        if len(roots) == 1 and (root := roots.pop()) and not (here and (root / ".git").is_file()):
+            return root
+    return here
 
 
 @contextmanager
 def inside(folder: Path) -> Iterator[None]:
     """Files and commands are named from the working folder, and a reviewer's is the root."""
-    if os.sep in (python := os.environ.get(OVERRIDE, "")):
-        os.environ[OVERRIDE] = os.path.abspath(os.path.expanduser(python))
+    for name in (OVERRIDE, "CC") if folder != Path.cwd() else ():
+        if os.sep in (program := os.environ.get(name, "")) and os.path.isfile(program):
+            os.environ[name] = os.path.abspath(program)
     before = Path.cwd()
     os.chdir(folder)
     try:

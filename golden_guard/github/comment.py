@@ -106,12 +106,13 @@ class _Update:
         event, checkout = self.event, os.environ.get("GITHUB_SHA", "")
         names = digest(event.workflow, self.writer.name), digest(event.workflow)
         versions = digest(event.head), digest(checkout), self.writer.workflows[:8]
-        new = Part(*names, *versions, *event.run, self._urgency)
+        subjects, checked = parts.subjects(self.result)
+        new = Part(*names, *versions, *event.run, self._urgency, subjects)
         rivals = (part for part in old if part.head == new.head or not self.is_at_our_head)
         if any(part.is_newer_than(new) for part in rivals):
             raise Outdated("a newer run has written the comment")
         others = list(
-            filter(None, (part.after(new, self.writer.speaks_for_its_run) for part in old))
+            filter(None, (part.after(new, self.writer.speaks_for_its_run, checked) for part in old))
         )
         return parts.body(others, new, partial(_text, self.result, _footer(event)))
 

@@ -12,6 +12,7 @@ from typing import Any
 
 from golden_guard import words
 from golden_guard.errors import Stop
+from golden_guard.files import relative
 from golden_guard.findings import Finding, Kind
 from golden_guard.github.event import Event
 from golden_guard.github.parts import digest
@@ -53,7 +54,10 @@ class Inputs:
 
         if folder == Path.cwd():
             return self
-        compilers = [os.path.abspath(cc) if os.path.isfile(cc) else cc for cc in self.compilers]
+        files = {cc for cc in self.compilers if os.path.isfile(cc) and not os.path.isabs(cc)}
+        compilers = [
+            f"./{relative(Path(cc), folder)}" if cc in files else cc for cc in self.compilers
+        ]
         paths = [Path(os.path.relpath(path, folder)) for path in self.paths]
         return replace(self, paths=paths, compilers=compilers)
 

@@ -13,10 +13,12 @@ from contextlib import suppress
 from dataclasses import asdict, dataclass, replace
 
 from golden_guard.report.markdown import MARKER, MAX_LENGTH
+from golden_guard.result import Result
 
 _INDEX = re.compile(rf"{MARKER}<!-- (.*) -->\n")
 _RULE = "\n\n---\n\n"
 _EARLIER = "⏳ From an earlier run, and not checked again yet:\n\n"
+_MOST_SUBJECTS = 20
 _LEAST_ROOM = 2000
 
 
@@ -32,6 +34,7 @@ class Part:
     run: int
     attempt: int
     urgency: int  # 0: all is well; 1: something to review; 2: a failure
+    subjects: str  # the twins and builds that are not well, with spaces between
     text: str = ""
 
     def is_newer_than(self, other: Part) -> bool:
@@ -39,18 +42,30 @@ class Part:
         is_rerun = (self.run, self.writer) == (other.run, other.writer)
         return (is_rival and self.run > other.run) or (is_rerun and self.attempt > other.attempt)
 
-    def after(self, new: Part, speaks_for_its_run: bool) -> Part | None:
-        """What is left of this part once `new` is written."""
+    def after(self, new: Part, speaks_for_its_run: bool, checked: set[str]) -> Part | None:
+        """What is left of this part once `new` is written, which has `checked` these subjects."""
         is_sibling = self.workflow == new.workflow
         if self.writer == new.writer or (is_sibling and speaks_for_its_run):
             return None
         is_current = (self.head, self.checkout) == (new.head, new.checkout)
         if is_current and (self.run == new.run or not is_sibling):
             return self
-        # Its writer is only sure to run again, and take it back, while no workflow has changed.
-        if self.urgency and self.files and self.files == new.files:
-            return replace(self, text=_EARLIER + self.text.removeprefix(_EARLIER))
-        return None
+        # After a change to the workflows, nothing may ever check its subjects again.
+        is_orphan = self.files and new.files and self.files != new.files
+        if is_orphan or not (left := [s for s in self.subjects.split() if s not in checked]):
+            return None
+        text = _EARLIER + self.text.removeprefix(_EARLIER)
+        return replace(self, subjects=" ".join(left), text=text)
+
+
+def subjects(result: Result) -> tuple[str, set[str]]:
+    """What this result finds fault with, and all that it has checked."""
+    bad = [digest(f.twin, f.toolchain or "") for f in result.findings if f.twin]
+    bad += [digest(diff.twin, "") for diff in result.diffs if diff.needs_review]
+    twins = {part.twin for part in result.runs} | {part.twin for part in result.fresh}
+    checked = {digest(run.twin, run.toolchain) for run in result.runs}
+    checked |= {*bad, *(digest(twin, "") for twin in twins)}
+    return " ".join(list(dict.fromkeys(bad))[:_MOST_SUBJECTS]), checked
 
 
 def digest(*names: str) -> str:

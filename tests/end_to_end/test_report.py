@@ -174,6 +174,7 @@ def test_a_diff_joins_a_report_and_is_no_pass_by_itself(legs):
         (0, "gcc clang", ["mac/gcc"]),  # the runner gave no count
         (3, "gcc clang", []),  # the matrix excludes it
         (4, "", ["1 of the 4 legs of test"]),
+        (5, "gcc clang", ["2 of the 5 legs of test"]),
         (3, "", []),
         (0, "linux/gcc linux/clang mac/clang", []),
         (3, "tcc", ["tcc"]),
@@ -185,3 +186,10 @@ def test_a_lost_leg_of_os_by_cc_is_named_or_else_counted(project, legs, expect, 
         project.write(f"{number}.json", json_result.render(result))
     merged = project.result("report", ".", *(f"--expect={name}" for name in expect.split()))
     assert (merged["missing"], merged["ok"]) == (missing, not missing)
+
+
+def test_a_leg_that_got_through_fewer_steps_than_another_is_lost(project):
+    for number, name in enumerate(["gcc", "gcc", "clang"]):
+        result = replace(GREEN, name=name, matrix=MatrixLeg("test", name, 2))
+        project.write(f"{number}.json", json_result.render(result))
+    assert project.result("report", ".")["missing"] == ["1 of the 2 legs of test"]

@@ -1,5 +1,7 @@
 """One comment, whoever writes to it and in whatever order."""
 
+from dataclasses import replace
+
 import pytest
 
 from golden_guard.findings import Exit
@@ -141,6 +143,17 @@ def test_the_failure_of_a_job_that_no_longer_runs_does_not_linger(post, github, 
     post(red("the failure"), GITHUB_JOB="renamed since")
     post(GREEN, **since)
     assert "the failure" not in body(github)
+
+
+@pytest.mark.parametrize(
+    ("twin", "cc", "stands"), [("twin", "gcc", False), ("twin", "clang", True), ("b", "gcc", True)]
+)
+def test_an_old_failure_goes_once_anyone_has_passed_its_twin_and_build(
+    post, github, twin, cc, stands
+):
+    post(leg("gcc"), GITHUB_WORKFLOW="other")
+    post(replace(leg(cc, twin=twin), findings=()), GITHUB_RUN_ID="51", GITHUB_SHA=NEWER)
+    assert ("⏳ From an earlier run" in body(github), "❌" in body(github)) == (stands, stands)
 
 
 def test_a_write_that_another_job_overwrote_is_made_again(post, github):

@@ -99,7 +99,7 @@ def test_a_failure_has_a_summary_an_annotation_outputs_and_junit(branch, step, g
     assert place == "file=twin.c,line=5"
     assert branch.read("twin.c").splitlines()[4].startswith("void twice(")
     assert "The scene catches: an overflow." in message
-    assert "It touches the C (`twin.c`), but not the Python. No value moves in" in done.summary
+    assert "It touches the C (`twin.c`), but not the Python. No frozen value moves." in done.summary
     assert done.summary.partition("\n")[2].strip() in github.comments[0]["body"]
 
 
@@ -171,11 +171,17 @@ def test_without_the_base_the_verdict_stands_and_the_remedy_is_named(branch, ste
     assert re.search("^::notice .*fetch-depth: 2", done.log, re.MULTILINE)
 
 
-@pytest.mark.parametrize("path", ["", "project"])
-def test_a_checkout_below_the_workspace_reads_as_one_at_its_top(branch, step, github, path):
+@pytest.mark.parametrize(
+    ("path", "is_nested"), [("", False), ("project", False), ("project", True)]
+)
+def test_a_checkout_below_the_workspace_reads_as_one_at_its_top(
+    branch, step, github, path, is_nested
+):
     triple(branch)
     event = opened(branch, github)
     os.chdir(branch.folder.parent)
+    if is_nested:
+        branch.git("init", "-q", "..")
     done = step(event, path=path)
     assert "8 values moved" in done.summary
     assert "\ngolden-guard test --cc cc --scene small\n" in done.summary
@@ -201,7 +207,7 @@ def test_with_the_branch_itself_checked_out_what_main_gained_is_not_its_doing(br
     branch.commit()
     branch.git("switch", "-q", "feature")
     event = {"pull_request": {**pull_request(), "base": {"sha": sha(branch, "main")}}}
-    assert "but not the Python. No value moves in" in step(event).summary
+    assert "but not the Python. No frozen value moves." in step(event).summary
 
 
 @pytest.mark.parametrize("on", ["push", "merge_group"])
@@ -308,6 +314,7 @@ def test_a_failure_stands_until_its_own_step_has_run_again(project, step, github
     assert re.findall("⏳|### [❌✅]", push("2", "good", "good")) == ["⏳", "### ❌", "### ✅"]
     assert "⏳" not in push("2", "bad")
     assert "DELETE" not in github.writes
+    assert "`small` and `large` of `bad/golden-guard.yaml` fail" in github.comments[0]["body"]
     project.write(".github/workflows/golden.yml", "one step")
     project.commit()
     assert "❌" not in push("3", "good")
@@ -327,14 +334,14 @@ def test_legs_of_os_by_cc_are_told_apart_and_a_lost_one_fails(branch, step, gith
     assert step(mode="report", results=legs, expect="cc linux/cc macos/cc").code == Exit.OK
     lost = step(mode="report", results=legs, expect="linux/cc windows/cc")
     assert lost.code == Exit.UNCHECKED
-    assert "⚠️ golden-guard: no result from `windows/cc`" in lost.summary
+    assert "⚠️ golden-guard: no result from windows/cc" in lost.summary
     assert re.search(r"\| windows/cc \| .*\(linux/cc\) and .*\(macos/cc\) \|\n", lost.summary)
     assert "| 2 scenes |  | ⚠️ no result | ✅ |" in lost.summary
     assert github.writes == ["POST"]
     for expect in ("", "cc"):
         counted = step(mode="report", results=legs[:1], expect=expect)
         assert counted.code == Exit.UNCHECKED
-        assert "no result from `1 of the 2 legs of test`" in counted.summary
+        assert "no result from 1 of the 2 legs of test" in counted.summary
 
 
 def test_the_report_job_speaks_for_a_step_that_commented_itself(branch, step, github):

@@ -100,6 +100,22 @@ def test_the_first_lines_tie_each_scene_and_cause_to_its_builds_and_twin():
     assert lines[3] == "- **Probable cause** in `x`: cause x"
 
 
+def test_the_headline_leaves_out_no_kind_of_trouble():
+    linker = "ld: a.c:(.text): multiple definition of `f'\ncollect2: error: ld returned 1"
+    findings = (
+        Finding(Kind.MOVED, "it moved.", twin="a"),
+        Finding(Kind.COULD_NOT_CHECK, "no link.", twin="b", toolchain="cc", detail=linker),
+        Finding(Kind.COULD_NOT_CHECK, "no compiler.", toolchain="gcc-99"),
+    )
+    others = Result(findings=findings, runs=(Run("b", "cc", "cc 1.0", ()),))
+    body = markdown.render(merge([leg("gcc", twin="c"), others]))
+    assert body.splitlines()[1].split("; ")[1:] == [
+        "the Python no longer gives the frozen vectors",
+        "could not check `b` on cc 1.0 and gcc-99",
+    ]
+    assert "multiple definition of `f'" in body.splitlines()[4]
+
+
 def test_what_only_some_legs_found_names_them():
     lacking = Result("mac/gcc-14", (Finding(Kind.COULD_NOT_CHECK, "no compiler."),))
     body = markdown.render(merge([lacking.as_leg(), passing("gcc").as_leg()]))
@@ -180,7 +196,7 @@ def with_removed(twins, scenes):
         (10, lambda n: with_removed(n, 1), "1 more changed twin."),
         (10, lambda n: with_removed(1, n), "`s9` and 1 more."),
         (200, lambda n: leg("cc", scene="w" * n), "w...`"),
-        (1500, lambda n: red("w" * n), "w..."),
+        (1500, lambda n: red("a" * n), "a..."),
         (1000, lambda n: Result(findings=(Finding(Kind.STALE, "it.", detail="w" * n),)), "w..."),
     ],
 )
@@ -209,7 +225,7 @@ def test_long_compiler_output_is_folded(doubler):
     doubler.freeze()
     doubler.append("twin.c", "\n".join(f"int f{n}(void) {{ return z{n}; }}" for n in range(9)))
     shown, _, folded = comment_on(doubler).partition("<summary>All that it printed</summary>")
-    assert re.search(r"does not compile. `\S*twin.c:9:\d+: error: .*z0", shown.splitlines()[3])
+    assert re.search(r"does not compile. `\S*twin.c:9: error: .*z0", shown.splitlines()[3])
     assert ("z0" in shown, "z3" in shown, "z3" in folded) == (True, False, True)
 
 

@@ -33,7 +33,7 @@ def text(result: Result, room: int) -> str:
         (0, start),
         *((3, part) for part in outside.parts(result)),
         *((2, part) for part in grid.tables(result)),
-        *((2, part) for part in goldens.section(result.diffs)),
+        *((2, part) for part in goldens.section(result)),
         *((1 if n == 0 else 5, part) for n, part in enumerate(told)),
         (4, outside.more(len(alike) - len(told), "more failure")),
         *((4, part) for part in grid.passing(result)),

@@ -5,9 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 
 from golden_guard import words
+from golden_guard.findings import Kind
 from golden_guard.report.markdown import failures, outside
 from golden_guard.report.markdown.escaping import code, folded, prose
-from golden_guard.result import Change, Side, Sort, TwinDiff
+from golden_guard.result import Change, Result, Side, Sort, TwinDiff
 
 MOST_TWINS = 10
 MOST_CHANGES = 10  # of one sort
@@ -15,15 +16,19 @@ MOST_CHANGES = 10  # of one sort
 _TITLE = "#### What this change does to the golden vectors"
 
 
-def section(diffs: Sequence[TwinDiff]) -> Iterator[str]:
+def section(result: Result) -> Iterator[str]:
+    diffs = result.diffs
+    stale = {f.twin for f in result.findings if f.kind in (Kind.STALE, Kind.MOVED)}
     told = [diff for diff in diffs if diff.changes or diff.touched or diff.state != "kept"]
     told.sort(key=lambda diff: not diff.needs_review)
     for number, diff in enumerate(told[:MOST_TWINS]):
-        yield "\n\n".join(filter(None, [_TITLE * (number == 0), *_twin(diff, len(diffs) > 1)]))
+        yield "\n\n".join(
+            filter(None, [_TITLE * (number == 0), *_twin(diff, len(diffs) > 1, diff.twin in stale)])
+        )
     yield outside.more(len(told) - MOST_TWINS, "more changed twin")
 
 
-def _twin(diff: TwinDiff, is_named: bool) -> Iterator[str]:
+def _twin(diff: TwinDiff, is_named: bool, is_stale: bool) -> Iterator[str]:
     by_sort = {sort: [change for change in diff.changes if change.sort is sort] for sort in Sort}
     moved = by_sort[Sort.MOVED]
     state = {
@@ -31,11 +36,11 @@ def _twin(diff: TwinDiff, is_named: bool) -> Iterator[str]:
         "removed": "**This twin is removed**, and nothing guards its C now.",
         "renamed": f"This twin was {code(diff.former or '')}.",
     }.get(diff.state, "")
-    is_compared = diff.state in ("kept", "renamed")
+    is_compared = diff.state in ("kept", "renamed") and not is_stale
     sentences = [
         state,
         _touched(diff),
-        "No value moves in the committed vectors." * (is_compared and not moved),
+        "No frozen value moves." * (is_compared and not moved),
     ]
     yield f"{code(diff.twin)}: " * is_named + " ".join(filter(None, sentences))
     yield "\n".join(f"- {line}" for line in _changes(diff, by_sort))

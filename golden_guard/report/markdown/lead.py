@@ -13,6 +13,8 @@ from golden_guard.report.markdown.escaping import code, prose, prose_with_code
 from golden_guard.result import Result, Run
 
 _MOST_CAUSES = 3
+_LINKERS = re.compile(r"(undefined reference|multiple definition).*")
+_COMPILERS = re.compile(r"(fatal )?\berror:.*")
 _TITLES = {
     Kind.CONFIG: "the config has errors",
     Kind.MOVED: "the Python no longer gives the frozen vectors",
@@ -34,21 +36,37 @@ def _passed(result: Result) -> str:
 
 
 def _failed(result: Result) -> str:
-    broken = [
-        run
-        for run in result.runs
-        if any(finding.kind.exit is Exit.UNCHECKED for finding in result.findings_of(run))
-    ]
     clauses = list(_failed_scenes(result))
+    kinds = {f.kind for f in result.findings if f.kind is not Kind.CONFIG or f.file or f.twin}
+    clauses += [title for kind, title in _TITLES.items() if kind in kinds][:1]
     if not clauses and result.exit is not Exit.UNCHECKED:
-        kinds = {f.kind for f in result.findings if f.kind is not Kind.CONFIG or f.file or f.twin}
-        other = "bad usage" if result.exit is Exit.USAGE else "the check failed"
-        clauses.append(next((title for kind, title in _TITLES.items() if kind in kinds), other))
-    if broken:
-        clauses.append(f"could not check on {builds(broken)}")
-    if result.missing:
-        clauses.append(f"no result from {words.listed(map(code, result.missing), most=4)}")
-    return "; ".join(clauses) or "could not check"
+        clauses.append("bad usage" if result.exit is Exit.USAGE else "the check failed")
+    lost = set(result.missing)
+    if broken := [
+        f for f in result.findings if f.kind.exit is Exit.UNCHECKED and f.leg not in lost
+    ]:
+        clauses.append(f"could not check{_where(broken, result)}")
+    if lost:
+        clauses.append(f"no result from {words.listed(map(prose, result.missing), most=4)}")
+    return "; ".join(clauses)
+
+
+def _where(findings: Sequence[Finding], result: Result) -> str:
+    labels = {run.build: run.label for run in result.runs}
+    twins = {code(f.twin): None for f in findings if f.twin and _is_worth_naming(f.twin, result)}
+    on = {
+        prose(labels.get((f.twin, f.toolchain, f.leg), f.toolchain)): None
+        for f in findings
+        if f.toolchain
+    }
+    return f" {words.listed(twins, most=2)}" * bool(
+        twins
+    ) + f" on {words.listed(on, most=4)}" * bool(on)
+
+
+def _is_worth_naming(twin: str, result: Result) -> bool:
+    """One in a folder may have siblings that another step tests."""
+    return "/" in twin or grouping.has_several_twins(result)
 
 
 def _failed_scenes(result: Result) -> Iterator[str]:
@@ -61,10 +79,9 @@ def _failed_scenes(result: Result) -> Iterator[str]:
     groups: dict[tuple[str, str], list[str]] = {}
     for (twin, scene), runs in where.items():
         groups.setdefault((twin, builds(runs)), []).append(code(scene))
-    has_twins = grouping.has_several_twins(result)
     for (twin, on), scenes in list(groups.items())[:2]:
         named = [scenes[0], f"{len(scenes) - 1:,} more scenes"] if len(scenes) > 2 else scenes
-        of = f" of {code(twin)}" * has_twins
+        of = f" of {code(twin)}" * _is_worth_naming(twin, result)
         yield f"{words.listed(named)}{of} fail{'s' * (len(scenes) == 1)} on {on}"
     if rest := sum(map(len, list(groups.values())[2:])):
         yield f"and {words.count(rest, 'more scene')}"
@@ -94,8 +111,14 @@ def causes(failures: Sequence[Failure]) -> str:
 def cause(finding: Finding) -> str:
     if finding.diagnosis:
         return f"**Probable cause:** {prose_with_code(finding.cause)}"
-    error = re.search(r"^.*(\berror:|undefined reference).*", finding.detail[:6000], re.MULTILINE)
-    after = code(error[0]) if error else prose_with_code(finding.hint)
+    printed = finding.detail[:6000]
+    error = _LINKERS.search(printed) or _COMPILERS.search(printed)
+    place = (
+        f"{finding.file}:{finding.line}: "
+        if error and error.re is _COMPILERS and finding.line
+        else ""
+    )
+    after = code(place + error[0]) if error else prose_with_code(finding.hint)
     return f"**What happened:** {prose(words.sentence(finding.message))} {after}".rstrip()
 
 
