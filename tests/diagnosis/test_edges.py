@@ -102,6 +102,13 @@ def test_of_very_many_values_every_one_must_still_fit(stray, found):
     assert patterns(twin(*noise(3, (20_000,))), c) == ["ratio"] * found
 
 
+def test_one_value_that_passes_refutes_a_ratio_that_hundreds_of_others_fit():
+    def c(y, n):
+        return np.where((np.arange(200) == 77) & (n == 1), y, 1.7 * y)
+
+    assert patterns(twin(*noise(3, (200,))), c) == []
+
+
 def test_what_the_scenes_cannot_tell_apart_gets_no_hint():
     mirrored = [[-3, 3], [-5, 5], [-8, 8]]
     assert patterns(twin(*mirrored), lambda y, _: -y) == []
