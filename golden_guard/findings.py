@@ -8,6 +8,7 @@ from enum import Enum, IntEnum
 
 # JSON has no NaN or infinity, and formatters lose -0 and long integers: those are strings.
 JsonNumber = int | float | str
+Build = tuple[str | None, str | None, str | None]  # twin, toolchain, leg
 
 
 class Exit(IntEnum):
@@ -100,6 +101,10 @@ class Finding:
     reproduce: str = ""
     diagnosis: tuple[Diagnosis, ...] = ()
     plots: tuple[Plot, ...] = ()
+
+    @property
+    def build(self) -> Build:
+        return self.twin, self.toolchain, self.leg
 
     @property
     def cause(self) -> str:

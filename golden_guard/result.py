@@ -8,11 +8,9 @@ from enum import Enum
 from functools import cached_property
 from typing import Literal
 
-from golden_guard.findings import Difference, Exit, Finding, verdict
+from golden_guard.findings import Build, Difference, Exit, Finding, verdict
 
 RESULT_FORMAT = 1
-
-Build = tuple[str | None, str | None, str | None]  # twin, toolchain, leg
 
 
 class Sort(str, Enum):
@@ -142,6 +140,10 @@ class Run:
         return self.twin, self.toolchain, self.leg
 
 
+def labels(runs: Iterable[Run]) -> list[str]:
+    return list(dict.fromkeys(run.label for run in runs))
+
+
 @dataclass(frozen=True)
 class MatrixLeg:
     """By which `report` tells that a leg is lost, without being told its name."""
@@ -188,7 +190,7 @@ class Result:
     def _by_build(self) -> dict[Build, list[Finding]]:
         found: dict[Build, list[Finding]] = {}
         for finding in self.findings:
-            found.setdefault((finding.twin, finding.toolchain, finding.leg), []).append(finding)
+            found.setdefault(finding.build, []).append(finding)
         return found
 
     def as_leg(self) -> Result:

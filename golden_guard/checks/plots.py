@@ -5,7 +5,7 @@ from __future__ import annotations
 import numpy as np
 
 from golden_guard.findings import Plot
-from golden_guard.twin.dtypes import Array, is_float
+from golden_guard.twin.dtypes import Array, index_at, is_float
 from golden_guard.twin.interface import Output
 from golden_guard.twin.tolerance import gap, ulp
 
@@ -29,7 +29,7 @@ def of(
     tops = [places[np.argmax(flat[places])] for places in stretches]
     heights = [float(f"{flat[top]:.3g}") for top in tops]
     named = (0, flat.size - 1, tops[np.argmax(heights)])
-    indices = (tuple(map(int, np.unravel_index(place, expected.shape))) for place in named)
+    indices = (index_at(place, expected.shape) for place in named)
     first, last, worst = map(output.label, indices)
     shown = tuple(height if np.isfinite(height) else None for height in heights)
     return [Plot(output.name, first, last, worst, shown)]

@@ -15,11 +15,9 @@ from golden_guard.cli.outcome import attempt, saved, say
 from golden_guard.findings import Exit
 from golden_guard.github import annotations as marks
 from golden_guard.github import checkout, workflow
-from golden_guard.github.comment import Writer
 from golden_guard.github.event import Event
 from golden_guard.github.inputs import Inputs
-from golden_guard.operations import result_file
-from golden_guard.operations.report import report as merged
+from golden_guard.github.parts import Writer
 from golden_guard.report import json_result, junit, markdown, terminal
 from golden_guard.result import Result, merge
 
@@ -61,6 +59,8 @@ def judge(folder: Path) -> None:
 
 
 def _merged(inputs: Inputs) -> Result:
+    from golden_guard.operations.report import report as merged
+
     os.makedirs("artifacts", exist_ok=True)
     return attempt(lambda: merged([Path("artifacts")], inputs.expect), "report")
 
@@ -81,6 +81,8 @@ def _tested(inputs: Inputs, event: Event) -> Result:
 @click.option("--root", default=".", envvar="GOLDEN_GUARD_ROOT", type=Path)
 def publish(path: Path, comment: str, writer: str, mode: str, root: Path) -> None:
     """Runs none of the user's code, and exits with the verdict."""
+    from golden_guard.operations import result_file
+
     result, event = attempt(lambda: result_file.read(path)), Event.read()
     workflow.add_summary(markdown.render(result))
     with checkout.inside(root):

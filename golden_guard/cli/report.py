@@ -7,10 +7,8 @@ import click
 
 from golden_guard.cli import options
 from golden_guard.cli.outcome import attempt, conclude, saved, say, warn
-from golden_guard.github import comment
-from golden_guard.github.comment import Writer
 from golden_guard.github.event import Event
-from golden_guard.github.pull_request import Outdated
+from golden_guard.github.parts import Writer
 from golden_guard.report import markdown
 from golden_guard.result import Result
 
@@ -54,6 +52,9 @@ def report(
 
 def post_comment(result: Result, writer: Writer, event: Event) -> None:
     """Failing to post changes no verdict."""
+    from golden_guard.github import comment
+    from golden_guard.github.pull_request import Outdated
+
     try:
         comment.post(result, writer, event)
     except Outdated as why:

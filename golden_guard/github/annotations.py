@@ -13,14 +13,13 @@ from golden_guard.git import work_tree
 from golden_guard.github import workflow
 from golden_guard.report import changes, grouping
 from golden_guard.report.grouping import Failure
-from golden_guard.result import Result, TwinDiff
+from golden_guard.result import Result, TwinDiff, labels
 
 MOST = 10  # errors that GitHub shows of one action
 
 
 def commands(result: Result) -> list[str]:
-    findings = grouping.moves_together(grouping.outside_runs(result))
-    outside = grouping.across_scenes(findings, result)
+    outside = grouping.outside_in_brief(result)
     marks = [
         *_of_builds(result),
         *(_mark(f, f.kind.value.replace("_", " "), f.message) for f in outside),
@@ -46,7 +45,7 @@ def _of_builds(result: Result) -> Iterator[str]:
     for first, *others in alike.values():
         failures, finding = [first, *others], first.finding
         scenes = dict.fromkeys(f.finding.scene or "the C" for f in failures)
-        builds = dict.fromkeys(run.label for failure in failures for run in failure.runs)
+        builds = labels(run for failure in failures for run in failure.runs)
         title = f"{words.listed(scenes, most=2)} on {words.listed(builds, most=2)}"
         catches = f" The scene catches: {first.catches}." if first.catches else ""
         where = f"In {finding.scene}, " if finding.scene else ""

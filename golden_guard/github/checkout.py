@@ -12,7 +12,6 @@ from golden_guard.findings import Exit
 from golden_guard.git import history, work_tree
 from golden_guard.github.event import Event
 from golden_guard.interpreter.locate import OVERRIDE
-from golden_guard.operations.diff import diff
 from golden_guard.result import Result
 from golden_guard.twin.discovery import find_configs
 
@@ -61,6 +60,8 @@ def workflows_id() -> str:
 
 def changes(paths: Sequence[Path], event: Event) -> Result:
     """Only diffs and notes, since a verdict must need no base."""
+    from golden_guard.operations.diff import diff  # and NumPy, which no other step needs
+
     try:
         root = work_tree.top_level(Path.cwd())
         if not (root and (commit := _base(event, root))):

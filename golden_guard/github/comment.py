@@ -14,7 +14,7 @@ from golden_guard.findings import Exit
 from golden_guard.github import parts, pull_request
 from golden_guard.github.api import ApiError, Client
 from golden_guard.github.event import Event
-from golden_guard.github.parts import Part, digest
+from golden_guard.github.parts import Part, Writer, digest
 from golden_guard.github.pull_request import Outdated
 from golden_guard.github.thread import Comment, Thread
 from golden_guard.report import markdown
@@ -32,14 +32,6 @@ _FORK = (
 
 class NotPosted(Exception):
     """The text says why, in a sentence."""
-
-
-@dataclass(frozen=True)
-class Writer:
-    name: str  # the same on a re-run, and another for each step that comments
-    always: bool = False  # starts a comment for a green result too
-    speaks_for_its_run: bool = False  # it has merged the results of all the others
-    workflows: str = ""  # an id of the workflow files
 
 
 def post(result: Result, writer: Writer, event: Event) -> None:

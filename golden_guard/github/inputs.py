@@ -51,7 +51,6 @@ class Inputs:
 
     def seen_from(self, folder: Path) -> Inputs:
         """With its paths, which start at the workspace, starting at this folder."""
-
         if folder == Path.cwd():
             return self
         files = {cc for cc in self.compilers if os.path.isfile(cc) and not os.path.isabs(cc)}

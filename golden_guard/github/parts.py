@@ -23,6 +23,14 @@ _LEAST_ROOM = 2000
 
 
 @dataclass(frozen=True)
+class Writer:
+    name: str  # the same on a re-run, and another for each step that comments
+    always: bool = False  # starts a comment for a green result too
+    speaks_for_its_run: bool = False  # it has merged the results of all the others
+    workflows: str = ""  # an id of the workflow files
+
+
+@dataclass(frozen=True)
 class Part:
     """Its names are digests."""
 

@@ -11,9 +11,9 @@ from golden_guard import words
 from golden_guard.checks.diagnosis import builds
 from golden_guard.errors import Problems, Stop
 from golden_guard.files import shown
-from golden_guard.findings import Finding, Kind
+from golden_guard.findings import Build, Finding, Kind
 from golden_guard.operations import lost_legs, result_file
-from golden_guard.result import Build, Result, merge
+from golden_guard.result import Result, merge
 
 MAX_FILES = 1024
 MAX_BYTES = 128 * 2**20  # of all of them

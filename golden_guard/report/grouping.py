@@ -71,7 +71,12 @@ def across_scenes(findings: Iterable[Finding], result: Result) -> list[Finding]:
     return _hinted_once([_with_where(finding, same, legs) for finding, same in alike.items()])
 
 
-def moves_together(findings: Sequence[Finding]) -> list[Finding]:
+def outside_in_brief(result: Result) -> list[Finding]:
+    """For the views that have little room."""
+    return across_scenes(_moves_together(outside_runs(result)), result)
+
+
+def _moves_together(findings: Sequence[Finding]) -> list[Finding]:
     """The first of a twin's moved scenes stands for the others."""
     firsts: dict[object, list[Finding]] = {}
     for finding in findings:
@@ -109,7 +114,7 @@ def _with_where(finding: Finding, same: Sequence[Finding], legs: set[str | None]
 
 def outside_runs(result: Result) -> list[Finding]:
     builds = {run.build for run in result.runs}
-    return [f for f in result.findings if (f.twin, f.toolchain, f.leg) not in builds]
+    return [f for f in result.findings if f.build not in builds]
 
 
 def place(finding: Finding, result: Result) -> str:

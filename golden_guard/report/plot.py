@@ -1,6 +1,6 @@
 """Error over tolerance, as a few lines of text.
 
-It draws with characters that every monospaced font has at the same width.
+It keeps to half and full blocks: a font that lacks the eighths would put the columns out of line.
 """
 
 from __future__ import annotations

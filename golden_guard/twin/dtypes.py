@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from typing import Any, Literal, get_args
+from typing import Any, Literal, SupportsInt, get_args
 
 import numpy as np
 from numpy.typing import NDArray
@@ -38,10 +38,14 @@ def fit(values: Any, dtype: str, *, rounding: bool) -> Array:
             raise Unfit(f"a value does not fit {dtype}.") from None
 
 
+def index_at(flat: SupportsInt, shape: tuple[int, ...]) -> tuple[int, ...]:
+    return tuple(map(int, np.unravel_index(int(flat), shape)))
+
+
 def refuse(array: Array, wrong: Any, fact: str) -> None:
     """Raises Unfit about the first value at which `wrong` holds, if there is one."""
     if np.any(wrong):
-        index = tuple(int(i) for i in np.unravel_index(np.argmax(wrong), array.shape))
+        index = index_at(np.argmax(wrong), array.shape)
         where = f" at {list(index)}" if index else ""
         raise Unfit(f"{array[index]!s}{where} {fact}.")
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import numpy as np
 
 from golden_guard.findings import Difference
-from golden_guard.twin.dtypes import Array
+from golden_guard.twin.dtypes import Array, index_at
 from golden_guard.twin.interface import Output
 from golden_guard.twin.tolerance import gap
 from golden_guard.vectors.spelling import spell
@@ -25,7 +25,7 @@ def worst(
     keys = [-np.nan_to_num(key, nan=np.inf) for key in (gaps[candidates], excess)]
     listed = []
     for flat in candidates[np.lexsort(keys)[:MAX_LISTED]]:
-        index = tuple(int(i) for i in np.unravel_index(flat, expected.shape))
+        index = index_at(flat, expected.shape)
         value = None if unwritten[index] else got[index].item()
         frozen = expected[index].item()
         difference = None if value is None else value - frozen

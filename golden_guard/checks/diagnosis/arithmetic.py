@@ -5,7 +5,6 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
-from itertools import islice
 
 import numpy as np
 
@@ -26,24 +25,24 @@ _Way = Callable[[Evidence, Sequence[int]], Theory | None]  # given the failing c
 
 def theories(evidence: Evidence) -> Iterator[Theory]:
     """At most one of each kind."""
-    glimpse = evidence.glimpse()
     kinds: list[list[_Way]] = [
         [partial(within, ratios.constant), partial(within, ratios.by_count), ratios.several],
         [partial(within, offsets.constant)],
         [partial(within, partial(_power, Pattern.SQUARE))],
         [partial(within, partial(_power, Pattern.ROOT))],
     ]
-    for ways in kinds:
-        likely = (way for way in ways if not glimpse or way(glimpse, _failing(glimpse)))
-        yield from islice(filter(None, (way(evidence, _failing(evidence)) for way in likely)), 1)
+    return filter(None, (_first(ways, evidence) for ways in kinds))
 
 
 def about_a_zero_point(evidence: Evidence) -> Theory | None:
     """The last resort, since a plain ratio and a plain offset are cases of it."""
-    glimpse = evidence.glimpse()
-    if glimpse and not within(ratios.about_a_zero_point, glimpse, _failing(glimpse)):
-        return None
-    return within(ratios.about_a_zero_point, evidence, _failing(evidence))
+    return _first([partial(within, ratios.about_a_zero_point)], evidence)
+
+
+def _first(ways: Sequence[_Way], evidence: Evidence) -> Theory | None:
+    glimpse = evidence.glimpse
+    likely = (way for way in ways if not glimpse or way(glimpse, _failing(glimpse)))
+    return next(filter(None, (way(evidence, _failing(evidence)) for way in likely)), None)
 
 
 def _failing(evidence: Evidence) -> list[int]:

@@ -8,7 +8,7 @@ from dataclasses import replace
 from golden_guard import words
 from golden_guard.checks.diagnosis.hints import diagnosed
 from golden_guard.findings import Diagnosis, Finding, Kind, Pattern
-from golden_guard.result import Result, Run
+from golden_guard.result import Result, Run, labels
 
 _OURS = (Pattern.FMA, Pattern.TOOLCHAIN)
 
@@ -56,4 +56,4 @@ def _of_twin(result: Result, twin: str) -> Diagnosis | None:
 
 
 def _named(runs: Sequence[Run]) -> str:
-    return words.listed(dict.fromkeys(run.label for run in runs), most=4)
+    return words.listed(labels(runs), most=4)

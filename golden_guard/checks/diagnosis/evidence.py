@@ -5,6 +5,7 @@ from __future__ import annotations
 import copy
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -60,6 +61,7 @@ class Evidence:
         # A filter in fixed point carries its roundings along; a count or a label has none to carry.
         self.steps = float(np.clip(np.abs(self.expected).max() // 1000, 1, MOST_STEPS))
 
+    @cached_property
     def glimpse(self) -> Evidence | None:
         """A few of very many values, on which a false theory about values fails just as well."""
         if self.got.size <= 4 * GLIMPSE:

@@ -14,8 +14,9 @@ from golden_guard import words
 from golden_guard.checks.diagnosis import columns
 from golden_guard.checks.diagnosis.evidence import Evidence, Sample, Theory
 from golden_guard.findings import Pattern
-from golden_guard.twin.dtypes import Array
+from golden_guard.twin.dtypes import Array, index_at
 from golden_guard.twin.interface import Output
+from golden_guard.twin.tolerance import within
 
 _NOWHERE = -1  # a place that a shift leaves empty
 _MOST_LANES = 64  # that may have changed places
@@ -37,9 +38,9 @@ class _Move:
 
 def theory(evidence: Evidence) -> Theory | None:
     """The simplest that holds. One scene suggests the moves, and all of them judge."""
-    probe = max(evidence.samples, key=lambda s: np.unique(s.expected[s.wrong]).size)
     if not evidence.output.shape:
         return None
+    probe = max(evidence.samples, key=lambda s: np.unique(s.expected[s.wrong]).size)
     families = (_transposed, _axes_exchanged, _reversed, _shifted, _swapped)
     moves = (move for family in families for move in family(evidence, probe))
     likely = (move for move in moves if _fits(evidence, probe, move))
@@ -53,8 +54,7 @@ def _sources(sample: Sample, move: _Move) -> Array:
 
 def _near(evidence: Evidence, got: Array, expected: Array) -> Array:
     got, expected = got.astype(np.float64), expected.astype(np.float64)
-    same = (got == expected) | (np.isnan(got) & np.isnan(expected))
-    return np.asarray(same | (np.abs(got - expected) <= _slack(evidence, expected)))
+    return within(got, expected, _slack(evidence, expected))
 
 
 def _slack(evidence: Evidence, values: Array) -> Array:
@@ -85,8 +85,7 @@ def _example(output: Output, probe: Sample, move: _Move) -> str:
     sources = _sources(probe, move)
     place = int(np.argmax(probe.wrong.ravel() & (sources != _NOWHERE)))
     here, there = (
-        output.label(tuple(map(int, np.unravel_index(flat, probe.got.shape))))
-        for flat in (place, sources[place])
+        output.label(index_at(flat, probe.got.shape)) for flat in (place, sources[place])
     )
     return f", so that {here} holds Python's {there}"
 

@@ -10,7 +10,7 @@ from golden_guard.report import grouping, plot, table
 from golden_guard.report.grouping import Failure
 from golden_guard.report.markdown import escaping, lead
 from golden_guard.report.markdown.escaping import block, cell, code, code_in_html, in_html, prose
-from golden_guard.result import Result
+from golden_guard.result import Result, labels
 
 ROWS = 6  # of each output
 MOST_OUTPUTS = 3
@@ -25,7 +25,7 @@ def opened(failure: Failure, result: Result, said: str) -> str:
 
 
 def folded(failure: Failure, result: Result) -> str:
-    builds = words.listed(dict.fromkeys(run.label for run in failure.runs), most=4)
+    builds = words.listed(labels(failure.runs), most=4)
     title = _title(failure, result, code_in_html, in_html(builds))
     return escaping.folded(title, _body(failure, said=""))
 

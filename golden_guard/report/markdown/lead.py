@@ -10,7 +10,7 @@ from golden_guard.findings import Exit, Finding, Kind
 from golden_guard.report import changes, grouping
 from golden_guard.report.grouping import Failure
 from golden_guard.report.markdown.escaping import code, prose, prose_with_code
-from golden_guard.result import Result, Run
+from golden_guard.result import Result, Run, labels
 
 _MOST_CAUSES = 3
 _LINKERS = re.compile(r"(undefined reference|multiple definition).*")
@@ -52,16 +52,11 @@ def _failed(result: Result) -> str:
 
 
 def _where(findings: Sequence[Finding], result: Result) -> str:
-    labels = {run.build: run.label for run in result.runs}
+    known = {run.build: run.label for run in result.runs}
     twins = {code(f.twin): None for f in findings if f.twin and _is_worth_naming(f.twin, result)}
-    on = {
-        prose(labels.get((f.twin, f.toolchain, f.leg), f.toolchain)): None
-        for f in findings
-        if f.toolchain
-    }
-    return f" {words.listed(twins, most=2)}" * bool(
-        twins
-    ) + f" on {words.listed(on, most=4)}" * bool(on)
+    on = {prose(known.get(f.build, f.toolchain)): None for f in findings if f.toolchain}
+    which = f" {words.listed(twins, most=2)}" if twins else ""
+    return f"{which} on {words.listed(on, most=4)}" if on else which
 
 
 def _is_worth_naming(twin: str, result: Result) -> bool:
@@ -88,7 +83,7 @@ def _failed_scenes(result: Result) -> Iterator[str]:
 
 
 def builds(runs: Iterable[Run]) -> str:
-    return words.listed(map(prose, dict.fromkeys(run.label for run in runs)), most=4)
+    return words.listed(map(prose, labels(runs)), most=4)
 
 
 def causes(failures: Sequence[Failure]) -> str:

@@ -15,12 +15,11 @@ MOST_FINDINGS = 20
 
 
 def parts(result: Result) -> Iterator[str]:
-    findings = grouping.outside_runs(result)
     tested = {run.twin for run in result.runs}
-    told = grouping.across_scenes(grouping.moves_together(findings), result)
+    told = grouping.outside_in_brief(result)
     yield from (_told(finding, result) for finding in told[:MOST_FINDINGS])
     yield more(len(told) - MOST_FINDINGS, "more finding")
-    blocked = (f.twin for f in findings if f.kind in (Kind.STALE, Kind.CONFIG))
+    blocked = (f.twin for f in told if f.kind in (Kind.STALE, Kind.CONFIG))
     if twins := [code(twin) for twin in dict.fromkeys(blocked) if twin and twin not in tested]:
         yield f"Until that is mended, the C of {words.listed(twins, most=4)} is not tested."
 
