@@ -64,6 +64,7 @@ void gg_call(void);
 int gg_begin(uint32_t key); /* non-zero when the self-check holds */
 gg_outcome gg_play(unsigned long index, gg_filling outputs);
 const char *gg_scene_catches(unsigned long index);
+const char *gg_known_difference(unsigned long index); /* its reason, or null */
 size_t gg_length(unsigned length);
 void gg_prepare(void);
 void gg_judge(int refused, const size_t *counts, unsigned count_count);

@@ -16,6 +16,18 @@
 #define COMPILER ""
 #endif
 
+#ifdef GG_RULES
+#define RULE_FOR(output) (&gg_rules[(scene - gg_scenes) * GG_OUTPUT_COUNT + (output)])
+#define KNOWN_DIFFERENCE(index) gg_known_differences[index]
+#else
+#define RULE_FOR(output) 0
+#define KNOWN_DIFFERENCE(index) ((void)(index), (const char *)0)
+#endif
+
+static const char values_differ[] = "values differ from Python's, or were never written.";
+static const char refuses[] = "the C refused an input that it must accept.";
+static const char accepts_it[] = "the C accepted an input that it must refuse.";
+
 static const gg_scene *scene;
 static unsigned long number;
 static gg_filling filling;
@@ -34,6 +46,22 @@ const char *gg_scene_name(unsigned long index)
 const char *gg_scene_catches(unsigned long index)
 {
     return gg_scenes[index].catches;
+}
+
+const char *gg_known_difference(unsigned long index)
+{
+    return KNOWN_DIFFERENCE(index);
+}
+
+static void expect_a_difference(void)
+{
+    if (!outcome.fault) {
+        outcome.fault = "the two sides agree, though a difference is declared as known.";
+    } else if (outcome.fault == values_differ || outcome.fault == refuses ||
+               outcome.fault == accepts_it) {
+        outcome.fault = 0;
+        outcome.failures = 0;
+    }
 }
 
 int gg_begin(uint32_t key)
@@ -58,6 +86,9 @@ gg_outcome gg_play(unsigned long index, gg_filling outputs)
     gg_call();
     outcome.digest = gg_take_digest();
     gg_record_value("done", outcome.failures, outcome.digest);
+    if (gg_known_difference(index)) {
+        expect_a_difference();
+    }
     return outcome;
 }
 
@@ -154,20 +185,19 @@ static void judge_output(unsigned output)
     }
     gg_close();
     outcome.compared += expected->count;
-    outcome.failures += judge(port, expected, values);
+    outcome.failures += judge(port, RULE_FOR(output), expected, values);
 }
 
 void gg_judge(int refused, const size_t *counts, unsigned count_count)
 {
-    const char *fault = "values differ from Python's, or were never written.";
+    const char *fault = values_differ;
     unsigned i;
     outcome.fault = memory_fault();
     gg_record("refused", refused != 0);
     if (refused || scene->refuses) {
         outcome.compared = 1;
         outcome.failures = !refused != !scene->refuses;
-        fault = refused ? "the C refused an input that it must accept."
-                        : "the C accepted an input that it must refuse.";
+        fault = refused ? refuses : accepts_it;
     } else {
         for (i = 0; i < count_count; i++) {
             judge_count(GG_LENGTH_COUNT - count_count + i, counts[i]);

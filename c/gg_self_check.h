@@ -50,7 +50,7 @@ static int fails(const probe *shown)
     if (!shown->written) {
         fill_with_poison(&port, &array, &got);
     }
-    return judge(&port, &array, &got) != 0;
+    return judge(&port, 0, &array, &got) != 0;
 }
 
 static int passes_self_check(void)

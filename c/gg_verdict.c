@@ -32,15 +32,15 @@ static void write_on_one_line(const char *text)
 
 static void write_scene(unsigned long index)
 {
-    const char *fault = outcomes[index].fault;
-    gg_write(fault ? "  FAIL  " : "  ok    ");
+    const char *fault = outcomes[index].fault, *known = gg_known_difference(index);
+    gg_write(fault ? "  FAIL  " : known ? "  known " : "  ok    ");
     write_on_one_line(gg_scene_name(index));
     gg_write("  ");
     write_on_one_line(gg_scene_catches(index));
     gg_write("\n");
-    if (fault) {
+    if (fault || known) {
         gg_write("        ");
-        gg_write(fault);
+        write_on_one_line(fault ? fault : known);
         gg_write("\n");
     }
 }

@@ -46,6 +46,7 @@ class Proposal:
     comparisons: int
     changes: tuple[Change, ...]
     notes: tuple[str, ...] = ()
+    warnings: tuple[str, ...] = ()
 
     @property
     def needs_reason(self) -> bool:
@@ -105,6 +106,17 @@ class SceneOutcome:
     catches: str
     compared: int
     failures: int
+    known_difference: str | None = None
+
+
+@dataclass(frozen=True)
+class Headroom:
+    """How near one output came to failing, over the scenes that passed."""
+
+    output: str
+    used: float  # the worst error, as a share of its tolerance
+    scene: str
+    name: str  # of the value; empty where it is the noise of the whole output
 
 
 @dataclass(frozen=True)
@@ -117,6 +129,7 @@ class Run:
     scenes: tuple[SceneOutcome, ...]
     leg: str | None = None
     fuses: bool = False  # it was told to use fused multiply-add
+    headroom: tuple[Headroom, ...] = ()
 
     @property
     def label(self) -> str:
@@ -134,6 +147,10 @@ class Run:
     @property
     def failures(self) -> int:
         return sum(scene.failures for scene in self.scenes)
+
+    @property
+    def known_differences(self) -> list[SceneOutcome]:
+        return [scene for scene in self.scenes if scene.known_difference and not scene.failures]
 
     @property
     def build(self) -> Build:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
@@ -13,6 +14,7 @@ from golden_guard.checks.diagnosis.evidence import Sample
 from golden_guard.findings import Difference, Finding, Kind, Plot
 from golden_guard.native import bits
 from golden_guard.native.protocol import UNASSIGNED, Reading
+from golden_guard.twin.closeness import within
 from golden_guard.twin.dtypes import Array, is_float
 from golden_guard.twin.interface import Output
 from golden_guard.vectors.differences import worst
@@ -38,6 +40,7 @@ class _Tally:
     values: list[Difference] = field(default_factory=list)
     plots: list[Plot] = field(default_factory=list)
     samples: dict[str, Sample] = field(default_factory=dict)
+    noise: list[str] = field(default_factory=list)  # a sentence for each output with too much
 
 
 def judge(scene: Golden, reading: Reading, vectors: Vectors) -> Verdict:
@@ -60,7 +63,7 @@ def _compare(scene: Golden, reading: Reading, vectors: Vectors) -> _Tally:
         if number in reading.outputs:
             expected = scene.expected[output.name]
             if (got := bits.from_bytes(reading.outputs[number], expected)) is not None:
-                _compare_output(output, got, scene, tally)
+                _compare_output(scene.terms.applied_to(output), got, scene, tally)
     return tally
 
 
@@ -75,28 +78,42 @@ def _compare_count(name: str, got: int, expected: int, tally: _Tally) -> None:
 def _compare_output(output: Output, got: Array, scene: Golden, tally: _Tally) -> None:
     expected = scene.expected[output.name]
     unwritten = bits.poisoned(got, expected)
-    wrong = unwritten | ~output.tolerance.accepts(got, expected)
+    rule = output.rule(expected)
+    allowed = rule.allowed(expected)
+    wrong = unwritten | ~within(got, expected, allowed)
     if not is_float(output.dtype) and np.any(wrong & ~unwritten):
         unwritten = np.zeros(got.shape, bool)  # one wrong int8 in 255 is the poison by chance
     tally.compared += expected.size
     tally.failed += int(np.sum(wrong))
+    if rule.noise and not np.any(wrong) and rule.noise.is_exceeded(got, expected):
+        tally.failed += 1
+        tally.noise.append(_too_noisy(output, rule.noise.share_used(got, expected)))
+        # No one value is to blame, so those are shown that have more than an even share.
+        allowed = np.minimum(allowed, rule.noise.for_each(int(np.isfinite(expected).sum())))
+        wrong = ~within(got, expected, allowed)
     if np.any(wrong):
-        allowed = output.tolerance.allowed(expected)
         tally.values += worst(output, got, expected, allowed, wrong, unwritten)
         tally.plots += plots.of(output, got, expected, allowed, wrong, unwritten)
     if not np.any(unwritten):
         tally.samples[output.name] = Sample(scene, got, expected, wrong)
 
 
+def _too_noisy(output: Output, share: float) -> str:
+    demanded = output.tolerance.snr_db or 0.0
+    snr = math.floor(100 * (demanded - 20 * math.log10(share))) / 100
+    return f"{output.name} has an SNR of {snr:.2f} dB, and {demanded:g} dB is demanded"
+
+
 def _mismatch(tally: _Tally) -> Finding | None:
     if not tally.failed:
         return None
     unwritten = [value.got is None for value in tally.values]
-    one = tally.failed == 1
-    how = "differs from Python's" if one else "differ from Python's"
-    if all(unwritten) and tally.failed == len(unwritten):
-        how = f"{'was' if one else 'were'} never written"
-    fact = f"{tally.failed:,} of {words.count(tally.compared, 'value')} {how}."
+    singly = tally.failed - len(tally.noise)
+    how = "differs from Python's" if singly == 1 else "differ from Python's"
+    if all(unwritten) and singly == len(unwritten):
+        how = f"{'was' if singly == 1 else 'were'} never written"
+    counted = [f"{singly:,} of {words.count(tally.compared, 'value')} {how}"] if singly else []
+    fact = "; ".join([*counted, *tally.noise]) + "."
     finding = Finding(Kind.MISMATCH, fact, _UNWRITTEN if any(unwritten) else "")
     values, plotted = tuple(tally.values), tuple(tally.plots)
     return replace(finding, values=values, failed=tally.failed, plots=plotted)

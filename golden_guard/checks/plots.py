@@ -5,9 +5,9 @@ from __future__ import annotations
 import numpy as np
 
 from golden_guard.findings import Plot
+from golden_guard.twin.closeness import gap, ulp
 from golden_guard.twin.dtypes import Array, index_at, is_float
 from golden_guard.twin.interface import Output
-from golden_guard.twin.tolerance import gap, ulp
 
 STRETCHES = 60
 _HIGHEST = 1e99

@@ -44,7 +44,7 @@ def compare(
 
 
 def _labels(vectors: Vectors) -> object:
-    scenes = [(scene.name, scene.catches) for scene in vectors.scenes]
+    scenes = [(scene.name, scene.catches, scene.terms) for scene in vectors.scenes]
     return vectors.contract_hash, encode_interface(vectors.interface), scenes
 
 
@@ -76,7 +76,8 @@ def _if_a_mistake(
 def _moved(change: Change, twin: Twin, hint: str) -> Finding:
     place = Place("")
     if change.sort is Sort.WEAKENED:
-        message = f"a check was weakened: {change.fact}."
+        where = f" in scene {change.scene}" if change.scene else ""
+        message = f"a check was weakened{where}: {change.fact}."
     elif change.sort is Sort.REMOVED:
         what = f"the scene {change.scene}" if change.scene else change.fact
         message = f"{what} is frozen, but no longer declared."

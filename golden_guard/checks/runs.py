@@ -6,13 +6,13 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from golden_guard.checks import endings, memory, parity, soundness, state
+from golden_guard.checks import endings, headroom, memory, parity, soundness, state
 from golden_guard.checks.diagnosis import scenes as diagnosis
 from golden_guard.checks.parity import Verdict
 from golden_guard.errors import Stop
 from golden_guard.findings import Finding, Kind
 from golden_guard.native.protocol import SILENT, Reading, Transcript
-from golden_guard.result import SceneOutcome
+from golden_guard.result import Run, SceneOutcome
 from golden_guard.vectors.model import Golden, Vectors
 
 _HASH = re.compile(r'"([0-9a-f]{12})"')  # any other CONTRACT_HASH is a macro of the user's own
@@ -21,8 +21,12 @@ _PASSES_ELSEWHERE = "Another run in this log passes the scene, but every run cou
 
 
 def judge(
-    runs: Sequence[Sequence[Transcript]], numbers: Sequence[int], vectors: Vectors, timeout: float
-) -> tuple[list[SceneOutcome], list[Finding]]:
+    build: Run,
+    runs: Sequence[Sequence[Transcript]],
+    numbers: Sequence[int],
+    vectors: Vectors,
+    timeout: float,
+) -> tuple[Run, list[Finding]]:
     """A scene must pass in each run that holds it. Stops where a run is void."""
     transcripts = [transcript for run in runs for transcript in run]
     if void := next(filter(None, map(soundness.self_check, transcripts)), None):
@@ -39,13 +43,16 @@ def judge(
         verdict = next((v for v in verdicts if v.finding), verdicts[0])
         finding, samples[scene.name] = verdict.finding, verdict.samples
         failures = max(verdict.failures, int(finding is not None))
-        outcomes.append(SceneOutcome(scene.name, scene.catches, verdict.compared, failures))
+        known = scene.terms.known_difference
+        outcomes.append(SceneOutcome(scene.name, scene.catches, verdict.compared, failures, known))
         if finding and not all(v.finding for v in verdicts):
             finding = replace(finding, hint=f"{finding.hint} {_PASSES_ELSEWHERE}".strip())
         findings += [replace(finding, scene=scene.name)] if finding else []
     if missing:
         findings.append(soundness.unheard(missing))
-    return outcomes, diagnosis.explained(list(dict.fromkeys(findings)), samples, vectors)
+    passed = (samples[outcome.name] for outcome in outcomes if not outcome.failures)
+    build = replace(build, scenes=tuple(outcomes), headroom=headroom.of(passed, vectors.interface))
+    return build, diagnosis.explained(list(dict.fromkeys(findings)), samples, vectors)
 
 
 def _by_scene(run: Sequence[Transcript]) -> dict[int, list[Reading]]:
@@ -81,6 +88,9 @@ def _of_scene(
         return Verdict(verdict.compared, failures, stray)
     if first.failures != failures:
         raise Stop(soundness.disagreement(scene.name, first.failures, failures))
+    if scene.terms.known_difference:
+        verdict = _expecting_a_difference(verdict)
+        mismatch, failures = verdict.finding, verdict.failures
     if (last := readings[-1].cut_short) and last.how == SILENT:
         return replace(verdict, finding=mismatch or endings.judge(last, timeout, _MID_SCENE))
     if not (unsteady := state.judge(scene, readings, vectors.interface)):
@@ -88,3 +98,13 @@ def _of_scene(
     if mismatch and all(value.got is not None for value in mismatch.values):
         mismatch = replace(mismatch, hint=f"Results change from call to call. {unsteady.hint}")
     return Verdict(verdict.compared, failures, mismatch or unsteady)
+
+
+def _expecting_a_difference(verdict: Verdict) -> Verdict:
+    """Its values are left out, so that they mislead no diagnosis of the other scenes."""
+    if verdict.finding is None:
+        fact = "the two sides agree, though a difference is declared as known."
+        hint = "Remove the scene's `known_difference` and run `update`, so that it guards the fix."
+        return Verdict(verdict.compared, 1, Finding(Kind.MISMATCH, fact, hint))
+    is_known = verdict.finding.kind in (Kind.MISMATCH, Kind.REFUSAL)
+    return Verdict(verdict.compared, 0, None) if is_known else verdict

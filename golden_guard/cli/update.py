@@ -6,6 +6,7 @@ from pathlib import Path
 
 import click
 
+from golden_guard import words
 from golden_guard.cli import options
 from golden_guard.cli.outcome import attempt, conclude, say, warn
 from golden_guard.report import changes
@@ -31,6 +32,9 @@ def _update(paths: Sequence[Path], reason: str | None) -> Result:
     plans = operation.plan(find_configs(paths))
     proposals = [plan.proposal for plan in plans]
     say("\n\n".join(map(changes.render_proposal, proposals)))
+    for proposal in proposals:
+        for warning in proposal.warnings:
+            warn(words.printable(f"{proposal.twin}: {warning}"))
     on_a_terminal = sys.stdin and sys.stdin.isatty() and sys.stdout.isatty()
     if reason is None and on_a_terminal and any(proposal.needs_reason for proposal in proposals):
         reason = click.prompt("Why? (Enter writes nothing)", default="", show_default=False)

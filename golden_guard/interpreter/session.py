@@ -58,7 +58,7 @@ class Session:
     def constants(self, module: Target) -> dict[str, Any]:
         return dict(self._inspect(module, "constants"))
 
-    def scenes(self, module: Target) -> list[tuple[str, str, int | None]]:
+    def scenes(self, module: Target) -> list[tuple[str, str, int | None, dict[str, Any]]]:
         return list(self._inspect(module, "scenes"))
 
     def names(self, target: Target) -> list[str]:

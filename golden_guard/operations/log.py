@@ -59,14 +59,14 @@ def _judge(
         finding = Place(shown(log)).finding(fact, hint, Kind.COULD_NOT_CHECK)
         return Result(findings=(replace(finding, twin=subject.name),))
     numbers = selected(subject.vectors, scenes)
+    compiler = words.printable(own[0].text("compiler")) or "an unknown compiler"
+    run = Run(subject.name, TOOLCHAIN, compiler, ())
     try:
-        outcomes, findings = runs.judge(
-            [[t] for t in own], numbers, subject.vectors, subject.c.spec.timeout
+        run, findings = runs.judge(
+            run, [[t] for t in own], numbers, subject.vectors, subject.c.spec.timeout
         )
     except Stop as stop:
-        outcomes, findings = [], list(stop.findings)
-    compiler = words.printable(own[0].text("compiler")) or "an unknown compiler"
-    run = Run(subject.name, TOOLCHAIN, compiler, tuple(outcomes))
+        findings = list(stop.findings)
     again = subject.layout.command("test", "--log", shown(log))
     findings = whereabouts.placed(findings, subject.c, subject.vectors.interface)
     placed = (replace(f, twin=subject.name, toolchain=TOOLCHAIN, reproduce=again) for f in findings)

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from golden_guard import words
-from golden_guard.checks import determinism, stamps
+from golden_guard.checks import determinism, stamps, vacuity
 from golden_guard.errors import Stop
 from golden_guard.files import GENERATED_MARK, beside, holds, normalised, relative, shown
 from golden_guard.findings import Finding, Kind, Place
@@ -79,7 +79,8 @@ def plan(layout: Layout, interpreter: Interpreter) -> Plan:
         *_unguarded(layout, old, stamp),
         *twin.reference.notes(),
     )
-    proposal = Proposal(twin_name(layout.config.path), *hashes, *sizes, tuple(changes), notes)
+    name, warnings = twin_name(layout.config.path), tuple(vacuity.warnings(vectors))
+    proposal = Proposal(name, *hashes, *sizes, tuple(changes), notes, warnings)
     return Plan(proposal, layout, content, vectors, stamp, texts)
 
 

@@ -67,11 +67,11 @@ def _run(job: _Job, compilers: Executor, cancelled: Event) -> Result:
             path = build(c, job.toolchain, files, Path(folder), compilers)
             program = Program(path, len(every), c, job.toolchain)
             transcripts = execute(program, job.numbers, cancelled)
-        outcomes, findings = runs.judge([transcripts], job.numbers, vectors, c.spec.timeout)
+        run, findings = runs.judge(run, [transcripts], job.numbers, vectors, c.spec.timeout)
     except Stop as stop:
-        outcomes, findings = [], list(stop.findings)
+        findings = list(stop.findings)
     placed = tuple(_placed(f, job) for f in whereabouts.placed(findings, c, vectors.interface))
-    return Result(findings=placed, runs=(replace(run, scenes=tuple(outcomes)),))
+    return Result(findings=placed, runs=(run,))
 
 
 def _placed(finding: Finding, job: _Job) -> Finding:

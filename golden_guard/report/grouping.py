@@ -9,7 +9,7 @@ from itertools import zip_longest
 
 from golden_guard import words
 from golden_guard.findings import Difference, Exit, Finding, JsonNumber, Kind
-from golden_guard.result import Fresh, Result, Run
+from golden_guard.result import Fresh, Headroom, Result, Run
 
 
 @dataclass(frozen=True)
@@ -132,4 +132,16 @@ def has_several_twins(result: Result) -> bool:
 
 def counts(run: Run) -> str:
     numbers = {"scene": len(run.scenes), "comparison": run.compared, "failure": run.failures}
+    if known := len(run.known_differences):
+        numbers["known difference"] = known
     return ", ".join(f"{n} {noun}{'s' * (n != 1)}" for noun, n in numbers.items())
+
+
+def headroom(room: Headroom) -> str:
+    if not room.used:
+        return f"{room.output} matches exactly"
+    times = 1 / room.used
+    factor = f"{times:.2g}" if times < 10 else f"{times:,.0f}" if times < 1e6 else "over 1,000,000"
+    return (
+        f"{room.output} has {factor}x headroom (least at {room.name or 'the SNR'} in {room.scene})"
+    )

@@ -36,6 +36,11 @@ def _of_build(run: Run, result: Result) -> Element:
     for finding in result.findings_of(run):
         found.setdefault(finding.scene, []).append(finding)
     cases = [_case(name, scene or "the whole program", these) for scene, these in found.items()]
+    known = {scene.name: scene.known_difference for scene in run.known_differences}
+    for scene, case in zip(found, cases, strict=True):
+        if scene in known:
+            reason = printable(f"known difference: {known[scene]}")
+            ElementTree.SubElement(case, "skipped", message=reason)
     return _counted("testsuite", name, cases)
 
 

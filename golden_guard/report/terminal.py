@@ -13,6 +13,10 @@ from golden_guard.report.lines import columns, indented, more
 from golden_guard.result import Fresh, Result, Run
 from golden_guard.words import printable
 
+_OK = click.style("ok   ", "green")
+_KNOWN = click.style("known", "yellow")
+_FAIL = click.style("FAIL ", "red", bold=True)
+
 
 def render(result: Result) -> str:
     seen: dict[Finding, str] = {}
@@ -41,8 +45,10 @@ def _run(run: Run, result: Result, seen: dict[Finding, str]) -> Iterator[str]:
     yield click.style(printable(f"{run.twin} on {build}"), bold=True)
     for scene in run.scenes:
         finding = by_scene.get(scene.name)
-        mark = click.style("FAIL", fg="red", bold=True) if finding else click.style("ok  ", "green")
-        yield f"  {mark}  {printable(f'{scene.name:{width}}  {scene.catches}')}"
+        mark = _FAIL if finding else _KNOWN if scene.known_difference else _OK
+        yield f"  {mark} {printable(f'{scene.name:{width}}  {scene.catches}')}"
+        if scene.known_difference and not finding:
+            yield from indented([scene.known_difference], 8)
         if finding and (first := seen.get(grouping.content(finding))):
             yield printable(f"        The same as on {first}.")
         elif finding:
@@ -50,6 +56,8 @@ def _run(run: Run, result: Result, seen: dict[Finding, str]) -> Iterator[str]:
             yield from indented(_failure(finding, in_full=len(run.scenes) == 1), 8)
     for finding in (finding for finding in findings if finding.scene is None):
         yield from indented([finding.message, *_detail(finding)], 2)
+    if not findings:
+        yield from indented([f"{grouping.headroom(room)}." for room in run.headroom], 2)
     if run.scenes:
         yield click.style(grouping.counts(run), "red" if findings else "green", bold=True)
     hints = (f"Probable cause: {f.hint}" if f.diagnosis else f.hint for f in findings if f.hint)

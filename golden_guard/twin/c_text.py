@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 IDENTIFIER = re.compile(r"[A-Za-z_][A-Za-z0-9_]*")
 
@@ -36,6 +36,16 @@ def integer(value: int) -> str:
     if value == -(2**63):  # its magnitude fits no signed type, so it has no literal
         return "(-9223372036854775807LL - 1)"
     return f"{value}ULL" if value >= 2**63 else str(value)
+
+
+def table(declaration: str, rows: Iterable[str]) -> Iterator[str]:
+    yield f"static const {declaration}[] = {{"
+    yield from (f"    {row}," for row in rows)
+    yield "};"
+
+
+def rows(items: Sequence[str], width: int) -> Iterator[str]:
+    return (", ".join(items[start : start + width]) for start in range(0, len(items), width))
 
 
 def renamed(code: str, names: Mapping[str, str]) -> str:

@@ -7,8 +7,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from golden_guard.twin.closeness import peak, ulp
 from golden_guard.twin.dtypes import Array, Number, Unfit, is_float, refuse
-from golden_guard.twin.tolerance import Tolerance, peak, ulp
+from golden_guard.twin.rule import Rule
+from golden_guard.twin.tolerance import Tolerance
 
 Shape = tuple[int | str, ...]  # a name is a size or a count
 Lengths = Mapping[str, int]
@@ -80,13 +82,21 @@ class Output(Port):
         name, rest = (self.names[index[-1]], index[:-1]) if self.names else (self.name, index)
         return name + "".join(f"[{i}]" for i in rest)
 
+    def rule(self, expected: Array) -> Rule:
+        return self.tolerance.rule(expected, self.names)
+
     def allowed_drift(self, frozen: Array) -> Array:
         """How far a regenerated value may be from the frozen one and still be the same."""
         if self.drift is not None:
-            return self.drift.allowed(frozen)
+            return self.drift.allowed(frozen, self.names)
         if not is_float(self.dtype):
             return np.zeros(frozen.shape)
-        tighter = np.minimum(self.tolerance.allowed(frozen) / 10, 1e-5 * float(peak(frozen)))
+        rule = self.rule(frozen)
+        most = min(
+            1e-5 * float(peak(frozen)),
+            rule.noise.for_each(frozen.size) / 10 if rule.noise else np.inf,
+        )
+        tighter = np.minimum(rule.allowed(frozen) / 10, most)
         return np.asarray(np.maximum(tighter, ulp(frozen)))
 
 

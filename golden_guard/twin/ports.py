@@ -14,6 +14,7 @@ from golden_guard.twin.document import Document
 from golden_guard.twin.interface import MAX_ARRAY_VALUES, Input, Interface, Output, Port, Size
 from golden_guard.twin.schema import InputSpec, OutputSpec, SizeSpec
 from golden_guard.twin.tolerance import Tolerance
+from golden_guard.twin.tolerance_schema import idle_patterns
 
 
 def sizes_of(specs: Mapping[str, SizeSpec]) -> tuple[Size, ...]:
@@ -54,6 +55,11 @@ def disagreements(
     for output in interface.outputs:
         if fault := _naming_fault(output):
             yield config.place("outputs", output.name, "names").finding(fault)
+        # Names that could not be loaded have had their own message.
+        if output.names or config.get("outputs", output.name, "names") is None:
+            for key in ("tolerance", "drift"):
+                at = ("outputs", output.name, key)
+                yield from idle_patterns(getattr(output, key), output, config, at)
         for count in set(output.shape) & set(interface.counts):
             if fault := _count_fault(str(count), taken, config):
                 yield config.place("outputs", output.name, "shape").finding(fault)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
@@ -13,20 +13,27 @@ from golden_guard.files import shown
 from golden_guard.findings import Kind, Place
 from golden_guard.interpreter.failure import Failed
 from golden_guard.interpreter.session import Session, Target
+from golden_guard.twin.document import Document
 from golden_guard.twin.dtypes import Array, Unfit, fit
 from golden_guard.twin.interface import Input, Lengths
 from golden_guard.twin.scene import Inputs, Stage, Template, checked_catches, checked_name
+from golden_guard.twin.tolerance_schema import TermsSpec, terms_of
+from golden_guard.twin.validation import Scope, validate
 
 
 def from_file(
-    path: Path, place: Place, session: Session, stage: Stage, problems: Problems
+    path: Path, place: Place, session: Session, scope: Scope, stage: Stage, problems: Problems
 ) -> list[Template]:
     templates = []
-    for name, docstring, line in session.scenes(Target(path, "", place)):
-        function = f"scene_{name}"
+    for name, docstring, line, attributes in session.scenes(Target(path, "", place)):
+        at = (function := f"scene_{name}",)
         target = Target(path, function, Place(shown(path), line, function))
         with problems.collect():
-            templates.append(_template(name, docstring, target, session, stage))
+            written = Document(path, {function: attributes}, {at: line or 1})
+            spec = validate(TermsSpec, written, at, scope)
+            terms = terms_of(spec, written, at, scope, stage.interface)
+            template = _template(name, docstring, target, session, stage)
+            templates.append(replace(template, terms=terms))
     return templates
 
 

@@ -11,9 +11,10 @@ from golden_guard.findings import Place
 from golden_guard.twin.dtypes import Array
 from golden_guard.twin.interface import Interface, Lengths
 from golden_guard.twin.recipe import Recipe
+from golden_guard.twin.terms import USUAL, Terms
+from golden_guard.twin.validation import MAX_SENTENCE
 
 MAX_NAME = 100
-MAX_CATCHES = 1000  # at 4 bytes a character, within the 4,095 that C99 promises for a string
 
 Inputs = Mapping[str, Array]
 
@@ -27,6 +28,7 @@ class Scene:
     inputs: Inputs
     refuses: bool = False
     computed: bool = False  # by the user's Python, whose last bits may differ between machines
+    terms: Terms = USUAL
 
 
 @dataclass(frozen=True)
@@ -38,11 +40,12 @@ class Template:
     build: Callable[[Lengths], Inputs]
     refuses: bool = False
     computed: bool = False
+    terms: Terms = USUAL
 
     def at(self, sizes: Lengths, suffix: str = "") -> Scene:
         inputs = self.build(sizes)
-        name = self.name + suffix
-        return Scene(name, self.catches, self.place, sizes, inputs, self.refuses, self.computed)
+        about = self.name + suffix, self.catches, self.place
+        return Scene(*about, sizes, inputs, self.refuses, self.computed, self.terms)
 
 
 @dataclass(frozen=True)
@@ -85,6 +88,6 @@ def checked_catches(text: str) -> str:
     text = words.one_line(text)
     if not text:
         raise ValueError("say which mistake this scene catches.")
-    if len(text) > MAX_CATCHES:
-        raise ValueError(f"say what this scene catches in at most {MAX_CATCHES:,} characters.")
+    if len(text) > MAX_SENTENCE:
+        raise ValueError(f"say what this scene catches in at most {MAX_SENTENCE:,} characters.")
     return text

@@ -37,7 +37,7 @@ def load(
             if path.suffix != ".py":
                 templates += yaml_scenes.from_file(path, scope, stage, own)
             elif stage:
-                templates += python_scenes.from_file(path, place, session, stage, own)
+                templates += python_scenes.from_file(path, place, session, scope, stage, own)
     scenes = sweep.expand(templates, stage.interface, own) if stage else []
     # Whether the set is complete can be judged only once every part of it has loaded.
     if stage and "scenes" in scope.valid and scope.constants is not None and not own:
@@ -52,6 +52,9 @@ def _completion(scenes: Sequence[Scene], interface: Interface, config: Document)
         fact = "this twin has no scene" + (" that the C must accept." if scenes else ".")
         hint = f"In a Python file, a scene is a function named scene_NAME. {words.see('scenes')}"
         raise Stop(config.place("scenes").finding(fact, hint))
+    if all(scene.refuses or scene.terms.known_difference for scene in scenes):
+        fact = "every scene is a known difference, so nothing would show that the two sides agree."
+        raise Stop(config.place("scenes").finding(fact, "Add a scene on which they do."))
     sweep.require_every_value(scenes, interface, config)
     return sweep.refusals(scenes, interface, config)
 

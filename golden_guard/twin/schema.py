@@ -21,9 +21,8 @@ from golden_guard.twin.c_schema import CSpec, ToolchainName, ToolchainSpec
 from golden_guard.twin.dtypes import DTYPES, fit, is_float
 from golden_guard.twin.interface import MAX_ARRAY_VALUES
 from golden_guard.twin.layout import MAX_REFERENCE_SECONDS, REFERENCE_SECONDS, is_time_limit
-from golden_guard.twin.tolerance import Tolerance
+from golden_guard.twin.tolerance_schema import WrittenDrift, WrittenTolerance
 from golden_guard.twin.validation import (
-    Amount,
     File,
     Model,
     Real,
@@ -95,15 +94,6 @@ def _names(value: Any, info: ValidationInfo) -> str | list[str]:
     return found
 
 
-def _exact(value: Any) -> Any:
-    if value == "exact":
-        return {"abs": 0}
-    if not isinstance(value, dict) or not value:
-        example = "exact, or bounds such as {abs: 1e-6, rel: 1e-4}"
-        raise ValueError(f"expected {example}, found {described(value or None)}.")
-    return value
-
-
 def _scene_source(value: Any, info: ValidationInfo) -> Any:
     """A file's name as it stands; a built-in set in its long form."""
     if isinstance(value, str) and not value.startswith("builtin:"):
@@ -158,17 +148,6 @@ class SizeSpec(Model):
         return self
 
 
-class ToleranceSpec(Model):
-    abs: Amount = 0.0
-    rel: Amount = 0.0
-
-    def resolved(self) -> Tolerance:
-        return Tolerance(self.abs, self.rel)
-
-
-Bounds = Annotated[ToleranceSpec, BeforeValidator(_exact)]
-
-
 class InputSpec(Model):
     dtype: DTypeName
     shape: list[Annotated[int | str, PlainValidator(_input_axis)]] = []
@@ -198,8 +177,8 @@ class OutputSpec(Model):
     dtype: DTypeName
     shape: list[Annotated[int | str, PlainValidator(_output_axis)]] = []
     names: Annotated[str | list[str], PlainValidator(_names)] | None = None
-    tolerance: Bounds | None = None
-    drift: Bounds | None = None
+    tolerance: WrittenTolerance | None = None
+    drift: WrittenDrift | None = None
     allow_nonfinite: bool = False
 
     @model_validator(mode="after")

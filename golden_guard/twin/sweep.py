@@ -14,6 +14,7 @@ from golden_guard.twin.dtypes import Array
 from golden_guard.twin.interface import Interface, Size
 from golden_guard.twin.recipe import OutOfReach
 from golden_guard.twin.scene import Scene, Template
+from golden_guard.twin.terms import USUAL
 
 
 def expand(templates: Sequence[Template], interface: Interface, problems: Problems) -> list[Scene]:
@@ -32,7 +33,8 @@ def _swept(template: Template, interface: Interface) -> Iterator[Scene]:
             raise Stop(template.place.finding(fact, "Change it, or say `refuses: true`."))
     yield template.at(base)
     for size in interface.sizes:
-        if template.refuses or size.name in template.pins:
+        # A difference that is known at one size need not show at another.
+        if template.refuses or template.terms.known_difference or size.name in template.pins:
             continue
         for value in dict.fromkeys(v for v in size.values if v != size.typical):
             with suppress(OutOfReach):
@@ -74,6 +76,7 @@ def _refusal(
             p.name: _resized(model.inputs[p.name], p.shape_at(sizes)) for p in interface.inputs
         },
         refuses=True,
+        terms=USUAL,
     )
 
 

@@ -33,6 +33,8 @@ from golden_guard.twin.document import Document, Location
 
 _T = TypeVar("_T")
 
+MAX_SENTENCE = 1000  # at 4 bytes a character, within the 4,095 that C99 promises for a string
+
 _BUILDING = RLock()  # pydantic builds a model at its first use, which two threads must not share
 
 _EXPECTED = {
@@ -146,9 +148,32 @@ def _text(value: str) -> str:
     return value
 
 
-Real = Annotated[int | float, PlainValidator(number)]
-Whole = Annotated[int, PlainValidator(whole)]
-Amount = Annotated[float, PlainValidator(_amount)]
+def _sentence(text: str) -> str:
+    if not (text := words.one_line(text)) or len(text) > MAX_SENTENCE:
+        raise ValueError(f"give the reason, in at most {MAX_SENTENCE:,} characters.")
+    return text
+
+
+@dataclass(frozen=True, eq=False)
+class accepting:
+    """What the editors' schema shows for a field that is validated by hand.
+
+    With `too`, it shows this beside what the field's type accepts.
+    """
+
+    schema: dict[str, Any]
+    too: bool = False
+
+    def __get_pydantic_json_schema__(self, core: Any, handler: Any) -> Any:
+        return {"anyOf": [self.schema, handler(core)]} if self.too else self.schema
+
+
+NUMBER = {"type": ["number", "string"]}  # the text is a constant's name
+
+Real = Annotated[int | float, PlainValidator(number), accepting(NUMBER)]
+Whole = Annotated[int, PlainValidator(whole), accepting(NUMBER)]
+Amount = Annotated[float, PlainValidator(_amount), accepting(NUMBER)]
+Sentence = Annotated[str, AfterValidator(_sentence)]
 Numbers = Annotated[Any, PlainValidator(numbers)]
 Text = Annotated[str, AfterValidator(_text)]
 

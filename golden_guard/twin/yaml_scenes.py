@@ -17,10 +17,11 @@ from golden_guard.twin.interface import Input
 from golden_guard.twin.recipe import Recipe
 from golden_guard.twin.scene import Stage, Template, checked_catches, checked_name
 from golden_guard.twin.schema import BUILTIN_SCENES, BuiltinSpec, Length
-from golden_guard.twin.validation import Model, Scope, validate
+from golden_guard.twin.tolerance_schema import TermsSpec, terms_of
+from golden_guard.twin.validation import Scope, validate
 
 
-class SceneSpec(Model):
+class SceneSpec(TermsSpec):
     name: Annotated[str, AfterValidator(checked_name)]
     catches: Annotated[str, AfterValidator(checked_catches)]
     inputs: dict[str, Any] = {}
@@ -76,10 +77,13 @@ def _template(document: Document, number: int, scope: Scope, stage: Stage | None
         problems.add(document.place(number, "sizes", name).finding(fact))
     with problems.collect():
         recipes |= stage.defaults_for(recipes, document.place(number, "inputs"))
+    with problems.collect():
+        terms = terms_of(spec, document, (number,), scope, stage.interface)
     problems.stop_if_any()
     build = partial(stage.build, recipes, in_range=not spec.refuses)
     pins = stage.pins(recipes, spec.sizes)
-    return [Template(spec.name, spec.catches, document.place(number), pins, build, spec.refuses)]
+    place = document.place(number)
+    return [Template(spec.name, spec.catches, place, pins, build, spec.refuses, terms=terms)]
 
 
 def _recipes(

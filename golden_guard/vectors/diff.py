@@ -3,15 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 
 from golden_guard import words
 from golden_guard.findings import Difference
 from golden_guard.result import Change, Sort
+from golden_guard.twin.closeness import alike, within
 from golden_guard.twin.dtypes import Array
 from golden_guard.twin.interface import Output
-from golden_guard.twin.tolerance import alike, within
 from golden_guard.vectors.differences import worst
 from golden_guard.vectors.model import Golden, Vectors
 
@@ -24,6 +25,7 @@ def changes(old: Vectors | None, new: Vectors) -> list[Change]:
     for scene in new.scenes:
         if scene.name in before:
             found += in_scene(before[scene.name], scene, old, new)
+        found += _in_terms(before.get(scene.name), scene, old, new)
     found += [Change(Sort.REMOVED, s.catches, s.name) for s in old.scenes if s.name not in after]
     return [*found, *_in_interface(old, new)]
 
@@ -38,8 +40,37 @@ def in_scene(old: Golden, new: Golden, olds: Vectors, news: Vectors) -> list[Cha
     before = {output.name: output for output in olds.interface.outputs}
     for output in news.interface.outputs:
         if output.name in old.expected and output.name in new.expected:
-            found += _in_output(before[output.name], output, old.expected[output.name], new)
+            was, now = old.terms.applied_to(before[output.name]), new.terms.applied_to(output)
+            found += _in_output(was, now, old.expected[output.name], new)
     return found
+
+
+def _in_terms(old: Golden | None, new: Golden, olds: Vectors, news: Vectors) -> Iterator[Change]:
+    """A new scene's own tolerance loosens nothing that was checked before."""
+    if (reason := new.terms.known_difference) and not (old and old.terms.known_difference):
+        yield Change(Sort.WEAKENED, f"the C may now differ from the Python ({reason})", new.name)
+    before = {output.name: output for output in olds.interface.outputs}
+    for output in news.interface.outputs:
+        if (
+            old
+            and output.name in before
+            and output.name in {**old.terms.tolerances, **new.terms.tolerances}
+        ):
+            was, now = old.terms.applied_to(before[output.name]), new.terms.applied_to(output)
+            because = f" ({new.terms.because})" if output.name in new.terms.tolerances else ""
+            for fact in _loosened(was, now):
+                yield Change(Sort.WEAKENED, f"for {output.name}, {fact}{because}", new.name)
+
+
+def _loosened(old: Output, new: Output) -> Iterator[str]:
+    if new.tolerance.looser_than(old.tolerance, new.names):
+        yield f"the tolerance was {old.tolerance} and is {new.tolerance}"
+    elif new.names and old.names and new.names != old.names and len(new.names) == len(old.names):
+        # A new name may bring a value under a looser pattern.
+        was, now = (map(side.tolerance.for_name, side.names or ()) for side in (old, new))
+        pairs = zip(new.names, was, now, strict=True)
+        if names := [name for name, a, b in pairs if b.looser_than(replace(a, snr_db=None))]:
+            yield f"under its new name, {names[0]} has a looser tolerance"
 
 
 def changed_inputs(old: Golden, new: Golden, vectors: Vectors) -> list[str]:
@@ -96,8 +127,7 @@ def _in_interface(old: Vectors, new: Vectors) -> Iterator[Change]:
 
 def _weakenings(old: Output, new: Output, vectors: Vectors) -> Iterator[str]:
     frozen = [scene.expected[old.name] for scene in vectors.scenes if not scene.refuses]
-    if new.tolerance.looser_than(old.tolerance):
-        yield f"the tolerance was {old.tolerance} and is {new.tolerance}"
+    yield from _loosened(old, new)
     if old.drift != new.drift and any(
         np.any(new.allowed_drift(values) > old.allowed_drift(values)) for values in frozen
     ):

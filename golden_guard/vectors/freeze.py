@@ -9,11 +9,11 @@ import numpy as np
 
 from golden_guard.errors import Problems, Stop
 from golden_guard.findings import Kind
+from golden_guard.twin.closeness import alike, peak, ulp, within
 from golden_guard.twin.contract import contract_hash
 from golden_guard.twin.dtypes import Array
 from golden_guard.twin.load import Twin
 from golden_guard.twin.scene import Scene
-from golden_guard.twin.tolerance import alike, peak, ulp, within
 from golden_guard.vectors.model import Golden, Vectors
 
 # How far an input that Python computes may be from the frozen one, by its peak.
@@ -49,10 +49,14 @@ def golden(twin: Twin, scene: Scene, old: Golden | None, unedited: bool) -> Gold
         scene = replace(scene, inputs=_settled(scene.inputs, old.inputs, slack))
     expected, lengths = twin.reference.answer(scene)
     if old:
-        outputs = (o for o in twin.interface.outputs if o.name in old.expected)
+        outputs = (
+            scene.terms.applied_to(o) for o in twin.interface.outputs if o.name in old.expected
+        )
         drift = {output.name: output.allowed_drift(old.expected[output.name]) for output in outputs}
         expected = _settled(expected, old.expected, drift)
-    return Golden(scene.name, scene.catches, lengths, scene.inputs, expected, scene.refuses)
+    return Golden(
+        scene.name, scene.catches, lengths, scene.inputs, expected, scene.refuses, scene.terms
+    )
 
 
 def _rounding(frozen: Array, unedited: bool) -> Array:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
 
@@ -11,6 +11,7 @@ from golden_guard.twin import c_text
 from golden_guard.twin.dtypes import Array, c_type
 from golden_guard.twin.interface import Input, Interface, Output
 from golden_guard.twin.tolerance import Tolerance
+from golden_guard.vectors import header_rules
 from golden_guard.vectors.envelope import FORMAT
 from golden_guard.vectors.model import Golden, Vectors
 from golden_guard.vectors.spelling import MAX_PLAIN_INPUT, little_endian, shortest
@@ -72,21 +73,12 @@ def render(vectors: Vectors) -> str:
         *_ports("gg_inputs", interface.inputs),
         *_ports("gg_outputs", interface.outputs),
         *(line for n, s in enumerate(vectors.scenes) for line in _data(n, s, interface)),
-        *_table("gg_scene gg_scenes", (_scene(n, s) for n, s in enumerate(vectors.scenes))),
+        *c_text.table("gg_scene gg_scenes", (_scene(n, s) for n, s in enumerate(vectors.scenes))),
+        *header_rules.lines(vectors),
         "",
         "#endif",
     ]
     return "\n".join(lines) + "\n"
-
-
-def _table(declaration: str, rows: Iterable[str]) -> Iterator[str]:
-    yield f"static const {declaration}[] = {{"
-    yield from (f"    {row}," for row in rows)
-    yield "};"
-
-
-def _rows(items: Sequence[str], width: int) -> Iterator[str]:
-    return (", ".join(items[start : start + width]) for start in range(0, len(items), width))
 
 
 def _ports(table: str, ports: Sequence[Input | Output]) -> Iterator[str]:
@@ -96,12 +88,12 @@ def _ports(table: str, ports: Sequence[Input | Output]) -> Iterator[str]:
         labels = "0, 0"
         if names:
             strings = [c_text.string(name) for name in names]
-            yield from _table(f"char *const gg_names_{port.name}", _rows(strings, 8))
+            yield from c_text.table(f"char *const gg_names_{port.name}", c_text.rows(strings, 8))
             labels = f"gg_names_{port.name}, {len(names)}"
         dtype, bounds = np.dtype(port.dtype), bounds or Tolerance()
         numbers = f"'{dtype.kind}', {dtype.itemsize}, {bounds.abs!r}, {bounds.rel!r}"
         rows.append(f"{{{c_text.string(port.name)}, {numbers}, {labels}}}")
-    yield from _table(f"gg_port {table}", rows)
+    yield from c_text.table(f"gg_port {table}", rows)
     yield ""
 
 
@@ -129,10 +121,12 @@ def _arrays(
             rows.append("{0, 0, 0}")
         elif array.size <= MAX_PLAIN_INPUT and np.isfinite(array).all():
             width = array.shape[-1] if array.ndim > 1 else 8
-            yield from _table(f"{c_type(port.dtype)} {name}", _rows(_literals(array), width))
+            yield from c_text.table(
+                f"{c_type(port.dtype)} {name}", c_text.rows(_literals(array), width)
+            )
             rows.append(f"{{{array.size}, {name}, 0}}")
         else:
-            yield from _table(f"char *const {name}", _strings(little_endian(array)))
+            yield from c_text.table(f"char *const {name}", _strings(little_endian(array)))
             rows.append(f"{{{array.size}, 0, {name}}}")
     yield f"static const gg_array {table}[] = {{{', '.join(rows)}}};"
 

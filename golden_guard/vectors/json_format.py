@@ -9,6 +9,7 @@ from typing import Any
 
 from golden_guard.twin.dtypes import Array
 from golden_guard.twin.interface import Input, Interface, Lengths, Output, Port, Size
+from golden_guard.twin.terms import Terms
 from golden_guard.twin.tolerance import Tolerance
 from golden_guard.vectors.envelope import Damaged, Envelope
 from golden_guard.vectors.model import Golden, Vectors
@@ -55,9 +56,23 @@ def _encode_output(port: Output) -> Json:
         dtype=port.dtype,
         shape=port.shape,
         names=port.names,
-        tolerance=asdict(port.tolerance),
-        drift=port.drift and asdict(port.drift),
+        tolerance=_encode_tolerance(port.tolerance),
+        drift=port.drift and _encode_tolerance(port.drift),
         allow_nonfinite=port.allow_nonfinite,
+    )
+
+
+def _encode_tolerance(tolerance: Tolerance) -> Json:
+    named = [{"match": pattern, **_encode_tolerance(own)} for pattern, own in tolerance.per_name]
+    options = {"ulp": tolerance.ulp, "rms": tolerance.rms, "snr_db": tolerance.snr_db}
+    stated = {key: value for key, value in {**options, "per_name": named}.items() if value}
+    return {"abs": tolerance.abs, "rel": tolerance.rel, **stated}
+
+
+def _encode_terms(terms: Terms) -> Json:
+    tolerances = {name: _encode_tolerance(own) for name, own in terms.tolerances.items()}
+    return _stated(
+        tolerance=tolerances or None, because=terms.because, known_difference=terms.known_difference
     )
 
 
@@ -65,6 +80,7 @@ def _encode_scene(scene: Golden) -> Json:
     lengths = dict(scene.lengths) or None
     return {
         **_stated(name=scene.name, catches=scene.catches, sizes=lengths, refuses=scene.refuses),
+        **_encode_terms(scene.terms),
         "input": {name: spell_input(array) for name, array in scene.inputs.items()},
         "expected": {name: spell_output(array) for name, array in scene.expected.items()},
     }
@@ -118,7 +134,14 @@ def _decode_output(data: Json) -> Output:
 
 
 def _decode_tolerance(data: Json) -> Tolerance:
-    return Tolerance(**{bound: float(value) for bound, value in data.items()})
+    bounds = {key: float(value) for key, value in data.items() if key not in ("match", "per_name")}
+    named = tuple((own["match"], _decode_tolerance(own)) for own in data.get("per_name", ()))
+    return Tolerance(**bounds, per_name=named)
+
+
+def _decode_terms(data: Json) -> Terms:
+    tolerances = {name: _decode_tolerance(own) for name, own in data.get("tolerance", {}).items()}
+    return Terms(tolerances, data.get("because"), data.get("known_difference"))
 
 
 def _decode_scene(data: Json, interface: Interface) -> Golden:
@@ -127,7 +150,9 @@ def _decode_scene(data: Json, interface: Interface) -> Golden:
     lengths = {name: data["sizes"][name] for name in names}
     inputs = _decode_arrays(data["input"], interface.inputs, lengths)
     expected = {} if refuses else _decode_arrays(data["expected"], interface.outputs, lengths)
-    return Golden(data["name"], data["catches"], lengths, inputs, expected, refuses)
+    return Golden(
+        data["name"], data["catches"], lengths, inputs, expected, refuses, _decode_terms(data)
+    )
 
 
 def _decode_arrays(data: Json, ports: Sequence[Port], lengths: Lengths) -> Mapping[str, Array]:

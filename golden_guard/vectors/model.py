@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from golden_guard.twin.contract import Constants
 from golden_guard.twin.dtypes import Array
 from golden_guard.twin.interface import Interface, Lengths
+from golden_guard.twin.terms import USUAL, Terms
 
 
 @dataclass(frozen=True)
@@ -18,6 +19,7 @@ class Golden:
     inputs: Mapping[str, Array]
     expected: Mapping[str, Array]  # empty where the C must refuse
     refuses: bool = False
+    terms: Terms = USUAL
 
 
 @dataclass(frozen=True)

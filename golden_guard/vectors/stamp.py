@@ -6,6 +6,7 @@ import json
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 from golden_guard.files import relative
 from golden_guard.twin.layout import Layout
@@ -63,4 +64,12 @@ def config_digest(layout: Layout) -> str:
     for ordered in ("sizes", "inputs", "outputs"):
         if isinstance(data.get(ordered), dict):
             data[ordered] = list(data[ordered].items())
-    return digest(json.dumps(data, sort_keys=True).encode())
+    return digest(json.dumps(_with_patterns_in_order(data), sort_keys=True).encode())
+
+
+def _with_patterns_in_order(value: Any, key: str = "") -> Any:
+    """The first pattern that matches counts, so their order does."""
+    if isinstance(value, dict):
+        inner = {name: _with_patterns_in_order(item, name) for name, item in value.items()}
+        return list(inner.items()) if key == "per_name" else inner
+    return list(map(_with_patterns_in_order, value)) if isinstance(value, list | tuple) else value

@@ -1,4 +1,4 @@
-/* Answers each line "KIND WIDTH ABS REL GOT EXPECTED", all in hex bits, with the rule's verdict. */
+/* Answers each line "KIND WIDTH ABS REL ULP GOT EXPECTED", all in hex bits, with the rule's verdict. */
 #include <inttypes.h>
 #include <stdio.h>
 
@@ -7,12 +7,12 @@
 int main(void)
 {
     gg_port port = {0};
-    uint64_t absolute, relative, got, expected;
-    while (scanf(" %c %x %" SCNx64 " %" SCNx64 " %" SCNx64 " %" SCNx64, &port.kind, &port.width,
-                 &absolute, &relative, &got, &expected) == 6) {
-        memcpy(&port.abs_tolerance, &absolute, 8);
-        memcpy(&port.rel_tolerance, &relative, 8);
-        printf("%d\n", accepts(&port, got, expected));
+    gg_bounds bounds;
+    uint64_t raw[3], got, expected;
+    while (scanf(" %c %x %" SCNx64 " %" SCNx64 " %" SCNx64 " %" SCNx64 " %" SCNx64, &port.kind,
+                 &port.width, &raw[0], &raw[1], &raw[2], &got, &expected) == 7) {
+        memcpy(&bounds, raw, sizeof bounds);
+        printf("%d\n", accepts(&port, &bounds, got, expected));
         fflush(stdout);
     }
     return 0;

@@ -35,7 +35,7 @@ def c_rule(request, tmp_path_factory):
     with subprocess.Popen([program], **pipes, text=True) as driver:
 
         def accepts(tolerance, got, expected):
-            values = (np.float64(tolerance.abs), np.float64(tolerance.rel), got, expected)
+            values = (*np.array([tolerance.abs, tolerance.rel, tolerance.ulp]), got, expected)
             raw = " ".join(f"{value.view(f'u{value.itemsize}'):x}" for value in values)
             print(got.dtype.kind, got.itemsize, raw, file=driver.stdin, flush=True)
             return bool(int(driver.stdout.readline()))
@@ -44,12 +44,15 @@ def c_rule(request, tmp_path_factory):
 
 
 @st.composite
-def cases(draw):
-    dtype = np.dtype(draw(st.sampled_from([*DTYPES, *["float32", "float64"] * 4])))
+def cases(draw, dtype):
     values = from_dtype(dtype)
     if dtype == np.float64:  # nearer to zero, flushing may void a run: docs/checks.md says so
         values = values.filter(lambda value: not 0 < abs(value) < 1e-240)
-    return Tolerance(draw(AMOUNTS), draw(AMOUNTS)), dtype.type(draw(values)), draw(values)
+    expected = dtype.type(draw(values))
+    steps = draw(st.sampled_from([0.0, 0.0, 1.0, 4.0, 1000.5]))
+    if dtype == np.float64 and expected == 0:  # whose step is nearer to zero than that
+        steps = 0.0
+    return Tolerance(draw(AMOUNTS), draw(AMOUNTS), steps), expected, draw(values)
 
 
 def around_the_edges(tolerance, expected):
@@ -63,11 +66,12 @@ def around_the_edges(tolerance, expected):
             yield from (kind(min(max(edge + n, limits.min), limits.max)) for n in (-1, 0, 1))
 
 
-def test_the_two_rules_agree_at_the_edge(c_rule):
-    verdicts = set()
+@pytest.mark.parametrize("dtype", DTYPES)
+def test_the_two_rules_agree_at_the_edge(c_rule, dtype):
+    straddling = []
 
-    @settings(max_examples=400)
-    @given(cases())
+    @settings(max_examples=100 if dtype.startswith("float") else 25)
+    @given(cases(np.dtype(dtype)))
     def agree(case):
         tolerance, expected, anything = case
         with np.errstate(all="ignore"):
@@ -75,8 +79,7 @@ def test_the_two_rules_agree_at_the_edge(c_rule):
         got, frozen = np.array(near), np.full(len(near), expected)
         by_python = (tolerance.accepts(got, frozen) & ~bits.poisoned(got, frozen)).tolist()
         assert [c_rule(tolerance, value, expected) for value in got] == by_python
-        if by_python[0] != by_python[2]:
-            verdicts.add(expected.dtype.name)
+        straddling.append(by_python[0] != by_python[2])
 
     agree()
-    assert verdicts == set(DTYPES), "for each type, some case must straddle the edge"
+    assert any(straddling), "some case must straddle the edge"

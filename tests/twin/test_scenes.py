@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from golden_guard.findings import Exit
-from golden_guard.twin.scene import MAX_CATCHES, MAX_NAME
+from golden_guard.twin.scene import MAX_SENTENCE, MAX_NAME
 
 
 @pytest.fixture
@@ -106,7 +106,7 @@ def test_a_range_takes_its_ends_and_the_sentinel(twin, value, code):
     assert twin(scene(value), "dtype: int8, range: [-5, 5], missing: 99").run("update").code == code
 
 
-@pytest.mark.parametrize(("word", "most"), [("one", MAX_NAME), ("it", MAX_CATCHES)])
+@pytest.mark.parametrize(("word", "most"), [("one", MAX_NAME), ("it", MAX_SENTENCE)])
 @pytest.mark.parametrize(("past", "code"), [(0, Exit.OK), (1, Exit.USAGE)])
 def test_a_name_and_a_description_have_their_limits(twin, word, most, past, code):
     text = scene(0).replace(f": {word}\n", f": {'w' * (most + past)}\n")

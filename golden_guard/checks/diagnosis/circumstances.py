@@ -13,7 +13,6 @@ from golden_guard.checks.diagnosis import readings
 from golden_guard.checks.diagnosis.evidence import Evidence
 from golden_guard.findings import Diagnosis, Pattern
 from golden_guard.twin.dtypes import Array
-from golden_guard.twin.tolerance import peak
 from golden_guard.vectors.model import Golden, Vectors
 
 NEAR_FULL_SCALE = 0.5
@@ -110,8 +109,13 @@ def _is_telling(scene: Golden, outcomes: Outcomes) -> bool:
     inputs = (values for values in scene.inputs.values() if values.size > 1)
     if not any(np.unique(values).size >= min(values.size, 4) for values in inputs):
         return False
-    tops = ((e.output, peak(scene.expected[e.output.name].astype(float))) for e in outcomes.outputs)
-    return all(top > TELLING * output.tolerance.abs for output, top in tops)
+    frozen = (
+        (scene.terms.applied_to(e.output), scene.expected[e.output.name]) for e in outcomes.outputs
+    )
+    return all(
+        np.any(np.abs(values.astype(float)) > TELLING * output.rule(values).parts(values)[0])
+        for output, values in frozen
+    )
 
 
 def _is_more_than_a_stray(outcomes: Outcomes, scenes: int) -> bool:

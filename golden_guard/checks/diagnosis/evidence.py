@@ -53,6 +53,10 @@ class Evidence:
         width = output.shape[-1] if output.shape else 1
         self.column = np.arange(self.got.size) % (width if isinstance(width, int) else 1)
         self.error = np.abs(self.got - self.expected)
+        parts = [
+            s.scene.terms.applied_to(output).rule(s.expected).parts(s.expected) for s in samples
+        ]
+        self.least, self.rel = (np.concatenate([p[n].ravel() for p in parts]) for n in (0, 1))
         self.is_float = is_float(output.dtype)
         limits = np.finfo(output.dtype) if self.is_float else np.iinfo(output.dtype)
         self.rails = float(limits.min), float(limits.max)
@@ -69,17 +73,31 @@ class Evidence:
         random, few = np.random.default_rng(0), copy.copy(self)
         kinds = np.flatnonzero(self.wrong), np.flatnonzero(~self.wrong)
         chosen = np.concatenate([random.choice(k, min(k.size, GLIMPSE), False) for k in kinds])
-        for name in ("got", "expected", "wrong", "scene", "column", "error"):
+        for name in ("got", "expected", "wrong", "scene", "column", "error", "least", "rel"):
             setattr(few, name, getattr(self, name)[chosen])
         return few
 
     def is_clipped(self, values: Array) -> Array:
         return np.asarray(np.isin(values, self.rails) & (values != 0))
 
+    def allowed(self, values: Array) -> Array:
+        """The tolerance that each value would have, if Python had given these."""
+        return _bound(values, self.least, self.rel)
+
     def slack(self, values: Array) -> Array:
         """How far correct C may be from these values, with what rounding adds."""
-        step = FLOAT_NOISE * np.abs(values) + 1e-37 if self.is_float else self.steps
-        return np.asarray(self.output.tolerance.allowed(values) + step)
+        return np.asarray(self.allowed(values) + self._rounding(values))
+
+    def usual_slack(self, values: Array) -> Array:
+        """The same for values from anywhere, by the tolerance that most wrong ones have."""
+        return np.asarray(_bound(values, *self._usual) + self._rounding(values))
+
+    @cached_property
+    def _usual(self) -> tuple[Array, Array]:
+        return np.median(self.least[self.wrong]), np.median(self.rel[self.wrong])
+
+    def _rounding(self, values: Array) -> Array | float:
+        return FLOAT_NOISE * np.abs(values) + 1e-37 if self.is_float else self.steps
 
     def each(self, per_sample: Sequence[float] | Array) -> Array:
         """A number for each scene, as one for each value."""
@@ -111,6 +129,10 @@ class Evidence:
         seen = f"This fits {share} wrong values {where}in {words.count(scenes, 'scene')}"
         rest = "; the rest lie at an edge or a limit" * (covered < wrong)
         return Diagnosis(theory.pattern, f"{theory.claim} {seen}{rest}.")
+
+
+def _bound(values: Array, least: Array, rel: Array) -> Array:
+    return np.where(np.isfinite(values), np.maximum(least, rel * np.abs(values)), 0.0)
 
 
 def _differ(values: Array, least: int) -> bool:

@@ -14,9 +14,9 @@ from golden_guard import words
 from golden_guard.checks.diagnosis import columns
 from golden_guard.checks.diagnosis.evidence import Evidence, Sample, Theory
 from golden_guard.findings import Pattern
+from golden_guard.twin.closeness import within
 from golden_guard.twin.dtypes import Array, index_at
 from golden_guard.twin.interface import Output
-from golden_guard.twin.tolerance import within
 
 _NOWHERE = -1  # a place that a shift leaves empty
 _MOST_LANES = 64  # that may have changed places
@@ -54,12 +54,12 @@ def _sources(sample: Sample, move: _Move) -> Array:
 
 def _near(evidence: Evidence, got: Array, expected: Array) -> Array:
     got, expected = got.astype(np.float64), expected.astype(np.float64)
-    return within(got, expected, _slack(evidence, expected))
+    return within(got, expected, _unrounded(evidence, evidence.usual_slack(expected)))
 
 
-def _slack(evidence: Evidence, values: Array) -> Array:
+def _unrounded(evidence: Evidence, slack: Array) -> Array:
     """Moving an integer does not round it."""
-    return evidence.slack(values) - (0 if evidence.is_float else evidence.steps - 0.5)
+    return slack - (0 if evidence.is_float else evidence.steps - 0.5)
 
 
 def _fits(evidence: Evidence, probe: Sample, move: _Move) -> bool:
@@ -74,7 +74,9 @@ def _tested(evidence: Evidence, probe: Sample, move: _Move) -> Theory | None:
     predicted = evidence.expected[
         np.where(filled, sources + evidence.each(evidence.starts[:-1]), 0)
     ]
-    covers = evidence.predicted_by(predicted, _slack(evidence, predicted), filled)
+    covers = evidence.predicted_by(
+        predicted, _unrounded(evidence, evidence.slack(predicted)), filled
+    )
     if covers is None or covers.sum() < evidence.wrong.sum() / 2:
         return None
     example = _example(evidence.output, probe, move) * (move.pattern is not Pattern.SWAPPED)
@@ -180,6 +182,8 @@ def _origins(evidence: Evidence, axis: int, length: int) -> dict[int, int] | Non
         fitting = likely[_near(evidence, got[:, [lane]], expected[:, likely]).all(axis=0)].tolist()
         if len(found := [other for other in fitting if other in failing] or fitting) != 1:
             return None
+        if found[0] == lane:
+            return None  # it is wrong by no more than rounding
         origins[lane] = found[0]
     # In a smooth signal, any one wrong value is like another place's right one.
     return origins if _is_mutual(origins) or np.all(wrong[:, failing].sum(axis=0) > 1) else None

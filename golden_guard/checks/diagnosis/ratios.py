@@ -104,7 +104,7 @@ def about_a_zero_point(evidence: Evidence, scope: Scope) -> Theory | None:
     if not x.size or not (spread := float(np.var(x))):
         return None
     slope = float(np.mean((x - x.mean()) * (y - y.mean()))) / spread
-    is_steep = abs(slope) * np.ptp(x) > 20 * evidence.slack(y).max()
+    is_steep = abs(slope) * np.ptp(x) > 20 * evidence.usual_slack(y).max()
     intercept = float(y.mean() - slope * x.mean())
     covers = holds(evidence, lambda v: slope * v + intercept, scope, 3 * WITNESSES)
     if covers is None or not is_steep or abs(slope - 1) < 0.01:

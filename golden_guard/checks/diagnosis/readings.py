@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import numpy as np
 
+from golden_guard.twin.closeness import peak
 from golden_guard.twin.dtypes import Array, is_float
 from golden_guard.twin.interface import Input
-from golden_guard.twin.tolerance import peak
 from golden_guard.vectors.model import Golden, Vectors
 
 _FRAME = 16  # a shorter axis or a smaller constant more likely counts channels than readings

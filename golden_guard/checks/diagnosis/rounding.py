@@ -19,7 +19,7 @@ def diagnosis(evidence: Evidence) -> Diagnosis | None:
     wrong = evidence.wrong
     if wrong.sum() < WITNESSES or not np.all(np.isfinite(evidence.error[wrong])):
         return None
-    allowed = evidence.output.tolerance.allowed(evidence.expected)
+    allowed = evidence.allowed(evidence.expected)
     fact = _of_floats(evidence, allowed) if evidence.is_float else _of_integers(evidence, allowed)
     subject = f"All {wrong.sum():,} wrong values of {evidence.output.name}"
     return Diagnosis(Pattern.ROUNDING, f"{subject} {fact}") if fact else None

@@ -26,7 +26,8 @@ def explained(
     findings: Sequence[Finding], compared: Mapping[str, Samples], vectors: Vectors
 ) -> list[Finding]:
     """`compared` has, by scene, those whose values were all written and can be relied on."""
-    by_scene = {f.scene: f for f in findings if f.scene}
+    known = {scene.name for scene in vectors.scenes if scene.terms.known_difference}
+    by_scene = {f.scene: f for f in findings if f.scene and f.scene not in known}
     if not any(f.kind in (Kind.MISMATCH, Kind.CRASH) for f in by_scene.values()):
         return list(findings)
     with np.errstate(all="ignore"):
@@ -39,7 +40,9 @@ def explained(
         found = [causes[name] for name in wrong] if wrong else [common]
         return list(dict.fromkeys(filter(None, found)))
 
-    return [diagnosed(f, of_scene(f.scene)) if f.scene else f for f in findings]
+    return [
+        diagnosed(f, of_scene(f.scene)) if f.scene and f.scene in by_scene else f for f in findings
+    ]
 
 
 def _with_wrong_values(compared: Mapping[str, Samples], vectors: Vectors) -> dict[str, Evidence]:

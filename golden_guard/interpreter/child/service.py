@@ -14,6 +14,7 @@ from . import importing, opening, wire
 from .redirecting import Redirector
 
 _SCENE = "scene_"
+_TERMS = ("tolerance", "because", "known_difference")
 _UNSHOWN = ("<", os.path.dirname(__file__) + os.sep)  # frames of the import system, and ours
 _BY_KEYWORD = (inspect.Parameter.POSITIONAL_OR_KEYWORD, inspect.Parameter.KEYWORD_ONLY)
 
@@ -120,13 +121,25 @@ def _signature(where: str, name: str, inputs: int, sizes: list[str]) -> dict[str
     return {"unfit": None, "sizes": taken}
 
 
-def _scenes(path: str) -> list[tuple[str, str, int | None]]:
-    """The name, docstring and line of each scene function."""
+def _scenes(path: str) -> list[tuple[str, str, int | None, dict[str, Any]]]:
+    """The name, docstring, line and terms of each scene function."""
     return [
-        (name[len(_SCENE) :], inspect.getdoc(function) or "", _line_of(function))
+        (name[len(_SCENE) :], inspect.getdoc(function) or "", _line_of(function), _terms(function))
         for name, function in vars(importing.load(path)).items()
         if name.startswith(_SCENE) and callable(function)
     ]
+
+
+def _terms(function: Callable[..., Any]) -> dict[str, Any]:
+    def plain(value: Any) -> Any:
+        if isinstance(value, Mapping):
+            return {str(key): plain(item) for key, item in value.items()}
+        try:
+            return _constant(value)
+        except TypeError:
+            return repr(value)
+
+    return {key: plain(getattr(function, key)) for key in _TERMS if hasattr(function, key)}
 
 
 def _line_of(function: Callable[..., Any]) -> int | None:

@@ -13,6 +13,7 @@ from golden_guard.result import Result, Run
 
 MOST_SCENES = 15
 MOST_COLUMNS = 8
+MOST_KNOWN = 5
 MOST_TWINS = 5  # with a table each; and with a line each before those are folded
 
 
@@ -33,12 +34,23 @@ def tables(result: Result) -> Iterator[str]:
 def passing(result: Result) -> Iterator[str]:
     twins = _by_twin(result)
     lines = [
-        f"- ✅ {code(twin)} on {lead.builds(runs)}: {grouping.counts(runs[0])}"
+        f"- ✅ {code(twin)} on {lead.builds(runs)}: {grouping.counts(runs[0])}{_margins(runs)}"
         for twin, runs in twins.items()
         if not any(map(result.findings_of, runs)) and not (result.missing and len(twins) == 1)
     ]
     listed = "\n".join(lines[:100])
     yield folded(f"✅ {len(lines):,} twins pass", listed) if len(lines) > MOST_TWINS else listed
+
+
+def _margins(runs: Sequence[Run]) -> str:
+    """The least headroom on any build, and what is let pass."""
+    nearest = max((r for run in runs for r in run.headroom), key=lambda r: r.used, default=None)
+    known = {s.name: s.known_difference for run in runs for s in run.known_differences}
+    lines = [
+        f"⚠️ {code(name)} is known to differ: {prose(why or '')}" for name, why in known.items()
+    ]
+    room = f"; {prose(grouping.headroom(nearest))}" if nearest and nearest.used > 0 else ""
+    return "\n  - ".join([room, *lines[:MOST_KNOWN]])
 
 
 def _by_twin(result: Result) -> dict[str, list[Run]]:
@@ -80,7 +92,7 @@ def _cell(run: Run, scenes: Sequence[str], findings: Sequence[Finding]) -> str:
         return "✅" if len(ran) == len(names) else "not run"
     if found[0].kind.exit is Exit.UNCHECKED:
         return "⚠️ could not check"
-    if ran and all(finding.kind is Kind.MISMATCH for finding in found):
+    if ran and all(finding.kind is Kind.MISMATCH and finding.failed for finding in found):
         wrong, compared = sum(s.failures for s in ran), sum(s.compared for s in ran)
         return f"❌ {wrong:,} of {compared:,} wrong"
     return f"❌ {found[0].kind.value}"

@@ -30,6 +30,8 @@ def headline(result: Result) -> str:
 def _passed(result: Result) -> str:
     """A pass that was had by moving the target must not look like any other."""
     matches = f"the C matches the Python on {builds(result.runs)}"
+    if known := {(run.twin, s.name) for run in result.runs for s in run.known_differences}:
+        matches += f" apart from {words.count(len(known), 'known difference')}"
     verdict = matches if result.runs else "the vectors are fresh"
     deeds = changes.to_review(result.diffs)
     return f"{verdict}, but ⚠️ this change {deeds}" if deeds else verdict
@@ -118,7 +120,7 @@ def cause(finding: Finding) -> str:
 
 
 def _is_unexplained(finding: Finding) -> bool:
-    is_written = all(value.got is not None for value in finding.values)
+    is_written = bool(finding.values) and all(value.got is not None for value in finding.values)
     return finding.kind is Kind.MISMATCH and is_written and not finding.diagnosis
 
 
