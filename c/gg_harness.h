@@ -61,6 +61,7 @@ extern gg_buffer gg_buffers[]; /* the inputs, then the outputs */
 void gg_call(void);
 
 /* gg_scenes.c */
+extern const char *gg_differing_mirror; /* set by gg_begin() */
 int gg_begin(uint32_t key); /* non-zero when the self-check holds */
 gg_outcome gg_play(unsigned long index, gg_filling outputs);
 const char *gg_scene_catches(unsigned long index);

@@ -9,6 +9,7 @@
  *     begin VERSION ID      this format's version, and which vectors the program holds
  *     compiler 0 TEXT
  *     contract 0 TEXT       CONTRACT_HASH, as the user's headers define it
+ *     mirror NUMBER BITS    a mirrored constant as doubles; mirrorf where a double has 4 bytes
  *     probes 0 FLAGS        which of the self-check's probes were rejected
  *     scene NUMBER
  *       before BUFFER BYTES   a write this far before the values

@@ -4,6 +4,12 @@
 #include "gg_self_check.h"
 #include "gg_setup.h"
 
+#ifdef GG_MIRRORS
+#include "gg_mirrors.h"
+#else
+#define report_mirrors() 0
+#endif
+
 #define REPORT_VERSION 1
 #define BUFFER_COUNT (GG_INPUT_COUNT + GG_OUTPUT_COUNT)
 
@@ -27,6 +33,8 @@
 static const char values_differ[] = "values differ from Python's, or were never written.";
 static const char refuses[] = "the C refused an input that it must accept.";
 static const char accepts_it[] = "the C accepted an input that it must refuse.";
+
+const char *gg_differing_mirror;
 
 static const gg_scene *scene;
 static unsigned long number;
@@ -70,6 +78,7 @@ int gg_begin(uint32_t key)
     gg_record_text("begin", REPORT_VERSION, GG_VECTORS_ID);
     gg_record_text("compiler", 0, COMPILER);
     gg_record_text("contract", 0, gg_compiled_contract);
+    gg_differing_mirror = report_mirrors();
     return passes_self_check();
 }
 

@@ -74,6 +74,12 @@ int gg_conclude(int sound, unsigned long first, unsigned long end)
         compared += outcomes[i].compared;
         failures += outcomes[i].failures ? outcomes[i].failures : outcomes[i].fault != 0;
     }
+    if (gg_differing_mirror) {
+        gg_write("  FAIL  the C's copy of ");
+        gg_write(gg_differing_mirror);
+        gg_write(" differs from the contract.\n");
+        failures++;
+    }
     write_count(end - first, " scene", ", ");
     write_count(compared, " comparison", ", ");
     write_count(failures, " failure", "\n");

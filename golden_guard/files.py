@@ -13,6 +13,8 @@ _PACKAGE = Path(__file__).parent
 # c/, hooks/ and scenes/ stand beside the package in a checkout, and inside it in a wheel.
 SHIPPED = _PACKAGE / "shipped" if (_PACKAGE / "shipped").is_dir() else _PACKAGE.parent
 
+MAX_TEXT_BYTES = 2**24  # of a config, a contract or a file of scenes
+
 GENERATED_MARK = "Written by `golden-guard update`"
 SCRATCH = ".golden-guard-scratch-"
 # A folder of this name stands for the file system's root, with the files of a commit in it.
@@ -45,17 +47,25 @@ def beside(folder: Path, name: str) -> Path:
     return Path(os.path.normpath(folder / name))
 
 
+def read_bytes(path: Path, most: int) -> bytes:
+    try:
+        if path.stat().st_size <= most:
+            return path.read_bytes()
+        fact = f"this file is past the limit of {most / 2**20:g} MiB."
+    except OSError as error:
+        fact = f"cannot be read: {error.strerror}."
+    raise Stop(Place(shown(path)).finding(fact))
+
+
 def read_text(path: Path, content: bytes | None = None) -> str:
     """`content` stands in for what is on disk."""
+    data = read_bytes(path, MAX_TEXT_BYTES) if content is None else content
     try:
-        data = path.read_bytes() if content is None else content
         return io.TextIOWrapper(io.BytesIO(data), encoding="utf-8-sig").read()
     except UnicodeDecodeError as error:
         line = error.object.count(b"\n", 0, error.start) + 1
         place = Place(shown(path), line)
         raise Stop(place.finding("this is not UTF-8 text.", "Save the file as UTF-8.")) from None
-    except OSError as error:
-        raise Stop(Place(shown(path)).finding(f"cannot be read: {error.strerror}.")) from None
 
 
 def normalised(data: bytes) -> bytes:

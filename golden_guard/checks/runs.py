@@ -6,13 +6,14 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from golden_guard.checks import endings, headroom, memory, parity, soundness, state
+from golden_guard.checks import endings, headroom, memory, mirroring, parity, soundness, state
 from golden_guard.checks.diagnosis import scenes as diagnosis
 from golden_guard.checks.parity import Verdict
 from golden_guard.errors import Stop
 from golden_guard.findings import Finding, Kind
 from golden_guard.native.protocol import SILENT, Reading, Transcript
 from golden_guard.result import Run, SceneOutcome
+from golden_guard.twin.c_side import CSide
 from golden_guard.vectors.model import Golden, Vectors
 
 _HASH = re.compile(r'"([0-9a-f]{12})"')  # any other CONTRACT_HASH is a macro of the user's own
@@ -25,13 +26,15 @@ def judge(
     runs: Sequence[Sequence[Transcript]],
     numbers: Sequence[int],
     vectors: Vectors,
-    timeout: float,
+    c: CSide,
 ) -> tuple[Run, list[Finding]]:
     """A scene must pass in each run that holds it. Stops where a run is void."""
     transcripts = [transcript for run in runs for transcript in run]
     if void := next(filter(None, map(soundness.self_check, transcripts)), None):
         raise Stop(void)
-    findings = [f for transcript in transcripts for f in _of_program(transcript, vectors, timeout)]
+    timeout = c.spec.timeout
+    findings = [f for transcript in transcripts for f in mirroring.judge(transcript, c.mirrors)]
+    findings += [f for transcript in transcripts for f in _of_program(transcript, vectors, timeout)]
     by_run = [_by_scene(run) for run in runs]
     outcomes, missing, samples = [], [], {}
     for number in numbers:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Iterator
 
+from golden_guard.native import mirror_code
 from golden_guard.twin import c_text
 from golden_guard.twin.c_side import CSide
 from golden_guard.twin.contract_files import macros
@@ -68,6 +69,7 @@ def source(c: CSide, vectors: Vectors) -> str:
         f"        gg_judge(refused, gg_counts, {len(interface.counts)});",
         "    }",
         "}",
+        *mirror_code.readers(c, None),
     ]
     return "\n".join(before + after) + "\n"
 

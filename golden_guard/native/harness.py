@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from golden_guard.files import SHIPPED, relative
-from golden_guard.native import adapter
+from golden_guard.native import adapter, mirror_code
 from golden_guard.twin.c_side import CSide
 from golden_guard.vectors.model import Vectors
 
@@ -22,10 +22,11 @@ def hides_the_c_library(c: CSide) -> bool:
     return any((c.folder / name / "features.h").is_file() for name in c.spec.include)
 
 
-def vectors_id(header: bytes, vectors: Vectors) -> str:
+def vectors_id(header: bytes, vectors: Vectors, c: CSide) -> str:
     """Tells a log of these vectors from one of others. The header does not say what is scratch."""
     scratch = bytes(port.scratch for port in vectors.interface.inputs)
-    return hashlib.sha256(header + scratch).hexdigest()[:12]
+    mirrors = "".join(f"{m.name}={m.expression}@{m.source};" for m in c.mirrors).encode()
+    return hashlib.sha256(header + scratch + mirrors).hexdigest()[:12]
 
 
 def subset(vectors: Vectors, numbers: Sequence[int]) -> Vectors:
@@ -45,9 +46,11 @@ def files(
         f"#define GG_SCENE_NUMBERS {', '.join(map(str, numbers))}",
         f"#define GG_STATEFUL {int(c.spec.stateful)}",
         f"#define GG_TIMEOUT_SECONDS {math.ceil(min(c.spec.timeout, 10**8))}",
+        *(["#define GG_MIRRORS"] if c.mirrors else ()),
     ]
     return {
         **{relative(path, FOLDER): path.read_bytes() for path in headers},
+        **{name: text.encode() for name, text in mirror_code.files(c).items()},
         "gg_vectors.h": header,
         "gg_setup.h": "\n".join([*setup, ""]).encode(),
         adapter.FILE: adapter.source(c, subset(vectors, numbers)).encode(),

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import struct
 import zlib
 from dataclasses import dataclass, field
 
@@ -18,6 +19,7 @@ _RECORD = re.compile(
 _LONGEST_RECORD = 100
 _KEPT_TEXT = 2**16  # only the end: an endless loop that prints would fill any memory
 _HEAD = ("compiler", "contract", "probes")
+_MIRROR_FORMATS = {"mirror": ">d", "mirrorf": ">f"}
 _FAULTS = {2: "an NMI", 3: "a HardFault", 4: "a MemManage fault", 5: "a BusFault"}
 
 
@@ -49,6 +51,7 @@ class Transcript:
     version: int
     vectors_id: str
     head: dict[str, bytes] = field(default_factory=dict)
+    mirrors: dict[int, list[float]] = field(default_factory=dict)
     readings: list[Reading] = field(default_factory=list)
     announced: int | None = None  # by `end`: how many readings there should be
     damaged: bool = False
@@ -129,6 +132,9 @@ class Listener:
         elif word in _HEAD:
             head = self.transcripts[-1].head
             head[word] = head.get(word, b"") + payload
+        elif word in _MIRROR_FORMATS:
+            values = struct.iter_unpack(_MIRROR_FORMATS[word], payload)
+            self.transcripts[-1].mirrors.setdefault(number, []).extend(v for (v,) in values)
         elif word in ("scene", "end"):
             self._turn(word, number)
         elif word in ("signal", "exit", "hung", "fault"):

@@ -11,12 +11,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from golden_guard.files import relative
-from golden_guard.native import adapter, harness
+from golden_guard.native import adapter, harness, mirror_code
 from golden_guard.native.toolchain import Toolchain
 from golden_guard.twin.c_side import CSide
+from golden_guard.twin.c_text import CXX_SUFFIXES, is_cxx
 
-_CXX_SUFFIXES = (".cpp", ".cc", ".cxx", ".c++", ".C", ".ino")
-_SOURCE_SUFFIXES = (".c", ".s", ".S", *_CXX_SUFFIXES)
+_SOURCE_SUFFIXES = (".c", ".s", ".S", *CXX_SUFFIXES)
 _CXX_FLAG = re.compile(r"-std=\w+\+\+|-f(no-)?(rtti|threadsafe-statics|use-cxa-atexit|permissive)")
 _FOR_THE_LINKER = re.compile(r"-(Wl,|[lL]).+|[^-].*\.(a|o|so|dylib|ld|lds)")
 _FOR_A_MAKEFILE = ("-MD", "-MMD", "-MP")  # the cache asks for the dependencies in its own way
@@ -43,20 +43,27 @@ class Recipe:
 
     @property
     def has_cxx(self) -> bool:
-        return self.c.spec.language == "c++" or any(map(_is_cxx, self.c.spec.sources))
+        return self.c.spec.language == "c++" or any(map(is_cxx, self.c.spec.sources))
 
     def units(self) -> Iterator[list[str]]:
         """The arguments for each object file, the source last."""
         spec = self.c.spec
         for number, name in enumerate(spec.sources):
-            cxx = _is_cxx(name)
+            cxx = is_cxx(name)
             renaming = [f"-Dmain=gg_users_main_{number}", *self._allowed_only_to_main(cxx)]
-            yield self._users(os.path.join(".", name), cxx, renaming)
+            *flags, source = self._users(os.path.join(".", name), cxx, renaming)
+            if any(mirror.source == number for mirror in self.c.mirrors):
+                # Only from its own end can a source's macros and statics be read.
+                flags, source = (
+                    [*flags, "-include", source],
+                    self._path(mirror_code.wrapper(number)),
+                )
+            yield [*flags, source]
         cxx = spec.language == "c++"
         strict = () if cxx else _STRICT_CALL
         yield self._users(self._path(adapter.FILE), cxx, ["-Dmain=gg_users_main", *strict])
         for name in self._sorted_flags()[1]:  # a board's start-up, which calls the real main()
-            yield self._users(name, _is_cxx(name), ["-iquote", self.harness_folder])
+            yield self._users(name, is_cxx(name), ["-iquote", self.harness_folder])
         # The user's flags may choose the ABI, so the harness needs them too. Not so their warnings.
         for name in self.parts:
             yield [
@@ -140,10 +147,6 @@ class Recipe:
             *_language(source, cxx),
             source,
         ]
-
-
-def _is_cxx(name: str) -> bool:
-    return name.endswith(_CXX_SUFFIXES)
 
 
 def _language(name: str, cxx: bool) -> list[str]:

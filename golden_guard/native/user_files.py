@@ -9,6 +9,7 @@ import os
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 
 from golden_guard.errors import Stop
@@ -63,7 +64,7 @@ def _by_the_compiler(c: CSide) -> Iterator[Path]:
     """Only a preprocessor can tell which file a macro puts together."""
     with suppress(Stop):
         found = toolchain.find(toolchain.chosen(())[0], {}, c.folder)
-        for unit in Recipe(c, found, str(harness.FOLDER), ()).units():
+        for unit in Recipe(replace(c, mirrors=()), found, str(harness.FOLDER), ()).units():
             rule = toolchain.run([*found.command, *unit, "-MM", "-MG"], c.folder).stdout
             yield from (c.folder / n for n in inputs.prerequisites(rule) if not os.path.isabs(n))
 

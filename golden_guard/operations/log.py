@@ -62,9 +62,7 @@ def _judge(
     compiler = words.printable(own[0].text("compiler")) or "an unknown compiler"
     run = Run(subject.name, TOOLCHAIN, compiler, ())
     try:
-        run, findings = runs.judge(
-            run, [[t] for t in own], numbers, subject.vectors, subject.c.spec.timeout
-        )
+        run, findings = runs.judge(run, [[t] for t in own], numbers, subject.vectors, subject.c)
     except Stop as stop:
         findings = list(stop.findings)
     again = subject.layout.command("test", "--log", shown(log))

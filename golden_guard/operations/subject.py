@@ -56,7 +56,7 @@ def _open(name: str, layout: Layout) -> Subject:
         vectors = decode(sealed)
     header = normalised(layout.header.read_bytes())
     c = load_c_side(layout, vectors.constants)
-    return Subject(name, layout, vectors, header, harness.vectors_id(header, vectors), c)
+    return Subject(name, layout, vectors, header, harness.vectors_id(header, vectors, c), c)
 
 
 def _explained(stale: Stop, layout: Layout) -> Sequence[Finding]:

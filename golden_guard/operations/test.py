@@ -67,7 +67,7 @@ def _run(job: _Job, compilers: Executor, cancelled: Event) -> Result:
             path = build(c, job.toolchain, files, Path(folder), compilers)
             program = Program(path, len(every), c, job.toolchain)
             transcripts = execute(program, job.numbers, cancelled)
-        run, findings = runs.judge(run, [transcripts], job.numbers, vectors, c.spec.timeout)
+        run, findings = runs.judge(run, [transcripts], job.numbers, vectors, c)
     except Stop as stop:
         findings = list(stop.findings)
     placed = tuple(_placed(f, job) for f in whereabouts.placed(findings, c, vectors.interface))

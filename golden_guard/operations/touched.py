@@ -26,12 +26,14 @@ def among(
         c_files, _ = user_files.gather(load_c_side(layout, constants))
     except Stop:
         return None
-    stamped = (beside(layout.folder, name) for name in (*stamp.sources, *stamp.opened))
+    stamped = [beside(layout.folder, name) for name in (*stamp.sources, *stamp.opened)]
+    # What is neither imported, opened nor watched is there because a scene names it.
+    recordings = {path for path in stamped[: len(stamp.sources)] if path.suffix != ".py"}
     # Where a file has two roles, the later one here counts.
     sides = {
         **dict.fromkeys([*stamped, *sorted(layout.dependencies())], Side.PYTHON),
         **dict.fromkeys(sorted(c_files), Side.C),
-        **dict.fromkeys(layout.scene_files, Side.SCENES),
+        **dict.fromkeys([*layout.scene_files, *recordings - layout.dependencies()], Side.SCENES),
         **dict.fromkeys(filter(None, [layout.contract]), Side.CONTRACT),
         layout.config.path: Side.CONFIG,
     }

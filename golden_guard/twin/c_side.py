@@ -12,6 +12,7 @@ from golden_guard.errors import Problems
 from golden_guard.files import beside
 from golden_guard.twin.c_schema import CSpec, ToolchainSpec
 from golden_guard.twin.layout import Layout
+from golden_guard.twin.mirrors import Mirror
 
 
 @dataclass(frozen=True)
@@ -22,6 +23,7 @@ class CSide:
     config_name: str
     call_line: int
     toolchains: Mapping[str, ToolchainSpec]
+    mirrors: tuple[Mirror, ...] = ()
 
     @classmethod
     def of(cls, spec: CSpec, layout: Layout, toolchains: Mapping[str, ToolchainSpec]) -> CSide:

@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 IDENTIFIER = re.compile(r"[A-Za-z_][A-Za-z0-9_]*")
+CXX_SUFFIXES = (".cpp", ".cc", ".cxx", ".c++", ".C", ".ino")
 
 _TOKEN = re.compile(
     r"""//.*|/\*[\s\S]*?\*/|"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'"""
@@ -21,6 +22,10 @@ _BYTES = [
     f"\\{chr(b)}" if chr(b) in '"\\?' else chr(b) if 32 <= b < 127 else f"\\{b:03o}"
     for b in range(256)
 ]
+
+
+def is_cxx(file: str) -> bool:
+    return file.endswith((*CXX_SUFFIXES, ".hpp", ".hh", ".hxx"))
 
 
 def is_name(text: str) -> bool:

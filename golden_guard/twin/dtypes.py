@@ -19,6 +19,11 @@ DTYPES: tuple[DType, ...] = get_args(DType)
 class Unfit(ValueError):
     """Values that are not what was declared. The text is a sentence for the user."""
 
+    def __init__(self, fact: str, index: tuple[int, ...] = (), placed: str = "") -> None:
+        """Where it is about one value, `placed` is the fact with that value's index in it."""
+        super().__init__(placed or fact)
+        self.fact, self.index = fact, index
+
 
 def is_float(dtype: str) -> bool:
     return dtype.startswith("float")
@@ -47,7 +52,7 @@ def refuse(array: Array, wrong: Any, fact: str) -> None:
     if np.any(wrong):
         index = index_at(np.argmax(wrong), array.shape)
         where = f" at {list(index)}" if index else ""
-        raise Unfit(f"{array[index]!s}{where} {fact}.")
+        raise Unfit(f"{array[index]!s} {fact}.", index, f"{array[index]!s}{where} {fact}.")
 
 
 def _floats(array: Array, dtype: str) -> Array:

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import closing, contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from golden_guard.errors import Problems, Stop
@@ -12,7 +12,7 @@ from golden_guard.files import beside
 from golden_guard.findings import Finding
 from golden_guard.interpreter.launch import Interpreter
 from golden_guard.interpreter.session import Session, Target
-from golden_guard.twin import contract, contract_files, ports, scene_list
+from golden_guard.twin import contract, contract_files, mirrors, ports, scene_list
 from golden_guard.twin.c_side import CSide
 from golden_guard.twin.contract import Constants
 from golden_guard.twin.interface import Interface, Output
@@ -32,6 +32,7 @@ class Twin:
     scenes: tuple[Scene, ...]
     reference: Reference
     named_sources: frozenset[Path]
+    recordings: Mapping[Path, bytes]  # as they were read
 
     def sources(self) -> set[Path]:
         """Every file that the vectors are made from. Ask once the reference has run."""
@@ -76,7 +77,11 @@ def load_constants(layout: Layout, session: Session) -> Constants | None:
 def load_c_side(layout: Layout, constants: Constants) -> CSide:
     """Runs none of the user's Python."""
     config = validate(Config, layout.config, (), _scope(layout, constants))
-    return CSide.of(config.c, layout, config.toolchains)
+    c = CSide.of(config.c, layout, config.toolchains)
+    pairs = config.contract.mirrors if config.contract else {}
+    return replace(
+        c, mirrors=mirrors.located(pairs, constants, c.spec, layout.config, c.quote_folders)
+    )
 
 
 def _scope(layout: Layout, constants: Constants | None) -> Scope:
@@ -110,15 +115,15 @@ class _Loader:
             with self.problems.collect():
                 reference = self._reference(self.scope.valid["reference"], stage.interface)
         scenes, files = scene_list.load(self.config, self.scope, stage, self.session, self.problems)
-        self.named |= files
+        self.named |= files | self.scope.recordings.keys()
         self.problems.add(*self._overlaps(), *self._idle_globs())
         if self.problems:
             raise Stop(*sorted(self.problems, key=self._reading_order))
         assert config
         assert reference
         constants = self.scope.constants or {}
-        named = frozenset(self.named)
-        return Twin(self.layout, constants, reference.interface, tuple(scenes), reference, named)
+        sources = frozenset(self.named), self.scope.recordings
+        return Twin(self.layout, constants, reference.interface, tuple(scenes), reference, *sources)
 
     def _reading_order(self, finding: Finding) -> tuple[bool, str, int]:
         return finding.file != self.config.place().file, finding.file or "", finding.line or 0
@@ -144,7 +149,7 @@ class _Loader:
         for port in wanted:
             with self.problems.collect():
                 at = ("inputs", port.name, "default")
-                recipe = Recipe.read(self.config, at, self.scope, port.missing)
+                recipe = Recipe.read(self.config, at, self.scope, port)
                 recipe.build(port, {**interface.typical, **recipe.pins(port, {})}, in_range=True)
                 defaults[port.name] = recipe
         return Stage(interface, defaults) if len(defaults) == len(wanted) else None

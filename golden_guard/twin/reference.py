@@ -78,7 +78,7 @@ class Reference:
         return self.session.call(self.target, arguments, {n: scene.sizes[n] for n in self.keywords})
 
     def _crash(self, failed: Failed, scene: Scene, hint: str = "") -> Finding:
-        hint = hint or "Fix the reference, or change the scene."
+        hint = hint or f"Fix the reference, or {_change(scene)}."
         finding = failed.finding(self.target.name, self.target.place, Kind.CRASH, hint)
         return replace(finding, scene=scene.name)
 
@@ -105,6 +105,8 @@ class Reference:
         if isinstance(returned, dict):
             if returned.keys() == set(names):
                 return [returned[name] for name in names]
+            if len(names) == 1 and (features := self.interface.outputs[0].names):
+                return [_by_feature(returned, features)]
             what = f"a dict of {words.listed(returned) or 'nothing'}"
         elif isinstance(returned, tuple):
             if len(returned) == len(names):
@@ -130,9 +132,32 @@ class Reference:
             values = fit(value, output.dtype, rounding=True)
             if not output.allow_nonfinite:
                 hint = "If that is meant, say `allow_nonfinite: true` on the output."
+                hint += f" If not, {_change(scene)}."
                 refuse(values, ~np.isfinite(values), "is not finite")
         except Unfit as unfit:
             fact = f"{self.target.name}'s result is not as declared: {unfit}"
             finding = self.config.place("outputs", output.name).finding(fact, hint)
             raise Stop(replace(finding, scene=scene.name)) from None
         return values, lengths
+
+
+def _change(scene: Scene) -> str:
+    is_built_in = scene.place.key.startswith("scenes[")
+    return "`skip` the scene in its built-in set" if is_built_in else "change the scene"
+
+
+def _by_feature(returned: dict[str, Value], names: tuple[str, ...]) -> Value:
+    """A dict with an entry for each of the output's names becomes its last axis."""
+    if lacking := [name for name in names if name not in returned]:
+        return f"a dict without {words.listed(lacking, 'or')}"
+    if extra := [name for name in returned if name not in names]:
+        return f"a dict with {words.listed(extra)}, which `names` leaves out"
+    arrays = []
+    for name in names:
+        if isinstance(value := returned[name], str):
+            return f"a dict whose {name} is {value}"
+        arrays.append(value)
+    if len({array.shape for array in arrays}) > 1:
+        return "a dict whose entries differ in shape"
+    # As objects, so that a float among them rounds no 64-bit integer.
+    return np.stack([array.astype(object) for array in arrays], axis=-1)

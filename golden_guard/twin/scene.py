@@ -41,6 +41,7 @@ class Template:
     refuses: bool = False
     computed: bool = False
     terms: Terms = USUAL
+    optional: bool = False  # it is left out where the input is too short for it
 
     def at(self, sizes: Lengths, suffix: str = "") -> Scene:
         inputs = self.build(sizes)

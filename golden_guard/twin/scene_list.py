@@ -11,8 +11,9 @@ from golden_guard.files import beside
 from golden_guard.findings import Finding
 from golden_guard.interpreter.session import Session
 from golden_guard.twin import ports, python_scenes, sweep, yaml_scenes
+from golden_guard.twin.builtin_scenes import BuiltinSet
 from golden_guard.twin.document import Document
-from golden_guard.twin.interface import Interface
+from golden_guard.twin.interface import Input, Interface
 from golden_guard.twin.scene import Scene, Stage, Template
 from golden_guard.twin.schema import BuiltinSpec, SceneSource
 from golden_guard.twin.validation import Scope, validate
@@ -25,20 +26,29 @@ def load(
     own = Problems()
     templates: list[Template] = []
     files: set[Path] = set()
+    first_driven: dict[str, Input] = {}  # by built-in set
     entries = config.get("scenes")
     for number in range(len(entries)) if isinstance(entries, list) else ():
         place = config.place("scenes", number)
         with own.collect():
             source: str | BuiltinSpec = validate(SceneSource, config, ("scenes", number), scope)
             if isinstance(source, BuiltinSpec):
-                templates += yaml_scenes.from_builtin(source, place, scope, stage) if stage else []
+                if stage:
+                    built_in = BuiltinSet(source, config, ("scenes", number), scope, stage)
+                    prefix = source.builtin
+                    if first_driven.setdefault(prefix, built_in.port) is not built_in.port:
+                        prefix += f".{built_in.port.name}"
+                    templates += built_in.templates(prefix)
                 continue
             files.add(path := beside(scope.folder, source))
             if path.suffix != ".py":
                 templates += yaml_scenes.from_file(path, scope, stage, own)
             elif stage:
                 templates += python_scenes.from_file(path, place, session, scope, stage, own)
-    scenes = sweep.expand(templates, stage.interface, own) if stage else []
+    scenes = []
+    if stage:
+        with own.collect():
+            scenes = sweep.expand(templates, stage.interface, config, own)
     # Whether the set is complete can be judged only once every part of it has loaded.
     if stage and "scenes" in scope.valid and scope.constants is not None and not own:
         with own.collect():

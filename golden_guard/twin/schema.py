@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
+import math
+import re
 from typing import Annotated, Any
 
+import numpy as np
 from pydantic import (
     AfterValidator,
     BeforeValidator,
@@ -26,7 +29,9 @@ from golden_guard.twin.validation import (
     File,
     Model,
     Real,
+    Sentence,
     Text,
+    Whole,
     constant,
     described,
     existing_file,
@@ -111,6 +116,26 @@ def _builtin(name: str) -> str:
     return name
 
 
+def _mirrored(name: str, info: ValidationInfo) -> str:
+    constants = scope_of(info).constants
+    if constants is not None and name not in constants:
+        raise ValueError(f"the contract has no such constant.{words.suggest(name, constants)}")
+    values = np.array(constant(name, info), dtype=object).ravel().tolist()
+    if not values or not all(isinstance(v, int | float) and math.isfinite(v) for v in values):
+        raise ValueError("only a finite number, true, false or a list of these can be mirrored.")
+    if any(isinstance(value, int) and abs(value) > 2**53 for value in values):
+        raise ValueError("an integer past 2^53 cannot be mirrored.")
+    return name
+
+
+def _in_c(text: str) -> str:
+    if not (
+        c_text.IDENTIFIER.search(text) and re.fullmatch(r"[\w :.\[\]()*/+<>-]+", text)
+    ) or re.search(r"/[/*]", text):
+        raise ValueError("expected the constant's name in the C, or arithmetic on such names.")
+    return text
+
+
 Variable = Annotated[str, AfterValidator(_variable)]
 DTypeName = Annotated[str, PlainValidator(_dtype)]
 Length = Annotated[int, PlainValidator(_length)]
@@ -120,6 +145,9 @@ class ContractSpec(Model):
     source: File
     c_header: Text | None = None
     python_module: Text | None = None
+    mirrors: dict[
+        Annotated[str, AfterValidator(_mirrored)], Annotated[str, AfterValidator(_in_c)]
+    ] = {}
 
     @field_validator("source")
     @classmethod
@@ -191,9 +219,18 @@ class OutputSpec(Model):
         return self
 
 
+def _with_reasons(value: Any) -> Any:
+    if not isinstance(value, dict) or None in value.values():
+        raise ValueError("give each scene its reason, as in {step: the filter has no 0 Hz}.")
+    return value
+
+
 class BuiltinSpec(Model):
     builtin: Annotated[str, AfterValidator(_builtin)]
     input: str | None = None
+    axis: Whole = 0
+    skip: Annotated[dict[str, Sentence], BeforeValidator(_with_reasons)] = {}
+    override: dict[str, Any] = {}  # each is read as a scene is
 
 
 SceneSource: Any = Annotated[str | BuiltinSpec, PlainValidator(_scene_source)]

@@ -9,20 +9,38 @@ from dataclasses import replace
 import numpy as np
 
 from golden_guard.errors import Problems, Stop
+from golden_guard.twin import bulk
 from golden_guard.twin.document import Document
 from golden_guard.twin.dtypes import Array
-from golden_guard.twin.interface import Interface, Size
+from golden_guard.twin.interface import Interface, Lengths, Size
 from golden_guard.twin.recipe import OutOfReach
 from golden_guard.twin.scene import Scene, Template
 from golden_guard.twin.terms import USUAL
 
 
-def expand(templates: Sequence[Template], interface: Interface, problems: Problems) -> list[Scene]:
+def expand(
+    templates: Sequence[Template], interface: Interface, config: Document, problems: Problems
+) -> list[Scene]:
+    planned = (lengths for template in templates for lengths in _lengths(template, interface))
+    bulk.require_within_limits(planned, interface, config.place("scenes"))
     scenes: list[Scene] = []
     for template in templates:
         with problems.collect():
             scenes += _swept(template, interface)
     return scenes
+
+
+def _steps(template: Template, interface: Interface) -> Iterator[tuple[str, int]]:
+    # A difference that is known at one size need not show at another.
+    for size in () if template.refuses or template.terms.known_difference else interface.sizes:
+        for value in () if size.name in template.pins else dict.fromkeys(size.values):
+            if value != size.typical:
+                yield size.name, value
+
+
+def _lengths(template: Template, interface: Interface) -> Iterator[Lengths]:
+    yield (base := {**interface.typical, **template.pins})
+    yield from ({**base, size: value} for size, value in _steps(template, interface))
 
 
 def _swept(template: Template, interface: Interface) -> Iterator[Scene]:
@@ -31,14 +49,11 @@ def _swept(template: Template, interface: Interface) -> Iterator[Scene]:
         if base[size.name] in size.refuses and not template.refuses:
             fact = f"the C must refuse {size.name}={base[size.name]}, the size of this scene."
             raise Stop(template.place.finding(fact, "Change it, or say `refuses: true`."))
-    yield template.at(base)
-    for size in interface.sizes:
-        # A difference that is known at one size need not show at another.
-        if template.refuses or template.terms.known_difference or size.name in template.pins:
-            continue
-        for value in dict.fromkeys(v for v in size.values if v != size.typical):
-            with suppress(OutOfReach):
-                yield _at_length(template, base, size.name, value)
+    with suppress(*[OutOfReach] * template.optional):
+        yield template.at(base)
+    for name, value in _steps(template, interface):
+        with suppress(OutOfReach):
+            yield _at_length(template, base, name, value)
 
 
 def _at_length(template: Template, base: dict[str, int], size: str, length: int) -> Scene:

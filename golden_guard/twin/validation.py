@@ -55,6 +55,7 @@ class Scope:
     sizes: frozenset[str] = frozenset()
     valid: dict[str, Any] = field(default_factory=dict)  # the config's sections that passed
     keys: dict[int, list[str]] = field(default_factory=dict)  # by id() of a mapping as written
+    recordings: dict[Path, bytes] = field(default_factory=dict)  # as they were read
 
 
 def scope_of(info: ValidationInfo) -> Scope:

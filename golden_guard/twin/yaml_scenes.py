@@ -1,32 +1,42 @@
-"""Scenes written in YAML: the user's files, and the built-in sets."""
+"""Scenes written in YAML: in the user's files, and as overrides of built-in ones."""
 
 from __future__ import annotations
 
-from dataclasses import replace
+from collections.abc import Mapping
 from functools import partial
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, TypeVar
 
 from pydantic import AfterValidator
 
 from golden_guard import words
 from golden_guard.errors import Problems, Stop
-from golden_guard.findings import Place
-from golden_guard.twin.document import Document, read_yaml
-from golden_guard.twin.interface import Input
+from golden_guard.twin.document import Document, Location, read_yaml
 from golden_guard.twin.recipe import Recipe
 from golden_guard.twin.scene import Stage, Template, checked_catches, checked_name
-from golden_guard.twin.schema import BUILTIN_SCENES, BuiltinSpec, Length
+from golden_guard.twin.schema import Length
 from golden_guard.twin.tolerance_schema import TermsSpec, terms_of
 from golden_guard.twin.validation import Scope, validate
 
+Catches = Annotated[str, AfterValidator(checked_catches)]
 
-class SceneSpec(TermsSpec):
-    name: Annotated[str, AfterValidator(checked_name)]
-    catches: Annotated[str, AfterValidator(checked_catches)]
+
+class _Body(TermsSpec):
     inputs: dict[str, Any] = {}
     sizes: dict[str, Length] = {}
     refuses: bool = False
+
+
+_Spec = TypeVar("_Spec", bound=_Body)
+
+
+class SceneSpec(_Body):
+    name: Annotated[str, AfterValidator(checked_name)]
+    catches: Catches
+
+
+class OverrideSpec(_Body):
+    catches: Catches | None = None
 
 
 def from_file(path: Path, scope: Scope, stage: Stage | None, problems: Problems) -> list[Template]:
@@ -37,63 +47,67 @@ def from_file(path: Path, scope: Scope, stage: Stage | None, problems: Problems)
     templates = []
     for number in range(len(document.data or ())):
         with problems.collect():
-            templates += _template(document, number, scope, stage)
+            spec, recipes = _read(SceneSpec, document, (number,), scope, stage)
+            if stage:
+                about = spec.name, spec.catches
+                templates.append(
+                    _template(*about, spec, recipes, document, (number,), scope, stage)
+                )
     return templates
 
 
-def from_builtin(spec: BuiltinSpec, place: Place, scope: Scope, stage: Stage) -> list[Template]:
-    driven = spec.input or stage.interface.inputs[0].name
-    stage.defaults_for([driven], place)
-    document = read_yaml(BUILTIN_SCENES / f"{spec.builtin}.yaml")
-    templates = []
-    for number, scene in enumerate(document.data):
-        scene["inputs"] = {driven: scene.pop("input")}
-        try:
-            (template,) = _template(document, number, replace(scope, constants={}), stage)
-            template.build({**stage.interface.typical, **template.pins})
-        except Stop as stop:
-            if stop.findings[0].file != document.place().file:
-                raise
-            why = stop.findings[0].message.partition(": ")[2]
-            fact = f"builtin:{spec.builtin} does not suit {driven}: in {scene['name']}, {why}"
-            raise Stop(place.finding(fact, words.see("scenes"))) from None
-        templates.append(replace(template, name=f"{spec.builtin}/{template.name}", place=place))
-    return templates
+def overriding(
+    config: Document,
+    at: Location,
+    is_written: bool,
+    scope: Scope,
+    stage: Stage,
+    catches: str,
+    given: Mapping[str, Recipe],
+) -> Template:
+    """A built-in scene that has the `given` inputs, with what the config writes at `at`."""
+    spec, recipes = OverrideSpec.model_construct(), dict[str, Recipe]()
+    if is_written:
+        spec, recipes = _read(OverrideSpec, config, at, scope, stage)
+    return _template(
+        "", spec.catches or catches, spec, {**given, **recipes}, config, at, scope, stage
+    )
 
 
-def _template(document: Document, number: int, scope: Scope, stage: Stage | None) -> list[Template]:
-    problems = Problems()
-    spec = None
+def _read(
+    kind: type[_Spec], document: Document, at: Location, scope: Scope, stage: Stage | None
+) -> tuple[_Spec, dict[str, Recipe]]:
+    problems, recipes = Problems(), {}
     with problems.collect():
-        spec = validate(SceneSpec, document, (number,), scope)
+        spec = validate(kind, document, at, scope)
     ports = {port.name: port for port in stage.interface.inputs} if stage else {}
-    recipes = _recipes(document, number, scope, ports, problems)
-    if spec is None or len(recipes) < len(spec.inputs):
-        raise Stop(*problems)
-    if stage is None:
-        return []
-    for name in spec.sizes.keys() - stage.interface.typical.keys():
-        fact = f"this is not declared under sizes.{words.suggest(name, stage.interface.typical)}"
-        problems.add(document.place(number, "sizes", name).finding(fact))
+    written = document.get(*at, "inputs")
+    for name in written if isinstance(written, dict) else ():
+        with problems.collect():
+            recipes[name] = Recipe.read(document, (*at, "inputs", name), scope, ports.get(name))
+    problems.stop_if_any()
+    return spec, recipes
+
+
+def _template(
+    name: str,
+    catches: str,
+    spec: _Body,
+    recipes: dict[str, Recipe],
+    document: Document,
+    at: Location,
+    scope: Scope,
+    stage: Stage,
+) -> Template:
+    problems = Problems()
+    for size in spec.sizes.keys() - stage.interface.typical.keys():
+        fact = f"this is not declared under sizes.{words.suggest(size, stage.interface.typical)}"
+        problems.add(document.place(*at, "sizes", size).finding(fact))
     with problems.collect():
-        recipes |= stage.defaults_for(recipes, document.place(number, "inputs"))
+        recipes |= stage.defaults_for(recipes, document.place(*at, *["inputs"][: len(spec.inputs)]))
     with problems.collect():
-        terms = terms_of(spec, document, (number,), scope, stage.interface)
+        terms = terms_of(spec, document, at, scope, stage.interface)
     problems.stop_if_any()
     build = partial(stage.build, recipes, in_range=not spec.refuses)
     pins = stage.pins(recipes, spec.sizes)
-    place = document.place(number)
-    return [Template(spec.name, spec.catches, place, pins, build, spec.refuses, terms=terms)]
-
-
-def _recipes(
-    document: Document, number: int, scope: Scope, ports: dict[str, Input], problems: Problems
-) -> dict[str, Recipe]:
-    written = document.get(number, "inputs")
-    recipes = {}
-    for name in written if isinstance(written, dict) else ():
-        # Where the input is not known, neither is its sentinel: any stands in.
-        missing = ports[name].missing if name in ports else 0
-        with problems.collect():
-            recipes[name] = Recipe.read(document, (number, "inputs", name), scope, missing)
-    return recipes
+    return Template(name, catches, document.place(*at), pins, build, spec.refuses, terms=terms)

@@ -9,6 +9,7 @@ import numpy as np
 
 from golden_guard.errors import Problems, Stop
 from golden_guard.findings import Kind
+from golden_guard.twin import bulk
 from golden_guard.twin.closeness import alike, peak, ulp, within
 from golden_guard.twin.contract import contract_hash
 from golden_guard.twin.dtypes import Array
@@ -28,10 +29,12 @@ def regenerate(twin: Twin, frozen: Vectors | None, unedited: bool) -> Vectors:
     """
     problems = Problems()
     before = frozen.by_name if frozen else {}
-    scenes = []
+    scenes, total = [], 0
     for scene in twin.scenes:
         with problems.collect():
             scenes.append(golden(twin, scene, before.get(scene.name), unedited))
+            total += 0 if scene.refuses else bulk.size_of(scenes[-1].lengths, twin.interface)
+        bulk.require_bytes(total, twin.layout.config.place("scenes"))
         if any(finding.kind is Kind.TIMEOUT for finding in problems):
             break  # the next scene would most likely take as long
     problems.stop_if_any()

@@ -61,6 +61,8 @@ def config_digest(layout: Layout) -> str:
     data = {key: value for key, value in layout.config.data.items() if key not in _UNSTAMPED_KEYS}
     if isinstance(data.get("contract"), str):
         data["contract"] = {"source": data["contract"]}
+    if isinstance(data.get("contract"), dict):
+        data["contract"] = {key: v for key, v in data["contract"].items() if key != "mirrors"}
     for ordered in ("sizes", "inputs", "outputs"):
         if isinstance(data.get(ordered), dict):
             data[ordered] = list(data[ordered].items())

@@ -53,7 +53,8 @@ def test_the_committed_example_passes_through_the_real_program():
 def test_a_passing_run_has_a_line_for_each_scene_with_what_it_catches(imu, cc):
     out = imu.ok("test", "--cc", cc).out
     assert f"golden-guard.yaml on {cc} " in out
-    lines = [line.split(maxsplit=2) for line in out.splitlines() if line.startswith("  ")]
+    *lines, room = [line.split(maxsplit=2) for line in out.splitlines() if line.startswith("  ")]
+    assert "x headroom" in room[2]
     assert lines == [["ok", name, scene["catches"]] for name, scene in imu.scenes().items()]
     assert len(lines) == 10
 

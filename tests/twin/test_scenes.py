@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from golden_guard.findings import Exit
-from golden_guard.twin.scene import MAX_SENTENCE, MAX_NAME
+from golden_guard.twin.scene import MAX_NAME, MAX_SENTENCE
 
 
 @pytest.fixture
@@ -85,7 +85,7 @@ def test_time_is_the_first_axis_and_a_list_gives_a_value_a_channel(twin, recipe,
         ("{ramp: {from: 32765, step: 1}}", "32768 at [3] does not fit int16"),
         ("{ramp: {from: 0}}", 'give either "to" or "step"'),
         ("{constant: 1, alternate: [1]}", "give exactly one generator"),
-        ("{file: walk.csv}", 'unknown key "file"'),
+        ("{file: walk.csv}", "there is no file walk.csv"),
         ("{constant: [1, 2]}", "this input has no channels"),
         ("[[1, 2], [3]]", "the rows of this list differ in length"),
         ("{constant: 0, set: [{at: 4, to: 1}]}", '"4" selects nothing'),

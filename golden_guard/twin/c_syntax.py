@@ -1,0 +1,123 @@
+"""The user's C and C++, parsed with no preprocessor: every branch of an #if is seen."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+import tree_sitter_c
+import tree_sitter_cpp
+from tree_sitter import Language, Node, Parser
+
+from golden_guard.files import beside
+from golden_guard.twin.c_text import is_cxx
+
+# Its braces open in one #if and close in another, which no grammar follows.
+_LINKAGE = re.compile(
+    rb'^[ \t]*#[ \t]*if.*__cplusplus.*\n\s*(extern\s*"C"\s*\{|\}).*\n\s*#[ \t]*endif.*',
+    re.MULTILINE,
+)
+_INCLUDE = re.compile(rb'^[ \t]*#[ \t]*include[ \t]*["<]([^">\n\0]+)[">]', re.MULTILINE)
+_ONLY_CXX = re.compile(
+    rb"^\s*(namespace\b|template\s*<|class\s+\w|constexpr\b|#\s*include\s*<c?[a-z_]+>)",
+    re.MULTILINE,
+)
+_NAMES = ("identifier", "field_identifier", "type_identifier", "qualified_identifier")
+
+
+@dataclass(frozen=True)
+class Definition:
+    """A macro, an enumerator, or a variable with a value, that can be named outside functions."""
+
+    file: Path
+    line: int
+    value: str  # as it is written; empty for an enumerator without one
+    is_macro: bool
+
+
+class CFile:
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        text = path.read_bytes().removeprefix(b"\xef\xbb\xbf").replace(b"\r\n", b"\n")
+        self._text = _LINKAGE.sub(lambda match: b"\n" * match[0].count(b"\n"), text)
+        self.is_cxx = is_cxx(path.name) or (path.suffix != ".c" and bool(_ONLY_CXX.search(text)))
+
+    @cached_property
+    def root(self) -> Node:
+        grammar = tree_sitter_cpp if self.is_cxx else tree_sitter_c
+        return Parser(Language(grammar.language())).parse(self._text).root_node
+
+    @property
+    def includes(self) -> list[str]:
+        return list(map(os.fsdecode, _INCLUDE.findall(self._text)))
+
+    def mentions(self, name: str) -> bool:
+        return name.encode() in self._text
+
+    @cached_property
+    def definitions(self) -> dict[str, Definition]:
+        found: dict[str, Definition] = {}
+        outside = walk(self.root, past=("compound_statement",))
+        macros = (node for node in walk(self.root) if node.type == "preproc_def")
+        for node in (*macros, *outside):
+            if (parts := _defined(node)) and parts[0]:
+                value = re.sub(r"//.*|/\*.*|\\\n", " ", parts[1]).strip()
+                line, is_macro = node.start_point[0] + 1, node.type == "preproc_def"
+                found.setdefault(parts[0], Definition(self.path, line, value, is_macro))
+        return found
+
+
+def with_includes(starts: Iterable[Path], folders: Sequence[Path]) -> list[CFile]:
+    """These files first, and then all that they include from beside themselves or `folders`."""
+    found: dict[Path, CFile] = {}
+    waiting = list(starts)
+    for path in waiting:
+        if path.resolve() not in found and path.is_file():
+            file = found[path.resolve()] = CFile(path)
+            waiting += filter(None, (find(n, [path.parent, *folders]) for n in file.includes))
+    return list(found.values())
+
+
+def find(name: str, folders: Iterable[Path]) -> Path | None:
+    return next(filter(os.path.isfile, (beside(folder, name) for folder in folders)), None)
+
+
+def walk(node: Node, past: Sequence[str] = ()) -> Iterator[Node]:
+    """In the order of the text, without entering nodes of the types in `past`."""
+    waiting = [node]
+    while waiting:
+        yield (node := waiting.pop())
+        if node.type not in past:
+            waiting += reversed(node.named_children)
+
+
+def text_of(node: Node | None, field: str = "") -> str:
+    node = node.child_by_field_name(field) if node and field else node
+    return node.text.decode(errors="replace") if node and node.text else ""
+
+
+def declarators(node: Node | None) -> Iterator[Node]:
+    """From a declaration's outermost declarator down to the name."""
+    while node:
+        yield node
+        inner = node.child_by_field_name("declarator")
+        is_wrapper = node.type in ("parenthesized_declarator", "reference_declarator")
+        node = inner or (node.named_children[-1] if is_wrapper and node.named_children else None)
+
+
+def name_in(declarator: Node | None) -> str:
+    return next((text_of(node) for node in declarators(declarator) if node.type in _NAMES), "")
+
+
+def _defined(node: Node) -> tuple[str, str] | None:
+    if node.type in ("preproc_def", "enumerator"):
+        return text_of(node, "name"), text_of(node, "value")
+    if node.type == "init_declarator":
+        return name_in(node).rpartition("::")[2], text_of(node, "value")
+    if node.type == "field_declaration" and (value := text_of(node, "default_value")):
+        return name_in(node.child_by_field_name("declarator")), value
+    return None

@@ -1,0 +1,1 @@
+"""Recorded signals, from CSV, WAV and NPY files, as the inputs of scenes."""

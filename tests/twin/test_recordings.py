@@ -1,0 +1,279 @@
+"""Recordings as users really save them give the scene of a clean one, or say why not."""
+
+import io
+from dataclasses import replace
+
+import numpy as np
+import pytest
+import soundfile
+from hypothesis import given
+from hypothesis import strategies as st
+
+from golden_guard.errors import Stop
+from golden_guard.findings import Exit
+from golden_guard.twin.document import Document
+from golden_guard.twin.interface import Input
+from golden_guard.twin.recipe import Recipe
+from golden_guard.twin.recordings import recording
+from golden_guard.twin.validation import Scope
+
+PAIRS = Input("x", "float32", (3, 2))
+TICKS = Input("x", "int16", (3, 2), missing=-32768)
+SOUND = Input("x", "int16", ("n",))
+VALUES = [[1.5, -2], [3, 4.25], [0.5, 6]]
+CLEAN = "t,ax,ay\n0,1.5,-2\n1,3,4.25\n2,0.5,6\n"
+
+
+@pytest.fixture
+def read(project):
+    def read(content, port=PAIRS, name="r.csv", sizes=(), **options):
+        (project / name).write_bytes(content.encode() if isinstance(content, str) else content)
+        written = Document(project / "scenes.yaml", {"x": {"file": name, **options}})
+        scope = Scope(project.folder, {"CHANNELS": ["ax", "ay"], "PER_G": 4})
+        try:
+            recipe = Recipe.read(written, ("x",), scope, port)
+            return recipe.build(port, recipe.pins(port, dict(sizes)), in_range=True).tolist()
+        except Stop as stop:
+            (found,) = stop.findings
+            return f"{found.file}:{found.line}: {found.message} {found.hint}"
+
+    return read
+
+
+def wav(samples, subtype, **options):
+    file = io.BytesIO()
+    soundfile.write(file, samples, 16000, subtype, **{"format": "WAV", **options})
+    return file.getvalue()
+
+
+def npy(array):
+    np.save(file := io.BytesIO(), array)
+    return file.getvalue()
+
+
+GERMAN = CLEAN.replace(",", ";").replace(".", ",")
+SAVED = {
+    "clean": CLEAN,
+    "BOM and CRLF": "\ufeff" + CLEAN.replace("\n", "\r\n"),
+    "old Mac line ends": CLEAN.replace("\n", "\r"),
+    "doubled line ends": CLEAN.replace("\n", "\r\r\n"),
+    "no last line end": CLEAN.strip(),
+    "semicolons and decimal commas": GERMAN,
+    "semicolons and points": CLEAN.replace(",", ";"),
+    "tabs": CLEAN.replace(",", "\t"),
+    "tabs and decimal commas": GERMAN.replace(";", "\t"),
+    "aligned with spaces": CLEAN.replace(",", "   "),
+    "a space after each comma": CLEAN.replace(",", ", "),
+    "a comma and a tab": CLEAN.replace(",", ",\t"),
+    "quoted decimal commas": 't,ax,ay\n0,"1,5",-2\n1,3,"4,25"\n2,"0,5",6\n',
+    "all quoted": "\n".join('"' + row.replace(",", '","') + '"' for row in CLEAN.split()),
+    "a title": "Walk, left wrist; 100 Hz\n\n" + CLEAN,
+    "a padded title": "Walk 3;;\n;;\n" + GERMAN,
+    "a title with numbers": "rate,100\n2024,5,17\n" + CLEAN,
+    "Excel's sep line": "sep=;\n" + GERMAN,
+    "blank rows": CLEAN.replace("\n", "\n\n \n,,\n"),
+    "another case": CLEAN.replace("ax,ay", "AX, Ay "),
+    "a header as a comment": "# " + CLEAN,
+    "a comment between rows": CLEAN.replace("\n1,", "\n# paused\n1,"),
+    "a delimiter at each end": CLEAN.replace("\n", ",\n"),
+    "another order, and labels": 'AY,what,ax\n-2,a b,1.5\n4.25,"c,d",3\n6,e,.5\n',
+    "a minus sign and exponents": CLEAN.replace("-2", "\N{MINUS SIGN}2E0"),
+    "a cut-off row after those taken": CLEAN + "3,1",
+}
+
+
+@pytest.mark.parametrize("how", SAVED)
+def test_a_csv_as_it_is_really_saved_gives_the_scene_of_a_clean_one(read, how):
+    assert read(SAVED[how], columns=["ax", "ay"]) == VALUES
+
+
+@pytest.mark.parametrize("above", ["", "ax,ay\n", "Walk 3\n\nax,ay\ng,g\n", "rate,100\n# 2 axes\n"])
+@pytest.mark.parametrize("end", ["\n", ",\n"])
+def test_without_columns_all_are_taken_from_the_first_row_of_numbers(read, above, end):
+    assert read(above + end.join(["1.5,-2", "3,4.25", "0.5,6", ""])) == VALUES
+
+
+@given(
+    st.lists(st.tuples(*[st.floats(-1e6, 1e6, width=32)] * 2), min_size=3, max_size=3),
+    st.sampled_from([",.", ";.", ";,", "\t.", " ."]),
+    st.sampled_from(["\n", "\r\n", "\n\n"]),
+)
+def test_any_numbers_come_back_from_any_dialect(tmp_path_factory, rows, marks, end):
+    lines = [marks[0].join(repr(value).replace(".", marks[1]) for value in row) for row in rows]
+    folder = tmp_path_factory.getbasetemp()
+    (folder / "r.csv").write_bytes(end.join([f"a{marks[0]}b", *lines]).encode())
+    recipe = Recipe.read(Document(folder, {"file": "r.csv"}), (), Scope(folder, {}), PAIRS)
+    assert recipe.build(PAIRS, {}, True).tolist() == [list(row) for row in rows]
+
+
+def test_columns_start_and_scale(read):
+    one = replace(TICKS, shape=(2, 2))
+    assert read(CLEAN, one, columns="CHANNELS", start=1, scale="PER_G") == [[12, 17], [2, 24]]
+    assert read(CLEAN, one, columns=[2, 0], scale=["1/2", 10]) == [[-1, 0], [2, 10]]
+    across = replace(PAIRS, shape=(2, 3))
+    assert read(CLEAN, across, columns=[1, 2], axis=1) == np.transpose(VALUES).tolist()
+
+
+def test_a_free_length_is_the_recordings_unless_the_scene_says(read):
+    assert read(CLEAN, SOUND, columns="t", start=1) == [1, 2]
+    assert read(CLEAN, SOUND, columns="t", sizes={"n": 2}) == [0, 1]
+
+
+def test_one_column_with_decimal_commas_needs_its_name_or_the_word(read):
+    line, text = replace(PAIRS, shape=(2,)), "v\n1,5\n2,25\n"
+    assert read(text, line, columns=["V"]) == read(text, line, decimal=",") == [1.5, 2.25]
+    assert 'say `decimal: ","`' in read(text, line)
+
+
+def test_a_comma_that_may_group_thousands_is_not_guessed(read):
+    one, text = replace(PAIRS, shape=(1, 2)), "a\tb\n1,250\t3\n"
+    assert "may group thousands or start decimals" in read(text, one)
+    assert [read(text, one, decimal=mark) for mark in ".,"] == [[[1250, 3]], [[1.25, 3]]]
+
+
+@pytest.mark.parametrize("cell", ["", " ", "NaN", "#N/A", "-32768"])
+def test_an_empty_cell_is_the_sentinel_whatever_the_scale(read, cell):
+    assert read(f"a,b\n{cell},1\n2,3\n4,5\n", TICKS, scale=2) == [[-32768, 2], [4, 6], [8, 10]]
+
+
+def test_a_64_bit_integer_is_exact(read):
+    assert read(f"{2**63 - 1}\n", Input("x", "int64", (1,))) == [2**63 - 1]
+
+
+@pytest.mark.parametrize(
+    ("cell", "port", "options", "message"),
+    [
+        ("", PAIRS, {}, "this is empty or NaN, and x declares no `missing`"),
+        ("32767", TICKS, {}, None),
+        ("32768", TICKS, {}, "32768 does not fit int16"),
+        ("1.5", TICKS, {}, "1.5 is not a whole number"),
+        ("8192", TICKS, {"scale": 4}, "once scaled, 32768.0 does not fit int16"),
+        ("-8192", TICKS, {"scale": 4}, "once scaled, -32768 is the `missing` value"),
+        ("1e39", PAIRS, {}, "1e+39 does not fit float32"),
+        ("9" * 99, PAIRS, {}, "999"),
+        ("9", replace(TICKS, range=(0, 9)), {}, None),
+        ("10", replace(TICKS, range=(0, 9)), {}, "10 is outside the declared range"),
+        ("ovf", TICKS, {}, '"ovf" is not a number'),
+        ("1_0", TICKS, {}, '"1_0" is not a number'),
+    ],
+)
+def test_a_value_that_does_not_fit_is_named_by_its_row_and_column(
+    read, cell, port, options, message
+):
+    got = read(f"Title\na,b\n1,2\n\n3,{cell}\n5,6\n", port, **options)
+    if message:
+        assert got.startswith(f"r.csv:5: row 5, column b: {message}")
+    else:
+        assert got[1] == [3, int(cell)]
+
+
+@pytest.mark.parametrize(
+    ("text", "options", "message"),
+    [
+        (CLEAN, {"columns": ["ax", "ayy"]}, 'r.csv: there is no column "ayy". Did you mean "ay"?'),
+        (CLEAN, {"columns": ["u", "v"]}, 'no column "u". Known here: t, ax and ay.'),
+        (CLEAN, {"columns": [1, 3]}, "there is no column 3: the file has 3 columns"),
+        (CLEAN, {}, "it has 3 columns, and the input has 2. Choose with `columns`, among t,"),
+        (CLEAN, {"columns": [1, 2], "start": 1}, "has 3 rows of data, and the input needs 3 from"),
+        (CLEAN, {"columns": [1, 2], "scale": [1, 2, 3]}, "`scale` has 3 values for 2 columns"),
+        (CLEAN, {"scale": "1/0"}, "expected a finite number other than 0"),
+        (CLEAN, {"axis": 2}, "there is no axis 2"),
+        ("a,A\n1,2\n", {"columns": ["a", "A"]}, "it has 1 row of data"),
+        ("a,a\n1,2\n", {"columns": ["a", "a"]}, 'the columns 0 and 1 are each called "a"'),
+        ("1,2\n3,4\n", {"columns": ["a", "b"]}, "these have no names"),
+        ("a,b\ng,g\n1,2\n3,4\n5,6\n", {"columns": ["a", "b"]}, "holds units, say `start: 1`"),
+        ("a,b\n1,2x\n1,2\n3,4\n5,6\n", {}, '"2x" is not a number'),
+        ("a,b\n1,2\na,b\n3,4\n5,6\n", {}, 'row 3, column a: "a" is not a number'),
+        ("a,b\n1,2\n#DIV/0!,2\n3,4\n5,6\n", {}, '"#DIV/0!" is not a number'),
+        ("a,b\n1,2\n3,4\n5", {}, "r.csv:4: this row has 1 cell, where 2 are expected"),
+        ("a,b\n1,5,2,5\n3,5,4,5\n5,5,6,5", {"columns": ["a", "b"]}, "Are these decimal commas?"),
+        ("a;b\n1,5;2.5\n3;4\n5;6", {}, "both commas and points"),
+        ("a,b\n1,2\n,\n3,4\n5,6", {}, "r.csv:3: this row is empty, so it may be a blank row or a"),
+        ("", {}, "there is no row of numbers"),
+        (CLEAN.encode("utf-16"), {}, "not UTF-8"),
+        ("a,\xb0C\n1,2".encode("cp1252"), {}, "r.csv:1: this is not UTF-8 text"),
+        ("version https://git-lfs.github.com/spec/v1\n", {}, "Git LFS pointer"),
+    ],
+)
+def test_what_cannot_be_read_for_certain_names_its_cause(read, text, options, message):
+    assert message in read(text, replace(PAIRS, missing=-1), **options)
+
+
+@pytest.mark.parametrize("options", [{}, {"format": "WAVEX"}, {"endian": "BIG"}])
+def test_pcm_is_the_numbers_that_are_stored(read, options):
+    samples = np.array([-32768, -1, 32767], "int16")
+    assert read(wav(samples, "PCM_16", **options), SOUND, "r.WAV") == samples.tolist()
+
+
+@pytest.mark.parametrize(
+    ("subtype", "dtype", "scale", "expected"),
+    [
+        ("PCM_16", "float32", "1/32768", [-1, 0.5]),
+        ("PCM_24", "int16", "1/256", [-32768, 16384]),
+        ("PCM_24", "int32", 256, [-(2**31), 2**30]),
+        ("PCM_U8", "int16", 256, [-32768, 16384]),
+        ("FLOAT", "int16", 32767, [-32767, 16384]),
+    ],
+)
+def test_other_units_need_a_scale_and_the_message_has_it(read, subtype, dtype, scale, expected):
+    data, port = wav([-1, 0.5], subtype), replace(SOUND, dtype=dtype)
+    assert f"Say `scale: {scale}`" in read(data, port, "r.wav")
+    assert read(data, port, "r.wav", scale=scale) == expected
+
+
+def test_floats_stay_as_they_are_and_a_channel_is_chosen(read):
+    data, port = wav(VALUES, "FLOAT"), replace(SOUND, dtype="float64")
+    assert "it has 2 columns, and the input has 1" in read(data, port, "r.wav")
+    assert read(data, port, "r.wav", columns=[1], start=1) == [4.25, 6]
+    assert "row 2, column 1: once scaled, 60000.0" in read(
+        data, replace(port, dtype="uint8"), "r.wav", columns=1, start=2, scale=1e4
+    )
+
+
+@pytest.mark.parametrize(
+    ("data", "name", "message"),
+    [
+        (b"RIFF", "r.wav", "not a WAV file that can be read"),
+        (wav([0.0, 0.5], "ULAW"), "r.wav", "this is compressed"),
+        (npy(np.arange(9))[:-1], "r.npy", "not a whole NPY file"),
+        (npy(np.array([{}])), "r.npy", "not a whole NPY file"),
+        (npy(np.array([1j])), "r.npy", "holds complex128"),
+        (npy(np.array([1, 0.5])), "r.npy", "row 1, column 0: 0.5 is not a whole number"),
+        (npy(np.zeros((1, 2, 3))), "r.npy", "each row has the shape [2, 3]"),
+        (b"", "r.xlsx", "a recording is a .csv"),
+    ],
+    ids=range(8),
+)
+def test_a_file_of_another_kind_names_its_cause(read, data, name, message):
+    assert message in read(data, SOUND, name)
+
+
+def test_npy_in_any_order_with_fields_or_with_more_axes(read):
+    array = np.array(VALUES)
+    assert read(npy(np.asfortranarray(array.astype(">f8"))), name="r.npy") == VALUES
+    fields = np.rec.fromarrays([array[:, 1], list("abc"), array[:, 0]], names="ay,what,AX")
+    assert read(npy(fields), name="r.npy", columns=["ax", "ay"]) == VALUES
+    cube = np.arange(12).reshape(2, 3, 2)
+    assert read(npy(cube), Input("x", "uint8", (2, 3, 2)), "r.npy") == cube.tolist()
+    assert read(npy(np.where(array > 4, np.nan, 1)), TICKS, "r.npy")[1] == [1, -32768]
+
+
+@pytest.mark.parametrize(("spare", "ok"), [(0, True), (-1, False)])
+def test_a_recording_has_a_size_limit(read, monkeypatch, spare, ok):
+    monkeypatch.setattr(recording, "MAX_BYTES", len(CLEAN) + spare)
+    got = read(CLEAN, columns=[1, 2])
+    assert got == VALUES if ok else "past the limit" in got
+
+
+def test_a_recording_is_stamped_and_its_line_ends_are_not(doubler):
+    doubler.write("walk.csv", "v\n1\n2\n3\n4\n")
+    doubler.append("scenes.yaml", "- {name: walk, catches: it, inputs: {x: {file: walk.csv}}}")
+    doubler.ok("update")
+    doubler.commit()
+    assert doubler.scenes()["walk"]["expected"] == {"y": [2, 4, 6, 8]}
+    (doubler / "walk.csv").write_bytes(b"v\r\n1\r\n2\r\n3\r\n4\r\n")
+    doubler.ok("check", "--stamps")
+    doubler.edit("walk.csv", "4", "5")
+    stale = doubler.run("check", "--stamps")
+    assert (stale.code, stale.out.startswith("walk.csv: changed")) == (Exit.WRONG, True)
+    assert "Touches the scenes: walk.csv" in doubler.run("diff").out
