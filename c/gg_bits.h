@@ -15,21 +15,27 @@ typedef union {
 
 static uint64_t fetch(const void *values, unsigned width, unsigned long index)
 {
-    cell value = {0};
-    memcpy(&value, (const unsigned char *)values + index * width, width);
-    return width == 1 ? value.u8 : width == 2 ? value.u16 : width == 4 ? value.u32 : value.u64;
+    const unsigned char *at = (const unsigned char *)values + index * width;
+    cell value;
+    /* With a constant size, each copy is one load. */
+    switch (width) {
+    case 1: memcpy(&value, at, 1); return value.u8;
+    case 2: memcpy(&value, at, 2); return value.u16;
+    case 4: memcpy(&value, at, 4); return value.u32;
+    default: memcpy(&value, at, 8); return value.u64;
+    }
 }
 
 static void store(void *values, unsigned width, unsigned long index, uint64_t bits)
 {
+    unsigned char *at = (unsigned char *)values + index * width;
     cell value;
     switch (width) {
-    case 1: value.u8 = (uint8_t)bits; break;
-    case 2: value.u16 = (uint16_t)bits; break;
-    case 4: value.u32 = (uint32_t)bits; break;
-    default: value.u64 = bits; break;
+    case 1: value.u8 = (uint8_t)bits; memcpy(at, &value, 1); break;
+    case 2: value.u16 = (uint16_t)bits; memcpy(at, &value, 2); break;
+    case 4: value.u32 = (uint32_t)bits; memcpy(at, &value, 4); break;
+    default: value.u64 = bits; memcpy(at, &value, 8); break;
     }
-    memcpy((unsigned char *)values + index * width, &value, width);
 }
 
 static uint64_t frozen(const gg_array *array, unsigned width, unsigned long index)

@@ -26,10 +26,15 @@
  * fault EXCEPTION ADDRESS.
  */
 #include "gg_harness.h"
+#include "gg_setup.h"
 
+#ifdef GG_ON_A_PIPE
+#define BYTES_PER_LINE 2000 /* a pipe keeps a write of up to 4,096 bytes in one piece */
+#else
 #define BYTES_PER_LINE 24 /* so that a line fits a terminal of 80 columns */
+#endif
 
-static char line[84];
+static char line[2 * BYTES_PER_LINE + 36];
 static unsigned length, head, bytes;
 static uint32_t run_key, digest;
 
@@ -50,16 +55,32 @@ static void put_hex(uint64_t bits, unsigned width)
     length += 2 * width;
 }
 
+static uint32_t crc32_step(uint32_t crc)
+{
+    unsigned bit;
+    for (bit = 0; bit < 8; bit++) {
+        crc = crc & 1 ? crc >> 1 ^ UINT32_C(0xEDB88320) : crc >> 1;
+    }
+    return crc;
+}
+
 static uint32_t crc32_from(uint32_t start)
 {
     uint32_t crc = ~start;
-    unsigned i, bit;
-    for (i = 0; i < length; i++) {
-        crc ^= (unsigned char)line[i];
-        for (bit = 0; bit < 8; bit++) {
-            crc = crc & 1 ? crc >> 1 ^ UINT32_C(0xEDB88320) : crc >> 1;
-        }
+    unsigned i;
+#ifdef GG_ON_A_PIPE /* where a kilobyte is nothing, and there may be megabytes to sum */
+    static uint32_t steps[256];
+    for (i = steps[255] ? 256 : 0; i < 256; i++) {
+        steps[i] = crc32_step(i);
     }
+    for (i = 0; i < length; i++) {
+        crc = steps[(crc ^ (unsigned char)line[i]) & 255] ^ crc >> 8;
+    }
+#else
+    for (i = 0; i < length; i++) {
+        crc = crc32_step(crc ^ (unsigned char)line[i]);
+    }
+#endif
     return ~crc;
 }
 

@@ -15,6 +15,8 @@ SHIPPED = _PACKAGE / "shipped" if (_PACKAGE / "shipped").is_dir() else _PACKAGE.
 
 MAX_TEXT_BYTES = 2**24  # of a config, a contract or a file of scenes
 
+PRE_COMMIT_CONFIG = ".pre-commit-config.yaml"
+SCHEMA = "golden-guard.schema.json"
 GENERATED_MARK = "Written by `golden-guard update`"
 SCRATCH = ".golden-guard-scratch-"
 # A folder of this name stands for the file system's root, with the files of a commit in it.
@@ -70,7 +72,7 @@ def read_text(path: Path, content: bytes | None = None) -> str:
 
 def normalised(data: bytes) -> bytes:
     """Text with its line ends as LF. As for git, a NUL byte marks a file as not text."""
-    return data if b"\0" in data else data.replace(b"\r\n", b"\n")
+    return data if b"\r" not in data or b"\0" in data else data.replace(b"\r\n", b"\n")
 
 
 def holds(path: Path, text: str) -> bool:

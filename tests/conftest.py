@@ -111,7 +111,8 @@ def release(tmp_path_factory):
     for name in ("golden_guard", "c", "hooks", "scenes", "scripts"):
         ignore = shutil.ignore_patterns("__pycache__")
         shutil.copytree(ROOT / name, clone.folder / name, ignore=ignore)
-    for name in ("pyproject.toml", "README.md", "LICENSE", "action.yml", ".pre-commit-hooks.yaml"):
+    files = "pyproject.toml README.md LICENSE action.yml .pre-commit-hooks.yaml"
+    for name in (*files.split(), "golden-guard.schema.json"):
         shutil.copy(ROOT / name, clone.folder)
     clone.commit()
     clone.git("tag", "v1.0.0")

@@ -20,6 +20,7 @@ jobs:
         with:
           fetch-depth: 2
           persist-credentials: false
+      - run: python3 -m venv .venv && .venv/bin/pip install numpy scipy  # for examples/logmel
       - uses: ./
         with:
           cc: ${{ matrix.cc }}

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from contextlib import closing
 from dataclasses import replace
 
+from golden_guard import progress
 from golden_guard.errors import Stop
 from golden_guard.findings import Finding, Kind
 from golden_guard.result import Change, Sort
@@ -36,7 +37,7 @@ def require(twin: Twin, vectors: Vectors, changes: Sequence[Change], unedited: b
         scenes = [scene for scene in again.scenes if scene.name in doubted]
         findings = {
             scene.name: finding
-            for scene in (*scenes[:1], *reversed(scenes))
+            for scene in progress.each("running it again", (*scenes[:1], *reversed(scenes)))
             if (finding := _unsteady(again, scene, vectors, unedited))
         }
     if findings:

@@ -12,9 +12,11 @@ from importlib import import_module
 
 import click
 
-from golden_guard import __version__
+from golden_guard import __version__, progress
+from golden_guard.cli.progress_line import ProgressLine
 
 _COMMANDS = (
+    "init",
     "update",
     "check",
     "test",
@@ -68,6 +70,7 @@ def main() -> None:
     # As an exception, so that child processes and scratch folders are cleaned up.
     signal.signal(signal.SIGTERM, lambda number, _frame: sys.exit(128 + number))
     _spare_idle_work()
+    progress.watchers.append(ProgressLine(sys.stderr).notice)
     try:
         sys.exit(cli.main(prog_name="golden-guard", standalone_mode=False))
     except click.ClickException as error:

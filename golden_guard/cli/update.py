@@ -27,6 +27,7 @@ def update(paths: list[Path], reason: str | None) -> None:
 
 
 def _update(paths: Sequence[Path], reason: str | None) -> Result:
+    from golden_guard.operations import large_files
     from golden_guard.operations import update as operation
 
     plans = operation.plan(find_configs(paths))
@@ -38,7 +39,9 @@ def _update(paths: Sequence[Path], reason: str | None) -> Result:
     on_a_terminal = sys.stdin and sys.stdin.isatty() and sys.stdout.isatty()
     if reason is None and on_a_terminal and any(proposal.needs_reason for proposal in proposals):
         reason = click.prompt("Why? (Enter writes nothing)", default="", show_default=False)
-    say(changes.render_written(operation.write(plans, reason), proposals))
+    written = operation.write(plans, reason)
+    say(changes.render_written(written, proposals))
+    say("\n".join(map(words.printable, large_files.advice(written))))
     if any(plan.repeats(reason) for plan in plans):
         warn("The vectors had this reason already, so `diff` will say that there is no new one.")
     return Result()

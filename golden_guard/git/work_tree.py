@@ -81,6 +81,12 @@ def changed_since(root: Path, commit: str) -> set[Path]:
     return {root / name for name in (*tracked, *untracked)}
 
 
+def is_committed(root: Path, path: Path) -> bool:
+    is_in_git = top_level(root) and listing(root, "ls-files", "--", f":(literal){path}")
+    added = ("diff", "--cached", "--name-only", "--diff-filter=A", "--", f":(literal){path}")
+    return bool(is_in_git and not listing(root, *added))
+
+
 def sparse(root: Path) -> set[Path]:
     """The files that a sparse checkout leaves out."""
     return {root / line[2:] for line in listing(root, "ls-files", "-t") if line[0] == "S"}

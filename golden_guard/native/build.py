@@ -9,6 +9,7 @@ from concurrent.futures import Executor, wait
 from contextlib import suppress
 from pathlib import Path
 
+from golden_guard import progress
 from golden_guard.errors import Stop
 from golden_guard.native import build_errors, cache, harness, inputs
 from golden_guard.native.inputs import Inputs
@@ -23,8 +24,8 @@ def build(
     """`files` are the twin's part of the harness. Everything is written to `folder`."""
     parts = [*harness.CORE, "gg_driven.c", *(toolchain.board or ["gg_stdout.c"])]
     written = {**files, **harness.shipped(parts)}
-    if toolchain.run:
-        written["gg_setup.h"] += b"#define GG_PLAN_IN_PROGRAM\n"
+    mode = "GG_PLAN_IN_PROGRAM" if toolchain.run else "GG_ON_A_PIPE"
+    written["gg_setup.h"] += f"#define {mode}\n".encode()
     for name, data in written.items():
         (folder / name).parent.mkdir(exist_ok=True)
         (folder / name).write_bytes(data)
@@ -32,7 +33,8 @@ def build(
     steps = _Steps(recipe, folder)
     units = {folder / f"{number}.o": unit for number, unit in enumerate(recipe.units())}
     jobs = [pool.submit(steps.compile, unit, product) for product, unit in units.items()]
-    wait(jobs)
+    with progress.working(f"compiling with {toolchain.name}"):
+        wait(jobs)
     for job in jobs:
         job.result()
     scripts = [folder / name for name in parts if name.endswith(".ld")]

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from threading import Event
 
-from golden_guard import words
+from golden_guard import progress, words
 from golden_guard.errors import Stop
 from golden_guard.findings import Finding, Kind
 from golden_guard.git.command import environment_for_user_code
@@ -33,11 +33,13 @@ class Program:
 
 def execute(program: Program, scenes: Sequence[int], cancelled: Event) -> list[Transcript]:
     """One after the other: the user's code may share a file with itself, or a board."""
-    alone = [_run(program, {scene}, False, cancelled) for scene in scenes]
+    what = f"testing on {program.toolchain.name}"
+    alone = [_run(program, {scene}, False, cancelled) for scene in progress.each(what, scenes)]
     finished = {r.scene for run in alone for r in run.readings if not r.cut_short}
     if program.c.spec.stateful or not finished:
         return alone
-    return [*alone, _run(program, finished, True, cancelled)]
+    with progress.working(f"{what}, all scenes in one process"):
+        return [*alone, _run(program, finished, True, cancelled)]
 
 
 def _run(program: Program, scenes: Collection[int], and_back: bool, cancelled: Event) -> Transcript:

@@ -19,6 +19,7 @@ _UNREPORTED = re.compile(
     rb'\.(?i:incbin)|\.include\s+\\?"'
     rb"|__has_include(?<!define\s__has_include)(?:_next)?\s*\(\s*\w"
 )
+_ONLY_DATA = "gg_vectors.h"  # and it may have a hundred megabytes of that
 _SYSTEM_FOLDERS = ("/usr/local/include", "/usr/local/lib")
 
 
@@ -56,7 +57,7 @@ def prerequisites(rule: str) -> list[str]:
 def of_compile(arguments: Sequence[str], rule: str, folder: Path) -> Inputs | None:
     """`rule` is what -MD wrote. None: the inputs cannot be known."""
     files = _paths(prerequisites(rule), folder)
-    texts = [Path(file).read_bytes() for file in files]
+    texts = [Path(file).read_bytes() for file in files if Path(file).name != _ONLY_DATA]
     if not files or any(map(_UNREPORTED.search, texts)):
         return None
     names = {os.fsdecode(name) for text in texts for name in _INCLUDED.findall(text)}

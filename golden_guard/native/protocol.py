@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import binascii
 import re
 import struct
 import zlib
@@ -14,12 +15,12 @@ UNASSIGNED = 2**64 - 1
 SILENT = "fell silent"
 
 _RECORD = re.compile(
-    rb"(gg ([a-z]{1,8}) ([0-9a-f]{8})(?: ((?:[0-9a-f]{2}){1,24}))?) \*([0-9a-f]{8})(?:\r*\n)?"
+    rb"(gg ([a-z]{1,8}) ([0-9a-f]{8})(?: ([0-9a-f]{2,4000}))?) \*([0-9a-f]{8})(?:\r*\n)?"
 )
-_LONGEST_RECORD = 100
+_LONGEST_RECORD = 4096
 _KEPT_TEXT = 2**16  # only the end: an endless loop that prints would fill any memory
 _HEAD = ("compiler", "contract", "probes")
-_MIRROR_FORMATS = {"mirror": ">d", "mirrorf": ">f"}
+_MIRROR_FORMATS = {"mirror": "d", "mirrorf": "f"}
 _FAULTS = {2: "an NMI", 3: "a HardFault", 4: "a MemManage fault", 5: "a BusFault"}
 
 
@@ -88,10 +89,11 @@ class Listener:
     def feed(self, data: bytes) -> None:
         data, start = self._unread + data, 0
         for record in _RECORD.finditer(data):
-            if zlib.crc32(record[1], self._key) == (checksum := int(record[5], 16)):
+            checksum, digits = int(record[5], 16), record[4] or b""
+            if zlib.crc32(record[1], self._key) == checksum and len(digits) % 2 == 0:
                 self._keep(data[start : record.start()])
                 start = record.end()
-                payload = bytes.fromhex((record[4] or b"").decode())
+                payload = binascii.unhexlify(digits)
                 self._take(record[2].decode(), int(record[3], 16), payload)
                 self._digest = (self._digest * 16777619 + checksum) % 2**32
                 self.records += 1
@@ -133,8 +135,9 @@ class Listener:
             head = self.transcripts[-1].head
             head[word] = head.get(word, b"") + payload
         elif word in _MIRROR_FORMATS:
-            values = struct.iter_unpack(_MIRROR_FORMATS[word], payload)
-            self.transcripts[-1].mirrors.setdefault(number, []).extend(v for (v,) in values)
+            kind = _MIRROR_FORMATS[word]
+            values = struct.unpack_from(f">{len(payload) // struct.calcsize(kind)}{kind}", payload)
+            self.transcripts[-1].mirrors.setdefault(number, []).extend(values)
         elif word in ("scene", "end"):
             self._turn(word, number)
         elif word in ("signal", "exit", "hung", "fault"):

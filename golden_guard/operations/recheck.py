@@ -60,8 +60,8 @@ def _compare(twin: Twin) -> Result:
 def _not_as_rendered(layout: Layout, vectors: Vectors) -> Iterator[Finding]:
     """The stamp itself may have been made to fit."""
     for path, text in generated.render(layout, vectors).items():
-        found, expected = normalised(path.read_bytes()).split(b"\n"), text.encode().split(b"\n")
+        found, expected = normalised(path.read_bytes()), text.encode()
         if path != layout.header:  # a formatter may have sorted the contract's constants
-            found, expected = sorted(found), sorted(expected)
+            found, expected = (b"\n".join(sorted(data.split(b"\n"))) for data in (found, expected))
         if found != expected:
             yield stamps.not_as_generated(path, layout, vectors.contract_hash)

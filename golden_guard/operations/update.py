@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from golden_guard import words, writing
+from golden_guard import progress, words, writing
 from golden_guard.errors import Stop
 from golden_guard.files import holds, shown
 from golden_guard.findings import Finding, Kind, Place
@@ -35,7 +35,8 @@ def write(plans: Sequence[Plan], reason: str | None) -> list[Path]:
         fact = "nothing was written: moving, removing or weakening what is frozen takes a reason."
         hint = 'If this is a mistake, undo the edit. If it is meant, add: --reason "..."'
         raise Stop(Finding(Kind.MOVED, fact, hint))
-    with writing.exclusively(path for plan in plans for path in plan.layout.generated.values()):
+    paths = [path for plan in plans for path in plan.layout.generated.values()]
+    with progress.working("writing the vectors"), writing.exclusively(paths):
         texts = {p: text for plan in plans for p, text in plan.texts.items() if not holds(p, text)}
         # The JSON goes last: a kill before it leaves the old stamp, which the new files fail.
         texts |= {plan.layout.json: text for plan in plans if (text := plan.json(reason))}

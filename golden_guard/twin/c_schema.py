@@ -8,7 +8,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, PlainValidator, ValidationInfo, field_validator
 
-from golden_guard.twin.validation import Amount, File, Model, Text, described, scope_of
+from golden_guard.twin.validation import Amount, File, Model, Text, accepting, described, scope_of
 
 PROGRAM = "{exe}"
 
@@ -75,7 +75,9 @@ class CSpec(Model):
     headers: list[Text] = []
     call: Text
     include: list[Text] = []
-    defines: Annotated[list[str], PlainValidator(_defines)] = []
+    defines: Annotated[
+        list[str], PlainValidator(_defines), accepting({"type": ["array", "object"]})
+    ] = []
     flags: Flags = []
     libs: list[Text] = []
     language: Literal["c", "c++"] = "c"

@@ -53,6 +53,12 @@ def rows(items: Sequence[str], width: int) -> Iterator[str]:
     return (", ".join(items[start : start + width]) for start in range(0, len(items), width))
 
 
+def lines_naming(code: str, name: str) -> list[int]:
+    """Counted from 0. A comment or a string names nothing."""
+    starts = (token.start() for token in _TOKEN.finditer(code) if token[0] == name)
+    return list(dict.fromkeys(code.count("\n", 0, start) for start in starts))
+
+
 def renamed(code: str, names: Mapping[str, str]) -> str:
     """Replaces variables. A member, a string or a comment with the same name stays as it is."""
     return _TOKEN.sub(lambda token: names.get(token[0], token[0]), code)

@@ -12,7 +12,7 @@ from golden_guard.files import beside
 from golden_guard.findings import Finding
 from golden_guard.interpreter.launch import Interpreter
 from golden_guard.interpreter.session import Session, Target
-from golden_guard.twin import contract, contract_files, mirrors, ports, scene_list
+from golden_guard.twin import contract, contract_files, mirrors, ports, scene_list, unfinished
 from golden_guard.twin.c_side import CSide
 from golden_guard.twin.contract import Constants
 from golden_guard.twin.interface import Interface, Output
@@ -103,6 +103,9 @@ class _Loader:
 
     def twin(self) -> Twin:
         config = reference = None
+        marks = list(unfinished.marks(self.config))
+        if marks and unfinished.MARK not in (self.scope.constants or ()):
+            raise Stop(*marks)
         with self.problems.collect():
             config = validate(Config, self.config, (), self.scope)
         if "c" in self.scope.valid:

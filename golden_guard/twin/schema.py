@@ -26,12 +26,14 @@ from golden_guard.twin.interface import MAX_ARRAY_VALUES
 from golden_guard.twin.layout import MAX_REFERENCE_SECONDS, REFERENCE_SECONDS, is_time_limit
 from golden_guard.twin.tolerance_schema import WrittenDrift, WrittenTolerance
 from golden_guard.twin.validation import (
+    NUMBER,
     File,
     Model,
     Real,
     Sentence,
     Text,
     Whole,
+    accepting,
     constant,
     described,
     existing_file,
@@ -40,6 +42,7 @@ from golden_guard.twin.validation import (
 )
 
 BUILTIN_SCENES = SHIPPED / "scenes"
+_TEXT_OR_TEXTS = {"type": ["string", "array"], "items": {"type": "string"}}
 _C_TYPES = {"float": "float32", "double": "float64", "int": "int32"}
 
 
@@ -137,8 +140,8 @@ def _in_c(text: str) -> str:
 
 
 Variable = Annotated[str, AfterValidator(_variable)]
-DTypeName = Annotated[str, PlainValidator(_dtype)]
-Length = Annotated[int, PlainValidator(_length)]
+DTypeName = Annotated[str, PlainValidator(_dtype), accepting({"enum": list(DTYPES)})]
+Length = Annotated[int, PlainValidator(_length), accepting(NUMBER)]
 
 
 class ContractSpec(Model):
@@ -178,7 +181,7 @@ class SizeSpec(Model):
 
 class InputSpec(Model):
     dtype: DTypeName
-    shape: list[Annotated[int | str, PlainValidator(_input_axis)]] = []
+    shape: list[Annotated[int | str, PlainValidator(_input_axis), accepting(NUMBER)]] = []
     range: list[Real] | None = None
     missing: Real | None = None
     default: Any = None  # read as a scene's input is
@@ -203,8 +206,10 @@ class InputSpec(Model):
 
 class OutputSpec(Model):
     dtype: DTypeName
-    shape: list[Annotated[int | str, PlainValidator(_output_axis)]] = []
-    names: Annotated[str | list[str], PlainValidator(_names)] | None = None
+    shape: list[Annotated[int | str, PlainValidator(_output_axis), accepting(NUMBER)]] = []
+    names: Annotated[str | list[str], PlainValidator(_names), accepting(_TEXT_OR_TEXTS)] | None = (
+        None
+    )
     tolerance: WrittenTolerance | None = None
     drift: WrittenDrift | None = None
     allow_nonfinite: bool = False
@@ -233,7 +238,7 @@ class BuiltinSpec(Model):
     override: dict[str, Any] = {}  # each is read as a scene is
 
 
-SceneSource: Any = Annotated[str | BuiltinSpec, PlainValidator(_scene_source)]
+SceneSource: Any = Annotated[str | BuiltinSpec, PlainValidator(_scene_source), accepting({})]
 
 
 class VectorsSpec(Model):
@@ -253,10 +258,14 @@ def _seconds(value: Any) -> float:
 
 
 class Config(Model):
-    contract: Annotated[ContractSpec | None, BeforeValidator(_contract)] = None
+    contract: Annotated[
+        ContractSpec | None, BeforeValidator(_contract), accepting({"type": "string"}, too=True)
+    ] = None
     reference: Annotated[Text, AfterValidator(_target)]
     reference_refuses: Text | None = None
-    reference_timeout: Annotated[float, PlainValidator(_seconds)] = REFERENCE_SECONDS
+    reference_timeout: Annotated[float, PlainValidator(_seconds), accepting({"type": "number"})] = (
+        REFERENCE_SECONDS
+    )
     python: Text | None = None
     watch: list[Text] = []
     sizes: dict[Variable, SizeSpec] = {}

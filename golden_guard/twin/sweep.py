@@ -8,6 +8,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from golden_guard import progress
 from golden_guard.errors import Problems, Stop
 from golden_guard.twin import bulk
 from golden_guard.twin.document import Document
@@ -24,7 +25,7 @@ def expand(
     planned = (lengths for template in templates for lengths in _lengths(template, interface))
     bulk.require_within_limits(planned, interface, config.place("scenes"))
     scenes: list[Scene] = []
-    for template in templates:
+    for template in progress.each("making scenes", templates):
         with problems.collect():
             scenes += _swept(template, interface)
     return scenes

@@ -175,7 +175,9 @@ Real = Annotated[int | float, PlainValidator(number), accepting(NUMBER)]
 Whole = Annotated[int, PlainValidator(whole), accepting(NUMBER)]
 Amount = Annotated[float, PlainValidator(_amount), accepting(NUMBER)]
 Sentence = Annotated[str, AfterValidator(_sentence)]
-Numbers = Annotated[Any, PlainValidator(numbers)]
+Numbers = Annotated[
+    Any, PlainValidator(numbers), accepting({"type": ["number", "string", "array"]})
+]
 Text = Annotated[str, AfterValidator(_text)]
 
 

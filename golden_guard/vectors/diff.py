@@ -89,6 +89,8 @@ def _in_output(before: Output, output: Output, old: Array, scene: Golden) -> Ite
         fact = f"{output.name} was {old.dtype}{list(old.shape)} and is {new.dtype}{list(new.shape)}"
         yield Change(Sort.MOVED, fact, scene.name)
         return
+    if new.tobytes() == old.tobytes():
+        return
     # A drift that was loosened in the same change hides no move.
     allowed = np.minimum(before.allowed_drift(old), output.allowed_drift(old))
     moved = ~within(new, old, allowed)

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 
 import numpy as np
 
+from golden_guard import progress
 from golden_guard.errors import Problems, Stop
 from golden_guard.findings import Kind
 from golden_guard.twin import bulk
@@ -30,7 +31,7 @@ def regenerate(twin: Twin, frozen: Vectors | None, unedited: bool) -> Vectors:
     problems = Problems()
     before = frozen.by_name if frozen else {}
     scenes, total = [], 0
-    for scene in twin.scenes:
+    for scene in progress.each(f"running {twin.reference.target.name}", twin.scenes):
         with problems.collect():
             scenes.append(golden(twin, scene, before.get(scene.name), unedited))
             total += 0 if scene.refuses else bulk.size_of(scenes[-1].lengths, twin.interface)
@@ -48,15 +49,14 @@ def regenerate(twin: Twin, frozen: Vectors | None, unedited: bool) -> Vectors:
 
 def golden(twin: Twin, scene: Scene, old: Golden | None, unedited: bool) -> Golden:
     if old and scene.computed:
-        slack = {name: _rounding(array, unedited) for name, array in old.inputs.items()}
-        scene = replace(scene, inputs=_settled(scene.inputs, old.inputs, slack))
+        inputs = _settled(scene.inputs, old.inputs, lambda _, frozen: _rounding(frozen, unedited))
+        scene = replace(scene, inputs=inputs)
     expected, lengths = twin.reference.answer(scene)
     if old:
-        outputs = (
-            scene.terms.applied_to(o) for o in twin.interface.outputs if o.name in old.expected
+        outputs = {output.name: scene.terms.applied_to(output) for output in twin.interface.outputs}
+        expected = _settled(
+            expected, old.expected, lambda name, frozen: outputs[name].allowed_drift(frozen)
         )
-        drift = {output.name: output.allowed_drift(old.expected[output.name]) for output in outputs}
-        expected = _settled(expected, old.expected, drift)
     return Golden(
         scene.name, scene.catches, lengths, scene.inputs, expected, scene.refuses, scene.terms
     )
@@ -69,10 +69,11 @@ def _rounding(frozen: Array, unedited: bool) -> Array:
 
 
 def _settled(
-    new: Mapping[str, Array], old: Mapping[str, Array], allowed: Mapping[str, Array]
+    new: Mapping[str, Array], old: Mapping[str, Array], allowed: Callable[[str, Array], Array]
 ) -> dict[str, Array]:
     def is_same(name: str) -> bool:
-        comparable = name in old and alike(new[name], old[name])
-        return comparable and bool(np.all(within(new[name], old[name], allowed[name])))
+        if name not in old or not alike(a := new[name], b := old[name]):
+            return False
+        return a.tobytes() == b.tobytes() or bool(np.all(within(a, b, allowed(name, b))))
 
     return {name: old[name] if is_same(name) else new[name] for name in new}

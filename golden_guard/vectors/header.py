@@ -19,6 +19,9 @@ from golden_guard.vectors.spelling import MAX_PLAIN_INPUT, little_endian, shorte
 # Compilers read long strings many times faster than long lists, and C99 promises 4,095 bytes.
 PACKED_BYTES = 2048
 
+# Each byte as a string spells it, padded with NULs.
+_ESCAPED = np.array([c_text.string(bytes([b]))[1:-1] for b in range(256)], "S4").view(np.uint32)
+
 _TYPES = """\
 typedef struct {
     const char *name;
@@ -140,5 +143,8 @@ def _literals(array: Array) -> list[str]:
 
 
 def _strings(data: bytes) -> Iterator[str]:
-    starts = range(0, len(data), PACKED_BYTES)
-    return (c_text.string(data[start : start + PACKED_BYTES]) for start in starts)
+    """As c_text.string gives them, but for megabytes."""
+    spelt = _ESCAPED.take(np.frombuffer(data, np.uint8))
+    for start in range(0, len(data), PACKED_BYTES):
+        text = spelt[start : start + PACKED_BYTES].tobytes().translate(None, b"\0")
+        yield f'"{text.decode()}"'

@@ -13,7 +13,14 @@ from golden_guard.twin.terms import Terms
 from golden_guard.twin.tolerance import Tolerance
 from golden_guard.vectors.envelope import Damaged, Envelope
 from golden_guard.vectors.model import Golden, Vectors
-from golden_guard.vectors.spelling import read_array, spell, spell_input, spell_output, unspell
+from golden_guard.vectors.spelling import (
+    MAX_PLAIN_INPUT,
+    MAX_PLAIN_OUTPUT,
+    read_array,
+    spell,
+    spell_array,
+    unspell,
+)
 
 Json = dict[str, Any]
 
@@ -81,8 +88,12 @@ def _encode_scene(scene: Golden) -> Json:
     return {
         **_stated(name=scene.name, catches=scene.catches, sizes=lengths, refuses=scene.refuses),
         **_encode_terms(scene.terms),
-        "input": {name: spell_input(array) for name, array in scene.inputs.items()},
-        "expected": {name: spell_output(array) for name, array in scene.expected.items()},
+        "input": {
+            name: spell_array(array, MAX_PLAIN_INPUT) for name, array in scene.inputs.items()
+        },
+        "expected": {
+            name: spell_array(array, MAX_PLAIN_OUTPUT) for name, array in scene.expected.items()
+        },
     }
 
 

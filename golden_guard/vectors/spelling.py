@@ -9,9 +9,10 @@ from typing import Any
 
 import numpy as np
 
-from golden_guard.twin.dtypes import Array, Number
+from golden_guard.twin.dtypes import Array
 
 MAX_PLAIN_INPUT = 1024  # values; a longer input is packed
+MAX_PLAIN_OUTPUT = 8192  # nobody reads more, and `diff` shows what moved in them
 
 _SPELT = re.compile(r"NaN|-?Infinity|-0|-?[0-9]{16,20}")
 
@@ -49,19 +50,22 @@ def little_endian(array: Array) -> bytes:
     return array.astype(array.dtype.newbyteorder("<")).tobytes()
 
 
-def spell_output(array: Array) -> Any:
-    return spell(shortest(array))
+def spell_array(array: Array, most_plain: int) -> Any:
+    if array.size > most_plain:
+        return {"base64": base64.b64encode(little_endian(array)).decode()}
+    numbers = shortest(array)
+    return numbers if _is_ordinary(array) else spell(numbers)
 
 
-def spell_input(array: Array) -> Any:
-    if array.size <= MAX_PLAIN_INPUT:
-        return spell_output(array)
-    return {"base64": base64.b64encode(little_endian(array)).decode()}
+def _is_ordinary(array: Array) -> bool:
+    if array.dtype.kind != "f":
+        return array.itemsize < 8
+    return bool(np.all(np.isfinite(array) & ((array != 0) | ~np.signbit(array))))
 
 
 def read_array(spelt: Any, dtype: str, shape: tuple[int, ...]) -> Array:
     if isinstance(spelt, dict):
         packed = np.frombuffer(base64.b64decode(spelt["base64"]), np.dtype(dtype).newbyteorder("<"))
         return packed.astype(dtype).reshape(shape)
-    numbers: Number | list[Any] = unspell(spelt)
-    return np.array(numbers, dtype).reshape(shape)
+    # NumPy reads each of our strings as the number that it stands for.
+    return np.array(spelt, dtype).reshape(shape)

@@ -14,6 +14,7 @@ from golden_guard.native.presets import PRESETS
 from golden_guard.result import Result, Run, TwinDiff
 from golden_guard.twin import c_schema, schema
 from golden_guard.twin.recipe import Generated
+from golden_guard.twin.tolerance_schema import ToleranceSpec
 from golden_guard.twin.yaml_scenes import SceneSpec
 from tests.support import docs
 from tests.support.project import ROOT
@@ -32,15 +33,49 @@ def keys(*models):
     return [spec.alias or name for model in models for name, spec in model.model_fields.items()]
 
 
+def write_named_blocks(project, page):
+    for block in (*docs.blocks(page, "python"), *docs.blocks(page, "c")):
+        project.write(re.match(r"(?:#|/\*) (\S+\.\w+)", block)[1], block)
+
+
 def test_the_readmes_own_code_walkthrough_works(project):
-    for language in ("python", "c", "yaml"):
-        for block in docs.blocks("README.md", language):
-            if named := re.match(r"(?:#|/\*) (\S+\.\w+)", block):
-                project.write(named[1], block)
-    out = project.must("sh", "-ec", docs.block_with("README.md", "sh", "golden-guard update"))
-    assert "2 scenes, 2 comparisons, 0 failures" in out
-    project.edit("level.h", "32768.0f", "32767.0f")
-    assert "full_scale" in project.result("test")["failed_scenes"]
+    write_named_blocks(project, "README.md")
+    for line in docs.block_with("README.md", "sh", "golden-guard update").splitlines():
+        out = project.ok(*line.partition("#")[0].split()[1:]).out
+    assert "11 scenes, 11 comparisons, 0 failures" in out
+    project.edit("level.h", "i = 0", "i = 1")
+    assert "edges/first_impulse" in project.result("test")["failed_scenes"]
+
+
+def test_the_tutorial_leads_to_a_guarded_commit(project, tmp_path):
+    page, env = "docs/tutorial.md", {"PRE_COMMIT_HOME": str(tmp_path / "pre-commit")}
+    (start, commit), (names, scene) = docs.blocks(page, "sh"), docs.blocks(page, "yaml")
+    project.git("init", "-q")
+    write_named_blocks(project, page)
+    out = project.must("sh", "-ec", start)
+    assert set(docs.blocks(page, "text")[0].splitlines()) <= set(out.splitlines())
+    project.configure("    shape: [3]\n", f"    shape: [3]\n{names}")
+    project.append("scenes.yaml", scene)
+    project.write("walk.csv", "t,ax\n" + "".join(f"{n},{n % 7 / 3}\n" for n in range(99)))
+    project.ok("update")
+    project.must("sh", "-ec", commit, env=env)
+    project.edit("features.c", "squares / n", "squares / (n - 1)")
+    assert "sample against population deviation" in project.run("test").out
+    project.edit("features.py", "4096", "4095")
+    assert "features.py" in project.spawn("git", "commit", "-am", "Drift", env=env).out
+    assert project.git("rev-list", "--count", "HEAD") == "1\n"
+
+
+def test_the_examples_of_tolerances_and_of_a_built_in_set_load(imu):
+    per_name, scene = docs.blocks("docs/tolerances.md", "yaml")
+    imu.configure("    tolerance: {rel: GOLDEN_REL_TOL, abs: GOLDEN_ABS_TOL}\n", per_name)
+    imu.configure(
+        "scenes: [builtin:imu, scenes.yaml]",
+        docs.block_with("docs/scenes.md", "yaml", "skip:") + "  - scenes.yaml",
+    )
+    imu.write("scenes.yaml", scene)
+    imu.ok("update", "--reason", "as documented")
+    assert "11 scenes, 264 comparisons, 0 failures" in imu.ok("test").out
 
 
 @needs("gcc")
@@ -85,15 +120,17 @@ def test_the_export_pages_commands_and_firmware_work(imu):
     assert "0 failures" in imu.must("sh", "-ec", f"cd golden_test/harness; {build}; ./a.out")
 
 
-def test_the_built_in_scenes_are_described_as_they_are(imu):
-    page = (ROOT / "docs/scenes.md").read_text()
-    for name, scene in imu.scenes().items():
-        assert re.search(rf"\| `{name[4:]}` \| .* \| {re.escape(scene['catches'])} \|", page)
+@pytest.mark.parametrize("name", ["imu", "edges", "gaps", "audio"])
+def test_the_built_in_scenes_are_described_as_they_are(name):
+    section = (ROOT / "docs/scenes.md").read_text().partition(f"### `builtin:{name}`")[2]
+    rows = re.findall(r"^\| `(\w+)` \| .* \| (.*) \|$", section.partition("###")[0], re.MULTILINE)
+    scenes = yaml.safe_load((ROOT / "scenes" / f"{name}.yaml").read_text())["scenes"]
+    assert rows == [(scene["name"].format(channel="K"), scene["catches"]) for scene in scenes]
 
 
 def test_every_key_flag_and_field_is_documented():
     config = (schema.Config, schema.ContractSpec, schema.SizeSpec, schema.InputSpec)
-    config += (schema.OutputSpec, schema.ToleranceSpec, c_schema.CSpec, schema.VectorsSpec)
+    config += (schema.OutputSpec, c_schema.CSpec, schema.VectorsSpec)
     context = click.Context(cli)
     commands = [cli.get_command(context, name) for name in cli.list_commands(context)]
     parameters = [p for c in commands if not c.hidden for p in c.params]
@@ -105,6 +142,7 @@ def test_every_key_flag_and_field_is_documented():
     ]
     names = {
         "config": keys(*config),
+        "tolerances": keys(ToleranceSpec),
         "toolchains": [*keys(c_schema.ToolchainSpec), *map(re.escape, PRESETS)],
         "scenes": keys(SceneSpec, Generated, schema.BuiltinSpec),
         "commands": [p.opts[0] for p in parameters if isinstance(p, click.Option)],
@@ -120,7 +158,8 @@ def test_links_lead_somewhere_and_versions_are_current(page):
     text = (ROOT / page).read_text(encoding="utf-8")
     for file, anchor in re.findall(r"\]\((?!https:)([^)#]*)#?([^)]*)\)", text):
         target = (ROOT / page).parent / file if file else ROOT / page
-        headings = re.findall(r"^#+ (.*)", target.read_text("utf-8", "replace"), re.MULTILINE)
+        there = "" if target.is_dir() else target.read_text("utf-8", "replace")
+        headings = re.findall(r"^#+ (.*)", there, re.MULTILINE)
         assert anchor in [
             "",
             *(re.sub(r"[^\w -]", "", h).lower().replace(" ", "-") for h in headings),

@@ -1,6 +1,7 @@
 """Outside the checkout, with only what the package ships."""
 
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -21,3 +22,4 @@ def test_an_installed_copy_does_the_main_job(imu, release, offline_pip, tmp_path
     assert "10 scenes, 240 comparisons, 0 failures" in out
     shipped = imu.must(python, "-c", "from golden_guard.files import SHIPPED; print(SHIPPED)")
     assert shipped.startswith(str(tmp_path / "env"))
+    assert Path(shipped.strip(), "golden-guard.schema.json").is_file()

@@ -1,0 +1,96 @@
+"""The functions of a Python file, read without running it."""
+
+from __future__ import annotations
+
+import ast
+import sys
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+
+@dataclass(frozen=True)
+class Argument:
+    name: str
+    is_required: bool
+    default: int | float | None = None  # where it is a plain number
+
+
+@dataclass(frozen=True)
+class PythonFunction:
+    target: str  # as `reference` takes it
+    name: str
+    arguments: tuple[Argument, ...] | None = None  # None: only running it can tell
+    path: Path | None = None
+    is_helper: bool = False  # another function of its file calls it
+
+    @property
+    def text(self) -> str:
+        return self.path.read_text(errors="replace") if self.path else self.target
+
+
+def functions_in(path: Path, shown_as: str) -> Iterator[PythonFunction]:
+    """Those that take something and return something."""
+    body = _parsed(path).body
+    defined = [node for node in body if isinstance(node, ast.FunctionDef)]
+    numbers = {
+        target.id: _number(node.value, {})
+        for node in body
+        if isinstance(node, ast.Assign)
+        for target in node.targets
+        if isinstance(target, ast.Name)
+    }
+    working = [
+        node for node in defined if _returns(node) and (node.args.posonlyargs or node.args.args)
+    ]
+    for node in working:
+        others = (
+            part
+            for other in defined
+            if other is not node and _returns(other) and other.name != "main"
+            for part in ast.walk(other)
+        )
+        is_helper = any(isinstance(part, ast.Name) and part.id == node.name for part in others)
+        arguments = tuple(_arguments(node.args, numbers))
+        yield PythonFunction(f"{shown_as}:{node.name}", node.name, arguments, path, is_helper)
+
+
+def libraries_of(function: PythonFunction) -> list[str]:
+    """What it imports that is neither Python's own nor beside it."""
+    if not function.path:
+        return [function.target.partition(":")[0].partition(".")[0]]
+    names = set()
+    for node in ast.walk(_parsed(function.path)):
+        if isinstance(node, ast.Import):
+            names |= {alias.name.partition(".")[0] for alias in node.names}
+        elif isinstance(node, ast.ImportFrom) and node.module and not node.level:
+            names.add(node.module.partition(".")[0])
+    near = {path.stem for folder in list(function.path.parents)[:3] for path in folder.glob("*")}
+    return sorted(names - sys.stdlib_module_names - near)
+
+
+def _parsed(path: Path) -> ast.Module:
+    with suppress(SyntaxError, ValueError, RecursionError, OSError):  # running it says why
+        return ast.parse(path.read_bytes())
+    return ast.Module([], [])
+
+
+def _returns(node: ast.FunctionDef) -> bool:
+    return any(isinstance(part, ast.Return) and part.value for part in ast.walk(node))
+
+
+def _arguments(given: ast.arguments, numbers: dict[str, int | float | None]) -> Iterator[Argument]:
+    positional = [*given.posonlyargs, *given.args]
+    defaults = [*[None] * (len(positional) - len(given.defaults)), *given.defaults]
+    for argument, default in zip(positional, defaults, strict=True):
+        yield Argument(argument.arg, default is None, _number(default, numbers))
+
+
+def _number(node: ast.expr | None, numbers: dict[str, int | float | None]) -> int | float | None:
+    if isinstance(node, ast.Name):
+        return numbers.get(node.id)
+    with suppress(ValueError, TypeError):
+        if node and isinstance(value := ast.literal_eval(node), int | float):
+            return value + 0  # a flag becomes 0 or 1
+    return None

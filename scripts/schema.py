@@ -1,0 +1,63 @@
+"""Writes the config's JSON Schema, from the validator's models and the tables in docs/."""
+
+import json
+import re
+from pathlib import Path
+from typing import Any
+
+from pydantic.json_schema import models_json_schema
+
+from golden_guard.files import SCHEMA
+from golden_guard.twin.schema import BUILTIN_SCENES, BuiltinSpec, Config
+
+ROOT = Path(__file__).parents[1]
+# The page and the heading under which a model's keys are described.
+SECTIONS = {
+    "Config": ("config", "The config"),
+    "ContractSpec": ("config", "The contract"),
+    "InputSpec": ("config", "Inputs and outputs"),
+    "OutputSpec": ("config", "Inputs and outputs"),
+    "SizeSpec": ("config", "Sizes, counts and refusals"),
+    "CSpec": ("config", "The C"),
+    "BoundsSpec": ("tolerances", "The bounds"),
+    "DriftSpec": ("tolerances", "The bounds"),
+    "ToleranceSpec": ("tolerances", "The bounds"),
+    "BuiltinSpec": ("scenes", "Built-in sets"),
+    "ToolchainSpec": ("toolchains", "Your own"),
+}
+
+
+def descriptions(page: str, heading: str) -> dict[str, str]:
+    text = (ROOT / "docs" / f"{page}.md").read_text(encoding="utf-8")
+    section = re.split(r"\n#+ ", text.partition(f"# {heading}\n")[2])[0]
+    found = {}
+    for keys, meaning in re.findall(r"^\| (`[^|]+`) \|(?: \w+ \|)? (.*) \|$", section, re.M):
+        plain = re.sub(r"\[([^]]*)\]\([^)]*\)", r"\1", meaning).replace("\\|", "|")
+        found |= dict.fromkeys(re.findall(r"`(\w+)`", keys), plain)
+    return found
+
+
+def schema() -> dict[str, Any]:
+    models = models_json_schema([(Config, "validation"), (BuiltinSpec, "validation")])[1]["$defs"]
+    for name, model in models.items():
+        del model["title"]
+        said = descriptions(*SECTIONS[name]) if name in SECTIONS else {}
+        for key, field in model["properties"].items():
+            field.pop("title", None)
+            field |= {"description": said[key]} if key in said else {}
+    sets = sorted(path.stem for path in BUILTIN_SCENES.glob("*.yaml"))
+    models["BuiltinSpec"]["properties"]["builtin"]["enum"] = sets
+    config = models.pop("Config")
+    config["properties"]["scenes"]["items"] = {
+        "anyOf": [
+            {"enum": [f"builtin:{name}" for name in sets]},
+            {"type": "string", "pattern": r"\.(ya?ml|py)$"},
+            {"$ref": "#/$defs/BuiltinSpec"},
+        ]
+    }
+    dialect = "https://json-schema.org/draft/2020-12/schema"
+    return {"$schema": dialect, "title": "golden-guard.yaml", **config, "$defs": models}
+
+
+if __name__ == "__main__":
+    (ROOT / SCHEMA).write_text(json.dumps(schema(), indent=2) + "\n", encoding="utf-8")

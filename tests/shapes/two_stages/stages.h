@@ -1,0 +1,2 @@
+void fuse(const float *accel, const float *gyro, int n, float *fused);
+void extremes(const float *fused, int n, float ends[2]);
