@@ -29,13 +29,18 @@ scenes:
     input:
       noise: {amplitude: ripple, offset: offset, seed: 4}
 
+  - name: negative
+    catches: a maximum started at 0, or a lost sign
+    input:
+      noise: {amplitude: usual, offset: lowered, seed: 7}
+
   - name: low_rail
-    catches: a maximum started at 0, or a negation that overflows
+    catches: a negation that overflows, or missing saturation
     input:
       constant: low
 
   - name: high_rail
-    catches: a minimum started at 0, or missing saturation
+    catches: a sum that overflows, or a minimum started at 0
     input:
       constant: high
 

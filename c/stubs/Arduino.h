@@ -44,6 +44,15 @@ static inline void delay(unsigned long time) { (void)time; }
 static inline void delayMicroseconds(unsigned time) { (void)time; }
 static inline void yield(void) {}
 
+/* Only declared: setup() and loop() compile, and a call that reaches a pin does not link. */
+enum { LOW, HIGH };
+enum { INPUT, OUTPUT, INPUT_PULLUP, LED_BUILTIN = 13, A0, A1, A2, A3, A4, A5 };
+void pinMode(int pin, int mode);
+void digitalWrite(int pin, int level);
+int digitalRead(int pin);
+void analogWrite(int pin, int value);
+int analogRead(int pin);
+
 #ifdef __cplusplus
 
 /* Functions, since macros of these names would break the standard library's headers. */

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from tree_sitter import Node
 
@@ -13,6 +13,7 @@ from golden_guard.adoption.prototypes import Function, Unit
 from golden_guard.twin.c_syntax import name_in, text_of, walk
 
 _BOUND = re.compile(r"(\w+) *(<=|<|!=) *([^&|]+)")
+_ENDLESS = 10**7
 _SENTINEL = re.compile(r"SENTINEL|MISSING|INVALID|NO_?DATA", re.IGNORECASE)
 
 
@@ -25,12 +26,51 @@ class Body:
         target = re.compile(rf"\(?\*[ (]*{name}\b.*|{name} *(\[|->).*", re.DOTALL)
         assigned = (text_of(node, "left") for node in self._of_type("assignment_expression"))
         calls = map(text_of, self._of_type("call_expression"))
-        filling = re.compile(rf"(std::)?mem(set|cpy|move) *\( *&?{name}\b")
+        filling = re.compile(rf"(std::)?(mem(set|cpy|move)|\w*sort|nth_element) *\( *&?{name}\b")
         return any(map(target.fullmatch, assigned)) or any(map(filling.match, calls))
 
-    def extent(self, name: str, sizes: Mapping[str, int]) -> int | None:
+    def assigned(self) -> set[str]:
+        targets = (text_of(node, "left") for node in self._of_type("assignment_expression"))
+        return {match[0] for target in targets if (match := re.search(r"\w+", target))}
+
+    def reach(self) -> int:
+        """The largest constant that steers a loop or an index: a shorter signal tests only part."""
+        steering = [
+            text_of(node).partition("[")[2] for node in self._of_type("subscript_expression")
+        ]
+        steering += [
+            text_of(n, part)
+            for n in self._of_type("for_statement")
+            for part in ("initializer", "condition", "update")
+        ]
+        return max(self._whole(re.findall(r"\w+", " ".join(steering))), default=0)
+
+    def constants(self) -> list[int]:
+        return self._whole(self._function.mentions)
+
+    def capacity(self, lengths: Sequence[str]) -> int | None:
+        """The most that it refuses or has room for, going by its tests and its own buffers."""
+        text, endless = text_of(self._function.body), dict.fromkeys(lengths, _ENDLESS)
+        tests = (
+            re.findall(rf"\bif *\([^;{{]*?\b{name} *(?:>|!=) *(\w+)", text) for name in lengths
+        )
+        limits = self._whole(word for found in tests for word in found)
+        files = (node for file in self._unit.files for node in walk(file.root))
+        for array in (node for node in files if node.type == "array_declarator"):
+            if (name := name_in(array)) not in self._function.mentions:
+                continue
+            # Where it is handed on, as to memcpy, it may be filled to the length.
+            reach = self.extent(name, endless, past=array) or _ENDLESS * self.writes(name)
+            if reach >= _ENDLESS // 2:
+                limits += self._whole([text_of(array, "size")])
+        return min((limit for limit in limits if limit >= 8), default=None)
+
+    def _whole(self, expressions: Iterable[str]) -> list[int]:
+        return [v for v in map(self._unit.value, expressions) if isinstance(v, int) and v > 1]
+
+    def extent(self, name: str, sizes: Mapping[str, int], past: Node | None = None) -> int | None:
         """One more than the highest index, where every one follows from the loops around it."""
-        uses = [n for n in self._of_type("identifier") if text_of(n) == name and n.parent]
+        uses = [n for n in self._of_type("identifier") if text_of(n) == name and n.parent != past]
         tops = []
         for use in (use.parent for use in uses if use.parent and not _is_a_test(use.parent)):
             if use.type != "subscript_expression":

@@ -86,7 +86,7 @@ def _c(draft: Draft) -> Iterator[str]:
     build = draft.build
     yield "c:"
     yield from [f"  sources: {_flow(build.sources)}"] if build.sources else ()
-    is_a_source = any(not name.endswith(HEADER_SUFFIXES) for name in build.headers)
+    is_a_source = any(not name.strip("<>").endswith(HEADER_SUFFIXES) for name in build.headers)
     yield _commented(
         f"  headers: {_flow(build.headers)}", "no header declares the function" * is_a_source
     )

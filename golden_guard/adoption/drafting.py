@@ -15,7 +15,7 @@ from golden_guard.adoption.inputs import Inputs
 from golden_guard.adoption.outputs import Outputs, Results
 from golden_guard.adoption.prototypes import Function
 from golden_guard.adoption.python_functions import PythonFunction
-from golden_guard.adoption.roles import Signature
+from golden_guard.adoption.roles import Role, Signature
 from golden_guard.adoption.survey import Survey
 from golden_guard.adoption.trial import Trial
 from golden_guard.errors import Stop
@@ -51,14 +51,14 @@ class Drafter:
         attempts = []
         for found in inputs.candidates(self._signature, self._python.arguments):
             attempts.append(attempt := self._attempt(found))
-            if attempt[2] and attempt[1].fits:
+            if attempt[2] and not attempt[1].misfits:
                 return self._finished(*attempt)
         return self._finished(*next((a for a in attempts if a[2]), attempts[0]))
 
     def _attempt(self, found: Inputs) -> tuple[Inputs, Outputs, Trial | None]:
         trial, seen = self._observed(found)
-        names = {*(entry.name for entry in found.entries), *found.sizes}
-        return found, outputs.drafted(self._signature, seen, names, bool(found.per_sample)), trial
+        matcher = outputs.Matcher(self._signature, seen, found, self._python.parts)
+        return found, matcher.outputs(), trial
 
     def _observed(self, found: Inputs) -> tuple[Trial | None, _Seen]:
         if any(MARK in (entry.keys["dtype"], *entry.shape) for entry in found.entries):
@@ -67,14 +67,12 @@ class Drafter:
         if not seen:
             return None, []
         for name, length in found.sizes.items():
-            # A second length tells an axis that follows the size from one that only equals it.
-            others = (
-                self._at(found, {**found.sizes, name: n})[1]
-                for n in (length + length // 4 + 1, 2 * length)
-            )
-            if not (other := next(filter(None, others), None)):
+            # Other lengths tell an axis that follows the size from one that only equals it.
+            lengths = length + length // 4 + 1, 2 * length
+            others = [one for n in lengths for one in self._at(found, {**found.sizes, name: n})[1]]
+            if not others:
                 return self._observed(_with_fixed_sizes(found))
-            seen += other
+            seen += others
         return trial, seen
 
     def _at(self, found: Inputs, sizes: Mapping[str, int]) -> tuple[Trial | None, _Seen]:
@@ -120,11 +118,26 @@ class Drafter:
             tuning.Tuner(draft, ways, trial, self._c_text, self._python.text).tune()
         else:
             self._untried(draft)
-        if not ways.fits:
-            draft.notes.append(
-                "The reference returns more or fewer values than the C seems to write."
-            )
+        self._doubts(draft, found, ways)
         return draft
+
+    def _doubts(self, draft: Draft, found: Inputs, ways: Outputs) -> None:
+        entries = {entry.name: entry for entry in (*draft.inputs, *draft.outputs)}
+        for slot in self._signature.having(Role.IN_PLACE):
+            if slot.name in entries and slot.name not in ways.through:
+                entries[slot.name].state("scratch", True, "the C overwrites it")
+        for name, why in ways.misfits.items():
+            # A loop's bound may be a bug, which `run` will show; a declared length is none.
+            if any(s.name == name and None not in s.parameter.axes for s in self._signature.slots):
+                entries[ways.through[name]].state(
+                    "shape", [MARK], f"{why}. Are an input's axes the other way round?"
+                )
+            else:
+                draft.notes.append(f"For {name}, {why}. Check the inputs' shapes and order.")
+        if names := [*found.by_order, *ways.by_order]:
+            draft.notes.append(
+                f"Only their order matches {words.listed(names)} to the reference's: check it."
+            )
 
     def _untried(self, draft: Draft) -> None:
         for entry in draft.outputs:
@@ -133,6 +146,9 @@ class Drafter:
             draft.notes.append("The reference was not run, so check the outputs against it.")
             return
         draft.notes.append(f"There was no result to go by: {words.one_line(self._trouble)}")
+        draft.notes.append(
+            "Check the inputs' shapes. If it takes no arrays, give `reference` an adapter."
+        )
         for entry in (entry for entry in draft.inputs if entry.shape and "default" in entry.keys):
             entry.state("default", MARK, "its values as a list, or {file: ...}")
 

@@ -10,8 +10,9 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from golden_guard.adoption.draft import Entry
+from golden_guard.adoption.naming import paired, snake
 from golden_guard.adoption.python_functions import Argument
-from golden_guard.adoption.roles import Role, Signature, Slot, snake
+from golden_guard.adoption.roles import Role, Signature, Slot
 from golden_guard.twin.dtypes import Unfit, fit, is_float
 from golden_guard.twin.unfinished import MARK
 
@@ -21,6 +22,7 @@ COEFFICIENTS = 5
 
 _CHANNELS = re.compile(r"ch|cols|axes|dim")
 _TABLE = re.compile(r"coef|taps|kernel|weight|section|^(sos|h|a|b)$")
+_LIMIT_MACRO = re.compile(r"MAX_?(LEN|SAMP|N$|SIZE|WIN|FRAME|BLOCK|INPUT)|(LEN|N|SIZE|SAMPLES)_MAX")
 _LENGTH_MACRO = re.compile(r"WINDOW|SAMPLES|LEN|SIZE|FRAME|(^|_)N$")
 _GUESSES = (
     ("rate|fs|sr$", 100),
@@ -36,6 +38,7 @@ class Inputs:
     sizes: dict[str, int] = field(default_factory=dict)
     values: dict[str, str] = field(default_factory=dict)  # by C parameter: what the call passes
     per_sample: str | None = None  # the input whose samples the C takes one at a time
+    by_order: list[str] = field(default_factory=list)  # no name in the Python is like these
 
     @property
     def signal(self) -> Entry:
@@ -45,18 +48,22 @@ class Inputs:
 
 def candidates(signature: Signature, arguments: Sequence[Argument] | None) -> Iterator[Inputs]:
     """The likeliest first: a flat pointer may be rows of channels, and a length must suffice."""
-    limits = (
-        signature.unit.value(n)
-        for n in signature.unit.definitions
-        if re.search(r"MAX_?(LEN|SAMP|N$|SIZE|WIN|FRAME|BLOCK|INPUT)|(LEN|N|SIZE|SAMPLES)_MAX", n)
-    )
-    most = min((v for v in limits if isinstance(v, int) and v >= 8), default=max(LENGTHS))
     seen: list[Inputs] = []
-    for length in dict.fromkeys(min(length, most) for length in LENGTHS):
+    for length in _lengths(signature):
         for width in (None, *signature.body.loop_lengths({})):
             if (found := _Reader(signature, arguments, length, width).inputs()) not in seen:
                 seen.append(found)
                 yield found
+
+
+def _lengths(signature: Signature) -> list[int]:
+    """First those that are well past the C's own constants, as far as it has room."""
+    body, unit = signature.body, signature.unit
+    limits = [unit.value(name) for name in unit.definitions if _LIMIT_MACRO.search(name)]
+    limits.append(body.capacity([slot.name for slot in signature.having(Role.LENGTH)]))
+    most = min((v for v in limits if isinstance(v, int) and v >= 8), default=max(LENGTHS))
+    likely = sorted(LENGTHS, key=lambda length: length < min(2.5 * body.reach(), 4096))
+    return list(dict.fromkeys(min(length, most) for length in likely))
 
 
 class _Reader:
@@ -105,12 +112,19 @@ class _Reader:
         for argument in self._arguments:
             if slot := next((s for s in free if snake(s.name) == snake(argument.name)), None):
                 matched[argument] = free.pop(free.index(slot))
+        others = [argument for argument in self._arguments if argument not in matched]
+        readable = [slot for slot in free if slot.is_read]
+        for n, m in paired([a.name for a in others], [slot.name for slot in readable]).items():
+            if others[n].is_required or not readable[m].parameter.axes:
+                matched[others[n]] = free.pop(free.index(readable[m]))
         left = sorted((s for s in free if s.is_read), key=lambda slot: not slot.parameter.axes)
         left += [slot for slot in free if not slot.is_read][1:]  # one length is the signal's
         waiting = [argument for argument in self._arguments if argument not in matched]
         is_hidden = not any(s.parameter.axes for s in self._read) and any(
             s.parameter.axes and s.parameter.is_const for s in self._signature.having(Role.UNKNOWN)
         )
+        kinds = [bool(slot.parameter.axes) for slot in left]
+        self._found.by_order = [s.name for s in left if kinds.count(bool(s.parameter.axes)) > 1]
         # The signal may be in a struct, which no dtype describes.
         for argument in waiting[is_hidden:]:
             if left and (
@@ -140,8 +154,6 @@ class _Reader:
             with suppress(Unfit):
                 value = fit(sentinel[1], entry.keys["dtype"], rounding=False).item()
                 entry.state("missing", value, f"the C tests for it with {sentinel[0]}")
-        if slot.role is Role.IN_PLACE and self._signature.having(Role.OUTPUT):
-            entry.state("scratch", True, "the C overwrites it")
         return entry
 
     def _scalar(self, entry: Entry, argument: Argument, slot: Slot, is_the_length: bool) -> None:
@@ -191,6 +203,13 @@ class _Reader:
             if extent and not rest and width > 1:
                 return [axis, width], ""
             return ([axis], "") if extent or not self._width else ([axis, self._width], "")
+        # A loop that stops just short of its own constant may be the very bug to find.
+        near = (
+            v
+            for v in self._signature.body.constants()
+            if extent and 0 <= v - extent <= 2 + extent // 8
+        )
+        extent = min(near, default=extent)
         total = axis or extent or (self._length if is_given else self._from_a_macro())
         if not total:
             return [MARK], f"how many values the C reads from {slot.name}"

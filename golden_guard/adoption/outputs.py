@@ -11,7 +11,9 @@ from typing import Any, cast
 import numpy as np
 
 from golden_guard.adoption.draft import Entry
-from golden_guard.adoption.roles import Role, Signature, Slot, snake
+from golden_guard.adoption.inputs import Inputs
+from golden_guard.adoption.naming import paired
+from golden_guard.adoption.roles import Role, Signature, Slot
 from golden_guard.interpreter.session import Returned
 from golden_guard.twin import c_text
 from golden_guard.twin.dtypes import Array, is_float
@@ -31,8 +33,9 @@ class Outputs:
     through: dict[str, str] = field(default_factory=dict)  # by C parameter: the output it fills
     spread: str | None = None  # the C array of which each value is an output of its own
     count: str | None = None  # the C parameter that gives COUNT
+    by_order: list[str] = field(default_factory=list)  # no name in the Python is like these
     needs_fixed_sizes: bool = False
-    fits: bool = True  # the reference's result is as large as what the C writes
+    misfits: dict[str, str] = field(default_factory=dict)  # by C parameter: how the sizes differ
 
 
 def as_results(returned: Returned) -> Results | None:
@@ -61,25 +64,21 @@ def is_status(signature: Signature) -> bool:
     )
 
 
-def drafted(
-    signature: Signature,
-    seen: Sequence[tuple[Mapping[str, int], Results]],
-    taken: set[str],
-    per_sample: bool,
-) -> Outputs:
-    """`seen` is what the reference gave, at the typical sizes first; none if it could not run."""
-    return _Matcher(signature, seen, taken, per_sample).outputs()
-
-
-class _Matcher:
+class Matcher:
     def __init__(
         self,
         signature: Signature,
         seen: Sequence[tuple[Mapping[str, int], Results]],
-        taken: set[str],
-        per_sample: bool,
+        inputs: Inputs,
+        parts: Sequence[str],
     ) -> None:
-        self._signature, self._seen, self._per_sample = signature, seen, per_sample
+        """`seen` is what the reference gave, at the typical sizes first; none if it could not run.
+
+        `parts` is the code of each item of the tuple that it returns.
+        """
+        self._signature, self._seen, self._parts = signature, seen, parts
+        self._per_sample = bool(inputs.per_sample)
+        taken = {*(entry.name for entry in inputs.entries), *inputs.sizes}
         self._taken = {
             *taken,
             *signature.unit.definitions,
@@ -145,18 +144,15 @@ class _Matcher:
 
     def _one_to_one(self, results: Results, ways: list[Slot]) -> None:
         """By name; then a scalar for what the function returns; then in order."""
-        chosen: dict[str | int, Slot] = {}
-        for key in results:
-            named = (
-                way
-                for way in ways
-                if snake(way.name).removeprefix("out_").removesuffix("_out") == snake(str(key))
-            )
-            if way := next(named, None):
-                chosen[key] = ways.pop(ways.index(way))
+        keys, parts = list(results), self._parts if len(self._parts) == len(results) else ()
+        labels = [key if isinstance(key, str) else parts[key] if parts else "" for key in keys]
+        pairs = paired(labels, [way.name or "?" for way in ways])
+        chosen = {keys[n]: ways[m] for n, m in pairs.items()}
+        ways = [way for way in ways if way not in chosen.values()]
         scalars = [key for key, result in results.items() if key not in chosen and not result.ndim]
         if scalars and (way := next((way for way in ways if way.name == RETURNED), None)):
             chosen[scalars[-1]] = ways.pop(ways.index(way))
+        self._found.by_order = [way.name for way in ways] if len(ways) > 1 else []
         for key in results:
             way = chosen.get(key) or ways.pop(0)
             self._add(
@@ -205,17 +201,19 @@ class _Matcher:
             )
             is_steady = all(found[axis] == length for _, found in shapes)
             shape.append(next(following, length if is_steady else None) or self._varying(length))
-        if way and way.parameter.is_array and COUNT not in shape:
-            axes = way.parameter.axes
-            written = (
-                math.prod(a for a in axes if isinstance(a, int))
-                if all(isinstance(a, int) for a in axes)
-                else self._signature.body.extent(way.name, sizes)
-                if len(axes) == 1
-                else None
+        written = self._written(way, sizes) if way and COUNT not in shape else None
+        if way and written not in (None, first.size):
+            self._found.misfits[way.name] = (
+                f"the reference gives {first.size} values, and the C seems to write {written}"
             )
-            self._found.fits &= written in (None, first.size)
         return shape
+
+    def _written(self, way: Slot, sizes: Mapping[str, int]) -> int | None:
+        axes = way.parameter.axes
+        lengths = [axis for axis in axes if isinstance(axis, int)]
+        if axes and len(lengths) == len(axes):
+            return math.prod(lengths)
+        return self._signature.body.extent(way.name, sizes) if len(axes) == 1 else None
 
     def _varying(self, length: int) -> int | str:
         """An axis that is no size: the C may count it, or else the sizes must stay as they are."""

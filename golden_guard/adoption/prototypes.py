@@ -15,6 +15,7 @@ from golden_guard.twin.dtypes import DTYPES, c_type
 
 Axis = int | str | None  # a length, another parameter's name, or not stated
 
+_LENGTH_OF = re.compile(r"sizeof *\(? *(\w+) *\)? */ *sizeof *(\([^()]*\)|\*?\w+(\[0\])?)")
 _DTYPES = {
     **{c_type(dtype): dtype for dtype in DTYPES},
     **{"q7_t": "int8", "q15_t": "int16", "q31_t": "int32", "q63_t": "int64"},  # CMSIS-DSP's
@@ -106,7 +107,11 @@ class Unit:
                 return known.get(name)
             return self.value(self.definitions[name].value, {**known, name: None})
 
-        return evaluate(expression, lookup)
+        def length(match: re.Match[str]) -> str:
+            table = self.definitions.get(match[1])
+            return str(table.value.strip("{}, \n").count(",") + 1) if table else match[0]
+
+        return evaluate(_LENGTH_OF.sub(length, expression), lookup)
 
     def parameters(self, function: Function) -> list[Parameter]:
         head = _head(function.node)

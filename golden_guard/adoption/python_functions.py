@@ -24,6 +24,7 @@ class PythonFunction:
     arguments: tuple[Argument, ...] | None = None  # None: only running it can tell
     path: Path | None = None
     is_helper: bool = False  # another function of its file calls it
+    parts: tuple[str, ...] = ()  # the code of each item of the tuple that it returns
 
     @property
     def text(self) -> str:
@@ -53,7 +54,9 @@ def functions_in(path: Path, shown_as: str) -> Iterator[PythonFunction]:
         )
         is_helper = any(isinstance(part, ast.Name) and part.id == node.name for part in others)
         arguments = tuple(_arguments(node.args, numbers))
-        yield PythonFunction(f"{shown_as}:{node.name}", node.name, arguments, path, is_helper)
+        yield PythonFunction(
+            f"{shown_as}:{node.name}", node.name, arguments, path, is_helper, _parts(node)
+        )
 
 
 def libraries_of(function: PythonFunction) -> list[str]:
@@ -78,6 +81,13 @@ def _parsed(path: Path) -> ast.Module:
 
 def _returns(node: ast.FunctionDef) -> bool:
     return any(isinstance(part, ast.Return) and part.value for part in ast.walk(node))
+
+
+def _parts(node: ast.FunctionDef) -> tuple[str, ...]:
+    match node.body[-1]:
+        case ast.Return(value=ast.Tuple(elts=items)):
+            return tuple(map(ast.unparse, items))
+    return ()
 
 
 def _arguments(given: ast.arguments, numbers: dict[str, int | float | None]) -> Iterator[Argument]:

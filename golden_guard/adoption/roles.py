@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 from enum import Enum, auto
 
 from golden_guard.adoption.bodies import Body
+from golden_guard.adoption.naming import snake
 from golden_guard.adoption.prototypes import Function, Parameter, functions_in
 from golden_guard.adoption.python_functions import Argument
 from golden_guard.adoption.survey import Survey
@@ -88,7 +89,7 @@ class Signature:
         return next((p.type for p in first if not p.dtype and (p.axes or p.is_reference)), None)
 
     def _starting(self, parameters: Sequence[Parameter]) -> Function | None:
-        """One that sets up a parameter's type; else one that takes nothing, of the same family."""
+        """One that sets up a parameter's type; else one of its family, or that fills its tables."""
         types = {p.type for p in parameters if not p.dtype}
         starts = [
             (f, match[1]) for f in self._siblings if (match := _START.fullmatch(f.short_name))
@@ -97,10 +98,21 @@ class Signature:
         found = [f for f, _ in starts if self._state_of(f) in types] or [
             f
             for f, family in starts
-            if family and self.function.short_name.startswith(family) and not f.is_static
+            if not f.is_static and (family or f.short_name != "setup")
+            if (family and self.function.short_name.startswith(family)) or self._shares_data(f)
             if all(p.dtype and not p.axes for p in self.unit.parameters(f))
         ]
         return self._defined(found)
+
+    def _shares_data(self, other: Function) -> bool:
+        """Whether it sets a global that the function under test may read."""
+        defined = self._defined([other])
+        assigned = Body(defined, self.unit).assigned() if defined else set()
+        return bool(
+            defined
+            and defined.file is self.function.file
+            and assigned & self.function.mentions & self.function.file.variables
+        )
 
     def _ending(self, parameters: Sequence[Parameter]) -> Function | None:
         state = self._state_of(self.start) if self.start else None
@@ -169,8 +181,3 @@ class Signature:
             return Role.COUNT
         is_out = parameter.is_reference or _OUT.search(name) or self.body.writes(parameter.name)
         return Role.OUTPUT if is_out else Role.UNKNOWN
-
-
-def snake(name: str) -> str:
-    """pSrc, blockSize and N as src, block_size and n."""
-    return re.sub(r"(?<=[a-z\d])(?=[A-Z])", "_", re.sub(r"^p(?=[A-Z])", "", name)).lower()

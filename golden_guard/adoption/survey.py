@@ -104,10 +104,11 @@ class Survey:
         )
         return Build(
             self._names(path for path in sources if path not in headers),
-            self._names(headers),
+            [*["<Arduino.h>"] * any(p.suffix == ".ino" for p in headers), *self._names(headers)],
             self._names(folders),
             is_cxx,
-            any((SHIPPED / "c" / "stubs" / name).is_file() for name in lacking),
+            any((SHIPPED / "c" / "stubs" / name).is_file() for name in lacking)
+            or any(file.path.suffix == ".ino" for file in files),
         )
 
     def _names(self, paths: Iterator[Path] | Sequence[Path]) -> list[str]:

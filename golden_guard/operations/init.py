@@ -106,7 +106,7 @@ def _own_names(survey: Survey, prefix: str) -> Iterator[tuple[str, str]]:
 
 def _on_skips(sets: Sequence[SceneSet]) -> Iterator[str]:
     if skipped := [f"{each.name}/{name}" for each in sets for name in each.skip]:
-        yield f"The reference has no usable answer to {words.listed(skipped)}: see `skip`."
+        yield f"Skipped {words.listed(skipped)}: the config says why."
 
 
 def _add_hook(adoption: Adoption, path: Path, repository: str | None) -> None:

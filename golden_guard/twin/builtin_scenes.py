@@ -31,7 +31,10 @@ class BuiltinSet:
         self.port = _driven(spec, config, at, stage)
         full_scale = self._set.get("full_scale")  # only a set that fits itself has one
         self._span = Span.of(self.port, full_scale) if full_scale else None
-        self._timeline = Timeline(spec.axis, flat=bool(full_scale))
+        longer = (axis for axis, length in enumerate(self.port.shape) if length != 1)
+        self._timeline = Timeline(
+            next(longer, 0) if spec.axis is None else spec.axis, flat=bool(full_scale)
+        )
         self._levels = self._span.levels() if self._span else {}
         self._scope = replace(scope, constants={**self._levels, **(scope.constants or {})})
 

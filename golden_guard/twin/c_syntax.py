@@ -37,6 +37,7 @@ class Definition:
     line: int
     value: str  # as it is written; empty for an enumerator without one
     is_macro: bool
+    is_list: bool
 
 
 class CFile:
@@ -59,6 +60,14 @@ class CFile:
         return name.encode() in self._text
 
     @cached_property
+    def variables(self) -> set[str]:
+        """The names that it declares outside functions."""
+        declarations = (
+            n for n in walk(self.root, past=("compound_statement",)) if n.type == "declaration"
+        )
+        return {name_in(d) for n in declarations for d in n.children_by_field_name("declarator")}
+
+    @cached_property
     def definitions(self) -> dict[str, Definition]:
         found: dict[str, Definition] = {}
         outside = walk(self.root, past=("compound_statement",))
@@ -67,7 +76,8 @@ class CFile:
             if (parts := _defined(node)) and parts[0]:
                 value = re.sub(r"//.*|/\*.*|\\\n", " ", parts[1]).strip()
                 line, is_macro = node.start_point[0] + 1, node.type == "preproc_def"
-                found.setdefault(parts[0], Definition(self.path, line, value, is_macro))
+                is_list = _is_list(node, value)
+                found.setdefault(parts[0], Definition(self.path, line, value, is_macro, is_list))
         return found
 
 
@@ -111,6 +121,15 @@ def declarators(node: Node | None) -> Iterator[Node]:
 
 def name_in(declarator: Node | None) -> str:
     return next((text_of(node) for node in declarators(declarator) if node.type in _NAMES), "")
+
+
+def _is_list(node: Node, value: str) -> bool:
+    if node.type == "preproc_def":
+        return "{" in value or ("," in value and "(" not in value)
+    kinds = {part.type for part in declarators(node)}
+    # In C++, int n{5} is one number.
+    has_several = "{" in value and "," in value and "pointer_declarator" not in kinds
+    return "array_declarator" in kinds or has_several
 
 
 def _defined(node: Node) -> tuple[str, str] | None:

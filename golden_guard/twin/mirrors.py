@@ -84,24 +84,38 @@ def _readings(
         if not units:
             raise Stop(place.finding(f"{file} is not among c.sources."))
     names = c_text.IDENTIFIER.findall(expression)
-    own = [(u, _first(names, u.files[:1])) for u in units if u.source is not None]
-    included = [(unit, _first(names, unit.files)) for unit in units]
-    homes = [pair for pair in own if pair[1]]
+    defined = [n for n in names if any(_first([n], unit.files) for unit in units)]
+    able = [unit for unit in units if all(_first([n], unit.files) for n in defined)]
+    if not able:
+        raise Stop(place.finding(f"no one source sees all of {words.listed(defined)}."))
+    own = [
+        (u, found) for u in able if u.source is not None and (found := _first(names, u.files[:1]))
+    ]
+    included = [(unit, found) for unit in able if (found := _first(names, unit.files))]
     # A header's copy counts too: the call and the rest of the firmware see that one.
-    homes += [pair for pair in included if pair[1] and pair not in homes][:1]
+    homes = own + [pair for pair in included if all(pair[0] is not unit for unit, _ in own)][:1]
     for unit, found in homes:
-        assert found
-        is_list = (
-            found.is_macro
-            and isinstance(value, list)
-            and ("," in found.value or "{" in found.value)
+        if names == [expression.strip()]:
+            _require_alike(name, value, found, place)
+        is_initialiser = found.is_macro and found.is_list
+        bare = is_initialiser and not found.value.startswith("{")
+        text, there = (
+            f"{{{expression}}}" if bare else expression,
+            Place(shown(found.file), found.line),
         )
-        text = f"{{{expression}}}" if is_list and not found.value.startswith("{") else expression
-        there = Place(shown(found.file), found.line)
-        yield Mirror(name, value, text, place.line or 1, there, unit.source, is_list)
+        yield Mirror(name, value, text, place.line or 1, there, unit.source, is_initialiser)
     if not homes:
         _require_from_outside(names, place, units, c)
         yield Mirror(name, value, expression, place.line or 1, Place(place.file, place.line))
+
+
+def _require_alike(name: str, value: Any, found: Definition, place: Place) -> None:
+    is_an_alias = found.is_macro and c_text.is_name(found.value)
+    is_list = isinstance(value, list)
+    if found.is_list != is_list and not is_an_alias and not (is_list and len(value) == 1):
+        ours, theirs = ("a list", "is no array") if is_list else ("one number", "is an array")
+        where = f"{shown(found.file)}:{found.line}"
+        raise Stop(place.finding(f"{name} is {ours}, and what {where} defines {theirs}."))
 
 
 def _first(names: Sequence[str], files: Sequence[CFile]) -> Definition | None:

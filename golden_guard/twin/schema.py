@@ -122,7 +122,8 @@ def _builtin(name: str) -> str:
 def _mirrored(name: str, info: ValidationInfo) -> str:
     constants = scope_of(info).constants
     if constants is not None and name not in constants:
-        raise ValueError(f"the contract has no such constant.{words.suggest(name, constants)}")
+        fact = "the contract has no such constant (a NumPy array is none: add .tolist())."
+        raise ValueError(fact + words.suggest(name, constants))
     values = np.array(constant(name, info), dtype=object).ravel().tolist()
     if not values or not all(isinstance(v, int | float) and math.isfinite(v) for v in values):
         raise ValueError("only a finite number, true, false or a list of these can be mirrored.")
@@ -233,7 +234,7 @@ def _with_reasons(value: Any) -> Any:
 class BuiltinSpec(Model):
     builtin: Annotated[str, AfterValidator(_builtin)]
     input: str | None = None
-    axis: Whole = 0
+    axis: Whole | None = None
     skip: Annotated[dict[str, Sentence], BeforeValidator(_with_reasons)] = {}
     override: dict[str, Any] = {}  # each is read as a scene is
 

@@ -51,7 +51,7 @@ class Span:
         usual = min(2.7, 0.73 * swing) if self.is_open else 0.37 * swing
         least = _ONE_STEP if is_whole else _TINY * min(1, swing)
         rest = min(max(0, low), high)
-        tiny = max(least, abs(rest) / _OFFSET_TO_RIPPLE)
+        tiny = max(least, min(abs(rest) / _OFFSET_TO_RIPPLE, swing / 10))
         offset = min(_PRESSURE, 0.7 * swing) if self.is_open else centre + 0.7 * swing
         return {
             "low": low,
@@ -61,12 +61,13 @@ class Span:
             "overdrive": min(2 * swing, np.finfo(float).max),
             "usual": max(usual, least),
             "raised": centre + max(usual, least),
+            "lowered": centre - 1.5 * max(usual, least),
             "dither": max(0.03 * usual, least),
             "uneven": self._uneven(is_whole),
             "tiny": tiny,
             "near_zero": min(max(0, low + tiny), high - tiny),
             "offset": offset,
-            "ripple": max(abs(offset) / _OFFSET_TO_RIPPLE, least),
+            "ripple": max(min(abs(offset) / _OFFSET_TO_RIPPLE, swing / 4), least),
         }
 
     def confined(self, generated: Array) -> Array:

@@ -63,7 +63,7 @@ def _in_terms(old: Golden | None, new: Golden, olds: Vectors, news: Vectors) -> 
 
 
 def _loosened(old: Output, new: Output) -> Iterator[str]:
-    if new.tolerance.looser_than(old.tolerance, new.names):
+    if new.tolerance.looser_than(old.tolerance, new.names or old.names):
         yield f"the tolerance was {old.tolerance} and is {new.tolerance}"
     elif new.names and old.names and new.names != old.names and len(new.names) == len(old.names):
         # A new name may bring a value under a looser pattern.

@@ -30,14 +30,15 @@ PAIRS = {
         ("sum / length", "sum / (length + 1)"),
     ),
     "a division by the deviation, with no const": (
-        "def z_score(x): return (x - x.mean()) / x.std()",
+        "def z_score(x): return (x - x.mean()) / (x.std() + 1e-6)",
         """
         #define WINDOW 100
         void z_score(float x[WINDOW], float z[WINDOW]) {
             float mean = 0, spread = 0;
             for (int i = 0; i < WINDOW; i++) mean += x[i] / WINDOW;
             for (int i = 0; i < WINDOW; i++) spread += (x[i] - mean) * (x[i] - mean);
-            for (int i = 0; i < WINDOW; i++) z[i] = (x[i] - mean) / sqrtf(spread / WINDOW);
+            spread = sqrtf(spread / WINDOW) + 1e-6f;
+            for (int i = 0; i < WINDOW; i++) z[i] = (x[i] - mean) / spread;
         }
         """,
         ("spread / WINDOW", "spread / (WINDOW - 1)"),
@@ -109,7 +110,7 @@ PAIRS = {
         ("i < n &&", "i < n - 1 &&"),
     ),
     "a tuple through two pointers": (
-        "def extremes(x): return x.min(), x.max()",
+        "def extremes(x): return x.max(), x.min()",
         """
         void extremes(const uint8_t x[], int n, uint8_t *low, uint8_t *high) {
             *low = *high = x[0];
@@ -131,6 +132,43 @@ PAIRS = {
         }
         """,
         ("fabsf(a[i] - b[i])", "a[i] - b[i]"),
+    ),
+    "an echo that is longer than the usual signal, from a table that an init call fills": (
+        "def echo(x): return x + 0.5 * np.concatenate([np.zeros(100), x])[: len(x)]",
+        """
+        #define DELAY 100
+        static float gain;
+        void tables_init(void) { gain = 0.5f; }
+        void echo(const float *x, float *y, int n) {
+            for (int i = 0; i < n; i++) y[i] = x[i] + (i < DELAY ? 0 : gain * x[i - DELAY]);
+        }
+        """,
+        ("0.5f", "0.9f"),
+    ),
+    "a quantiser, with limits under other names and in another order": (
+        """
+        def quantize(x, hi=2.0, lo=-1.0):
+            return np.rint((np.clip(x, lo, hi) - lo) * 83) - 128
+        """,
+        """
+        void quantize(const float *x, int n, float min_val, float max_val, int8_t *q) {
+            for (int i = 0; i < n; i++)
+                q[i] = lrintf((fminf(fmaxf(x[i], min_val), max_val) - min_val) * 83) - 128;
+        }
+        """,
+        ("- 128", "- 127"),
+    ),
+    "a median that sorts its input": (
+        "def median(x): return np.sort(x)[len(x) // 2]",
+        """
+        int16_t median(int16_t *x, int n) {
+            for (int i = 0; i < n; i++)
+                for (int k = 0; k < i; k++)
+                    if (x[k] > x[i]) { int16_t t = x[k]; x[k] = x[i]; x[i] = t; }
+            return x[n / 2];
+        }
+        """,
+        ("x[n / 2]", "x[(n - 1) / 2]"),
     ),
     "one value returned": (
         "def rms(x): return np.sqrt(np.mean(x**2))",

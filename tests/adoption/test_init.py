@@ -74,6 +74,24 @@ def test_a_jump_in_the_reference_loosens_nothing_so_the_skewness_bug_shows(proje
     assert project.result("test")["failed_scenes"] == ["edges/constant"]
 
 
+def test_a_loop_that_stops_short_does_not_shorten_the_input(project):
+    project.write("total.py", "def total(x): return x.sum()\n")
+    body = "float sum = 0; for (int i = 0; i < WINDOW - 1; i++) sum += x[i]; return sum;"
+    project.write("total.ino", f"#define WINDOW 128\nfloat total(const float *x) {{ {body} }}\n")
+    project.append("total.ino", "void setup() { pinMode(A0, INPUT); }")
+    project.ok("init")
+    project.ok("update")
+    assert "edges/last_impulse" in project.result("test")["failed_scenes"]
+
+
+def test_a_buffer_of_the_cs_own_bounds_the_length(project):
+    project.write("last.py", "def last(x): return x[-1]\n")
+    body = "float held[48]; for (int i = 0; i < n; i++) held[i] = x[i]; return *held;"
+    project.write("last.c", f"float last(const float *x, int n) {{ {body} }}\n")
+    project.ok("init")
+    assert config(project)["sizes"] == {"n": {"typical": 48}}
+
+
 def test_what_cannot_be_told_is_marked_and_nothing_runs_until_it_is_filled_in(project):
     copy_code(project, "tests/shapes/struct_out")
     said = project.ok("init").out

@@ -42,7 +42,7 @@ def test_the_readmes_own_code_walkthrough_works(project):
     write_named_blocks(project, "README.md")
     for line in docs.block_with("README.md", "sh", "golden-guard update").splitlines():
         out = project.ok(*line.partition("#")[0].split()[1:]).out
-    assert "11 scenes, 11 comparisons, 0 failures" in out
+    assert "12 scenes, 12 comparisons, 0 failures" in out
     project.edit("level.h", "i = 0", "i = 1")
     assert "edges/first_impulse" in project.result("test")["failed_scenes"]
 
@@ -75,7 +75,7 @@ def test_the_examples_of_tolerances_and_of_a_built_in_set_load(imu):
     )
     imu.write("scenes.yaml", scene)
     imu.ok("update", "--reason", "as documented")
-    assert "11 scenes, 264 comparisons, 0 failures" in imu.ok("test").out
+    assert "12 scenes, 288 comparisons, 0 failures" in imu.ok("test").out
 
 
 @needs("gcc")

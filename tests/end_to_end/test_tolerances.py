@@ -76,6 +76,14 @@ def test_names_take_the_tolerance_of_the_first_pattern_that_matches(project):
     assert [run.row(name)[-1] for name in ("ax_mean", "ax_std", "gx_std")] == ["0.5", "exact", "2"]
 
 
+def test_dropping_the_names_with_their_tighter_bounds_is_a_weakening(project):
+    write(project, '{abs: 1, per_name: {"*": exact}}')
+    project.ok("update")
+    write(project, "{abs: 1}")
+    project.configure("names: [ax_mean, ax_std, gx_mean, gx_std]", "")
+    assert "Checks weakened" in project.run("update").out
+
+
 def test_reordering_patterns_makes_the_vectors_stale(project):
     write(project, '{per_name: {"a*": exact, "*_std": {abs: 2}}}')
     project.ok("update")

@@ -57,7 +57,7 @@ def test_macros_enumerators_and_statics_are_read_from_headers_and_sources(kws, c
         (ALL, "0.97f", "0.97f + 0x3p-24f", None),
         (ALL, "0.97f", "0.97f + 0x4p-24f", "ALPHA is 0.97 in the contract, and 0.97000027 in"),
         ("TAPS: KWS_TAPS", "{1, 2}", "{1, 2}, {3, 4}", "TAPS has 4 values in the contract, and 6"),
-        ("FRAME: KWS_FRAME * 2", "25 *", "12.5 *", None),
+        ("FRAME: KWS_RATE / 8000 * KWS_FRAME", "25 *", "12.5 *", None),
     ],
 )
 def test_the_host_and_an_export_give_one_verdict(kws, pairs, old, new, message):
@@ -83,7 +83,9 @@ def test_each_sources_own_copy_counts_unless_one_is_named(kws):
 @pytest.mark.parametrize(
     ("pairs", "message"),
     [
-        ("FRAMES: KWS_FRAME", 'the contract has no such constant. Did you mean "FRAME"?'),
+        ("FRAMES: KWS_FRAME", "no such constant (a NumPy array is none: add .tolist()). Did"),
+        ("FRAME: taps", "FRAME is one number, and what twin.c:13 defines is an array"),
+        ("TAPS: pre_emphasis", "TAPS is a list, and what twin.c:12 defines is no array"),
         ("FRAME: KWS_FRAM", 'defines KWS_FRAM outside a function. Did you mean "KWS_FRAME"?'),
         ("FRAME: local", "no source or header defines local outside a function"),
         ("FRAME: other.c:KWS_FRAME", "other.c is not among c.sources"),

@@ -58,6 +58,7 @@ def test_edges_of_a_float_with_no_range():
     scenes = made("edges", Input("x", "float32", (200,)))
     assert np.all(scenes["constant"] == np.float32(9.81))
     assert 0.9e-4 < np.abs(scenes["tiny"]).max() <= 1e-4
+    assert np.ptp(scenes["negative"]) > 1 > 0 > scenes["negative"].max()
     assert 30000 < np.abs(scenes["huge"]).max() <= 32768
     assert 150 < scenes["offset"].mean() / scenes["offset"].std() < 200
     assert np.flatnonzero(scenes["first_impulse"]).tolist() == [0]
@@ -113,6 +114,16 @@ def test_a_scene_is_left_out_at_a_length_that_is_too_short_for_it():
     assert not {"two_valid", "one_valid@n=1", "staggered"} & set(names)
 
 
+def test_time_is_the_first_axis_that_is_longer_than_one():
+    assert made("edges", Input("x", "int8", (1, 4)))["step"].tolist() == [[0, 0, 47, 47]]
+
+
+def test_a_narrow_range_still_has_a_tiny_signal_and_a_ripple_that_is_not_clipped():
+    scenes = made("edges", Input("x", "float32", (99,), (36, 37)))
+    assert np.ptp(scenes["tiny"]) < np.ptp(scenes["noise"]) / 3
+    assert scenes["offset"].max() < 37
+
+
 def test_audio_has_dithered_tones_and_reaches_both_rails():
     scenes = made("audio", Input("x", "int16", (16000,)))
     spectrum = np.abs(np.fft.rfft(scenes["low_tone"]))
@@ -128,7 +139,7 @@ def test_a_released_set_never_changes():
         for name in ("edges", "gaps", "audio"):
             for scene, values in made(name, port).items():
                 digest.update(scene.encode() + values.astype("<f8").tobytes())
-    assert digest.hexdigest()[:16] == "4f403c58597b5c1c"
+    assert digest.hexdigest()[:16] == "53b73c7e81acec2a"
 
 
 @pytest.mark.parametrize(

@@ -73,6 +73,9 @@ SAVED = {
     "Excel's sep line": "sep=;\n" + GERMAN,
     "blank rows": CLEAN.replace("\n", "\n\n \n,,\n"),
     "another case": CLEAN.replace("ax,ay", "AX, Ay "),
+    "a row of units": CLEAN.replace("ay\n", "ay\ns,g,g\n"),
+    "savetxt with a footer": "# " + CLEAN.replace(",", " ") + "# end of 3\n",
+    "three places throughout": "ax;ay\n1,500;-2,000\n3,000;4,250\n0,500;6,000",
     "a header as a comment": "# " + CLEAN,
     "a comment between rows": CLEAN.replace("\n1,", "\n# paused\n1,"),
     "a delimiter at each end": CLEAN.replace("\n", ",\n"),
@@ -136,6 +139,20 @@ def test_an_empty_cell_is_the_sentinel_whatever_the_scale(read, cell):
     assert read(f"a,b\n{cell},1\n2,3\n4,5\n", TICKS, scale=2) == [[-32768, 2], [4, 6], [8, 10]]
 
 
+def test_a_first_row_with_a_time_and_no_readings_is_data(read):
+    text = "10:00:00,,\n10:00:01,1,2\n10:00:02,3,4\n"
+    assert read(text, TICKS, columns=[1, 2]) == [[-32768, -32768], [1, 2], [3, 4]]
+
+
+def test_a_sentinel_that_was_widened_is_still_one(read):
+    port, data = Input("x", "float32", (2,), missing=-999.9), np.float32([-999.9, 1]).astype(float)
+    assert read(npy(data), port, "r.npy", scale=2) == [data[0], 2]
+
+
+def test_8_bits_go_to_uint8_as_they_are_stored(read):
+    assert read(wav([-1, 0.0], "PCM_U8"), replace(SOUND, dtype="uint8"), "r.wav") == [0, 128]
+
+
 def test_a_64_bit_integer_is_exact(read):
     assert read(f"{2**63 - 1}\n", Input("x", "int64", (1,))) == [2**63 - 1]
 
@@ -181,12 +198,18 @@ def test_a_value_that_does_not_fit_is_named_by_its_row_and_column(
         ("a,A\n1,2\n", {"columns": ["a", "A"]}, "it has 1 row of data"),
         ("a,a\n1,2\n", {"columns": ["a", "a"]}, 'the columns 0 and 1 are each called "a"'),
         ("1,2\n3,4\n", {"columns": ["a", "b"]}, "these have no names"),
-        ("a,b\ng,g\n1,2\n3,4\n5,6\n", {"columns": ["a", "b"]}, "holds units, say `start: 1`"),
+        ("a,b\novf,ovf\n1,2\n3,4\n5,6\n", {"columns": ["a", "b"]}, '"ovf" is not a number'),
+        ("a,b\n#DIV/0!,2\n1,2\n3,4\n5,6\n", {}, '"#DIV/0!" is not a number'),
+        ("a,b\nx,2\n1,2\n3,4\n5,6\n", {}, '"x" is not a number'),
+        ("0,1\n1.5,2\n3,4\n5,6\n", {}, "which may be a header or data"),
+        ("a;b\n1.250;980\n3;4\n5;6", {}, 'the "." may group thousands'),
+        ("a;b\n1,250;980\n3;4\n5;6", {}, 'the "," may group thousands'),
+        ("a,b\n1,5,2,5\n3,5,4,5\n5,5,6,5", {"columns": [0, 1]}, "If these are decimal commas"),
         ("a,b\n1,2x\n1,2\n3,4\n5,6\n", {}, '"2x" is not a number'),
         ("a,b\n1,2\na,b\n3,4\n5,6\n", {}, 'row 3, column a: "a" is not a number'),
         ("a,b\n1,2\n#DIV/0!,2\n3,4\n5,6\n", {}, '"#DIV/0!" is not a number'),
         ("a,b\n1,2\n3,4\n5", {}, "r.csv:4: this row has 1 cell, where 2 are expected"),
-        ("a,b\n1,5,2,5\n3,5,4,5\n5,5,6,5", {"columns": ["a", "b"]}, "Are these decimal commas?"),
+        ("a,b\n1,5,2,5\n3,5,4,5\n5,5,6,5", {"columns": ["a", "b"]}, "If these are decimal commas"),
         ("a;b\n1,5;2.5\n3;4\n5;6", {}, "both commas and points"),
         ("a,b\n1,2\n,\n3,4\n5,6", {}, "r.csv:3: this row is empty, so it may be a blank row or a"),
         ("", {}, "there is no row of numbers"),
@@ -233,6 +256,7 @@ def test_floats_stay_as_they_are_and_a_channel_is_chosen(read):
 @pytest.mark.parametrize(
     ("data", "name", "message"),
     [
+        (wav([0.0] * 9, "PCM_16")[:-2], "r.wav", "it has 16 of its 18 bytes"),
         (b"RIFF", "r.wav", "not a WAV file that can be read"),
         (wav([0.0, 0.5], "ULAW"), "r.wav", "this is compressed"),
         (npy(np.arange(9))[:-1], "r.npy", "not a whole NPY file"),
@@ -242,7 +266,7 @@ def test_floats_stay_as_they_are_and_a_channel_is_chosen(read):
         (npy(np.zeros((1, 2, 3))), "r.npy", "each row has the shape [2, 3]"),
         (b"", "r.xlsx", "a recording is a .csv"),
     ],
-    ids=range(8),
+    ids=range(9),
 )
 def test_a_file_of_another_kind_names_its_cause(read, data, name, message):
     assert message in read(data, SOUND, name)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import io
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -58,24 +59,35 @@ def from_wav(data: bytes, spec: RecordingSpec, dtype: str) -> Stored:
             bits = _PCM_BITS.get(file.subtype)
             if not bits and file.subtype not in _FLOATS:
                 raise Unfit(f"this is compressed ({file.subtype_info}). Save it as PCM or float.")
+            _require_whole(file.extra_info)
             if spec.scale is None:
                 _require_same_units(bits, dtype)
             read_as = _FLOATS.get(file.subtype, "int32")
             samples = file.read(dtype=read_as, always_2d=True)
     except soundfile.LibsndfileError as error:
         raise Unfit(f"this is not a WAV file that can be read: {error.error_string}") from None
-    return _with_columns(samples >> (32 - bits) if bits else samples, spec)
+    stored = samples >> (32 - bits) if bits else samples
+    return _with_columns(stored + 128 if (bits, dtype) == (8, "uint8") else stored, spec)
+
+
+def _require_whole(log: str) -> None:
+    """libsndfile reads what there is. A recorder that streams declares gigabytes."""
+    cut = re.search(r"^data : (\d+) \(should be (\d+)\)", log, re.MULTILINE)
+    if cut and int(cut[2]) < int(cut[1]) < 2**30:
+        raise Unfit(
+            f"this is cut off: it has {int(cut[2]):,} of its {int(cut[1]):,} bytes of sound."
+        )
 
 
 def _require_same_units(bits: int | None, dtype: str) -> None:
-    if dtype == f"int{bits}" or (not bits and is_float(dtype)):
+    if dtype == f"int{bits}" or (bits, dtype) == (8, "uint8") or (not bits and is_float(dtype)):
         return
     stored = f"{bits}-bit integers" if bits else "floats from -1 to 1"
     width = 1 if is_float(dtype) else np.iinfo(dtype).bits
     steps = width - (bits or 1)
     factor = f"{2**steps - (not bits)}" if steps >= 0 else f"1/{2**-steps}"
     full = "-1 to 1" if is_float(dtype) else "the full scale"
-    kept = ", or `scale: 1` to keep the numbers" if bits else ""
+    kept = ", or `scale: 1` to keep the numbers" if bits and steps else ""
     raise Unfit(
         f"this holds {stored}, and the input is {dtype}. Say `scale: {factor}` for {full}{kept}."
     )

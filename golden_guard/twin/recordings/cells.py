@@ -8,6 +8,7 @@ from collections.abc import Collection
 from golden_guard.twin.dtypes import Number, Unfit
 
 _ABSENT = ("", "nan", "-nan", "na", "n/a", "#n/a", "null", "none")
+_FAILURE = re.compile(r"#[A-Z/0]+[!?]|#{3,}|err(or)?\b.*|ovf|overflow|fail(ed)?|timeout", re.I)
 _WHOLE = re.compile(r"[-+]?[0-9]{1,100}")
 _REAL = re.compile(r"[-+]?(([0-9]+\.?[0-9]*|\.[0-9]+)(e[-+]?[0-9]+)?|inf|infinity)", re.IGNORECASE)
 _GROUPED = {
@@ -25,6 +26,11 @@ def is_absent(cell: str) -> bool:
     return cell.lower() in _ABSENT
 
 
+def is_a_failure(cell: str) -> bool:
+    """What a spreadsheet or a logger writes in a number's place."""
+    return bool(_FAILURE.fullmatch(cell))
+
+
 def looks_numeric(cell: str) -> bool:
     return bool(
         _REAL.fullmatch(cell.replace(",", ".")) or any(g.fullmatch(cell) for g in _GROUPED.values())
@@ -32,18 +38,19 @@ def looks_numeric(cell: str) -> bool:
 
 
 def decimal_mark(cells: Collection[str], delimiter: str) -> str:
-    """Raises where a comma may as well group thousands."""
-    commas = [cell for cell in cells if "," in cell and looks_numeric(cell)]
-    if not commas:
-        return "."
-    if point := next((cell for cell in cells if "." in cell and looks_numeric(cell)), None):
-        both = f'"{point}"' if "," in point else f'"{commas[0]}" and "{point}"'
+    """Raises where it may as well group thousands."""
+    numeric = [cell for cell in cells if looks_numeric(cell)]
+    commas, points = ([cell for cell in numeric if mark in cell] for mark in ",.")
+    if commas and points:
+        both = f'"{points[0]}"' if "," in points[0] else f'"{commas[0]}" and "{points[0]}"'
         raise Unfit(f"the numbers have both commas and points, as in {both}. {_SAY_WHICH}")
-    if delimiter != ";" and all(map(_GROUPED["."].fullmatch, commas)):
-        raise Unfit(
-            f'in "{commas[0]}" the comma may group thousands or start decimals. {_SAY_WHICH}'
-        )
-    return ","
+    marked, (decimal, other) = commas or points, ",." if commas else ".,"
+    # Between semicolons, three places in every cell are decimals; in some only, they may not be.
+    is_open = len(marked) < len(numeric) if delimiter == ";" else bool(commas)
+    if marked and is_open and all(map(_GROUPED[other].fullmatch, marked)):
+        fact = f'in "{marked[0]}", the "{decimal}" may group thousands or start decimals.'
+        raise Unfit(f"{fact} {_SAY_WHICH}")
+    return decimal
 
 
 def number(cell: str, decimal: str) -> Number | None:

@@ -48,16 +48,14 @@ class Delimited:
                 if cells.is_absent(cell):
                     empty[number, column] = True
                 else:
-                    values[number, column] = self._number(
-                        cell, decimal, line, column, start + number
-                    )
+                    values[number, column] = self._number(cell, decimal, line, column)
         return Excerpt(values, empty, [Place(self._file, line) for line, _ in taken])
 
     def _data(self, has_sentinel: bool = False) -> Iterator[Row]:
         """Blank rows and comments are passed over."""
         doubtful = None
         for line, row in dialect.rows(self._text, self._dialect.delimiter):
-            if line < self._dialect.first_line or (row and row[0].startswith("# ")):
+            if line < self._dialect.first_line or dialect.is_comment(row):
                 continue
             if not any(row) and row != [""]:  # a writer quotes a lone cell that is empty
                 if has_sentinel and (row or self._width == 1):
@@ -76,19 +74,18 @@ class Delimited:
             is_short = len(found) < needed
             has = words.count(len(found) if is_short else _used(found), "cell")
             fact = f"this row has {has}, where {needed if is_short else self._widest} are expected."
-            hint = (
-                "If the recording was cut off here, delete the row, or leave it out with `start`."
-                if is_short
-                else "Are these decimal commas? Then save the file with semicolons between cells."
-            )
+            hint = "Does the header name every column, an index too?"
+            if is_short:
+                hint = "If the recording was cut off here, delete the row."
+            elif self._dialect.delimiter == ",":
+                hint += " If these are decimal commas, save it with semicolons between cells."
             raise Stop(Place(self._file, line).finding(fact, hint))
         return [found[number] for number in self._columns]
 
-    def _number(self, cell: str, decimal: str, line: int, column: int, row: int) -> Number:
+    def _number(self, cell: str, decimal: str, line: int, column: int) -> Number:
         if (value := cells.number(cell, decimal)) is None:
             fact = f'row {line}, column {self.labels[column]}: "{cell[:40]}" is not a number.'
-            hint = "If this row holds units, say `start: 1`." * (row == 0)
-            raise Stop(Place(self._file, line).finding(fact, hint))
+            raise Stop(Place(self._file, line).finding(fact))
         return value
 
 

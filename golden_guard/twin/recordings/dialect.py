@@ -60,12 +60,57 @@ def detect(text: str, spec: RecordingSpec) -> Dialect:
     above = [(line, _names(row)) for line, row in opening if line < first]
     naming = (row for row in opening if wanted and _naming(_names(row[1]), wanted) == len(wanted))
     if header := next(naming, None):
-        return Dialect(delimiter, _names(header[1]), header[0] + 1, width)
-    # Of several rows that name as many of the columns, a title comes first and the header last.
+        return Dialect(delimiter, _names(header[1]), _below(header[0], opening), width)
+    # A title has fewer cells. Twice as many below the names are decimal commas, to be refused.
+    headers = [
+        (line, row)
+        for line, row in above
+        if _is_text(row) and (len(row) >= width - 1 or 2 * len(row) == width > 2)
+    ]
+    if headers and not wanted:
+        names = next(
+            row
+            for _, row in headers
+            if len(row) == len(headers[-1][1])
+            and sum(map(bool, row)) >= sum(map(bool, headers[-1][1]))
+        )
+        return Dialect(delimiter, names, _below(headers[-1][0], opening), width)
+    if "start" not in spec.model_fields_set:
+        _require_no_numbered_header([row for line, row in opening if line >= first][:2])
+    # These are only for the message that a wanted name is not there.
     _, names = max(reversed(above), key=lambda row: _naming(row[1], wanted), default=(0, []))
-    if not wanted and len(names) < width - 1:
-        names = []  # it is a title
-    return Dialect(delimiter, names, above[-1][0] + 1 if above else 1, width)
+    return Dialect(delimiter, names if wanted else [], above[-1][0] + 1 if above else 1, width)
+
+
+def is_comment(row: Sequence[str]) -> bool:
+    return bool(row) and (row[0] == "#" or row[0].startswith("# "))
+
+
+def _is_text(row: Sequence[str]) -> bool:
+    """As a header is, or a row of units."""
+    filled = [cell for cell in row if cell]
+    kinds = cells.looks_numeric, cells.is_absent, cells.is_a_failure
+    return not any(
+        kind(cell) or (":" in cell and cell[0].isdigit()) for cell in filled for kind in kinds
+    )
+
+
+def _below(header: int, opening: Sequence[Row]) -> int:
+    """The line at which data may start: after the header, and its units."""
+    following = next((row for row in opening if row[0] > header), None)
+    return (following[0] if following and _is_text(following[1]) else header) + 1
+
+
+def _require_no_numbered_header(first_rows: Sequence[list[str]]) -> None:
+    """pandas names columns 0, 1, 2 where they have no names."""
+    first = first_rows[0][first_rows[0][0] == "" :]
+    if (
+        len(first) > 1
+        and first == [*map(str, range(len(first)))]
+        and "." in "".join(first_rows[-1])
+    ):
+        fact = f"its first row is {', '.join(first[:3])}, which may be a header or data."
+        raise Unfit(f"{fact} Say `start: 1` if it is a header, and `start: 0` if not.")
 
 
 def _naming(names: Sequence[str], wanted: set[str]) -> int:
@@ -74,7 +119,7 @@ def _naming(names: Sequence[str], wanted: set[str]) -> int:
 
 def _names(row: list[str]) -> list[str]:
     """NumPy's savetxt writes the header as a comment."""
-    names = row[1:] if row[0] == "#" and " " in row else row
+    names = row[1:] if row[0] == "#" and len(row) > 1 else row
     return [names[0].removeprefix("#").strip(), *names[1:]]
 
 
@@ -83,7 +128,8 @@ def _opening(text: str, delimiter: str) -> list[Row]:
 
 
 def _body(opening: Sequence[Row]) -> list[list[str]]:
-    return [row for _, row in opening if any(map(cells.looks_numeric, row))][-_BODY_ROWS:]
+    numeric = (row for _, row in opening if any(map(cells.looks_numeric, row)))
+    return [row for row in numeric if not is_comment(row)][-_BODY_ROWS:]
 
 
 def _delimiter(text: str, wanted: set[str], decimal: str | None) -> str:
@@ -101,7 +147,8 @@ def _delimiter(text: str, wanted: set[str], decimal: str | None) -> str:
 
 
 def _numeric_share(opening: Sequence[Row]) -> float:
-    filled = [cell for _, row in opening[1:][-_BODY_ROWS:] or opening for cell in row if cell]
+    last = [row for _, row in opening[1:][-_BODY_ROWS:] or opening if not is_comment(row)]
+    filled = [cell for row in last for cell in row if cell]
     return sum(map(cells.looks_numeric, filled)) / max(len(filled), 1)
 
 
@@ -112,9 +159,10 @@ def _first_data(opening: Sequence[Row], body: Sequence[list[str]]) -> int:
 
     def is_data(row: list[str]) -> bool:
         there = [row[n] for n in usual if n < len(row) and row[n]]
-        fine = [cells.looks_numeric(cell) or cells.is_absent(cell) for cell in there]
-        if not fine:
-            return any(map(cells.looks_numeric, row)) and not row[0].startswith("#")
-        return (fine[0] and not row[0].startswith("# ")) or 2 * sum(fine) > len(fine) > 1
+        kinds = cells.looks_numeric, cells.is_absent, cells.is_a_failure
+        fine = [any(kind(cell) for kind in kinds) for cell in there]
+        if not fine:  # a time of day, and no readings
+            return len(row) == len(body[-1]) and bool(re.fullmatch(r"\d[\d :./TZ+-]*", row[0]))
+        return not is_comment(row) and (fine[0] or 2 * sum(fine) > len(fine) > 1)
 
     return next((line for line, row in opening if is_data(row)), opening[-1][0])

@@ -121,7 +121,9 @@ def _fitted(excerpt: Excerpt, factor: Array | None, port: Input, in_range: bool)
         fact = f"this is empty or NaN, and {port.name} declares no `missing` value to stand for it."
         raise Unfit(fact, index)
     if port.missing is not None:
-        missing = missing | (stored == port.missing)
+        missing = missing | np.isin(
+            stored, [port.missing, np.array(port.missing, port.dtype).item()]
+        )
     present = np.where(missing, np.zeros((), stored.dtype), stored)
     with np.errstate(all="ignore"):
         scaled = present if factor is None else present.astype(np.float64) * factor
