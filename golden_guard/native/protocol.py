@@ -14,8 +14,9 @@ VERSION = 1
 UNASSIGNED = 2**64 - 1
 SILENT = "fell silent"
 
+# The payload is hex, but a search for its end is several times faster than a test of each digit.
 _RECORD = re.compile(
-    rb"(gg ([a-z]{1,8}) ([0-9a-f]{8})(?: ([0-9a-f]{2,4000}))?) \*([0-9a-f]{8})(?:\r*\n)?"
+    rb"(gg ([a-z]{1,8}) ([0-9a-f]{8})(?: ([^ ]{2,4000}))?) \*([0-9a-f]{8})(?:\r*\n)?"
 )
 _LONGEST_RECORD = 4096
 _KEPT_TEXT = 2**16  # only the end: an endless loop that prints would fill any memory
@@ -89,11 +90,10 @@ class Listener:
     def feed(self, data: bytes) -> None:
         data, start = self._unread + data, 0
         for record in _RECORD.finditer(data):
-            checksum, digits = int(record[5], 16), record[4] or b""
-            if zlib.crc32(record[1], self._key) == checksum and len(digits) % 2 == 0:
+            checksum, payload = int(record[5], 16), _from_hex(record[4] or b"")
+            if zlib.crc32(record[1], self._key) == checksum and payload is not None:
                 self._keep(data[start : record.start()])
                 start = record.end()
-                payload = binascii.unhexlify(digits)
                 self._take(record[2].decode(), int(record[3], 16), payload)
                 self._digest = (self._digest * 16777619 + checksum) % 2**32
                 self.records += 1
@@ -170,6 +170,13 @@ class Listener:
             self.transcripts[-1].readings.append(reading)
         else:
             self.transcripts[-1].damaged, self._open = True, None
+
+
+def _from_hex(digits: bytes) -> bytes | None:
+    try:
+        return binascii.unhexlify(digits)
+    except binascii.Error:
+        return None
 
 
 def _how(word: str, number: int, address: int) -> str | None:
