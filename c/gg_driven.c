@@ -5,7 +5,6 @@
  * the plan is written into a copy of the program, after the mark.
  */
 #include "gg_harness.h"
-#include "gg_setup.h"
 
 #define KEY_DIGITS 8
 
@@ -19,7 +18,7 @@ static int follow(const volatile char *plan)
         key = key << 4 | (uint32_t)(plan[i] <= '9' ? plan[i] - '0' : plan[i] - 'a' + 10);
     }
     gg_begin(key);
-    for (i = 0; i < GG_SCENES; i++) {
+    for (i = 0; i < gg_scene_count(); i++) {
         if (chosen[i] == '1') {
             gg_play(i, and_back ? GG_HIGHEST : GG_POISON);
             played++;
@@ -35,7 +34,9 @@ static int follow(const volatile char *plan)
     return 0;
 }
 
-#ifdef GG_PLAN_IN_PROGRAM
+#ifndef GG_ON_A_PIPE
+
+#include "gg_setup.h"
 
 #define MARK "golden-guard plan:"
 

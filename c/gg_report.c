@@ -26,7 +26,6 @@
  * fault EXCEPTION ADDRESS.
  */
 #include "gg_harness.h"
-#include "gg_setup.h"
 
 #ifdef GG_ON_A_PIPE
 #define BYTES_PER_LINE 2000 /* a pipe keeps a write of up to 4,096 bytes in one piece */

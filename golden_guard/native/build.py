@@ -24,12 +24,11 @@ def build(
     """`files` are the twin's part of the harness. Everything is written to `folder`."""
     parts = [*harness.CORE, "gg_driven.c", *(toolchain.board or ["gg_stdout.c"])]
     written = {**files, **harness.shipped(parts)}
-    mode = "GG_PLAN_IN_PROGRAM" if toolchain.run else "GG_ON_A_PIPE"
-    written["gg_setup.h"] += f"#define {mode}\n".encode()
     for name, data in written.items():
         (folder / name).parent.mkdir(exist_ok=True)
         (folder / name).write_bytes(data)
-    recipe = Recipe(c, toolchain, str(folder), [name for name in parts if name.endswith(".c")])
+    sources = [name for name in parts if name.endswith(".c")]
+    recipe = Recipe(c, toolchain, str(folder), sources, () if toolchain.run else ["-DGG_ON_A_PIPE"])
     steps = _Steps(recipe, folder)
     units = {folder / f"{number}.o": unit for number, unit in enumerate(recipe.units())}
     jobs = [pool.submit(steps.compile, unit, product) for product, unit in units.items()]

@@ -40,6 +40,7 @@ class Recipe:
     toolchain: Toolchain
     harness_folder: str
     parts: Sequence[str]  # the harness's own sources
+    part_flags: Sequence[str] = ()
 
     @property
     def has_cxx(self) -> bool:
@@ -68,6 +69,7 @@ class Recipe:
         for name in self.parts:
             yield [
                 *_without_headers(self._flags(cxx=False)),
+                *self.part_flags,
                 "-std=c99",
                 "-w",
                 "-xc",

@@ -58,6 +58,14 @@ def test_only_what_changed_is_compiled_and_the_project_stays_clean(frozen, cc):
     assert spy.test() == (Exit.OK, set())
 
 
+def test_new_vectors_compile_only_the_part_of_the_harness_that_holds_them(frozen):
+    spy = Spy(frozen)
+    spy.test()
+    frozen.append("scenes.yaml", "- {name: more, catches: it, inputs: {x: 3}}")
+    frozen.ok("update")
+    assert spy.test() == (Exit.OK, {"gg_scenes.c", "link"})
+
+
 @ARM
 @pytest.mark.parametrize("name", ["cortex-m4f", "gcc+sanitize", "clang+fma"])
 def test_the_built_in_toolchains_are_cached_too(frozen, entries, name):
