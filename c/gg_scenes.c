@@ -30,7 +30,7 @@
 #define KNOWN_DIFFERENCE(index) ((void)(index), (const char *)0)
 #endif
 
-static const char values_differ[] = "values differ from Python's, or were never written.";
+static const char values_differ[] = "values are too far from Python's, or were never written.";
 static const char refuses[] = "the C refused an input that it must accept.";
 static const char accepts_it[] = "the C accepted an input that it must refuse.";
 

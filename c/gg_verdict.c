@@ -62,7 +62,7 @@ void gg_note_again(unsigned long index, gg_outcome outcome)
 
 int gg_conclude(int sound, unsigned long first, unsigned long end)
 {
-    unsigned long i, compared = 0, failures = 0;
+    unsigned long i, compared = 0, failures = 0, known = 0;
     gg_record("end", played);
     played = 0;
     if (!sound) {
@@ -71,6 +71,7 @@ int gg_conclude(int sound, unsigned long first, unsigned long end)
     }
     for (i = first; i < end; i++) {
         write_scene(i);
+        known += !outcomes[i].fault && gg_known_difference(i);
         compared += outcomes[i].compared;
         failures += outcomes[i].failures ? outcomes[i].failures : outcomes[i].fault != 0;
     }
@@ -82,7 +83,10 @@ int gg_conclude(int sound, unsigned long first, unsigned long end)
     }
     write_count(end - first, " scene", ", ");
     write_count(compared, " comparison", ", ");
-    write_count(failures, " failure", "\n");
+    write_count(failures, " failure", known ? ", " : "\n");
+    if (known) {
+        write_count(known, " known difference", "\n");
+    }
     return failures != 0;
 }
 

@@ -61,7 +61,9 @@ def shortened(text: str, most: int) -> str:
 
 
 def sentence(text: str) -> str:
-    return text[:1].upper() + text[1:]
+    """A message that begins with a name of the user's keeps it as it is."""
+    is_ours = text.partition(" ")[0] in ("a", "an", "the", "this", "there", "no", "every", "on")
+    return text[:1].upper() + text[1:] if is_ours else text
 
 
 def one_line(text: str) -> str:

@@ -24,7 +24,7 @@ SHORT_MEMORY = 30  # samples
 LEAST_QUANTISED = 32  # smaller integers are labels and counts
 
 _ROUNDING = re.compile(r"round|rint|quant|floor|trunc|astype\(.{0,4}u?int")
-_CANCELS = "large values cancel here, and their rounding is what is left"
+_SMALL = "an output is small here beside the rounding that this input brings"
 _TIPS = "some values are so near to a half that rounding may tip them"
 _AMPLIFIES = "the reference blows float32's rounding up to the size of its output here"
 
@@ -104,7 +104,7 @@ class Tuner:
             short = needed > Tolerance(rel=level, rms=bounds.get("rms", 0)).allowed(expected)
             if np.any(short):
                 own = {**bounds, "abs": _tidy(float(np.max(needed, where=short, initial=0)))}
-                self._override(case.scene, entry, own, _CANCELS)
+                self._override(case.scene, entry, own, _SMALL)
 
     def _bounds(self, level: float, usual: Array, length: int) -> dict[str, float]:
         if usual.size == 1:

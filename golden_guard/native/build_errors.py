@@ -35,6 +35,11 @@ def _compile_hint(printed: str) -> str:
     missing = _MISSING_HEADER.search(printed)
     if missing and (harness.FOLDER / harness.STUBS / missing[1]).is_file():
         return f"golden-guard has a stand-in for {missing[1]}: set `stubs: true` under `c`."
+    if "gg_mirror_" in printed or "gg_tell" in printed:
+        return (
+            "A constant in contract.mirrors cannot be read at the end of this source, as behind"
+            " an #if or after an #undef. Name the source that has it, as in kws.c:WINDOW."
+        )
     return "Fix the code, or the headers, include, defines or call under `c` in the config."
 
 

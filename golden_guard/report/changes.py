@@ -51,7 +51,7 @@ def diff_lines(diff: TwinDiff) -> Iterator[str]:
     if diff.new_hash and diff.old_hash not in (None, diff.new_hash):
         about.append(_contract(diff.old_hash, diff.new_hash))
     if not diff.changes and diff.state != "removed":
-        about.append("no frozen value, scene or check differs")
+        about.append("no frozen value, scene or tolerance differs")
     yield _title(diff.twin, "; ".join(about) or "its vectors differ")
     for side in Side:
         if files := [touched.file for touched in diff.touched or () if touched.side is side]:

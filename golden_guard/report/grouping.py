@@ -130,8 +130,9 @@ def has_several_twins(result: Result) -> bool:
     return len({part.twin for part in parts} - {None}) > 1
 
 
-def counts(run: Run) -> str:
-    numbers = {"scene": len(run.scenes), "comparison": run.compared, "failure": run.failures}
+def counts(run: Run, outside_scenes: int = 0) -> str:
+    failures = run.failures + outside_scenes
+    numbers = {"scene": len(run.scenes), "comparison": run.compared, "failure": failures}
     if known := len(run.known_differences):
         numbers["known difference"] = known
     return ", ".join(f"{n} {noun}{'s' * (n != 1)}" for noun, n in numbers.items())

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 import click
 
 from golden_guard import words
-from golden_guard.findings import Finding
+from golden_guard.findings import Exit, Finding
 from golden_guard.report import changes, grouping, table
 from golden_guard.report.lines import columns, indented, more
 from golden_guard.result import Fresh, Result, Run
@@ -54,12 +54,16 @@ def _run(run: Run, result: Result, seen: dict[Finding, str]) -> Iterator[str]:
         elif finding:
             seen[grouping.content(finding)] = build
             yield from indented(_failure(finding, in_full=len(run.scenes) == 1), 8)
-    for finding in (finding for finding in findings if finding.scene is None):
-        yield from indented([finding.message, *_detail(finding)], 2)
+    of_the_whole = [finding for finding in findings if finding.scene is None]
+    for finding in of_the_whole:
+        mark = f"{_FAIL} " * (finding.kind.exit is Exit.WRONG)
+        yield f"  {mark}{printable(finding.message)}"
+        yield from indented(_detail(finding), 2)
     if not findings:
         yield from indented([f"{grouping.headroom(room)}." for room in run.headroom], 2)
     if run.scenes:
-        yield click.style(grouping.counts(run), "red" if findings else "green", bold=True)
+        others = sum(finding.kind.exit is Exit.WRONG for finding in of_the_whole)
+        yield click.style(grouping.counts(run, others), "red" if findings else "green", bold=True)
     hints = (f"Probable cause: {f.hint}" if f.diagnosis else f.hint for f in findings if f.hint)
     yield from indented(list(dict.fromkeys(hints)), 2)
     yield from indented([f"To reproduce: {finding.reproduce}" for finding in findings[:1]], 2)

@@ -14,7 +14,7 @@ import tree_sitter_cpp
 from tree_sitter import Language, Node, Parser
 
 from golden_guard.files import beside
-from golden_guard.twin.c_text import is_cxx
+from golden_guard.twin.c_text import IDENTIFIER, is_cxx, is_name
 
 # Its braces open in one #if and close in another, which no grammar follows.
 _LINKAGE = re.compile(
@@ -26,6 +26,11 @@ _ONLY_CXX = re.compile(
     rb"^\s*(namespace\b|template\s*<|class\s+\w|constexpr\b|#\s*include\s*<c?[a-z_]+>)",
     re.MULTILINE,
 )
+_NOT_CODE = re.compile(
+    r"""//(?:\\\n|.)*|/\*[\s\S]*?\*/|"(?:\\[\s\S]|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'"""
+)
+DIRECTIVE = re.compile(r"^[ \t]*#[ \t]*(\w*)(?:\\\n|.)*", re.MULTILINE)
+_WITH_A_VALUE = re.compile(r"(?:^|(?<=[;{}]))([^;{}=]*)=(?=([^;]*);)")
 _NAMES = ("identifier", "field_identifier", "type_identifier", "qualified_identifier")
 
 
@@ -78,7 +83,33 @@ class CFile:
                 line, is_macro = node.start_point[0] + 1, node.type == "preproc_def"
                 is_list = _is_list(node, value)
                 found.setdefault(parts[0], Definition(self.path, line, value, is_macro, is_list))
-        return found
+        return {**dict(self._decorated()), **found}
+
+    def _decorated(self) -> Iterator[tuple[str, Definition]]:
+        """The grammar loses a name beside PROGMEM or an attribute, so here any word may be it."""
+        text = bytearray(self._text)
+        for body in walk(self.root, past=("compound_statement",)):
+            if body.type == "compound_statement":
+                inner = slice(body.start_byte + 1, body.end_byte - 1)
+                text[inner] = blank(text[inner].decode("latin-1")).encode()
+        code = DIRECTIVE.sub(
+            lambda match: blank(match[0]), without_comments(text.decode("latin-1"))
+        )
+        for match in _WITH_A_VALUE.finditer(code):
+            head = re.sub(r"\(.*\)|\[.*?\]|<.*>", " ", match[1])
+            line = code.count("\n", 0, match.end()) + 1
+            found = Definition(self.path, line, match[2].strip(), False, "[" in match[1])
+            names = () if "," in head or "(" in head else IDENTIFIER.findall(head)[1:]
+            yield from ((name, found) for name in names if is_name(name))
+
+
+def blank(text: str) -> str:
+    """Every offset and line stays where it is."""
+    return "\n".join(" " * len(line) for line in text.split("\n"))
+
+
+def without_comments(text: str) -> str:
+    return _NOT_CODE.sub(lambda match: blank(match[0]) if match[0][0] == "/" else match[0], text)
 
 
 def with_includes(starts: Iterable[Path], folders: Sequence[Path]) -> list[CFile]:

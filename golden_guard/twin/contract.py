@@ -14,11 +14,13 @@ from golden_guard.errors import Problems, Stop
 from golden_guard.files import read_text, shown
 from golden_guard.findings import Place
 from golden_guard.twin import c_text
-from golden_guard.twin.document import Document, read_yaml
+from golden_guard.twin.document import MAX_DEPTH, Document, read_yaml
 
 Constants = Mapping[str, Any]
 
 HASH_NAME = "CONTRACT_HASH"
+
+_TOO_DEEP = f"this is nested more than {MAX_DEPTH} levels deep."
 
 
 def contract_hash(constants: Constants) -> str:
@@ -48,14 +50,16 @@ def constants_of(contract: Document) -> Constants:
     return contract.data
 
 
-def _faults(name: str, value: Any) -> Iterator[str]:
+def _faults(name: str, value: Any, depth: int = 1) -> Iterator[str]:
     if name == HASH_NAME:
         yield "this is computed from the other constants. Remove it."
     elif not c_text.is_name(name) or keyword.iskeyword(name):
         yield "a constant needs a name that both C and Python accept, such as SAMPLE_RATE_HZ."
-    if isinstance(value, list):
+    if depth > MAX_DEPTH:
+        yield _TOO_DEEP
+    elif isinstance(value, list):
         for item in value:
-            yield from _faults("ITEM", item)
+            yield from _faults("ITEM", item, depth + 1)
     elif isinstance(value, dict):
         yield "a constant is a number, text, true, false, null or a list of these, not a mapping."
     elif isinstance(value, int) and not -(2**63) <= value < 2**64:
@@ -80,6 +84,8 @@ def _read_json(path: Path) -> Document:
         place = Place(shown(path), error.lineno)
         hint = "JSON allows no comment, and no comma after the last item. YAML allows both."
         raise Stop(place.finding(f"not valid JSON: {error.msg}.", hint)) from None
+    except RecursionError:
+        raise Stop(Place(shown(path)).finding(_TOO_DEEP)) from None
 
 
 def _located(path: Path, data: Any, text: str, pattern: str) -> Document:

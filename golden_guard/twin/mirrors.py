@@ -133,5 +133,5 @@ def _require_from_outside(
     known = (name for unit in units for file in unit.files for name in file.definitions)
     match = words.closest(names[0], known)
     fact = f"no source or header defines {names[0]} outside a function."
-    hint = "It must be a macro, an enumerator, or a variable at file scope."
+    hint = "It must be a macro, an enumerator, or a variable at file scope that is given a value."
     raise Stop(place.finding(fact + f' Did you mean "{match}"?' * bool(match), hint))

@@ -184,7 +184,8 @@ def test_a_known_difference_passes_until_the_two_sides_agree(project):
     assert "the two sides agree, though a difference is declared as known" in agreed.out
 
     project.ok("export", "out")
-    assert "  known quiet" in project.must("make", "-sC", "out", "run", env={"ERRORS": "2"})
+    exported = project.must("make", "-sC", "out", "run", env={"ERRORS": "2"})
+    assert ("  known quiet" in exported, exported.splitlines()[-1]) == (True, out.splitlines()[-1])
     alone = project.spawn("out/build/golden_test")
     assert (alone.code, "the two sides agree" in alone.out) == (1, True)
 

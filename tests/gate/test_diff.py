@@ -18,7 +18,7 @@ def into_folder(project, name):
 
 
 def test_nothing_differs_from_head_and_none_of_the_users_code_runs(repo):
-    assert "no frozen value, scene or check differs" in repo.ok("diff").out
+    assert "no frozen value, scene or tolerance differs" in repo.ok("diff").out
     repo.append("twin.py", "open('it-ran', 'w')")
     assert "its vectors are stale" in repo.ok("diff").out
     assert not (repo / "it-ran").exists()

@@ -97,3 +97,31 @@ def test_a_pair_that_cannot_be_compared_is_refused(kws, pairs, message):
     mirror(kws, pairs)
     run = kws.run("test")
     assert (run.code, message in run.out) == (Exit.USAGE, True), run.out
+
+
+@pytest.mark.parametrize(
+    "head",
+    [
+        "static const float other[2] PROGMEM",
+        "static const float PROGMEM other[2]",
+        "static const DRAM_ATTR float other[2]",
+        "static const float other[2] __attribute__((aligned(16)))",
+        "/* a = 1; */ static const float other[2] ALIGN(16)",
+    ],
+)
+def test_a_wrong_copy_is_found_beside_an_attribute_or_a_placement_macro(kws, head):
+    macros = "#define PROGMEM\n#define DRAM_ATTR\n#define ALIGN(n)\n"
+    kws.append("twin.c", f"{macros}{head.replace('other[2]', 'other[2][2]')} = {{{{9}}}};")
+    mirror(kws, "TAPS: other")
+    run = kws.run("test")
+    assert "FAIL  TAPS[0][0] is 0.25 in the contract, and 9 in the C's other" in run.out
+    assert "2 scenes, 8 comparisons, 1 failure\n" in run.out
+
+
+def test_a_copy_that_is_compiled_out_gets_a_hint_that_works(kws):
+    kws.write("other.c", "#ifdef BIG\nstatic const float pre_emphasis = 2;\n#endif\nint other;")
+    kws.configure("[twin.c]", "[twin.c, other.c]")
+    run = kws.run("test")
+    assert (run.code, "Name the source that has it" in run.out) == (Exit.UNCHECKED, True)
+    mirror(kws, "ALPHA: twin.c:pre_emphasis")
+    kws.ok("test")

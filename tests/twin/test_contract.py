@@ -112,3 +112,12 @@ def test_a_bad_contract_gets_one_error_with_its_place(doubler, name, text, error
     run = doubler.run("update")
     assert run.code == Exit.USAGE
     assert [line[: len(error)] for line in run.out.splitlines() if line[0] != " "] == [error]
+
+
+@pytest.mark.parametrize("name", ["deep.json", "deep.yaml"])
+@pytest.mark.parametrize(("depth", "is_refused"), [(31, False), (32, True), (5000, True)])
+def test_a_constant_nests_as_deep_as_yaml_may(doubler, name, depth, is_refused):
+    doubler.write(name, f'{{"A": {"[" * depth}1{"]" * depth}}}')
+    doubler.append("golden-guard.yaml", f"contract: {name}")
+    run = doubler.run("update")
+    assert (run.code, "more than 32 levels" in run.out) == (2 * is_refused, is_refused), run.out
