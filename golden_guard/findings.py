@@ -28,6 +28,7 @@ class Kind(str, Enum):
     REFUSAL = "refusal"
     MEMORY = "memory"
     STATE = "state"
+    MISSED_MUTANT = "missed_mutant"
     COULD_NOT_CHECK = "could_not_check"
 
     @property
@@ -101,6 +102,7 @@ class Finding:
     reproduce: str = ""
     diagnosis: tuple[Diagnosis, ...] = ()
     plots: tuple[Plot, ...] = ()
+    input: str = ""  # that shows it, and is no scene yet: as a scene's lines of YAML
 
     @property
     def build(self) -> Build:

@@ -9,6 +9,7 @@ from functools import cached_property
 from typing import Literal
 
 from golden_guard.findings import Build, Difference, Exit, Finding, verdict
+from golden_guard.measures import Calibration, Hunt, Proof
 
 RESULT_FORMAT = 1
 
@@ -180,6 +181,9 @@ class Result:
     diffs: tuple[TwinDiff, ...] = ()
     missing: tuple[str, ...] = ()  # legs that were expected, and left no result
     matrix: MatrixLeg | None = None
+    proofs: tuple[Proof, ...] = ()
+    hunts: tuple[Hunt, ...] = ()
+    calibrations: tuple[Calibration, ...] = ()
 
     @property
     def exit(self) -> Exit:
@@ -195,6 +199,10 @@ class Result:
         if self.runs:
             return sum(run.compared for run in self.runs)
         return sum(fresh.regenerated or 0 for fresh in self.fresh)
+
+    @property
+    def has_measures(self) -> bool:
+        return bool(self.proofs or self.hunts or self.calibrations)
 
     @property
     def failed_scenes(self) -> list[str]:
@@ -229,4 +237,7 @@ def merge(results: Iterable[Result], name: str = "") -> Result:
         tuple(dict.fromkeys(note for part in parts for note in part.notes)),
         tuple(dict.fromkeys(diff for part in parts for diff in part.diffs)),
         tuple(dict.fromkeys(leg for part in parts for leg in part.missing)),
+        proofs=tuple(proof for part in parts for proof in part.proofs),
+        hunts=tuple(hunt for part in parts for hunt in part.hunts),
+        calibrations=tuple(each for part in parts for each in part.calibrations),
     )

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import signal
 from collections.abc import Iterable
 
@@ -58,6 +59,12 @@ def printable(text: str) -> str:
 
 def shortened(text: str, most: int) -> str:
     return text if len(text) <= most else f"{text[: most - 3]}..."
+
+
+def fraction(text: str) -> tuple[int, int] | None:
+    """K/N, with K from 1 to N."""
+    parts = re.fullmatch(r" *([0-9]{1,4}) */ *([0-9]{1,4}) *", text)
+    return (int(parts[1]), int(parts[2])) if parts and 0 < int(parts[1]) <= int(parts[2]) else None
 
 
 def sentence(text: str) -> str:

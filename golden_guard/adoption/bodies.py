@@ -8,8 +8,8 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from tree_sitter import Node
 
-from golden_guard.adoption.arithmetic import Number
 from golden_guard.adoption.prototypes import Function, Unit
+from golden_guard.twin.c_arithmetic import Number
 from golden_guard.twin.c_syntax import name_in, text_of, walk
 
 _BOUND = re.compile(r"(\w+) *(<=|<|!=) *([^&|]+)")

@@ -9,7 +9,7 @@ from functools import cached_property
 
 from tree_sitter import Node
 
-from golden_guard.adoption.arithmetic import Number, evaluate
+from golden_guard.twin.c_arithmetic import Number, evaluate
 from golden_guard.twin.c_syntax import CFile, declarators, name_in, text_of, walk
 from golden_guard.twin.dtypes import DTYPES, c_type
 

@@ -24,6 +24,8 @@ _COMMANDS = (
     "diff",
     "export",
     "report",
+    "prove",
+    "hunt",
     "install-hooks",
     "action",
 )

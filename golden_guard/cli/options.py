@@ -44,6 +44,21 @@ compilers = click.option(
     " Default: the config's toolchains, else $CC, else cc.",
 )
 
+one_compiler = click.option(
+    "--cc",
+    "compiler",
+    metavar="NAME",
+    help="A compiler command or a toolchain that runs on this computer."
+    " Default: the config's first such, else $CC, else cc.",
+)
+
+save = click.option(
+    "--save",
+    metavar="FILE",
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="Add the inputs that were found to this YAML file of scenes, and it to the config.",
+)
+
 scenes = click.option(
     "--scene", "scenes", multiple=True, metavar="ID", help="Only this scene; may be repeated."
 )

@@ -100,12 +100,14 @@ def _buffer(port: Port) -> str:
 
 def _room_declaration(port: Port, vectors: Vectors) -> str:
     # Static, since a second of audio does not fit a microcontroller's stack.
-    shape = port.shape
-    if port.is_free:
-        shape = (max(1, *(_room(port, scene, vectors) for scene in vectors.scenes)),)
+    shape = (room(port, vectors),) if port.is_free else port.shape
     values = f"{c_type(port.dtype)} values{''.join(f'[{axis}]' for axis in shape)}"
     zones = [f"unsigned char {side}[GG_GUARD_BYTES]" for side in ("before", "after")]
     return f"static struct {{ {zones[0]}; {values}; {zones[1]}; }} gg_room_{port.name} GG_ALIGNED;"
+
+
+def room(port: Port, vectors: Vectors) -> int:
+    return max(1, *(_room(port, scene, vectors) for scene in vectors.scenes))
 
 
 def _room(port: Port, scene: Golden, vectors: Vectors) -> int:

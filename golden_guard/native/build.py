@@ -24,12 +24,10 @@ def build(
     """`files` are the twin's part of the harness. Everything is written to `folder`."""
     parts = [*harness.CORE, "gg_driven.c", *(toolchain.board or ["gg_stdout.c"])]
     written = {**files, **harness.shipped(parts)}
-    for name, data in written.items():
-        (folder / name).parent.mkdir(exist_ok=True)
-        (folder / name).write_bytes(data)
+    lay_out(written, folder)
     sources = [name for name in parts if name.endswith(".c")]
     recipe = Recipe(c, toolchain, str(folder), sources, () if toolchain.run else ["-DGG_ON_A_PIPE"])
-    steps = _Steps(recipe, folder)
+    steps = Steps(recipe, folder)
     units = {folder / f"{number}.o": unit for number, unit in enumerate(recipe.units())}
     jobs = [pool.submit(steps.compile, unit, product) for product, unit in units.items()]
     with progress.working(f"compiling with {toolchain.name}"):
@@ -37,14 +35,20 @@ def build(
     for job in jobs:
         job.result()
     scripts = [folder / name for name in parts if name.endswith(".ld")]
-    link = [*recipe.link([*map(str, [*units, *scripts])]), *_cxx_library(recipe)]
-    steps.link([[*link, *sweep] for sweep in _sweeps(toolchain)], program := folder / "harness")
+    link = [*recipe.link([*map(str, [*units, *scripts])]), *cxx_library(recipe)]
+    steps.link([[*link, *sweep] for sweep in sweeps(toolchain)], program := folder / "harness")
     if steps.cache.has_grown:
         cache.trim()
     return program
 
 
-def _sweeps(toolchain: Toolchain) -> list[list[str]]:
+def lay_out(files: Mapping[str, bytes], folder: Path) -> None:
+    for name, data in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_bytes(data)
+
+
+def sweeps(toolchain: Toolchain) -> list[list[str]]:
     """The ways to link, in the order to try them."""
     if not toolchain.run:
         return [["-Wl,-dead_strip" if sys.platform == "darwin" else "-Wl,--gc-sections"]]
@@ -52,7 +56,7 @@ def _sweeps(toolchain: Toolchain) -> list[list[str]]:
     return [["-Wl,--gc-sections"]] if toolchain.board else [[], ["-Wl,--gc-sections"]]
 
 
-def _cxx_library(recipe: Recipe) -> list[str]:
+def cxx_library(recipe: Recipe) -> list[str]:
     """A cross compiler often comes without one, and most firmware needs none."""
     toolchain = recipe.toolchain
     question = [*toolchain.command, *toolchain.flags, "-print-file-name=libstdc++.a"]
@@ -63,7 +67,7 @@ def _cxx_library(recipe: Recipe) -> list[str]:
     return []
 
 
-class _Steps:
+class Steps:
     def __init__(self, recipe: Recipe, folder: Path) -> None:
         self._recipe, self._folder, self._home = recipe, folder, recipe.c.folder
         self.cache = cache.Cache(recipe.toolchain, self._home / recipe.c.config_name, folder)

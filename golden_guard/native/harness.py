@@ -37,8 +37,6 @@ def files(
     c: CSide, vectors: Vectors, numbers: Sequence[int], header: bytes, identity: str
 ) -> dict[str, bytes]:
     """All but the sources in c/. `header` holds the scenes with these numbers."""
-    wanted = {".": True, STUBS: c.spec.stubs, LIBC_FIRST: hides_the_c_library(c)}
-    headers = (path for name in filter(wanted.get, wanted) for path in (FOLDER / name).glob("*.h"))
     setup = [
         "/* Written by golden-guard from the config. */",
         f'#define GG_VECTORS_ID "{identity}"',
@@ -49,12 +47,18 @@ def files(
         *(["#define GG_MIRRORS"] if c.mirrors else ()),
     ]
     return {
-        **{relative(path, FOLDER): path.read_bytes() for path in headers},
+        **headers(c),
         **{name: text.encode() for name, text in mirror_code.files(c).items()},
         "gg_vectors.h": header,
         "gg_setup.h": "\n".join([*setup, ""]).encode(),
         adapter.FILE: adapter.source(c, subset(vectors, numbers)).encode(),
     }
+
+
+def headers(c: CSide) -> dict[str, bytes]:
+    wanted = {".": True, STUBS: c.spec.stubs, LIBC_FIRST: hides_the_c_library(c)}
+    paths = (path for name in filter(wanted.get, wanted) for path in (FOLDER / name).glob("*.h"))
+    return {relative(path, FOLDER): path.read_bytes() for path in paths}
 
 
 def shipped(names: Sequence[str]) -> dict[str, bytes]:

@@ -41,6 +41,7 @@ class Recipe:
     harness_folder: str
     parts: Sequence[str]  # the harness's own sources
     part_flags: Sequence[str] = ()
+    optimisation: str = "-O2"  # unless the user's flags say otherwise
 
     @property
     def has_cxx(self) -> bool:
@@ -100,7 +101,7 @@ class Recipe:
         optimised = any(word.startswith("-O") for word in self.toolchain.command)
         # clang would warn of each linker flag while compiling, and -Werror would stop it.
         quiet = ["-Qunused-arguments"] if "clang" in self.toolchain.compiler else []
-        return quiet if optimised else ["-O2", *quiet]
+        return quiet if optimised else [self.optimisation, *quiet]
 
     def _sorted_flags(self) -> tuple[list[str], list[str]]:
         """The flags for compiling, and the sources that stand among them."""

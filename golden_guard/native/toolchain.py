@@ -47,6 +47,11 @@ def leg_name(names: Iterable[str]) -> str:
     return "+".join(dict.fromkeys(names))
 
 
+def has_runner(name: str, configured: Mapping[str, ToolchainSpec]) -> bool:
+    own = configured.get(name)
+    return bool((own and own.run) or PRESETS.get(own.cc if own else name, Preset("")).run)
+
+
 def find(name: str, configured: Mapping[str, ToolchainSpec], folder: Path) -> Toolchain:
     """A path in the config starts from `folder`, and one on the command line from here."""
     own = configured.get(name)

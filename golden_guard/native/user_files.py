@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
@@ -40,6 +40,10 @@ def gather(c: CSide) -> tuple[dict[Path, bytes], list[Path]]:
     if any(map(_COMPUTED.search, found.values())):
         found |= _follow(list(_by_the_compiler(c)), folders)
     return found, [_spelt(folder) for folder in folders]
+
+
+def root_of(files: Iterable[Path], folders: Iterable[Path]) -> Path:
+    return Path(os.path.commonpath([*folders, *(path.parent for path in files)]))
 
 
 def _follow(waiting: list[Path], folders: Sequence[Path]) -> dict[Path, bytes]:

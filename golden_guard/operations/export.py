@@ -5,18 +5,16 @@ from __future__ import annotations
 import hashlib
 import os
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 from pathlib import Path
 
 from golden_guard import words
 from golden_guard.errors import Problems, Stop
-from golden_guard.files import beside, normalised, read_text, relative, shown
+from golden_guard.files import normalised, read_text, relative, shown
 from golden_guard.findings import Finding, Kind, Place
 from golden_guard.native import harness, makefile, user_files
 from golden_guard.native.recipe import Recipe
 from golden_guard.native.toolchain import Toolchain
 from golden_guard.operations.subject import Subject, open_subjects, selected
-from golden_guard.twin.c_side import CSide
 from golden_guard.twin.discovery import twin_name
 from golden_guard.vectors import header
 from golden_guard.writing import write_together
@@ -41,9 +39,9 @@ def export(configs: Sequence[Path], folder: Path, scenes: Sequence[str]) -> int:
 
 
 def _contents(subject: Subject, numbers: Sequence[int]) -> dict[str, bytes]:
-    c, vectors = _with_relative_paths(subject.c), subject.vectors
+    c, vectors = subject.c.with_relative_paths(), subject.vectors
     sources, folders = user_files.gather(c)
-    root = Path(os.path.commonpath([*folders, *(path.parent for path in sources)]))
+    root = user_files.root_of(sources, folders)
     home = Path("src", relative(c.folder, root))
     top = "/".join(".." for _ in home.parts)
     part = harness.subset(vectors, numbers)
@@ -56,14 +54,6 @@ def _contents(subject: Subject, numbers: Sequence[int]) -> dict[str, bytes]:
         **{f"harness/{name}": data for name, data in own.items()},
         **{f"src/{relative(path, root)}": data for path, data in sources.items()},
     }
-
-
-def _with_relative_paths(c: CSide) -> CSide:
-    def moved(names: Sequence[str]) -> list[str]:
-        return [relative(beside(c.folder, name), c.folder) for name in names]
-
-    paths = {"sources": moved(c.spec.sources), "include": moved(c.spec.include)}
-    return replace(c, spec=c.spec.model_copy(update=paths))
 
 
 def _write(folder: Path, contents: Mapping[str, bytes]) -> None:

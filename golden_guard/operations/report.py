@@ -12,7 +12,7 @@ from golden_guard.checks.diagnosis import builds
 from golden_guard.errors import Problems, Stop
 from golden_guard.files import shown
 from golden_guard.findings import Build, Finding, Kind
-from golden_guard.operations import lost_legs, result_file
+from golden_guard.operations import lost_legs, result_file, shards
 from golden_guard.result import Result, merge
 
 MAX_FILES = 1024
@@ -29,14 +29,14 @@ def report(paths: Sequence[Path], expected: Sequence[str] = ()) -> Result:
     for file in files.values():
         with problems.collect():
             legs.append(result_file.read(file))
-    checked = [leg for leg in legs if leg.findings or leg.fresh or leg.runs]
+    checked = [leg for leg in legs if leg.findings or leg.fresh or leg.runs or leg.has_measures]
     names = list(dict.fromkeys(leg.name for leg in checked))
     missing = lost_legs.among(checked, expected)
     problems.add(*(_no_result(name, names) for name in missing))
     if not (checked or problems):
         problems.add(Finding(Kind.COULD_NOT_CHECK, "these results hold a diff, and no check."))
     own = Result(findings=tuple(problems), missing=tuple(missing))
-    return builds.explained(merge([*_told_apart(legs), own]))
+    return shards.joined(builds.explained(merge([*_told_apart(legs), own])))
 
 
 def _files(path: Path) -> list[Path]:

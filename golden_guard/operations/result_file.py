@@ -16,6 +16,7 @@ from golden_guard.findings import Finding, Kind, Place
 from golden_guard.result import RESULT_FORMAT, Result
 
 _RESULT = TypeAdapter(Result)
+_REPRODUCING = [["golden-guard", command] for command in ("test", "prove", "hunt")]
 
 
 def read(path: Path) -> Result:
@@ -31,6 +32,7 @@ def read(path: Path) -> Result:
     except (KeyError, TypeError, ValueError, RecursionError):
         raise _unusable(path, "is not a result of golden-guard's --json") from None
     passed = result.fresh or result.compared or (result.diffs and not result.runs)
+    passed = passed or result.has_measures
     if not findings and not (says_ok is True and passed):
         raise _unusable(path, "holds neither a failure nor anything that passed")
     return replace(result, findings=findings)
@@ -45,7 +47,7 @@ def _finite(text: str) -> float:
 def _without_other_commands(finding: Finding) -> Finding:
     """A reviewer will paste this line into a shell."""
     command = shlex.split(finding.reproduce[:2000])
-    is_ours = command[:2] == ["golden-guard", "test"] and shlex.join(command) == finding.reproduce
+    is_ours = command[:2] in _REPRODUCING and shlex.join(command) == finding.reproduce
     options = {word for word in command if word.startswith("-")}
     return (
         finding

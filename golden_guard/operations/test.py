@@ -17,9 +17,12 @@ from golden_guard.findings import Finding, Kind
 from golden_guard.native import harness, toolchain, whereabouts
 from golden_guard.native.build import build
 from golden_guard.native.execute import Program, execute
+from golden_guard.native.protocol import Transcript
 from golden_guard.native.toolchain import Toolchain
 from golden_guard.operations.subject import Subject, open_subjects, selected
 from golden_guard.result import Result, Run, merge
+
+Heard = tuple[Result, list[Transcript]]
 
 
 @dataclass(frozen=True)
@@ -38,11 +41,17 @@ def test(configs: Sequence[Path], compilers: Sequence[str], scenes: Sequence[str
             names.append(name)
             with problems.collect():
                 jobs.append(_Job(subject, numbers, toolchain.find(name, c.toolchains, c.folder)))
-    parts = [Result(findings=tuple(problems)), *_in_parallel(jobs)]
+    parts = [Result(findings=tuple(problems)), *(part for part, _ in _in_parallel(jobs))]
     return builds.explained(merge(parts, toolchain.leg_name(names)))
 
 
-def _in_parallel(jobs: Sequence[_Job]) -> list[Result]:
+def heard(subject: Subject, toolchains: Sequence[Toolchain]) -> list[Heard]:
+    """All scenes, on each of these."""
+    every = selected(subject.vectors, ())
+    return _in_parallel([_Job(subject, every, each) for each in toolchains])
+
+
+def _in_parallel(jobs: Sequence[_Job]) -> list[Heard]:
     """Toolchains run side by side. Each takes its twins in turn, since it may be a single board."""
     lanes = {job.toolchain.name: ThreadPoolExecutor(1) for job in jobs}
     compilers, cancelled = ThreadPoolExecutor(os.cpu_count()), Event()
@@ -55,12 +64,12 @@ def _in_parallel(jobs: Sequence[_Job]) -> list[Result]:
             pool.shutdown(cancel_futures=True)
 
 
-def _run(job: _Job, compilers: Executor, cancelled: Event) -> Result:
+def _run(job: _Job, compilers: Executor, cancelled: Event) -> Heard:
     subject, vectors, c = job.subject, job.subject.vectors, job.subject.c
     run = Run(
         subject.name, job.toolchain.name, job.toolchain.compiler, (), fuses=job.toolchain.fuses
     )
-    every = range(len(vectors.scenes))
+    every, transcripts = range(len(vectors.scenes)), []
     files = harness.files(c, vectors, every, subject.header, subject.vectors_id)
     try:
         with tempfile.TemporaryDirectory(prefix="golden-guard-") as folder:
@@ -71,7 +80,7 @@ def _run(job: _Job, compilers: Executor, cancelled: Event) -> Result:
     except Stop as stop:
         findings = list(stop.findings)
     placed = tuple(_placed(f, job) for f in whereabouts.placed(findings, c, vectors.interface))
-    return Result(findings=placed, runs=(run,))
+    return Result(findings=placed, runs=(run,)), transcripts
 
 
 def _placed(finding: Finding, job: _Job) -> Finding:

@@ -6,6 +6,7 @@ import json
 from dataclasses import asdict
 
 from golden_guard.findings import Exit
+from golden_guard.measures import tally
 from golden_guard.result import RESULT_FORMAT, Result
 
 OPENING = r'\{\s*"format": \d+,\s*"ok":'  # how a result's file is told from others
@@ -18,6 +19,7 @@ def render(result: Result) -> str:
         "exit": result.exit,
         "compared": result.compared,
         "failed_scenes": result.failed_scenes,
+        **({"mutants": tally(result.proofs)} if result.proofs else {}),
         **asdict(result),
     }
     return json.dumps(data, indent=2, allow_nan=False) + "\n"

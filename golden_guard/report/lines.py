@@ -4,7 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
+import click
+
 from golden_guard.words import printable
+
+FAIL = click.style("FAIL ", "red", bold=True)
 
 
 def columns(rows: Sequence[Sequence[str]]) -> list[str]:

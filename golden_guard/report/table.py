@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Sequence
 from itertools import groupby
 
-from golden_guard.findings import Difference, JsonNumber
+from golden_guard.findings import Difference, Finding, JsonNumber
+from golden_guard.report.lines import columns, more
 
 ROWS = 8  # shown of each output
 
@@ -45,3 +46,13 @@ def _short(number: JsonNumber, sign: str = "") -> str:
     if isinstance(number, str):
         return number
     return f"{number:{sign}}" if isinstance(number, int) else f"{number:{sign}.6g}"
+
+
+def failure(finding: Finding, in_full: bool) -> list[str]:
+    values = shown_values(finding.values, len(finding.values) if in_full else ROWS)
+    rows = columns([C_HEADINGS, *map(cells, values)]) if values else []
+    return [finding.message, *rows, *more(finding.failed - len(values)), *detail(finding)]
+
+
+def detail(finding: Finding) -> list[str]:
+    return [f"| {line}" for line in finding.detail.splitlines()]

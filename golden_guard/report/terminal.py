@@ -8,23 +8,24 @@ import click
 
 from golden_guard import words
 from golden_guard.findings import Exit, Finding
-from golden_guard.report import changes, grouping, table
-from golden_guard.report.lines import columns, indented, more
+from golden_guard.report import changes, grouping, table, terminal_strength
+from golden_guard.report.lines import FAIL, indented
 from golden_guard.result import Fresh, Result, Run
 from golden_guard.words import printable
 
 _OK = click.style("ok   ", "green")
 _KNOWN = click.style("known", "yellow")
-_FAIL = click.style("FAIL ", "red", bold=True)
 
 
 def render(result: Result) -> str:
     seen: dict[Finding, str] = {}
+    others = [f for f in grouping.outside_runs(result) if not terminal_strength.is_told(f, result)]
     blocks = [
         *(list(changes.diff_lines(diff)) for diff in result.diffs),
         list(map(_fresh, result.fresh)),
         *(list(_run(run, result, seen)) for run in result.runs),
-        list(_findings(grouping.across_scenes(grouping.outside_runs(result), result), result)),
+        *terminal_strength.blocks(result),
+        list(_findings(grouping.across_scenes(others, result), result)),
         list(map(printable, result.notes)),
     ]
     return "\n\n".join("\n".join(block) for block in blocks if block)
@@ -45,7 +46,7 @@ def _run(run: Run, result: Result, seen: dict[Finding, str]) -> Iterator[str]:
     yield click.style(printable(f"{run.twin} on {build}"), bold=True)
     for scene in run.scenes:
         finding = by_scene.get(scene.name)
-        mark = _FAIL if finding else _KNOWN if scene.known_difference else _OK
+        mark = FAIL if finding else _KNOWN if scene.known_difference else _OK
         yield f"  {mark} {printable(f'{scene.name:{width}}  {scene.catches}')}"
         if scene.known_difference and not finding:
             yield from indented([scene.known_difference], 8)
@@ -53,12 +54,12 @@ def _run(run: Run, result: Result, seen: dict[Finding, str]) -> Iterator[str]:
             yield printable(f"        The same as on {first}.")
         elif finding:
             seen[grouping.content(finding)] = build
-            yield from indented(_failure(finding, in_full=len(run.scenes) == 1), 8)
+            yield from indented(table.failure(finding, in_full=len(run.scenes) == 1), 8)
     of_the_whole = [finding for finding in findings if finding.scene is None]
     for finding in of_the_whole:
-        mark = f"{_FAIL} " * (finding.kind.exit is Exit.WRONG)
+        mark = f"{FAIL} " * (finding.kind.exit is Exit.WRONG)
         yield f"  {mark}{printable(finding.message)}"
-        yield from indented(_detail(finding), 2)
+        yield from indented(table.detail(finding), 2)
     if not findings:
         yield from indented([f"{grouping.headroom(room)}." for room in run.headroom], 2)
     if run.scenes:
@@ -69,20 +70,11 @@ def _run(run: Run, result: Result, seen: dict[Finding, str]) -> Iterator[str]:
     yield from indented([f"To reproduce: {finding.reproduce}" for finding in findings[:1]], 2)
 
 
-def _failure(finding: Finding, in_full: bool) -> list[str]:
-    values = table.shown_values(finding.values, len(finding.values) if in_full else table.ROWS)
-    rows = columns([table.C_HEADINGS, *map(table.cells, values)]) if values else []
-    return [finding.message, *rows, *more(finding.failed - len(values)), *_detail(finding)]
-
-
 def _findings(findings: Sequence[Finding], result: Result) -> Iterator[str]:
     for finding in findings:
         place = grouping.place(finding, result)
         yield printable(f"{place}: {finding.message}" if place else finding.message)
-        yield from indented(_detail(finding), 2)
+        yield from indented(table.detail(finding), 2)
+        yield from indented(finding.input.splitlines(), 2)
         if finding.hint:
             yield from indented([finding.hint], 2)
-
-
-def _detail(finding: Finding) -> list[str]:
-    return [f"| {line}" for line in finding.detail.splitlines()]

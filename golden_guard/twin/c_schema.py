@@ -1,4 +1,4 @@
-"""The `c` and `toolchains` keys of golden-guard.yaml: how the C is built and run."""
+"""The keys of golden-guard.yaml that say how the C is built, run and mutated."""
 
 from __future__ import annotations
 
@@ -6,9 +6,18 @@ import re
 import shlex
 from typing import Annotated, Any, Literal
 
-from pydantic import AfterValidator, PlainValidator, ValidationInfo, field_validator
+from pydantic import AfterValidator, Field, PlainValidator, ValidationInfo, field_validator
 
-from golden_guard.twin.validation import Amount, File, Model, Text, accepting, described, scope_of
+from golden_guard.twin.validation import (
+    Amount,
+    File,
+    Model,
+    Sentence,
+    Text,
+    accepting,
+    described,
+    scope_of,
+)
 
 PROGRAM = "{exe}"
 
@@ -84,6 +93,7 @@ class CSpec(Model):
     stubs: bool = False
     stateful: bool = False
     timeout: Amount = 10.0
+    mutate: Annotated[list[Text], Field(min_length=1)] | None = None
 
     @field_validator("timeout")
     @classmethod
@@ -97,3 +107,10 @@ class ToolchainSpec(Model):
     cc: Command
     flags: Flags = []
     run: Annotated[Command, AfterValidator(_runner)] | None = None
+
+
+class WaiverSpec(Model):
+    file: Text
+    line_text: Text
+    change: Text
+    because: Sentence

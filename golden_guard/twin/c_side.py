@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from golden_guard import words
 from golden_guard.errors import Problems
-from golden_guard.files import beside
-from golden_guard.twin.c_schema import CSpec, ToolchainSpec
+from golden_guard.files import beside, relative
+from golden_guard.twin.c_schema import CSpec, ToolchainSpec, WaiverSpec
 from golden_guard.twin.layout import Layout
 from golden_guard.twin.mirrors import Mirror
 
@@ -24,6 +24,7 @@ class CSide:
     call_line: int
     toolchains: Mapping[str, ToolchainSpec]
     mirrors: tuple[Mirror, ...] = ()
+    waivers: tuple[WaiverSpec, ...] = ()
 
     @classmethod
     def of(cls, spec: CSpec, layout: Layout, toolchains: Mapping[str, ToolchainSpec]) -> CSide:
@@ -43,6 +44,15 @@ class CSide:
         problems.stop_if_any()
         line = layout.config.text_lines.get(("c", "call")) or layout.config.place("c").line or 1
         return cls(spec, layout.folder, tuple(folders), layout.config.path.name, line, toolchains)
+
+    def with_relative_paths(self) -> CSide:
+        """For a build in a copy of the user's files."""
+
+        def moved(names: list[str]) -> list[str]:
+            return [relative(beside(self.folder, name), self.folder) for name in names]
+
+        paths = {"sources": moved(self.spec.sources), "include": moved(self.spec.include)}
+        return replace(self, spec=self.spec.model_copy(update=paths))
 
     @property
     def quote_folders(self) -> list[Path]:

@@ -54,8 +54,7 @@ class CFile:
 
     @cached_property
     def root(self) -> Node:
-        grammar = tree_sitter_cpp if self.is_cxx else tree_sitter_c
-        return Parser(Language(grammar.language())).parse(self._text).root_node
+        return parse(self._text, self.is_cxx)
 
     @property
     def includes(self) -> list[str]:
@@ -101,6 +100,11 @@ class CFile:
             found = Definition(self.path, line, match[2].strip(), False, "[" in match[1])
             names = () if "," in head or "(" in head else IDENTIFIER.findall(head)[1:]
             yield from ((name, found) for name in names if is_name(name))
+
+
+def parse(text: bytes, is_cxx: bool) -> Node:
+    grammar = tree_sitter_cpp if is_cxx else tree_sitter_c
+    return Parser(Language(grammar.language())).parse(text).root_node
 
 
 def blank(text: str) -> str:

@@ -33,6 +33,7 @@ class Twin:
     reference: Reference
     named_sources: frozenset[Path]
     recordings: Mapping[Path, bytes]  # as they were read
+    defaults: Mapping[str, Recipe]
 
     def sources(self) -> set[Path]:
         """Every file that the vectors are made from. Ask once the reference has run."""
@@ -79,9 +80,8 @@ def load_c_side(layout: Layout, constants: Constants) -> CSide:
     config = validate(Config, layout.config, (), _scope(layout, constants))
     c = CSide.of(config.c, layout, config.toolchains)
     pairs = config.contract.mirrors if config.contract else {}
-    return replace(
-        c, mirrors=mirrors.located(pairs, constants, c.spec, layout.config, c.quote_folders)
-    )
+    located = mirrors.located(pairs, constants, c.spec, layout.config, c.quote_folders)
+    return replace(c, mirrors=located, waivers=tuple(config.waivers))
 
 
 def _scope(layout: Layout, constants: Constants | None) -> Scope:
@@ -124,8 +124,9 @@ class _Loader:
             raise Stop(*sorted(self.problems, key=self._reading_order))
         assert config
         assert reference
+        assert stage
         constants = self.scope.constants or {}
-        sources = frozenset(self.named), self.scope.recordings
+        sources = frozenset(self.named), self.scope.recordings, stage.defaults
         return Twin(self.layout, constants, reference.interface, tuple(scenes), reference, *sources)
 
     def _reading_order(self, finding: Finding) -> tuple[bool, str, int]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -44,6 +45,14 @@ class Reference:
         for output, value in zip(self.interface.outputs, values, strict=True):
             outputs[output.name], lengths = self._conformed(output, value, lengths, scene)
         return outputs, lengths
+
+    def unrounded(self, arguments: Sequence[Array], sizes: Lengths) -> list[Array] | None:
+        """The outputs as float64, for arguments of any dtype. None where it gives none."""
+        try:
+            answer = self.session.call(self.target, arguments, {n: sizes[n] for n in self.keywords})
+            return [np.asarray(value, np.float64) for value in self._ordered(answer.returned)]
+        except (Failed, Stop, ValueError):
+            return None
 
     def notes(self) -> tuple[str, ...]:
         """What is worth a word about the calls so far, though it fails nothing."""

@@ -20,7 +20,7 @@ from pydantic import (
 from golden_guard import words
 from golden_guard.files import SHIPPED
 from golden_guard.twin import c_text
-from golden_guard.twin.c_schema import CSpec, ToolchainName, ToolchainSpec
+from golden_guard.twin.c_schema import CSpec, ToolchainName, ToolchainSpec, WaiverSpec
 from golden_guard.twin.dtypes import DTYPES, fit, is_float
 from golden_guard.twin.interface import MAX_ARRAY_VALUES
 from golden_guard.twin.layout import MAX_REFERENCE_SECONDS, REFERENCE_SECONDS, is_time_limit
@@ -276,6 +276,7 @@ class Config(Model):
     toolchains: dict[ToolchainName, ToolchainSpec] = {}
     scenes: list[SceneSource] = Field(min_length=1)
     vectors: VectorsSpec | None = None
+    waivers: list[WaiverSpec] = []
 
     @field_validator("*")
     @classmethod

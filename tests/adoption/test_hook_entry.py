@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 
 from golden_guard.adoption import hook_entry, origin
-from golden_guard.adoption.arithmetic import evaluate
+from golden_guard.twin.c_arithmetic import evaluate
 
 ENTRY = "- repo: local\n  hooks: []\n"
 BLACK = "- repo: black  # keep\n  hooks: []\n"

@@ -1,0 +1,148 @@
+/* main() for prove, hunt and calibrate: plays cases that come from a file, in forks of itself.
+ *
+ *     rig DECK PLAYS RESULTS CPU_MILLISECONDS MILLISECONDS
+ */
+#define _XOPEN_SOURCE 700
+#include <fcntl.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+#include <sys/resource.h>
+#include <sys/stat.h>
+#include <sys/time.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "gg_rig.h"
+
+#define MOAT (1l << 16) /* a whole number of pages on any machine */
+
+unsigned long gg_site, gg_mutant;
+unsigned char gg_reached[MOST_SITES];
+long long gg_fuel = INT64_MAX;
+
+static const word *deck;
+static const play *plays;
+static result *results;
+static size_t count;
+static volatile size_t current;
+
+/* Between pages that cannot be touched, so that a runaway loop dies before it gets there. */
+static void *mapped(const char *path, int is_written, size_t *size)
+{
+    const int file = open(path, is_written ? O_RDWR : O_RDONLY);
+    struct stat about;
+    char *room;
+    if (file < 0 || fstat(file, &about)) {
+        exit(2);
+    }
+    *size = (size_t)about.st_size;
+    room = (char *)mmap(0, *size + 2 * MOAT, PROT_NONE, MAP_PRIVATE, file, 0);
+    if (room == MAP_FAILED || mmap(room + MOAT, *size, PROT_READ | (is_written ? PROT_WRITE : 0),
+                                   MAP_SHARED | MAP_FIXED, file, 0) == MAP_FAILED) {
+        exit(2);
+    }
+    close(file);
+    return room + MOAT;
+}
+
+void gg_hang(void)
+{
+    results[current].state = HUNG;
+    _exit(0);
+}
+
+/* A timer costs nothing for each play: one that it finds twice running has had all its time. */
+static void on_timer(int number)
+{
+    static size_t seen[2];
+    size_t *last = &seen[number == SIGALRM];
+    if (*last == current + 1) {
+        gg_hang();
+    }
+    *last = current + 1;
+}
+
+static void start_timer(int which, int number, long milliseconds)
+{
+    struct sigaction action = {0};
+    struct itimerval timer = {{0, 0}, {0, 1}};
+    action.sa_handler = on_timer;
+    action.sa_flags = SA_RESTART;
+    sigaction(number, &action, 0);
+    timer.it_interval.tv_sec = milliseconds / 1000;
+    timer.it_interval.tv_usec = milliseconds % 1000 * 1000;
+    timer.it_value = timer.it_interval;
+    setitimer(which, &timer, 0);
+}
+
+static int has_failed(size_t number)
+{
+    return results[number].state > DONE || results[number].excess > 1;
+}
+
+/* The first play after this one that is still wanted. */
+static size_t after(size_t number, word *failures)
+{
+    *failures += has_failed(number);
+    while (++number < count) {
+        if (plays[number].mutant != plays[number - 1].mutant) {
+            *failures = 0;
+        }
+        if (!plays[number].enough || *failures < plays[number].enough) {
+            break;
+        }
+    }
+    return number;
+}
+
+/* Whether the process that made this play goes on to that one. */
+static int goes_on(size_t from, size_t to)
+{
+    return to == from + 1 && to < count && !plays[to].is_fresh && results[from].state == DONE &&
+           !results[from].stray;
+}
+
+static void work(size_t first, word failures, char **limits)
+{
+    size_t next = first;
+    start_timer(ITIMER_PROF, SIGPROF, atol(limits[0]));
+    start_timer(ITIMER_REAL, SIGALRM, atol(limits[1]));
+    do {
+        const play *it = &plays[current = next];
+        gg_perform(deck, it, &results[next], it->kept ? (unsigned char *)results + it->kept : 0);
+        next = after(next, &failures);
+    } while (goes_on(current, next));
+    _exit(0);
+}
+
+int main(int argc, char **argv)
+{
+    const struct rlimit no_core = {1, 1}; /* 1 stops a dump to a pipe too, which 0 does not */
+    size_t size, next = 0, last;
+    word failures = 0;
+    if (argc != 6) {
+        return 2;
+    }
+    setrlimit(RLIMIT_CORE, &no_core);
+    deck = (const word *)mapped(argv[1], 0, &size);
+    results = (result *)mapped(argv[3], 1, &size);
+    plays = (const play *)mapped(argv[2], 0, &size);
+    count = size / sizeof *plays;
+    while (next < count) {
+        int status = 0;
+        pid_t worker;
+        results[next].state = DIED;
+        if ((worker = fork()) == 0) {
+            work(next, failures, &argv[4]);
+        }
+        if (worker < 0 || waitpid(worker, &status, 0) < 0) {
+            return 2;
+        }
+        do {
+            next = after(last = next, &failures);
+        } while (goes_on(last, next) && results[next].state != SKIPPED);
+        results[last].status = (word)status;
+    }
+    _exit(0); /* the user's destructors have no part in this */
+}

@@ -1,0 +1,52 @@
+from __future__ import annotations
+
+from pathlib import Path
+
+import click
+
+from golden_guard import words
+from golden_guard.cli import options
+from golden_guard.cli.outcome import attempt, conclude
+from golden_guard.cli.test import named
+from golden_guard.twin.discovery import find_configs
+
+MOST_INPUTS = 20_000
+
+
+def _shard(_context: click.Context, _option: click.Parameter, text: str) -> tuple[int, int]:
+    if shard := words.fraction(text):
+        return shard
+    raise click.BadParameter("expected K/N with K from 1 to N, such as 2/4.")
+
+
+@click.command(short_help="Break the C on purpose, and show what the scenes miss.")
+@options.paths
+@options.one_compiler
+@options.save
+@click.option(
+    "--shard", metavar="K/N", default="1/1", callback=_shard, help="Only the K-th of N shares."
+)
+@click.option(
+    "--inputs",
+    metavar="N",
+    type=click.IntRange(1, MOST_INPUTS),
+    help="Inputs to search for each survivor. Default: 100 to 500, by the work that each takes.",
+)
+@options.json_file
+@options.junit_file
+@options.name
+def prove(
+    paths: list[Path],
+    compiler: str | None,
+    save: Path | None,
+    shard: tuple[int, int],
+    inputs: int | None,
+    json_file: Path | None,
+    junit_file: Path | None,
+    name: str | None,
+) -> None:
+    """Run the scenes on mutants of the C, and search for inputs that show those that survive."""
+    from golden_guard.operations.prove import prove as operation
+
+    result = attempt(lambda: operation(find_configs(paths), compiler, shard, inputs, save))
+    conclude(named(result, name, [compiler] if compiler else []), json_file, junit_file)

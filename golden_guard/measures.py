@@ -1,0 +1,116 @@
+"""What `prove`, `hunt` and `calibrate` measured, as parts of a result."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from enum import Enum
+
+
+class Fate(str, Enum):
+    MISSED = "missed"
+    WITHIN_TOLERANCE = "within_tolerance"
+    NO_DIFFERENCE = "no_difference"
+    WAIVED = "waived"
+
+
+@dataclass(frozen=True)
+class Survivor:
+    """A mutant that no scene catches."""
+
+    fate: Fate
+    file: str
+    line: int
+    line_text: str
+    change: str
+    used: float = 0.0  # its worst difference, as a share of the tolerance
+    is_doubtful: bool = False  # it is past the tolerance only where no sound scene can be made
+    because: str | None = None
+
+
+@dataclass(frozen=True)
+class Lines:
+    file: str
+    lines: tuple[int, ...]
+
+
+@dataclass(frozen=True)
+class Proof:
+    twin: str
+    toolchain: str
+    compiler: str
+    fingerprint: str  # of the mutants and the vectors
+    shards: tuple[int, ...]
+    shard_count: int
+    files: tuple[str, ...]
+    caught: int
+    survivors: tuple[Survivor, ...]
+    not_compiled: int
+    compiled_singly: int
+    inputs: int  # that were searched
+    unreached: tuple[Lines, ...]
+    uncalled: tuple[str, ...]  # functions
+    scenes: tuple[str, ...]
+    needed: tuple[str, ...]  # scenes that catch a mutant which no other does
+
+    @property
+    def total(self) -> int:
+        return self.caught + len(self.survivors)
+
+    @property
+    def is_whole(self) -> bool:
+        return len(self.shards) == self.shard_count
+
+    def with_fate(self, fate: Fate) -> list[Survivor]:
+        return [survivor for survivor in self.survivors if survivor.fate is fate]
+
+
+def tally(proofs: Iterable[Proof]) -> dict[str, int]:
+    listed = list(proofs)
+    return {
+        "total": sum(proof.total for proof in listed),
+        "caught": sum(proof.caught for proof in listed),
+        **{fate.value: sum(len(proof.with_fate(fate)) for proof in listed) for fate in Fate},
+    }
+
+
+@dataclass(frozen=True)
+class Hunt:
+    twin: str
+    toolchain: str
+    compiler: str
+    inputs: int  # that both sides ran
+    ill_conditioned: int
+    known: int  # that show a known difference
+    unanswered: int  # more, that the reference gave nothing for
+    excuse: str  # for the first of those
+
+
+@dataclass(frozen=True)
+class Mistake:
+    file: str
+    line: int
+    change: str
+    effect: float  # as a multiple of the tolerance
+
+
+@dataclass(frozen=True)
+class Band:
+    """One output, or one group of its features."""
+
+    output: str
+    group: str
+    tolerance: str
+    noise: float  # the worst error, as a share of its value
+    used: float | None  # the worst error, as a multiple of the tolerance; None: it is infinite
+    smallest: Mistake | None  # of the caught mutants that show here, where that is finite
+
+
+@dataclass(frozen=True)
+class Calibration:
+    twin: str
+    toolchains: tuple[str, ...]
+    bands: tuple[Band, ...]
+    mistakes: tuple[Mistake, ...]  # each caught mutant with a finite effect
+    warnings: tuple[str, ...]
+    suggestion: str  # YAML

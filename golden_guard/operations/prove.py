@@ -1,0 +1,40 @@
+"""`prove`: breaks a copy of the C on purpose, and shows what the scenes miss."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from golden_guard.operations import studies, test
+from golden_guard.operations.saving import Destination
+from golden_guard.operations.subject import Subject
+from golden_guard.result import Result
+from golden_guard.strength import proving
+from golden_guard.strength.proving import Shard
+
+_FIRST = "The unmutated C must pass before any mutant can say something about the scenes."
+
+
+def prove(
+    configs: Sequence[Path],
+    compiler: str | None,
+    shard: tuple[int, int] = (1, 1),
+    inputs: int | None = None,
+    save: Path | None = None,
+) -> Result:
+    destination = Destination.of(save, configs) if save else None
+
+    def work(subject: Subject) -> Result:
+        chosen = studies.asked_for(subject, compiler)
+        name = chosen.name + (f"/{shard[0]}of{shard[1]}" if shard[1] > 1 else "")
+        with studies.opened(subject, chosen) as study:
+            ((tested, _),) = test.heard(subject, [chosen])
+            if tested.findings:
+                return replace(tested, name=name, notes=(_FIRST,))
+            proved = proving.prove(study, Shard(*shard), inputs)
+        findings = (studies.to_repeat(f, subject, "prove", compiler) for f in proved.findings)
+        notes = destination.add(proved.scenes, subject) if destination else ()
+        return Result(name, tuple(findings), notes=notes, proofs=(proved.proof,))
+
+    return studies.each(configs, work)

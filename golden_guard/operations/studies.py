@@ -1,0 +1,68 @@
+"""Opens twins for `prove`, `hunt` and `calibrate`, one after the other."""
+
+from __future__ import annotations
+
+import tempfile
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing, contextmanager
+from dataclasses import replace
+from pathlib import Path
+
+from golden_guard.errors import Problems, Stop
+from golden_guard.findings import Finding, Kind
+from golden_guard.interpreter.launch import Interpreter
+from golden_guard.native import toolchain
+from golden_guard.native.crew import Crew
+from golden_guard.native.toolchain import Toolchain
+from golden_guard.native.workshop import Workshop
+from golden_guard.operations.subject import Subject, open_subjects
+from golden_guard.result import Result, merge
+from golden_guard.strength.search.domain import with_the_largest
+from golden_guard.strength.study import Study
+from golden_guard.twin.load import load_twin
+
+
+def each(configs: Sequence[Path], work: Callable[[Subject], Result]) -> Result:
+    problems, parts = Problems(), []
+    for subject in open_subjects(configs, (), problems):
+        with problems.about(subject.name):
+            part = work(subject)
+            findings = tuple(replace(finding, twin=subject.name) for finding in part.findings)
+            parts.append(replace(part, findings=findings))
+    name = toolchain.leg_name(part.name for part in parts)
+    return merge([Result(findings=tuple(problems)), *parts], name)
+
+
+def asked_for(subject: Subject, compiler: str | None) -> Toolchain:
+    if compiler and toolchain.has_runner(compiler, subject.c.toolchains):
+        fact = f"this command runs the C in forks of one process, which {compiler} cannot do."
+        raise Stop(Finding(Kind.CONFIG, fact, "Name a compiler for this computer with --cc."))
+    return on_this_computer(subject, [compiler] if compiler else [])
+
+
+def to_repeat(finding: Finding, subject: Subject, command: str, compiler: str | None) -> Finding:
+    options = ("--cc", compiler) if compiler else ()
+    return replace(finding, reproduce=subject.layout.command(command, *options))
+
+
+def on_this_computer(subject: Subject, compilers: Sequence[str]) -> Toolchain:
+    """The first that needs no emulator or board. Failing that, the default compiler."""
+    c = subject.c
+    names = [*toolchain.chosen(compilers, c.toolchains), *toolchain.chosen(())]
+    name = next((name for name in names if not toolchain.has_runner(name, c.toolchains)), names[-1])
+    return toolchain.find(name, c.toolchains, c.folder)
+
+
+@contextmanager
+def opened(subject: Subject, compiler: Toolchain) -> Iterator[Study]:
+    layout = subject.layout
+    with (
+        closing(Interpreter(layout.folder, layout.root, layout.python)) as interpreter,
+        tempfile.TemporaryDirectory(prefix="golden-guard-") as folder,
+        Crew() as crew,
+    ):
+        interpreter.start_early()
+        roomy = with_the_largest(subject.vectors)
+        workshop = Workshop(subject.c, roomy, compiler, Path(folder), crew)
+        about = subject.name, layout, subject.vectors, subject.vectors_id
+        yield Study(*about, workshop, lambda: load_twin(layout, interpreter))

@@ -1,0 +1,90 @@
+"""Proofs and hunts as lines for a terminal."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+import click
+
+from golden_guard import words
+from golden_guard.findings import Finding, Kind
+from golden_guard.measures import Fate, Hunt, Proof, Survivor
+from golden_guard.report import strength, table
+from golden_guard.report.lines import FAIL, indented, more
+from golden_guard.result import Result
+from golden_guard.words import printable
+
+MOST_HIDDEN = 5
+
+_MISSED = click.style("MISSED", "red", bold=True)
+
+
+def blocks(result: Result) -> Iterator[list[str]]:
+    told: set[str] = set()
+    measures: list[Proof | Hunt] = [*result.proofs, *result.hunts]
+    for measure in measures:
+        findings = [f for f in result.findings if f.input and f.twin == measure.twin]
+        findings = [] if measure.twin in told else findings
+        told.add(measure.twin)
+        title = f"{measure.twin} on {strength.build(measure)}"
+        if isinstance(measure, Proof):
+            title += f", mutating {words.listed(measure.files, most=6)}"
+        lines = (
+            _proof(measure, findings, result)
+            if isinstance(measure, Proof)
+            else _hunt(measure, findings)
+        )
+        hints = dict.fromkeys(finding.hint for finding in findings if finding.hint)
+        again = [f"To reproduce: {f.reproduce}" for f in findings[:1] if f.reproduce]
+        yield [click.style(printable(title), bold=True), *lines, *indented([*hints, *again], 2)]
+
+
+def is_told(finding: Finding, result: Result) -> bool:
+    twins = {measure.twin for measure in result.proofs} | {hunt.twin for hunt in result.hunts}
+    return bool(finding.input) and finding.twin in twins
+
+
+def _proof(proof: Proof, findings: Sequence[Finding], result: Result) -> Iterator[str]:
+    for finding in (finding for finding in findings if finding.kind is not Kind.MISSED_MUTANT):
+        yield from _difference(finding, "a real bug, with no mutant: ")
+    for scene, missed in strength.holes(result, proof.twin).items() if findings else ():
+        for finding in missed:
+            place = f"{finding.file}:{finding.line}"
+            yield f"  {_MISSED}  {printable(f'{place}  {strength.change(finding)}')}"
+        yield from _input(scene, f"This input shows {'them' if missed[1:] else 'it'}:", 10)
+    hidden = sorted(proof.with_fate(Fate.WITHIN_TOLERANCE), key=lambda survivor: -survivor.used)
+    if hidden:
+        yield "  The tolerance hides these. Each uses so much of it:"
+        lines = [f"{strength.share(s.used):>8}  {_named(s)}" for s in hidden[:MOST_HIDDEN]]
+        yield from indented([*lines, *(" " * 10 + m for m in more(len(hidden) - MOST_HIDDEN))], 2)
+    for survivor in proof.with_fate(Fate.WAIVED):
+        yield printable(f"  waived  {_named(survivor)}: {survivor.because}")
+    yield from indented(list(strength.remarks(proof)), 2)
+    yield click.style(strength.summary(proof), "red" if findings else "green", bold=True)
+
+
+def _hunt(hunt: Hunt, findings: Sequence[Finding]) -> Iterator[str]:
+    for finding in findings:
+        yield from _difference(finding, "")
+    if hunt.unanswered:
+        left_out = words.count(hunt.unanswered, "more input")
+        yield printable(f"  The reference gave no answer to {left_out}, as in: {hunt.excuse}")
+    yield click.style(
+        strength.hunted(hunt, len(findings)), "red" if findings else "green", bold=True
+    )
+
+
+def _difference(finding: Finding, lead: str) -> Iterator[str]:
+    first, *rest = table.failure(finding, in_full=False)
+    yield f"  {FAIL} {printable(lead + first)}"
+    yield from indented(rest, 8)
+    yield from _input(finding.input, "On this input:", 8)
+
+
+def _input(scene: str, title: str, spaces: int) -> Iterator[str]:
+    yield " " * spaces + title
+    yield from indented(scene.split("\n"), spaces + 2)
+
+
+def _named(survivor: Survivor) -> str:
+    return f"{survivor.file}:{survivor.line}  {survivor.change}"

@@ -1,0 +1,1 @@
+"""How strong the scenes are: mutants, the search for inputs, shrinking and calibration."""

@@ -1,0 +1,76 @@
+"""Made-up inputs, with what the unmutated C gives for each: what survivors are held to."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import islice
+
+import numpy as np
+
+from golden_guard.native import bits, rig
+from golden_guard.native.deck import Deck
+from golden_guard.native.rig import Played
+from golden_guard.strength.bench import Bench, Course
+from golden_guard.strength.search import invention
+from golden_guard.strength.search.domain import Domain
+from golden_guard.strength.search.sketch import Sketch
+from golden_guard.vectors.model import Golden
+
+FEWEST_INPUTS, MOST_INPUTS = 100, 500
+_WORK = 20_000_000  # turns of a loop, on all the inputs together
+_SAMPLE = 8
+
+
+@dataclass(frozen=True)
+class Pool:
+    sketches: list[Sketch]
+    course: Course
+    failed: list[Sketch]  # on which the unmutated C crashed, hung or wrote where it may not
+
+    @classmethod
+    def invented(cls, bench: Bench, domain: Domain, count: int | None) -> Pool:
+        """With no count, as many as the work that each takes allows."""
+        stream = invention.sketches(domain)
+        first = list(islice(stream, min(_SAMPLE, count or _SAMPLE)))
+        if count is None and first:
+            sizes = [sum(values.size for values in sketch.inputs.values()) for sketch in first]
+            turns = bench.watch(list(map(_watched, first))).results["turns"]
+            work = max(np.mean(turns), 10 * np.mean(sizes), 1)
+            count = int(np.clip(_WORK / work, FEWEST_INPUTS, MOST_INPUTS)) // 100 * 100
+        return cls.of(bench, [*first, *islice(stream, (count or 0) - len(first))])
+
+    @classmethod
+    def of(cls, bench: Bench, sketches: Sequence[Sketch]) -> Pool:
+        watched = bench.watch(list(map(_watched, sketches)))
+        cases = dict(_answered(watched))
+        course = Course.of(Deck(bench.table, list(cases.values())), watched, list(cases))
+        is_broken = (watched.results["state"] != rig.DONE) | (watched.results["stray"] > 0)
+        return cls(
+            [sketches[n] for n in cases],
+            course,
+            [sketches[n] for n in np.flatnonzero(is_broken).tolist()],
+        )
+
+
+def _watched(sketch: Sketch) -> Golden:
+    return Golden("", "", sketch.sizes, sketch.inputs, {})
+
+
+def _answered(watched: Played) -> Iterator[tuple[int, Golden]]:
+    """Those with outputs that a scene could freeze."""
+    interface = watched.deck.table.interface
+    for number in np.flatnonzero(watched.excess <= 1).tolist():
+        case, (counts, rooms) = watched.deck.cases[number], watched.outputs(number)
+        lengths, expected = {**case.lengths, **dict(zip(interface.counts, counts, strict=True))}, {}
+        for output, room in zip(interface.outputs, rooms, strict=True):
+            if (size := math.prod(shape := output.shape_at(lengths))) > room.size:
+                break
+            values = expected[output.name] = room[:size].reshape(shape)
+            if not np.isfinite(values).all() and (
+                not output.allow_nonfinite or bits.poisoned(values, values).any()
+            ):
+                break
+        else:
+            yield number, Golden("", "", lengths, case.inputs, expected)

@@ -1,0 +1,1 @@
+"""Inputs that nobody wrote: making them up, simplifying them, and asking the reference."""

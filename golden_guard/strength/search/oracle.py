@@ -1,0 +1,144 @@
+"""What the reference says of an input, and how far rounding alone could move that."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import replace
+
+import numpy as np
+
+from golden_guard.errors import Stop
+from golden_guard.findings import Kind
+from golden_guard.strength.search.sketch import Sketch, is_missing
+from golden_guard.twin import signals
+from golden_guard.twin.closeness import gap, peak, ulp
+from golden_guard.twin.dtypes import Array, is_float
+from golden_guard.twin.interface import Input
+from golden_guard.twin.reference import Reference
+from golden_guard.twin.scene import Scene
+from golden_guard.vectors.model import Golden
+
+ROUNDINGS = 8  # by which each input is nudged, at the most
+DRAWS = 4
+MARGIN = 4  # a difference of up to so many times the reference's own movement is rounding
+
+_SLIGHT = 1e-7  # of a nudge
+
+Movement = Mapping[str, Array]  # by output
+
+
+class Oracle:
+    def __init__(self, reference: Reference, has_floats: bool) -> None:
+        """`has_floats`: the C has a floating-point type in it, whatever goes in and comes out."""
+        self._reference, self.interface = reference, reference.interface
+        floats = {port.dtype for port in self.interface.ports if is_float(port.dtype)}
+        self._rounding = (
+            2.0**-53 if floats == {"float64"} else 2.0**-24 * bool(floats or has_floats)
+        )
+        self.excuse = ""  # for the first input that it gave nothing for
+
+    def golden(self, sketch: Sketch) -> Golden | None:
+        """None where the reference raises, or gives what could not be frozen."""
+        scene = Scene("", "", self._reference.target.place, sketch.sizes, sketch.inputs)
+        try:
+            expected, lengths = self._reference.answer(scene)
+        except Stop as stop:
+            (first, *_) = stop.findings
+            if first.kind in (Kind.TIMEOUT, Kind.COULD_NOT_CHECK):
+                raise Stop(replace(first, scene=None, input=sketch.body)) from None
+            self.excuse = self.excuse or first.message
+            return None
+        return Golden("", "", lengths, sketch.inputs, expected)
+
+    def movement(self, case: Golden) -> Movement:
+        """Nothing where the reference jumps at this very input: which side it takes is no
+        matter of rounding, but the C's to get right."""
+        still = {name: np.zeros(values.shape) for name, values in case.expected.items()}
+        before = self._nudged(case, 0, 0) if self._rounding else None
+        if before is None or not _is_the_same(before, case):
+            return still
+        share = ROUNDINGS * self._rounding
+        moved = self._moved(case, before, share, still)
+        if self._rounding > 2.0**-53 and self.is_past_the_tolerance(case, moved):
+            jumps = self._moved(case, before, share * _SLIGHT, still)
+            moved = {name: np.where(jumps[name] > by / 100, 0, by) for name, by in moved.items()}
+        for name in (
+            output.name for output in self.interface.outputs if not is_float(output.dtype)
+        ):
+            moved = {**moved, name: _in_whole_steps(moved[name], before[name])}
+        return moved
+
+    def explains(self, case: Golden, got: Mapping[str, Array]) -> bool:
+        """Whether each value is within its tolerance, or as near as rounding can bring it."""
+        moved = self.movement(case)
+        for output in map(case.terms.applied_to, self.interface.outputs):
+            expected, room = case.expected[output.name], moved[output.name]
+            rule, error = output.rule(expected), gap(got[output.name], expected)
+            room = room * (MARGIN if is_float(output.dtype) else 1)
+            if not np.all(rule.accepts(got[output.name], expected) | (error <= room)):
+                return False
+            is_noisy = rule.noise and rule.noise.is_exceeded(got[output.name], expected)
+            if is_noisy and np.nansum(error**2) > np.sum(room**2):
+                return False
+        return True
+
+    def is_past_the_tolerance(self, case: Golden, moved: Movement) -> bool:
+        return any(
+            np.any(moved[o.name] > case.terms.applied_to(o).rule(e).allowed(e))
+            for o, e in zip(self.interface.outputs, case.expected.values(), strict=True)
+        )
+
+    def is_fragile(self, case: Golden) -> bool:
+        """Whether another compiler might fail a scene of it. A tolerance of a few ULP is so tight
+        that any would be, and says that the user wants the same bits."""
+        moved = self.movement(case)
+        for output in (output for output in self.interface.outputs if is_float(output.dtype)):
+            expected = case.expected[output.name]
+            allowed = case.terms.applied_to(output).rule(expected).allowed(expected)
+            is_tight = np.all(allowed <= MARGIN * ROUNDINGS * ulp(expected))
+            if not is_tight and np.any(moved[output.name] > allowed):
+                return True
+        return False
+
+    def _moved(self, case: Golden, before: Movement, share: float, least: Movement) -> Movement:
+        moved = dict(least)
+        for after in filter(None, (self._nudged(case, share, draw) for draw in range(DRAWS))):
+            with np.errstate(all="ignore"):
+                moved = {n: np.fmax(by, np.abs(after[n] - before[n])) for n, by in moved.items()}
+        return moved
+
+    def _nudged(self, case: Golden, share: float, draw: int) -> Movement | None:
+        arguments = [
+            _nudge(case.inputs[port.name], port, share * (-1) ** draw, draw // 2 + 7 * number)
+            for number, port in enumerate(self.interface.inputs)
+        ]
+        arrays = self._reference.unrounded(arguments, case.lengths)
+        shapes = [values.shape for values in case.expected.values()]
+        if arrays is None or [array.shape for array in arrays] != shapes:
+            return None
+        return dict(zip(case.expected, arrays, strict=True))
+
+
+def _is_the_same(before: Movement, case: Golden) -> bool:
+    """Given floats in place of integers, a reference may do something else."""
+    for name, expected in case.expected.items():
+        finite = np.isfinite(expected)
+        room = 1e-2 * float(peak(expected.astype(np.float64))) + 1e-6 + (expected.dtype.kind != "f")
+        if not np.all(np.abs(before[name][finite] - expected[finite]) <= room):
+            return False
+    return True
+
+
+def _in_whole_steps(moved: Array, unrounded: Array) -> Array:
+    """Where the reference leaves the rounding to us, only what lies near to a half may tip."""
+    may_tip = (unrounded % 1 == 0) | (np.abs(unrounded % 1 - 0.5) <= MARGIN * moved)
+    return np.asarray(np.ceil(moved) * may_tip)
+
+
+def _nudge(values: Array, port: Input, share: float, seed: int) -> Array:
+    if not (is_float(port.dtype) or port.shape):
+        return values  # a count or a mode
+    wide, by = values.astype(np.float64), share * signals.uniform(seed, values.shape)
+    # Only away from 0, so that a reference that makes integers of them again gets the same ones.
+    by = by if is_float(port.dtype) else by + abs(share)
+    return np.where(is_missing(values, port), wide, wide * (1 + by))

@@ -1,0 +1,95 @@
+"""A twin on one toolchain, with what `prove`, `hunt` and `calibrate` all need of it."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from golden_guard.errors import Stop
+from golden_guard.findings import Finding, Kind
+from golden_guard.native.toolchain import Toolchain
+from golden_guard.native.workshop import Workshop
+from golden_guard.strength.bench import Bench
+from golden_guard.strength.mutation import source, targets
+from golden_guard.strength.mutation.listing import Listing
+from golden_guard.strength.mutation.mutant import Mutant
+from golden_guard.strength.mutation.source import Source
+from golden_guard.strength.mutation.symbols import Symbols
+from golden_guard.strength.search.domain import Domain
+from golden_guard.strength.search.oracle import Oracle
+from golden_guard.twin import c_text
+from golden_guard.twin.c_arithmetic import evaluate
+from golden_guard.twin.c_side import CSide
+from golden_guard.twin.layout import Layout
+from golden_guard.twin.load import Twin
+from golden_guard.vectors.model import Vectors
+
+_COMPARED = re.compile(r"(?:[<>]=?|[=!]=|case) *(-?\d[\w.]*(?:(?<=[eE])-\d+f?)?)")
+
+
+@dataclass(frozen=True)
+class Study:
+    name: str
+    layout: Layout
+    vectors: Vectors
+    vectors_id: str
+    workshop: Workshop
+    load: Callable[[], Twin]
+
+    @property
+    def c(self) -> CSide:
+        return self.workshop.c
+
+    @property
+    def toolchain(self) -> Toolchain:
+        return self.workshop.toolchain
+
+    @cached_property
+    def targets(self) -> list[Source]:
+        return targets.chosen(self._sources, self.c.spec.mutate, self.layout)
+
+    @cached_property
+    def listing(self) -> Listing:
+        mirrored = {n for m in self.c.mirrors for n in c_text.IDENTIFIER.findall(m.expression)}
+        listing = Listing(self.targets, self._symbols, mirrored)
+        if not listing.mutants:
+            raise self.no_mutants("the build has no code of yours that can be changed.")
+        return listing
+
+    @cached_property
+    def domain(self) -> Domain:
+        compared = (text for s in self.targets for text in _COMPARED.findall(s.code))
+        numbers = [*self._symbols.numbers(), *(evaluate(text, lambda _: None) for text in compared)]
+        for value in self.vectors.constants.values():
+            numbers += [n for n in np.array(value, object).flat[:8] if type(n) in (int, float)]
+        return Domain(self.vectors, self._twin.defaults, (n for n in numbers if n is not None))
+
+    @cached_property
+    def oracle(self) -> Oracle:
+        codes = (s.code for s in self._sources if s.path.suffix != ".h" or s in self.targets)
+        has_floats = any(re.search(r"\b(float|double|float32_t)\b", code) for code in codes)
+        return Oracle(self._twin.reference, has_floats)
+
+    def bench(self, mutants: Sequence[Mutant]) -> Bench:
+        scenes = [scene for scene in self.vectors.scenes if not scene.terms.known_difference]
+        return Bench(self.workshop, self.listing, mutants, scenes)
+
+    def no_mutants(self, why: str) -> Stop:
+        hint = "Vendor code is left alone, unless c.mutate names the file."
+        return Stop(Finding(Kind.COULD_NOT_CHECK, f"there are no mutants: {why}", hint))
+
+    @cached_property
+    def _twin(self) -> Twin:
+        return self.load()
+
+    @cached_property
+    def _sources(self) -> list[Source]:
+        return source.compiled(self.workshop)
+
+    @cached_property
+    def _symbols(self) -> Symbols:
+        return Symbols(self._sources)
