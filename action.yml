@@ -25,6 +25,9 @@ inputs:
       "auto" comments on a failure or a moved value, unless this is one leg of a matrix. "true" does
       so in a leg too, "always" also when all is well, and "false" never.
     default: auto
+  prove:
+    description: '"true" also runs `prove` once the C passes, and "K/N" runs that shard of it.'
+    default: "false"
   token:
     description: The token to comment with. It needs to write pull requests.
     default: ${{ github.token }}
@@ -87,6 +90,7 @@ runs:
         GOLDEN_GUARD_INPUT_MODE: ${{ inputs.mode }}
         GOLDEN_GUARD_INPUT_EXPECT: ${{ inputs.expect }}
         GOLDEN_GUARD_INPUT_COMMENT: ${{ inputs.comment }}
+        GOLDEN_GUARD_INPUT_PROVE: ${{ inputs.prove }}
         GOLDEN_GUARD_INPUT_MATRIX: ${{ inputs.matrix }}
         GOLDEN_GUARD_INPUT_LEGS: ${{ inputs.legs }}
         # This step runs the project's code, so it inherits no token from the job either.

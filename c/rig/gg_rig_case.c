@@ -82,9 +82,8 @@ static void soil_the_stack(void)
     fill(room, 0x7B, sizeof room);
 }
 
-void gg_prepare(void)
+static void fill_the_buffers(void)
 {
-    static void (*const volatile soil)(void) = soil_the_stack;
     const word *at = lengths + head[LENGTHS];
     unsigned port;
     size_t i;
@@ -103,7 +102,14 @@ void gg_prepare(void)
         }
         at = demand() == VALUES ? past_output(at, width) : at;
     }
-    soil();
+}
+
+/* Neither may be inlined, and the last is a jump, so that no frame of ours is left unsoiled. */
+void gg_prepare(void)
+{
+    static void (*const volatile steps[])(void) = {fill_the_buffers, soil_the_stack};
+    steps[0]();
+    steps[1]();
 }
 
 static double real(const void *values, word width, size_t index)

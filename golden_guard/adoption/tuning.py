@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 import re
 
 import numpy as np
@@ -14,7 +13,7 @@ from golden_guard.adoption.responses import Case, Responses, size_of
 from golden_guard.adoption.trial import Trial
 from golden_guard.twin.dtypes import DTYPES, Array, Unfit, fit, is_float
 from golden_guard.twin.scene import Scene
-from golden_guard.twin.tolerance import Tolerance
+from golden_guard.twin.tolerance import Tolerance, rounded_up
 
 USUAL, LOOSEST, OF_DOUBLES = 1e-4, 3e-3, 1e-9
 MARGIN = 10  # between what a nudge of the inputs does, and the tolerance
@@ -88,7 +87,7 @@ class Tuner:
         memory, gain = self._responses.as_a_filter(number, cases[0])
         # A long sum and a filter with a long memory both pile their roundings up.
         length = len(np.atleast_1d(cases[0].signal))
-        level = _tidy(min(max(least, epsilon * length / 4, 2 * epsilon * memory**2), LOOSEST))
+        level = rounded_up(min(max(least, epsilon * length / 4, 2 * epsilon * memory**2), LOOSEST))
         bounds = self._bounds(level, cases[0].outputs[number], length)
         comment = "a share of the value, or of the output's RMS in the scene" * ("rms" in bounds)
         entry.state("tolerance", bounds, comment)
@@ -103,7 +102,7 @@ class Tuner:
                 needed = np.maximum(needed, min(level * gain * size_of(case.signal), most.max()))
             short = needed > Tolerance(rel=level, rms=bounds.get("rms", 0)).allowed(expected)
             if np.any(short):
-                own = {**bounds, "abs": _tidy(float(np.max(needed, where=short, initial=0)))}
+                own = {**bounds, "abs": rounded_up(float(np.max(needed, where=short, initial=0)))}
                 self._override(case.scene, entry, own, _SMALL)
 
     def _bounds(self, level: float, usual: Array, length: int) -> dict[str, float]:
@@ -115,7 +114,7 @@ class Tuner:
         sizes = np.abs(usual[usual != 0])
         is_mixed = sizes.size and sizes.max() > 300 * np.quantile(sizes, 0.25)
         share = 1e-3 if is_mixed and self._draft.sets[0].name != "audio" else 0.1
-        return {"rel": level, "rms": _tidy(level * share)}
+        return {"rel": level, "rms": rounded_up(level * share)}
 
     def _nudged(self, number: int, case: Case, epsilon: float, most: Array) -> Array:
         """The room that a few roundings of the inputs call for."""
@@ -185,9 +184,3 @@ def _sizes(outputs: list[Array]) -> Array:
     if outputs[0].size <= SHORT and len({output.shape for output in outputs}) == 1:
         return np.asarray(np.abs(outputs).max(axis=0))
     return np.asarray(max(map(size_of, outputs)))
-
-
-def _tidy(value: float) -> float:
-    """Up to the next 1 or 3 times a power of ten."""
-    power = math.floor(math.log10(value))
-    return next(v for k in (1, 3, 10) if (v := float(f"{k}e{power}")) >= value * (1 - 1e-9))

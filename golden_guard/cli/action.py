@@ -20,6 +20,7 @@ from golden_guard.github.inputs import Inputs
 from golden_guard.github.parts import Writer
 from golden_guard.report import json_result, junit, markdown, terminal
 from golden_guard.result import Result, merge
+from golden_guard.twin.discovery import find_configs
 
 _VERDICTS = {
     Exit.WRONG: "checked and wrong",
@@ -69,8 +70,16 @@ def _tested(inputs: Inputs, event: Event) -> Result:
     # First, since the user's code may write to the checkout.
     changes = attempt(lambda: checkout.changes(inputs.paths, event))
     tested = run.result_of(inputs.paths, inputs.compilers, inputs.name)
+    if inputs.shard and tested.exit is Exit.OK:
+        tested = merge([tested, _proved(inputs, inputs.shard)], tested.name)
     name = inputs.name or "/".join([*inputs.matrix, tested.name])
     return replace(merge([tested, replace(changes, findings=())], name), matrix=inputs.leg)
+
+
+def _proved(inputs: Inputs, shard: tuple[int, int]) -> Result:
+    from golden_guard.operations.prove import prove
+
+    return attempt(lambda: prove(find_configs(inputs.paths), inputs.compilers, shard))
 
 
 @action.command()

@@ -39,5 +39,6 @@ def hunt(
 
     if seconds != seconds:
         raise click.BadParameter("expected a number.", param_hint="--seconds")
-    result = attempt(lambda: operation(find_configs(paths), compiler, seconds, save))
-    conclude(named(result, name, [compiler] if compiler else []), json_file, junit_file)
+    compilers = [compiler] if compiler else []
+    result = attempt(lambda: operation(find_configs(paths), compilers, seconds, save))
+    conclude(named(result, name, compilers), json_file, junit_file)

@@ -26,6 +26,7 @@ _COMMANDS = (
     "report",
     "prove",
     "hunt",
+    "calibrate",
     "install-hooks",
     "action",
 )

@@ -13,6 +13,7 @@ from golden_guard import progress, words
 ON_A_TERMINAL = 1.0, 0.2
 IN_A_LOG = 5.0, 10.0
 
+_BAR = 20  # columns
 _ERASE = "\r\x1b[K"
 
 
@@ -34,8 +35,10 @@ class ProgressLine:
 
     def draw(self) -> bool:
         with self._lock:
-            text = words.printable("; ".join(map(_described, list(progress.tasks))))
+            tasks = list(progress.tasks)
+            text = words.printable("; ".join(map(_described, tasks)))
             if text and self._is_terminal:
+                text = _bar(tasks[-1]) + text
                 self._write(_ERASE + words.shortened(text, shutil.get_terminal_size().columns - 1))
                 self._is_drawn = True
             elif text:
@@ -55,3 +58,7 @@ class ProgressLine:
 
 def _described(task: progress.Task) -> str:
     return f"{task.what} ({task.done:,} of {task.total:,})" if task.total else task.what
+
+
+def _bar(task: progress.Task) -> str:
+    return f"[{'#' * (_BAR * task.done // task.total):-<{_BAR}}] " if task.total else ""

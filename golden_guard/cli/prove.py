@@ -48,5 +48,6 @@ def prove(
     """Run the scenes on mutants of the C, and search for inputs that show those that survive."""
     from golden_guard.operations.prove import prove as operation
 
-    result = attempt(lambda: operation(find_configs(paths), compiler, shard, inputs, save))
-    conclude(named(result, name, [compiler] if compiler else []), json_file, junit_file)
+    compilers = [compiler] if compiler else []
+    result = attempt(lambda: operation(find_configs(paths), compilers, shard, inputs, save))
+    conclude(named(result, name, compilers), json_file, junit_file)

@@ -54,7 +54,7 @@ def _of_builds(result: Result) -> Iterator[str]:
 
 def _mark(finding: Finding, title: str, fact: str) -> str:
     again = finding.reproduce and f"To reproduce: {finding.reproduce}"
-    lines = [fact, finding.hint, *finding.detail.splitlines()[:10], again]
+    lines = [fact, finding.hint, *(finding.detail or finding.input).splitlines()[:10], again]
     message = "\n".join(words.printable(line) for line in lines if line)
     # A leg has marked its own files.
     places = [(finding.file, finding.line), (finding.twin, None)] if finding.leg is None else []

@@ -30,6 +30,7 @@ class Inputs:
     matrix: list[str]  # this leg's values, less its compilers
     leg: MatrixLeg | None
     artifact: str
+    shard: tuple[int, int] | None  # of `prove`; None: it is not run
 
     @classmethod
     def read(cls, event: Event) -> Inputs:
@@ -47,7 +48,8 @@ class Inputs:
         paths = [Path(path) for path in _list("path")]
         leg = _leg() if matrix and mode == "run" else None
         name, expect = _text("name"), _list("expect")
-        return cls(mode, _list("cc"), paths, name, expect, comment, values, leg, _artifact())
+        about = mode, _list("cc"), paths, name, expect, comment, values, leg
+        return cls(*about, _artifact(), _shard())
 
     def seen_from(self, folder: Path) -> Inputs:
         """With its paths, which start at the workspace, starting at this folder."""
@@ -59,6 +61,14 @@ class Inputs:
         ]
         paths = [Path(os.path.relpath(path, folder)) for path in self.paths]
         return replace(self, paths=paths, compilers=compilers)
+
+
+def _shard() -> tuple[int, int] | None:
+    value = _text("prove").lower() or "false"
+    shard = words.fraction("1/1" if value == "true" else value)
+    if not shard and value != "false":
+        raise _bad("prove", f'must be true, false or a shard such as 2/4, not "{value}"')
+    return shard
 
 
 def _leg() -> MatrixLeg:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 import os
+import sys
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import accumulate
@@ -27,6 +28,7 @@ SKIPPED, DONE, DIED, HUNG = range(4)
 POISON, HIGHEST, LOWEST = range(3)
 NO_CASE = -1
 ENDLESS = 2**62
+BEYOND_ALL = sys.float_info.max  # the excess of what is no matter of degree
 
 _FIELDS = "site", "mutant", "case", "is_fresh", "filling", "enough", "fuel", "kept"
 _PLAY = np.dtype([(name, np.int64) for name in _FIELDS])

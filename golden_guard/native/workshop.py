@@ -26,7 +26,10 @@ Edits = Mapping[Path, bytes]
 SWITCH = harness.FOLDER / "rig" / "gg_switch.h"
 
 _PARTS = ("gg_rig_case.c", "gg_rig.c", "gg_guards.c")
-_PART_FLAGS = ("-O1", "-fno-fast-math", "-fno-strict-aliasing", "-fno-lto")
+_PART_FLAGS = (
+    *("-O1", "-fno-fast-math", "-fno-strict-aliasing", "-fno-lto"),
+    *("-foptimize-sibling-calls", "-fno-stack-protector"),  # see gg_prepare()
+)
 
 
 class NotBuilt(Stop):

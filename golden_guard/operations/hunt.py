@@ -24,17 +24,17 @@ _SECONDS_A_BATCH = 0.25
 
 
 def hunt(
-    configs: Sequence[Path], compiler: str | None, seconds: float, save: Path | None = None
+    configs: Sequence[Path], compilers: Sequence[str], seconds: float, save: Path | None = None
 ) -> Result:
     destination = Destination.of(save, configs) if save else None
 
     def work(subject: Subject) -> Result:
-        chosen = studies.asked_for(subject, compiler)
+        chosen = studies.asked_for(subject, compilers)
         with studies.opened(subject, chosen) as study:
             hunter = _hunted(study, seconds)
         counts = hunter.tried, hunter.ill_conditioned, hunter.known, hunter.unanswered
         summary = Hunt(subject.name, chosen.name, chosen.compiler, *counts, study.oracle.excuse)
-        findings = (studies.to_repeat(f, subject, "hunt", compiler) for _, f in hunter.found)
+        findings = (studies.to_repeat(f, subject, "hunt", chosen.name) for _, f in hunter.found)
         notes = destination.add(hunter.scenes, subject) if destination else ()
         return Result(chosen.name, tuple(findings), notes=notes, hunts=(summary,))
 

@@ -18,7 +18,7 @@ _FIRST = "The unmutated C must pass before any mutant can say something about th
 
 def prove(
     configs: Sequence[Path],
-    compiler: str | None,
+    compilers: Sequence[str],
     shard: tuple[int, int] = (1, 1),
     inputs: int | None = None,
     save: Path | None = None,
@@ -26,14 +26,14 @@ def prove(
     destination = Destination.of(save, configs) if save else None
 
     def work(subject: Subject) -> Result:
-        chosen = studies.asked_for(subject, compiler)
+        chosen = studies.asked_for(subject, compilers)
         name = chosen.name + (f"/{shard[0]}of{shard[1]}" if shard[1] > 1 else "")
         with studies.opened(subject, chosen) as study:
             ((tested, _),) = test.heard(subject, [chosen])
             if tested.findings:
                 return replace(tested, name=name, notes=(_FIRST,))
             proved = proving.prove(study, Shard(*shard), inputs)
-        findings = (studies.to_repeat(f, subject, "prove", compiler) for f in proved.findings)
+        findings = (studies.to_repeat(f, subject, "prove", chosen.name) for f in proved.findings)
         notes = destination.add(proved.scenes, subject) if destination else ()
         return Result(name, tuple(findings), notes=notes, proofs=(proved.proof,))
 

@@ -33,15 +33,16 @@ def each(configs: Sequence[Path], work: Callable[[Subject], Result]) -> Result:
     return merge([Result(findings=tuple(problems)), *parts], name)
 
 
-def asked_for(subject: Subject, compiler: str | None) -> Toolchain:
-    if compiler and toolchain.has_runner(compiler, subject.c.toolchains):
-        fact = f"this command runs the C in forks of one process, which {compiler} cannot do."
-        raise Stop(Finding(Kind.CONFIG, fact, "Name a compiler for this computer with --cc."))
-    return on_this_computer(subject, [compiler] if compiler else [])
+def asked_for(subject: Subject, compilers: Sequence[str]) -> Toolchain:
+    """Of those that the user has named, one must do."""
+    if compilers and all(toolchain.has_runner(name, subject.c.toolchains) for name in compilers):
+        fact = f"`prove` and `hunt` run the C in forks of one process, which {compilers[0]} cannot."
+        raise Stop(Finding(Kind.CONFIG, fact, "Name a compiler for this computer too, or instead."))
+    return on_this_computer(subject, compilers)
 
 
-def to_repeat(finding: Finding, subject: Subject, command: str, compiler: str | None) -> Finding:
-    options = ("--cc", compiler) if compiler else ()
+def to_repeat(finding: Finding, subject: Subject, command: str, compiler: str) -> Finding:
+    options = ("--cc", compiler) if compiler != "cc" else ()
     return replace(finding, reproduce=subject.layout.command(command, *options))
 
 

@@ -6,8 +6,8 @@ from collections.abc import Iterator, Sequence
 from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
 
-from golden_guard.findings import Exit, Finding
-from golden_guard.report import grouping, table
+from golden_guard.findings import Exit, Finding, Kind
+from golden_guard.report import grouping, strength, table
 from golden_guard.report.lines import columns, more
 from golden_guard.result import Result, Run
 from golden_guard.words import printable
@@ -15,6 +15,7 @@ from golden_guard.words import printable
 
 def render(result: Result) -> str:
     suites = [*_of_the_vectors(result), *(_of_build(run, result) for run in result.runs)]
+    suites += _of_the_measures(result)
     root = _counted("testsuites", "golden-guard", suites)
     ElementTree.indent(root)
     text = ElementTree.tostring(root, encoding="unicode")
@@ -23,11 +24,26 @@ def render(result: Result) -> str:
 
 def _of_the_vectors(result: Result) -> Iterator[Element]:
     found: dict[str, list[Finding]] = {fresh.twin: [] for fresh in result.fresh}
-    for finding in grouping.outside_runs(result):
+    for finding in (f for f in grouping.outside_runs(result) if not f.input):
         found.setdefault(finding.twin or finding.leg or "golden-guard", []).append(finding)
     if found:
         cases = [_case(name, "ready to test", findings) for name, findings in found.items()]
         yield _counted("testsuite", "vectors", cases)
+
+
+def _of_the_measures(result: Result) -> Iterator[Element]:
+    """A case for each finding that has an input, and one for each measure."""
+    cases = [
+        *(_case(p.twin, f"prove ran on {strength.build(p)}", ()) for p in result.proofs),
+        *(_case(hunt.twin, f"hunt ran on {strength.build(hunt)}", ()) for hunt in result.hunts),
+        *(_case(each.twin, "calibrate ran", ()) for each in result.calibrations),
+    ]
+    for number, f in enumerate((f for f in result.findings if f.input), 1):
+        is_missed = f.kind is Kind.MISSED_MUTANT
+        name = f"{f.file}:{f.line} {strength.change(f)}" if is_missed else f"difference {number}"
+        cases.append(_case(f.twin or "", name, [f]))
+    if cases:
+        yield _counted("testsuite", "strength", cases)
 
 
 def _of_build(run: Run, result: Result) -> Element:
@@ -59,10 +75,11 @@ def _case(suite: str, name: str, findings: Sequence[Finding]) -> Element:
 
 def _lines(finding: Finding) -> Iterator[str]:
     yield f"{finding.file}: {finding.message}" if finding.file else finding.message
-    if finding.toolchain and (values := table.shown_values(finding.values)):
+    if (finding.toolchain or finding.input) and (values := table.shown_values(finding.values)):
         yield from columns([table.C_HEADINGS, *map(table.cells, values)])
         yield from more(finding.failed - len(values))
     yield from finding.detail.splitlines()
+    yield from finding.input.splitlines()
     yield finding.hint
     yield finding.reproduce and f"To reproduce: {finding.reproduce}"
 

@@ -8,8 +8,10 @@ from itertools import groupby
 
 from golden_guard import words
 from golden_guard.findings import Finding, Kind
-from golden_guard.measures import Fate, Hunt, Proof
+from golden_guard.measures import Fate, Hunt, Proof, Survivor
 from golden_guard.result import Result
+
+LEAST_SHARE = 0.01  # of the tolerance
 
 
 def build(measure: Proof | Hunt) -> str:
@@ -55,7 +57,7 @@ def remarks(proof: Proof) -> Iterator[str]:
         yield f"Never called, so not mutated: {words.listed(proof.uncalled)}."
     spare = [name for name in proof.scenes if name not in proof.needed]
     if spare and proof.is_whole:
-        yield f"Catching no mutant that another scene does not: {words.listed(spare, most=20)}."
+        yield f"Each of these scenes catches nothing that others do not: {words.listed(spare, most=8)}."
     if doubtful := sum(survivor.is_doubtful for survivor in proof.survivors):
         yield (
             f"{words.count(doubtful, 'mutant')} went past the tolerance only in a way that no scene"
@@ -75,8 +77,10 @@ def hunted(hunt: Hunt, differences: int) -> str:
     return ", ".join(parts)
 
 
-def share(used: float) -> str:
-    return f"{math.ceil(100 * used)}%" if used >= 0.01 else "under 1%"
+def hidden(proof: Proof) -> list[tuple[str, Survivor]]:
+    """Those within the tolerance that are more than rounding, with their shares."""
+    some = (s for s in proof.with_fate(Fate.WITHIN_TOLERANCE) if s.used >= LEAST_SHARE)
+    return [(f"{math.floor(100 * s.used)}%", s) for s in sorted(some, key=lambda s: -s.used)]
 
 
 def _ranges(lines: Sequence[int]) -> str:

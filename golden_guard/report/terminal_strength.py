@@ -9,7 +9,7 @@ import click
 from golden_guard import words
 from golden_guard.findings import Finding, Kind
 from golden_guard.measures import Fate, Hunt, Proof, Survivor
-from golden_guard.report import strength, table
+from golden_guard.report import calibration, strength, table
 from golden_guard.report.lines import FAIL, indented, more
 from golden_guard.result import Result
 from golden_guard.words import printable
@@ -37,6 +37,9 @@ def blocks(result: Result) -> Iterator[list[str]]:
         hints = dict.fromkeys(finding.hint for finding in findings if finding.hint)
         again = [f"To reproduce: {f.reproduce}" for f in findings[:1] if f.reproduce]
         yield [click.style(printable(title), bold=True), *lines, *indented([*hints, *again], 2)]
+    for each in result.calibrations:
+        title = click.style(printable(calibration.title(each)), bold=True)
+        yield [title, *indented(list(calibration.lines(each)), 2)]
 
 
 def is_told(finding: Finding, result: Result) -> bool:
@@ -52,11 +55,10 @@ def _proof(proof: Proof, findings: Sequence[Finding], result: Result) -> Iterato
             place = f"{finding.file}:{finding.line}"
             yield f"  {_MISSED}  {printable(f'{place}  {strength.change(finding)}')}"
         yield from _input(scene, f"This input shows {'them' if missed[1:] else 'it'}:", 10)
-    hidden = sorted(proof.with_fate(Fate.WITHIN_TOLERANCE), key=lambda survivor: -survivor.used)
-    if hidden:
-        yield "  The tolerance hides these. Each uses so much of it:"
-        lines = [f"{strength.share(s.used):>8}  {_named(s)}" for s in hidden[:MOST_HIDDEN]]
-        yield from indented([*lines, *(" " * 10 + m for m in more(len(hidden) - MOST_HIDDEN))], 2)
+    if hidden := strength.hidden(proof):
+        yield "  The tolerance hides these, which use up to this much of it:"
+        lines = [f"{share:>6}  {_named(survivor)}" for share, survivor in hidden[:MOST_HIDDEN]]
+        yield from indented([*lines, *(" " * 8 + m for m in more(len(hidden) - MOST_HIDDEN))], 2)
     for survivor in proof.with_fate(Fate.WAIVED):
         yield printable(f"  waived  {_named(survivor)}: {survivor.because}")
     yield from indented(list(strength.remarks(proof)), 2)

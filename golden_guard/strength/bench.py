@@ -45,9 +45,10 @@ class Course:
         reached = np.array([watched.reached(n) for n in numbers], bool)
         reached = reached.reshape(len(numbers), deck.table.sites)
         # What runs once in a process, such as the filling of a table, counts for all of them.
-        reached |= watched.reached(0) & ~np.all(watched.plays["is_fresh"])
-        fuel = TURNS_FACTOR * (turns + int(watched.results["turns"][0])) + SPARE_TURNS
-        return cls(deck, fuel, reached, rig.patience(watched))
+        if not np.all(watched.plays["is_fresh"]):
+            reached |= watched.reached(0)
+            turns = np.maximum(turns, int(watched.results["turns"][0]))
+        return cls(deck, TURNS_FACTOR * turns + SPARE_TURNS, reached, rig.patience(watched))
 
 
 class Bench:

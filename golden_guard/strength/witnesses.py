@@ -19,7 +19,8 @@ from golden_guard.strength.pool import Pool
 from golden_guard.strength.search import shrinking
 from golden_guard.strength.search.domain import Domain
 from golden_guard.strength.search.oracle import Oracle
-from golden_guard.strength.search.sketch import Sketch
+from golden_guard.strength.search.sketch import Sketch, is_missing
+from golden_guard.twin.closeness import peak
 from golden_guard.twin.dtypes import Array
 
 CLEARLY = 3  # times the tolerance: a narrower catch might be lost on another machine
@@ -102,6 +103,12 @@ class Finder:
         """The unmutated C stands in for the reference, which is asked about the outcome."""
 
         def choose(offers: dict[int, list[Sketch]]) -> dict[int, Sketch]:
+            offers = {
+                key: [s for s in some if self._loudness(s) >= self._loudness(starts[key])]
+                for key, some in offers.items()
+            }
+            if not any(offers.values()):
+                return {}
             pool = Pool.of(self._bench, [sketch for some in offers.values() for sketch in some])
             places = {sketch: number for number, sketch in enumerate(pool.sketches)}
             usable = {key: [places[s] for s in some if s in places] for key, some in offers.items()}
@@ -123,6 +130,13 @@ class Finder:
             mutants = found[key].mutants
             sound = (step for step in steps[:0:-1] if self._shown_by(step, mutants) == mutants)
             found[key].sketch = next(sound, steps[0])
+
+    def _loudness(self, sketch: Sketch) -> float:
+        """Up to an ordinary level. A scene that is all but silent would catch little else."""
+        port = self._domain.main
+        values, span = sketch.inputs[port.name], self._domain.spans[port.name]
+        loudest = float(peak(values[~is_missing(values, port)].astype(np.float64)))
+        return min(loudest, span.levels()["usual"] / 20)
 
 
 def _fewest(found: list[Witness]) -> list[Witness]:

@@ -65,10 +65,18 @@ def _floats(array: Array, dtype: str) -> Array:
 
 def _integers(array: Array, dtype: str, rounding: bool) -> Array:
     limits = np.iinfo(dtype)
-    too_far = f"does not fit {dtype} ({limits.min} to {limits.max})"
     wide = array.astype(np.float64)
-    refuse(array, ~np.isfinite(wide), too_far)
     whole = np.asarray(np.rint(wide))
+    fits = (
+        max(limits.min, 1 - 2**53)
+        <= whole.min(initial=0)
+        <= whole.max(initial=0)
+        <= min(limits.max, 2**53 - 1)
+    )
+    if fits and (rounding or (whole == wide).all()):
+        return whole.astype(dtype)
+    too_far = f"does not fit {dtype} ({limits.min} to {limits.max})"
+    refuse(array, ~np.isfinite(wide), too_far)
     if not rounding:
         refuse(array, whole != wide, f"is not a whole number, as {dtype} needs")
     if np.any(np.abs(wide) >= 2.0**53):  # float64 no longer holds every integer

@@ -84,6 +84,12 @@ class Tolerance:
         return Bounds(min(least, sys.float_info.max), self.rel, self.ulp)
 
 
+def rounded_up(value: float) -> float:
+    """To the next 1 or 3 times a power of ten."""
+    power = math.floor(math.log10(value))
+    return next(v for k in (1, 3, 10) if (v := float(f"{k}e{power}")) >= value * (1 - 1e-9))
+
+
 def _measured(expected: Array, snr_db: float | None) -> tuple[float, Noise | None]:
     """The RMS, and the noise allowed: silence has no SNR. They go into the header, so each step
     gives the same bits on every machine, which the C library's pow() does not promise."""

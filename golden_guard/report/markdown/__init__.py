@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from golden_guard import words
 from golden_guard.report import grouping
-from golden_guard.report.markdown import failures, goldens, grid, lead, outside
+from golden_guard.report.markdown import failures, goldens, grid, lead, outside, strength
 from golden_guard.report.markdown.escaping import folded, prose_with_code
 from golden_guard.result import Result
 
@@ -35,6 +35,8 @@ def text(result: Result, room: int) -> str:
         *((2, part) for part in grid.tables(result)),
         *((2, part) for part in goldens.section(result)),
         *((1 if n == 0 else 5, part) for n, part in enumerate(told)),
+        (1, strength.lines(result)),
+        *((3, part) for part in strength.details(result)),
         (4, outside.more(len(alike) - len(told), "more failure")),
         *((4, part) for part in grid.passing(result)),
         (4, _notes(result.notes)),

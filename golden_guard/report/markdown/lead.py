@@ -9,6 +9,7 @@ from golden_guard import words
 from golden_guard.findings import Exit, Finding, Kind
 from golden_guard.report import changes, grouping
 from golden_guard.report.grouping import Failure
+from golden_guard.report.markdown import strength
 from golden_guard.report.markdown.escaping import code, prose, prose_with_code
 from golden_guard.result import Result, Run, labels
 
@@ -32,7 +33,8 @@ def _passed(result: Result) -> str:
     matches = f"the C matches the Python on {builds(result.runs)}"
     if known := {(run.twin, s.name) for run in result.runs for s in run.known_differences}:
         matches += f" apart from {words.count(len(known), 'known difference')}"
-    verdict = matches if result.runs else "the vectors are fresh"
+    other = strength.verdict(result) if result.has_measures else "the vectors are fresh"
+    verdict = matches if result.runs else other
     deeds = changes.to_review(result.diffs)
     return f"{verdict}, but ⚠️ this change {deeds}" if deeds else verdict
 
@@ -41,6 +43,9 @@ def _failed(result: Result) -> str:
     clauses = list(_failed_scenes(result))
     kinds = {f.kind for f in result.findings if f.kind is not Kind.CONFIG or f.file or f.twin}
     clauses += [title for kind, title in _TITLES.items() if kind in kinds][:1]
+    if any(f.input and f.kind is not Kind.MISSED_MUTANT for f in result.findings):
+        clauses.append("an input was found on which the two sides disagree")
+    clauses += filter(None, [strength.clause(result)])
     if not clauses and result.exit is not Exit.UNCHECKED:
         clauses.append("bad usage" if result.exit is Exit.USAGE else "the check failed")
     lost = set(result.missing)

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from golden_guard import words
 from golden_guard.findings import Finding, Kind
-from golden_guard.report import grouping
+from golden_guard.report import grouping, table
 from golden_guard.report.markdown import failures
 from golden_guard.report.markdown.escaping import block, code, prose, prose_with_code
 from golden_guard.result import Result
@@ -16,7 +16,7 @@ MOST_FINDINGS = 20
 
 def parts(result: Result) -> Iterator[str]:
     tested = {run.twin for run in result.runs}
-    told = grouping.outside_in_brief(result)
+    told = [f for f in grouping.outside_in_brief(result) if f.kind is not Kind.MISSED_MUTANT]
     yield from (_told(finding, result) for finding in told[:MOST_FINDINGS])
     yield more(len(told) - MOST_FINDINGS, "more finding")
     blocked = (f.twin for f in told if f.kind in (Kind.STALE, Kind.CONFIG))
@@ -30,10 +30,12 @@ def more(number: int, noun: str) -> str:
 
 def _told(finding: Finding, result: Result) -> str:
     place = grouping.place(finding, result)
+    headings = table.C_HEADINGS if finding.input else failures.MOVE_HEADINGS
     told = [
         f"- {f'{code(place)}: ' if place else ''}{prose(finding.message)}",
-        failures.values(failures.MOVE_HEADINGS, finding.values, finding.failed),
+        failures.values(headings, finding.values, finding.failed),
         block(finding.detail),
+        block(finding.input),
         prose_with_code(finding.hint),
     ]
     return "\n\n".join(filter(None, told))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Sequence
 
 from tree_sitter import Node
@@ -38,6 +39,7 @@ class Listing:
         self.functions: list[Function] = []
         self.sites = 1  # 0 stands for none
         self._seen: set[tuple[Source, int, int, str]] = set()
+        self._told = Counter[tuple[Source, int, str]]()
         for source in sources:
             for node in walk(source.root, past=("compound_statement", "declaration")):
                 body = node.child_by_field_name("body")
@@ -158,9 +160,15 @@ class Listing:
             key = source, start, end, re.sub(r"\s", "", whole)
             if key not in self._seen and key[3] != re.sub(r"\s", "", source.code[start:end]):
                 self._seen.add(key)
-                about = node.start_byte, node.end_byte, text, wording.change(node, text, source)
+                about = node.start_byte, node.end_byte, text, self._change(node, text)
                 self.mutants.append(Mutant(len(self.mutants) + 1, source, *about, function, site))
                 (site.mutants if site else []).append(self.mutants[-1])
+
+    def _change(self, node: Node, text: str) -> str:
+        """No two on one line read alike."""
+        change = wording.change(node, text, source := self._scope.source)
+        self._told[key := (source, node.start_point[0], change)] += 1
+        return change if self._told[key] == 1 else f"{change} (#{self._told[key]})"
 
 
 def _depth(root: Node) -> int:

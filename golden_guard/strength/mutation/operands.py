@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from tree_sitter import Node
 
 from golden_guard.strength.mutation.mutant import Swap
-from golden_guard.strength.mutation.scope import COMPARISONS, Scope
+from golden_guard.strength.mutation.scope import COMPARISONS, Scope, is_written
 from golden_guard.twin.c_arithmetic import Number
 from golden_guard.twin.c_syntax import text_of
 
@@ -56,8 +56,8 @@ def _name(node: Node, scope: Scope) -> Iterator[str]:
     name = scope.text(node)
     if variable := scope.variable(node):
         if variable.type.is_number or variable.type.depth:
-            yield from scope.siblings(node)[: 1 if _is_written(node) else MOST_SIBLINGS]
-        if variable.type.is_number and not _is_written(node):
+            yield from scope.siblings(node)[: 1 if is_written(node) else MOST_SIBLINGS]
+        if variable.type.is_number and not is_written(node):
             yield from _for_a_variable(node, scope, variable.type.is_whole)
     elif (value := scope.constant(node)) is not None:
         if float(value).is_integer():
@@ -85,15 +85,6 @@ def _counts_its_loop(node: Node) -> bool:
     test = node.parent
     is_first = test and test.child_by_field_name("left") == node
     return bool(test and is_first and test.parent and test.parent.type == "for_statement")
-
-
-def _is_written(node: Node) -> bool:
-    parent = node.parent
-    if parent is None or parent.type == "parenthesized_expression":
-        return bool(parent and _is_written(parent))
-    if parent.type == "assignment_expression":
-        return parent.child_by_field_name("left") == node
-    return parent.type in ("update_expression", "pointer_expression")
 
 
 def _one_off(name: str, node: Node) -> Iterator[str]:

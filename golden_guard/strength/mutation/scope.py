@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from tree_sitter import Node
 
 from golden_guard.strength.mutation.source import Source
-from golden_guard.strength.mutation.symbols import DOUBLE, INT, UNKNOWN, Symbols, Type
+from golden_guard.strength.mutation.symbols import DOUBLE, INT, UNKNOWN, Symbols, Type, is_const
 from golden_guard.twin.c_arithmetic import Number, evaluate
 from golden_guard.twin.c_syntax import name_in, text_of, walk
 
@@ -25,6 +25,7 @@ _SCOPES = ("compound_statement", "for_statement", "for_range_loop", "function_de
 class Variable:
     name: str
     type: Type
+    is_const: bool
     start: int
     end: int
     ready: int  # from where on it has been given a value, going by the text alone
@@ -54,6 +55,9 @@ class Scope:
             return []
         seen = [v for v in self._variables if v.ready <= node.start_byte < v.end]
         alike = [v for v in seen if v.type == own.type and v.name != own.name]
+        # What is not const may be written to, or handed to a function that does so.
+        may_change = not own.is_const and (own.type.depth or is_written(node))
+        alike = [v for v in alike if not (may_change and v.is_const)]
         return [v.name for v in sorted(alike, key=lambda v: abs(v.start - own.start))]
 
     def constant(self, node: Node) -> Number | None:
@@ -113,7 +117,18 @@ class Scope:
         if declaration.type == "declaration" and declarator.type == "identifier":
             ends = (n.end_byte for n in self._assigned if text_of(n, "left") == name)
             ready = next((end for end in ends if end > ready), owner.end_byte)
-        return Variable(name, declared, declarator.start_byte, owner.end_byte, ready)
+        return Variable(
+            name, declared, is_const(declaration), declarator.start_byte, owner.end_byte, ready
+        )
+
+
+def is_written(node: Node) -> bool:
+    parent = node.parent
+    if parent is None or parent.type == "parenthesized_expression":
+        return bool(parent and is_written(parent))
+    if parent.type == "assignment_expression":
+        return parent.child_by_field_name("left") == node
+    return parent.type in ("update_expression", "pointer_expression")
 
 
 def _common(a: Type, b: Type) -> Type:

@@ -11,6 +11,7 @@ LONGEST = 64  # of each side
 _AROUND = 12  # what is kept of an unchanged end, where a side is longer
 
 _LEAVES = ("identifier", "number_literal", "field_expression")
+_WHOLES = ("subscript_expression", "init_declarator")
 _LISTS = ("argument_list", "subscript_argument_list", "parenthesized_expression")
 
 
@@ -38,6 +39,8 @@ def _context(node: Node) -> Node:
     ):
         return node
     while parent.type in _LISTS and parent.parent and parent.parent.type.endswith("_expression"):
+        parent = parent.parent
+    while parent.type.startswith("subscript") and parent.parent and parent.parent.type in _WHOLES:
         parent = parent.parent
     return node if parent.type.endswith("_statement") else parent
 

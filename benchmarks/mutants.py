@@ -1,0 +1,59 @@
+"""The whole of `prove` beside universalmutator, on the IMU example's C and scenes, in one run.
+
+universalmutator gets the cheapest test there is: an exported harness, built beforehand, so that
+each mutant costs one compile, a link and a run.
+"""
+
+import json
+import os
+import shutil
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+ROUNDS = 9  # of `prove`, each with an empty cache
+EXAMPLE = Path(__file__).parents[1] / "examples" / "imu"
+BIN = Path(sys.executable).parent
+
+
+def seconds(folder: Path, *command: str | Path, codes: tuple[int, ...] = (0,)) -> float:
+    with tempfile.TemporaryDirectory() as cache:
+        variables, start = {**os.environ, "XDG_CACHE_HOME": cache}, time.perf_counter()
+        done = subprocess.run(command, cwd=folder, env=variables, capture_output=True, text=True)
+        if done.returncode not in codes:
+            sys.exit(f"{command} failed:\n{done.stdout}{done.stderr}")
+        return time.perf_counter() - start
+
+
+def ours(project: Path) -> tuple[int, float]:
+    command = BIN / "golden-guard", "prove", "--cc", "gcc", "--json", "result.json"
+    times = [seconds(project, *command, codes=(0, 1)) for _ in range(ROUNDS)]
+    mutants = json.loads((project / "result.json").read_text())["mutants"]
+    return mutants["total"], statistics.median(times)
+
+
+def theirs(project: Path) -> tuple[int, float]:
+    seconds(project, BIN / "golden-guard", "export", "out")
+    folder = project / "out" / "src"
+    seconds(folder, "sh", "-c", "gcc -O2 -iquote . -c ../harness/*.c && mkdir mutants")
+    # In 1.14.1 the MUTANT placeholder crashes, so each mutant is put in the file's place.
+    check = "gcc -w -fsyntax-only features.c"
+    spent = seconds(folder, BIN / "mutate", "features.c", "--cmd", check, "--mutantDir", "mutants")
+    test = "gcc -w features.c gg_*.o -lm -o golden_test && ./golden_test"
+    seconds(folder, "sh", "-c", test)
+    options = "--mutantDir", "mutants", "--timeout", "1"
+    spent += seconds(folder, BIN / "analyze_mutants", "features.c", test, *options)
+    judged = ((folder / name).read_text().split() for name in ("killed.txt", "notkilled.txt"))
+    return sum(map(len, judged)), spent
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as scratch:
+        shutil.copytree(EXAMPLE, project := Path(scratch, "imu"))
+        (mutants, spent), (their_mutants, their_time) = ours(project), theirs(project)
+    ratio = (mutants / spent) / (their_mutants / their_time)
+    print(f"prove: {mutants} mutants; universalmutator: {their_mutants}")
+    print(f"prove handles {ratio:.0f} times as many a second")

@@ -1,0 +1,53 @@
+"""`calibrate`: rounding noise, the tolerance and the smallest real mistake, side by side."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from golden_guard.findings import Kind
+from golden_guard.native import bits, toolchain
+from golden_guard.native.protocol import Reading, Transcript
+from golden_guard.operations import studies, test
+from golden_guard.operations.subject import Subject
+from golden_guard.result import Result, merge
+from golden_guard.strength.calibration import measuring
+from golden_guard.strength.calibration.measuring import Outputs
+from golden_guard.twin.dtypes import Array
+from golden_guard.vectors.model import Golden, Vectors
+
+
+def calibrate(configs: Sequence[Path], compilers: Sequence[str]) -> Result:
+    def work(subject: Subject) -> Result:
+        c = subject.c
+        names = toolchain.chosen(compilers, c.toolchains)
+        heard = test.heard(subject, [toolchain.find(n, c.toolchains, c.folder) for n in names])
+        tested = merge((result for result, _ in heard), toolchain.leg_name(names))
+        # A tolerance that is too tight is just what the user may have come about.
+        if any(f.kind is not Kind.MISMATCH for f in tested.findings):
+            return tested
+        builds = {result.runs[0].label: _outputs(runs, subject.vectors) for result, runs in heard}
+        with studies.opened(subject, studies.on_this_computer(subject, names)) as study:
+            calibration = measuring.calibrate(study, builds, with_mutants=not tested.findings)
+        return replace(
+            tested, runs=tested.runs if tested.findings else (), calibrations=(calibration,)
+        )
+
+    return studies.each(configs, work)
+
+
+def _outputs(transcripts: Sequence[Transcript], vectors: Vectors) -> Outputs:
+    """Of each scene in a process of its own, which comes first."""
+    readings = {r.scene: r for run in reversed(transcripts) for r in run.readings}
+    numbers = (n for n, scene in enumerate(vectors.scenes) if measuring.measured(scene))
+    return [_of_scene(readings[number], vectors.scenes[number], vectors) for number in numbers]
+
+
+def _of_scene(reading: Reading, scene: Golden, vectors: Vectors) -> dict[str, Array]:
+    outputs = {}
+    for number, output in enumerate(vectors.interface.outputs):
+        got = bits.from_bytes(reading.outputs.get(number, b""), scene.expected[output.name])
+        assert got is not None  # else the run would have had more than a mismatch
+        outputs[output.name] = got
+    return outputs

@@ -1,0 +1,1 @@
+"""Rounding noise, the tolerance and the smallest mistake, side by side."""
