@@ -15,6 +15,7 @@
 
 #include "gg_rig.h"
 
+#define TICKS 8 /* of a timer, in a time limit */
 #define MOAT (1l << 16) /* a whole number of pages on any machine */
 
 unsigned long gg_site, gg_mutant;
@@ -52,26 +53,28 @@ void gg_hang(void)
     _exit(0);
 }
 
-/* A timer costs nothing for each play: one that it finds twice running has had all its time. */
+/* A timer costs nothing for each play: one that it keeps finding has had all its time. */
 static void on_timer(int number)
 {
-    static size_t seen[2];
-    size_t *last = &seen[number == SIGALRM];
-    if (*last == current + 1) {
+    static size_t seen[2], times[2];
+    const int timer = number == SIGALRM;
+    times[timer] = seen[timer] == current ? times[timer] + 1 : 1;
+    seen[timer] = current;
+    if (times[timer] > TICKS) {
         gg_hang();
     }
-    *last = current + 1;
 }
 
 static void start_timer(int which, int number, long milliseconds)
 {
+    const long tick = milliseconds / TICKS + 1;
     struct sigaction action = {0};
-    struct itimerval timer = {{0, 0}, {0, 1}};
+    struct itimerval timer;
     action.sa_handler = on_timer;
     action.sa_flags = SA_RESTART;
     sigaction(number, &action, 0);
-    timer.it_interval.tv_sec = milliseconds / 1000;
-    timer.it_interval.tv_usec = milliseconds % 1000 * 1000;
+    timer.it_interval.tv_sec = tick / 1000;
+    timer.it_interval.tv_usec = tick % 1000 * 1000;
     timer.it_value = timer.it_interval;
     setitimer(which, &timer, 0);
 }

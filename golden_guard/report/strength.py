@@ -57,7 +57,8 @@ def remarks(proof: Proof) -> Iterator[str]:
         yield f"Never called, so not mutated: {words.listed(proof.uncalled)}."
     spare = [name for name in proof.scenes if name not in proof.needed]
     if spare and proof.is_whole:
-        yield f"Each of these scenes catches nothing that others do not: {words.listed(spare, most=8)}."
+        names = words.listed(spare, most=8)
+        yield f"Each of these scenes catches nothing that others do not: {names}."
     if doubtful := sum(survivor.is_doubtful for survivor in proof.survivors):
         yield (
             f"{words.count(doubtful, 'mutant')} went past the tolerance only in a way that no scene"

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import time
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -22,9 +23,11 @@ from golden_guard.twin.closeness import peak
 from golden_guard.twin.dtypes import Array
 from golden_guard.vectors.model import Golden, Vectors
 
+CLEARLY = 3  # times the tolerance: a narrower failure might be lost on another machine
 SECONDS_TO_SHRINK = 5  # each cause
 
 _OUT_OF_RANGE = "If the firmware never gets such an input, declare the input's `range`."
+_NARROW = "That is only just past the tolerance: the C may pile up rounding, as in a long sum."
 _UNSTEADY = "the C fails on an input after other inputs, and passes it in a new process."
 
 
@@ -34,6 +37,7 @@ class _Failure:
     names: frozenset[str]  # of what is wrong
     got: dict[str, Array] | None  # None: it is more than values that differ
     case: Golden
+    excess: float = math.inf
 
 
 @dataclass
@@ -96,7 +100,7 @@ class Hunter:
             case = self._oracle.golden(step)
             last = case and self._alone(case, self._rig.c.spec.timeout)
             if last and last.finding.kind is kind:
-                hint = f"{last.finding.hint} {_OUT_OF_RANGE}".strip()
+                hint = last.finding.hint or (_NARROW if last.excess < CLEARLY else _OUT_OF_RANGE)
                 finding = replace(last.finding, hint=hint, input=step.body)
                 self._add(Cause(finding, last.names | new, self._traits(last.case), step))
                 return True
@@ -107,8 +111,11 @@ class Hunter:
 
     def _add(self, new: Cause) -> None:
         for old in (cause for cause in self.causes if cause.finding.kind is new.finding.kind):
-            if old.traits <= new.traits and old.names & new.names:
+            is_simpler = old.sketch and new.traits < old.traits
+            if old.names & new.names and (is_simpler or old.traits <= new.traits):
                 old.names |= new.names
+                if is_simpler:
+                    old.finding, old.traits, old.sketch = new.finding, new.traits, new.sketch
                 return
         self.causes.append(new)
 
@@ -116,11 +123,11 @@ class Hunter:
         kind, end = failure.finding.kind, time.monotonic() + SECONDS_TO_SHRINK
 
         def choose(offers: dict[int, list[Sketch]]) -> dict[int, Sketch]:
-            for start in range(0, len(offers[0]) if time.monotonic() < end else 0, 8):
-                cases = self._answered(offers[0][start : start + 8])
-                for offer, its in self._failures(cases, enough=kind is Kind.TIMEOUT)[1]:
-                    if its.finding.kind is kind and its.names & names and self._is_real(its):
-                        return {0: offer}
+            cases = self._answered(offers[0] if time.monotonic() < end else [])
+            for offer, its in self._failures(cases, enough=kind is Kind.TIMEOUT)[1]:
+                is_alike = its.finding.kind is kind and its.names & names
+                if is_alike and its.excess >= min(failure.excess, CLEARLY) and self._is_real(its):
+                    return {0: offer}
             return {}
 
         return shrinking.shrunk({0: sketch}, self._domain, choose)[0]
@@ -169,7 +176,7 @@ class Hunter:
             places = np.argwhere(verdict.samples[output.name].wrong)
             names |= {output.names[p[-1]] if output.names else output.name for p in places}
         got = {name: sample.got for name, sample in verdict.samples.items()} if is_plain else None
-        return _Failure(finding, frozenset(names or [""]), got, case)
+        return _Failure(finding, frozenset(names or [""]), got, case, played.excess[number])
 
     def _traits(self, case: Golden) -> frozenset[str]:
         traits = set()

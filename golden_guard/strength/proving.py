@@ -75,7 +75,7 @@ def prove(study: Study, shard: Shard, inputs: int | None) -> Proved:
         _fingerprint(every, study.vectors_id),
         (shard.number,),
         shard.of,
-        tuple(shown(source.path) for source in study.targets),
+        tuple(dict.fromkeys(shown(mutant.source.path) for mutant in every)),
         len(mutants) - len(survivors),
         tuple(_survivor(m, m in shown_by, rows.get(m), waivers.reasons.get(m)) for m in survivors),
         len(called) - len(mutants),

@@ -13,17 +13,17 @@ from golden_guard import progress
 from golden_guard.native import rig
 from golden_guard.native.deck import Deck
 from golden_guard.strength.bench import Bench, Course
-from golden_guard.strength.hunting import Hunter
+from golden_guard.strength.hunting import CLEARLY, Hunter
 from golden_guard.strength.mutation.mutant import Mutant
 from golden_guard.strength.pool import Pool
 from golden_guard.strength.search import shrinking
 from golden_guard.strength.search.domain import Domain
 from golden_guard.strength.search.oracle import Oracle
-from golden_guard.strength.search.sketch import Sketch, is_missing
+from golden_guard.strength.search.sketch import Sketch, Wave, is_missing
 from golden_guard.twin.closeness import peak
 from golden_guard.twin.dtypes import Array
 
-CLEARLY = 3  # times the tolerance: a narrower catch might be lost on another machine
+_MOST_WIDENED = 8  # witnesses that are tried at full scale
 _STRIKES = 3  # a mutant that reads stray memory may never fail the same way twice
 
 
@@ -60,6 +60,7 @@ class Finder:
             found = self._cover(sketches, list(mutants), table.copy())
             shown = {mutant for witness in found for mutant in witness.mutants}
             self._shrink(found := _fewest(found), dict(zip(mutants, table.max(1), strict=True)))
+            self._widen_one(found)
         for sketch in (sketch for sketch in sketches if sketch in self._disputed):
             hit = compress(mutants, table[:, sketches.index(sketch)] > 1)
             if new := [mutant for mutant in hit if mutant not in shown]:
@@ -104,7 +105,7 @@ class Finder:
 
         def choose(offers: dict[int, list[Sketch]]) -> dict[int, Sketch]:
             offers = {
-                key: [s for s in some if self._loudness(s) >= self._loudness(starts[key])]
+                key: [s for s in some if self._loudness(s) >= quietest[key]]
                 for key, some in offers.items()
             }
             if not any(offers.values()):
@@ -126,17 +127,33 @@ class Finder:
             return {key: pool.sketches[first[0]] for key, first in firsts.items() if first}
 
         starts = {key: witness.sketch for key, witness in enumerate(found)}
+        ordinary = self._domain.spans[self._domain.main.name].levels()["usual"]
+        # A scene that is all but silent would catch little else.
+        quietest = {key: min(self._loudness(s), ordinary / 20) for key, s in starts.items()}
         for key, steps in shrinking.shrunk(starts, self._domain, choose).items():
             mutants = found[key].mutants
             sound = (step for step in steps[:0:-1] if self._shown_by(step, mutants) == mutants)
             found[key].sketch = next(sound, steps[0])
 
-    def _loudness(self, sketch: Sketch) -> float:
-        """Up to an ordinary level. A scene that is all but silent would catch little else."""
+    def _widen_one(self, found: list[Witness]) -> None:
+        """A swing from rail to rail is as simple as any, and shows overflows that no mutant has."""
         port = self._domain.main
-        values, span = sketch.inputs[port.name], self._domain.spans[port.name]
-        loudest = float(peak(values[~is_missing(values, port)].astype(np.float64)))
-        return min(loudest, span.levels()["usual"] / 20)
+        span = self._domain.spans[port.name]
+        for witness in found[:_MOST_WIDENED] if port.shape and not span.is_open else ():
+            sizes, waves = witness.sketch.sizes, witness.sketch.waves
+            old = waves[port.name]
+            gaps = tuple(edit for edit in old.edits if edit.to is None)
+            if old.kind == "constant" and gaps == old.edits:
+                continue  # it is simpler as it is
+            wave = Wave("alternate", (span.high, span.low), 0, gaps, self._domain.time_axis(port))
+            wide = self._domain.sketch(sizes, {**waves, port.name: wave})
+            if wide and self._shown_by(wide, witness.mutants) == witness.mutants:
+                witness.sketch = wide
+                return
+
+    def _loudness(self, sketch: Sketch) -> float:
+        values = sketch.inputs[(port := self._domain.main).name]
+        return float(peak(values[~is_missing(values, port)].astype(np.float64)))
 
 
 def _fewest(found: list[Witness]) -> list[Witness]:

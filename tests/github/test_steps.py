@@ -14,7 +14,7 @@ from golden_guard.report import json_result
 from tests.support.fake_github import HEAD, pull_request
 from tests.support.project import Project
 from tests.support.results import GREEN, red
-from tests.support.twins import write_doubler, write_twice
+from tests.support.twins import write_clipper, write_doubler, write_twice
 
 SECTION = "What this change does to the golden vectors"
 
@@ -388,3 +388,23 @@ def test_a_run_that_no_open_pull_request_is_at_writes_nothing(for_a_fork, github
 def test_markdown_in_a_forks_artifact_is_not_posted(for_a_fork, github):
     assert for_a_fork("### ✅ @everyone", after()).code == Exit.UNCHECKED
     assert "everyone" not in github.comments[0]["body"]
+
+
+@pytest.mark.parametrize(
+    ("scenes", "prove", "code", "line"),
+    [
+        ([-7, 30], "true", Exit.WRONG, "- ❌ **prove**, `golden-guard.yaml` on "),
+        ([-7, 100, 101, 3000], "true", Exit.OK, "- ✅ **prove**, `golden-guard.yaml` on "),
+        ([-7, 100, 101, 3000], "2/3", Exit.OK, " mutants in shard 2 of 3: "),
+        ([-7, 30], "false", Exit.OK, "the C matches the Python"),
+        ([-7, 30], "4/3", Exit.USAGE, "must be true, false or a shard such as 2/4"),
+    ],
+)
+def test_prove_is_run_on_request_and_gets_a_line(project, step, github, scenes, prove, code, line):
+    write_clipper(project, scenes)
+    project.commit()
+    done = step(prove=prove, comment="always")
+    assert (done.code, line in done.summary) == (code, True), done.summary
+    if code == Exit.WRONG:
+        assert line in github.comments[0]["body"]
+        assert "file=twin.c,line=2" in dict(done.annotations)

@@ -1,5 +1,7 @@
 """Small twins for tests to start from."""
 
+import re
+
 
 def write_doubler(project, folder="."):
     project.write(
@@ -150,3 +152,36 @@ def write_with_every_source(project):
                 return [float(cell) for cell in file.read().split(",")]
         ''',
     )
+
+
+def write_scalar(project, c, python, scenes, x="int16", y="int32", more=""):
+    """A twin of `f(x)`, given the C, the Python's expression, and the x of each scene."""
+    project.write(
+        "golden-guard.yaml",
+        f"""
+        reference: twin.py:f
+        inputs:
+          x: {{dtype: {x}}}
+        outputs:
+          y: {{dtype: {y}}}
+        c:
+          sources: [twin.c]
+          headers: [twin.h]
+          call: y = f(x);
+        scenes: [scenes.yaml]
+        """,
+    )
+    project.append("golden-guard.yaml", more)
+    project.write("twin.py", f"import numpy as np\n\ndef f(x):\n    return {python}\n")
+    project.write("twin.c", c)
+    head = re.search(r"\w+ f\(.*?\)", c)
+    project.write("twin.h", f"{head[0] if head else 'int f(int x)'};\n")
+    lines = (f"- {{name: s{n}, catches: it, inputs: {{x: {v}}}}}\n" for n, v in enumerate(scenes))
+    project.write("scenes.yaml", "".join(lines))
+    project.freeze()
+
+
+def write_clipper(project, scenes=(-7, 30), **options):
+    """Its scenes never get to the limit."""
+    c = "int f(int x) {\n    if (x > 100)\n        return 100;\n    return x;\n}\n"
+    write_scalar(project, c, "min(x, 100)", scenes, **options)

@@ -14,7 +14,10 @@ from golden_guard.twin.c_syntax import text_of
 
 MOST_SIBLINGS = 2
 
-_NEEDS_NO_BRACKETS = ("subscript_expression", "subscript_argument_list", "init_declarator")
+_NEEDS_NO_BRACKETS = (
+    *("subscript_expression", "subscript_argument_list", "init_declarator"),
+    *("parenthesized_expression", "condition_clause", "argument_list", "return_statement"),
+)
 
 
 def swaps(node: Node, scope: Scope) -> Iterator[Swap]:
@@ -77,7 +80,7 @@ def _for_a_variable(node: Node, scope: Scope, is_whole: bool) -> Iterator[str]:
     if node.parent and node.parent.type.startswith("subscript"):
         yield "0"
     else:  # the room that there is, for how much of it is used
-        yield from scope.symbols.lengths[:MOST_SIBLINGS]
+        yield from scope.lengths[:MOST_SIBLINGS]
 
 
 def _counts_its_loop(node: Node) -> bool:

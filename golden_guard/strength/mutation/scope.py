@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from dataclasses import dataclass
+from functools import cached_property
 
 from tree_sitter import Node
 
@@ -43,6 +44,14 @@ class Scope:
             if declaration.type in ("declaration", "parameter_declaration")
             for declarator in declaration.children_by_field_name("declarator")
         ]
+
+    @cached_property
+    def lengths(self) -> list[str]:
+        """Constants that are the length of an array: this function's own, then the largest."""
+        by_size = sorted(self.symbols.lengths, key=lambda name: -(self.symbols.constant(name) or 0))
+        own = {self.text(node) for node in self.nodes if node.type == "identifier"}
+        in_file = [name for name in by_size if name in self.source.code]
+        return list(dict.fromkeys([*[name for name in by_size if name in own][:1], *in_file]))
 
     def variable(self, node: Node) -> Variable | None:
         name, at = self.text(node), node.start_byte

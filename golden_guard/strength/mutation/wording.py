@@ -42,7 +42,9 @@ def _context(node: Node) -> Node:
         parent = parent.parent
     while parent.type.startswith("subscript") and parent.parent and parent.parent.type in _WHOLES:
         parent = parent.parent
-    return node if parent.type.endswith("_statement") else parent
+    return (
+        node if parent.type.endswith(("_statement", "_clause")) or parent.type in _LISTS else parent
+    )
 
 
 def _differing(old: str, new: str) -> tuple[str, str]:

@@ -22,6 +22,7 @@ ROUNDINGS = 8  # by which each input is nudged, at the most
 DRAWS = 4
 MARGIN = 4  # a difference of up to so many times the reference's own movement is rounding
 
+_MOST_SPREAD = 4  # times the tolerance, that one value's movement excuses in the others
 _SLIGHT = 1e-7  # of a nudge
 
 Movement = Mapping[str, Array]  # by output
@@ -74,7 +75,11 @@ class Oracle:
         for output in map(case.terms.applied_to, self.interface.outputs):
             expected, room = case.expected[output.name], moved[output.name]
             rule, error = output.rule(expected), gap(got[output.name], expected)
-            room = room * (MARGIN if is_float(output.dtype) else 1)
+            if is_float(output.dtype):
+                # A nudge is white noise, and the C's rounding may fall on other values.
+                allowed = rule.allowed(expected)
+                shares = np.divide(room, allowed, out=np.zeros(room.shape), where=allowed > 0)
+                room = MARGIN * np.maximum(room, allowed * min(shares.max(initial=0), _MOST_SPREAD))
             if not np.all(rule.accepts(got[output.name], expected) | (error <= room)):
                 return False
             is_noisy = rule.noise and rule.noise.is_exceeded(got[output.name], expected)

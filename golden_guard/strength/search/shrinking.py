@@ -6,6 +6,8 @@ import math
 from bisect import bisect_left
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from functools import lru_cache
+from itertools import islice
 from typing import TypeVar
 
 import numpy as np
@@ -16,7 +18,8 @@ from golden_guard.strength.search.sketch import ALL, Edit, Sketch, Stretch, Wave
 from golden_guard.twin.dtypes import Array, Number, is_float
 from golden_guard.twin.interface import Input, Lengths
 
-MOST_STEPS = 60
+ROUNDS = 40
+_AT_ONCE = 10  # offers for each input, in one round
 
 _K = TypeVar("_K")
 _Cost = tuple[float, ...]
@@ -33,14 +36,16 @@ def shrunk(
     """Each step of each, from the start. `choose` gives the first that will do of each list."""
     steps = {key: [sketch] for key, sketch in starts.items()}
     tried: dict[_K, set[object]] = {key: set() for key in starts}
-    moving = dict(starts)
-    for _ in range(MOST_STEPS):
-        offers = {key: _simpler(sketch, domain, tried[key]) for key, sketch in moving.items()}
-        moving = dict(choose(offers)) if any(offers.values()) else {}
-        for key, sketch in moving.items():
-            steps[key].append(sketch)
-            refused = offers[key][: offers[key].index(sketch)]
+    waiting = {key: _simpler(sketch, domain, tried[key]) for key, sketch in starts.items()}
+    for _ in range(ROUNDS):
+        offers = {key: some for key in waiting if (some := list(islice(waiting[key], _AT_ONCE)))}
+        chosen = choose(offers) if offers else {}
+        for key, some in offers.items():
+            refused = some[: some.index(chosen[key])] if key in chosen else some
             tried[key].update(_identity((other.sizes, other.waves)) for other in refused)
+        for key, sketch in chosen.items():
+            steps[key].append(sketch)
+            waiting[key] = _simpler(sketch, domain, tried[key])
     return steps
 
 
@@ -56,7 +61,7 @@ def cost(sizes: Lengths, waves: Mapping[str, Wave]) -> _Cost:
     )
 
 
-def _simpler(sketch: Sketch, domain: Domain, tried: set[object]) -> list[Sketch]:
+def _simpler(sketch: Sketch, domain: Domain, tried: set[object]) -> Iterator[Sketch]:
     plans = list(_smaller(sketch, domain))
     for port in (port for port in sketch.ports if port.name in sketch.waves):
         waves = _plainer(sketch.waves[port.name], port, sketch.inputs[port.name], domain)
@@ -64,7 +69,7 @@ def _simpler(sketch: Sketch, domain: Domain, tried: set[object]) -> list[Sketch]
     new = {key: plan for plan in plans if (key := _identity(plan)) not in tried}
     now, costs = cost(sketch.sizes, sketch.waves), {key: cost(*plan) for key, plan in new.items()}
     cheaper = sorted((key for key in new if costs[key] < now), key=costs.__getitem__)
-    return list(filter(None, (domain.sketch(*new[key]) for key in cheaper)))
+    return filter(None, (domain.sketch(*new[key]) for key in cheaper))
 
 
 def _identity(plan: _Plan) -> object:
@@ -118,6 +123,7 @@ def _plainer(wave: Wave, port: Input, values: Array, domain: Domain) -> Iterator
     ends = tuple(map(_plain, (valid.min(), valid.max()))) if valid.size else (span.low, span.high)
     for level in (*ends, 0, 1, 1000, wave.numbers[0]):
         yield replace(wave, kind="constant", numbers=(level,), variant=0)
+        yield Wave("constant", (level,))
     for pair in (ends, ends[::-1]) if port.shape else ():
         plain = replace(wave, kind="constant", numbers=pair[:1], variant=0)
         yield from (replace(plain, kind=kind, numbers=pair) for kind in ("alternate", "ramp"))
@@ -162,6 +168,7 @@ def _rank(wave: Wave) -> int:
     return len(_RANKS) if is_long else _RANKS.index(wave.kind)
 
 
+@lru_cache(maxsize=4096)
 def _awkwardness(value: Number) -> float:
     """Mostly its digits, then how far it is from 1, and its sign."""
     if not value or not math.isfinite(value):

@@ -1,0 +1,129 @@
+"""What `hunt` finds. The stream of inputs is always the same, so tests bound it by count."""
+
+from itertools import islice
+
+import pytest
+
+from golden_guard.findings import Exit
+from golden_guard.strength.search import invention
+from tests.support.imu_bugs import BUGS
+from tests.support.project import kinds
+from tests.support.twins import set_c, write_clipper, write_peaks, write_scalar, write_twice
+
+FLOATS = {"x": "float32, as: float64", "y": "float32, tolerance: {abs: 1e-4}"}
+
+
+@pytest.fixture
+def hunt(project, monkeypatch):
+    stream = invention.sketches
+
+    def run(*options, inputs=150):
+        monkeypatch.setattr(invention, "sketches", lambda domain: islice(stream(domain), inputs))
+        return project.result("hunt", "--seconds", "300", *options)
+
+    return run
+
+
+def test_right_c_passes_and_the_inputs_are_counted(imu):
+    result = imu.result("hunt", "--seconds", "0.3", "--name", "nightly")
+    assert (result["exit"], result["hunts"][0]["inputs"] > 0) == (Exit.OK, True)
+    imu.ok("report", "../result.json", "--markdown", "comment.md")
+    assert "✅ golden-guard: no difference in " in imu.read("comment.md")
+
+
+@pytest.mark.parametrize("bug", BUGS)
+def test_a_bug_that_the_scenes_let_through_is_found_once_and_saved(imu, hunt, bug):
+    right = imu.read("features.c")
+    imu.edit("features.c", *BUGS[bug])
+    (finding,) = hunt("--save", "scenes.yaml")["findings"]
+    assert (finding["kind"], finding["reproduce"]) == ("mismatch", "golden-guard hunt")
+    assert len(finding["input"]) < 130
+    imu.ok("update")
+    (failed,) = imu.result("test")["failed_scenes"]
+    assert not failed.startswith("imu/")
+    imu.write("features.c", right)
+    imu.ok("test")
+
+
+def test_two_causes_give_two_scenes(imu, hunt):
+    imu.edit("features.c", *BUGS["an unsigned overflow at full scale"])
+    imu.edit("features.c", *BUGS["one valid reading"])
+    assert sorted("missing" in f["input"] for f in hunt(inputs=300)["findings"]) == [False, True]
+
+
+def test_a_free_length_shrinks_to_a_short_literal(project, hunt):
+    write_peaks(project)
+    project.ok("update")
+    project.edit("peaks.c", "sum += x[i];", "sum += i == 1 && x[0] > 900 ? 0 : x[i];")
+    (finding,) = hunt()["findings"]
+    assert finding["input"].startswith("sizes: {n: 2}\ninputs:\n  x: 1000\n")
+
+
+@pytest.mark.parametrize(
+    ("code", "kind", "message"),
+    [
+        ("abort();", "crash", "the C was killed by SIGABRT on this input."),
+        ('{ puts("oops"); exit(0); }', "crash", "the C exited with status 0 on this input."),
+        ("y[4] = 1;", "memory", "the C wrote to y[4], past the end."),
+        ("((float *)x)[2] = 7;", "memory", "the C changed its input x[2]."),
+        ("for (volatile int k = 1; k;) {}", "timeout", "the C did not finish in 0.1 s."),
+    ],
+)
+def test_what_is_worse_than_a_wrong_value_is_found_and_shrunk(doubler, hunt, code, kind, message):
+    doubler.freeze()
+    set_c(doubler, f"timeout: {0.1 if kind == 'timeout' else 10}")
+    write_twice(doubler, f"if (x[0] < -900) {code}")
+    (finding,) = hunt(inputs=30)["findings"]
+    assert (finding["kind"], finding["message"]) == (kind, message)
+    assert finding["input"] == "inputs:\n  x: -1000"
+    assert finding["detail"] == "oops" * ("oops" in code)
+
+
+def test_a_failure_that_needs_earlier_inputs_is_told_as_state(project, hunt):
+    write_scalar(project, "int f(int x) { static int n; return x + (++n > 20); }", "x", [1])
+    assert kinds(hunt()) == ["state"]
+
+
+def test_an_ill_conditioned_input_is_told_from_a_real_difference(project, hunt):
+    c = "#include <math.h>\nfloat f(float x) { return sinf(x * 1.1f); }"
+    write_scalar(project, c, "np.sin(x * 1.1)", [1], **FLOATS)
+    result = hunt()
+    assert (result["exit"], result["hunts"][0]["ill_conditioned"] > 10) == (Exit.OK, True)
+    project.edit("twin.c", "1.1f", "(x > 50 ? 1.101f : 1.1f)")
+    assert kinds(hunt()) == ["mismatch"]
+
+
+def test_a_jump_at_the_very_input_is_no_excuse(project, hunt):
+    write_scalar(project, "float f(float x) { return x >= 0.5f; }", "float(x > 0.5)", [1], **FLOATS)
+    assert [finding["input"] for finding in hunt()["findings"]] == ["inputs:\n  x: 0.5"]
+
+
+def test_a_twin_of_doubles_gets_no_excuse_for_a_float(project, hunt):
+    options = {"x": "float64", "y": "float64, tolerance: {rel: 1e-12}"}
+    write_scalar(project, "double f(double x) { return (float)x; }", "x", [1], **options)
+    assert kinds(hunt()) == ["mismatch"]
+
+
+def test_a_known_difference_is_not_found_again(project, hunt):
+    write_clipper(project, [5, 300])
+    project.edit("twin.c", "return 100", "return 99")
+    project.edit("scenes.yaml", "s1, ", "s1, known_difference: to be fixed, ")
+    project.ok("update", "--reason", "known")
+    result = hunt()
+    assert (result["exit"], result["hunts"][0]["known"] > 10) == (Exit.OK, True)
+
+
+def test_inputs_that_the_reference_rejects_are_counted_and_all_of_them_is_no_pass(project, hunt):
+    write_scalar(project, "int f(int x) { return x; }", "x + int(np.sqrt(x) * 0)", [777])
+    summary = hunt()["hunts"][0]
+    assert (summary["inputs"] + summary["unanswered"], summary["unanswered"] > 20) == (150, True)
+    assert "ValueError" in summary["excuse"]
+    project.edit("twin.py", "np.sqrt(x)", "np.sqrt(-abs(x - 777))")
+    project.ok("update")
+    assert kinds(hunt(inputs=20)) == ["could_not_check"]
+
+
+@pytest.mark.parametrize("seconds", ["0", "-1", "nan", "86401"])
+def test_the_time_must_be_one(project, seconds):
+    run = project.run("hunt", "--seconds", seconds)
+    assert (run.code, "--seconds" in run.out) == (Exit.USAGE, True)
