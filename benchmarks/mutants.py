@@ -14,25 +14,28 @@ import tempfile
 import time
 from pathlib import Path
 
-ROUNDS = 9  # of `prove`, each with an empty cache
+ROUNDS = 9  # of `prove`
 EXAMPLE = Path(__file__).parents[1] / "examples" / "imu"
 BIN = Path(sys.executable).parent
 
 
 def seconds(folder: Path, *command: str | Path, codes: tuple[int, ...] = (0,)) -> float:
-    with tempfile.TemporaryDirectory() as cache:
-        variables, start = {**os.environ, "XDG_CACHE_HOME": cache}, time.perf_counter()
-        done = subprocess.run(command, cwd=folder, env=variables, capture_output=True, text=True)
-        if done.returncode not in codes:
-            sys.exit(f"{command} failed:\n{done.stdout}{done.stderr}")
-        return time.perf_counter() - start
+    start = time.perf_counter()
+    done = subprocess.run(command, cwd=folder, capture_output=True, text=True)
+    if done.returncode not in codes:
+        sys.exit(f"{command} failed:\n{done.stdout}{done.stderr}")
+    return time.perf_counter() - start
 
 
-def ours(project: Path) -> tuple[int, float]:
+def ours(project: Path) -> tuple[int, float, float]:
+    """The mutants, and the time with an empty build cache and with the harness in it."""
     command = BIN / "golden-guard", "prove", "--cc", "gcc", "--json", "result.json"
-    times = [seconds(project, *command, codes=(0, 1)) for _ in range(ROUNDS)]
-    mutants = json.loads((project / "result.json").read_text())["mutants"]
-    return mutants["total"], statistics.median(times)
+    rounds = []
+    for number in range(ROUNDS):
+        os.environ["XDG_CACHE_HOME"] = str(project.with_name(f"cache{number}"))
+        rounds.append([seconds(project, *command, codes=(0, 1)) for _ in ("cold", "warm")])
+    cold, warm = map(statistics.median, zip(*rounds, strict=True))
+    return json.loads((project / "result.json").read_text())["mutants"]["total"], cold, warm
 
 
 def theirs(project: Path) -> tuple[int, float]:
@@ -53,7 +56,8 @@ def theirs(project: Path) -> tuple[int, float]:
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
         shutil.copytree(EXAMPLE, project := Path(scratch, "imu"))
-        (mutants, spent), (their_mutants, their_time) = ours(project), theirs(project)
-    ratio = (mutants / spent) / (their_mutants / their_time)
+        (mutants, cold, warm), (their_mutants, their_time) = ours(project), theirs(project)
     print(f"prove: {mutants} mutants; universalmutator: {their_mutants}")
-    print(f"prove handles {ratio:.0f} times as many a second")
+    for name, spent in (("an empty cache", cold), ("the harness built", warm)):
+        ratio = (mutants / spent) / (their_mutants / their_time)
+        print(f"with {name}, prove handles {ratio:.0f} times as many a second")

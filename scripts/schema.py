@@ -23,6 +23,7 @@ SECTIONS = {
     "DriftSpec": ("tolerances", "The bounds"),
     "ToleranceSpec": ("tolerances", "The bounds"),
     "BuiltinSpec": ("scenes", "Built-in sets"),
+    "WaiverSpec": ("prove", "Waivers"),
     "ToolchainSpec": ("toolchains", "Your own"),
 }
 

@@ -7,6 +7,7 @@ import sys
 from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import Executor, wait
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 
 from golden_guard import progress
@@ -17,6 +18,8 @@ from golden_guard.native.recipe import Recipe
 from golden_guard.native.toolchain import Toolchain, run
 from golden_guard.twin.c_side import CSide
 
+_SMALL_HEADER = 2**19  # bytes: optimising the harness would take longer than running it
+
 
 def build(
     c: CSide, toolchain: Toolchain, files: Mapping[str, bytes], folder: Path, pool: Executor
@@ -26,7 +29,10 @@ def build(
     written = {**files, **harness.shipped(parts)}
     lay_out(written, folder)
     sources = [name for name in parts if name.endswith(".c")]
-    recipe = Recipe(c, toolchain, str(folder), sources, () if toolchain.run else ["-DGG_ON_A_PIPE"])
+    recipe = Recipe(c, toolchain, str(folder), sources)
+    if not toolchain.run:
+        level = "-O0" if len(files["gg_vectors.h"]) < _SMALL_HEADER else "-O2"
+        recipe = replace(recipe, part_flags=["-DGG_ON_A_PIPE"], parts_optimisation=level)
     steps = Steps(recipe, folder)
     units = {folder / f"{number}.o": unit for number, unit in enumerate(recipe.units())}
     jobs = [pool.submit(steps.compile, unit, product) for product, unit in units.items()]

@@ -42,6 +42,7 @@ class Recipe:
     parts: Sequence[str]  # the harness's own sources
     part_flags: Sequence[str] = ()
     optimisation: str = "-O2"  # unless the user's flags say otherwise
+    parts_optimisation: str = "-O2"
 
     @property
     def has_cxx(self) -> bool:
@@ -69,7 +70,7 @@ class Recipe:
         # The user's flags may choose the ABI, so the harness needs them too. Not so their warnings.
         for name in self.parts:
             yield [
-                *_without_headers(self._flags(cxx=False)),
+                *_without_headers(self._flags(False, self.parts_optimisation)),
                 *self.part_flags,
                 "-std=c99",
                 "-w",
@@ -80,7 +81,7 @@ class Recipe:
     def link(self, objects: Sequence[str]) -> list[str]:
         flags, sources = self._all_flags, self._sorted_flags()[1]
         return [
-            *self._defaults,
+            *self._defaults(self.optimisation),
             *objects,
             *self.toolchain.link,
             *(flag for flag in flags if flag not in sources),
@@ -96,12 +97,11 @@ class Recipe:
         flags = (*self.c.spec.flags, *self.toolchain.flags)
         return [flag for flag in flags if flag not in _FOR_A_MAKEFILE]
 
-    @property
-    def _defaults(self) -> list[str]:
+    def _defaults(self, level: str) -> list[str]:
         optimised = any(word.startswith("-O") for word in self.toolchain.command)
         # clang would warn of each linker flag while compiling, and -Werror would stop it.
         quiet = ["-Qunused-arguments"] if "clang" in self.toolchain.compiler else []
-        return quiet if optimised else [self.optimisation, *quiet]
+        return quiet if optimised else [level, *quiet]
 
     def _sorted_flags(self) -> tuple[list[str], list[str]]:
         """The flags for compiling, and the sources that stand among them."""
@@ -115,13 +115,13 @@ class Recipe:
                 flags.append(flag)
         return flags, sources
 
-    def _flags(self, cxx: bool) -> list[str]:
+    def _flags(self, cxx: bool, level: str) -> list[str]:
         def suits(flag: str) -> bool:
             return cxx if _CXX_FLAG.match(flag) else not (cxx and flag.startswith("-std="))
 
         bare = ["-fno-exceptions", "-fno-rtti", "-fno-threadsafe-statics"]
         return [
-            *self._defaults,
+            *self._defaults(level),
             *_SECTIONS,
             *(bare if cxx and self.toolchain.board else ()),
             *filter(suits, self._sorted_flags()[0]),
@@ -144,7 +144,7 @@ class Recipe:
             *(f"-I{name}" for name in c.spec.include),
             *(["-idirafter", self._path(harness.STUBS)] if c.spec.stubs else ()),
             *(f"-D{define}" for define in c.spec.defines),
-            *self._flags(cxx),
+            *self._flags(cxx, self.optimisation),
             *more,
             *(["-include", "Arduino.h"] if source.endswith(".ino") else ()),
             *_language(source, cxx),

@@ -58,7 +58,7 @@ def remarks(proof: Proof) -> Iterator[str]:
     spare = [name for name in proof.scenes if name not in proof.needed]
     if spare and proof.is_whole:
         names = words.listed(spare, most=8)
-        yield f"Each of these scenes catches nothing that others do not: {names}."
+        yield f"Any one of these could go, as it catches nothing that others do not: {names}."
     if doubtful := sum(survivor.is_doubtful for survivor in proof.survivors):
         yield (
             f"{words.count(doubtful, 'mutant')} went past the tolerance only in a way that no scene"

@@ -1,13 +1,13 @@
 """The docs' examples are run, and their tables are held to the code."""
 
 import re
-from dataclasses import fields
+from dataclasses import fields, is_dataclass
 
 import click
 import pytest
 import yaml
 
-from golden_guard import __version__
+from golden_guard import __version__, measures
 from golden_guard.cli.main import cli
 from golden_guard.findings import Difference, Finding, Kind, Pattern, Plot
 from golden_guard.native.presets import PRESETS
@@ -21,6 +21,7 @@ from tests.support.project import ROOT
 from tests.support.tools import ARM, needs
 from tests.support.twins import write_peaks
 
+MEASURES = [kind for kind in vars(measures).values() if is_dataclass(kind)]
 PAGES = ["README.md", "ARCHITECTURE.md", *(f"docs/{p.name}" for p in ROOT.glob("docs/*.md"))]
 
 
@@ -86,6 +87,16 @@ def test_the_readmes_failure_is_real_output(imu):
     assert [line for line in shown if line not in real] == ["..."]
 
 
+@needs("gcc")
+def test_the_prove_pages_output_and_waiver_are_real(imu):
+    prompt, *shown = docs.blocks("docs/prove.md", "text")[0].splitlines()
+    real = imu.run(*prompt.split()[2:]).out.splitlines()
+    assert [line for line in shown if line not in real] == ["..."]
+    assert f"makes {shown[-1].split()[0]} mistakes" in (ROOT / "README.md").read_text()
+    imu.append("golden-guard.yaml", docs.blocks("docs/prove.md", "yaml")[0])
+    assert imu.result("prove", "--inputs", "1")["mutants"]["waived"] == 1
+
+
 def test_the_config_pages_first_example_and_the_scenes_pages_run(imu):
     assert docs.blocks("docs/config.md", "yaml")[0] == imu.read("golden-guard.yaml")
     imu.write("scenes.yaml", docs.blocks("docs/scenes.md", "yaml")[0])
@@ -137,13 +148,14 @@ def test_every_key_flag_and_field_is_documented():
     action = yaml.safe_load((ROOT / "action.yml").read_text())
     result = [
         field.name
-        for kind in (Finding, Difference, Plot, Result, Run, TwinDiff)
+        for kind in (Finding, Difference, Plot, Result, Run, TwinDiff, *MEASURES)
         for field in fields(kind)
     ]
     names = {
         "config": keys(*config),
         "tolerances": keys(ToleranceSpec),
         "toolchains": [*keys(c_schema.ToolchainSpec), *map(re.escape, PRESETS)],
+        "prove": keys(c_schema.WaiverSpec),
         "scenes": keys(SceneSpec, Generated, schema.BuiltinSpec),
         "commands": [p.opts[0] for p in parameters if isinstance(p, click.Option)],
         "results": [*result, *(kind.value for kind in Kind)],

@@ -116,5 +116,8 @@ def test_progress_shows_only_once_work_is_long_and_leaves_a_terminal_clean(
         go.set()
         while len(waits) < 2:
             time.sleep(0.01)
-    drawn = "\r\x1b[Krunning f (37 of 100)\r\x1b[K", "golden-guard: running f (37 of 100)\n"
+    drawn = (
+        "\r\x1b[K[#######-------------] running f (37 of 100)\r\x1b[K",
+        "golden-guard: running f (37 of 100)\n",
+    )
     assert (stream.getvalue(), waits[0]) == ((drawn[0], 1) if is_terminal else (drawn[1], 5))

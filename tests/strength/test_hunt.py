@@ -6,6 +6,7 @@ import pytest
 
 from golden_guard.findings import Exit
 from golden_guard.strength.search import invention
+from tests.support import docs
 from tests.support.imu_bugs import BUGS
 from tests.support.project import kinds
 from tests.support.twins import set_c, write_clipper, write_peaks, write_scalar, write_twice
@@ -38,6 +39,8 @@ def test_a_bug_that_the_scenes_let_through_is_found_once_and_saved(imu, hunt, bu
     (finding,) = hunt("--save", "scenes.yaml")["findings"]
     assert (finding["kind"], finding["reproduce"]) == ("mismatch", "golden-guard hunt")
     assert len(finding["input"]) < 130
+    shown = docs.blocks("docs/hunt.md", "text")[0].partition("On this input:")[2]
+    assert "first gap" not in bug or shown.split() == finding["input"].split()
     imu.ok("update")
     (failed,) = imu.result("test")["failed_scenes"]
     assert not failed.startswith("imu/")
