@@ -1,12 +1,26 @@
 /* main() for `golden-guard test`, which starts the program many times, each time with a plan.
  *
- * A plan is text: the run's key in eight hex digits, '1' to run the scenes a second time in
- * reverse, and a '1' for each scene to run. An emulator or a board has no command line, so there
- * the plan is written into a copy of the program, after the mark.
+ * A plan is text: the run's key in eight hex digits; '0' to run the scenes once, '1' to run them a
+ * second time in reverse, or '2' to try the properties on them; and a '1' for each scene to run. An
+ * emulator or a board has no command line, so there the plan is written into a copy of the program,
+ * after the mark.
  */
-#include "gg_harness.h"
+#include "gg_properties.h"
 
 #define KEY_DIGITS 8
+
+#ifdef GG_WITH_PROPERTIES
+static unsigned try_properties(unsigned long scene)
+{
+    unsigned property;
+    for (property = 0; property < gg_property_count; property++) {
+        gg_play_property(scene, property);
+    }
+    return gg_property_count;
+}
+#else
+#define try_properties(scene) 0
+#endif
 
 static int follow(const volatile char *plan)
 {
@@ -19,7 +33,9 @@ static int follow(const volatile char *plan)
     }
     gg_begin(key);
     for (i = 0; i < gg_scene_count(); i++) {
-        if (chosen[i] == '1') {
+        if (chosen[i] == '1' && plan[KEY_DIGITS] == '2') {
+            played += try_properties(i);
+        } else if (chosen[i] == '1') {
             gg_play(i, and_back ? GG_HIGHEST : GG_POISON);
             played++;
         }

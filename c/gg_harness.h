@@ -49,6 +49,7 @@ typedef struct {
     unsigned long compared;
     unsigned long failures;
     uint32_t digest;   /* of all that the scene reported */
+    int noticed;       /* of a property: its null arm failed, as it must */
     const char *fault; /* why it failed, in words; null when it passed */
 } gg_outcome;
 
@@ -64,6 +65,8 @@ void gg_call(void);
 extern const char *gg_differing_mirror; /* set by gg_begin() */
 int gg_begin(uint32_t key); /* non-zero when the self-check holds */
 gg_outcome gg_play(unsigned long index, gg_filling outputs);
+gg_outcome gg_play_property(unsigned long index, unsigned property);
+int gg_scene_refuses(unsigned long index);
 const char *gg_scene_catches(unsigned long index);
 const char *gg_known_difference(unsigned long index); /* its reason, or null */
 size_t gg_length(unsigned length);
@@ -87,6 +90,7 @@ uint32_t gg_take_digest(void); /* of the records since the last call */
 /* gg_verdict.c */
 void gg_note(unsigned long index, gg_outcome outcome);
 void gg_note_again(unsigned long index, gg_outcome outcome);
+void gg_note_property(unsigned long index, unsigned property, gg_outcome outcome);
 int gg_conclude(int sound, unsigned long first, unsigned long end);
 
 #ifdef __cplusplus

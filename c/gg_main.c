@@ -14,7 +14,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "gg_harness.h"
+#include "gg_properties.h"
 #include "gg_setup.h"
 
 /* Shared with the child. There is no pipe, and no alarm(): firmware often has a read(), a write()
@@ -24,14 +24,19 @@ static struct {
     gg_outcome outcomes[2 * GG_SCENES];
 } *played;
 
+static void start_the_clock(void)
+{
+    const struct itimerval limit = {{0, 0}, {GG_TIMEOUT_SECONDS, 0}};
+    setitimer(ITIMER_REAL, &limit, NULL);
+}
+
 /* One scene alone, or several forwards and then backwards. */
 static void play(const unsigned long *order, unsigned long count)
 {
-    const struct itimerval limit = {{0, 0}, {GG_TIMEOUT_SECONDS, 0}};
     unsigned long i;
     for (i = 0; i < count; i++) {
         const gg_filling outputs = count == 1 ? GG_POISON : i < count / 2 ? GG_HIGHEST : GG_LOWEST;
-        setitimer(ITIMER_REAL, &limit, NULL);
+        start_the_clock();
         played->outcomes[i] = gg_play(order[i], outputs);
         played->done = i + 1;
     }
@@ -46,7 +51,7 @@ static void give_up(void)
 
 static gg_outcome cut_short(int status)
 {
-    gg_outcome outcome = {0, 0, 0, 0};
+    gg_outcome outcome = {0, 0, 0, 0, 0};
     if (WIFEXITED(status)) {
         gg_record("exit", (unsigned long)WEXITSTATUS(status));
         outcome.fault = "the C exited in the middle of the scene.";
@@ -84,6 +89,25 @@ static int in_a_process(const unsigned long *order, unsigned long count)
     return 0;
 }
 
+#if GG_PROPERTIES
+static void try_in_a_process(unsigned long index, unsigned property)
+{
+    int status = 0;
+    pid_t child;
+    played->done = 0;
+    if ((child = fork()) == 0) {
+        gg_on_beat = start_the_clock;
+        played->outcomes[0] = gg_play_property(index, property);
+        played->done = 1;
+        exit(0);
+    }
+    if (child < 0 || waitpid(child, &status, 0) < 0) {
+        give_up();
+    }
+    gg_note_property(index, property, played->done ? played->outcomes[0] : cut_short(status));
+}
+#endif
+
 int main(void)
 {
     static unsigned long order[2 * GG_SCENES];
@@ -104,6 +128,13 @@ int main(void)
     if (finished && !GG_STATEFUL) {
         in_a_process(order, 2 * finished);
     }
+#if GG_PROPERTIES
+    for (i = 0; i < finished * GG_PROPERTIES; i++) {
+        if (!gg_scene_refuses(order[i / GG_PROPERTIES])) {
+            try_in_a_process(order[i / GG_PROPERTIES], (unsigned)(i % GG_PROPERTIES));
+        }
+    }
+#endif
     return gg_conclude(sound, 0, GG_SCENES);
 }
 

@@ -1,5 +1,6 @@
 /* Feeds a scene to the user's C, judges what comes back, and reports the raw bits. */
 #include "gg_harness.h"
+#include "gg_properties.h"
 #include "gg_rule.h"
 #include "gg_self_check.h"
 #include "gg_setup.h"
@@ -82,24 +83,60 @@ int gg_begin(uint32_t key)
     return passes_self_check();
 }
 
-gg_outcome gg_play(unsigned long index, gg_filling outputs)
+static void open_scene(unsigned long index)
 {
     static const unsigned long numbers[GG_SCENE_COUNT] = {GG_SCENE_NUMBERS};
     scene = &gg_scenes[index];
     number = numbers[index];
-    filling = outputs;
     outcome.compared = outcome.failures = 0;
+    outcome.noticed = 0;
     outcome.fault = "the scene ended before all its outputs were read.";
     gg_take_digest();
     gg_record("scene", number);
-    gg_call();
+}
+
+static void close_scene(void)
+{
     outcome.digest = gg_take_digest();
     gg_record_value("done", outcome.failures, outcome.digest);
+}
+
+gg_outcome gg_play(unsigned long index, gg_filling outputs)
+{
+    filling = outputs;
+    open_scene(index);
+    gg_call();
+    close_scene();
     if (gg_known_difference(index)) {
         expect_a_difference();
     }
     return outcome;
 }
+
+int gg_scene_refuses(unsigned long index)
+{
+    return gg_scenes[index].refuses;
+}
+
+#if GG_PROPERTIES
+uint64_t gg_scene_input(unsigned port, unsigned long index)
+{
+    return frozen(&scene->inputs[port], gg_inputs[port].width, index);
+}
+
+gg_outcome gg_play_property(unsigned long index, unsigned property)
+{
+    gg_tally tally;
+    open_scene(index);
+    tally = gg_try(property);
+    outcome.compared = tally.compared;
+    outcome.failures = tally.failures;
+    outcome.noticed = tally.noticed;
+    outcome.fault = tally.failures ? "it does not hold." : 0;
+    close_scene();
+    return outcome;
+}
+#endif
 
 size_t gg_length(unsigned length)
 {
@@ -203,9 +240,9 @@ void gg_judge(int refused, const size_t *counts, unsigned count_count)
     unsigned i;
     outcome.fault = memory_fault();
     gg_record("refused", refused != 0);
-    if (refused || scene->refuses) {
+    if (refused || scene->refuses || !GG_HAS_REFERENCE) {
         outcome.compared = 1;
-        outcome.failures = !refused != !scene->refuses;
+        outcome.failures = (unsigned long)judge_refusal(refused, scene->refuses);
         fault = refused ? refuses : accepts_it;
     } else {
         for (i = 0; i < count_count; i++) {

@@ -37,6 +37,13 @@ static const probe probes[] = {
 #endif
 };
 
+static int is_not_as_demanded(int refused, int must_refuse)
+{
+    return !refused != !must_refuse;
+}
+
+static int (*const volatile judge_refusal)(int, int) = is_not_as_demanded;
+
 static int fails(const probe *shown)
 {
     gg_port port = {"probe", 0, 0, 0.25, 0.0, 0, 0};
@@ -58,6 +65,11 @@ static int passes_self_check(void)
     int sound = 1;
     unsigned i;
     gg_open("probes", 0);
+    for (i = 0; i < 4; i++) { /* each answer, to each demand */
+        const int failed = judge_refusal(i & 1, i >> 1);
+        gg_add(failed != 0, 1);
+        sound &= failed == (i == 1 || i == 2);
+    }
     for (i = 0; i < sizeof probes / sizeof *probes; i++) {
         const int failed = fails(&probes[i]);
         gg_add(failed != 0, 1);

@@ -1,22 +1,26 @@
 /* Runs the scenes with no golden-guard at hand, and gives the verdict in words. */
-#include "gg_harness.h"
+#include "gg_properties.h"
 #include "gg_setup.h"
 
 static gg_outcome outcomes[GG_SCENES];
 static unsigned long played;
 
-static void write_count(unsigned long number, const char *noun, const char *then)
+static void write_number(unsigned long number)
 {
     char text[21];
     char *digit = &text[sizeof text - 1];
-    const int plural = number != 1;
     *digit = '\0';
     do {
         *--digit = (char)('0' + number % 10);
     } while (number /= 10);
     gg_write(digit);
+}
+
+static void write_count(unsigned long number, const char *noun, const char *then)
+{
+    write_number(number);
     gg_write(noun);
-    gg_write(plural ? "s" : "");
+    gg_write(number != 1 ? "s" : "");
     gg_write(then);
 }
 
@@ -30,14 +34,20 @@ static void write_on_one_line(const char *text)
     }
 }
 
+static void write_row(const char *mark, const char *name, const char *text)
+{
+    gg_write(mark);
+    write_on_one_line(name);
+    gg_write("  ");
+    write_on_one_line(text);
+    gg_write("\n");
+}
+
 static void write_scene(unsigned long index)
 {
     const char *fault = outcomes[index].fault, *known = gg_known_difference(index);
-    gg_write(fault ? "  FAIL  " : known ? "  known " : "  ok    ");
-    write_on_one_line(gg_scene_name(index));
-    gg_write("  ");
-    write_on_one_line(gg_scene_catches(index));
-    gg_write("\n");
+    const char *mark = fault ? "  FAIL  " : known ? "  known " : "  ok    ";
+    write_row(mark, gg_scene_name(index), gg_scene_catches(index));
     if (fault || known) {
         gg_write("        ");
         write_on_one_line(fault ? fault : known);
@@ -60,6 +70,56 @@ void gg_note_again(unsigned long index, gg_outcome outcome)
     }
 }
 
+#if GG_PROPERTIES
+static gg_outcome trials[GG_PROPERTIES];
+static unsigned long first_failed[GG_PROPERTIES];
+
+void gg_note_property(unsigned long index, unsigned property, gg_outcome outcome)
+{
+    gg_outcome *all = &trials[property];
+    played++;
+    all->compared += outcome.compared;
+    all->failures += outcome.failures ? outcome.failures : outcome.fault != 0;
+    all->noticed |= outcome.noticed;
+    if (outcome.fault && !all->fault) {
+        all->fault = outcome.fault;
+        first_failed[property] = index;
+    }
+}
+
+static void try_properties(unsigned long index)
+{
+    unsigned property;
+    for (property = 0; property < GG_PROPERTIES && !gg_scene_refuses(index); property++) {
+        gg_note_property(index, property, gg_play_property(index, property));
+    }
+}
+
+/* Only all the scenes together can show that a property cannot fail. */
+static void write_properties(int is_whole, unsigned long *compared, unsigned long *failures)
+{
+    const gg_outcome nothing = {0, 0, 0, 0, 0};
+    unsigned property;
+    for (property = 0; property < GG_PROPERTIES; property++) {
+        const gg_outcome all = trials[property];
+        const int is_idle = is_whole && !all.noticed && !all.fault;
+        write_row(all.fault || is_idle ? "  FAIL  " : "  ok    ", gg_properties[property].name,
+                  gg_properties[property].catches);
+        if (all.fault) {
+            write_row("        in ", gg_scene_name(first_failed[property]), all.fault);
+        } else if (is_idle) {
+            gg_write("        it cannot fail in any scene, so it shows nothing.\n");
+        }
+        *compared += all.compared;
+        *failures += all.failures + (unsigned long)is_idle;
+        trials[property] = nothing;
+    }
+}
+#else
+#define try_properties(index) ((void)0)
+#define write_properties(is_whole, compared, failures) ((void)0)
+#endif
+
 int gg_conclude(int sound, unsigned long first, unsigned long end)
 {
     unsigned long i, compared = 0, failures = 0, known = 0;
@@ -75,6 +135,7 @@ int gg_conclude(int sound, unsigned long first, unsigned long end)
         compared += outcomes[i].compared;
         failures += outcomes[i].failures ? outcomes[i].failures : outcomes[i].fault != 0;
     }
+    write_properties(GG_HAS_ALL_SCENES && end - first == GG_SCENES, &compared, &failures);
     if (gg_differing_mirror) {
         gg_write("  FAIL  the C's copy of ");
         gg_write(gg_differing_mirror);
@@ -82,6 +143,10 @@ int gg_conclude(int sound, unsigned long first, unsigned long end)
         failures++;
     }
     write_count(end - first, " scene", ", ");
+    if (GG_PROPERTIES) {
+        write_number(GG_PROPERTIES);
+        gg_write(GG_PROPERTIES == 1 ? " property, " : " properties, ");
+    }
     write_count(compared, " comparison", ", ");
     write_count(failures, " failure", known ? ", " : "\n");
     if (known) {
@@ -102,6 +167,9 @@ static int run(unsigned long first, unsigned long end)
     }
     for (i = end; !GG_STATEFUL && i > first; i--) {
         gg_note_again(i - 1, gg_play(i - 1, GG_LOWEST));
+    }
+    for (i = first; i < end; i++) {
+        try_properties(i);
     }
     return gg_conclude(sound, first, end);
 }

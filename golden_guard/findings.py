@@ -28,6 +28,7 @@ class Kind(str, Enum):
     REFUSAL = "refusal"
     MEMORY = "memory"
     STATE = "state"
+    PROPERTY = "property"
     MISSED_MUTANT = "missed_mutant"
     COULD_NOT_CHECK = "could_not_check"
 
@@ -102,6 +103,7 @@ class Finding:
     reproduce: str = ""
     diagnosis: tuple[Diagnosis, ...] = ()
     plots: tuple[Plot, ...] = ()
+    scenes: tuple[str, ...] = ()  # those in which a property fails; `scene` is the property
     input: str = ""  # that shows it, and is no scene yet: as a scene's lines of YAML
 
     @property

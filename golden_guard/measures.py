@@ -52,6 +52,7 @@ class Proof:
     uncalled: tuple[str, ...]  # functions
     scenes: tuple[str, ...]
     needed: tuple[str, ...]  # scenes that catch a mutant which no other does
+    has_reference: bool = True  # else the properties alone judge
 
     @property
     def total(self) -> int:

@@ -111,6 +111,29 @@ class SceneOutcome:
 
 
 @dataclass(frozen=True)
+class Step:
+    """The last two are shares of the largest slope."""
+
+    step: float
+    discrepancy: float
+    noise: float | None
+
+
+@dataclass(frozen=True)
+class StepTable:
+    scene: str
+    steps: tuple[Step, ...]
+    best: int
+
+
+@dataclass(frozen=True)
+class PropertyOutcome(SceneOutcome):
+    scenes: int = 0  # in which it compared something
+    noticed: int = 0  # those of them in which its null arm failed, as it should
+    tables: tuple[StepTable, ...] = ()
+
+
+@dataclass(frozen=True)
 class Headroom:
     """How near one output came to failing, over the scenes that passed."""
 
@@ -131,6 +154,13 @@ class Run:
     leg: str | None = None
     fuses: bool = False  # it was told to use fused multiply-add
     headroom: tuple[Headroom, ...] = ()
+    properties: tuple[PropertyOutcome, ...] = ()
+    has_reference: bool = True
+
+    @property
+    def outcomes(self) -> tuple[SceneOutcome, ...]:
+        """Views show a property as they show a scene."""
+        return (*self.scenes, *self.properties)
 
     @property
     def label(self) -> str:
@@ -143,11 +173,11 @@ class Run:
 
     @property
     def compared(self) -> int:
-        return sum(scene.compared for scene in self.scenes)
+        return sum(scene.compared for scene in self.outcomes)
 
     @property
     def failures(self) -> int:
-        return sum(scene.failures for scene in self.scenes)
+        return sum(scene.failures for scene in self.outcomes)
 
     @property
     def known_differences(self) -> list[SceneOutcome]:
@@ -206,7 +236,8 @@ class Result:
 
     @property
     def failed_scenes(self) -> list[str]:
-        return list(dict.fromkeys(f.scene for f in self.findings if f.scene is not None))
+        names = (name for finding in self.findings for name in (finding.scene, *finding.scenes))
+        return [name for name in dict.fromkeys(names) if name is not None]
 
     def findings_of(self, run: Run) -> list[Finding]:
         return self._by_build.get(run.build, [])

@@ -17,7 +17,7 @@
 typedef uint64_t word;
 
 enum { INPUTS, OUTPUTS, LENGTHS, SITES, PORTS };
-enum { NOTHING, VALUES, REFUSAL };
+enum { NOTHING, REFUSAL, VALUES, LIKENESS }; /* LIKENESS: values that may differ, as is noted */
 enum { SKIPPED, DONE, DIED, HUNG };
 
 /* One case, given to one mutant. */
@@ -26,6 +26,7 @@ typedef struct {
     word start; /* of the case in the deck */
     word is_fresh; /* it begins a new process */
     word filling;
+    word with_properties;
     word enough; /* it is skipped after so many failures of this mutant; 0: never */
     word fuel;
     word kept; /* where in the results the sites reached, counts and outputs go; 0: nowhere */

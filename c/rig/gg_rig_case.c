@@ -3,6 +3,7 @@
 #include <string.h>
 #include <time.h>
 
+#include "gg_properties.h"
 #include "gg_rig.h"
 
 #define BEYOND_ALL DBL_MAX
@@ -94,13 +95,13 @@ static void fill_the_buffers(void)
     for (port = 0; port < head[OUTPUTS]; port++) {
         const gg_buffer *buffer = &gg_buffers[head[INPUTS] + port];
         const word kind = head[PORTS + 2 * port], width = head[PORTS + 2 * port + 1];
-        const size_t known = demand() == VALUES ? at[0] / width : 0;
+        const size_t known = demand() >= VALUES ? at[0] / width : 0;
         gg_set_guards(head[INPUTS] + port, 0);
         for (i = 0; i < buffer->used / width; i++) {
             const word expected = i < known ? bits_at(at + 3, width, i) : 0;
             set_bits(buffer->values, width, i, filling(kind, width, expected));
         }
-        at = demand() == VALUES ? past_output(at, width) : at;
+        at = demand() >= VALUES ? past_output(at, width) : at;
     }
 }
 
@@ -194,10 +195,12 @@ void gg_judge(int refused, const size_t *counts, unsigned count_count)
 {
     const word *at = check_inputs();
     unsigned i;
-    int is_wrong = !refused != (demand() != REFUSAL);
+    const int is_wrong = !refused != (demand() != REFUSAL);
     for (i = 0; i < count_count; i++) {
         const word count = counts[i] == GG_UNASSIGNED ? UINT64_MAX : counts[i];
-        is_wrong |= demand() == VALUES && count != lengths[head[LENGTHS] - count_count + i];
+        if (demand() >= VALUES && count != lengths[head[LENGTHS] - count_count + i]) {
+            found->excess = BEYOND_ALL;
+        }
         hand_over(&count, sizeof count);
     }
     for (i = 0; i < head[OUTPUTS]; i++) {
@@ -205,15 +208,46 @@ void gg_judge(int refused, const size_t *counts, unsigned count_count)
         const word kind = head[PORTS + 2 * i], width = head[PORTS + 2 * i + 1];
         gg_guards_hold(head[INPUTS] + i, 0);
         hand_over(buffer->values, buffer->used);
-        if (demand() == VALUES) {
+        if (demand() >= VALUES) {
             measure(at, kind, width, buffer->values);
             at = past_output(at, width);
         }
     }
+    found->excess = demand() == LIKENESS ? found->excess > 0 : found->excess;
     found->excess = is_wrong || found->stray ? BEYOND_ALL : found->excess;
     found->refused = refused != 0;
     found->state = DONE;
 }
+
+#ifdef GG_WITH_PROPERTIES
+uint64_t gg_scene_input(unsigned port, unsigned long index)
+{
+    const word *at = lengths + head[LENGTHS];
+    unsigned before;
+    for (before = 0; before < port; before++) {
+        at += 1 + WORDS(at[0]);
+    }
+    return bits_at(at + 1, gg_shapes[port].width, index);
+}
+
+/* Only whether a property holds is of use here, so its records go nowhere. */
+void gg_open(const char *name, unsigned long number) {}
+void gg_add(uint64_t bits, unsigned width) {}
+void gg_close(void) {}
+void gg_record(const char *name, unsigned long number) {}
+
+static void try_properties(void)
+{
+    unsigned property;
+    found->state = DIED;
+    for (property = 0; property < gg_property_count && found->excess <= 1; property++) {
+        found->excess = gg_try(property).failures ? BEYOND_ALL : found->excess;
+    }
+    found->state = DONE;
+}
+#else
+#define try_properties() ((void)0)
+#endif
 
 void gg_perform(const word *deck, const play *it, result *outcome, unsigned char *kept)
 {
@@ -234,6 +268,9 @@ void gg_perform(const word *deck, const play *it, result *outcome, unsigned char
         gg_call();
     } else {
         found->state = DONE;
+    }
+    if (it->start && it->with_properties && found->state == DONE && demand() != REFUSAL) {
+        try_properties();
     }
     found->turns = it->fuel - (word)gg_fuel;
     if (kept) {

@@ -19,3 +19,11 @@ c:
         biquad_process(&state, x + at, y + at, n - at < 16 ? n - at : 16);
     }
 scenes: [builtin:edges]
+properties:
+  # The blocks above give the same bits as one call on the whole signal.
+  - same_as:
+      call: |
+        biquad_t state;
+        biquad_init(&state);
+        biquad_process(&state, x, y, n);
+  - prefix: {along: n}

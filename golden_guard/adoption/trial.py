@@ -34,6 +34,7 @@ class Trial:
 
     def results(self, inputs: Mapping[str, Array], wider: str | None = None) -> Results | str:
         """Or else what went wrong. `wider` is the dtype in which arrays are passed."""
+        assert self._reference
         arrays = [inputs[port.name] for port in self.ports]
         passed = [array.astype(wider) if wider and array.ndim else array for array in arrays]
         try:

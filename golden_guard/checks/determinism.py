@@ -28,7 +28,7 @@ def require(twin: Twin, vectors: Vectors, changes: Sequence[Change], unedited: b
     if not doubted - {None}:
         return
     # A new process has new seeds, and another order shows what one call leaves for the next.
-    with closing(twin.reference.session.interpreter.another()) as interpreter:
+    with closing(twin.session.interpreter.another()) as interpreter:
         again = load_twin(twin.layout, interpreter)
         # Compared as text, since NaN equals nothing.
         if repr((again.constants, again.interface)) != repr((twin.constants, twin.interface)):
@@ -49,7 +49,7 @@ def _unsteady(twin: Twin, scene: Scene, vectors: Vectors, unedited: bool) -> Fin
     second = golden(twin, scene, first, unedited)
     if not diff.in_scene(first, second, vectors, vectors):
         return None
-    if diff.changed_inputs(first, second, vectors):
+    if diff.changed_inputs(first, second, vectors) or not twin.reference:
         place, what, given = scene.place, "the scene", "another input"
     else:
         target = twin.reference.target

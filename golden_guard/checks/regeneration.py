@@ -81,7 +81,7 @@ def _moved(change: Change, twin: Twin, hint: str) -> Finding:
     elif change.sort is Sort.REMOVED:
         what = f"the scene {change.scene}" if change.scene else change.fact
         message = f"{what} is frozen, but no longer declared."
-    elif change.values:
+    elif change.values and twin.reference:
         where, place = twin.reference.target.where, _definition(twin.reference.target)
         message = f"{where} no longer gives the frozen values: {change.scene}, {change.fact}."
     else:

@@ -6,7 +6,16 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from golden_guard.checks import endings, headroom, memory, mirroring, parity, soundness, state
+from golden_guard.checks import (
+    endings,
+    headroom,
+    memory,
+    mirroring,
+    parity,
+    properties,
+    soundness,
+    state,
+)
 from golden_guard.checks.diagnosis import scenes as diagnosis
 from golden_guard.checks.parity import Verdict
 from golden_guard.errors import Stop
@@ -55,13 +64,26 @@ def judge(
         findings.append(soundness.unheard(missing))
     passed = (samples[outcome.name] for outcome in outcomes if not outcome.failures)
     build = replace(build, scenes=tuple(outcomes), headroom=headroom.of(passed, vectors.interface))
-    return build, diagnosis.explained(list(dict.fromkeys(findings)), samples, vectors)
+    findings = diagnosis.explained(list(dict.fromkeys(findings)), samples, vectors)
+    trials = [
+        r for transcript in transcripts for r in transcript.readings if r.property is not None
+    ]
+    finished = {n for run in by_run for n in run if not run[n][0].cut_short}
+    due = [n for n in numbers if n in finished and not vectors.scenes[n].refuses]
+    is_whole = len(due) == sum(not scene.refuses for scene in vectors.scenes)
+    judged = list(properties.judge(c, trials, due, vectors, is_whole))
+    build = replace(
+        build,
+        properties=tuple(outcome for outcome, _ in judged),
+        has_reference=vectors.interface.has_reference,
+    )
+    return build, [*findings, *(finding for _, found in judged for finding in found)]
 
 
 def _by_scene(run: Sequence[Transcript]) -> dict[int, list[Reading]]:
     readings: dict[int, list[Reading]] = {}
     for transcript in run:
-        for reading in transcript.readings:
+        for reading in (reading for reading in transcript.readings if reading.property is None):
             readings.setdefault(reading.scene, []).append(reading)
     return readings
 

@@ -13,6 +13,8 @@ VOID_HINT = "Look for a flag or a macro that changes arithmetic or the C library
 # As in c/gg_self_check.h: what each probe is, and whether it must be rejected.
 _FLOAT = (("a right", False), ("a wrong", True), ("a NaN", True), ("an unwritten", True))
 _NARROW = [
+    *(("a right acceptance", False), ("a wrong refusal", True)),
+    *(("a wrong acceptance", True), ("a right refusal", False)),
     *((f"{what} float", rejected) for what, rejected in _FLOAT),
     *((f"{what} integer", rejected) for what, rejected in _FLOAT if what != "a NaN"),
 ]

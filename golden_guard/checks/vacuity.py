@@ -1,4 +1,4 @@
-"""Outputs for which a C that only writes zeros would pass every scene."""
+"""Where a wrong C would pass every scene: one that writes zeros, or that refuses too much."""
 
 from __future__ import annotations
 
@@ -13,7 +13,8 @@ from golden_guard.vectors.model import Golden, Vectors
 
 def warnings(vectors: Vectors) -> Iterator[str]:
     scenes = [s for s in vectors.scenes if not (s.refuses or s.terms.known_difference)]
-    for output in vectors.interface.outputs:
+    yield from _unpinned_limits(vectors)
+    for output in vectors.interface.outputs if vectors.interface.has_reference else ():
         if names := _passing_as_zeros(output, scenes):
             which = (
                 output.name
@@ -24,6 +25,20 @@ def warnings(vectors: Vectors) -> Iterator[str]:
                 f"a C that writes only zeros to {which} would pass every scene. Tighten the"
                 " tolerance (`rms` follows the signal's size), or add a scene with larger values."
             )
+
+
+def _unpinned_limits(vectors: Vectors) -> Iterator[str]:
+    """A limit has two sides: a C that refuses too much would pass the refusal alone."""
+    for size in vectors.interface.sizes:
+        accepted = {scene.lengths[size.name] for scene in vectors.scenes if not scene.refuses}
+        above = min((n for n in size.refuses if n > max(accepted)), default=None)
+        below = max((n for n in size.refuses if n < min(accepted)), default=None)
+        for refused, next_to_it in ((above, (above or 0) - 1), (below, (below or 0) + 1)):
+            if refused is not None and next_to_it not in accepted:
+                yield (
+                    f"the C must refuse {size.name}={refused}, but no scene shows that it accepts"
+                    f" {next_to_it}. If that is the limit, add it to {size.name}'s `values`."
+                )
 
 
 def _passing_as_zeros(output: Output, scenes: list[Golden]) -> list[str]:

@@ -4,14 +4,15 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator
+from typing import NamedTuple
 
-from golden_guard.native import mirror_code
+from golden_guard.native import mirror_code, property_code
 from golden_guard.twin import c_text
 from golden_guard.twin.c_side import CSide
 from golden_guard.twin.contract_files import macros
 from golden_guard.twin.dtypes import c_type
-from golden_guard.twin.interface import MAX_ARRAY_VALUES, Input, Port
-from golden_guard.vectors.header import length_names
+from golden_guard.twin.interface import MAX_ARRAY_VALUES, Input, Interface, Port
+from golden_guard.twin.properties import Call
 from golden_guard.vectors.model import Golden, Vectors
 
 FILE = "gg_adapter.c"
@@ -21,18 +22,16 @@ _WIDE_DOUBLE = "typedef char gg_float64_needs_a_double_of_8_bytes[sizeof(double)
 
 def source(c: CSide, vectors: Vectors) -> str:
     interface = vectors.interface
-    ports = interface.ports
-    lengths = {name: number for number, name in enumerate(length_names(interface))}
-    # C has no references, so a name stays a real array only by standing for the member itself.
-    call = c_text.renamed(c.spec.call, {p.name: _values(p) for p in ports if not p.is_free})
-    before = [
+    ports, derived = interface.ports, property_code.calls(c.properties)
+    lines = [
         "/* Written by golden-guard from the config: the buffers, and the call to your code. */",
+        *(["#include <float.h>", '#include "gg_properties.h"'] if derived else ()),
         '#include "gg_harness.h"',
         *(
             f"#include {name}" if name[0] == "<" else f'#include "{name}"'
             for name in c.spec.headers
         ),
-        *_constants(c.spec.call, vectors),
+        *_constants(c.calls, vectors),
         "#ifdef CONTRACT_HASH",
         "const char gg_compiled_contract[] = GG_TEXT_OF(CONTRACT_HASH);",
         "#else",
@@ -43,9 +42,36 @@ def source(c: CSide, vectors: Vectors) -> str:
         "gg_buffer gg_buffers[] = {",
         *(f"    {_buffer(port)}," for port in ports),
         "};",
-        "void gg_call(void)",
+    ]
+    judging = f"gg_judge(refused, gg_counts, {len(interface.counts)})"
+    own = _Hooks("void gg_call", "gg_length({})", "gg_prepare()", judging)
+    _add_function(lines, c.call, own, c, interface)
+    for call, name in derived.items():
+        steps = "gg_part[{}]", "gg_before_derived()", "gg_after_derived(refused, gg_counts)"
+        _add_function(lines, call, _Hooks(f"static void {name}", *steps), c, interface)
+    if derived:
+        rooms = {port.name: room(port, vectors) for port in interface.outputs}
+        lines += property_code.tables(c.properties, interface, rooms)
+    return "\n".join([*lines, *mirror_code.readers(c, None)]) + "\n"
+
+
+class _Hooks(NamedTuple):
+    head: str
+    length: str
+    before: str
+    after: str
+
+
+def _add_function(
+    lines: list[str], call: Call, hooks: _Hooks, c: CSide, interface: Interface
+) -> None:
+    ports = interface.ports
+    # C has no references, so a name stays a real array only by standing for the member itself.
+    text = c_text.renamed(call.text, {p.name: _values(p) for p in ports if not p.is_free})
+    lines += [
+        f"{hooks.head}(void)",
         "{",
-        *(f"    size_t {name} = gg_length({lengths[name]});" for name in interface.typical),
+        *(f"    size_t {s} = {hooks.length.format(n)};" for n, s in enumerate(interface.typical)),
         *(f"    size_t {name} = GG_UNASSIGNED;" for name in interface.counts),
         *(f"    {c_type(p.dtype)} *{p.name} = {_values(p)};" for p in ports if p.is_free),
         "    int refused = 0;",
@@ -56,22 +82,20 @@ def source(c: CSide, vectors: Vectors) -> str:
             for number, port in enumerate(ports)
             if port.is_free and not set(port.shape) & set(interface.counts)
         ),
-        "    gg_prepare();",
+        f"    {hooks.before};",
         "    {",
-        f"#line {c.call_line} {c_text.string(c.config_name)}",
-        *call.split("\n"),
+        f"#line {call.line} {c_text.string(c.config_name)}",
+        *text.split("\n"),
         "    ;}",
     ]
-    after = [
-        f'#line {len(before) + 2} "{FILE}"',
+    lines += [
+        f'#line {len(lines) + 2} "{FILE}"',
         "    {",
         f"        const size_t gg_counts[] = {{{', '.join(interface.counts) or '0'}}};",
-        f"        gg_judge(refused, gg_counts, {len(interface.counts)});",
+        f"        {hooks.after};",
         "    }",
         "}",
-        *mirror_code.readers(c, None),
     ]
-    return "\n".join(before + after) + "\n"
 
 
 def _constants(call: str, vectors: Vectors) -> Iterator[str]:

@@ -25,14 +25,19 @@ def build(
     c: CSide, toolchain: Toolchain, files: Mapping[str, bytes], folder: Path, pool: Executor
 ) -> Path:
     """`files` are the twin's part of the harness. Everything is written to `folder`."""
-    parts = [*harness.CORE, "gg_driven.c", *(toolchain.board or ["gg_stdout.c"])]
+    parts = [*harness.core(c), "gg_driven.c", *(toolchain.board or ["gg_stdout.c"])]
     written = {**files, **harness.shipped(parts)}
     lay_out(written, folder)
     sources = [name for name in parts if name.endswith(".c")]
-    recipe = Recipe(c, toolchain, str(folder), sources)
+    recipe = Recipe(
+        c, toolchain, str(folder), sources, ["-DGG_WITH_PROPERTIES"] * bool(c.properties)
+    )
     if not toolchain.run:
-        level = "-O0" if len(files["gg_vectors.h"]) < _SMALL_HEADER else "-O2"
-        recipe = replace(recipe, part_flags=["-DGG_ON_A_PIPE"], parts_optimisation=level)
+        is_light = len(files["gg_vectors.h"]) < _SMALL_HEADER and not c.properties
+        level = "-O0" if is_light else "-O2"
+        recipe = replace(
+            recipe, part_flags=[*recipe.part_flags, "-DGG_ON_A_PIPE"], parts_optimisation=level
+        )
     steps = Steps(recipe, folder)
     units = {folder / f"{number}.o": unit for number, unit in enumerate(recipe.units())}
     jobs = [pool.submit(steps.compile, unit, product) for product, unit in units.items()]

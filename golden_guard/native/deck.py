@@ -17,7 +17,7 @@ from golden_guard.twin.interface import Interface, Lengths, Output
 from golden_guard.vectors.header import length_names
 from golden_guard.vectors.model import Golden
 
-_NOTHING, _VALUES, _REFUSAL = range(3)
+_NOTHING, _REFUSAL, _VALUES, _LIKENESS = range(4)
 
 
 @dataclass(frozen=True)
@@ -67,11 +67,12 @@ class Deck:
 
     def _packed(self, case: Golden) -> bytes:
         interface = self.table.interface
-        demand = _REFUSAL if case.refuses else _VALUES if case.expected else _NOTHING
+        values = _VALUES if interface.has_reference else _LIKENESS
+        demand = _REFUSAL if case.refuses else values if case.expected else _NOTHING
         parts = [_words(demand, *(case.lengths.get(n, 0) for n in length_names(interface)))]
         for port in interface.inputs:
             parts += [_words(case.inputs[port.name].nbytes), _padded(case.inputs[port.name])]
-        for output in interface.outputs if demand == _VALUES else ():
+        for output in interface.outputs if demand == values else ():
             expected = case.expected[output.name]
             rule = case.terms.applied_to(output).rule(expected)
             noise = (rule.noise.scale, rule.noise.limit) if rule.noise else (0, 0)

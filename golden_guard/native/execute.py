@@ -1,4 +1,4 @@
-"""Runs each scene in a process of its own, and then all of them in one."""
+"""Runs each scene in a process of its own, then all of them in one, and then the properties."""
 
 from __future__ import annotations
 
@@ -19,6 +19,7 @@ from golden_guard.twin.c_schema import PROGRAM
 from golden_guard.twin.c_side import CSide
 
 _MARK = b"golden-guard plan:\0"  # see c/gg_driven.c
+_ONCE, _AND_BACK, _PROPERTIES = range(3)
 _LEAST_TIME_TO_START = 10.0
 _TIME_FOR_A_RUNNER_TO_EXIT = 2.0  # a serial monitor never does
 
@@ -31,22 +32,27 @@ class Program:
     toolchain: Toolchain
 
 
-def execute(program: Program, scenes: Sequence[int], cancelled: Event) -> list[Transcript]:
+def execute(
+    program: Program, scenes: Sequence[int], refusals: Collection[int], cancelled: Event
+) -> list[Transcript]:
     """One after the other: the user's code may share a file with itself, or a board."""
     what = f"testing on {program.toolchain.name}"
-    alone = [_run(program, {scene}, False, cancelled) for scene in progress.each(what, scenes)]
-    finished = {r.scene for run in alone for r in run.readings if not r.cut_short}
-    if program.c.spec.stateful or not finished:
-        return alone
-    with progress.working(f"{what}, all scenes in one process"):
-        return [*alone, _run(program, finished, True, cancelled)]
+    heard = [_run(program, {scene}, _ONCE, cancelled) for scene in progress.each(what, scenes)]
+    finished = {r.scene for run in heard for r in run.readings if not r.cut_short}
+    if finished and not program.c.spec.stateful:
+        with progress.working(f"{what}, all scenes in one process"):
+            heard.append(_run(program, finished, _AND_BACK, cancelled))
+    if program.c.properties and (accepted := finished.difference(refusals)):
+        with progress.working(f"{what}, the properties"):
+            heard.append(_run(program, accepted, _PROPERTIES, cancelled))
+    return heard
 
 
-def _run(program: Program, scenes: Collection[int], and_back: bool, cancelled: Event) -> Transcript:
+def _run(program: Program, scenes: Collection[int], way: int, cancelled: Event) -> Transcript:
     toolchain, timeout = program.toolchain, program.c.spec.timeout
     key = os.urandom(4).hex()  # new each time, so that no earlier output can pass for this run's
     chosen = (scene in scenes for scene in range(program.scene_count))
-    plan = key + "".join(str(int(flag)) for flag in (and_back, *chosen))
+    plan = key + "".join(str(int(flag)) for flag in (way, *chosen))
     listener = Listener(int(key, 16))
     last = _TIME_FOR_A_RUNNER_TO_EXIT if toolchain.run else timeout
     patience = Patience(max(timeout, _LEAST_TIME_TO_START), timeout, last)

@@ -8,14 +8,19 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from golden_guard.files import SHIPPED, relative
-from golden_guard.native import adapter, mirror_code
+from golden_guard.native import adapter, mirror_code, property_code
 from golden_guard.twin.c_side import CSide
 from golden_guard.vectors.model import Vectors
 
 FOLDER = SHIPPED / "c"
-CORE = ("gg_scenes.c", "gg_guards.c", "gg_report.c")
+_CORE = ("gg_scenes.c", "gg_guards.c", "gg_report.c")
 STUBS = "stubs"
 LIBC_FIRST = "libc_first"
+
+
+def core(c: CSide) -> tuple[str, ...]:
+    """The sources that every harness of this twin has."""
+    return (*_CORE, *(property_code.PARTS if c.properties else ()))
 
 
 def hides_the_c_library(c: CSide) -> bool:
@@ -26,7 +31,13 @@ def vectors_id(header: bytes, vectors: Vectors, c: CSide) -> str:
     """Tells a log of these vectors from one of others. The header does not say what is scratch."""
     scratch = bytes(port.scratch for port in vectors.interface.inputs)
     mirrors = "".join(f"{m.name}={m.expression}@{m.source};" for m in c.mirrors).encode()
-    return hashlib.sha256(header + scratch + mirrors).hexdigest()[:12]
+    properties = "".join(
+        repr(
+            (p.name, p.outputs, p.wrt, p.along, p.tolerance, p.call.text, p.other and p.other.text)
+        )
+        for p in c.properties
+    )
+    return hashlib.sha256(header + scratch + mirrors + properties.encode()).hexdigest()[:12]
 
 
 def subset(vectors: Vectors, numbers: Sequence[int]) -> Vectors:
@@ -42,6 +53,9 @@ def files(
         f'#define GG_VECTORS_ID "{identity}"',
         f"#define GG_SCENES {len(numbers)}",
         f"#define GG_SCENE_NUMBERS {', '.join(map(str, numbers))}",
+        f"#define GG_HAS_ALL_SCENES {int(len(numbers) == len(vectors.scenes))}",
+        f"#define GG_HAS_REFERENCE {int(vectors.interface.has_reference)}",
+        f"#define GG_PROPERTIES {len(c.properties)}",
         f"#define GG_STATEFUL {int(c.spec.stateful)}",
         f"#define GG_TIMEOUT_SECONDS {math.ceil(min(c.spec.timeout, 10**8))}",
         *(["#define GG_MIRRORS"] if c.mirrors else ()),

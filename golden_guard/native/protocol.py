@@ -9,6 +9,7 @@ import zlib
 from dataclasses import dataclass, field
 
 from golden_guard import words
+from golden_guard.native import trial
 
 VERSION = 1
 UNASSIGNED = 2**64 - 1
@@ -44,6 +45,8 @@ class Reading:
     strays: list[tuple[str, int, int]] = field(default_factory=list)  # word, buffer, place
     failures: int = 0  # the C's own verdict
     cut_short: Ending | None = None
+    property: int | None = None  # where it is a trial of one, and not the scene itself
+    facts: dict[str, bytearray] = field(default_factory=dict)  # a trial's records, by their word
 
 
 @dataclass
@@ -163,6 +166,10 @@ class Listener:
             reading.refused = bool(number)
         elif word == "count":
             reading.counts[number] = value
+        elif word == "property":
+            reading.property = number
+        elif word in trial.WORDS:
+            reading.facts.setdefault(word, bytearray()).extend(payload)
         elif word != "done":
             reading.strays.append((word, number, value))
         elif value == self._digest:

@@ -30,7 +30,17 @@ NO_CASE = -1
 ENDLESS = 2**62
 BEYOND_ALL = sys.float_info.max  # the excess of what is no matter of degree
 
-_FIELDS = "site", "mutant", "case", "is_fresh", "filling", "enough", "fuel", "kept"
+_FIELDS = (
+    "site",
+    "mutant",
+    "case",
+    "is_fresh",
+    "filling",
+    "with_properties",
+    "enough",
+    "fuel",
+    "kept",
+)
 _PLAY = np.dtype([(name, np.int64) for name in _FIELDS])
 _RESULT = np.dtype(
     [
@@ -46,7 +56,7 @@ _KEPT_TEXT = 2**16
 def plays(cases: Sequence[int] | Array, **fields: int | Array) -> Array:
     """These cases in turn, starting in a new process."""
     made = np.zeros(len(cases), _PLAY)
-    made["case"], made["fuel"] = cases, ENDLESS
+    made["case"], made["fuel"], made["with_properties"] = cases, ENDLESS, True
     for name, value in fields.items():
         made[name] = value
     made["is_fresh"][:1] = True

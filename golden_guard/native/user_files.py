@@ -32,7 +32,7 @@ def gather(c: CSide) -> tuple[dict[Path, bytes], list[Path]]:
     searched = (*c.quote_folders, *(c.folder / name for name in spec.include), *named)
     folders = list(filter(os.path.isdir, searched))
     libraries = (f"lib{name.removeprefix('-l')}.a" for name in (*spec.libs, *spec.flags))
-    in_config = "\n".join(f"#{line}" for line in (*spec.defines, *spec.call.split("\n")))
+    in_config = "\n".join(f"#{line}" for line in (*spec.defines, *c.calls.split("\n")))
     names = [*(name.strip("<>") for name in spec.headers), *libraries, *_names(in_config.encode())]
     names += flags  # as after -include
     starts = [*(c.folder / name for name in spec.sources), *named]

@@ -24,7 +24,7 @@ _CALLED = re.compile(r"\b([A-Za-z_]\w*)\s*\(")
 
 def placed(findings: Sequence[Finding], c: CSide, interface: Interface) -> list[Finding]:
     """The line that a tool named; else, for a scene, the function that gives the outputs."""
-    call = c.folder / c.config_name, c.call_line
+    call = c.folder / c.config_name, c.call.line
     function = (_definition(c, interface) if findings else None) or call
 
     def at_its_line(finding: Finding) -> Finding:

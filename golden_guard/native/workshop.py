@@ -12,7 +12,7 @@ from pathlib import Path
 from golden_guard.errors import Stop
 from golden_guard.files import relative
 from golden_guard.findings import Finding
-from golden_guard.native import adapter, build, build_errors, harness, user_files
+from golden_guard.native import adapter, build, build_errors, harness, property_code, user_files
 from golden_guard.native.crew import Crew
 from golden_guard.native.deck import Table
 from golden_guard.native.recipe import Recipe
@@ -63,15 +63,16 @@ class Workshop:
         self.files, self._searched = user_files.gather(self._c)
         self._root, self._vectors = user_files.root_of(self.files, self._searched), vectors
         self._folder, self._harness = folder, folder / "harness"
-        own = harness.shipped([*_PARTS, "gg_rig.h", SWITCH.name]) | harness.headers(c)
-        build.lay_out(
-            {**own, adapter.FILE: adapter.source(self._c, vectors).encode()}, self._harness
-        )
-        recipe = Recipe(self._c, toolchain, str(self._harness), _PARTS, _PART_FLAGS)
-        steps, units = build.Steps(recipe, self._harness), list(recipe.units())[-len(_PARTS) :]
+        parts = (*_PARTS, *(property_code.PARTS if c.properties else ()))
+        own = harness.shipped([*parts, "gg_rig.h", SWITCH.name]) | harness.headers(c)
+        own[adapter.FILE] = adapter.source(self._c, vectors).encode()
+        build.lay_out(own, self._harness)
+        flags = [*_PART_FLAGS, *["-DGG_WITH_PROPERTIES"] * bool(c.properties)]
+        recipe = Recipe(self._c, toolchain, str(self._harness), parts, flags)
+        steps, units = build.Steps(recipe, self._harness), list(recipe.units())[-len(parts) :]
         self._parts: dict[Path, Future[None]] = {
             product: crew.pool.submit(steps.compile, unit, product)
-            for product, unit in zip((self._harness / f"{n}.o" for n in _PARTS), units, strict=True)
+            for product, unit in zip((self._harness / f"{n}.o" for n in parts), units, strict=True)
         }
 
     def table(self, sites: int) -> Table:

@@ -34,7 +34,7 @@ def calibrate(configs: Sequence[Path], compilers: Sequence[str]) -> Result:
             tested, runs=tested.runs if tested.findings else (), calibrations=(calibration,)
         )
 
-    return studies.each(configs, work)
+    return studies.each_with_a_reference(configs, work, "so it has no tolerance to measure")
 
 
 def _outputs(transcripts: Sequence[Transcript], vectors: Vectors) -> Outputs:

@@ -21,7 +21,7 @@ from golden_guard.writing import write_together
 
 MANIFEST = ".golden-guard-export"
 
-_PARTS = (*harness.CORE, "gg_verdict.c", "gg_stdout.c", "gg_main.c")
+_OWN_PARTS = ("gg_verdict.c", "gg_stdout.c", "gg_main.c")
 
 
 def export(configs: Sequence[Path], folder: Path, scenes: Sequence[str]) -> int:
@@ -46,9 +46,10 @@ def _contents(subject: Subject, numbers: Sequence[int]) -> dict[str, bytes]:
     top = "/".join(".." for _ in home.parts)
     part = harness.subset(vectors, numbers)
     frozen = subject.header if len(numbers) == len(vectors.scenes) else header.render(part).encode()
-    own = harness.files(c, vectors, numbers, frozen, subject.vectors_id) | harness.shipped(_PARTS)
+    parts = (*harness.core(c), *_OWN_PARTS)
+    own = harness.files(c, vectors, numbers, frozen, subject.vectors_id) | harness.shipped(parts)
     searched = dict.fromkeys(Path("src", relative(path, root)).as_posix() for path in folders)
-    recipe = Recipe(c, Toolchain("cc", ()), f"{top}/harness", _PARTS)
+    recipe = Recipe(c, Toolchain("cc", ()), f"{top}/harness", parts)
     return {
         "Makefile": os.fsencode(makefile.render(recipe, home.as_posix(), top, searched)),
         **{f"harness/{name}": data for name, data in own.items()},

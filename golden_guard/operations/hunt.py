@@ -38,7 +38,7 @@ def hunt(
         notes = destination.add(hunter.scenes, subject) if destination else ()
         return Result(chosen.name, tuple(findings), notes=notes, hunts=(summary,))
 
-    return studies.each(configs, work)
+    return studies.each_with_a_reference(configs, work, "so the C has nothing to disagree with")
 
 
 def _hunted(study: Study, seconds: float) -> Hunter:

@@ -77,7 +77,7 @@ def plan(layout: Layout, interpreter: Interpreter) -> Plan:
     notes = (
         *_about_the_baseline(layout, old),
         *_unguarded(layout, old, stamp),
-        *twin.reference.notes(),
+        *twin.notes(),
     )
     name, warnings = twin_name(layout.config.path), tuple(vacuity.warnings(vectors))
     proposal = Proposal(name, *hashes, *sizes, tuple(changes), notes, warnings)
@@ -92,7 +92,7 @@ def _content_on_disk(path: Path) -> str | None:
 
 def _require_as_read(sources: set[Path], before: Mapping[Path, str], twin: Twin) -> None:
     """Else a file that was saved in mid-run would be stamped beside the values of its old text."""
-    imported = {**twin.reference.session.imported(), **twin.recordings}
+    imported = {**twin.session.imported(), **twin.recordings}
     as_read = {**before, **{path: digest(normalised(text)) for path, text in imported.items()}}
     for path in sorted(sources):
         if file_digest(path) != as_read.get(path, as_read.get(path.resolve())):

@@ -54,7 +54,7 @@ def _compare(twin: Twin) -> Result:
         [] if findings else [Fresh(name, sealed.contract_hash, sealed.scenes, fresh.comparisons)]
     )
     placed = tuple(replace(finding, twin=name) for finding in findings)
-    return Result(findings=placed, fresh=tuple(passed), notes=twin.reference.notes())
+    return Result(findings=placed, fresh=tuple(passed), notes=twin.notes())
 
 
 def _not_as_rendered(layout: Layout, vectors: Vectors) -> Iterator[Finding]:

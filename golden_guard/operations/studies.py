@@ -29,8 +29,25 @@ def each(configs: Sequence[Path], work: Callable[[Subject], Result]) -> Result:
             part = work(subject)
             findings = tuple(replace(finding, twin=subject.name) for finding in part.findings)
             parts.append(replace(part, findings=findings))
-    name = toolchain.leg_name(part.name for part in parts)
+    name = toolchain.leg_name(part.name for part in parts if part.name)
     return merge([Result(findings=tuple(problems)), *parts], name)
+
+
+def each_with_a_reference(
+    configs: Sequence[Path], work: Callable[[Subject], Result], why: str
+) -> Result:
+    """The others are passed over with a note. If that is all of them, it is no pass."""
+
+    def attempt(subject: Subject) -> Result:
+        if subject.vectors.interface.has_reference:
+            return work(subject)
+        return Result(notes=(f"{subject.name} has no reference, {why}.",))
+
+    result = each(configs, attempt)
+    if result.findings or result.has_measures:
+        return result
+    hint = "`test` checks its properties, and `prove` shows what they catch."
+    return Result(findings=tuple(Finding(Kind.CONFIG, note, hint) for note in result.notes))
 
 
 def asked_for(subject: Subject, compilers: Sequence[str]) -> Toolchain:

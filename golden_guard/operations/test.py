@@ -75,7 +75,8 @@ def _run(job: _Job, compilers: Executor, cancelled: Event) -> Heard:
         with tempfile.TemporaryDirectory(prefix="golden-guard-") as folder:
             path = build(c, job.toolchain, files, Path(folder), compilers)
             program = Program(path, len(every), c, job.toolchain)
-            transcripts = execute(program, job.numbers, cancelled)
+            refusals = [number for number in every if vectors.scenes[number].refuses]
+            transcripts = execute(program, job.numbers, refusals, cancelled)
         run, findings = runs.judge(run, [transcripts], job.numbers, vectors, c)
     except Stop as stop:
         findings = list(stop.findings)
@@ -86,7 +87,9 @@ def _run(job: _Job, compilers: Executor, cancelled: Event) -> Heard:
 def _placed(finding: Finding, job: _Job) -> Finding:
     name, layout = job.toolchain.name, job.subject.layout
     # State shows only after the other scenes.
-    scene = ("--scene", finding.scene) if finding.scene and finding.kind is not Kind.STATE else ()
+    shown_by = finding.scenes[0] if finding.scenes else finding.scene
+    is_alone = shown_by in job.subject.vectors.by_name and finding.kind is not Kind.STATE
+    scene = ("--scene", str(shown_by)) if is_alone else ()
     return replace(
         finding,
         twin=job.subject.name,

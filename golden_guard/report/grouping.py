@@ -9,7 +9,7 @@ from itertools import zip_longest
 
 from golden_guard import words
 from golden_guard.findings import Difference, Exit, Finding, JsonNumber, Kind
-from golden_guard.result import Fresh, Headroom, Result, Run
+from golden_guard.result import Fresh, Headroom, PropertyOutcome, Result, Run
 
 
 @dataclass(frozen=True)
@@ -30,7 +30,7 @@ def across_builds(result: Result) -> list[Failure]:
     """What is wrong comes before what could not be checked, and what says most first of all."""
     failures: dict[Finding, list[Failure]] = {}
     for run in result.runs:
-        catches = {scene.name: scene.catches for scene in run.scenes}
+        catches = {scene.name: scene.catches for scene in run.outcomes}
         for finding in result.findings_of(run):
             known = failures.setdefault(replace(content(finding), values=(), plots=()), [])
             if same := next((f for f in known if _agree(f.finding, finding)), None):
@@ -132,10 +132,21 @@ def has_several_twins(result: Result) -> bool:
 
 def counts(run: Run, outside_scenes: int = 0) -> str:
     failures = run.failures + outside_scenes
-    numbers = {"scene": len(run.scenes), "comparison": run.compared, "failure": failures}
-    if known := len(run.known_differences):
-        numbers["known difference"] = known
-    return ", ".join(f"{n} {noun}{'s' * (n != 1)}" for noun, n in numbers.items())
+    numbers = {
+        "scene": len(run.scenes),
+        "property": len(run.properties),
+        "comparison": run.compared,
+    }
+    numbers |= {"failure": failures, "known difference": len(run.known_differences)}
+    told = {
+        noun: n for noun, n in numbers.items() if n or noun not in ("property", "known difference")
+    }
+    return ", ".join(words.count(n, noun).replace(",", "") for noun, n in told.items())
+
+
+def held(one: PropertyOutcome) -> str:
+    where = words.count(one.scenes, "scene")
+    return f"holds in {where}, and noticed a result that was wrong on purpose in {one.noticed:,}"
 
 
 def headroom(room: Headroom) -> str:

@@ -48,7 +48,7 @@ def _of_the_measures(result: Result) -> Iterator[Element]:
 
 def _of_build(run: Run, result: Result) -> Element:
     name = f"{run.twin} on {run.label}"
-    found: dict[str | None, list[Finding]] = {scene.name: [] for scene in run.scenes}
+    found: dict[str | None, list[Finding]] = {scene.name: [] for scene in run.outcomes}
     for finding in result.findings_of(run):
         found.setdefault(finding.scene, []).append(finding)
     cases = [_case(name, scene or "the whole program", these) for scene, these in found.items()]
@@ -76,7 +76,7 @@ def _case(suite: str, name: str, findings: Sequence[Finding]) -> Element:
 def _lines(finding: Finding) -> Iterator[str]:
     yield f"{finding.file}: {finding.message}" if finding.file else finding.message
     if (finding.toolchain or finding.input) and (values := table.shown_values(finding.values)):
-        yield from columns([table.C_HEADINGS, *map(table.cells, values)])
+        yield from columns([table.headings(finding), *map(table.cells, values)])
         yield from more(finding.failed - len(values))
     yield from finding.detail.splitlines()
     yield from finding.input.splitlines()

@@ -36,11 +36,12 @@ def change(finding: Finding) -> str:
 
 def summary(proof: Proof) -> str:
     counts = {fate: len(proof.with_fate(fate)) for fate in Fate}
+    hidden_by = "within tolerance" if proof.has_reference else "that no property sees"
     searched = words.count(proof.inputs, "input")
     parts = [
         f"{proof.caught:,} caught",
         f"{counts[Fate.MISSED]:,} missed",
-        f"{counts[Fate.WITHIN_TOLERANCE]:,} within tolerance",
+        f"{counts[Fate.WITHIN_TOLERANCE]:,} {hidden_by}",
         f"{counts[Fate.NO_DIFFERENCE]:,} with no difference after {searched}",
         *[f"{counts[Fate.WAIVED]:,} waived"] * bool(counts[Fate.WAIVED]),
     ]

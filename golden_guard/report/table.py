@@ -10,7 +10,10 @@ from golden_guard.report.lines import columns, more
 
 ROWS = 8  # shown of each output
 
-C_HEADINGS = ("feature", "index", "C", "Python", "difference", "tolerance")
+
+def headings(finding: Finding) -> tuple[str, ...]:
+    sides = ("is", "should be") if finding.scenes else ("C", "Python")
+    return "feature", "index", *sides, "difference", "tolerance"
 
 
 def shown_values(values: Sequence[Difference], most: int = ROWS) -> list[Difference]:
@@ -50,7 +53,7 @@ def _short(number: JsonNumber, sign: str = "") -> str:
 
 def failure(finding: Finding, in_full: bool) -> list[str]:
     values = shown_values(finding.values, len(finding.values) if in_full else ROWS)
-    rows = columns([C_HEADINGS, *map(cells, values)]) if values else []
+    rows = columns([headings(finding), *map(cells, values)]) if values else []
     return [finding.message, *rows, *more(finding.failed - len(values)), *detail(finding)]
 
 

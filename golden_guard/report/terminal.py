@@ -8,9 +8,9 @@ import click
 
 from golden_guard import words
 from golden_guard.findings import Exit, Finding
-from golden_guard.report import changes, grouping, table, terminal_strength
+from golden_guard.report import changes, grouping, step_tables, table, terminal_strength
 from golden_guard.report.lines import FAIL, indented
-from golden_guard.result import Fresh, Result, Run
+from golden_guard.result import Fresh, PropertyOutcome, Result, Run
 from golden_guard.words import printable
 
 _OK = click.style("ok   ", "green")
@@ -42,9 +42,9 @@ def _run(run: Run, result: Result, seen: dict[Finding, str]) -> Iterator[str]:
     build = run.label
     findings = result.findings_of(run)
     by_scene = {finding.scene: finding for finding in findings}
-    width = min(max((len(scene.name) for scene in run.scenes), default=0), 40)
+    width = min(max((len(scene.name) for scene in run.outcomes), default=0), 40)
     yield click.style(printable(f"{run.twin} on {build}"), bold=True)
-    for scene in run.scenes:
+    for scene in run.outcomes:
         finding = by_scene.get(scene.name)
         mark = FAIL if finding else _KNOWN if scene.known_difference else _OK
         yield f"  {mark} {printable(f'{scene.name:{width}}  {scene.catches}')}"
@@ -55,6 +55,9 @@ def _run(run: Run, result: Result, seen: dict[Finding, str]) -> Iterator[str]:
         elif finding:
             seen[grouping.content(finding)] = build
             yield from indented(table.failure(finding, in_full=len(run.scenes) == 1), 8)
+        if isinstance(scene, PropertyOutcome):
+            told = [] if finding else [f"It {grouping.held(scene)}."]
+            yield from indented([*told, *step_tables.lines(scene, finding)], 8)
     of_the_whole = [finding for finding in findings if finding.scene is None]
     for finding in of_the_whole:
         mark = f"{FAIL} " * (finding.kind.exit is Exit.WRONG)

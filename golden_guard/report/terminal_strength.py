@@ -16,6 +16,8 @@ from golden_guard.words import printable
 
 MOST_HIDDEN = 5
 
+_HIDDEN = "The tolerance hides these, which use up to this much of it:"
+_UNSEEN = "These change an output and keep every property, so only another check could tell:"
 _MISSED = click.style("MISSED", "red", bold=True)
 
 
@@ -56,8 +58,11 @@ def _proof(proof: Proof, findings: Sequence[Finding], result: Result) -> Iterato
             yield f"  {_MISSED}  {printable(f'{place}  {strength.change(finding)}')}"
         yield from _input(scene, f"This input shows {'them' if missed[1:] else 'it'}:", 10)
     if hidden := strength.hidden(proof):
-        yield "  The tolerance hides these, which use up to this much of it:"
-        lines = [f"{share:>6}  {_named(survivor)}" for share, survivor in hidden[:MOST_HIDDEN]]
+        yield f"  {_HIDDEN if proof.has_reference else _UNSEEN}"
+        lines = [
+            f"{share * proof.has_reference:>6}  {_named(survivor)}"
+            for share, survivor in hidden[:MOST_HIDDEN]
+        ]
         yield from indented([*lines, *(" " * 8 + m for m in more(len(hidden) - MOST_HIDDEN))], 2)
     for survivor in proof.with_fate(Fate.WAIVED):
         yield printable(f"  waived  {_named(survivor)}: {survivor.because}")

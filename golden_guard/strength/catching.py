@@ -25,7 +25,9 @@ def catches(bench: Bench, mutants: Sequence[Mutant]) -> dict[Mutant, list[int]]:
     # As `test` does: forwards and back, with other values in the outputs, to give the same bits.
     forwards = np.arange(len(course.deck))
     fillings = np.repeat([rig.HIGHEST, rig.LOWEST], len(forwards))
-    again = rig.plays(np.append(forwards, forwards[::-1]), filling=fillings, enough=1)
+    again = rig.plays(
+        np.append(forwards, forwards[::-1]), filling=fillings, enough=1, with_properties=False
+    )
     for mutant, played in bench.play(course, dict.fromkeys(digests, again)):
         first, results = digests[mutant], played.results
         rows = zip(again["case"], results["state"], results["digest"], played.excess, strict=True)

@@ -53,11 +53,11 @@ class Hunter:
         self, program: Rig, table: Table, vectors: Vectors, domain: Domain, oracle: Oracle
     ) -> None:
         self._rig, self._table, self._vectors = program, table, vectors
-        self._domain, self._oracle = domain, oracle
+        self._domain, self.oracle = domain, oracle
         self.causes: list[Cause] = []
         self.tried = self.unanswered = self.ill_conditioned = self.known = 0
         with Deck(table, vectors.scenes) as deck:
-            played = program.play(deck, rig.plays(range(len(deck)), is_fresh=True), keep=True)
+            played = program.play(deck, _plays(len(deck), is_fresh=True), keep=True)
         self._patience = rig.patience(played)
         for number, scene in enumerate(vectors.scenes):
             if scene.terms.known_difference and played.excess[number] > 1 and not scene.refuses:
@@ -97,7 +97,7 @@ class Hunter:
             self._add(Cause(finding, frozenset([""]), frozenset(), sketch))
             return True
         for step in reversed(self._steps(sketch, failure, new)):
-            case = self._oracle.golden(step)
+            case = self.oracle.golden(step)
             last = case and self._alone(case, self._rig.c.spec.timeout)
             if last and last.finding.kind is kind:
                 hint = last.finding.hint or (_NARROW if last.excess < CLEARLY else _OUT_OF_RANGE)
@@ -133,17 +133,17 @@ class Hunter:
         return shrinking.shrunk({0: sketch}, self._domain, choose)[0]
 
     def _is_real(self, failure: _Failure) -> bool:
-        return failure.got is None or not self._oracle.explains(failure.case, failure.got)
+        return failure.got is None or not self.oracle.explains(failure.case, failure.got)
 
     def _answered(self, sketches: Sequence[Sketch]) -> dict[Sketch, Golden]:
-        cases = {sketch: self._oracle.golden(sketch) for sketch in sketches}
+        cases = {sketch: self.oracle.golden(sketch) for sketch in sketches}
         return {s: case for s, case in cases.items() if case and self._table.has_room_for(case)}
 
     def _failures(
         self, cases: dict[Sketch, Golden], enough: bool
     ) -> tuple[int, Iterator[tuple[Sketch, _Failure]]]:
         """How many were played, and those that failed."""
-        wanted = rig.plays(range(len(cases)), is_fresh=self._rig.c.spec.stateful, enough=enough)
+        wanted = _plays(len(cases), is_fresh=self._rig.c.spec.stateful, enough=enough)
         with Deck(self._table, list(cases.values())) as deck:
             played = self._rig.play(deck, wanted, keep=True, cpu_seconds=self._patience)
         failed = ((n, sketch) for n, sketch in enumerate(cases) if played.excess[n] > 1)
@@ -152,9 +152,7 @@ class Hunter:
 
     def _alone(self, case: Golden, seconds: float) -> _Failure | None:
         with Deck(self._table, [case]) as deck:
-            played = self._rig.play(
-                deck, rig.plays([0]), keep=True, listen=True, cpu_seconds=seconds
-            )
+            played = self._rig.play(deck, _plays(1), keep=True, listen=True, cpu_seconds=seconds)
         return self._failure(played, 0) if played.excess[0] > 1 else None
 
     def _failure(self, played: Played, number: int) -> _Failure:
@@ -190,6 +188,10 @@ class Hunter:
             }
             traits |= {f"{port.name} {trait}" for trait in has if has[trait]}
         return frozenset(traits)
+
+
+def _plays(count: int, **fields: int) -> Array:
+    return rig.plays(range(count), with_properties=False, **fields)
 
 
 def _catches(finding: Finding) -> str:

@@ -61,9 +61,11 @@ def prove(study: Study, shard: Shard, inputs: int | None) -> Proved:
         fact = "the C accepts none of the inputs that were made up, so survivors cannot be sorted."
         raise Stop(Finding(Kind.COULD_NOT_CHECK, fact, "Declare each input's `range`."))
     table = witnesses.excesses(bench, pool, suspects)
-    hunter = Hunter(bench.rig, bench.table, study.vectors, study.domain, study.oracle)
-    hunter.consider(pool.failed[:_MOST_FAILED])
-    finder = witnesses.Finder(bench, study.domain, study.oracle, hunter)
+    hunter = None
+    if study.vectors.interface.has_reference:
+        hunter = Hunter(bench.rig, bench.table, study.vectors, study.domain, study.oracle)
+        hunter.consider(pool.failed[:_MOST_FAILED])
+    finder = witnesses.Finder(bench, study.domain, hunter)
     found = finder.witnesses(pool, suspects, table) if suspects else []
     shown_by = {mutant: witness.sketch for witness in found for mutant in witness.mutants}
     rows = dict(zip(suspects, table, strict=True))
@@ -85,14 +87,15 @@ def prove(study: Study, shard: Shard, inputs: int | None) -> Proved:
         tuple(dict.fromkeys(function.name for function in uncalled)),
         tuple(scenes),
         tuple(scenes[n] for n in sorted({by[0] for by in catches.values() if len(by) == 1})),
+        has_reference=hunter is not None,
     )
     findings = [
         *waivers.needless(set(share), set(survivors)),
-        *(finding for _, finding in hunter.found),
+        *(finding for _, finding in (hunter.found if hunter else ())),
         *(_missed(mutant, shown_by[mutant]) for mutant in survivors if mutant in shown_by),
     ]
     saved = [(witness.sketch, _catches(witness.mutants)) for witness in found]
-    return Proved(proof, findings, [*saved, *hunter.scenes])
+    return Proved(proof, findings, [*saved, *(hunter.scenes if hunter else ())])
 
 
 def _share(mutants: Sequence[Mutant], shard: Shard) -> list[Mutant]:

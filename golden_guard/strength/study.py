@@ -72,6 +72,7 @@ class Study:
     def oracle(self) -> Oracle:
         codes = (s.code for s in self._sources if s.path.suffix != ".h" or s in self.targets)
         has_floats = any(re.search(r"\b(float|double|float32_t)\b", code) for code in codes)
+        assert self._twin.reference
         return Oracle(self._twin.reference, has_floats)
 
     def bench(self, mutants: Sequence[Mutant]) -> Bench:

@@ -12,16 +12,17 @@ import numpy as np
 from golden_guard import progress
 from golden_guard.native import rig
 from golden_guard.native.deck import Deck
+from golden_guard.native.rig import Played
 from golden_guard.strength.bench import Bench, Course
 from golden_guard.strength.hunting import CLEARLY, Hunter
 from golden_guard.strength.mutation.mutant import Mutant
 from golden_guard.strength.pool import Pool
 from golden_guard.strength.search import shrinking
 from golden_guard.strength.search.domain import Domain
-from golden_guard.strength.search.oracle import Oracle
 from golden_guard.strength.search.sketch import Sketch, Wave, is_missing
 from golden_guard.twin.closeness import peak
 from golden_guard.twin.dtypes import Array
+from golden_guard.vectors.model import Golden
 
 _MOST_WIDENED = 8  # witnesses that are tried at full scale
 _STRIKES = 3  # a mutant that reads stray memory may never fail the same way twice
@@ -49,8 +50,9 @@ def excesses(bench: Bench, pool: Pool, mutants: Sequence[Mutant]) -> Array:
 
 
 class Finder:
-    def __init__(self, bench: Bench, domain: Domain, oracle: Oracle, hunter: Hunter) -> None:
-        self._bench, self._domain, self._oracle, self._hunter = bench, domain, oracle, hunter
+    def __init__(self, bench: Bench, domain: Domain, hunter: Hunter | None) -> None:
+        """With no hunter, because there is no reference, the properties alone judge an input."""
+        self._bench, self._domain, self._hunter = bench, domain, hunter
         self._disputed: set[Sketch] = set()  # the unmutated C and the Python differ on them
 
     def witnesses(self, pool: Pool, mutants: Sequence[Mutant], table: Array) -> list[Witness]:
@@ -85,20 +87,27 @@ class Finder:
 
     def _shown_by(self, sketch: Sketch, mutants: Sequence[Mutant]) -> list[Mutant] | None:
         """Those that would fail a scene of it. None: it makes no sound scene."""
-        bench, case = self._bench, self._oracle.golden(sketch)
-        if not case or not bench.table.has_room_for(case):
+        bench = self._bench
+        if not (sound := self._as_a_scene(sketch)):
             return None
-        watched = bench.watch([case])
-        if watched.excess[0] > 1:
-            self._disputed.update([sketch] * self._hunter.consider([sketch]))
-            return None
-        if self._oracle.is_fragile(case):
-            return None
+        case, watched = sound
         # Twice, since state that is wrongly kept shows only on a later call.
         wanted = dict.fromkeys(mutants, rig.plays([0] if bench.is_stateful else [0, 0], enough=1))
         with Deck(bench.table, [case]) as deck:
             played = dict(bench.play(Course.of(deck, watched, [0]), wanted))
         return [mutant for mutant in mutants if played[mutant].excess.max() > 1]
+
+    def _as_a_scene(self, sketch: Sketch) -> tuple[Golden, Played] | None:
+        """And how the unmutated C, which must pass it, ran on it."""
+        hunter, unknown = self._hunter, Golden("", "", sketch.sizes, sketch.inputs, {})
+        case = hunter.oracle.golden(sketch) if hunter else unknown
+        if not case or (hunter and not self._bench.table.has_room_for(case)):
+            return None
+        watched = self._bench.watch([case])
+        if watched.excess[0] > 1:
+            self._disputed.update([sketch] if hunter and hunter.consider([sketch]) else [])
+            return None
+        return None if hunter and hunter.oracle.is_fragile(case) else (case, watched)
 
     def _shrink(self, found: list[Witness], worst: dict[Mutant, float]) -> None:
         """The unmutated C stands in for the reference, which is asked about the outcome."""

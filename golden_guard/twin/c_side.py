@@ -13,6 +13,7 @@ from golden_guard.files import beside, relative
 from golden_guard.twin.c_schema import CSpec, ToolchainSpec, WaiverSpec
 from golden_guard.twin.layout import Layout
 from golden_guard.twin.mirrors import Mirror
+from golden_guard.twin.properties import Call, Property, call_at
 
 
 @dataclass(frozen=True)
@@ -21,10 +22,11 @@ class CSide:
     folder: Path
     header_folders: tuple[Path, ...]
     config_name: str
-    call_line: int
+    call: Call
     toolchains: Mapping[str, ToolchainSpec]
     mirrors: tuple[Mirror, ...] = ()
     waivers: tuple[WaiverSpec, ...] = ()
+    properties: tuple[Property, ...] = ()
 
     @classmethod
     def of(cls, spec: CSpec, layout: Layout, toolchains: Mapping[str, ToolchainSpec]) -> CSide:
@@ -42,8 +44,14 @@ class CSide:
                 hint = f'Did you mean "{match}"?' if match else f"For a system header: <{name}>."
                 problems.add(place.finding(fact, hint))
         problems.stop_if_any()
-        line = layout.config.text_lines.get(("c", "call")) or layout.config.place("c").line or 1
-        return cls(spec, layout.folder, tuple(folders), layout.config.path.name, line, toolchains)
+        call = call_at(layout.config, "c", "call")
+        return cls(spec, layout.folder, tuple(folders), layout.config.path.name, call, toolchains)
+
+    @property
+    def calls(self) -> str:
+        """All the C that the config holds."""
+        others = (call for one in self.properties for call in (one.call, one.other) if call)
+        return "\n".join(call.text for call in (self.call, *others))
 
     def with_relative_paths(self) -> CSide:
         """For a build in a copy of the user's files."""

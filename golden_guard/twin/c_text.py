@@ -59,6 +59,12 @@ def lines_naming(code: str, name: str) -> list[int]:
     return list(dict.fromkeys(code.count("\n", 0, start) for start in starts))
 
 
+def tokens(code: str) -> list[str]:
+    """What is left without comments, layout, semicolons and braces."""
+    bare = _TOKEN.sub(lambda token: " " if token[0][0] == "/" else token[0], code)
+    return re.findall(r"\w+|[^\s;{}]", bare)
+
+
 def renamed(code: str, names: Mapping[str, str]) -> str:
     """Replaces variables. A member, a string or a comment with the same name stays as it is."""
     return _TOKEN.sub(lambda token: names.get(token[0], token[0]), code)

@@ -106,6 +106,7 @@ class Interface:
     inputs: tuple[Input, ...]
     outputs: tuple[Output, ...]
     reference_refuses: str | None = None
+    has_reference: bool = True  # else only inputs are frozen, and the properties judge the C
 
     @property
     def ports(self) -> tuple[Port, ...]:

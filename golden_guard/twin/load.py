@@ -12,11 +12,21 @@ from golden_guard.files import beside
 from golden_guard.findings import Finding
 from golden_guard.interpreter.launch import Interpreter
 from golden_guard.interpreter.session import Session, Target
-from golden_guard.twin import contract, contract_files, mirrors, ports, scene_list, unfinished
+from golden_guard.twin import (
+    contract,
+    contract_files,
+    mirrors,
+    ports,
+    properties,
+    scene_list,
+    unfinished,
+)
 from golden_guard.twin.c_side import CSide
 from golden_guard.twin.contract import Constants
+from golden_guard.twin.document import Document
 from golden_guard.twin.interface import Interface, Output
 from golden_guard.twin.layout import Layout, is_by_product
+from golden_guard.twin.properties import Property
 from golden_guard.twin.recipe import Recipe
 from golden_guard.twin.reference import Reference
 from golden_guard.twin.scene import Scene, Stage
@@ -30,18 +40,22 @@ class Twin:
     constants: Constants
     interface: Interface
     scenes: tuple[Scene, ...]
-    reference: Reference
+    reference: Reference | None
+    session: Session
     named_sources: frozenset[Path]
     recordings: Mapping[Path, bytes]  # as they were read
     defaults: Mapping[str, Recipe]
 
     def sources(self) -> set[Path]:
         """Every file that the vectors are made from. Ask once the reference has run."""
-        return self.layout.dependencies(self.reference.session.imported()) | self.named_sources
+        return self.layout.dependencies(self.session.imported()) | self.named_sources
+
+    def notes(self) -> tuple[str, ...]:
+        return self.reference.notes() if self.reference else ()
 
     def opened(self) -> set[Path]:
         """The project's files that the user's code has read, such as a recording."""
-        root, session = self.layout.root, self.reference.session
+        root, session = self.layout.root, self.session
         inside = (path for path in session.opened() if root in path.parents and path.is_file())
         own = (path for path in inside if not is_by_product(path, root))
         return self.layout.dependencies(own)
@@ -78,15 +92,48 @@ def load_constants(layout: Layout, session: Session) -> Constants | None:
 def load_c_side(layout: Layout, constants: Constants) -> CSide:
     """Runs none of the user's Python."""
     config = validate(Config, layout.config, (), _scope(layout, constants))
+    if lacking := list(_lacking_a_reference(layout.config)):
+        raise Stop(*lacking)
     c = CSide.of(config.c, layout, config.toolchains)
     pairs = config.contract.mirrors if config.contract else {}
     located = mirrors.located(pairs, constants, c.spec, layout.config, c.quote_folders)
-    return replace(c, mirrors=located, waivers=tuple(config.waivers))
+    relations = _properties(config, layout.config)
+    return replace(c, mirrors=located, waivers=tuple(config.waivers), properties=relations)
+
+
+def _properties(config: Config, document: Document) -> tuple[Property, ...]:
+    if config.properties and config.c.stateful:
+        fact = "a property makes many calls in one process, which `stateful` C cannot take."
+        raise Stop(document.place("properties").finding(fact, "Reset the state in c.call instead."))
+    interface = Interface(
+        ports.sizes_of(config.sizes),
+        tuple(ports.input_of(name, spec) for name, spec in config.inputs.items()),
+        tuple(ports.output_of(name, spec, None) for name, spec in config.outputs.items()),
+    )
+    call = properties.call_at(document, "c", "call")
+    return properties.resolved(config.properties, call, interface, document)
 
 
 def _scope(layout: Layout, constants: Constants | None) -> Scope:
     sizes = layout.config.get("sizes")
-    return Scope(layout.folder, constants, frozenset(sizes if isinstance(sizes, dict) else ()))
+    names = frozenset(sizes if isinstance(sizes, dict) else ())
+    return Scope(layout.folder, constants, names, _has_reference(layout.config))
+
+
+def _has_reference(config: Document) -> bool:
+    """One that has neither is taken to lack its reference."""
+    return config.get("reference") is not None or not config.get("properties")
+
+
+def _lacking_a_reference(config: Document) -> Iterator[Finding]:
+    if config.get("reference") is None and _has_reference(config):
+        fact = 'the key "reference" is missing. Only a twin with `properties` may do without.'
+        yield config.place().finding(fact)
+    elif config.get("reference") is None:
+        inputs = config.get("inputs")
+        passed = [("inputs", name, "as") for name in inputs] if isinstance(inputs, dict) else []
+        for at in (at for at in [("reference_refuses",), *passed] if config.get(*at)):
+            yield config.place(*at).finding("this is about the reference, and there is none.")
 
 
 class _Loader:
@@ -108,13 +155,15 @@ class _Loader:
             raise Stop(*marks)
         with self.problems.collect():
             config = validate(Config, self.config, (), self.scope)
+            _properties(config, self.config)
+        self.problems.add(*_lacking_a_reference(self.config))
         if "c" in self.scope.valid:
             with self.problems.collect():
                 CSide.of(self.scope.valid["c"], self.layout, {})
         # Code that imports a broken contract would only repeat the contract's errors.
         may_run = self.scope.constants is not None and self._passed("python")
         stage = self._stage() if may_run else None
-        if stage and "reference" in self.scope.valid:
+        if stage and self.scope.valid.get("reference"):
             with self.problems.collect():
                 reference = self._reference(self.scope.valid["reference"], stage.interface)
         scenes, files = scene_list.load(self.config, self.scope, stage, self.session, self.problems)
@@ -123,11 +172,11 @@ class _Loader:
         if self.problems:
             raise Stop(*sorted(self.problems, key=self._reading_order))
         assert config
-        assert reference
         assert stage
         constants = self.scope.constants or {}
         sources = frozenset(self.named), self.scope.recordings, stage.defaults
-        return Twin(self.layout, constants, reference.interface, tuple(scenes), reference, *sources)
+        about = self.layout, constants, stage.interface, tuple(scenes), reference, self.session
+        return Twin(*about, *sources)
 
     def _reading_order(self, finding: Finding) -> tuple[bool, str, int]:
         return finding.file != self.config.place().file, finding.file or "", finding.line or 0
@@ -144,6 +193,7 @@ class _Loader:
             tuple(ports.input_of(name, spec) for name, spec in valid["inputs"].items()),
             tuple(self._output(name, spec) for name, spec in valid.get("outputs", {}).items()),
             valid.get("reference_refuses"),
+            self.scope.has_reference,
         )
         self.problems.add(*ports.disagreements(interface, self.config, self.scope.constants or {}))
         defaults = {}

@@ -24,6 +24,7 @@ from golden_guard.twin.c_schema import CSpec, ToolchainName, ToolchainSpec, Waiv
 from golden_guard.twin.dtypes import DTYPES, fit, is_float
 from golden_guard.twin.interface import MAX_ARRAY_VALUES
 from golden_guard.twin.layout import MAX_REFERENCE_SECONDS, REFERENCE_SECONDS, is_time_limit
+from golden_guard.twin.property_schema import PropertySpec
 from golden_guard.twin.tolerance_schema import WrittenDrift, WrittenTolerance
 from golden_guard.twin.validation import (
     NUMBER,
@@ -216,8 +217,13 @@ class OutputSpec(Model):
     allow_nonfinite: bool = False
 
     @model_validator(mode="after")
-    def _states_its_tolerance(self) -> OutputSpec:
-        if is_float(self.dtype) and self.tolerance is None:
+    def _states_its_tolerance(self, info: ValidationInfo) -> OutputSpec:
+        if not scope_of(info).has_reference and (self.tolerance or self.drift):
+            raise ValueError(
+                "with no reference, nothing is frozen that a tolerance or a drift could apply to. "
+                "A property may have a `tolerance`."
+            )
+        if is_float(self.dtype) and self.tolerance is None and scope_of(info).has_reference:
             raise ValueError(
                 "a float output must state its tolerance, since no default fits every scale: "
                 "for example, tolerance: {rel: 1e-4, abs: 1e-6}."
@@ -262,7 +268,7 @@ class Config(Model):
     contract: Annotated[
         ContractSpec | None, BeforeValidator(_contract), accepting({"type": "string"}, too=True)
     ] = None
-    reference: Annotated[Text, AfterValidator(_target)]
+    reference: Annotated[Text, AfterValidator(_target)] | None = None
     reference_refuses: Text | None = None
     reference_timeout: Annotated[float, PlainValidator(_seconds), accepting({"type": "number"})] = (
         REFERENCE_SECONDS
@@ -275,6 +281,7 @@ class Config(Model):
     c: CSpec
     toolchains: dict[ToolchainName, ToolchainSpec] = {}
     scenes: list[SceneSource] = Field(min_length=1)
+    properties: list[PropertySpec] = []
     vectors: VectorsSpec | None = None
     waivers: list[WaiverSpec] = []
 

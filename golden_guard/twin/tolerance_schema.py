@@ -70,6 +70,7 @@ class _OfScene(ToleranceSpec):
     because: Sentence | None = None
 
 
+WrittenBounds = Annotated[BoundsSpec, _OR_EXACT[0], _OR_EXACT[1]]
 WrittenDrift = Annotated[DriftSpec, _OR_EXACT[0], _OR_EXACT[1]]
 WrittenTolerance = Annotated[ToleranceSpec, _OR_EXACT[0], _OR_EXACT[1]]
 _WrittenOfScene: Any = Annotated[_OfScene, _OR_EXACT[0]]
@@ -122,6 +123,9 @@ def terms_of(
     if because and spec.tolerance is None:
         fact = "this gives the reason for a `tolerance`, and the scene has none."
         problems.add(document.place(*at, "because").finding(fact))
+    if (tolerances or spec.known_difference) and not interface.has_reference:
+        fact = "with no reference, a scene has no values to be near to or to differ from."
+        problems.add(document.place(*at).finding(fact, "A property may have a `tolerance`."))
     problems.stop_if_any()
     return Terms(tolerances, because, spec.known_difference)
 

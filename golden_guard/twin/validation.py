@@ -53,6 +53,7 @@ class Scope:
     folder: Path
     constants: Constants | None  # None: the contract is broken, and has said so itself
     sizes: frozenset[str] = frozenset()
+    has_reference: bool = True
     valid: dict[str, Any] = field(default_factory=dict)  # the config's sections that passed
     keys: dict[int, list[str]] = field(default_factory=dict)  # by id() of a mapping as written
     recordings: dict[Path, bytes] = field(default_factory=dict)  # as they were read

@@ -111,8 +111,12 @@ def _movement(value: Difference) -> str:
 
 def _in_interface(old: Vectors, new: Vectors) -> Iterator[Change]:
     before = {output.name: output for output in old.interface.outputs}
+    if old.interface.has_reference != new.interface.has_reference:
+        yield Change(Sort.ADDED if new.interface.has_reference else Sort.REMOVED, "the reference")
     for output in new.interface.outputs:
-        if output.name in before:
+        if output.name in before and not old.interface.has_reference:
+            del before[output.name]  # nothing was frozen that a tolerance could loosen
+        elif output.name in before:
             facts = _weakenings(before.pop(output.name), output, old)
             yield from (Change(Sort.WEAKENED, f"{output.name}: {fact}") for fact in facts)
         else:
@@ -128,7 +132,7 @@ def _in_interface(old: Vectors, new: Vectors) -> Iterator[Change]:
 
 
 def _weakenings(old: Output, new: Output, vectors: Vectors) -> Iterator[str]:
-    frozen = [scene.expected[old.name] for scene in vectors.scenes if not scene.refuses]
+    frozen = [scene.expected[old.name] for scene in vectors.scenes if scene.expected]
     yield from _loosened(old, new)
     if old.drift != new.drift and any(
         np.any(new.allowed_drift(values) > old.allowed_drift(values)) for values in frozen

@@ -31,7 +31,8 @@ def regenerate(twin: Twin, frozen: Vectors | None, unedited: bool) -> Vectors:
     problems = Problems()
     before = frozen.by_name if frozen else {}
     scenes, total = [], 0
-    for scene in progress.each(f"running {twin.reference.target.name}", twin.scenes):
+    what = f"running {twin.reference.target.name}" if twin.reference else "freezing the inputs"
+    for scene in progress.each(what, twin.scenes):
         with problems.collect():
             scenes.append(golden(twin, scene, before.get(scene.name), unedited))
             total += 0 if scene.refuses else bulk.size_of(scenes[-1].lengths, twin.interface)
@@ -51,7 +52,9 @@ def golden(twin: Twin, scene: Scene, old: Golden | None, unedited: bool) -> Gold
     if old and scene.computed:
         inputs = _settled(scene.inputs, old.inputs, lambda _, frozen: _rounding(frozen, unedited))
         scene = replace(scene, inputs=inputs)
-    expected, lengths = twin.reference.answer(scene)
+    unknown = dict.fromkeys(() if scene.refuses else twin.interface.counts, 0)
+    answer = twin.reference.answer(scene) if twin.reference else None
+    expected, lengths = answer or ({}, {**scene.sizes, **unknown})
     if old:
         outputs = {output.name: scene.terms.applied_to(output) for output in twin.interface.outputs}
         expected = _settled(

@@ -56,7 +56,7 @@ def _is_plain(output: Output) -> bool:
 
 
 def _rule(output: Output, scene: Golden) -> Rule:
-    if scene.refuses:
+    if not scene.expected:
         return Rule((Bounds(0.0, 0.0, 0.0),))
     return scene.terms.applied_to(output).rule(scene.expected[output.name])
 

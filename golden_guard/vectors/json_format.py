@@ -42,6 +42,7 @@ def encode_interface(interface: Interface) -> Json:
         inputs=[_encode_input(port) for port in interface.inputs],
         outputs=[_encode_output(port) for port in interface.outputs],
         reference_refuses=interface.reference_refuses,
+        inputs_only=not interface.has_reference,
     )
 
 
@@ -122,6 +123,7 @@ def _decode_interface(data: Json) -> Interface:
         tuple(map(_decode_input, data["inputs"])),
         tuple(map(_decode_output, data["outputs"])),
         data.get("reference_refuses"),
+        not data.get("inputs_only"),
     )
 
 
@@ -160,7 +162,8 @@ def _decode_scene(data: Json, interface: Interface) -> Golden:
     names = [*interface.typical, *(() if refuses else interface.counts)]
     lengths = {name: data["sizes"][name] for name in names}
     inputs = _decode_arrays(data["input"], interface.inputs, lengths)
-    expected = {} if refuses else _decode_arrays(data["expected"], interface.outputs, lengths)
+    outputs = interface.outputs if interface.has_reference and not refuses else ()
+    expected = _decode_arrays(data["expected"], outputs, lengths)
     return Golden(
         data["name"], data["catches"], lengths, inputs, expected, refuses, _decode_terms(data)
     )

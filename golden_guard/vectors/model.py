@@ -17,7 +17,7 @@ class Golden:
     catches: str
     lengths: Lengths  # the sizes, and the counts that the reference gave
     inputs: Mapping[str, Array]
-    expected: Mapping[str, Array]  # empty where the C must refuse
+    expected: Mapping[str, Array]  # empty where the C must refuse, or there is no reference
     refuses: bool = False
     terms: Terms = USUAL
 
@@ -39,6 +39,6 @@ class Vectors:
         return sum(map(self.comparisons_in, self.scenes))
 
     def comparisons_in(self, scene: Golden) -> int:
-        if scene.refuses:
-            return 1
+        if scene.refuses or not self.interface.has_reference:
+            return 1  # whether the C takes the input
         return len(self.interface.counts) + sum(array.size for array in scene.expected.values())

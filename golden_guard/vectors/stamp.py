@@ -13,7 +13,7 @@ from golden_guard.twin.layout import Layout
 from golden_guard.vectors.digests import digest, file_digest, unformatted_digest
 
 # These say how the vectors are used, not what is in them.
-_UNSTAMPED_KEYS = ("c", "python", "reference_timeout", "toolchains", "waivers")
+_UNSTAMPED_KEYS = ("c", "properties", "python", "reference_timeout", "toolchains", "waivers")
 
 
 @dataclass(frozen=True)

@@ -36,7 +36,7 @@ def _of_twin(result: Result, twin: str) -> Diagnosis | None:
     failures = [f for _, found in runs for f in found if _counts(f)]
     scenes = {finding.scene for finding in failures}
     failing = [run for run, found in runs if any(_counts(f) for f in found)]
-    passing = [run for run, found in runs if not found and scenes <= {s.name for s in run.scenes}]
+    passing = [run for run, found in runs if not found and scenes <= {s.name for s in run.outcomes}]
     if not (failing and passing):
         return None
     fact = f"The same source fails only on {_named(failing)}, and passes on {_named(passing)}"

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 
 from golden_guard import words
 from golden_guard.findings import Difference, Exit
-from golden_guard.report import grouping, plot, table
+from golden_guard.report import grouping, plot, step_tables, table
 from golden_guard.report.grouping import Failure
 from golden_guard.report.markdown import escaping, lead
 from golden_guard.report.markdown.escaping import block, cell, code, code_in_html, in_html, prose
@@ -44,12 +44,14 @@ def _body(failure: Failure, said: str) -> str:
     where = f"{finding.file}:{finding.line}" if finding.line else finding.file
     start = f"Start at {code(where)}." if where else ""
     again = finding.reproduce and f"To reproduce:\n\n{block(finding.reproduce, 'sh')}"
+    tables = (one for one in failure.runs[0].properties if one.name == finding.scene)
     parts = [
         f"**What it catches:** {prose(failure.catches)}" if failure.catches else "",
         lead.cause(finding) if finding.diagnosis and not said else "",
         " ".join(filter(None, [*(text for text in sentences if text not in said), start, again])),
-        values(table.C_HEADINGS, finding.values, finding.failed),
+        values(table.headings(finding), finding.values, finding.failed),
         *(block(plot.render(one)) for one in finding.plots[:MOST_OUTPUTS]),
+        *(block("\n".join(step_tables.lines(one, finding))) for one in tables),
         _detail(finding.detail, is_open=bool(said)),
     ]
     return "\n\n".join(filter(None, parts))

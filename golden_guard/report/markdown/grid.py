@@ -49,8 +49,10 @@ def _margins(runs: Sequence[Run]) -> str:
     lines = [
         f"⚠️ {code(name)} is known to differ: {prose(why or '')}" for name, why in known.items()
     ]
+    properties = {one.name: one for run in runs for one in run.properties}.values()
+    held = [f"{code(one.name)} {grouping.held(one)}" for one in properties][:MOST_KNOWN]
     room = f"; {prose(grouping.headroom(nearest))}" if nearest and nearest.used > 0 else ""
-    return "\n  - ".join([room, *lines[:MOST_KNOWN]])
+    return "\n  - ".join([room, *held, *lines[:MOST_KNOWN]])
 
 
 def _by_twin(result: Result) -> dict[str, list[Run]]:
@@ -61,11 +63,13 @@ def _by_twin(result: Result) -> dict[str, list[Run]]:
 
 
 def _table(title: str, runs: Sequence[Run], missing: Sequence[str], result: Result) -> str:
-    catches = {scene.name: scene.catches for run in runs for scene in run.scenes}
+    catches = {scene.name: scene.catches for run in runs for scene in run.outcomes}
     failed = {finding.scene for run in runs for finding in result.findings_of(run)}
     bad = [name for name in catches if name in failed]
-    good = [name for name in catches if name not in failed]
-    rows = [([cell(name), prose(catches[name])], [name]) for name in bad[:MOST_SCENES]]
+    kept = {one.name: None for run in runs for one in run.properties if one.name not in failed}
+    good = [name for name in catches if name not in failed and name not in kept]
+    alone = [*bad[:MOST_SCENES], *list(kept)[:MOST_SCENES]]
+    rows = [([cell(name), prose(catches[name])], [name]) for name in alone]
     for names, noun in ((bad[MOST_SCENES:], "more failed scene"), (good, "other scene")):
         label = words.count(len(names), noun if bad else "scene")
         rows += [([label, ""], names)] if names else []
@@ -86,13 +90,13 @@ def _table(title: str, runs: Sequence[Run], missing: Sequence[str], result: Resu
 def _cell(run: Run, scenes: Sequence[str], findings: Sequence[Finding]) -> str:
     """For no scenes: what was found outside any."""
     names = set(scenes)
-    ran = [scene for scene in run.scenes if scene.name in names]
+    ran = [scene for scene in run.outcomes if scene.name in names]
     found = [f for f in findings if (f.scene in names if names else f.scene is None)]
     if not found:
         return "✅" if len(ran) == len(names) else "not run"
     if found[0].kind.exit is Exit.UNCHECKED:
         return "⚠️ could not check"
-    if ran and all(finding.kind is Kind.MISMATCH and finding.failed for finding in found):
+    if ran and all(f.kind in (Kind.MISMATCH, Kind.PROPERTY) and f.failed for f in found):
         wrong, compared = sum(s.failures for s in ran), sum(s.compared for s in ran)
         return f"❌ {wrong:,} of {compared:,} wrong"
     return f"❌ {found[0].kind.value}"

@@ -30,13 +30,16 @@ def headline(result: Result) -> str:
 
 def _passed(result: Result) -> str:
     """A pass that was had by moving the target must not look like any other."""
-    matches = f"the C matches the Python on {builds(result.runs)}"
+    deeds = {
+        "matches the Python" if run.has_reference else "keeps its properties" for run in result.runs
+    }
+    matches = f"the C {' and '.join(sorted(deeds, reverse=True))} on {builds(result.runs)}"
     if known := {(run.twin, s.name) for run in result.runs for s in run.known_differences}:
         matches += f" apart from {words.count(len(known), 'known difference')}"
     other = strength.verdict(result) if result.has_measures else "the vectors are fresh"
     verdict = matches if result.runs else other
-    deeds = changes.to_review(result.diffs)
-    return f"{verdict}, but ⚠️ this change {deeds}" if deeds else verdict
+    moves = changes.to_review(result.diffs)
+    return f"{verdict}, but ⚠️ this change {moves}" if moves else verdict
 
 
 def _failed(result: Result) -> str:

@@ -30,7 +30,7 @@ def more(number: int, noun: str) -> str:
 
 def _told(finding: Finding, result: Result) -> str:
     place = grouping.place(finding, result)
-    headings = table.C_HEADINGS if finding.input else failures.MOVE_HEADINGS
+    headings = table.headings(finding) if finding.input else failures.MOVE_HEADINGS
     told = [
         f"- {f'{code(place)}: ' if place else ''}{prose(finding.message)}",
         failures.values(headings, finding.values, finding.failed),

@@ -59,7 +59,9 @@ def _effects(study: Study, ledgers: Sequence[Ledger]) -> Iterator[tuple[Mutant, 
     mutants = [
         m for m in bench.runnable(study.listing.mutants) if len(bench.reaching(m, bench.scenes))
     ]
-    wanted = dict.fromkeys(mutants, rig.plays(numbers, is_fresh=bench.is_stateful))
+    wanted = dict.fromkeys(
+        mutants, rig.plays(numbers, is_fresh=bench.is_stateful, with_properties=False)
+    )
     for mutant, played in bench.play(bench.scenes, wanted, "measuring the mutants", keep=True):
         if 1 < played.excess.max() < rig.BEYOND_ALL:
             outputs = [_outputs(played, number) for number in range(len(numbers))]

@@ -1,0 +1,258 @@
+/* gradient: central differences of one output must give another.
+ *
+ * The input holds an item for each value of `of`, and one coordinate of every item moves at once.
+ * A sweep of steps on a few coordinates finds the best step, at which all of them are judged.
+ * Neither that choice nor the noise depends on the gradient under test.
+ */
+#include "gg_properties.h"
+#include "gg_reals.h"
+
+#define MOST_STEPS 8
+#define SWEPT_COORDINATES 12
+#define MARGIN 4 /* times the noise */
+#define NULL_ARM 1.01
+#define UNUSABLE DBL_MAX /* no difference could be taken */
+#define OUTSIDE (-DBL_MAX) /* of the declared range, or of where the function is finite */
+
+typedef struct {
+    double step;
+    double size; /* the largest difference */
+    double gap; /* from the next step's differences */
+    double discrepancy, noise;
+} row;
+
+static const gg_property *it;
+static size_t items, coordinates, coordinate;
+static double shift;
+static row table[MOST_STEPS];
+static unsigned rows;
+
+static uint64_t input_at(size_t item, double by)
+{
+    const unsigned width = gg_shapes[it->wrt].width;
+    const uint64_t bits = gg_scene_input(it->wrt, item * coordinates + coordinate);
+    return by == 0 || !is_number(bits, width) ? bits : as_bits(as_real(bits, width) + by, width);
+}
+
+static uint64_t saved(unsigned buffer, size_t index)
+{
+    return fetch(gg_shapes[buffer].spare, gg_shapes[buffer].width, index);
+}
+
+static int is_outside(size_t item, double step)
+{
+    const gg_shape *shape = &gg_shapes[it->wrt], *of = &gg_shapes[it->of];
+    const double at = as_real(input_at(item, 0), shape->width);
+    const int is_infinite = without_sign(saved(it->of, item), of->width) == infinity(of->width);
+    return !is_number(input_at(item, 0), shape->width) || at - step < shape->low ||
+           at + step > shape->high || (is_infinite && of->may_be_infinite);
+}
+
+static void move(void)
+{
+    size_t item;
+    for (item = 0; item < items; item++) {
+        const uint64_t bits = input_at(item, is_outside(item, magnitude(shift)) ? 0 : shift);
+        store(gg_buffers[it->wrt].values, gg_shapes[it->wrt].width, item * coordinates + coordinate,
+              bits);
+    }
+}
+
+static int is_usable(double difference)
+{
+    return difference > OUTSIDE && difference < UNUSABLE;
+}
+
+static void differentiate(double step, double *differences)
+{
+    const unsigned width = gg_shapes[it->of].width, in = gg_shapes[it->wrt].width;
+    int side;
+    size_t item;
+    for (side = 1; side >= -1; side -= 2) {
+        const int ran = (shift = side * step, gg_repeat(it, move));
+        for (item = 0; item < items; item++) {
+            const uint64_t bits = fetch(gg_buffers[it->of].values, width, item);
+            const double run = as_real(input_at(item, step), in) - as_real(input_at(item, -step), in);
+            double *found = &differences[item];
+            if (is_outside(item, step)) {
+                *found = OUTSIDE;
+            } else if (!ran || !is_number(bits, width) || run <= 0) {
+                *found = UNUSABLE;
+            } else if (side > 0) {
+                *found = as_real(bits, width);
+            } else if (is_usable(*found)) {
+                *found = (*found - as_real(bits, width)) / run;
+            }
+        }
+    }
+    shift = 0;
+    move();
+}
+
+/* A tenth of the input's usual size, and on down by tens. */
+static void lay_out_steps(void)
+{
+    const unsigned width = gg_shapes[it->wrt].width;
+    const row blank = {0, 0, -1, 0, 0};
+    double mean = 0, step = 1;
+    size_t i;
+    for (i = 0; i < items * coordinates; i++) {
+        const uint64_t bits = gg_scene_input(it->wrt, i);
+        const double size = is_number(bits, width) ? magnitude(as_real(bits, width)) : 0;
+        mean += size / (double)(items * coordinates);
+    }
+    while (mean > 0 && step > 5 * mean) {
+        step /= 10;
+    }
+    while (step < mean / 2) {
+        step *= 10;
+    }
+    rows = width == 4 ? MOST_STEPS - 2 : MOST_STEPS;
+    for (i = 0; i < rows; i++) {
+        table[i] = blank;
+        table[i].step = step /= 10;
+    }
+}
+
+static void sweep_one_coordinate(void)
+{
+    const unsigned width = gg_shapes[it->is].width;
+    unsigned k;
+    size_t item;
+    for (k = 0; k < rows; k++) {
+        double *now = it->work + k % 2 * items, *before = it->work + (k + 1) % 2 * items;
+        differentiate(table[k].step, now);
+        for (item = 0; item < items; item++) {
+            const uint64_t claimed = saved(it->is, item * coordinates + coordinate);
+            if (is_usable(now[item])) {
+                const double off = is_number(claimed, width) ? as_real(claimed, width) - now[item] : 0;
+                table[k].size = larger(table[k].size, magnitude(now[item]));
+                table[k].discrepancy = larger(table[k].discrepancy, magnitude(off));
+            }
+            if (k && before[item] > OUTSIDE) {
+                const int has_both = is_usable(before[item]) && is_usable(now[item]);
+                const double gap = has_both ? magnitude(before[item] - now[item]) : UNUSABLE;
+                table[k - 1].gap = larger(table[k - 1].gap, gap);
+            }
+        }
+    }
+}
+
+/* From one step to the next, truncation falls a hundredfold and rounding grows tenfold. So each
+ * of the three nearest gaps bounds this step's error, and one that is small by chance is no matter. */
+static double noise_at(unsigned k)
+{
+    const unsigned width = gg_shapes[it->of].width;
+    double noise = table[k].gap, largest = 0;
+    size_t item;
+    if (noise < 0 || noise >= UNUSABLE) {
+        return UNUSABLE;
+    }
+    for (item = 0; item < items; item++) {
+        if (is_number(saved(it->of, item), width)) {
+            largest = larger(largest, magnitude(as_real(saved(it->of, item), width)));
+        }
+    }
+    noise = larger(noise, largest * (width == 4 ? FLT_EPSILON : DBL_EPSILON) / table[k].step);
+    noise = larger(noise, k && table[k - 1].gap < UNUSABLE ? table[k - 1].gap / 30 : 0);
+    return larger(noise, table[k + 1].gap < UNUSABLE ? table[k + 1].gap / 10 : 0);
+}
+
+/* Once rounding has taken over, smaller steps only seem quiet: they no longer move the result. */
+static unsigned best_step(void)
+{
+    unsigned k, best = 0;
+    int is_past = 0;
+    for (k = 0; k < rows; k++) {
+        table[k].noise = k + 1 < rows ? noise_at(k) : UNUSABLE;
+        is_past |= table[k].noise < UNUSABLE && table[k].noise / 30 > table[best].noise;
+        is_past |= table[k].size == 0 && table[best].size > 0 && table[best].noise < UNUSABLE;
+        best = !is_past && table[k].noise < table[best].noise ? k : best;
+    }
+    return best;
+}
+
+static void report_table(unsigned best)
+{
+    const double size = table[best].size > 0 ? table[best].size : 1;
+    unsigned k;
+    for (k = 0; k < rows; k++) {
+        gg_open("step", 0);
+        gg_add(k == best, 4);
+        gg_add_float(table[k].step);
+        gg_add_float(table[k].discrepancy / size);
+        gg_add_float(table[k].noise < UNUSABLE ? table[k].noise / size : -1);
+        gg_close();
+    }
+}
+
+static int has_a_gap(const double *differences)
+{
+    size_t item;
+    for (item = 0; item < 2 * items; item++) {
+        if (!is_usable(differences[item]) && !is_outside(item % items, table[rows - 1].step)) {
+            return 1;
+        }
+    }
+    return 0;
+}
+
+static void judge_value(size_t item, double noise, double size)
+{
+    const unsigned width = gg_shapes[it->is].width;
+    const size_t index = item * coordinates + coordinate;
+    const uint64_t bits = saved(it->is, index);
+    const double found = it->work[item], next = it->work[items + item];
+    double allowed = larger(it->absolute, size * (width == 4 ? 1e-5 : 1e-6));
+    if (found <= OUTSIDE && is_number(bits, width)) {
+        return;
+    }
+    gg_trial.compared++;
+    if (!is_usable(found) || !is_usable(next)) {
+        gg_wrong(it->is, index, bits, infinity(width) | 1, 0);
+        return;
+    }
+    allowed = larger(allowed, it->relative * magnitude(found));
+    allowed = larger(allowed, MARGIN * larger(noise, magnitude(found - next)));
+    if (!is_number(bits, width) || magnitude(as_real(bits, width) - found) > allowed) {
+        gg_wrong(it->is, index, bits, as_bits(found, width), allowed);
+    } else {
+        gg_trial.varies |= as_real(bits, width) != 0;
+        gg_trial.noticed |= magnitude(NULL_ARM * as_real(bits, width) - found) > allowed;
+    }
+}
+
+/* Near an edge of the domain, a coordinate takes a smaller step, and the noise that goes with it. */
+static void judge_one_coordinate(unsigned best)
+{
+    double noise = table[best].noise < UNUSABLE ? table[best].noise / 10 : 0;
+    unsigned k = best;
+    size_t item;
+    do {
+        noise *= 10;
+        differentiate(table[k].step, it->work);
+        differentiate(table[k + 1].step, it->work + items);
+    } while (has_a_gap(it->work) && ++k + 1 < rows);
+    for (item = 0; item < items; item++) {
+        judge_value(item, noise, table[best].size);
+    }
+}
+
+void gg_gradient(const gg_property *property)
+{
+    size_t i, swept;
+    unsigned best;
+    it = property;
+    items = gg_values_in(it->of, gg_whole);
+    coordinates = items ? gg_values_in(it->wrt, gg_whole) / items : 0;
+    swept = coordinates < SWEPT_COORDINATES ? coordinates : SWEPT_COORDINATES;
+    lay_out_steps();
+    for (i = 0; i < swept; i++) {
+        coordinate = swept > 1 ? i * (coordinates - 1) / (swept - 1) : 0;
+        sweep_one_coordinate();
+    }
+    report_table(best = best_step());
+    for (coordinate = 0; coordinate < coordinates; coordinate++) {
+        judge_one_coordinate(best);
+    }
+}

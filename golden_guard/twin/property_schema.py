@@ -1,0 +1,74 @@
+"""The entries of `properties`, as they are written."""
+
+from __future__ import annotations
+
+from typing import Annotated
+
+from pydantic import AfterValidator, Field, model_validator
+
+from golden_guard import words
+from golden_guard.twin.tolerance_schema import WrittenBounds
+from golden_guard.twin.validation import Model, Sentence, Text
+
+KINDS = ("prefix", "batch", "same_as", "gradient")
+
+
+def _name(name: str) -> str:
+    if not (name.isascii() and name.isidentifier()):
+        raise ValueError("a property's name is made of letters, digits and _.")
+    return name
+
+
+class _Options(Model):
+    """They may stand inside a property's braces, or beside them."""
+
+    name: Annotated[Text, AfterValidator(_name)] | None = None
+    call: Text | None = None
+    tolerance: WrittenBounds | None = None
+    because: Sentence | None = None
+
+
+class AlongSpec(_Options):
+    along: Text
+
+
+class SameAsSpec(_Options):
+    call: Text
+
+
+class GradientSpec(_Options):
+    of: Text
+    is_: Text = Field(alias="is")
+    wrt: Text
+
+
+class PropertySpec(_Options):
+    prefix: AlongSpec | None = None
+    batch: AlongSpec | None = None
+    same_as: SameAsSpec | None = None
+    gradient: GradientSpec | None = None
+
+    @model_validator(mode="after")
+    def _is_one_property(self) -> PropertySpec:
+        if sum(getattr(self, kind) is not None for kind in KINDS) != 1:
+            raise ValueError(f"give exactly one of {words.listed(KINDS, 'or')}.")
+        # The call inside same_as is the second path, and one beside it the first.
+        shared = _Options.model_fields.keys() - ({"call"} if self.same_as else set())
+        if twice := sorted(shared & self.model_fields_set & self.inner.model_fields_set):
+            raise ValueError(f'"{twice[0]}" is given twice.')
+        tolerance, because = (
+            self.tolerance or self.inner.tolerance,
+            self.because or self.inner.because,
+        )
+        if bool(tolerance) != bool(because):
+            raise ValueError("a property's `tolerance` and its `because` go together.")
+        return self
+
+    @property
+    def kind(self) -> str:
+        return next(kind for kind in KINDS if getattr(self, kind) is not None)
+
+    @property
+    def inner(self) -> _Options:
+        inner: _Options = getattr(self, self.kind)
+        return inner
