@@ -23,6 +23,7 @@ SECTIONS = {
     "DriftSpec": ("tolerances", "The bounds"),
     "ToleranceSpec": ("tolerances", "The bounds"),
     "BuiltinSpec": ("scenes", "Built-in sets"),
+    "PropertySpec": ("properties", "The properties"),
     "WaiverSpec": ("prove", "Waivers"),
     "ToolchainSpec": ("toolchains", "Your own"),
 }

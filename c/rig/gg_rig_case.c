@@ -75,12 +75,12 @@ static const word *past_output(const word *at, word width)
     return at + 3 + WORDS(at[0]) + at[0] / width;
 }
 
-/* So that a variable that is never set holds the same in every run, and nothing plausible. */
+/* So that a variable that is never set holds the same in every run, and another in each filling. */
 static void soil_the_stack(void)
 {
     static void *(*const volatile fill)(void *, int, size_t) = memset;
     unsigned char room[STACK_BYTES];
-    fill(room, 0x7B, sizeof room);
+    fill(room, now->filling == GG_POISON ? 0x7B : now->filling == GG_HIGHEST ? 0 : 0xFF, sizeof room);
 }
 
 static void fill_the_buffers(void)
@@ -105,12 +105,15 @@ static void fill_the_buffers(void)
     }
 }
 
-/* Neither may be inlined, and the last is a jump, so that no frame of ours is left unsoiled. */
+/* Neither may be inlined. */
+static void (*const volatile fill_them)(void) = fill_the_buffers;
+static void (*const volatile soil)(void) = soil_the_stack;
+
+/* The last call is a jump, so that no frame of ours is left unsoiled. */
 void gg_prepare(void)
 {
-    static void (*const volatile steps[])(void) = {fill_the_buffers, soil_the_stack};
-    steps[0]();
-    steps[1]();
+    fill_them();
+    soil();
 }
 
 static double real(const void *values, word width, size_t index)
@@ -265,6 +268,7 @@ void gg_perform(const word *deck, const play *it, result *outcome, unsigned char
     gg_mutant = it->mutant;
     gg_fuel = (long long)it->fuel;
     if (it->start) {
+        soil(); /* for the variables of c.call */
         gg_call();
     } else {
         found->state = DONE;

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
@@ -16,8 +16,10 @@ from golden_guard.findings import Finding, Kind, Place
 from golden_guard.operations.subject import Subject
 from golden_guard.strength.search.sketch import Sketch
 from golden_guard.twin import appending
+from golden_guard.twin.closeness import alike
 from golden_guard.twin.discovery import CONFIG_NAME, twin_name
 from golden_guard.twin.document import read_yaml
+from golden_guard.twin.dtypes import Array
 from golden_guard.twin.layout import Layout
 from golden_guard.writing import write_together
 
@@ -44,8 +46,10 @@ class Destination:
 
     def add(self, scenes: Sequence[tuple[Sketch, str]], subject: Subject) -> tuple[str, ...]:
         """What to tell the user."""
+        frozen = [s.inputs for s in subject.vectors.scenes if not s.terms.known_difference]
+        scenes = [pair for pair in scenes if not any(_same(pair[0].inputs, old) for old in frozen)]
         if not scenes:
-            return (f"There is no scene to add, so {shown(self.path)} is as it was.",)
+            return (f"There is no new scene to add, so {shown(self.path)} is as it was.",)
         old = read_yaml(self.path).data if self.path.exists() else None
         taken = {*subject.vectors.by_name, *(str(scene.get("name")) for scene in old or ())}
         distinct = {sketch.body: (sketch, catches) for sketch, catches in scenes}.values()
@@ -68,7 +72,9 @@ class Destination:
                 self.path, content, None, "\n" * bool(content.strip()) + text
             ):
                 return new
-            fact = "scenes cannot be added to a list that is written in brackets."
+            fact = (
+                "scenes cannot be added to its end for certain, as when it is written in brackets."
+            )
         else:
             fact = "this is not a list of scenes."
         raise Stop(Place(shown(self.path)).finding(fact, "Name another file for --save."))
@@ -77,6 +83,10 @@ class Destination:
         name, path = relative(self.path, layout.folder.resolve()), layout.config.path
         item = name if re.fullmatch(r"[\w./-]+", name) else json.dumps(name, ensure_ascii=False)
         return appending.to_list(path, path.read_bytes(), "scenes", f"- {item}\n")
+
+
+def _same(a: Mapping[str, Array], b: Mapping[str, Array]) -> bool:
+    return all(alike(a[name], b[name]) and a[name].tobytes() == b[name].tobytes() for name in a)
 
 
 def _names(titles: Sequence[str], taken: set[str]) -> Iterator[str]:

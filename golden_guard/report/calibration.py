@@ -36,7 +36,7 @@ def lines(calibration: Calibration) -> Iterator[str]:
         yield f"The smallest is {least.file}:{least.line}  {least.change}"
     yield from (f"warning: {warning}" for warning in calibration.warnings)
     if calibration.suggestion:
-        yield "A tolerance with ten times the room that rounding needs. Nothing has been changed:"
+        yield "A tolerance that leaves room for rounding, and no more. Nothing has been changed:"
         yield from (f"  {line}" for line in calibration.suggestion.split("\n"))
 
 

@@ -63,7 +63,8 @@ def remarks(proof: Proof) -> Iterator[str]:
     if doubtful := sum(survivor.is_doubtful for survivor in proof.survivors):
         yield (
             f"{words.count(doubtful, 'mutant')} went past the tolerance only in a way that no scene"
-            " can hold: on an ill-conditioned input, on one that the reference rejects, or once."
+            " can hold: on an ill-conditioned input, on one that the reference rejects, or by luck"
+            " with stray memory, which `--cc gcc+sanitize` would catch."
         )
     if proof.not_compiled:
         yield f"Not counted: {words.count(proof.not_compiled, 'mutant')} that did not compile."

@@ -39,16 +39,17 @@ class Course:
     patience: float
 
     @classmethod
-    def of(cls, deck: Deck, watched: Played, numbers: Sequence[int]) -> Course:
-        """`numbers` say which play of `watched` was of each case."""
-        turns = watched.results["turns"][list(numbers)].astype(np.int64)
-        reached = np.array([watched.reached(n) for n in numbers], bool)
-        reached = reached.reshape(len(numbers), deck.table.sites)
+    def of(cls, deck: Deck, seen: Sequence[tuple[Played, int]]) -> Course:
+        """For each case: a run of the unmutated C, and which of its plays was of that case."""
+        turns = np.array([played.results["turns"][n] for played, n in seen], np.int64)
+        reached = np.array([played.reached(n) for played, n in seen], bool)
+        reached = reached.reshape(len(seen), deck.table.sites)
         # What runs once in a process, such as the filling of a table, counts for all of them.
-        if not np.all(watched.plays["is_fresh"]):
-            reached |= watched.reached(0)
-            turns = np.maximum(turns, int(watched.results["turns"][0]))
-        return cls(deck, TURNS_FACTOR * turns + SPARE_TURNS, reached, rig.patience(watched))
+        for first in (played for played, _ in seen[:1] if not np.all(played.plays["is_fresh"])):
+            reached |= first.reached(0)
+            turns = np.maximum(turns, int(first.results["turns"][0]))
+        patience = max(map(rig.patience, {id(p): p for p, _ in seen}.values()), default=1)
+        return cls(deck, TURNS_FACTOR * turns + SPARE_TURNS, reached, patience)
 
 
 class Bench:
@@ -56,14 +57,18 @@ class Bench:
         self, workshop: Workshop, listing: Listing, mutants: Sequence[Mutant], scenes: list[Golden]
     ) -> None:
         self._workshop, self.table = workshop, workshop.table(listing.sites)
-        self.is_stateful = workshop.c.spec.stateful
+        self.is_stateful, self.has_properties = (
+            workshop.c.spec.stateful,
+            bool(workshop.c.properties),
+        )
         self._scenes = Deck(self.table, scenes)
         self._left_out = set(listing.mutants).difference(mutants)
         largest = max(sum(values.size for values in scene.inputs.values()) for scene in scenes)
-        workshop.optimisation = "-O1" if largest > _LARGE else "-O0"
+        workshop.optimisation = "-O1" if largest > _LARGE or self.has_properties else "-O0"
+        functions = [function for function in listing.functions if not function.is_constexpr]
         with progress.working("compiling the mutants"):
-            self.functions, self.rig, watched = self._as_many_as_will_go(listing.functions)
-        self.scenes = Course.of(self._scenes, watched, range(len(scenes)))
+            self.functions, self.rig, watched = self._as_many_as_will_go(functions)
+        self.scenes = Course.of(self._scenes, [(watched, n) for n in range(len(scenes))])
         # A constructor of a global has run before any mutant is switched on.
         early = watched.reached(len(scenes))
         sites = (site for f in self.functions for site in f.sites if not early[site.number])
@@ -135,11 +140,12 @@ class Bench:
         """Where nothing says which function is at fault, halving finds it."""
         if found := self._attempt(functions):
             return found
+        if self._workshop.optimisation != "-O2" and not self._attempt([]):
+            self._workshop.optimisation = "-O2"  # as `test` has it: a bare `inline` needs that
+            return self._as_many_as_will_go(functions)
         if not (best := self._attempt([], is_last_resort=True)):
-            fact = (
-                "the C passes `test`, but not when it is built from a copy, with little optimising."
-            )
-            hint = "That points to undefined behaviour: try `test --cc gcc+sanitize`."
+            fact = "the C passes `test`, but not when it is built from a copy of its files."
+            hint = "That may be undefined behaviour: try `test --cc gcc+sanitize`."
             raise Stop(Finding(Kind.COULD_NOT_CHECK, fact, hint))
         waiting = [functions]
         for group in waiting:

@@ -11,16 +11,18 @@ import numpy as np
 
 from golden_guard import words
 from golden_guard.checks import endings, memory, parity, state
+from golden_guard.checks.diagnosis.evidence import Sample
 from golden_guard.findings import Finding, Kind
 from golden_guard.native import rig
 from golden_guard.native.deck import Deck, Table
 from golden_guard.native.rig import Played, Rig
 from golden_guard.strength.search import shrinking
 from golden_guard.strength.search.domain import Domain
-from golden_guard.strength.search.oracle import Oracle
+from golden_guard.strength.search.oracle import SIZES, Oracle
 from golden_guard.strength.search.sketch import Sketch, is_missing
-from golden_guard.twin.closeness import peak
-from golden_guard.twin.dtypes import Array
+from golden_guard.twin.closeness import gap, peak
+from golden_guard.twin.dtypes import Array, is_float
+from golden_guard.twin.interface import Output
 from golden_guard.vectors.model import Golden, Vectors
 
 CLEARLY = 3  # times the tolerance: a narrower failure might be lost on another machine
@@ -28,6 +30,7 @@ SECONDS_TO_SHRINK = 5  # each cause
 
 _OUT_OF_RANGE = "If the firmware never gets such an input, declare the input's `range`."
 _NARROW = "That is only just past the tolerance: the C may pile up rounding, as in a long sum."
+_QUIET = "On a quiet signal, integers are off by a step or so. Use `rms` with an `abs` of that."
 _UNSTEADY = "the C fails on an input after other inputs, and passes it in a new process."
 
 
@@ -111,11 +114,15 @@ class Hunter:
 
     def _add(self, new: Cause) -> None:
         for old in (cause for cause in self.causes if cause.finding.kind is new.finding.kind):
-            is_simpler = old.sketch and new.traits < old.traits
-            if old.names & new.names and (is_simpler or old.traits <= new.traits):
-                old.names |= new.names
+            was, now = old.traits, new.traits
+            # Shrinking may end on either sign, unless the scene of a known difference has set it.
+            if old.sketch:
+                was, now = (frozenset(t for t in ts if "negative" not in t) for ts in (was, now))
+            is_simpler = old.sketch and now < was
+            if old.names & new.names and (is_simpler or was <= now):
+                old.names, old.traits = old.names | new.names, old.traits & new.traits
                 if is_simpler:
-                    old.finding, old.traits, old.sketch = new.finding, new.traits, new.sketch
+                    old.finding, old.sketch = new.finding, new.sketch
                 return
         self.causes.append(new)
 
@@ -133,6 +140,8 @@ class Hunter:
         return shrinking.shrunk({0: sketch}, self._domain, choose)[0]
 
     def _is_real(self, failure: _Failure) -> bool:
+        if failure.names & set(self._table.interface.counts):
+            return not self.oracle.movement(failure.case)[SIZES].any()
         return failure.got is None or not self.oracle.explains(failure.case, failure.got)
 
     def _answered(self, sketches: Sequence[Sketch]) -> dict[Sketch, Golden]:
@@ -171,8 +180,12 @@ class Hunter:
         names = {value.name for value in finding.values if value.output in interface.counts}
         is_plain = len(verdict.samples) == len(interface.outputs) and not names
         for output in (o for o in interface.outputs if o.name in verdict.samples):
-            places = np.argwhere(verdict.samples[output.name].wrong)
-            names |= {output.names[p[-1]] if output.names else output.name for p in places}
+            sample = verdict.samples[output.name]
+            places = np.argwhere(sample.wrong)
+            wrong = {output.names[p[-1]] if output.names else output.name for p in places}
+            if wrong and _is_quantisation(output, sample):
+                wrong, finding = {f"{output.name}, by steps"}, replace(finding, hint=_QUIET)
+            names |= wrong
         got = {name: sample.got for name, sample in verdict.samples.items()} if is_plain else None
         return _Failure(finding, frozenset(names or [""]), got, case, played.excess[number])
 
@@ -188,6 +201,13 @@ class Hunter:
             }
             traits |= {f"{port.name} {trait}" for trait in has if has[trait]}
         return frozenset(traits)
+
+
+def _is_quantisation(output: Output, sample: Sample) -> bool:
+    """It is a cause of its own, lest it hide an overflow in the same output."""
+    follows_the_signal = output.tolerance.snr_db or output.tolerance.rms or output.tolerance.rel
+    is_whole = not is_float(output.dtype)
+    return bool(is_whole and follows_the_signal and gap(sample.got, sample.expected).max() <= 4)
 
 
 def _plays(count: int, **fields: int) -> Array:

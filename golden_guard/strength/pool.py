@@ -5,13 +5,14 @@ from __future__ import annotations
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import islice
+from itertools import compress, islice
 
 import numpy as np
 
 from golden_guard.native import bits, rig
 from golden_guard.native.deck import Deck
 from golden_guard.native.rig import Played
+from golden_guard.strength import borders
 from golden_guard.strength.bench import Bench, Course
 from golden_guard.strength.search import invention
 from golden_guard.strength.search.domain import Domain
@@ -37,25 +38,43 @@ class Pool:
         if count is None and first:
             sizes = [sum(values.size for values in sketch.inputs.values()) for sketch in first]
             turns = bench.watch(list(map(_watched, first))).results["turns"]
-            work = max(np.mean(turns), 10 * np.mean(sizes), 1)
+            # A property's calls cost more than their loops show.
+            work = max(np.mean(turns) * (30 if bench.has_properties else 1), 10 * np.mean(sizes), 1)
             count = int(np.clip(_WORK / work, FEWEST_INPUTS, MOST_INPUTS)) // 100 * 100
-        return cls.of(bench, [*first, *islice(stream, (count or 0) - len(first))])
+        sketches = [*first, *islice(stream, (count or 0) - len(first))]
+        watched = bench.watch(list(map(_watched, sketches)))
+        starts = dict(reversed([*zip(_ways(watched), sketches, strict=True)]))
+        # Those that reach the most come first.
+        starts = dict(sorted(starts.items(), key=lambda item: -sum(item[0][0])))
+        near = borders.around(starts, domain, lambda s: _ways(bench.watch([*map(_watched, s)])))
+        more = list(islice({sketch.body: sketch for sketch in near}.values(), count))
+        return cls._of(bench, [(sketches, watched), (more, bench.watch([*map(_watched, more)]))])
 
     @classmethod
     def of(cls, bench: Bench, sketches: Sequence[Sketch]) -> Pool:
-        watched = bench.watch(list(map(_watched, sketches)))
-        cases = dict(_answered(watched))
-        course = Course.of(Deck(bench.table, list(cases.values())), watched, list(cases))
-        is_broken = (watched.results["state"] != rig.DONE) | (watched.results["stray"] > 0)
+        return cls._of(bench, [(sketches, bench.watch([*map(_watched, sketches)]))])
+
+    @classmethod
+    def _of(cls, bench: Bench, parts: Sequence[tuple[Sequence[Sketch], Played]]) -> Pool:
+        usable, failed = [], list[Sketch]()
+        for sketches, watched in parts:
+            usable += [(sketches[n], case, (watched, n)) for n, case in _answered(watched)]
+            is_broken = (watched.results["state"] != rig.DONE) | (watched.results["stray"] > 0)
+            failed += compress(sketches, is_broken)
+        deck = Deck(bench.table, [case for _, case, _ in usable])
         return cls(
-            [sketches[n] for n in cases],
-            course,
-            [sketches[n] for n in np.flatnonzero(is_broken).tolist()],
+            [s for s, _, _ in usable], Course.of(deck, [seen for *_, seen in usable]), failed
         )
 
 
 def _watched(sketch: Sketch) -> Golden:
     return Golden("", "", sketch.sizes, sketch.inputs, {})
+
+
+def _ways(watched: Played) -> list[tuple[bytes, int]]:
+    """The sites that each reached, and how often its loops turned."""
+    turns = watched.results["turns"].tolist()
+    return [(watched.reached(number).tobytes(), count) for number, count in enumerate(turns)]
 
 
 def _answered(watched: Played) -> Iterator[tuple[int, Golden]]:

@@ -28,7 +28,10 @@ from golden_guard.twin.layout import Layout
 from golden_guard.twin.load import Twin
 from golden_guard.vectors.model import Vectors
 
-_COMPARED = re.compile(r"(?:[<>]=?|[=!]=|case) *(-?\d[\w.]*(?:(?<=[eE])-\d+f?)?)")
+# Each number that is compared with or stands in a list, and each float.
+_NOTABLE = re.compile(
+    r"(?:(?:[<>]=?|[=!]=|case|[{,](?: *\.\w+ *=)?)\s*|(?=\b\d+\.))(-?\d[\w.]*(?:(?<=[eE])-\d+f?)?)"
+)
 
 
 @dataclass(frozen=True)
@@ -62,8 +65,8 @@ class Study:
 
     @cached_property
     def domain(self) -> Domain:
-        compared = (text for s in self.targets for text in _COMPARED.findall(s.code))
-        numbers = [*self._symbols.numbers(), *(evaluate(text, lambda _: None) for text in compared)]
+        written = (text for s in self.targets for text in _NOTABLE.findall(s.code))
+        numbers = [*self._symbols.numbers(), *(evaluate(text, lambda _: None) for text in written)]
         for value in self.vectors.constants.values():
             numbers += [n for n in np.array(value, object).flat[:8] if type(n) in (int, float)]
         return Domain(self.vectors, self._twin.defaults, (n for n in numbers if n is not None))

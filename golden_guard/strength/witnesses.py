@@ -28,7 +28,7 @@ _MOST_WIDENED = 8  # witnesses that are tried at full scale
 _STRIKES = 3  # a mutant that reads stray memory may never fail the same way twice
 
 
-@dataclass
+@dataclass(eq=False)
 class Witness:
     sketch: Sketch
     mutants: list[Mutant]
@@ -63,6 +63,7 @@ class Finder:
             shown = {mutant for witness in found for mutant in witness.mutants}
             self._shrink(found := _fewest(found), dict(zip(mutants, table.max(1), strict=True)))
             self._widen_one(found)
+            found = self._without_those_outdone(found)
         for sketch in (sketch for sketch in sketches if sketch in self._disputed):
             hit = compress(mutants, table[:, sketches.index(sketch)] > 1)
             if new := [mutant for mutant in hit if mutant not in shown]:
@@ -94,7 +95,7 @@ class Finder:
         # Twice, since state that is wrongly kept shows only on a later call.
         wanted = dict.fromkeys(mutants, rig.plays([0] if bench.is_stateful else [0, 0], enough=1))
         with Deck(bench.table, [case]) as deck:
-            played = dict(bench.play(Course.of(deck, watched, [0]), wanted))
+            played = dict(bench.play(Course.of(deck, [(watched, 0)]), wanted))
         return [mutant for mutant in mutants if played[mutant].excess.max() > 1]
 
     def _as_a_scene(self, sketch: Sketch) -> tuple[Golden, Played] | None:
@@ -159,6 +160,29 @@ class Finder:
             if wide and self._shown_by(wide, witness.mutants) == witness.mutants:
                 witness.sketch = wide
                 return
+
+    def _without_those_outdone(self, found: list[Witness]) -> list[Witness]:
+        """Shrinking may have brought one input to show all that another does."""
+        if len(found) < 2:
+            return found
+        pool = Pool.of(self._bench, [witness.sketch for witness in found])
+        mutants = [mutant for witness in found for mutant in witness.mutants]
+        shows = dict(zip(mutants, excesses(self._bench, pool, mutants) > CLEARLY, strict=True))
+        columns, kept = {sketch: n for n, sketch in enumerate(pool.sketches)}, list(found)
+        for witness in reversed(found):
+            others = [other for other in kept if other is not witness and other.sketch in columns]
+            heirs = {
+                mutant: next((o for o in others if shows[mutant][columns[o.sketch]]), None)
+                for mutant in witness.mutants
+            }
+            if all(heirs.values()) and all(
+                o and self._shown_by(o.sketch, [m]) for m, o in heirs.items()
+            ):
+                for mutant, heir in heirs.items():
+                    assert heir
+                    heir.mutants.append(mutant)
+                kept.remove(witness)
+        return kept
 
     def _loudness(self, sketch: Sketch) -> float:
         values = sketch.inputs[(port := self._domain.main).name]

@@ -53,9 +53,13 @@ def _in_brackets(old: Document, content: bytes, key: str | None, items: str) -> 
     """One short item, before each bracket that may be the list's last."""
     if key and items.count("\n") == 1 and (key,) in old.lines:
         start = sum(map(len, content.splitlines(keepends=True)[: old.lines[key,] - 1]))
+        item = items[2:-1].encode()
         for end in re.compile(rb",?\s*\]").finditer(content, start):
-            yield b"%s, %s%s" % (
-                content[: end.start()],
-                items[2:-1].encode(),
-                content[end.start() :],
-            )
+            # The last two are for a bracket that stands below a comment.
+            last = end.end() - 1
+            for at, text in (
+                (end.start(), b", " + item),
+                (last, b"  " + item),
+                (last, b"  , " + item),
+            ):
+                yield content[:at] + text + content[at:]

@@ -91,9 +91,9 @@ def load_constants(layout: Layout, session: Session) -> Constants | None:
 
 def load_c_side(layout: Layout, constants: Constants) -> CSide:
     """Runs none of the user's Python."""
-    config = validate(Config, layout.config, (), _scope(layout, constants))
     if lacking := list(_lacking_a_reference(layout.config)):
         raise Stop(*lacking)
+    config = validate(Config, layout.config, (), _scope(layout, constants))
     c = CSide.of(config.c, layout, config.toolchains)
     pairs = config.contract.mirrors if config.contract else {}
     located = mirrors.located(pairs, constants, c.spec, layout.config, c.quote_folders)

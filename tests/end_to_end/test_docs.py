@@ -11,8 +11,9 @@ from golden_guard import __version__, measures
 from golden_guard.cli.main import cli
 from golden_guard.findings import Difference, Finding, Kind, Pattern, Plot
 from golden_guard.native.presets import PRESETS
-from golden_guard.result import Result, Run, TwinDiff
+from golden_guard.result import PropertyOutcome, Result, Run, Step, TwinDiff
 from golden_guard.twin import c_schema, schema
+from golden_guard.twin.property_schema import AlongSpec, GradientSpec, PropertySpec
 from golden_guard.twin.recipe import Generated
 from golden_guard.twin.tolerance_schema import ToleranceSpec
 from golden_guard.twin.yaml_scenes import SceneSpec
@@ -148,13 +149,24 @@ def test_every_key_flag_and_field_is_documented():
     action = yaml.safe_load((ROOT / "action.yml").read_text())
     result = [
         field.name
-        for kind in (Finding, Difference, Plot, Result, Run, TwinDiff, *MEASURES)
+        for kind in (
+            Finding,
+            Difference,
+            Plot,
+            Result,
+            Run,
+            TwinDiff,
+            PropertyOutcome,
+            Step,
+            *MEASURES,
+        )
         for field in fields(kind)
     ]
     names = {
         "config": keys(*config),
         "tolerances": keys(ToleranceSpec),
         "toolchains": [*keys(c_schema.ToolchainSpec), *map(re.escape, PRESETS)],
+        "properties": keys(PropertySpec, AlongSpec, GradientSpec),
         "prove": keys(c_schema.WaiverSpec),
         "scenes": keys(SceneSpec, Generated, schema.BuiltinSpec),
         "commands": [p.opts[0] for p in parameters if isinstance(p, click.Option)],

@@ -38,7 +38,11 @@ def test_a_correct_twin_passes_and_a_mistake_in_it_fails(project, folder):
 
 def test_every_shape_is_tried():
     folders = [*ROOT.glob("tests/shapes/*/twin.yaml"), *ROOT.glob("examples/*/golden-guard.yaml")]
-    assert {str(path.parent.relative_to(ROOT)) for path in folders} == {*MISTAKES, "examples/imu"}
+    assert {str(path.parent.relative_to(ROOT)) for path in folders} == {
+        *MISTAKES,
+        "examples/imu",
+        "examples/leapfrog",
+    }
 
 
 @pytest.mark.parametrize(

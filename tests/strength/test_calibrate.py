@@ -1,6 +1,10 @@
 """What `calibrate` measures and suggests."""
 
+import json
+import re
+
 import pytest
+import yaml
 
 from golden_guard.findings import Exit
 from tests.support import docs
@@ -28,7 +32,7 @@ def test_the_imu_example_has_the_known_figures_and_the_suggestion_works(imu):
 
     imu.ok("report", "../result.json", "--markdown", "comment.md")
     shown = docs.block_with("docs/calibrate.md", "text", "gx_*").splitlines()[2:]
-    assert [line for line in shown if line.strip() not in imu.read("comment.md")] == []
+    assert [line for line in shown if line.strip() not in imu.read("comment.md")] == ["..."] * 2
     suggested = found["suggestion"].split("\n", 2)[2]
     imu.configure("    tolerance: {rel: GOLDEN_REL_TOL, abs: GOLDEN_ABS_TOL}", suggested)
     imu.ok("update")
@@ -82,7 +86,8 @@ def test_failing_scenes_get_a_suggestion_only_where_it_is_rounding(project, fact
     [
         ("int32", "exact", "exact"),
         ("float32", "{rms: 0.01}", "{rms: "),
-        ("float32", "{snr_db: 30}", "{rms: "),
+        ("float32", "{snr_db: 30}", "{snr_db: 1"),
+        ("float32", "{ulp: 900}", "{ulp: "),
     ],
 )
 def test_the_suggestion_keeps_the_kind_of_bound(project, dtype, tolerance, suggested):
@@ -95,3 +100,27 @@ def test_a_crash_leaves_nothing_to_measure(project):
     write_scalar(project, "int f(int x) { return *(volatile int *)0; }", "x", [1])
     result = project.result("calibrate")
     assert (kinds(result), result["calibrations"]) == (["crash"], [])
+
+
+@pytest.mark.parametrize(
+    ("names", "tolerance", "patterns"),
+    [
+        ("d0 d1 d2 dd0 dd1 dd2 e0 e1 e2", "{abs: 1e-2}", ["d[0-9]*", "dd[0-9]*"]),
+        ("d0 d1 d2 d_x0 d_x1 d_x2 e0 e1 e2", "{abs: 1}", ["d[0-9]*", "d_*"]),
+        ("a b c d e f g h i", "{rms: 1e-3, per_name: {i: {rel: 0.1}, a: {abs: 1}}}", ["i", "a"]),
+    ],
+)
+def test_suggested_patterns_load_and_pass_and_the_users_own_are_kept(
+    project, names, tolerance, patterns
+):
+    loop = "for (int i = 0; i < 9; i++) y[i] = x / (i < 3 ? 7e6f : i < 6 ? 7e3f : 7);"
+    c = f"void f(float x, float *y) {{ {loop} }}"
+    python = "x / np.repeat([7e6, 7e3, 7], 3)"
+    output = f"float32, shape: [9], names: [{', '.join(names.split())}], tolerance: {tolerance}"
+    write_scalar(project, c, python, [0.001, 3, 900], "float32", output)
+    project.configure("y = f(x)", "f(x, y)")
+    suggested = yaml.safe_load(calibration(project)["suggestion"])["outputs"]["y"]["tolerance"]
+    assert list(suggested["per_name"]) == patterns
+    project.configure(tolerance, re.sub(r'"(\d\S*?)"', r"\1", json.dumps(suggested)))
+    project.ok("update", "--reason", "as suggested")
+    project.ok("test")

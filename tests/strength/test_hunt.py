@@ -96,9 +96,37 @@ def test_an_ill_conditioned_input_is_told_from_a_real_difference(project, hunt):
     assert kinds(hunt()) == ["mismatch"]
 
 
-def test_a_jump_at_the_very_input_is_no_excuse(project, hunt):
-    write_scalar(project, "float f(float x) { return x >= 0.5f; }", "float(x > 0.5)", [1], **FLOATS)
+@pytest.mark.parametrize(("dtype", "real"), [("float32", "float"), ("float64", "double")])
+def test_an_input_on_a_threshold_is_no_excuse(project, hunt, dtype, real):
+    c = f"{real} f({real} x) {{ return x >= 0.5; }}"
+    write_scalar(project, c, "float(x > 0.5)", [1], dtype, f"{dtype}, tolerance: {{abs: 1e-4}}")
     assert [finding["input"] for finding in hunt()["findings"]] == ["inputs:\n  x: 0.5"]
+
+
+def test_rounding_a_half_the_other_way_is_found_and_saved_only_once(project, hunt):
+    c = "#include <math.h>\nint f(float x) { return roundf(x / 0.0625f); }"
+    write_scalar(project, c, "np.round(x / 0.0625)", [1], "float32, range: [-7, 7]")
+    for _ in range(2):
+        assert kinds(hunt("--save", "scenes.yaml")) == ["mismatch"]
+        project.ok("update")
+    assert len(project.scenes()) == 2
+
+
+def test_a_tie_between_the_inputs_own_values_is_ill_conditioned_in_a_count_too(project, hunt):
+    write_peaks(project)
+    project.configure("int16, shape: [n], range: [-2048, 2047]", "float32, shape: [n], as: float64")
+    project.configure(
+        "{dtype: int16, shape: [k]}", "{dtype: float32, shape: [k], tolerance: exact}"
+    )
+    project.configure("{rel: 1e-12}", "{abs: 1}")
+    project.edit("peaks.py", "x > level", "x > x.mean()")
+    for name in ("peaks.c", "peaks.h"):
+        project.write(name, project.read(name).replace("int16_t", "float"))
+    mean = "level = 0; for (size_t i = 0; i < n; i++) level += x[i]; level /= n;"
+    project.edit("peaks.c", "*k = 0;", f"*k = 0; {mean}")
+    project.ok("update")
+    result = hunt(inputs=300)
+    assert (result["findings"], result["hunts"][0]["ill_conditioned"] > 0) == ([], True)
 
 
 def test_a_twin_of_doubles_gets_no_excuse_for_a_float(project, hunt):

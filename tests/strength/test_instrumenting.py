@@ -92,6 +92,12 @@ def test_what_will_not_go_into_the_one_program_is_compiled_singly(project, name,
     assert found["caught"] > found["total"] / 2
 
 
+def test_an_inline_function_that_links_only_when_it_is_optimised_is_mutated(project):
+    c = "inline int g(int x) { return x + 3; }\nint f(int x) { return g(x); }"
+    write_scalar(project, c, "x + 3", SCENES)
+    assert proof(project)["caught"] > 5
+
+
 def test_a_mutant_that_does_not_compile_is_no_catch(project):
     c = "int f(int x) { static const int t[] = {[1] = 3}; return x + t[1]; }"
     write_scalar(project, c, "x + 3", SCENES)
@@ -118,7 +124,8 @@ def test_cxx_is_mutated_and_so_is_what_runs_before_main(project):
     namespace dsp {
     struct Offset { int value; Offset() { value = 3; } };
     static const Offset offset;
-    template <typename T> T plus(T x) { return x + offset.value; }
+    constexpr int none(int k) { return k - 1; }
+    template <typename T> T plus(T x) { constexpr T z = none(1); return x + offset.value + z; }
     }
     extern "C" int f(int x) { auto y = dsp::plus(x); return y; }
     """
@@ -126,8 +133,8 @@ def test_cxx_is_mutated_and_so_is_what_runs_before_main(project):
     project.write("twin.cpp", cxx)
     project.configure("twin.c]", "twin.cpp]")
     found = proof(project)
-    assert found["compiled_singly"] > 0
-    assert (found["caught"] > 4, found["fates"]) == (True, {})
+    assert 0 < found["compiled_singly"] < found["total"] * 0.6
+    assert set(found["fates"].values()) <= {"no_difference"}
 
 
 def test_a_mutant_that_loops_in_code_with_no_counter_is_caught_by_the_clock(project):

@@ -1,5 +1,6 @@
 """What `prove` says of a twin's scenes."""
 
+import re
 import shutil
 from xml.etree import ElementTree
 
@@ -10,7 +11,7 @@ from tests.support.imu_bugs import BUGS
 from tests.support.project import ROOT, kinds
 from tests.support.proofs import FEW, fates
 from tests.support.tools import COMPILERS
-from tests.support.twins import set_c, write_clipper, write_peaks, write_scalar
+from tests.support.twins import set_c, write_clipper, write_peaks, write_scalar, write_twice
 
 
 def test_it_finds_the_holes_of_builtin_imu_and_closes_them_for_other_bugs_too(imu):
@@ -50,7 +51,7 @@ def test_a_hole_is_shown_with_its_line_its_change_and_an_input(project, cc):
     assert "inputs:\n              x: 101\n" in run.out
     assert "No scene reaches twin.c:3." in run.out
     assert "x >= 100" not in run.out  # which is the same function
-    assert "with no difference after 500 inputs" in run.out
+    assert re.search(r"with no difference after 5\d\d inputs", run.out)
     assert "proven" not in run.out
     case = ElementTree.parse(project / "junit.xml").find(".//*[@name='twin.c:2 x > 100 => 0']")
     assert (case.get("line"), case.find("failure").get("type")) == ("2", "missed_mutant")
@@ -74,6 +75,38 @@ def test_only_a_missed_mutant_fails_and_scenes_that_add_nothing_are_named(projec
 def test_the_search_keeps_to_the_declared_range(project):
     write_clipper(project, scenes=[-7, 30, 100], x="int16, range: [-100, 100]")
     assert fates(project.result("prove", *FEW))["x > 100 => 0"] == "no_difference"
+
+
+def test_limits_that_no_literal_shows_are_found_by_halving(project):
+    c = """
+    static int limit(int k) { return 37 * k + 11; }
+    int f(int x) {
+        if (x > limit(9) && x <= limit(300))
+            return 1;
+        return 0;
+    }
+    """
+    write_scalar(project, c, "int(344 < x <= 11111)", [0, 5000, 30000])
+    found = fates(project.result("prove", *FEW))
+    assert found["x > limit(9) => x >= limit(9)"] == "missed"
+    assert found["x <= limit(300) => x < limit(300)"] == "missed"
+
+
+def test_the_search_starts_from_the_scenes_too_and_so_gets_past_a_signature(doubler):
+    doubler.edit("twin.py", "2 * x", "2 * x * (x[0] + x[1] != 300 or x[2] + x[3] == 700)")
+    write_twice(
+        doubler, "if (x[0] + x[1] == 300)\nif (x[2] + x[3] != 700) y[0] = y[1] = y[2] = y[3] = 0;"
+    )
+    doubler.ok("update")
+    assert fates(doubler.result("prove"))["x[2] + x[3] != 700 => 0"] == "missed"
+
+
+def test_a_variable_of_the_call_that_is_left_unset_is_caught(project):
+    c = "void g(int *s) { *s = 0; }\nint f(int x);"
+    write_scalar(project, c, "x", [5, 6])
+    project.append("twin.h", "void g(int *s);")
+    project.configure("y = f(x);", "int s; g(&s); y = x + s;")
+    assert "*s = 0; => (nothing)" not in fates(project.result("prove", *FEW))
 
 
 def test_the_unmutated_c_must_pass_first(project):

@@ -47,7 +47,9 @@ def opened(project, port, size="{typical: 6, values: [0, 1, 20], refuses: [7]}")
     project.ok("update")
     (subject,) = open_subjects([project / "golden-guard.yaml"], (), Problems())
     with open_twin(subject.layout) as twin:
-        return subject, Domain(subject.vectors, twin.defaults, [3, 1e30, -0.5])
+        domain = Domain(subject.vectors, twin.defaults, [3, 1e30, -0.5])
+    # With no scenes, none of what is saved counts as one that is there already.
+    return replace(subject, vectors=replace(subject.vectors, scenes=())), domain
 
 
 @pytest.mark.parametrize("port", PORTS)
@@ -95,7 +97,9 @@ def test_lengths_lie_between_the_declared_ones_and_are_like_them(project, size, 
         b"---\n  - name: noise\n    catches: it\n    inputs: {'null': 1}\n...\n",
     ],
 )
-@pytest.mark.parametrize("listed", ["[first.yaml,]  # [sic]", "\n- first.yaml\n# the end"])
+@pytest.mark.parametrize(
+    "listed", ["[first.yaml,]  # [sic]", "\n- first.yaml\n# the end", "[\n  first.yaml,  # mine\n]"]
+)
 def test_a_file_and_the_config_keep_all_that_they_held(project, old, listed):
     subject, domain = opened(project, PORTS[0])
     project.configure("[first.yaml]", listed)
@@ -105,7 +109,7 @@ def test_a_file_and_the_config_keep_all_that_they_held(project, old, listed):
     Destination.of(path, []).add(scenes, subject)
     assert set(old.replace(b"[]", b"").split()) <= set(path.read_bytes().split())
     assert (b"\r\n" in old) == (path.read_bytes().count(b"\r\n") == path.read_bytes().count(b"\n"))
-    assert listed[-5:] in project.read("golden-guard.yaml")
+    assert listed.rpartition("#")[2][:5] in project.read("golden-guard.yaml")
     project.ok("update")
     assert len(project.scenes()) == 5 + 9 + 4 * (b"noise" in old)
 

@@ -5,11 +5,12 @@ from __future__ import annotations
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from fnmatch import fnmatchcase
 from functools import cached_property
 
 import numpy as np
 
-from golden_guard.twin.closeness import gap, within
+from golden_guard.twin.closeness import gap, ulp, within
 from golden_guard.twin.dtypes import Array
 from golden_guard.twin.interface import Output
 from golden_guard.twin.rule import Noise
@@ -33,6 +34,16 @@ class Ledger:
     @cached_property
     def sizes(self) -> Array:
         return np.where(np.isfinite(self.expected), np.abs(self.expected), 0)
+
+    @cached_property
+    def steps(self) -> Array:
+        return ulp(self._frozen)
+
+    @cached_property
+    def rms(self) -> Array:
+        """Of the scene that each is in."""
+        squares, counts = (np.bincount(self.scene_of, v) for v in (self.sizes**2, None))
+        return np.asarray(np.sqrt(squares / np.maximum(counts, 1))[self.scene_of])
 
     @cached_property
     def allowed(self) -> Array:
@@ -73,7 +84,7 @@ class Ledger:
             re.sub(r"(?<=[^\W\d_])[\W\d_].*", lambda m: _kept(m[0][0]) + "*", n) for n in names
         ]
         tails = [re.sub(r".*[_. -](?=[^\W\d])", lambda m: "*" + m[0][-1], n) for n in names]
-        ways = [self._grouped(way) for way in (heads, tails) if len(set(way)) <= MOST_GROUPS]
+        ways = [self._grouped(way) for way in (heads, tails) if _sets_apart(way, names)]
         return min([*ways, self._grouped(["*"] * len(names))], key=self._spread)
 
     def error_of(self, outputs: Sequence[Mapping[str, Array]]) -> Array:
@@ -113,7 +124,8 @@ class Ledger:
 
     def _grouped(self, labels: Sequence[str]) -> dict[str, Array]:
         of_value = np.array(labels, object)[self.place_of]
-        return {label: of_value == label for label in sorted(dict.fromkeys(labels), key="*".__eq__)}
+        order = dict.fromkeys([*dict(self.output.tolerance.per_name), *labels])
+        return {label: of_value == label for label in sorted(order, key="*".__eq__)}
 
     def _spread(self, groups: Mapping[str, Array]) -> float:
         """Features that are alike in size can share a tolerance."""
@@ -127,7 +139,16 @@ class Ledger:
 
 
 def _kept(separator: str) -> str:
-    return separator if separator in "_. -" else ""
+    return "[0-9]" if separator.isdigit() else "[[]" if separator == "[" else separator
+
+
+def _sets_apart(patterns: Sequence[str], names: Sequence[str]) -> bool:
+    """Into a few groups, of which each pattern matches its own and no other."""
+    few = set(patterns)
+    return len(few) <= min(MOST_GROUPS, len(names) - 1) and all(
+        {pattern for pattern in few if fnmatchcase(name, pattern)} == {own}
+        for name, own in zip(names, patterns, strict=True)
+    )
 
 
 def _row(arrays: Sequence[Array]) -> Array:

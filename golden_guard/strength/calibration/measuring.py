@@ -84,10 +84,11 @@ def _outputs(played: Played, number: int) -> dict[str, Array]:
 
 def _band(ledger: Ledger, group: str, effects: Mapping[Mutant, _Effects]) -> Band:
     output, chosen = ledger.output, ledger.groups[group]
-    error = ledger.error[chosen]
-    sizes = np.maximum(ledger.sizes[chosen], ledger.typical(chosen) or 1)
-    noise = float(np.max(error / sizes, where=np.isfinite(error), initial=0))
-    used = float(ledger.shares(ledger.error)[chosen].max(initial=0))
+    shares = np.where(chosen, ledger.shares(ledger.error), -1)
+    worst = int(np.argmax(shares))
+    size = max(ledger.sizes[worst], ledger.allowed[worst]) or 1
+    noise = float(np.nan_to_num(ledger.error[worst] / size, posinf=0))
+    used = float(shares[worst])
     here = _in_order({mutant: by_group[output.name, group] for mutant, by_group in effects.items()})
     tolerance = dict(output.tolerance.per_name).get(group) or replace(output.tolerance, per_name=())
     is_exact = not np.any(ledger.allowed[chosen])

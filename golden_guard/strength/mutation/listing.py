@@ -64,7 +64,9 @@ class Listing:
                 self._add(filter(None, firsts), None)
 
     def _of_function(self, name: str, body: Node) -> None:
-        self.functions.append(Function(name, self._scope.source, body.start_byte, body.end_byte))
+        source, head = self._scope.source, body.parent.children if body.parent else ()
+        is_constexpr = any(text_of(part) in ("constexpr", "consteval") for part in head[:-1])
+        self.functions.append(Function(name, source, body.start_byte, body.end_byte, is_constexpr))
         self._sites: dict[Node, Site] = {}
         self._site(body, Form.STATEMENT)
         inner = ("ERROR", "lambda_expression", "declaration", "function_definition", *_SIMPLE)

@@ -33,6 +33,7 @@ class Function:
     source: Source
     start: int  # of its body
     end: int
+    is_constexpr: bool  # so it can hold no switch
     loops: list[tuple[int, int]] = field(default_factory=list)  # their bodies
     sites: list[Site] = field(default_factory=list)  # the first is the whole body
 

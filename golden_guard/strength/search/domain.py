@@ -17,18 +17,24 @@ from golden_guard.twin.recipe import Recipe
 from golden_guard.twin.span import Span
 from golden_guard.vectors.model import Vectors
 
+LONGEST_SEED = 64  # values of an input, in a scene that the search starts from
 FULL_SCALE = 32768  # of a float input that declares no range, as in builtin:edges
 
 
 class Domain:
-    """It draws on the first scene alone, so that adding scenes does not change the search."""
+    """It draws on no scene that `prove` has saved, so that saving does not change the search."""
 
     def __init__(
         self, vectors: Vectors, defaults: Mapping[str, Recipe], landmarks: Iterable[Number]
     ) -> None:
         """`landmarks` are numbers that the code mentions."""
         self.interface, self._defaults = vectors.interface, defaults
-        self.model = next(scene for scene in vectors.scenes if not scene.refuses)
+        accepted = [scene for scene in vectors.scenes if not scene.refuses]
+        written = [scene for scene in accepted if " => " not in scene.catches] or accepted
+        self.model = written[0]
+        self.seeds = [
+            s for s in written if all(0 < v.size <= LONGEST_SEED for v in s.inputs.values())
+        ]
         self.landmarks = sorted({value for value in landmarks if math.isfinite(value)})
         self.lengths = {size.name: _lengths(size) for size in self.interface.sizes}
         ports = self.interface.inputs
@@ -41,6 +47,8 @@ class Domain:
     def sketch(self, sizes: Lengths, waves: Mapping[str, Wave]) -> Sketch | None:
         """None where no scene could hold it."""
         ports = self.interface.inputs
+        if any(sizes[name] not in lengths for name, lengths in self.lengths.items()):
+            return None
         if any(math.prod(port.shape_at(sizes)) > MAX_ARRAY_VALUES for port in ports):
             return None
         try:

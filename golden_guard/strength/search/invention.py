@@ -8,7 +8,7 @@ from itertools import count
 from random import Random
 
 from golden_guard.strength.search.domain import Domain
-from golden_guard.strength.search.sketch import ALL, Edit, Kind, Sketch, Stretch, Wave
+from golden_guard.strength.search.sketch import ALL, Edit, Kind, Sketch, Stretch, Wave, literal
 from golden_guard.twin.dtypes import Number, is_float
 from golden_guard.twin.interface import Input, Lengths
 
@@ -32,11 +32,27 @@ def sketches(domain: Domain) -> Iterator[Sketch]:
         dice = Random(number)
         sizes = {name: _length(dice, domain, name) for name in domain.lengths}
         waves = {port.name: _Maker(dice, domain, port, sizes).wave() for port in domain.varied}
+        if domain.seeds and number % 4 == 3:
+            sizes, waves = _near_a_scene(dice, domain)
         if sketch := domain.sketch(sizes, waves):
             misses = 0
             yield sketch
         elif (misses := misses + 1) > _PATIENCE:
             return
+
+
+def _near_a_scene(dice: Random, domain: Domain) -> tuple[dict[str, int], dict[str, Wave]]:
+    """One of the user's with one value changed, which gets past checks that nothing else would."""
+    scene, port = dice.choice(domain.seeds), dice.choice([domain.main, *domain.varied])
+    sizes = {name: scene.lengths[name] for name in domain.lengths}
+    waves = {p.name: literal(scene.inputs[p.name]) for p in domain.varied}
+    numbers, maker = list(waves[port.name].numbers), _Maker(dice, domain, port, sizes)
+    place = dice.randrange(len(numbers))
+    is_free = port is domain.main or port.range
+    step = 1 if not is_float(port.dtype) else abs(numbers[place]) / 10
+    near = [maker.tidy(numbers[place] + sign * step, digits=9) for sign in (1, -1)]
+    numbers[place] = dice.choice([*near, *(maker.level() for _ in range(2 * bool(is_free)))])
+    return sizes, waves | {port.name: Wave("literal", tuple(numbers))}
 
 
 def _length(dice: Random, domain: Domain, name: str) -> int:
@@ -67,9 +83,9 @@ class _Maker:
         ):
             return known
         if not self._shape or not size:
-            return Wave("constant", (self._level(),))
+            return Wave("constant", (self.level(),))
         if size <= LONGEST_LITERAL and dice.random() < 0.4:
-            levels = [self._level() for _ in range(3)]
+            levels = [self.level() for _ in range(3)]
             levels += [] if self._port.missing is None else [self._port.missing]
             return Wave("literal", tuple(dice.choice(levels) for _ in range(size)))
         (kind,) = dice.choices(list(_KINDS), list(_KINDS.values()))
@@ -89,20 +105,20 @@ class _Maker:
         (usual,) = numbers
         near = [usual + 1, usual - 1, usual * 2] if self._is_whole else [usual * 2, usual * 0.37]
         chosen = self._dice.choice([usual, usual, *near] if usual or self._is_whole else [0, 0.37])
-        return Wave("constant", (chosen if chosen == usual else self._tidy(chosen),))
+        return Wave("constant", (chosen if chosen == usual else self.tidy(chosen),))
 
     def _numbers(self, kind: Kind) -> tuple[Number, ...]:
         if kind in ("constant", "alternate", "ramp"):
-            return tuple(self._level() for _ in range(1 + (kind != "constant")))
+            return tuple(self.level() for _ in range(1 + (kind != "constant")))
         low, high, dice = self._span.low, self._span.high, self._dice
-        middle = 0 if low < 0 < high else self._tidy(low / 2 + high / 2)
-        offset = self._level() if dice.random() < 0.6 else middle
+        middle = 0 if low < 0 < high else self.tidy(low / 2 + high / 2)
+        offset = self.level() if dice.random() < 0.6 else middle
         if min(high - offset, offset - low) < self._least:
-            offset = self._tidy(0.9 * offset + 0.1 * middle)
+            offset = self.tidy(0.9 * offset + 0.1 * middle)
         room = min(high - offset, offset - low)
         return offset, room if dice.random() < 0.15 else min(self._size(room), room)
 
-    def _level(self) -> Number:
+    def level(self) -> Number:
         dice, low, high = self._dice, self._span.low, self._span.high
         sign, roll = dice.choice((1, -1)), dice.random()
         if roll < 0.2:
@@ -116,13 +132,16 @@ class _Maker:
             level = sign * 2 ** dice.randrange(
                 max(int(max(high, -low)).bit_length(), 1)
             ) - dice.randrange(2)
+        elif roll < 0.55 and not self._is_whole:  # a tie, for whatever rounds it
+            unit = abs(dice.choice([1, *self._domain.landmarks])) or 1
+            level = sign * (dice.randrange(4) + 0.5) * dice.choice((unit, 1 / unit))
         elif roll < 0.8:
             level = sign * self._size(max(high, -low))
         else:
             level = math.inf
         if not low <= level <= high:
             share = dice.random()
-            level = min(max(self._tidy(low * share + high * (1 - share)), low), high)
+            level = min(max(self.tidy(low * share + high * (1 - share)), low), high)
         return int(level) if self._is_whole else level
 
     @property
@@ -132,17 +151,17 @@ class _Maker:
     def _size(self, most: Number) -> Number:
         """As likely in one power of ten as in another."""
         least = min(self._least, most)
-        return self._tidy(least * (most / least) ** self._dice.random()) if least > 0 else 0
+        return self.tidy(least * (most / least) ** self._dice.random()) if least > 0 else 0
 
-    def _tidy(self, value: float) -> Number:
-        short = float(f"{value:.3g}")
+    def tidy(self, value: float, digits: int = 3) -> Number:
+        short = float(f"{value:.{digits}g}")
         return round(short) if self._is_whole else short
 
     def _edits(self) -> list[Edit]:
         dice, others = self._dice, [n for a, n in enumerate(self._shape) if a != self._axis]
         length = self._shape[self._axis]
         is_gap = self._port.missing is not None and dice.random() < 0.7
-        to = None if is_gap else self._level()
+        to = None if is_gap else self.level()
         channel = dice.randrange(others[0]) if others and dice.random() < 0.35 else None
         at = dice.choice((dice.randrange(length), dice.randrange(length), min(1, length - 1), 0))
         kept = dice.choice((1, 1, 2))

@@ -23,7 +23,9 @@ DRAWS = 4
 MARGIN = 4  # a difference of up to so many times the reference's own movement is rounding
 
 _MOST_SPREAD = 4  # times the tolerance, that one value's movement excuses in the others
-_SLIGHT = 1e-7  # of a nudge
+_SLIGHT, _SCALINGS = 1e-13, 8
+
+SIZES = ""  # in a movement, beside the outputs: how far the size of each moves
 
 Movement = Mapping[str, Array]  # by output
 
@@ -52,21 +54,21 @@ class Oracle:
         return Golden("", "", lengths, sketch.inputs, expected)
 
     def movement(self, case: Golden) -> Movement:
-        """Nothing where the reference jumps at this very input: which side it takes is no
-        matter of rounding, but the C's to get right."""
+        """Nothing where the input lies on a threshold: which side the reference takes there is
+        no matter of rounding, but the C's to get right."""
         still = {name: np.zeros(values.shape) for name, values in case.expected.items()}
-        before = self._nudged(case, 0, 0) if self._rounding else None
+        moved = still | {SIZES: np.zeros(len(still))}
+        before = self._nudged(case, 0) if self._rounding else None
         if before is None or not _is_the_same(before, case):
-            return still
-        share = ROUNDINGS * self._rounding
-        moved = self._moved(case, before, share, still)
-        if self._rounding > 2.0**-53 and self.is_past_the_tolerance(case, moved):
-            jumps = self._moved(case, before, share * _SLIGHT, still)
-            moved = {name: np.where(jumps[name] > by / 100, 0, by) for name, by in moved.items()}
-        for name in (
-            output.name for output in self.interface.outputs if not is_float(output.dtype)
-        ):
-            moved = {**moved, name: _in_whole_steps(moved[name], before[name])}
+            return moved
+        for draw in range(DRAWS):
+            after = self._nudged(case, (-1) ** draw * ROUNDINGS * self._rounding, seed=draw // 2)
+            moved = _widened(moved, before, after)
+        if moved[SIZES].any() or self._is_past_the_tolerance(case, moved):
+            jumps = self._jumps(case, before)
+            moved = {name: np.where(jumps.get(name, False), 0, by) for name, by in moved.items()}
+        for name in (o.name for o in self.interface.outputs if not is_float(o.dtype)):
+            moved[name] = _in_whole_steps(moved[name], before[name])
         return moved
 
     def explains(self, case: Golden, got: Mapping[str, Array]) -> bool:
@@ -87,7 +89,7 @@ class Oracle:
                 return False
         return True
 
-    def is_past_the_tolerance(self, case: Golden, moved: Movement) -> bool:
+    def _is_past_the_tolerance(self, case: Golden, moved: Movement) -> bool:
         return any(
             np.any(moved[o.name] > case.terms.applied_to(o).rule(e).allowed(e))
             for o, e in zip(self.interface.outputs, case.expected.values(), strict=True)
@@ -105,23 +107,41 @@ class Oracle:
                 return True
         return False
 
-    def _moved(self, case: Golden, before: Movement, share: float, least: Movement) -> Movement:
-        moved = dict(least)
-        for after in filter(None, (self._nudged(case, share, draw) for draw in range(DRAWS))):
-            with np.errstate(all="ignore"):
-                moved = {n: np.fmax(by, np.abs(after[n] - before[n])) for n, by in moved.items()}
-        return moved
+    def _jumps(self, case: Golden, before: Movement) -> Movement:
+        """Where the least scaling of the input gives another result, and a larger one the same.
 
-    def _nudged(self, case: Golden, share: float, draw: int) -> Movement | None:
+        A tie between values of the input, as in an argmax, does not follow a scaling.
+        """
+        up, down = (self._nudged(case, sign * _SLIGHT) for sign in (1, -1))
+        if up is None or down is None:
+            return {}
+        spread = {name: np.zeros(values.shape) for name, values in up.items()}
+        steps = _widened(_widened(spread, before, up), before, down)
+        for times in range(2, _SCALINGS + 1):
+            if not any(np.any(steps[name] > 100 * spread[name]) for name in steps):
+                break
+            for side, sign in ((up, 1), (down, -1)):
+                spread = _widened(spread, side, self._nudged(case, sign * times * _SLIGHT))
+        return {name: steps[name] > 100 * spread[name] for name in steps}
+
+    def _nudged(self, case: Golden, share: float, seed: int | None = None) -> Movement | None:
+        """With no seed, all values are scaled alike. An output of another size is all NaN."""
         arguments = [
-            _nudge(case.inputs[port.name], port, share * (-1) ** draw, draw // 2 + 7 * number)
+            _nudge(case.inputs[port.name], port, share, seed if seed is None else seed + 7 * number)
             for number, port in enumerate(self.interface.inputs)
         ]
-        arrays = self._reference.unrounded(arguments, case.lengths)
-        shapes = [values.shape for values in case.expected.values()]
-        if arrays is None or [array.shape for array in arrays] != shapes:
+        if (arrays := self._reference.unrounded(arguments, case.lengths)) is None:
             return None
-        return dict(zip(case.expected, arrays, strict=True))
+        outputs = {
+            name: array if array.shape == like.shape else np.full(like.shape, np.nan)
+            for (name, like), array in zip(case.expected.items(), arrays, strict=True)
+        }
+        return outputs | {SIZES: np.array([array.size for array in arrays], float)}
+
+
+def _widened(moved: Movement, before: Movement, after: Movement | None) -> dict[str, Array]:
+    with np.errstate(all="ignore"):
+        return {n: np.fmax(by, np.abs((after or before)[n] - before[n])) for n, by in moved.items()}
 
 
 def _is_the_same(before: Movement, case: Golden) -> bool:
@@ -140,10 +160,11 @@ def _in_whole_steps(moved: Array, unrounded: Array) -> Array:
     return np.asarray(np.ceil(moved) * may_tip)
 
 
-def _nudge(values: Array, port: Input, share: float, seed: int) -> Array:
+def _nudge(values: Array, port: Input, share: float, seed: int | None) -> Array:
     if not (is_float(port.dtype) or port.shape):
         return values  # a count or a mode
-    wide, by = values.astype(np.float64), share * signals.uniform(seed, values.shape)
-    # Only away from 0, so that a reference that makes integers of them again gets the same ones.
-    by = by if is_float(port.dtype) else by + abs(share)
+    wide, by = values.astype(np.float64), np.asarray(share)
+    if seed is not None:
+        # Integers only grow, so that a reference that truncates them again gets the same ones.
+        by = share * signals.uniform(seed, values.shape) + abs(share) * (not is_float(port.dtype))
     return np.where(is_missing(values, port), wide, wide * (1 + by))

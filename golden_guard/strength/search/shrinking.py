@@ -10,11 +10,18 @@ from functools import lru_cache
 from itertools import islice
 from typing import TypeVar
 
-import numpy as np
-
 from golden_guard.strength.search.domain import Domain
 from golden_guard.strength.search.invention import LONGEST_LITERAL
-from golden_guard.strength.search.sketch import ALL, Edit, Sketch, Stretch, Wave, is_missing
+from golden_guard.strength.search.sketch import (
+    ALL,
+    Edit,
+    Sketch,
+    Stretch,
+    Wave,
+    is_missing,
+    literal,
+    plain,
+)
 from golden_guard.twin.dtypes import Array, Number, is_float
 from golden_guard.twin.interface import Input, Lengths
 
@@ -93,7 +100,7 @@ def _cut(sketch: Sketch, port: Input, size: str, start: int, length: int) -> Wav
     if size in port.shape and (
         wave.kind == "literal" or (start and values.size <= LONGEST_LITERAL)
     ):
-        return _literal(values)
+        return literal(values)
     if size in port.shape and start:
         return replace(
             wave, edits=tuple(e._replace(time=_earlier(e.time, start)) for e in wave.edits)
@@ -107,29 +114,21 @@ def _earlier(time: Stretch, by: int) -> Stretch:
     return time[0] and max(time[0] - by, 0), time[1] and max(time[1] - by, 1), time[2]
 
 
-def _literal(values: Array) -> Wave:
-    if not values.size:
-        return Wave("constant", (0,))
-    return Wave("literal", tuple(map(_plain, values.flat)))
-
-
-def _plain(value: np.generic) -> Number:
-    return float(str(value)) if value.dtype.kind == "f" else int(value.item())
-
-
 def _plainer(wave: Wave, port: Input, values: Array, domain: Domain) -> Iterator[Wave]:
     span, is_whole = domain.spans[port.name], not is_float(port.dtype)
     valid = values[~is_missing(values, port)]
-    ends = tuple(map(_plain, (valid.min(), valid.max()))) if valid.size else (span.low, span.high)
+    ends = tuple(map(plain, (valid.min(), valid.max()))) if valid.size else (span.low, span.high)
     for level in (*ends, 0, 1, 1000, wave.numbers[0]):
         yield replace(wave, kind="constant", numbers=(level,), variant=0)
         yield Wave("constant", (level,))
     for pair in (ends, ends[::-1]) if port.shape else ():
-        plain = replace(wave, kind="constant", numbers=pair[:1], variant=0)
-        yield from (replace(plain, kind=kind, numbers=pair) for kind in ("alternate", "ramp"))
-        yield from (replace(plain, edits=(Edit(at, pair[1]), *wave.edits)) for at in (0, 1, -1))
+        level_only = replace(wave, kind="constant", numbers=pair[:1], variant=0)
+        yield from (replace(level_only, kind=kind, numbers=pair) for kind in ("alternate", "ramp"))
+        yield from (
+            replace(level_only, edits=(Edit(at, pair[1]), *wave.edits)) for at in (0, 1, -1)
+        )
     if port.shape and values.size <= LONGEST_LITERAL:
-        yield _literal(values)
+        yield literal(values)
     for place, edit in enumerate(wave.edits):
         for others in [(), *((other,) for other in _edits_like(edit, is_whole))]:
             yield replace(wave, edits=(*wave.edits[:place], *others, *wave.edits[place + 1 :]))

@@ -142,6 +142,16 @@ class Sketch:
         return "\n  ".join([f"- name: {name}", f"catches: {text}", *self.body.split("\n")]) + "\n"
 
 
+def literal(values: Array) -> Wave:
+    if not values.size:
+        return Wave("constant", (0,))
+    return Wave("literal", tuple(map(plain, values.flat)))
+
+
+def plain(value: np.generic) -> Number:
+    return float(str(value)) if value.dtype.kind == "f" else int(value.item())
+
+
 def is_missing(values: Array, port: Input) -> Array:
     if port.missing is None:
         return np.zeros(values.shape, bool)
