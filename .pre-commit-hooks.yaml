@@ -25,7 +25,7 @@
 
 - id: golden-guard-c
   name: C matches the golden vectors
-  description: Builds the C against the vectors header, and runs every scene.
+  description: Builds the C against the vectors header, and runs every scene and property.
   entry: golden-guard test
   language: python
   always_run: true

@@ -6,7 +6,7 @@ branding:
 
 inputs:
   cc:
-    description: Compilers or toolchains, such as "gcc cortex-m4f". By default the config's, else cc.
+    description: Compilers or toolchains, such as "gcc cortex-m4f". By default the config's, else $CC, else cc.
     default: ""
   path:
     description: Configs, or folders of them. By default, every config in the repository.

@@ -12,7 +12,7 @@ typedef union {
     uint64_t u64;
 } cell;
 
-static uint64_t fetch(const void *values, unsigned width, unsigned long index)
+static inline uint64_t fetch(const void *values, unsigned width, unsigned long index)
 {
     const unsigned char *at = (const unsigned char *)values + index * width;
     cell value;
@@ -25,7 +25,7 @@ static uint64_t fetch(const void *values, unsigned width, unsigned long index)
     }
 }
 
-static void store(void *values, unsigned width, unsigned long index, uint64_t bits)
+static inline void store(void *values, unsigned width, unsigned long index, uint64_t bits)
 {
     unsigned char *at = (unsigned char *)values + index * width;
     cell value;

@@ -2,7 +2,6 @@
 #include "gg_properties.h"
 #include "gg_reals.h"
 
-#define NOWHERE ((size_t)-1)
 #define MOST_REPORTED 8
 #define CALLS_A_BEAT 32
 
@@ -21,7 +20,7 @@ static size_t axis_length(long axis, const size_t *lengths)
     return axis < 0 ? lengths[-axis - 1] : (size_t)axis;
 }
 
-/* NOWHERE where they would not fit the buffer. */
+/* GG_NOWHERE where they would not fit the buffer. */
 size_t gg_values_in(unsigned buffer, const size_t *lengths)
 {
     const gg_shape *shape = &gg_shapes[buffer];
@@ -31,7 +30,7 @@ size_t gg_values_in(unsigned buffer, const size_t *lengths)
     for (axis = 0; axis < shape->rank; axis++) {
         const size_t length = axis_length(shape->axes[axis], lengths);
         if (length && values > room / length) {
-            return NOWHERE;
+            return GG_NOWHERE;
         }
         values *= length;
     }
@@ -50,7 +49,7 @@ size_t gg_place_in_whole(const gg_property *it, unsigned buffer, size_t index, s
         const int moves = name < 0 && (number == it->along || number >= (long)gg_size_count);
         const size_t at = index % part + (moves ? item : 0);
         if (at >= whole) {
-            return NOWHERE;
+            return GG_NOWHERE;
         }
         place += at * stride;
         stride *= whole;

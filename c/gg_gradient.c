@@ -26,6 +26,8 @@ static size_t items, coordinates, coordinate;
 static double shift;
 static row table[MOST_STEPS];
 static unsigned rows;
+static double quantum; /* by which `of` is seen to move in jumps, since something in it is rounded */
+static double largest_quantum; /* more than this is no rounding, but a kink */
 
 static uint64_t input_at(size_t item, double by)
 {
@@ -37,6 +39,23 @@ static uint64_t input_at(size_t item, double by)
 static uint64_t saved(unsigned buffer, size_t index)
 {
     return fetch(gg_shapes[buffer].spare, gg_shapes[buffer].width, index);
+}
+
+static double size_of(size_t item)
+{
+    const unsigned width = gg_shapes[it->of].width;
+    return is_number(saved(it->of, item), width) ? magnitude(as_real(saved(it->of, item), width)) : 0;
+}
+
+/* Of what may have been added and taken away again, as in 1 - cos(x). */
+static double scale_at(size_t item)
+{
+    return larger(1, magnitude(as_real(input_at(item, 0), gg_shapes[it->wrt].width)));
+}
+
+static double epsilon(void)
+{
+    return gg_shapes[it->of].width == 4 ? (double)FLT_EPSILON : DBL_EPSILON;
 }
 
 static int is_outside(size_t item, double step)
@@ -114,6 +133,12 @@ static void lay_out_steps(void)
     }
 }
 
+/* One step moved `of` by so much, and the next did not. */
+static void note_a_jump(double by)
+{
+    quantum = by < largest_quantum ? larger(quantum, by / 2) : quantum;
+}
+
 static void sweep_one_coordinate(void)
 {
     const unsigned width = gg_shapes[it->is].width;
@@ -129,6 +154,10 @@ static void sweep_one_coordinate(void)
                 table[k].size = larger(table[k].size, magnitude(now[item]));
                 table[k].discrepancy = larger(table[k].discrepancy, magnitude(off));
             }
+            largest_quantum = larger(largest_quantum, larger(scale_at(item), size_of(item)) * 1e-5);
+            if (k && now[item] == 0 && is_usable(before[item])) {
+                note_a_jump(table[k - 1].step * magnitude(before[item]));
+            }
             if (k && before[item] > OUTSIDE) {
                 const int has_both = is_usable(before[item]) && is_usable(now[item]);
                 const double gap = has_both ? magnitude(before[item] - now[item]) : UNUSABLE;
@@ -142,18 +171,15 @@ static void sweep_one_coordinate(void)
  * of the three nearest gaps bounds this step's error, and one that is small by chance is no matter. */
 static double noise_at(unsigned k)
 {
-    const unsigned width = gg_shapes[it->of].width;
-    double noise = table[k].gap, largest = 0;
+    double noise = table[k].gap, least_move = quantum;
     size_t item;
     if (noise < 0 || noise >= UNUSABLE) {
         return UNUSABLE;
     }
     for (item = 0; item < items; item++) {
-        if (is_number(saved(it->of, item), width)) {
-            largest = larger(largest, magnitude(as_real(saved(it->of, item), width)));
-        }
+        least_move = larger(least_move, size_of(item) * epsilon());
     }
-    noise = larger(noise, largest * (width == 4 ? FLT_EPSILON : DBL_EPSILON) / table[k].step);
+    noise = larger(noise, least_move / table[k].step);
     noise = larger(noise, k && table[k - 1].gap < UNUSABLE ? table[k - 1].gap / 30 : 0);
     return larger(noise, table[k + 1].gap < UNUSABLE ? table[k + 1].gap / 10 : 0);
 }
@@ -163,6 +189,13 @@ static unsigned best_step(void)
 {
     unsigned k, best = 0;
     int is_past = 0;
+    /* Where the gaps end all at once, one term has gone flat while another still moves. */
+    for (k = 0; k + 2 < rows; k++) {
+        const double next = table[k + 1].gap;
+        if (table[k].gap < UNUSABLE && next >= 0 && table[k].gap / 3000 > next) {
+            note_a_jump(table[k].step * table[k].gap);
+        }
+    }
     for (k = 0; k < rows; k++) {
         table[k].noise = k + 1 < rows ? noise_at(k) : UNUSABLE;
         is_past |= table[k].noise < UNUSABLE && table[k].noise / 30 > table[best].noise;
@@ -197,7 +230,7 @@ static int has_a_gap(const double *differences)
     return 0;
 }
 
-static void judge_value(size_t item, double noise, double size)
+static void judge_value(size_t item, double noise, double size, double step)
 {
     const unsigned width = gg_shapes[it->is].width;
     const size_t index = item * coordinates + coordinate;
@@ -211,6 +244,9 @@ static void judge_value(size_t item, double noise, double size)
     if (!is_usable(found) || !is_usable(next)) {
         gg_wrong(it->is, index, bits, infinity(width) | 1, 0);
         return;
+    }
+    if (found == 0) { /* it did not move, which a slope too slight for it would explain too */
+        noise = larger(noise, epsilon() * scale_at(item) / step);
     }
     allowed = larger(allowed, it->relative * magnitude(found));
     allowed = larger(allowed, MARGIN * larger(noise, magnitude(found - next)));
@@ -234,7 +270,7 @@ static void judge_one_coordinate(unsigned best)
         differentiate(table[k + 1].step, it->work + items);
     } while (has_a_gap(it->work) && ++k + 1 < rows);
     for (item = 0; item < items; item++) {
-        judge_value(item, noise, table[best].size);
+        judge_value(item, noise, table[best].size, table[k + 1 < rows ? k : rows - 2].step);
     }
 }
 
@@ -246,6 +282,7 @@ void gg_gradient(const gg_property *property)
     items = gg_values_in(it->of, gg_whole);
     coordinates = items ? gg_values_in(it->wrt, gg_whole) / items : 0;
     swept = coordinates < SWEPT_COORDINATES ? coordinates : SWEPT_COORDINATES;
+    quantum = largest_quantum = 0;
     lay_out_steps();
     for (i = 0; i < swept; i++) {
         coordinate = swept > 1 ? i * (coordinates - 1) / (swept - 1) : 0;

@@ -18,11 +18,14 @@
 extern "C" {
 #endif
 
+#define GG_NOWHERE ((size_t)-1)
+
 typedef struct {
     char kind;
     unsigned width, rank;
     const long *axes; /* a length; or -1 for the first size or count, -2 for the second, ... */
     int may_be_infinite;
+    int is_named; /* by c.call */
     double low, high;
     void *spare; /* room for a copy of an output */
 } gg_shape;

@@ -6,22 +6,22 @@
 
 #include "gg_cells.h"
 
-static uint64_t without_sign(uint64_t bits, unsigned width)
+static inline uint64_t without_sign(uint64_t bits, unsigned width)
 {
     return bits & (UINT64_MAX >> (65 - 8 * width));
 }
 
-static uint64_t infinity(unsigned width)
+static inline uint64_t infinity(unsigned width)
 {
     return width == 4 ? UINT64_C(0x7F800000) : UINT64_C(0x7FF) << 52;
 }
 
-static int is_number(uint64_t bits, unsigned width)
+static inline int is_number(uint64_t bits, unsigned width)
 {
     return without_sign(bits, width) < infinity(width);
 }
 
-static double as_real(uint64_t bits, unsigned width)
+static inline double as_real(uint64_t bits, unsigned width)
 {
     float narrow;
     double wide;
@@ -33,18 +33,18 @@ static double as_real(uint64_t bits, unsigned width)
     return wide;
 }
 
-static uint64_t as_bits(double value, unsigned width)
+static inline uint64_t as_bits(double value, unsigned width)
 {
     const float narrow = (float)value;
     return width == sizeof narrow ? fetch(&narrow, width, 0) : fetch(&value, sizeof value, 0);
 }
 
-static double magnitude(double value)
+static inline double magnitude(double value)
 {
     return value < 0 ? -value : value;
 }
 
-static double larger(double a, double b)
+static inline double larger(double a, double b)
 {
     return a > b ? a : b;
 }

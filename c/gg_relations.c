@@ -2,8 +2,6 @@
 #include "gg_properties.h"
 #include "gg_reals.h"
 
-#define NOWHERE ((size_t)-1)
-
 /* What is wrong on purpose in a null arm, apart from the place. */
 typedef enum { AS_IT_IS, LAST_BIT, OTHER_SIGN } spoiling;
 
@@ -87,7 +85,7 @@ static void compare(const gg_property *it, size_t item, spoiling how, int is_nul
         const double rms = count && it->rms > 0 ? root_mean_square(buffer) : 0;
         for (i = 0; i < count && !(is_null && gg_trial.noticed); i++) {
             const size_t place = gg_place_in_whole(it, buffer, i, item);
-            if (place != NOWHERE) {
+            if (place != GG_NOWHERE) {
                 const uint64_t expected = fetch(shape->spare, shape->width, place);
                 const uint64_t got = fetch(gg_buffers[buffer].values, shape->width, i);
                 const double allowed = allowed_for(it, shape, expected, rms);

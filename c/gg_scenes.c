@@ -31,7 +31,12 @@
 #define KNOWN_DIFFERENCE(index) ((void)(index), (const char *)0)
 #endif
 
-static const char values_differ[] = "values are too far from Python's, or were never written.";
+static const char values_differ[] =
+#if GG_HAS_REFERENCE
+    "values are too far from Python's, or were never written.";
+#else
+    "values are not numbers, or were never written.";
+#endif
 static const char refuses[] = "the C refused an input that it must accept.";
 static const char accepts_it[] = "the C accepted an input that it must refuse.";
 
@@ -156,14 +161,16 @@ static uint64_t extreme(const gg_port *port)
 static void fill(unsigned output)
 {
     const gg_port *port = &gg_outputs[output];
-    void *values = gg_buffers[GG_INPUT_COUNT + output].values;
+    const gg_buffer *buffer = &gg_buffers[GG_INPUT_COUNT + output];
+    const unsigned long count =
+        GG_HAS_REFERENCE ? scene->expected[output].count : (unsigned long)buffer->used / port->width;
     unsigned long i;
-    if (filling == GG_POISON) {
-        fill_with_poison(port, &scene->expected[output], values);
+    if (filling == GG_POISON && GG_HAS_REFERENCE) {
+        fill_with_poison(port, &scene->expected[output], buffer->values);
         return;
     }
-    for (i = 0; i < scene->expected[output].count; i++) {
-        store(values, port->width, i, extreme(port));
+    for (i = 0; i < count; i++) {
+        store(buffer->values, port->width, i, filling == GG_POISON ? poison(port, 0) : extreme(port));
     }
 }
 
@@ -212,6 +219,7 @@ static const char *memory_fault(void)
     return fault;
 }
 
+#if GG_HAS_REFERENCE
 static void judge_count(unsigned length, size_t count)
 {
     gg_record_value("count", length, count == GG_UNASSIGNED ? UINT64_MAX : count);
@@ -233,6 +241,40 @@ static void judge_output(unsigned output)
     outcome.compared += expected->count;
     outcome.failures += judge(port, RULE_FOR(output), expected, values);
 }
+#else
+static void judge_count(unsigned length, size_t count)
+{
+    gg_record_value("count", length, count == GG_UNASSIGNED ? UINT64_MAX : count);
+    gg_whole[length] = count;
+}
+
+/* With nothing to compare with, a value must still be written, and be a number. */
+static void judge_output(unsigned output)
+{
+    const gg_port *port = &gg_outputs[output];
+    const unsigned buffer = GG_INPUT_COUNT + output;
+    size_t count, i;
+    if (!gg_shapes[buffer].is_named) {
+        return;
+    }
+    for (i = 0; i < gg_size_count; i++) {
+        gg_whole[i] = gg_length((unsigned)i);
+    }
+    if ((count = gg_values_in(buffer, gg_whole)) > gg_buffers[buffer].used / port->width) {
+        outcome.failures++;
+        count = 0;
+    }
+    gg_open("output", output);
+    for (i = 0; i < count; i++) {
+        const uint64_t bits = fetch(gg_buffers[buffer].values, port->width, i);
+        const int is_allowed = gg_shapes[buffer].may_be_infinite && bits != poison(port, 0);
+        gg_add(bits, port->width);
+        outcome.failures += !is_finite(port, bits) && !is_allowed;
+    }
+    gg_close();
+    outcome.compared += count;
+}
+#endif
 
 void gg_judge(int refused, const size_t *counts, unsigned count_count)
 {
@@ -240,11 +282,12 @@ void gg_judge(int refused, const size_t *counts, unsigned count_count)
     unsigned i;
     outcome.fault = memory_fault();
     gg_record("refused", refused != 0);
-    if (refused || scene->refuses || !GG_HAS_REFERENCE) {
+    if (refused || scene->refuses) {
         outcome.compared = 1;
         outcome.failures = (unsigned long)judge_refusal(refused, scene->refuses);
         fault = refused ? refuses : accepts_it;
     } else {
+        outcome.compared = !GG_HAS_REFERENCE;
         for (i = 0; i < count_count; i++) {
             judge_count(GG_LENGTH_COUNT - count_count + i, counts[i]);
         }

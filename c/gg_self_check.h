@@ -66,7 +66,7 @@ static int passes_self_check(void)
     unsigned i;
     gg_open("probes", 0);
     for (i = 0; i < 4; i++) { /* each answer, to each demand */
-        const int failed = judge_refusal(i & 1, i >> 1);
+        const int failed = judge_refusal(i % 2 == 1, i >= 2);
         gg_add(failed != 0, 1);
         sound &= failed == (i == 1 || i == 2);
     }

@@ -12,7 +12,7 @@ extern "C" {
 /* All output goes through this. Define your own, or link gg_stdout.c. */
 void gg_write(const char *text);
 
-/* Runs every scene and prints the verdict. 0 when all pass, else 1. */
+/* Runs every scene and property, and prints the verdict. 0 when all pass, else 1. */
 int gg_run(void);
 
 /* The same for one scene, counted from 0. */

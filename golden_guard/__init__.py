@@ -1,3 +1,3 @@
-"""Keeps a Python feature extractor and its C twin from drifting apart."""
+"""Keeps a Python feature extractor and its C counterpart from drifting apart."""
 
 __version__ = "1.0.0"

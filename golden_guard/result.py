@@ -130,6 +130,7 @@ class StepTable:
 class PropertyOutcome(SceneOutcome):
     scenes: int = 0  # in which it compared something
     noticed: int = 0  # those of them in which its null arm failed, as it should
+    blind: tuple[str, ...] = ()  # the others
     tables: tuple[StepTable, ...] = ()
 
 

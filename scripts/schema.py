@@ -23,6 +23,7 @@ SECTIONS = {
     "DriftSpec": ("tolerances", "The bounds"),
     "ToleranceSpec": ("tolerances", "The bounds"),
     "BuiltinSpec": ("scenes", "Built-in sets"),
+    **dict.fromkeys(("AlongSpec", "SameAsSpec", "GradientSpec"), ("properties", "The properties")),
     "PropertySpec": ("properties", "The properties"),
     "WaiverSpec": ("prove", "Waivers"),
     "ToolchainSpec": ("toolchains", "Your own"),
@@ -34,6 +35,7 @@ def descriptions(page: str, heading: str) -> dict[str, str]:
     section = re.split(r"\n#+ ", text.partition(f"# {heading}\n")[2])[0]
     found = {}
     for keys, meaning in re.findall(r"^\| (`[^|]+`) \|(?: \w+ \|)? (.*) \|$", section, re.M):
+        meaning = meaning.partition(" | ")[0].removesuffix(" |")  # the first of further columns
         plain = re.sub(r"\[([^]]*)\]\([^)]*\)", r"\1", meaning).replace("\\|", "|")
         found |= dict.fromkeys(re.findall(r"`(\w+)`", keys), plain)
     return found

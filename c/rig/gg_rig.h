@@ -38,6 +38,7 @@ typedef struct {
     double excess; /* the worst error over what is allowed: above 1 it fails */
     double seconds;
     word digest, turns, refused;
+    word noticed; /* a bit for each property whose null arm failed */
     word stray, stray_buffer, stray_place; /* as in gg_report.c, by the word's first letter */
 } result;
 

@@ -3,6 +3,7 @@
 #include <string.h>
 #include <time.h>
 
+#include "gg_cells.h"
 #include "gg_properties.h"
 #include "gg_rig.h"
 
@@ -31,26 +32,6 @@ void gg_record_value(const char *name, unsigned long buffer, uint64_t place)
         found->stray = (word)name[0];
         found->stray_buffer = buffer;
         found->stray_place = place;
-    }
-}
-
-static word bits_at(const void *values, word width, size_t index)
-{
-    switch (width) {
-    case 1: return ((const uint8_t *)values)[index];
-    case 2: return ((const uint16_t *)values)[index];
-    case 4: return ((const uint32_t *)values)[index];
-    default: return ((const uint64_t *)values)[index];
-    }
-}
-
-static void set_bits(void *values, word width, size_t index, word bits)
-{
-    switch (width) {
-    case 1: ((uint8_t *)values)[index] = (uint8_t)bits; break;
-    case 2: ((uint16_t *)values)[index] = (uint16_t)bits; break;
-    case 4: ((uint32_t *)values)[index] = (uint32_t)bits; break;
-    default: ((uint64_t *)values)[index] = bits; break;
     }
 }
 
@@ -98,8 +79,8 @@ static void fill_the_buffers(void)
         const size_t known = demand() >= VALUES ? at[0] / width : 0;
         gg_set_guards(head[INPUTS] + port, 0);
         for (i = 0; i < buffer->used / width; i++) {
-            const word expected = i < known ? bits_at(at + 3, width, i) : 0;
-            set_bits(buffer->values, width, i, filling(kind, width, expected));
+            const word expected = i < known ? fetch(at + 3, width, i) : 0;
+            store(buffer->values, width, i, filling(kind, width, expected));
         }
         at = demand() >= VALUES ? past_output(at, width) : at;
     }
@@ -124,7 +105,7 @@ static double real(const void *values, word width, size_t index)
 static double distance(word kind, word width, const void *got, const void *wanted, size_t i)
 {
     const word sign = (word)1 << (8 * width - 1), zero = kind == 'i' ? sign : 0;
-    const word a = bits_at(got, width, i) ^ zero, b = bits_at(wanted, width, i) ^ zero;
+    const word a = fetch(got, width, i) ^ zero, b = fetch(wanted, width, i) ^ zero;
     const word infinity = width == 4 ? 0x7F800000 : UINT64_C(0x7FF) << 52;
     double gap;
     if (now->filling == GG_POISON && (a ^ zero) == filling(kind, width, b ^ zero)) {
@@ -156,7 +137,7 @@ static void measure(const word *at, word kind, word width, const void *got)
     size_t i;
     for (i = 0; i < at[0] / width; i++) {
         const double gap = distance(kind, width, got, at + 3, i);
-        found->digest = (found->digest ^ bits_at(got, width, i)) * UINT64_C(0x100000001B3);
+        found->digest = (found->digest ^ fetch(got, width, i)) * UINT64_C(0x100000001B3);
         found->digest ^= found->digest >> 32;
         if (gap > 0) {
             note(gap, allowed[i]);
@@ -198,12 +179,11 @@ void gg_judge(int refused, const size_t *counts, unsigned count_count)
 {
     const word *at = check_inputs();
     unsigned i;
+    int counts_differ = 0;
     const int is_wrong = !refused != (demand() != REFUSAL);
     for (i = 0; i < count_count; i++) {
         const word count = counts[i] == GG_UNASSIGNED ? UINT64_MAX : counts[i];
-        if (demand() >= VALUES && count != lengths[head[LENGTHS] - count_count + i]) {
-            found->excess = BEYOND_ALL;
-        }
+        counts_differ |= demand() >= VALUES && count != lengths[head[LENGTHS] - count_count + i];
         hand_over(&count, sizeof count);
     }
     for (i = 0; i < head[OUTPUTS]; i++) {
@@ -211,12 +191,16 @@ void gg_judge(int refused, const size_t *counts, unsigned count_count)
         const word kind = head[PORTS + 2 * i], width = head[PORTS + 2 * i + 1];
         gg_guards_hold(head[INPUTS] + i, 0);
         hand_over(buffer->values, buffer->used);
-        if (demand() >= VALUES) {
+        if (demand() >= VALUES && !counts_differ) {
             measure(at, kind, width, buffer->values);
             at = past_output(at, width);
         }
     }
-    found->excess = demand() == LIKENESS ? found->excess > 0 : found->excess;
+    if (demand() == LIKENESS && found->excess < BEYOND_ALL) {
+        found->excess = found->excess > 0 || counts_differ;
+    } else if (counts_differ) {
+        found->excess = BEYOND_ALL;
+    }
     found->excess = is_wrong || found->stray ? BEYOND_ALL : found->excess;
     found->refused = refused != 0;
     found->state = DONE;
@@ -230,7 +214,7 @@ uint64_t gg_scene_input(unsigned port, unsigned long index)
     for (before = 0; before < port; before++) {
         at += 1 + WORDS(at[0]);
     }
-    return bits_at(at + 1, gg_shapes[port].width, index);
+    return fetch(at + 1, gg_shapes[port].width, index);
 }
 
 /* Only whether a property holds is of use here, so its records go nowhere. */
@@ -244,7 +228,9 @@ static void try_properties(void)
     unsigned property;
     found->state = DIED;
     for (property = 0; property < gg_property_count && found->excess <= 1; property++) {
-        found->excess = gg_try(property).failures ? BEYOND_ALL : found->excess;
+        const gg_tally tally = gg_try(property);
+        found->excess = tally.failures ? BEYOND_ALL : found->excess;
+        found->noticed |= (word)tally.noticed << property % 64;
     }
     found->state = DONE;
 }

@@ -45,7 +45,7 @@ def scenes(draft: Draft) -> str:
 
 
 def _lines(draft: Draft) -> Iterator[str]:
-    yield f"# One Python function and its C twin. {words.see('config')}"
+    yield f"# One Python function and its C counterpart. {words.see('config')}"
     yield from ("", "# The model learned this function's output, so it defines what is right.")
     yield f"reference: {_flow(draft.reference)}"
     if draft.sizes:

@@ -30,7 +30,8 @@ def choose(reference: str | None, c_name: str | None, survey: Survey) -> Pair:
     if not pythons:
         raise _usage(
             "found no Python function here that takes and returns something.",
-            "Name it: --reference FILE.py:FUNCTION",
+            "Name it: --reference FILE.py:FUNCTION. For C with no Python side, write the config"
+            f" yourself. {words.see('properties')}",
         )
     called = {name for function in cs for name in function.mentions}
     scores = {

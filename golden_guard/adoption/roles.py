@@ -59,7 +59,7 @@ class Signature:
         parameters = self._named(function)
         self._siblings = [f for file in self.unit.files for f in functions_in(file)]
         self.start = self._starting(parameters)
-        self.end = self._ending(parameters)
+        self.end = self._ending()
         self.slots = self._slots(parameters)
         # What the starting function takes beside the state is an input too.
         extra = self._named(self.start) if self.start else []
@@ -114,7 +114,7 @@ class Signature:
             and assigned & self.function.mentions & self.function.file.variables
         )
 
-    def _ending(self, parameters: Sequence[Parameter]) -> Function | None:
+    def _ending(self) -> Function | None:
         state = self._state_of(self.start) if self.start else None
         ends = (f for f in self._siblings if state and _END.fullmatch(f.short_name))
         return self._defined(

@@ -13,7 +13,7 @@ from golden_guard.twin.dtypes import Array, index_at
 from golden_guard.twin.mirrors import Mirror, slack_of
 
 _HINT = (
-    "The model was trained with the contract's value, so it is most likely the C that is to change."
+    "The vectors were frozen with the contract's value, so the C is most likely the one to change."
 )
 
 

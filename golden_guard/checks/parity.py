@@ -47,8 +47,7 @@ def judge(scene: Golden, reading: Reading, vectors: Vectors) -> Verdict:
     if reading.refused is not None and reading.refused != scene.refuses:
         did, must = ("refused", "accept") if reading.refused else ("accepted", "refuse")
         return Verdict(1, 1, Finding(Kind.REFUSAL, f"the C {did} an input that it must {must}."))
-    has_values = not reading.refused and vectors.interface.has_reference
-    tally = _compare(scene, reading, vectors) if has_values else _Tally(1)
+    tally = _Tally(1) if reading.refused else _compare(scene, reading, vectors)
     if reading.refused is None or tally.compared != vectors.comparisons_in(scene):
         fact = "the scene ended before all its outputs were read."
         return Verdict(0, 0, Finding(Kind.CRASH, fact, "c.call must not use `return`."))

@@ -29,13 +29,15 @@ _HINTS = {
     "batch": "Look for an index or a stride that reaches another item, or a sum that is not reset.",
     "same_as": "Look for state that is lost between chunks. If the paths only round differently,"
     " give the property a `tolerance` with a `because`.",
-    "gradient": "Look for a term that is in only one of the two, or a scene that sits on a kink.",
+    "gradient": "Look for a term that is in only one of the two, or a scene that sits on a kink."
+    " If it is only rounding, give the property a `tolerance` with a `because`.",
 }
 _NAN = "A NaN agrees with nothing, and an output that is never written holds one."
 _BROKEN = {
     trial.REFUSED: "was refused",
     trial.MISCOUNTED: "left a count unassigned, or too large",
     trial.UNFINISHED: "returned before its end",
+    trial.STRAYED: "wrote where it may not",
 }
 
 
@@ -65,7 +67,12 @@ def judge(
             max(sum(max(r.failures, 1) for _, r, _ in failed), len(findings)),
             scenes=len({scene.name for scene, _, t in trials if t.compared}),
             noticed=len({scene.name for scene, _, t in trials if t.noticed}),
-            tables=tuple(dict.fromkeys(_table(scene, t) for scene, _, t in trials if t.table)),
+            blind=tuple(
+                dict.fromkeys(s.name for s, _, t in trials if t.compared and not t.noticed)
+            ),
+            tables=tuple(
+                dict.fromkeys(_table(scene, t) for scene, _, t in trials if t.table and t.compared)
+            ),
         )
         yield outcome, [replace(finding, scene=one.name) for finding in findings]
 
@@ -88,7 +95,7 @@ def _failure(
         found = stray
     elif tried.broken:
         how, length, item = tried.broken[0]
-        fact = f"{_derived(one, length, item, scene)} {_BROKEN.get(how, 'failed')}."
+        fact = f"{_derived(one, length, item, scene)} {_BROKEN[how]}."
         found = Finding(Kind.PROPERTY, fact)
     else:
         found = _differing(one, scene, reading, tried, interface)
@@ -162,7 +169,7 @@ def _idle(one: Property, trials: Sequence[Trial]) -> Finding:
         why = {
             "batch": "the items of each batch give the same results",
             "prefix": f"the output is constant along {size}",
-            "same_as": "its tolerance would pass results of the other sign",
+            "same_as": "results of the other sign would pass, or there are none",
         }[one.kind]
         hint = "Add a scene with more varied inputs" + ", or tighten the tolerance" * (
             one.tolerance != Tolerance()

@@ -35,7 +35,7 @@ def compare(
         hint = (
             f'{_if_a_mistake(edited, opened, moves)} If it is meant, run: {update} --reason "..."'
         )
-        moved = [_moved(change, twin, hint) for change in _one_a_scene(moves)]
+        moved = [_moved(change, twin, hint) for change in _once_each(_one_a_scene(moves))]
         return [*(replace(finding, hint="") for finding in edited), *moved]
     if not edited and _labels(frozen) != _labels(fresh):
         fact = "its scenes, names or constants are not the ones that the project's code gives now."
@@ -53,6 +53,20 @@ def _one_a_scene(moves: Sequence[Change]) -> list[Change]:
     for change in moves:
         first.setdefault(change.scene or change.fact, change)
     return list(first.values())
+
+
+def _once_each(moves: Sequence[Change]) -> list[Change]:
+    """An input that changed in many scenes is one fact."""
+    alike: dict[object, list[Change]] = {}
+    for change in moves:
+        is_input = change.sort is Sort.MOVED and not change.values
+        alike.setdefault(change.fact if is_input else change, []).append(change)
+    return [
+        replace(first, fact=f"{first.fact}, as {words.in_scenes([str(c.scene) for c in others])}")
+        if others
+        else first
+        for first, *others in alike.values()
+    ]
 
 
 def _if_a_mistake(

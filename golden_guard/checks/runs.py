@@ -15,6 +15,7 @@ from golden_guard.checks import (
     properties,
     soundness,
     state,
+    unfrozen,
 )
 from golden_guard.checks.diagnosis import scenes as diagnosis
 from golden_guard.checks.parity import Verdict
@@ -65,6 +66,8 @@ def judge(
     passed = (samples[outcome.name] for outcome in outcomes if not outcome.failures)
     build = replace(build, scenes=tuple(outcomes), headroom=headroom.of(passed, vectors.interface))
     findings = diagnosis.explained(list(dict.fromkeys(findings)), samples, vectors)
+    if c.properties:  # which rule `stateful` out
+        findings = [replace(f, hint=f.hint.replace(state.IF_MEANT, "")) for f in findings]
     trials = [
         r for transcript in transcripts for r in transcript.readings if r.property is not None
     ]
@@ -105,7 +108,11 @@ def _of_scene(
     first = readings[0]
     if first.cut_short:
         return Verdict(0, 1, endings.judge(first.cut_short, timeout, _MID_SCENE))
-    verdict = parity.judge(scene, first, vectors)
+    if vectors.interface.has_reference or scene.refuses or first.refused is not False:
+        verdict = parity.judge(scene, first, vectors)
+    else:
+        scene = unfrozen.as_reported(scene, first, vectors.interface)
+        verdict = unfrozen.judge(scene, first, vectors.interface)
     mismatch, failures = verdict.finding, verdict.failures
     if stray := memory.judge(scene, first, vectors.interface):
         values = mismatch.values if mismatch else ()

@@ -12,9 +12,10 @@ from golden_guard.native.protocol import Reading
 from golden_guard.twin.interface import Interface
 from golden_guard.vectors.model import Golden
 
+IF_MEANT = "; if the state is meant, set `stateful: true` under `c`"
 HINT = (
     "Look for a static that outlives the call, or a variable or an output that is read before it"
-    " is set. Reset it in c.call; if the state is meant, set `stateful: true` under `c`."
+    f" is set. Reset it in c.call{IF_MEANT}."
 )
 _NOT_CLEARED = "Look for a running maximum or minimum that is not started afresh in each call."
 
@@ -40,9 +41,9 @@ def _moved(
 ) -> tuple[str, np.generic, np.generic] | None:
     """The first value whose bits differ."""
     for number, output in enumerate(interface.outputs):
-        if number not in first.outputs or number not in other.outputs or scene.refuses:
+        like = scene.expected.get(output.name)
+        if number not in first.outputs or number not in other.outputs or like is None:
             continue
-        like = scene.expected[output.name]
         was, now = (bits.from_bytes(reading.outputs[number], like) for reading in (first, other))
         if was is not None and now is not None and was.tobytes() != now.tobytes():
             raw = f"u{like.itemsize}"

@@ -40,7 +40,7 @@ def _repository(_context: click.Context, _option: click.Parameter, value: str | 
     help="Where golden-guard is on GitHub. Default: where it was installed from.",
 )
 def init(reference: str | None, c_files: list[str], repository: str | None) -> None:
-    """Find a Python function and its C twin, and write their config in this folder.
+    """Find a Python function and its C counterpart, and write their config in this folder.
 
     It reads the C and runs the Python. It overwrites nothing, and marks with TODO what it cannot
     tell.
@@ -55,7 +55,7 @@ def init(reference: str | None, c_files: list[str], repository: str | None) -> N
 
 
 def _lines(adoption: Adoption) -> Iterator[str]:
-    yield f"The twins are {adoption.twins}."
+    yield f"The twin is {adoption.twins}."
     yield f"Wrote {words.listed(map(shown, adoption.created))}."
     yield from (f"Added the hook to {shown(path)}." for path in adoption.extended)
     yield from adoption.notes
@@ -64,4 +64,4 @@ def _lines(adoption: Adoption) -> Iterator[str]:
         yield from (f"  {mark.file}:{mark.line}: {mark.message}" for mark in adoption.marks)
     yield "Then:" if adoption.marks else "Next:"
     yield from (f"  {adoption.layout.command(command)}" for command in ("update", "run"))
-    yield "  pre-commit install"
+    yield "  pre-commit install -t pre-commit -t pre-merge-commit -t pre-push"

@@ -52,7 +52,7 @@ class _Commands(click.Group):
 )
 @click.version_option(__version__, prog_name="golden-guard")
 def cli() -> None:
-    """Keeps a Python feature extractor and its C twin from drifting apart.
+    """Keeps a Python feature extractor and its C counterpart from drifting apart.
 
     A PATH is a config, or a folder with configs in it. With none, every config in the repository
     is used.

@@ -30,7 +30,7 @@ def _shard(_context: click.Context, _option: click.Parameter, text: str) -> tupl
     "--inputs",
     metavar="N",
     type=click.IntRange(1, MOST_INPUTS),
-    help="Inputs to search for each survivor. Default: 100 to 500, by the work that each takes.",
+    help="Inputs to try on uncaught mutants. Default: 100 to 500, by the work that each takes.",
 )
 @options.json_file
 @options.junit_file
@@ -45,7 +45,7 @@ def prove(
     junit_file: Path | None,
     name: str | None,
 ) -> None:
-    """Run the scenes on mutants of the C, and search for inputs that show those that survive."""
+    """Run scenes and properties on mutants of the C, and search for inputs that show the rest."""
     from golden_guard.operations.prove import prove as operation
 
     compilers = [compiler] if compiler else []

@@ -34,7 +34,7 @@ def test(
     junit_file: Path | None,
     name: str | None,
 ) -> None:
-    """Check the stamps, then build the C against the committed header and run every scene."""
+    """Check the stamps, build the C against the committed header, and run scenes and properties."""
     if log and compilers:
         raise click.UsageError("--log judges a run that is over, so it takes no --cc.")
     if log:

@@ -51,7 +51,7 @@ def source(c: CSide, vectors: Vectors) -> str:
         _add_function(lines, call, _Hooks(f"static void {name}", *steps), c, interface)
     if derived:
         rooms = {port.name: room(port, vectors) for port in interface.outputs}
-        lines += property_code.tables(c.properties, interface, rooms)
+        lines += property_code.tables(c, interface, rooms)
     return "\n".join([*lines, *mirror_code.readers(c, None)]) + "\n"
 
 
@@ -139,5 +139,6 @@ def _room(port: Port, scene: Golden, vectors: Vectors) -> int:
     counts = vectors.interface.counts
     frozen = {**dict.fromkeys(counts, 0), **scene.lengths}
     longest = max(array.size for array in scene.inputs.values())
+    longest *= 1 if vectors.interface.has_reference else 16  # no count is frozen to go by
     generous = frozen | {name: max(2 * frozen[name], longest, 64) for name in counts}
     return min(math.prod(port.shape_at(generous)), MAX_ARRAY_VALUES)

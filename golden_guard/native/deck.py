@@ -28,6 +28,7 @@ class Table:
     rooms: dict[str, int]  # values, for each output whose length the C decides
     sites: int
     folder: Path
+    unwatched: frozenset[str]  # with no reference: outputs that need not hold numbers
 
     def values_in(self, output: Output, sizes: Lengths) -> int:
         """That the C may write."""
@@ -77,7 +78,8 @@ class Deck:
             rule = case.terms.applied_to(output).rule(expected)
             noise = (rule.noise.scale, rule.noise.limit) if rule.noise else (0, 0)
             parts.append(struct.pack("=Qdd", expected.nbytes, *noise))
-            parts += [_padded(expected), rule.allowed(expected).tobytes()]
+            allowed = rule.allowed(expected) if demand == _VALUES else np.ones(expected.shape)
+            parts += [_padded(expected), allowed.tobytes()]
         return b"".join(parts)
 
 

@@ -8,6 +8,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 import numpy as np
 
 from golden_guard.twin import c_text
+from golden_guard.twin.c_side import CSide
 from golden_guard.twin.dtypes import c_type, is_float
 from golden_guard.twin.interface import Input, Interface, Output, Port
 from golden_guard.twin.properties import Call, Property
@@ -22,17 +23,16 @@ def calls(properties: Sequence[Property]) -> dict[Call, str]:
     return {call: f"gg_derived_{number}" for number, call in enumerate(every)}
 
 
-def tables(
-    properties: Sequence[Property], interface: Interface, rooms: Mapping[str, int]
-) -> Iterator[str]:
+def tables(c: CSide, interface: Interface, rooms: Mapping[str, int]) -> Iterator[str]:
     """`rooms` says how many values each output's buffer holds."""
+    properties = c.properties
     lengths, compared = length_names(interface), {name for p in properties for name in p.outputs}
     for port in interface.ports:
         axes = (str(-1 - lengths.index(a) if isinstance(a, str) else a) for a in port.shape)
         yield f"static const long gg_axes_{port.name}[] = {{{', '.join([*axes, '0'])}}};"
         if port.name in compared:
             yield f"static {c_type(port.dtype)} gg_spare_{port.name}[{rooms[port.name]}];"
-    shapes = (_shape(port, port.name in compared) for port in interface.ports)
+    shapes = (_shape(port, port.name in compared, c.names(port.name)) for port in interface.ports)
     yield from ["const gg_shape gg_shapes[] = {", *(f"    {row}," for row in shapes), "};"]
     for number, one in enumerate(properties):
         axes_compared = {
@@ -58,14 +58,23 @@ def tables(
     yield f"size_t gg_whole[{len(lengths) + 1}], gg_part[{len(lengths) + 1}];"
 
 
-def _shape(port: Port, has_spare: bool) -> str:
+def _shape(port: Port, has_spare: bool, is_named: bool) -> str:
     dtype, ends = np.dtype(port.dtype), (-math.inf, math.inf)
     if isinstance(port, Input) and port.range and is_float(port.dtype):
         ends = port.range
     low, high = (repr(float(e)) if math.isfinite(e) else "-DBL_MAX"[e > 0 :] for e in ends)
     may_be_infinite = int(isinstance(port, Output) and port.allow_nonfinite)
     about = f"'{dtype.kind}'", dtype.itemsize, len(port.shape), f"gg_axes_{port.name}"
-    return _list([*about, may_be_infinite, low, high, f"gg_spare_{port.name}" if has_spare else 0])
+    return _list(
+        [
+            *about,
+            may_be_infinite,
+            int(is_named),
+            low,
+            high,
+            f"gg_spare_{port.name}" if has_spare else 0,
+        ]
+    )
 
 
 def _row(number: int, one: Property, interface: Interface, functions: Mapping[Call, str]) -> str:

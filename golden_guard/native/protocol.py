@@ -20,7 +20,7 @@ _RECORD = re.compile(
     rb"(gg ([a-z]{1,8}) ([0-9a-f]{8})(?: ([^ ]{2,4000}))?) \*([0-9a-f]{8})(?:\r*\n)?"
 )
 _LONGEST_RECORD = 4096
-_KEPT_TEXT = 2**16  # only the end: an endless loop that prints would fill any memory
+KEPT_TEXT = 2**16  # only the end: an endless loop that prints would fill any memory
 _HEAD = ("compiler", "contract", "probes")
 _MIRROR_FORMATS = {"mirror": "d", "mirrorf": "f"}
 _FAULTS = {2: "an NMI", 3: "a HardFault", 4: "a MemManage fault", 5: "a BusFault"}
@@ -126,7 +126,7 @@ class Listener:
 
     def _keep(self, text: bytes) -> None:
         if text:
-            self._printed = (self._printed + text)[-_KEPT_TEXT:]
+            self._printed = (self._printed + text)[-KEPT_TEXT:]
 
     def _take(self, word: str, number: int, payload: bytes) -> None:
         if word == "begin":

@@ -18,7 +18,7 @@ from golden_guard.findings import Finding, Kind
 from golden_guard.git.command import environment_for_user_code
 from golden_guard.native.crew import Crew
 from golden_guard.native.deck import Deck
-from golden_guard.native.protocol import Ending, Reading
+from golden_guard.native.protocol import KEPT_TEXT, Ending, Reading
 from golden_guard.native.toolchain import Toolchain
 from golden_guard.twin.c_side import CSide
 from golden_guard.twin.dtypes import Array
@@ -46,11 +46,13 @@ _RESULT = np.dtype(
     [
         *((name, np.uint64) for name in ("state", "status")),
         *((name, np.float64) for name in ("excess", "seconds")),
-        *((name, np.uint64) for name in ("digest", "turns", "refused", "stray", "buffer", "place")),
+        *(
+            (name, np.uint64)
+            for name in ("digest", "turns", "refused", "noticed", "stray", "buffer", "place")
+        ),
     ]
 )
 _STRAYS = {ord(word[0]): word for word in ("before", "after", "changed")}
-_KEPT_TEXT = 2**16
 
 
 def plays(cases: Sequence[int] | Array, **fields: int | Array) -> Array:
@@ -151,7 +153,7 @@ class Rig:
         limits = (str(math.ceil(1000 * limit)) for limit in seconds)
         if size:
             self._run([deck.path, *files[:2], *limits], files[2] if listen else Path(os.devnull))
-        data, printed = files[1].read_bytes(), files[2].read_bytes()[-_KEPT_TEXT:]
+        data, printed = files[1].read_bytes(), files[2].read_bytes()[-KEPT_TEXT:]
         for file in files:
             file.unlink()
         results = np.frombuffer(data, _RESULT, len(wanted))

@@ -79,7 +79,9 @@ class Workshop:
         interface = self._vectors.interface
         counted = (o for o in interface.outputs if set(o.shape) & set(interface.counts))
         rooms = {output.name: adapter.room(output, self._vectors) for output in counted}
-        return Table(interface, rooms, sites, self._folder)
+        loose = (o for o in interface.outputs if o.allow_nonfinite or not self.c.names(o.name))
+        unwatched = frozenset(() if interface.has_reference else (output.name for output in loose))
+        return Table(interface, rooms, sites, self._folder, unwatched)
 
     def preprocessed(self, edits: Edits) -> list[str]:
         """The text of each unit."""

@@ -132,5 +132,5 @@ def _add_workflow(
     adoption.created[path] = workflow.render(repository, libraries_of(python), root)
     if not repository:
         adoption.notes.append(
-            f"In {shown(path)}, put the host of your copy of golden-guard for OWNER."
+            f"In {shown(path)}, replace OWNER with whoever hosts your copy of golden-guard."
         )

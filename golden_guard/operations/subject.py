@@ -83,6 +83,10 @@ def selected(vectors: Vectors, wanted: Sequence[str]) -> list[int]:
 def _require_known(wanted: Sequence[str], subjects: Sequence[Subject]) -> None:
     known = [scene.name for subject in subjects for scene in subject.vectors.scenes]
     unknown = [n for n in wanted if not any(selected(s.vectors, [n]) for s in subjects)]
+    properties = {one.name for subject in subjects for one in subject.c.properties}
+    if name := next((name for name in unknown if name in properties), None):
+        fact = f'"{name}" is a property, which is tried in every scene.'
+        raise Stop(Finding(Kind.CONFIG, fact, "Name a scene, or leave --scene out."))
     if unknown:
         facts = (f'there is no scene "{name}".{words.suggest(name, known)}' for name in unknown)
         raise Stop(*(Finding(Kind.CONFIG, fact) for fact in facts))

@@ -15,6 +15,7 @@ from golden_guard.report.lines import columns, indented, more
 from golden_guard.result import Change, Proposal, Side, Sort, TwinDiff
 from golden_guard.words import printable
 
+RETRAIN = "A model that was trained on the old features may need retraining."
 _HEADINGS = {
     Sort.ADDED: "Scenes added",
     Sort.MOVED: "Values moved",
@@ -85,8 +86,8 @@ def _contract(old: str | None, new: str) -> str:
 
 
 def _retraining(changes: Iterable[Change]) -> Iterator[str]:
-    if any(change.sort is Sort.MOVED for change in changes):
-        yield "A model that was trained on the old features may need retraining."
+    if any(change.sort is Sort.MOVED and change.failed for change in changes):
+        yield RETRAIN
 
 
 def _sorted(changes: Sequence[Change]) -> Iterator[str]:

@@ -146,7 +146,9 @@ def counts(run: Run, outside_scenes: int = 0) -> str:
 
 def held(one: PropertyOutcome) -> str:
     where = words.count(one.scenes, "scene")
-    return f"holds in {where}, and noticed a result that was wrong on purpose in {one.noticed:,}"
+    blind = f" (not in {words.listed(one.blind, most=4)})" if one.blind else ""
+    noticed = f"noticed a result that was wrong on purpose in {one.noticed:,}"
+    return f"holds in {where}, and {noticed}{blind}"
 
 
 def headroom(room: Headroom) -> str:

@@ -27,5 +27,6 @@ def _cells(table: StepTable, steps: Sequence[float]) -> list[str]:
     marks = {
         row.step: f"{row.discrepancy:.0e}{' *'[n == table.best]}"
         for n, row in enumerate(table.steps)
+        if row.discrepancy or row.noise is not None
     }
     return [marks.get(step, "") for step in steps]

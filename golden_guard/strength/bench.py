@@ -15,6 +15,7 @@ from golden_guard.native import rig
 from golden_guard.native.deck import Deck
 from golden_guard.native.rig import Played, Rig
 from golden_guard.native.workshop import NotBuilt, Workshop
+from golden_guard.strength.answers import answered
 from golden_guard.strength.mutation import weave
 from golden_guard.strength.mutation.listing import Listing
 from golden_guard.strength.mutation.mutant import Function, Mutant
@@ -68,6 +69,10 @@ class Bench:
         functions = [function for function in listing.functions if not function.is_constexpr]
         with progress.working("compiling the mutants"):
             self.functions, self.rig, watched = self._as_many_as_will_go(functions)
+        if not self.table.interface.has_reference:
+            own = dict(answered(watched))
+            self._scenes = Deck(self.table, [own.get(n, scene) for n, scene in enumerate(scenes)])
+        self.noticed = watched.results["noticed"][: len(scenes)]
         self.scenes = Course.of(self._scenes, [(watched, n) for n in range(len(scenes))])
         # A constructor of a global has run before any mutant is switched on.
         early = watched.reached(len(scenes))

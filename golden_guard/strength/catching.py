@@ -20,6 +20,12 @@ def catches(bench: Bench, mutants: Sequence[Mutant]) -> dict[Mutant, list[int]]:
     }
     for mutant, played in bench.play(course, wanted, "running the scenes on mutants"):
         found[mutant] = played.plays["case"][played.excess > 1].tolist()
+        noticed = bench.noticed.copy()
+        noticed[played.plays["case"]] = played.results["noticed"]
+        if not found[mutant] and np.bitwise_or.reduce(bench.noticed) & ~np.bitwise_or.reduce(
+            noticed
+        ):
+            found[mutant] = [0, 0]  # a property can no longer fail, which all scenes show together
         if not found[mutant] and len(played.plays) and not bench.is_stateful:
             digests[mutant] = dict(zip(played.plays["case"], played.results["digest"], strict=True))
     # As `test` does: forwards and back, with other values in the outputs, to give the same bits.

@@ -19,7 +19,7 @@ from golden_guard.native.rig import Played, Rig
 from golden_guard.strength.search import shrinking
 from golden_guard.strength.search.domain import Domain
 from golden_guard.strength.search.oracle import SIZES, Oracle
-from golden_guard.strength.search.sketch import Sketch, is_missing
+from golden_guard.strength.search.sketch import Sketch
 from golden_guard.twin.closeness import gap, peak
 from golden_guard.twin.dtypes import Array, is_float
 from golden_guard.twin.interface import Output
@@ -193,7 +193,7 @@ class Hunter:
         traits = set()
         for port in self._domain.varied:
             values, span = case.inputs[port.name], self._domain.spans[port.name]
-            valid = values[~is_missing(values, port)].astype(np.float64)
+            valid = values[~port.is_missing(values)].astype(np.float64)
             has = {
                 "gaps": valid.size < values.size,
                 "large": peak(valid) >= max(span.high, -span.low) / 40,

@@ -2,17 +2,17 @@
 
 from __future__ import annotations
 
-import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import compress, islice
 
 import numpy as np
 
-from golden_guard.native import bits, rig
+from golden_guard.native import rig
 from golden_guard.native.deck import Deck
 from golden_guard.native.rig import Played
 from golden_guard.strength import borders
+from golden_guard.strength.answers import answered
 from golden_guard.strength.bench import Bench, Course
 from golden_guard.strength.search import invention
 from golden_guard.strength.search.domain import Domain
@@ -58,7 +58,7 @@ class Pool:
     def _of(cls, bench: Bench, parts: Sequence[tuple[Sequence[Sketch], Played]]) -> Pool:
         usable, failed = [], list[Sketch]()
         for sketches, watched in parts:
-            usable += [(sketches[n], case, (watched, n)) for n, case in _answered(watched)]
+            usable += [(sketches[n], case, (watched, n)) for n, case in answered(watched)]
             is_broken = (watched.results["state"] != rig.DONE) | (watched.results["stray"] > 0)
             failed += compress(sketches, is_broken)
         deck = Deck(bench.table, [case for _, case, _ in usable])
@@ -75,21 +75,3 @@ def _ways(watched: Played) -> list[tuple[bytes, int]]:
     """The sites that each reached, and how often its loops turned."""
     turns = watched.results["turns"].tolist()
     return [(watched.reached(number).tobytes(), count) for number, count in enumerate(turns)]
-
-
-def _answered(watched: Played) -> Iterator[tuple[int, Golden]]:
-    """Those with outputs that a scene could freeze."""
-    interface = watched.deck.table.interface
-    for number in np.flatnonzero(watched.excess <= 1).tolist():
-        case, (counts, rooms) = watched.deck.cases[number], watched.outputs(number)
-        lengths, expected = {**case.lengths, **dict(zip(interface.counts, counts, strict=True))}, {}
-        for output, room in zip(interface.outputs, rooms, strict=True):
-            if (size := math.prod(shape := output.shape_at(lengths))) > room.size:
-                break
-            values = expected[output.name] = room[:size].reshape(shape)
-            if not np.isfinite(values).all() and (
-                not output.allow_nonfinite or bits.poisoned(values, values).any()
-            ):
-                break
-        else:
-            yield number, Golden("", "", lengths, case.inputs, expected)

@@ -25,7 +25,7 @@ from golden_guard.strength.waivers import Waivers
 from golden_guard.twin.dtypes import Array
 
 _MOST_FAILED = 8  # of the inputs on which the unmutated C crashes, that are looked into
-_CLOSE = "Add a scene that catches it: `prove --save FILE` does. Or waive it, with a reason."
+_CLOSE = "`prove --save FILE` adds scenes that catch what was missed. Or waive it, with a reason."
 
 
 class Shard(NamedTuple):

@@ -13,13 +13,14 @@ from golden_guard import progress
 from golden_guard.native import rig
 from golden_guard.native.deck import Deck
 from golden_guard.native.rig import Played
+from golden_guard.strength.answers import answered
 from golden_guard.strength.bench import Bench, Course
 from golden_guard.strength.hunting import CLEARLY, Hunter
 from golden_guard.strength.mutation.mutant import Mutant
 from golden_guard.strength.pool import Pool
 from golden_guard.strength.search import shrinking
 from golden_guard.strength.search.domain import Domain
-from golden_guard.strength.search.sketch import Sketch, Wave, is_missing
+from golden_guard.strength.search.sketch import Sketch, Wave
 from golden_guard.twin.closeness import peak
 from golden_guard.twin.dtypes import Array
 from golden_guard.vectors.model import Golden
@@ -108,7 +109,9 @@ class Finder:
         if watched.excess[0] > 1:
             self._disputed.update([sketch] if hunter and hunter.consider([sketch]) else [])
             return None
-        return None if hunter and hunter.oracle.is_fragile(case) else (case, watched)
+        if not hunter:
+            return next(((own, watched) for _, own in answered(watched)), None)
+        return None if hunter.oracle.is_fragile(case) else (case, watched)
 
     def _shrink(self, found: list[Witness], worst: dict[Mutant, float]) -> None:
         """The unmutated C stands in for the reference, which is asked about the outcome."""
@@ -186,7 +189,7 @@ class Finder:
 
     def _loudness(self, sketch: Sketch) -> float:
         values = sketch.inputs[(port := self._domain.main).name]
-        return float(peak(values[~is_missing(values, port)].astype(np.float64)))
+        return float(peak(values[~port.is_missing(values)].astype(np.float64)))
 
 
 def _fewest(found: list[Witness]) -> list[Witness]:

@@ -10,6 +10,7 @@ from pathlib import Path
 from golden_guard import words
 from golden_guard.errors import Problems
 from golden_guard.files import beside, relative
+from golden_guard.twin import c_text
 from golden_guard.twin.c_schema import CSpec, ToolchainSpec, WaiverSpec
 from golden_guard.twin.layout import Layout
 from golden_guard.twin.mirrors import Mirror
@@ -52,6 +53,10 @@ class CSide:
         """All the C that the config holds."""
         others = (call for one in self.properties for call in (one.call, one.other) if call)
         return "\n".join(call.text for call in (self.call, *others))
+
+    def names(self, variable: str) -> bool:
+        """Whether c.call does."""
+        return bool(c_text.lines_naming(self.call.text, variable))
 
     def with_relative_paths(self) -> CSide:
         """For a build in a copy of the user's files."""

@@ -60,14 +60,17 @@ class Input(Port):
     passed_as: str | None = None
     scratch: bool = False
 
+    def is_missing(self, values: Array) -> Array:
+        if self.missing is None:
+            return np.zeros(values.shape, bool)
+        sentinel = np.array(self.missing, self.dtype)
+        return np.asarray(np.isnan(values) if np.isnan(sentinel) else values == sentinel)
+
     def require_in_range(self, values: Array) -> None:
         if self.range is None:
             return
         low, high = np.array(self.range, self.dtype)
-        fine = (values >= low) & (values <= high)
-        if self.missing is not None:
-            sentinel = np.array(self.missing, self.dtype)
-            fine = fine | (np.isnan(values) if np.isnan(sentinel) else values == sentinel)
+        fine = (values >= low) & (values <= high) | self.is_missing(values)
         refuse(values, ~fine, f"is outside the declared range, {low!s} to {high!s}")
 
 

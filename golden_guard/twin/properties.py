@@ -109,12 +109,12 @@ class _Resolver:
             if all(c_text.lines_naming(text, output.name) for text in calls)
         ]
         if isinstance(inner, GradientSpec):
-            return self._gradient(made, inner, written)
+            return self._gradient(made, written)
         if isinstance(inner, AlongSpec):
-            return self._along(made, inner, written)
+            return self._along(made, written)
         return self._comparing(made, written, "this call names no output.")
 
-    def _along(self, made: Property, spec: AlongSpec, written: list[Output]) -> Property:
+    def _along(self, made: Property, written: list[Output]) -> Property:
         size, counts = self._named(self._interface.sizes, "along", "size"), self._interface.counts
         if made.kind == "batch" and 1 in size.refuses:
             raise self._stop("along", f"an item cannot be run alone, as {size.name} refuses 1.")
@@ -125,7 +125,7 @@ class _Resolver:
         fact = f"no output of its call has {size.name} as an axis, so there is nothing to compare."
         return self._comparing(replace(made, along=size), outputs, fact)
 
-    def _gradient(self, made: Property, spec: GradientSpec, written: list[Output]) -> Property:
+    def _gradient(self, made: Property, written: list[Output]) -> Property:
         of, slope = (self._named(self._interface.outputs, key, "output") for key in ("of", "is"))
         wrt = self._named(self._interface.inputs, "wrt", "input")
         for key, port in (("of", of), ("is", slope), ("wrt", wrt)):

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Annotated
+from typing import Annotated, Any
 
 from pydantic import AfterValidator, Field, model_validator
 
@@ -47,6 +47,15 @@ class PropertySpec(_Options):
     batch: AlongSpec | None = None
     same_as: SameAsSpec | None = None
     gradient: GradientSpec | None = None
+
+    @model_validator(mode="before")
+    @classmethod
+    def _is_no_limit(cls, data: Any) -> Any:
+        if isinstance(data, dict) and "refuses" in data:
+            raise ValueError(
+                "a limit is declared with its size: sizes: {n: {refuses: [257], ...}}."
+            )
+        return data
 
     @model_validator(mode="after")
     def _is_one_property(self) -> PropertySpec:

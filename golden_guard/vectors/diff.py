@@ -112,7 +112,9 @@ def _movement(value: Difference) -> str:
 def _in_interface(old: Vectors, new: Vectors) -> Iterator[Change]:
     before = {output.name: output for output in old.interface.outputs}
     if old.interface.has_reference != new.interface.has_reference:
-        yield Change(Sort.ADDED if new.interface.has_reference else Sort.REMOVED, "the reference")
+        yield Change(
+            Sort.ADDED if new.interface.has_reference else Sort.REMOVED, "the reference's outputs"
+        )
     for output in new.interface.outputs:
         if output.name in before and not old.interface.has_reference:
             del before[output.name]  # nothing was frozen that a tolerance could loosen

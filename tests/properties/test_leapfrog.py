@@ -80,11 +80,14 @@ def test_a_planted_bug_fails_and_names_the_property_and_the_shape(leapfrog, bug)
     edit, name, message = BUGS[bug]
     leapfrog.edit("leapfrog.c", *edit)
     result = leapfrog.result("test")
-    (finding,) = result["findings"]
+    *of_scenes, finding = result["findings"]
+    assert [f["message"] for f in of_scenes] == ["path[0][10][0] is nan (and 7 more)."] * (
+        6 * ("NaN" in bug)
+    )
     assert (result["exit"], finding["scene"]) == (Exit.WRONG, name)
     assert finding["message"].startswith(message), finding["message"]
     again = leapfrog.result(*finding["reproduce"].split()[1:])
-    assert [f["scene"] for f in again["findings"]] == [name]
+    assert again["findings"][-1]["scene"] == name
 
 
 @pytest.mark.parametrize("cc", [M4F, M0, "cc -Ofast"])

@@ -81,6 +81,65 @@ def test_a_relation_holds_to_the_bit_or_fails(project, call, one, message):
     assert found is None if message is None else message in found, found
 
 
+@pytest.mark.parametrize(
+    ("call", "real", "message"),
+    [
+        (EACH.format("i == 3 ? NAN : x[i]"), "float32", "y[3] is nan."),
+        (f"{SUMS} (void)s;", "float32", "s was never written."),
+        (
+            EACH.format("x[i] * 9").replace("i < n", "i < n && i < 3"),
+            "int16",
+            "the C reads y[3] before",
+        ),
+        (
+            f"{SUMS} static int calls; s = calls++;",
+            "float32",
+            "depends on what ran before: s is 0.0",
+        ),
+    ],
+)
+def test_with_no_reference_an_output_must_still_be_a_number_and_steady(
+    project, call, real, message
+):
+    assert message in verdict(
+        project, call, "prefix: {along: n}", real=real, x="{ramp: {from: 1, step: 1}}"
+    )
+    assert "stateful" not in project.run("test").out
+
+
+@pytest.mark.parametrize(
+    ("value", "slope", "x"),
+    [
+        ("logf(coshf(x[i]))", "tanhf(x[i])", "{noise: {amplitude: 1e-4}}"),
+        ("logf(1 + expf(x[i]))", "1 / (1 + expf(-x[i]))", "-25"),
+        (
+            "x[i] * (1 + erff(x[i])) / 2",
+            "(1 + erff(x[i])) / 2 + x[i] * expf(-x[i] * x[i]) / 1.7724539f",
+            "-3.6",
+        ),
+    ],
+)
+def test_a_slope_too_slight_to_move_the_output_is_not_called_wrong(project, value, slope, x):
+    write(project, SQUARES.format(value, slope), GRADIENT)
+    project.append("scenes.yaml", f"\n- {{name: flat, catches: it, inputs: {{x: {x}}}}}")
+    project.ok("update")
+    assert "(not in flat" in project.ok("test").out
+
+
+def test_a_mutant_that_leaves_a_property_unable_to_fail_is_caught(project):
+    write(project, "f(x, y, n);", "batch: {along: n}")
+    project.write(
+        "f.h", "static void f(float *x, float *y, size_t n) {" + EACH.format("x[i] * 1.0f") + "}"
+    )
+    project.configure("<stdlib.h>", "<stdlib.h>, f.h")
+    project.ok("update")
+    survivors = fates(project.result("prove", *FEW))
+    assert survivors["x[i] * 1.0f => x[i] * 1.1f"] == "within_tolerance"
+    assert "x[i] * 1.0f => x[i] + 1.0f" in survivors
+    project.edit("f.h", "x[i] * 1.0f", "(x[i] + 9) * 1.0f")
+    assert "(x[i] + 9) * 1.0f => (x[i] + 9) * 0.0f" not in fates(project.result("prove", *FEW))
+
+
 def test_integers_that_neither_path_writes_do_not_agree(project):
     call = "for (size_t i = 1; i < n; i++) y[i] = x[i];"
     assert "1 of 4 values differs" in verdict(
@@ -208,6 +267,7 @@ def test_one_scene_in_which_it_can_fail_is_enough_and_a_choice_of_scenes_is_not_
         "in 3 scenes, and noticed a result that was wrong on purpose in 1" in project.ok("test").out
     )
     project.ok("test", "--scene", "it")
+    assert "is a property" in project.run("test", "--scene", "property/batch").out
 
 
 @pytest.mark.parametrize(
@@ -249,6 +309,7 @@ def test_a_log_without_the_properties_is_no_pass(project):
         ("prefix: {along: n}, batch: {along: n}", {}, "give exactly one of"),
         ("prefix: {along: n}, tolerance: {abs: 1}", {}, "`because` go together"),
         ("prefix: {along: n, call: a}, call: b", {}, '"call" is given twice'),
+        ("refuses: [3]", {}, "a limit is declared with its size"),
         ("same_as: {call: nothing();}", {}, "this call names no output"),
         ("gradient: {of: s, is: s, wrt: x}", {}, "s must have the shape of x"),
         (GRADIENT, {"real": "int16", "x": 1}, "must be float32 or float64"),

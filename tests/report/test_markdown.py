@@ -110,7 +110,7 @@ def test_the_headline_leaves_out_no_kind_of_trouble():
     others = Result(findings=findings, runs=(Run("b", "cc", "cc 1.0", ()),))
     body = markdown.render(merge([leg("gcc", twin="c"), others]))
     assert body.splitlines()[1].split("; ")[1:] == [
-        "the Python no longer gives the frozen vectors",
+        "what is frozen has moved",
         "could not check `b` on cc 1.0 and gcc-99",
     ]
     assert "multiple definition of `f'" in body.splitlines()[4]

@@ -69,7 +69,7 @@ def test_every_error_comes_at_once_with_file_line_and_cause(imu, command):
         ("[scenes.yaml]", "[builtin:imu]", ":10: scenes[0]: builtin:imu does not suit x"),
         ("scenes:", "watch: [tables/*]\nscenes:", ":10: watch[0]: tables/* matches no file"),
         ("scenes:", "vectors: {header: twin.py}\nscenes:", "one of the twin's own sources"),
-        ("scenes:", "properties: []\nscenes:", ':10: unknown key "properties"'),
+        ("scenes:", "policies: []\nscenes:", ':10: unknown key "policies"'),
     ],
 )
 def test_one_mistake_is_named(doubler, old, new, error):

@@ -14,11 +14,7 @@ _MOST_COUNTS = 16
 
 
 def missing(port: Input, scene: Golden) -> Array:
-    values = scene.inputs[port.name]
-    if port.missing is None:
-        return np.zeros(values.shape, bool)
-    sentinel = np.array(port.missing, port.dtype)
-    return np.asarray(np.isnan(values) if np.isnan(sentinel) else values == sentinel)
+    return port.is_missing(scene.inputs[port.name])
 
 
 def valid(port: Input, scene: Golden) -> Array:

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from golden_guard import words
 from golden_guard.findings import Kind
+from golden_guard.report.changes import RETRAIN
 from golden_guard.report.markdown import failures, outside
 from golden_guard.report.markdown.escaping import code, folded, prose
 from golden_guard.result import Change, Result, Side, Sort, TwinDiff
@@ -73,8 +74,7 @@ def _changes(diff: TwinDiff, by_sort: dict[Sort, list[Change]]) -> Iterator[str]
     if moved := by_sort[Sort.MOVED]:
         number = sum(change.failed for change in moved)
         what = words.count(number, "value") if number else "Inputs or shapes"
-        retrain = "A model that was trained on the old features may need retraining."
-        yield f"⚠️ **{what} moved**, in {named(moved)}. {retrain}"
+        yield f"⚠️ **{what} moved**, in {named(moved)}." + f" {RETRAIN}" * bool(number)
     if removed := by_sort[Sort.REMOVED]:
         yield f"⚠️ **Removed:** {named(removed)}."
     if weakened := by_sort[Sort.WEAKENED]:

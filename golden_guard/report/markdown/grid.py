@@ -50,7 +50,7 @@ def _margins(runs: Sequence[Run]) -> str:
         f"⚠️ {code(name)} is known to differ: {prose(why or '')}" for name, why in known.items()
     ]
     properties = {one.name: one for run in runs for one in run.properties}.values()
-    held = [f"{code(one.name)} {grouping.held(one)}" for one in properties][:MOST_KNOWN]
+    held = [f"{code(one.name)} {prose(grouping.held(one))}" for one in properties][:MOST_KNOWN]
     room = f"; {prose(grouping.headroom(nearest))}" if nearest and nearest.used > 0 else ""
     return "\n  - ".join([room, *held, *lines[:MOST_KNOWN]])
 

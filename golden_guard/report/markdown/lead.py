@@ -16,9 +16,10 @@ from golden_guard.result import Result, Run, labels
 _MOST_CAUSES = 3
 _LINKERS = re.compile(r"(undefined reference|multiple definition).*")
 _COMPILERS = re.compile(r"(fatal )?\berror:.*")
+_PYTHON_MOVED = "the Python no longer gives the frozen vectors"
 _TITLES = {
     Kind.CONFIG: "the config has errors",
-    Kind.MOVED: "the Python no longer gives the frozen vectors",
+    Kind.MOVED: "what is frozen has moved",
     Kind.STALE: "the vectors are stale",
 }
 
@@ -45,7 +46,9 @@ def _passed(result: Result) -> str:
 def _failed(result: Result) -> str:
     clauses = list(_failed_scenes(result))
     kinds = {f.kind for f in result.findings if f.kind is not Kind.CONFIG or f.file or f.twin}
-    clauses += [title for kind, title in _TITLES.items() if kind in kinds][:1]
+    is_python = any(f.kind is Kind.MOVED and (f.values or f.file) for f in result.findings)
+    titles = _TITLES | ({Kind.MOVED: _PYTHON_MOVED} if is_python else {})
+    clauses += [title for kind, title in titles.items() if kind in kinds][:1]
     if any(f.input and f.kind is not Kind.MISSED_MUTANT for f in result.findings):
         clauses.append("an input was found on which the two sides disagree")
     clauses += filter(None, [strength.clause(result)])
@@ -85,7 +88,8 @@ def _failed_scenes(result: Result) -> Iterator[str]:
     for (twin, scene), runs in where.items():
         groups.setdefault((twin, builds(runs)), []).append(code(scene))
     for (twin, on), scenes in list(groups.items())[:2]:
-        named = [scenes[0], f"{len(scenes) - 1:,} more scenes"] if len(scenes) > 2 else scenes
+        noun = "" if any("`property/" in scene for scene in scenes) else " scenes"
+        named = [scenes[0], f"{len(scenes) - 1:,} more{noun}"] if len(scenes) > 2 else scenes
         of = f" of {code(twin)}" * _is_worth_naming(twin, result)
         yield f"{words.listed(named)}{of} fail{'s' * (len(scenes) == 1)} on {on}"
     if rest := sum(map(len, list(groups.values())[2:])):

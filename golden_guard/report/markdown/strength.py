@@ -48,7 +48,7 @@ def lines(result: Result) -> str:
 def details(result: Result) -> Iterator[str]:
     for twin in list(dict.fromkeys(f.twin or "" for f in result.findings))[:MOST_MEASURES]:
         if holes := strength.holes(result, twin):
-            text = []
+            text, again = [], next(iter(holes.values()))[0].reproduce or "golden-guard prove"
             for scene, missed in list(holes.items())[:MOST_INPUTS]:
                 changes = (
                     f"- {code(f'{f.file}:{f.line}')}: {code(strength.change(f))}"
@@ -57,7 +57,7 @@ def details(result: Result) -> Iterator[str]:
                 more = [f"- and {len(missed) - MOST_CHANGES:,} more"] * (len(missed) > MOST_CHANGES)
                 text += ["\n".join([*changes, *more]), block(scene)]
             text += ["The job's log has more."] * (len(holes) > MOST_INPUTS)
-            text.append("To add these inputs as scenes: `golden-guard prove --save scenes.yaml`")
+            text += ["To add them as scenes, run this with `--save FILE`:", block(again, "sh")]
             yield folded(
                 f"What the scenes of {code_in_html(twin)} miss, and inputs that show it",
                 "\n\n".join(text),

@@ -29,7 +29,7 @@ class Ledger:
 
     @cached_property
     def expected(self) -> Array:
-        return _row([scene.expected[self.output.name] for scene in self.scenes]).astype(np.float64)
+        return self._frozen.astype(np.float64)
 
     @cached_property
     def sizes(self) -> Array:

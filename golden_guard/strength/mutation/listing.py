@@ -80,7 +80,7 @@ class Listing:
 
     def _of_simple(self, node: Node) -> None:
         if not _ASIDES.match(text := self._scope.text(node)) and text != ";":
-            swaps = [*statements.of_statement(node, self._scope), *self._within(node)]
+            swaps = [*statements.of_statement(node), *self._within(node)]
             self._add(swaps, self._site(node, Form.STATEMENT))
 
     def _of_control(self, node: Node) -> None:

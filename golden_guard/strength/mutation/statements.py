@@ -26,7 +26,7 @@ _NARROWER = {
 }
 
 
-def of_statement(node: Node, scope: Scope) -> Iterator[Swap]:
+def of_statement(node: Node) -> Iterator[Swap]:
     if node.type in ("expression_statement", "break_statement", "continue_statement"):
         yield Swap(node, DELETED)
     if node.type == "return_statement" and _is_early(node):

@@ -9,7 +9,7 @@ import numpy as np
 
 from golden_guard.errors import Stop
 from golden_guard.findings import Kind
-from golden_guard.strength.search.sketch import Sketch, is_missing
+from golden_guard.strength.search.sketch import Sketch
 from golden_guard.twin import signals
 from golden_guard.twin.closeness import gap, peak, ulp
 from golden_guard.twin.dtypes import Array, is_float
@@ -167,4 +167,4 @@ def _nudge(values: Array, port: Input, share: float, seed: int | None) -> Array:
     if seed is not None:
         # Integers only grow, so that a reference that truncates them again gets the same ones.
         by = share * signals.uniform(seed, values.shape) + abs(share) * (not is_float(port.dtype))
-    return np.where(is_missing(values, port), wide, wide * (1 + by))
+    return np.where(port.is_missing(values), wide, wide * (1 + by))

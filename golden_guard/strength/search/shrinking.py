@@ -18,7 +18,6 @@ from golden_guard.strength.search.sketch import (
     Sketch,
     Stretch,
     Wave,
-    is_missing,
     literal,
     plain,
 )
@@ -116,7 +115,7 @@ def _earlier(time: Stretch, by: int) -> Stretch:
 
 def _plainer(wave: Wave, port: Input, values: Array, domain: Domain) -> Iterator[Wave]:
     span, is_whole = domain.spans[port.name], not is_float(port.dtype)
-    valid = values[~is_missing(values, port)]
+    valid = values[~port.is_missing(values)]
     ends = tuple(map(plain, (valid.min(), valid.max()))) if valid.size else (span.low, span.high)
     for level in (*ends, 0, 1, 1000, wave.numbers[0]):
         yield replace(wave, kind="constant", numbers=(level,), variant=0)

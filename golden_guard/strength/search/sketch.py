@@ -128,7 +128,7 @@ class Sketch:
     @property
     def has_gaps(self) -> bool:
         ports = (port for port in self.ports if port.missing is not None)
-        return any(np.any(is_missing(self.inputs[port.name], port)) for port in ports)
+        return any(np.any(port.is_missing(self.inputs[port.name])) for port in ports)
 
     @property
     def title(self) -> str:
@@ -150,13 +150,6 @@ def literal(values: Array) -> Wave:
 
 def plain(value: np.generic) -> Number:
     return float(str(value)) if value.dtype.kind == "f" else int(value.item())
-
-
-def is_missing(values: Array, port: Input) -> Array:
-    if port.missing is None:
-        return np.zeros(values.shape, bool)
-    sentinel = np.array(port.missing, port.dtype)
-    return np.asarray(np.isnan(values) if np.isnan(sentinel) else values == sentinel)
 
 
 def _flow(value: Any) -> str:

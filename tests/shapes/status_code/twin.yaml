@@ -1,6 +1,6 @@
 reference: quantize.py:quantize
 sizes:
-  n: {typical: 32, values: [128], refuses: [0, 129]}
+  n: {typical: 32, values: [1, 128], refuses: [0, 129]}
 inputs:
   x: {dtype: float32, shape: [n], range: [-8, 8]}
 outputs:
