@@ -47,6 +47,7 @@ def _own_environment(tmp_path_factory):
                 patch.delenv(name)
         patch.setenv("PATH", str(Path(sys.executable).parent), prepend=os.pathsep)
         patch.setenv("XDG_CACHE_HOME", str(tmp_path_factory.mktemp("cache")))
+        patch.setenv("OPENBLAS_NUM_THREADS", "1")  # idle threads spin, and a fork has only one
         patch.setenv("GIT_CONFIG_GLOBAL", os.devnull)
         patch.setenv("GIT_CONFIG_NOSYSTEM", "1")
         for role in ("AUTHOR", "COMMITTER"):
@@ -59,8 +60,7 @@ def _own_environment(tmp_path_factory):
 def _warm_python(_own_environment, tmp_path_factory):
     home = tmp_path_factory.mktemp("warm")
     command = [sys.executable, "-u", ROOT / "tests" / "support" / "warm_python.py", home]
-    variables = {**os.environ, "OPENBLAS_NUM_THREADS": "1"}  # a fork has only one
-    with subprocess.Popen(command, env=variables, stdout=subprocess.PIPE) as server:
+    with subprocess.Popen(command, stdout=subprocess.PIPE) as server:
         assert server.stdout.readline() == b"ready\n"
         Project.warm_python = home
         yield

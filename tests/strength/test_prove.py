@@ -270,3 +270,10 @@ def test_an_unused_waiver_is_an_error(project, line, change, message):
     waive(project, (line, change))
     run = project.run("prove", *FEW)
     assert (run.code, f"waivers[0]: {message}" in run.out) == (Exit.USAGE, True), run.out
+
+
+@pytest.mark.parametrize(
+    ("count", "is_refused"), [(0, True), (1, False), (20000, False), (20001, True)]
+)
+def test_the_number_of_inputs_has_its_limits(project, count, is_refused):
+    assert ("--inputs" in project.run("prove", "--inputs", str(count)).out) == is_refused

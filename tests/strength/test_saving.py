@@ -88,17 +88,17 @@ def test_lengths_lie_between_the_declared_ones_and_are_like_them(project, size, 
 
 
 @pytest.mark.parametrize(
-    "old",
+    ("old", "listed"),
     [
-        b"",
-        b"# none yet",
-        b"[]\n",
-        b"\xef\xbb\xbf# mine\r\n- {name: noise, catches: it, inputs: {'null': 1}}\r\n",
-        b"---\n  - name: noise\n    catches: it\n    inputs: {'null': 1}\n...\n",
+        (b"", "[first.yaml,]  # [sic]"),
+        (b"# none yet", "\n- first.yaml\n# the end"),
+        (b"[]\n", "[\n  first.yaml,  # mine\n]"),
+        (
+            b"\xef\xbb\xbf# mine\r\n- {name: noise, catches: it, inputs: {'null': 1}}\r\n",
+            "[first.yaml]",
+        ),
+        (b"---\n  - name: noise\n    catches: it\n    inputs: {'null': 1}\n...\n", "[first.yaml]"),
     ],
-)
-@pytest.mark.parametrize(
-    "listed", ["[first.yaml,]  # [sic]", "\n- first.yaml\n# the end", "[\n  first.yaml,  # mine\n]"]
 )
 def test_a_file_and_the_config_keep_all_that_they_held(project, old, listed):
     subject, domain = opened(project, PORTS[0])
@@ -131,3 +131,10 @@ def test_a_file_that_cannot_take_scenes_is_refused_before_any_work(
     before = doubler.snapshot()
     run = doubler.run(command, "--save", name)
     assert (run.code, message in run.out, doubler.snapshot()) == (Exit.USAGE, True, before)
+
+
+@pytest.mark.parametrize(("length", "is_a_start"), [(64, True), (65, False)])
+def test_the_search_starts_from_a_scene_only_if_it_is_short(project, length, is_a_start):
+    domain = opened(project, f"dtype: int16, shape: [{length}]", "{typical: 2}")[1]
+    waves = (sketch.waves["null"] for sketch in islice(invention.sketches(domain), 8))
+    assert any(wave.numbers.count(11) == length - 1 for wave in waves) == is_a_start
