@@ -77,7 +77,7 @@ class Hunter:
         return [(sketch, _catches(finding)) for sketch, finding in self.found]
 
     def consider(self, sketches: Sequence[Sketch]) -> int:
-        """How many of them show a real difference."""
+        """How many of them show a real difference that no scene declares."""
         cases = self._answered(sketches)
         self.unanswered += len(sketches) - len(cases)
         # Each input that hangs costs time.
@@ -90,8 +90,9 @@ class Hunter:
         kind, traits = failure.finding.kind, self._traits(failure.case)
         alike = [c for c in self.causes if c.finding.kind is kind and c.traits <= traits]
         if not (new := failure.names.difference(*(cause.names for cause in alike))):
-            self.known += all(cause.sketch is None for cause in alike)
-            return True
+            is_known = all(cause.sketch is None for cause in alike)
+            self.known += is_known
+            return not is_known
         if not self._is_real(failure):
             self.ill_conditioned += 1
             return False

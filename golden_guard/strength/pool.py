@@ -14,9 +14,11 @@ from golden_guard.native.rig import Played
 from golden_guard.strength import borders
 from golden_guard.strength.answers import answered
 from golden_guard.strength.bench import Bench, Course
+from golden_guard.strength.mutation.mutant import Mutant
 from golden_guard.strength.search import invention
 from golden_guard.strength.search.domain import Domain
 from golden_guard.strength.search.sketch import Sketch
+from golden_guard.twin.dtypes import Array
 from golden_guard.vectors.model import Golden
 
 FEWEST_INPUTS, MOST_INPUTS = 100, 500
@@ -65,6 +67,21 @@ class Pool:
         return cls(
             [s for s, _, _ in usable], Course.of(deck, [seen for *_, seen in usable]), failed
         )
+
+
+def excesses(bench: Bench, pool: Pool, mutants: Sequence[Mutant]) -> Array:
+    """By mutant and input: the worst difference from the unmutated C, over the tolerance."""
+    table = np.zeros((len(mutants), len(pool.sketches)))
+    rows = {mutant: row for row, mutant in enumerate(mutants)}
+    wanted = {
+        mutant: rig.plays(
+            bench.reaching(mutant, pool.course), is_fresh=bench.is_stateful, enough=50
+        )
+        for mutant in mutants
+    }
+    for mutant, played in bench.play(pool.course, wanted, "searching inputs for survivors"):
+        table[rows[mutant], played.plays["case"]] = played.excess
+    return table
 
 
 def _watched(sketch: Sketch) -> Golden:

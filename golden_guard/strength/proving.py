@@ -18,7 +18,7 @@ from golden_guard.strength import catching, witnesses
 from golden_guard.strength.bench import Bench
 from golden_guard.strength.hunting import Hunter
 from golden_guard.strength.mutation.mutant import Function, Mutant
-from golden_guard.strength.pool import Pool
+from golden_guard.strength.pool import Pool, excesses
 from golden_guard.strength.search.sketch import Sketch
 from golden_guard.strength.study import Study
 from golden_guard.strength.waivers import Waivers
@@ -60,7 +60,7 @@ def prove(study: Study, shard: Shard, inputs: int | None) -> Proved:
     if suspects and not pool.sketches:
         fact = "the C accepts none of the inputs that were made up, so survivors cannot be sorted."
         raise Stop(Finding(Kind.COULD_NOT_CHECK, fact, "Declare each input's `range`."))
-    table = witnesses.excesses(bench, pool, suspects)
+    table = excesses(bench, pool, suspects)
     hunter = None
     if study.vectors.interface.has_reference:
         hunter = Hunter(bench.rig, bench.table, study.vectors, study.domain, study.oracle)

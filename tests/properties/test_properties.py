@@ -289,6 +289,17 @@ def test_an_export_and_its_log_give_the_same_verdict(project, call, message):
     assert [finding["message"] for finding in logged["findings"]] == [found] * bool(found)
 
 
+@pytest.mark.parametrize(("call", "code"), [(SUMS, 0), (EACH.format("x[i] / n"), 1)])
+def test_a_firmware_with_no_processes_runs_them_too(project, call, code):
+    verdict(project, call, "prefix: {along: n}")
+    project.ok("export", "out")
+    project.write("out/harness/gg_main.c", "int gg_run(void);\nint main(void) { return gg_run(); }")
+    board = project.spawn("sh", "-c", "cc out/harness/*.c -lm -o board && ./board")
+    assert (board.code, "property/prefix" in board.out) == (code, True), board.out
+    project.write("serial.log", board.out)
+    assert project.run("test", "--log", "serial.log").code == code
+
+
 def test_a_log_without_the_properties_is_no_pass(project):
     verdict(project, SUMS, "prefix: {along: n}")
     project.ok("export", "out")

@@ -131,6 +131,14 @@ def test_where_the_unmutated_c_is_wrong_on_an_input_that_is_the_real_bug(project
     project.ok("test")
 
 
+def test_an_input_that_is_a_known_difference_shows_no_hole(project):
+    write_clipper(project, [-7, 30, 100, 300])
+    project.edit("twin.c", "return 100", "return 10")
+    project.edit("scenes.yaml", "s3, ", "s3, known_difference: to be fixed, ")
+    project.ok("update", "--reason", "known")
+    project.ok("prove", *FEW)
+
+
 def test_an_input_that_the_reference_rejects_shows_no_hole(project):
     c = "int f(int x) { return x < 0 ? -x : x; }"
     write_scalar(project, c, "int(np.sqrt(x) * 0) + x", [0, 1, 2, 500])
