@@ -90,7 +90,7 @@ def test_one_step_turns_a_red_comment_green_and_keeps_to_itself(
     job["steps"] = [
         checkout,
         {"run": f"{where} > {tmp_path}/before"},
-        {**good, "id": "good"},
+        {**good, "id": "good", "with": {**good["with"], "prove": "3/100"}},
         {"run": f"{where} > {tmp_path}/after; sed -i 's/SENTINEL_MISSING;/0;/' features.c"},
         {"uses": good["uses"], "id": "bad", "with": {"comment": False}, "continue-on-error": True},
         {"run": OUTPUTS},
@@ -108,6 +108,7 @@ def test_one_step_turns_a_red_comment_green_and_keeps_to_itself(
     assert "BAD false [imu/all_missing] failure" in acted.log
     (comment,) = acted.comments
     assert "✅ golden-guard: the C matches the Python on gcc" in comment["body"]
+    assert " mutants in shard 3 of 100: " in comment["body"]
     seen = (tmp_path / "seen").read_text()
     assert seen.count("GOLDEN_GUARD_INPUT_CC") == 2
     assert TOKEN not in seen + acted.log
