@@ -29,6 +29,24 @@ def pytest_xdist_auto_num_workers():
     return (os.cpu_count() or 1) + 1
 
 
+def pytest_collection_modifyitems(config, items):
+    """Where a test has more cases than compilers, the compilers take turns, to save time."""
+    tests = {}
+    for item in items if not os.environ.get("EVERY_COMBINATION") else ():
+        if "cc" in (params := getattr(getattr(item, "callspec", None), "params", {})):
+            case = repr({name: value for name, value in params.items() if name != "cc"})
+            tests.setdefault(item.function, {}).setdefault(case, []).append(item)
+    spared = {
+        item
+        for cases in tests.values()
+        for turn, builds in enumerate(cases.values())
+        for item in builds
+        if len(cases) > len(builds) and item is not builds[turn % len(builds)]
+    }
+    config.hook.pytest_deselected(items=list(spared))
+    items[:] = [item for item in items if item not in spared]
+
+
 @pytest.hookimpl(wrapper=True)
 def pytest_runtest_makereport():
     report = yield

@@ -19,6 +19,7 @@ from golden_guard.native.toolchain import Toolchain, run
 from golden_guard.twin.c_side import CSide
 
 _SMALL_HEADER = 2**19  # bytes: optimising the harness would take longer than running it
+_CALLS_OF_A_PROPERTY = 32  # roughly, for each scene
 
 
 def build(
@@ -33,8 +34,8 @@ def build(
         c, toolchain, str(folder), sources, ["-DGG_WITH_PROPERTIES"] * bool(c.properties)
     )
     if not toolchain.run:
-        is_light = len(files["gg_vectors.h"]) < _SMALL_HEADER and not c.properties
-        level = "-O0" if is_light else "-O2"
+        work = len(files["gg_vectors.h"]) * (_CALLS_OF_A_PROPERTY if c.properties else 1)
+        level = "-O0" if work < _SMALL_HEADER else "-O2"
         recipe = replace(
             recipe, part_flags=[*recipe.part_flags, "-DGG_ON_A_PIPE"], parts_optimisation=level
         )
