@@ -95,6 +95,15 @@ static void try_properties(unsigned long index)
     }
 }
 
+static void write_exemptions(unsigned long count, const char *word)
+{
+    if (count) {
+        gg_write(", ");
+        write_number(count);
+        gg_write(word);
+    }
+}
+
 /* Only all the scenes together can show that a property cannot fail. */
 static void write_properties(int is_whole, unsigned long *compared, unsigned long *failures)
 {
@@ -148,10 +157,14 @@ int gg_conclude(int sound, unsigned long first, unsigned long end)
         gg_write(GG_PROPERTIES == 1 ? " property, " : " properties, ");
     }
     write_count(compared, " comparison", ", ");
-    write_count(failures, " failure", known ? ", " : "\n");
+    write_count(failures, " failure", "");
     if (known) {
-        write_count(known, " known difference", "\n");
+        gg_write(", ");
+        write_count(known, " known difference", "");
     }
+    write_exemptions(GG_SKIPPED, " skipped");
+    write_exemptions(GG_UNCHECKED, " unchecked");
+    gg_write("\n");
     return failures != 0;
 }
 

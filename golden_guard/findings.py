@@ -105,6 +105,7 @@ class Finding:
     plots: tuple[Plot, ...] = ()
     scenes: tuple[str, ...] = ()  # those in which a property fails; `scene` is the property
     input: str = ""  # that shows it, and is no scene yet: as a scene's lines of YAML
+    code: str = ""  # names the fault, and stays the same when the message is reworded
 
     @property
     def build(self) -> Build:

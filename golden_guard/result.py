@@ -19,6 +19,7 @@ class Sort(str, Enum):
     MOVED = "moved"
     REMOVED = "removed"
     WEAKENED = "weakened"
+    EDITED = "edited"  # a setting that says how the C is built or called
 
 
 @dataclass(frozen=True)
@@ -30,10 +31,12 @@ class Change:
     scene: str | None = None
     values: tuple[Difference, ...] = ()  # the worst of `failed`
     failed: int = 0
+    old: str = ""  # the text of an edited setting, before and after
+    new: str = ""
 
     @property
     def needs_reason(self) -> bool:
-        return self.sort is not Sort.ADDED
+        return self.sort not in (Sort.ADDED, Sort.EDITED)
 
 
 @dataclass(frozen=True)
@@ -88,7 +91,7 @@ class TwinDiff:
 
     @property
     def needs_review(self) -> bool:
-        return self.state == "removed" or any(change.needs_reason for change in self.changes)
+        return self.state == "removed" or any(c.sort is not Sort.ADDED for c in self.changes)
 
 
 @dataclass(frozen=True)
@@ -145,6 +148,14 @@ class Headroom:
 
 
 @dataclass(frozen=True)
+class Exemption:
+    """A scene or a value that the config leaves untested, with the reason that it gives."""
+
+    name: str
+    because: str
+
+
+@dataclass(frozen=True)
 class Run:
     """One twin's C, built by one toolchain and run on its scenes."""
 
@@ -157,6 +168,8 @@ class Run:
     headroom: tuple[Headroom, ...] = ()
     properties: tuple[PropertyOutcome, ...] = ()
     has_reference: bool = True
+    skipped: tuple[Exemption, ...] = ()
+    unchecked: tuple[Exemption, ...] = ()
 
     @property
     def outcomes(self) -> tuple[SceneOutcome, ...]:

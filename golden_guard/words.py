@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 import signal
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 
 
 def count(number: int, noun: str) -> str:
@@ -37,6 +37,15 @@ def suggest(word: str, known: Iterable[str]) -> str:
     if match := closest(word, names):
         return f' Did you mean "{match}"?'
     return f" Known here: {listed(names)}." if names else ""
+
+
+def unused(name: str, taken: Container[str]) -> str:
+    """Return the name itself if it is free, and else the first free one of NAME_2, NAME_3..."""
+    candidate, number = name, 1
+    while candidate in taken:
+        number += 1
+        candidate = f"{name}_{number}"
+    return candidate
 
 
 def see(page: str) -> str:

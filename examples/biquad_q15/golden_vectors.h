@@ -5,7 +5,7 @@
 
 #include <stdint.h>
 
-#define GG_FORMAT 1
+#define GG_FORMAT 2
 #define GG_CONTRACT_HASH "ad46f7dae289"
 #define GG_SCENE_COUNT 36
 #define GG_COMPARISON_COUNT 1416

@@ -5,7 +5,7 @@
 
 #include <stdint.h>
 
-#define GG_FORMAT 1
+#define GG_FORMAT 2
 #define GG_CONTRACT_HASH "d5a07fe0a05f"
 #define GG_SCENE_COUNT 10
 #define GG_COMPARISON_COUNT 240

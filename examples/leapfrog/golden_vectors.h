@@ -5,7 +5,7 @@
 
 #include <stdint.h>
 
-#define GG_FORMAT 1
+#define GG_FORMAT 2
 #define GG_CONTRACT_HASH "44136fa355b3"
 #define GG_SCENE_COUNT 86
 #define GG_COMPARISON_COUNT 86

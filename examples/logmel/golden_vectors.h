@@ -5,7 +5,7 @@
 
 #include <stdint.h>
 
-#define GG_FORMAT 1
+#define GG_FORMAT 2
 #define GG_CONTRACT_HASH "04cc659a4f75"
 #define GG_SCENE_COUNT 7
 #define GG_COMPARISON_COUNT 10976

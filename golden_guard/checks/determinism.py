@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from contextlib import closing
 from dataclasses import replace
 
 from golden_guard import progress
@@ -28,7 +27,7 @@ def require(twin: Twin, vectors: Vectors, changes: Sequence[Change], unedited: b
     if not doubted - {None}:
         return
     # A new process has new seeds, and another order shows what one call leaves for the next.
-    with closing(twin.session.interpreter.another()) as interpreter:
+    with twin.session.interpreter.another() as interpreter:
         again = load_twin(twin.layout, interpreter)
         # Compared as text, since NaN equals nothing.
         if repr((again.constants, again.interface)) != repr((twin.constants, twin.interface)):

@@ -8,33 +8,31 @@ from dataclasses import replace
 from pathlib import Path
 
 from golden_guard import words
-from golden_guard.files import shown
+from golden_guard.checks import stamps, weakening
+from golden_guard.files import beside, shown
 from golden_guard.findings import Finding, Kind, Place
 from golden_guard.interpreter.session import Target
 from golden_guard.result import Change, Sort
 from golden_guard.twin.load import Twin
+from golden_guard.vectors.envelope import Envelope
 from golden_guard.vectors.json_format import encode_interface
 from golden_guard.vectors.model import Vectors
 
 
 def compare(
     twin: Twin,
+    sealed: Envelope,
     frozen: Vectors,
     fresh: Vectors,
     changes: list[Change],
     edited: Sequence[Finding],
-    opened: Sequence[Path],
 ) -> list[Finding]:
-    """`edited` are the findings on changed sources. They come back with a better next step.
-
-    `opened` are the changed files that the user's code read, and that are no declared source.
-    """
+    """`edited` are the findings on changed sources. They come back with a better next step."""
     update = twin.layout.command("update")
     moves = [change for change in changes if change.needs_reason]
     if moves:
-        hint = (
-            f'{_if_a_mistake(edited, opened, moves)} If it is meant, run: {update} --reason "..."'
-        )
+        cause = _if_a_mistake(twin, sealed, edited, moves)
+        hint = f'{cause} If it is meant, run: {update} --reason "..."'
         moved = [_moved(change, twin, hint) for change in _once_each(_one_a_scene(moves))]
         return [*(replace(finding, hint="") for finding in edited), *moved]
     if not edited and _labels(frozen) != _labels(fresh):
@@ -70,17 +68,25 @@ def _once_each(moves: Sequence[Change]) -> list[Change]:
 
 
 def _if_a_mistake(
-    edited: Sequence[Finding], opened: Sequence[Path], moves: Sequence[Change]
+    twin: Twin, sealed: Envelope, edited: Sequence[Finding], moves: Sequence[Change]
 ) -> str:
     if edited:
         return f"If that is a mistake, fix {words.listed((str(f.file) for f in edited), 'or', 4)}."
-    if opened:
+    ran_under = f"It ran under {twin.session.interpreter.description()}."
+    if opened := stamps.changed_opened(twin.layout, sealed):
         files = words.listed(map(shown, opened), "or", 4)
-        return f"The likely cause is an edit to {files}, which it reads; else the environment."
+        return (
+            f"The likely cause is an edit to {files}, which it reads; else the environment."
+            f" {ran_under}"
+        )
     cause = (
         "No source changed, so the likely cause is the environment: another version of Python "
-        "or of a library. If not, look for a data file that is missing from `watch`."
+        f"or of a library. {ran_under}"
     )
+    if ignored := [shown(beside(twin.layout.folder, name)) for name in sealed.stamp.ignored]:
+        cause += f" It may also be {words.listed(ignored, 'or', 4)}, which git ignores."
+    if sealed.stamp.unseen_reads:
+        cause += " It may also be a data file that a library or another program reads for it."
     steps = [value.difference for change in moves for value in change.values]
     if steps and all(type(step) is int and abs(step) == 1 for step in steps):
         return f"{cause} If values only flip by one, say `drift: {{abs: 1}}` on the output."
@@ -103,7 +109,8 @@ def _moved(change: Change, twin: Twin, hint: str) -> Finding:
     finding = Finding(
         Kind.MOVED, message, hint, scene=change.scene, file=place.file or None, line=place.line
     )
-    return replace(finding, values=change.values, failed=change.failed)
+    code = weakening.CODE if change.sort is Sort.WEAKENED else ""
+    return replace(finding, values=change.values, failed=change.failed, code=code)
 
 
 def _definition(target: Target) -> Place:

@@ -79,6 +79,8 @@ def judge(
         build,
         properties=tuple(outcome for outcome, _ in judged),
         has_reference=vectors.interface.has_reference,
+        skipped=c.skipped,
+        unchecked=vectors.interface.unchecked,
     )
     return build, [*findings, *(finding for _, found in judged for finding in found)]
 

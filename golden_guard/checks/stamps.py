@@ -8,15 +8,18 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
+from dataclasses import replace
 from pathlib import Path
 
+from golden_guard import words
+from golden_guard.checks import weakening
 from golden_guard.errors import Stop
 from golden_guard.files import beside, shown
 from golden_guard.findings import Finding, Kind, Place
 from golden_guard.twin import contract
 from golden_guard.twin.layout import Layout
 from golden_guard.vectors.digests import file_digest
-from golden_guard.vectors.envelope import Damaged, Envelope
+from golden_guard.vectors.envelope import Damaged, Envelope, read
 from golden_guard.vectors.stamp import config_digest
 
 _CARRIED_HASH = re.compile(rb'CONTRACT_HASH(?: =)? "([0-9a-f]{12})"')
@@ -32,7 +35,11 @@ def blaming_the_json(layout: Layout) -> Iterator[None]:
 
 
 def stale(layout: Layout, envelope: Envelope, current_hash: str | None = None) -> list[Finding]:
-    return [*changed_sources(layout, envelope, current_hash), *changed_generated(layout, envelope)]
+    return [
+        *changed_sources(layout, envelope, current_hash),
+        *changed_generated(layout, envelope),
+        *weakening.findings(weakening.since_frozen(layout, envelope), layout),
+    ]
 
 
 def changed_sources(
@@ -66,6 +73,21 @@ def changed_opened(layout: Layout, envelope: Envelope) -> list[Path]:
 
 def is_unedited(layout: Layout, envelope: Envelope) -> bool:
     return not (changed_sources(layout, envelope) or changed_opened(layout, envelope))
+
+
+def naming_absent_modules(findings: Iterable[Finding], layout: Layout) -> list[Finding]:
+    """Add to these failures that the vectors came from ignored modules that are not here."""
+    absent = []
+    with suppress(Damaged):
+        ignored = (beside(layout.folder, name) for name in read(layout.json).stamp.ignored)
+        absent = [shown(path) for path in ignored if not path.exists()]
+    if not absent:
+        return list(findings)
+    hint = (
+        f"The vectors were frozen with {words.listed(absent)}, which git ignores and this checkout"
+        " lacks. Add it with `git add --force`, or generate it before golden-guard runs."
+    )
+    return [replace(finding, hint=hint) for finding in findings]
 
 
 def changed_generated(layout: Layout, envelope: Envelope) -> list[Finding]:

@@ -3,28 +3,55 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 
 from golden_guard import words
+from golden_guard.findings import Finding, Kind
+from golden_guard.twin.document import Document
 from golden_guard.twin.interface import Output
 from golden_guard.vectors.model import Golden, Vectors
 
 
+def findings(vectors: Vectors, config: Document) -> list[Finding]:
+    """Name each output that zeros would pass, unless its `unchecked` gives a reason."""
+    found = []
+    for output, names in _untested(vectors):
+        hint = (
+            "Add a scene with larger values, or tighten the tolerance (`rms` follows the signal's"
+            " size). If no scene can test it, say why on the output, as in"
+            f" `unchecked: {{{names[0]}: REASON}}`."
+        )
+        place = config.place("outputs", output.name)
+        fact = f"{_listed(output, names)} cannot fail: a C that writes only zeros would pass."
+        finding = replace(place, key="").finding(fact, hint, Kind.COULD_NOT_CHECK)
+        found.append(replace(finding, code="zeros-pass"))
+    return found
+
+
 def warnings(vectors: Vectors) -> Iterator[str]:
-    scenes = [s for s in vectors.scenes if not (s.refuses or s.terms.known_difference)]
     yield from _unpinned_limits(vectors)
+    for output, names in _untested(vectors):
+        yield (
+            f"a C that writes only zeros to {_listed(output, names)} would pass every scene, so"
+            " `test` will not pass. Tighten the tolerance, add a scene with larger values, or give"
+            " the output's `unchecked` a reason."
+        )
+
+
+def _untested(vectors: Vectors) -> Iterator[tuple[Output, list[str]]]:
+    scenes = [s for s in vectors.scenes if not (s.refuses or s.terms.known_difference)]
     for output in vectors.interface.outputs if vectors.interface.has_reference else ():
-        if names := _passing_as_zeros(output, scenes):
-            which = (
-                output.name
-                if names == [output.name]
-                else f"{words.listed(names, most=6)} of {output.name}"
-            )
-            yield (
-                f"a C that writes only zeros to {which} would pass every scene. Tighten the"
-                " tolerance (`rms` follows the signal's size), or add a scene with larger values."
-            )
+        excused = {exemption.name for exemption in output.unchecked}
+        if names := [name for name in _passing_as_zeros(output, scenes) if name not in excused]:
+            yield output, names
+
+
+def _listed(output: Output, names: list[str]) -> str:
+    if len(names) == len(output.names or [output.name]):
+        return output.name
+    return f"{words.listed(names, most=6)} of {output.name}"
 
 
 def _unpinned_limits(vectors: Vectors) -> Iterator[str]:
@@ -42,7 +69,7 @@ def _unpinned_limits(vectors: Vectors) -> Iterator[str]:
 
 
 def _passing_as_zeros(output: Output, scenes: list[Golden]) -> list[str]:
-    """The output's own name, or those of its names for which it holds."""
+    """Return those of the output's names that zeros pass; with none, it goes by its own."""
     names = output.names or (output.name,)
     idle = np.ones(len(names), bool)
     for scene in scenes:
@@ -56,4 +83,4 @@ def _passing_as_zeros(output: Output, scenes: list[Golden]) -> list[str]:
             idle[place] = rule.passes(zeroed.reshape(expected.shape), expected)
         if not idle.any():
             return []
-    return [output.name] if idle.all() else [names[place] for place in np.flatnonzero(idle)]
+    return [names[place] for place in np.flatnonzero(idle)]

@@ -15,6 +15,8 @@ from pathlib import Path
 from golden_guard.errors import Stop
 from golden_guard.findings import Finding, Kind
 
+_LOCATIONS = ("GIT_DIR", "GIT_INDEX_FILE", "GIT_WORK_TREE")
+
 
 def ask(folder: Path, *arguments: str, given: bytes = b"", index: Path | None = None) -> str:
     variables = {**environment(folder), **({"GIT_INDEX_FILE": str(index)} if index else {})}
@@ -37,13 +39,42 @@ def holder(folder: Path) -> Path | None:
 
 def environment(folder: Path) -> Mapping[str, str]:
     """A hook's variables are made to mean the same from any folder of its own repository."""
-    names = ("GIT_DIR", "GIT_INDEX_FILE", "GIT_WORK_TREE")
-    pinned = {name: os.path.abspath(os.environ[name]) for name in names if name in os.environ}
-    if pinned and holder(folder) != holder(Path.cwd()):
+    given = {name: os.environ[name] for name in _LOCATIONS if os.environ.get(name)}
+    if not given:
+        return {**os.environ, "LC_ALL": "C"}
+    start = _where_the_hook_started(given)
+    if holder(folder) != holder(start):
         return {**environment_for_user_code(), "LC_ALL": "C"}
+    pinned = {name: os.path.normpath(start / value) for name, value in given.items()}
     if "GIT_DIR" in pinned:
-        pinned.setdefault("GIT_WORK_TREE", os.getcwd())
+        pinned.setdefault("GIT_WORK_TREE", str(start))
     return {**os.environ, **pinned, "LC_ALL": "C"}
+
+
+def _where_the_hook_started(given: Mapping[str, str]) -> Path:
+    """Return the folder from which these variables are meant, which a script may have left since.
+
+    Git starts a hook at the top of the work tree. That is the tree whose own git folder the
+    variables lead into, and need not be the nearest one, which may be a submodule.
+    """
+    here = Path.cwd()
+    for top in (here, *here.parents):
+        if git_folder := _git_folder(top):
+            if "GIT_DIR" in given:
+                is_its_own = (top / given["GIT_DIR"]).resolve() == git_folder
+            else:
+                is_its_own = (top / given.get("GIT_INDEX_FILE", "")).resolve().parent == git_folder
+            if is_its_own and (top / given.get("GIT_WORK_TREE", "")).resolve() == top:
+                return top
+    # Git itself takes the other two from the working folder, and the index from the top.
+    return (holder(here) or here) if given.keys() == {"GIT_INDEX_FILE"} else here
+
+
+def _git_folder(top: Path) -> Path | None:
+    dot_git = top / ".git"
+    if dot_git.is_file():  # in a linked work tree or a submodule, it says where the folder is
+        return (top / os.fsdecode(dot_git.read_bytes()).removeprefix("gitdir:").strip()).resolve()
+    return dot_git.resolve() if dot_git.is_dir() else None
 
 
 def environment_for_user_code() -> dict[str, str]:

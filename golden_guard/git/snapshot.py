@@ -10,7 +10,9 @@ from pathlib import Path
 
 from golden_guard import words
 from golden_guard.errors import Stop
+from golden_guard.files import shown
 from golden_guard.findings import Finding, Kind
+from golden_guard.git import work_tree
 from golden_guard.git.command import ask, listing
 
 _SUBMODULE = "160000 "
@@ -31,12 +33,22 @@ def entries(root: Path, commit: str) -> dict[str, str]:
     return {line.partition("\t")[2]: line for line in lines}
 
 
+def _require_index(root: Path) -> None:
+    """Git reads an index that is not there as an empty one, in which nothing would be stale."""
+    if not (index := work_tree.index_file(root)).is_file():
+        fact = f"git's index is not at {shown(index)}, so there is no telling what is staged."
+        hint = "Stage something first. If GIT_INDEX_FILE is set, it must name the commit's index."
+        raise Stop(Finding(Kind.COULD_NOT_CHECK, fact, hint))
+
+
 class Snapshot:
     """Names are relative to the root. With no commit, it is the index that git has been given."""
 
     def __init__(self, root: Path, commit: str | None) -> None:
         self.root, self.commit = root, commit
         index = listing(root, "ls-files", "-v", "--stage")
+        if not (commit or index):
+            _require_index(root)
         # Told to assume that these are unchanged, git does not look at them on disk.
         self.unwatched = {line.partition("\t")[2] for line in index if line[0] != "H"}
         if commit:

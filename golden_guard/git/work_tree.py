@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import shutil
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
@@ -20,6 +21,7 @@ def forget() -> None:
     _top_levels.clear()
     ignored.cache_clear()
     others.cache_clear()
+    python_projects.cache_clear()
 
 
 def top_level(folder: Path) -> Path | None:
@@ -81,8 +83,53 @@ def changed_since(root: Path, commit: str) -> set[Path]:
     return {root / name for name in (*tracked, *untracked)}
 
 
+def edited(paths: Iterable[Path]) -> list[Path]:
+    """Return those of these files that HEAD holds, and that may differ from it on disk."""
+    by_root: dict[Path, list[str]] = {}
+    for path in paths:
+        if root := top_level(path.parent):
+            by_root.setdefault(root, []).append(f":(literal){path}")
+    found = []
+    for root, names in by_root.items():
+        with suppress(Stop):  # before the first commit there is no HEAD
+            differing = listing(root, "diff-index", "--name-only", "HEAD", "--", *names)
+            found += [root / name for name in differing]
+    return found
+
+
+def modified_or_new(root: Path, suffixes: Sequence[str]) -> list[Path]:
+    """Return the files that differ from the index, and the untracked ones with these suffixes."""
+    lines = listing(root, "ls-files", "-t", "--modified", "--others", "--exclude-standard")
+    wanted = (line for line in lines if line[0] != "?" or line.lower().endswith(tuple(suffixes)))
+    return [root / line[2:] for line in wanted]
+
+
+def is_tracked(root: Path, path: Path) -> bool:
+    return bool(listing(root, "ls-files", "--", f":(literal){path}"))
+
+
+def check_out(root: Path, path: Path) -> None:
+    """Replace a file with the version in the index, which itself is only read."""
+    ask(root, "checkout-index", "--force", "--", str(path))
+
+
+def private_folder(root: Path) -> Path:
+    """Return a folder for golden-guard's own files, inside git's own."""
+    return Path(os.path.normpath(root / ask(root, "rev-parse", "--git-path", "golden-guard")))
+
+
+@cache
+def python_projects(root: Path) -> list[str]:
+    """Return the folders that have a Python project's build file, relative to `root`."""
+    if top_level(root) is None:
+        return ["."]
+    patterns = (f":(glob)**/{name}" for name in ("pyproject.toml", "setup.cfg", "setup.py"))
+    names = listing(root, "ls-files", "--recurse-submodules", "--", *patterns)
+    return sorted({".", *(os.path.dirname(name) or "." for name in names)})
+
+
 def is_committed(root: Path, path: Path) -> bool:
-    is_in_git = top_level(root) and listing(root, "ls-files", "--", f":(literal){path}")
+    is_in_git = top_level(root) and is_tracked(root, path)
     added = ("diff", "--cached", "--name-only", "--diff-filter=A", "--", f":(literal){path}")
     return bool(is_in_git and not listing(root, *added))
 
@@ -101,6 +148,11 @@ def others(root: Path) -> list[Path]:
     lines = ask(root, "worktree", "list", "--porcelain").split("\n")
     found = (line.removeprefix("worktree ") for line in lines if line.startswith("worktree "))
     return [path for name in found if (path := Path(os.path.realpath(name))) != root]
+
+
+def index_file(root: Path) -> Path:
+    """Return the index that git would commit, which a hook may be given in a variable."""
+    return Path(os.path.normpath(root / ask(root, "rev-parse", "--git-path", "index")))
 
 
 def hooks_folder(root: Path) -> Path:

@@ -31,8 +31,12 @@ def commands(result: Result) -> list[str]:
 
 
 def _to_review(diff: TwinDiff) -> str:
-    reason = f"The stated reason: {diff.reason}" if diff.reason else "There is no new reason."
-    message = words.printable(f"In {diff.twin}, this change {changes.to_review([diff])}. {reason}")
+    message = f"In {diff.twin}, this change {changes.to_review([diff])}."
+    if diff.reason:
+        message += f" The stated reason: {diff.reason}"
+    elif any(change.needs_reason for change in diff.changes):
+        message += " There is no new reason."
+    message = words.printable(message)
     return workflow.command("warning", message, **_place([(diff.twin, None)]))
 
 

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 from numpy.typing import NDArray
 
@@ -44,6 +44,9 @@ class Answer:
     returned: Returned
     changed: list[int]  # the inputs that it wrote to
     printed: str
+    fields: Sequence[str]  # where it returned a namedtuple
+    # Of the last axis of each value, by its key or place. A lone value has the place 0.
+    labels: Mapping[str | int, Sequence[str]]
 
 
 class Session:
@@ -60,6 +63,9 @@ class Session:
 
     def scenes(self, module: Target) -> list[tuple[str, str, int | None, dict[str, Any]]]:
         return list(self._inspect(module, "scenes"))
+
+    def definitions(self, module: Target) -> list[tuple[str, int]]:
+        return list(self._inspect(module, "definitions"))
 
     def names(self, target: Target) -> list[str]:
         names = self._inspect(target, "names", target.name)
@@ -83,23 +89,35 @@ class Session:
         request = "call", target.name, [wire.pack(array) for array in inputs], dict(sizes)
         form, value, changed = self._ask(self._seconds, target, *request)
         returned: Returned
+        fields, parts = [], {0: value}
         if form == "dict":
+            parts = value
             returned = {key: wire.unpack(item) for key, item in value.items()}
+        elif form == "tuple":
+            items, fields = value
+            parts = dict(enumerate(items))
+            returned = tuple(map(wire.unpack, items))
         else:
-            returned = tuple(map(wire.unpack, value)) if form == "tuple" else wire.unpack(value)
-        return Answer(returned, changed, self.interpreter.child().printed)
+            returned = wire.unpack(value)
+        return Answer(
+            returned=returned,
+            changed=changed,
+            printed=self.interpreter.child().printed,
+            fields=fields,
+            labels={key: packed.get("labels", ()) for key, packed in parts.items()},
+        )
 
     def imported(self) -> dict[Path, bytes]:
         """Every module imported so far that is not an installed one, as it was read."""
-        return {Path(path): source for path, source in dict(self._recall("imported")).items()}
+        sources = dict(self.interpreter.recall("imported"))
+        return {Path(path): source for path, source in sources.items()}
 
     def opened(self) -> list[Path]:
         """Every file read so far, by the name that it was opened under."""
-        return list(map(Path, self._recall("opened")))
+        return list(map(Path, self.interpreter.recall("opened")))
 
-    def _recall(self, request: str) -> Any:
-        seconds = _LOADING_FACTOR * self._seconds
-        return self.interpreter.ask(seconds, request)[1] if self.interpreter.is_running else ()
+    def unseen_reads(self) -> Literal["data", "any"] | None:
+        return self.interpreter.recall("unseen_reads") or None
 
     def _inspect(self, target: Target, request: str, *arguments: Any) -> Any:
         python = self.interpreter.child().python

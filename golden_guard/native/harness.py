@@ -56,6 +56,8 @@ def files(
         f"#define GG_HAS_ALL_SCENES {int(len(numbers) == len(vectors.scenes))}",
         f"#define GG_HAS_REFERENCE {int(vectors.interface.has_reference)}",
         f"#define GG_PROPERTIES {len(c.properties)}",
+        f"#define GG_SKIPPED {len(c.skipped)}",
+        f"#define GG_UNCHECKED {len(vectors.interface.unchecked)}",
         f"#define GG_STATEFUL {int(c.spec.stateful)}",
         f"#define GG_TIMEOUT_SECONDS {math.ceil(min(c.spec.timeout, 10**8))}",
         *(["#define GG_MIRRORS"] if c.mirrors else ()),

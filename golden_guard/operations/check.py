@@ -6,12 +6,12 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from golden_guard.errors import Stop
-from golden_guard.operations import side_by_side
+from golden_guard.operations import side_by_side, unfrozen_checks
 from golden_guard.result import Result, merge
 
 
 def check(configs: Sequence[Path]) -> Result:
-    return merge(check_each(configs))
+    return unfrozen_checks.on_disk(merge(check_each(configs)), configs)
 
 
 def check_each(configs: Sequence[Path]) -> list[Result]:

@@ -15,10 +15,11 @@ from golden_guard.findings import Finding, Kind
 from golden_guard.git import history, work_tree
 from golden_guard.git.mirror import Mirror, mirror_of
 from golden_guard.git.snapshot import Snapshot, commit_id
-from golden_guard.operations import staging
+from golden_guard.operations import staging, unfrozen_checks
 from golden_guard.result import Fresh, Result, merge
 from golden_guard.twin.discovery import configs_among, find_configs, twin_name
 from golden_guard.twin.layout import Layout
+from golden_guard.twin.used_files import UnseenReads, may_be_read
 from golden_guard.vectors import envelope
 
 
@@ -28,6 +29,8 @@ class _Twin:
     files: set[Path] = field(default_factory=set)  # on disk
     result: Result = field(default_factory=Result)
     json: Path | None = None
+    declarations: set[Path] = field(default_factory=set)  # its config, scenes and vectors
+    unseen_reads: UnseenReads | None = None
 
 
 def check_commit(
@@ -39,14 +42,19 @@ def check_commit(
     with mirror_of(snapshot) as mirror:
         twins = [_stamped(config, mirror) for config in _configs(snapshot, paths, allow_empty)]
         due = []
+        others = _other_files(snapshot, twins)
         for twin in twins:
             is_touched = bool(snapshot.commit) or _is_touched(twin, snapshot)
+            may_be_touched = is_touched or any(may_be_read(n, twin.unseen_reads) for n in others)
             if absent := mirror.absent_submodules(twin.files):
                 twin.result = _without(absent, twin, is_touched)
-            elif is_touched and not only_stamps and _can_run(twin, snapshot, mirror):
+            elif may_be_touched and not only_stamps and _can_run(twin, snapshot, mirror):
                 due.append(twin)
         if due:
             _regenerate(due, mirror)
+        for twin in twins:
+            if not snapshot.commit and snapshot.touches(original(twin.config)):
+                twin.result = unfrozen_checks.among(twin.result, [twin.config])
         results = [staging.explained(t.result, t.config, t.files, snapshot, mirror) for t in twins]
     result = merge([*results, *(() if revision else _leavers(snapshot, paths, twins))])
     if result == Result():
@@ -78,14 +86,25 @@ def _stamped(config: Path, mirror: Mirror) -> _Twin:
         layout = Layout.read(twin.config)
         twin.json = original(layout.json)
         pin(*layout.generated.values(), *layout.declared_sources())
+        declared = (config, *layout.generated.values(), *layout.scene_files)
+        twin.declarations = set(map(original, declared))
         with stamps.blaming_the_json(layout):
             sealed = envelope.read(layout.json)
+        twin.unseen_reads = sealed.stamp.unseen_reads
         pin(*(beside(layout.folder, n) for n in (*sealed.stamp.sources, *sealed.stamp.opened)))
         problems.add(*(replace(finding, twin=name) for finding in stamps.stale(layout, sealed)))
         if not problems:
             twin.result = Result(fresh=(Fresh(name, sealed.contract_hash, sealed.scenes, None),))
     twin.result = replace(twin.result, findings=tuple(problems))
     return twin
+
+
+def _other_files(snapshot: Snapshot, twins: Sequence[_Twin]) -> list[str]:
+    """Return the files that the commit in progress touches, less those that declare a twin."""
+    if snapshot.commit:
+        return []
+    declarations = {path for twin in twins for path in twin.declarations}
+    return [name for name in snapshot.touched if snapshot.root / name not in declarations]
 
 
 def _is_touched(twin: _Twin, snapshot: Snapshot) -> bool:

@@ -33,6 +33,8 @@ def export(configs: Sequence[Path], folder: Path, scenes: Sequence[str]) -> int:
     subjects = open_subjects(configs, scenes, problems)
     problems.stop_if_any()
     (subject,) = subjects
+    if subject.untested:
+        raise Stop(*subject.untested)
     numbers = selected(subject.vectors, scenes)
     _write(folder, _contents(subject, numbers))
     return len(numbers)

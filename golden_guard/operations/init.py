@@ -53,6 +53,7 @@ def init(reference: str | None, c_arguments: Sequence[str], repository: str | No
         config = _config_path(python, configs, folder)
         with closing(Interpreter(folder, root, None)) as interpreter:
             draft = Drafter(python, c, survey, config, interpreter).draft()
+            draft.notes += interpreter.undo_writes()
     prefix = config.name.removesuffix("golden-guard.yaml").replace(".", "_")
     scenes = _unused(folder, f"{prefix}scenes", ".yaml")
     draft.scene_file, draft.vectors = scenes.name, dict(_own_names(survey, prefix))

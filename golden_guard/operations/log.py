@@ -65,6 +65,7 @@ def _judge(
         run, findings = runs.judge(run, [[t] for t in own], numbers, subject.vectors, subject.c)
     except Stop as stop:
         findings = list(stop.findings)
+    findings += subject.untested
     again = subject.layout.command("test", "--log", shown(log))
     findings = whereabouts.placed(findings, subject.c, subject.vectors.interface)
     placed = (replace(f, twin=subject.name, toolchain=TOOLCHAIN, reproduce=again) for f in findings)

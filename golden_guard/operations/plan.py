@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from golden_guard import words
-from golden_guard.checks import determinism, stamps, vacuity
+from golden_guard.checks import determinism, stamps, vacuity, weakening
 from golden_guard.errors import Stop
 from golden_guard.files import GENERATED_MARK, beside, holds, normalised, relative, shown
 from golden_guard.findings import Finding, Kind, Place
@@ -48,6 +48,9 @@ class Plan:
         text, path = envelope.seal(encode(vectors), self.stamp), self.layout.json
         content = _content_on_disk(path)
         if content == envelope.unseal(text.encode(), path).content:
+            if self.proposal.needs_reason and content == self.content_before:
+                fact = "nothing was written: the vectors have this reason already."
+                raise Stop(Finding(Kind.MOVED, fact, "Give this change a reason of its own."))
             return None
         if content != self.content_before:
             raise _overtaken(path)
@@ -65,10 +68,13 @@ def plan(layout: Layout, interpreter: Interpreter) -> Plan:
         raise Stop(*foreign)
     changes = old.changes(vectors) if old else diff.changes(None, vectors)
     determinism.require(twin, vectors, changes, unedited)
-    texts, sources = generated.render(layout, vectors), twin.sources()
-    opened = twin.opened() - sources
-    stamp = Stamp.of(layout, sources, opened, texts, old.sealed.stamp if old else None)
-    _require_as_read(sources, before, twin)
+    about_the_python = twin.notes()
+    if old and not old.merge:
+        facts = weakening.since_head(layout, old.sealed, twin.constants)
+        changes = list(dict.fromkeys([*changes, *(Change(Sort.WEAKENED, fact) for fact in facts)]))
+    texts, used = generated.render(layout, vectors), twin.used_files()
+    stamp = Stamp.of(layout, used, texts, old.sealed.stamp if old else None)
+    _require_as_read(used.sources, before, twin)
     if not old and layout.json.exists() and not holds(layout.header, texts[layout.header]):
         fact = f"{layout.json.name} is damaged and not in HEAD, so any value may have moved"
         changes = [Change(Sort.MOVED, fact)]
@@ -77,9 +83,10 @@ def plan(layout: Layout, interpreter: Interpreter) -> Plan:
     notes = (
         *_about_the_baseline(layout, old),
         *_unguarded(layout, old, stamp),
-        *twin.notes(),
+        *about_the_python,
     )
-    name, warnings = twin_name(layout.config.path), tuple(vacuity.warnings(vectors))
+    name = twin_name(layout.config.path)
+    warnings = (*vacuity.warnings(vectors), *_about_ignored_modules(used.ignored))
     proposal = Proposal(name, *hashes, *sizes, tuple(changes), notes, warnings)
     return Plan(proposal, layout, content, vectors, stamp, texts)
 
@@ -110,6 +117,14 @@ def _about_the_baseline(layout: Layout, old: Baseline | None) -> Iterator[str]:
     if old and old.path != layout.json:
         fact = f"Compared with {shown(old.path)}, which no config names any more."
         yield fact + " Delete it once the new files are written." * old.path.exists()
+
+
+def _about_ignored_modules(ignored: set[Path]) -> Iterator[str]:
+    if ignored:
+        yield (
+            f"these values come from {words.listed(map(shown, sorted(ignored)))}, which git"
+            " ignores. A fresh clone cannot check them until it has that too."
+        )
 
 
 def _unguarded(layout: Layout, old: Baseline | None, stamp: Stamp) -> Iterator[str]:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import replace
 
-from golden_guard.checks import determinism, regeneration, stamps
+from golden_guard.checks import determinism, regeneration, stamps, weakening
 from golden_guard.errors import Problems, Stop
 from golden_guard.files import normalised
 from golden_guard.findings import Exit, Finding, verdict
@@ -16,6 +16,7 @@ from golden_guard.twin.discovery import twin_name
 from golden_guard.twin.layout import Layout
 from golden_guard.twin.load import Twin, load_twin
 from golden_guard.vectors import diff, envelope, generated
+from golden_guard.vectors.envelope import Envelope
 from golden_guard.vectors.freeze import regenerate
 from golden_guard.vectors.json_format import decode
 from golden_guard.vectors.model import Vectors
@@ -31,7 +32,7 @@ def recheck(layout: Layout, interpreter: Interpreter) -> Result:
         if verdict(stop.findings) is not Exit.USAGE:
             with problems.collect():
                 stamped_vectors(layout)
-        problems.add(*stop.findings)
+        problems.add(*stamps.naming_absent_modules(stop.findings, layout))
         raise Stop(*problems) from None
 
 
@@ -42,24 +43,28 @@ def _compare(twin: Twin) -> Result:
         frozen = decode(sealed)
     unedited = stamps.is_unedited(layout, sealed)
     fresh = regenerate(twin, frozen, unedited)
-    changes = diff.changes(frozen, fresh)
+    # The declared checks are compared below, in the words that `test` has for them too.
+    changes = diff.changes(replace(frozen, checks=None), fresh)
     determinism.require(twin, fresh, changes, unedited)
-    edited = stamps.changed_sources(layout, sealed, fresh.contract_hash, twin.sources())
-    opened = [] if unedited else stamps.changed_opened(layout, sealed)
+    notes = twin.notes()
+    edited = stamps.changed_sources(layout, sealed, fresh.contract_hash, twin.used_files().sources)
     findings = [
-        *regeneration.compare(twin, frozen, fresh, changes, edited, opened),
+        *regeneration.compare(twin, sealed, frozen, fresh, changes, edited),
         *stamps.changed_generated(layout, sealed),
-    ] or list(_not_as_rendered(layout, fresh))
-    passed = (
-        [] if findings else [Fresh(name, sealed.contract_hash, sealed.scenes, fresh.comparisons)]
-    )
-    placed = tuple(replace(finding, twin=name) for finding in findings)
-    return Result(findings=placed, fresh=tuple(passed), notes=twin.notes())
+        *weakening.findings(weakening.since_frozen(layout, sealed), layout),
+    ] or list(_not_as_rendered(layout, sealed, fresh))
+    if findings:
+        return Result(findings=tuple(replace(f, twin=name) for f in findings), notes=notes)
+    passed = Fresh(name, sealed.contract_hash, sealed.scenes, fresh.comparisons)
+    return Result(fresh=(passed,), notes=notes)
 
 
-def _not_as_rendered(layout: Layout, vectors: Vectors) -> Iterator[Finding]:
+def _not_as_rendered(layout: Layout, sealed: Envelope, vectors: Vectors) -> Iterator[Finding]:
     """The stamp itself may have been made to fit."""
-    for path, text in generated.render(layout, vectors).items():
+    texts = generated.render(layout, vectors)
+    if not sealed.is_current:
+        del texts[layout.header]  # nothing is built from it
+    for path, text in texts.items():
         found, expected = normalised(path.read_bytes()), text.encode()
         if path != layout.header:  # a formatter may have sorted the contract's constants
             found, expected = (b"\n".join(sorted(data.split(b"\n"))) for data in (found, expected))

@@ -6,7 +6,6 @@ import json
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import count
 from pathlib import Path
 
 from golden_guard import words
@@ -91,6 +90,5 @@ def _same(a: Mapping[str, Array], b: Mapping[str, Array]) -> bool:
 
 def _names(titles: Sequence[str], taken: set[str]) -> Iterator[str]:
     for title in titles:
-        choices = (f"{title}_{n}" if n > 1 else title for n in count(1))
-        taken.add(name := next(name for name in choices if name not in taken))
+        taken.add(name := words.unused(title, taken))
         yield name

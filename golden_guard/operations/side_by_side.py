@@ -11,7 +11,9 @@ from threading import Event
 from typing import TypeVar
 
 from golden_guard.errors import Problems, Stop
+from golden_guard.files import original
 from golden_guard.interpreter.launch import Interpreter
+from golden_guard.interpreter.originals import Originals
 from golden_guard.twin.discovery import twin_name
 from golden_guard.twin.layout import Layout
 
@@ -47,6 +49,7 @@ def started(configs: Sequence[Path]) -> Iterator[Team]:
     """Import NumPy and pydantic inside the block: the first processes are starting meanwhile."""
     cancelled = Event()
     members: list[tuple[Path, tuple[Layout, Interpreter] | Stop]] = []
+    originals: dict[Path, Originals] = {}
     with ExitStack() as cleanup:
         for config in configs:
             try:
@@ -54,7 +57,12 @@ def started(configs: Sequence[Path]) -> Iterator[Team]:
             except Stop as stop:
                 members.append((config, stop))
                 continue
-            interpreter = Interpreter(layout.folder, layout.root, layout.python, cancelled)
+            root = original(layout.root)
+            if root not in originals:
+                originals[root] = cleanup.enter_context(closing(Originals(root)))
+            interpreter = Interpreter(
+                layout.folder, layout.root, layout.python, cancelled, originals[root]
+            )
             cleanup.callback(interpreter.close)
             if len(members) < AT_ONCE:
                 interpreter.start_early()

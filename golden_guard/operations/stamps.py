@@ -7,6 +7,7 @@ from pathlib import Path
 
 from golden_guard.checks import stamps
 from golden_guard.errors import Problems, Stop
+from golden_guard.operations import unfrozen_checks
 from golden_guard.result import Fresh, Result
 from golden_guard.twin.discovery import twin_name
 from golden_guard.twin.layout import Layout
@@ -20,7 +21,7 @@ def check_stamps(configs: Sequence[Path]) -> Result:
         with problems.about(name := twin_name(config)):
             vectors = stamped_vectors(Layout.read(config))
             fresh.append(Fresh(name, vectors.contract_hash, vectors.scenes, None))
-    return Result(findings=tuple(problems), fresh=tuple(fresh))
+    return unfrozen_checks.on_disk(Result(findings=tuple(problems), fresh=tuple(fresh)), configs)
 
 
 def stamped_vectors(layout: Layout) -> Envelope:

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 from golden_guard import words
-from golden_guard.checks import stamps
+from golden_guard.checks import stamps, vacuity
 from golden_guard.errors import Problems, Stop
 from golden_guard.files import normalised
 from golden_guard.findings import Exit, Finding, Kind, verdict
@@ -18,7 +19,7 @@ from golden_guard.twin.contract import contract_hash
 from golden_guard.twin.discovery import twin_name
 from golden_guard.twin.layout import Layout
 from golden_guard.twin.load import load_c_side, open_twin
-from golden_guard.vectors import envelope
+from golden_guard.vectors import envelope, header
 from golden_guard.vectors.json_format import decode
 from golden_guard.vectors.model import Vectors
 
@@ -31,6 +32,11 @@ class Subject:
     header: bytes
     vectors_id: str
     c: CSide
+
+    @cached_property
+    def untested(self) -> list[Finding]:
+        """The outputs that cannot fail, which keep any run of these vectors from passing."""
+        return vacuity.findings(self.vectors, self.layout.config)
 
 
 def open_subjects(
@@ -54,9 +60,16 @@ def _open(name: str, layout: Layout) -> Subject:
         raise Stop(*_explained(stale, layout)) from None
     with stamps.blaming_the_json(layout):
         vectors = decode(sealed)
-    header = normalised(layout.header.read_bytes())
+    committed = normalised(layout.header.read_bytes())
     c = load_c_side(layout, vectors.constants)
-    return Subject(name, layout, vectors, header, harness.vectors_id(header, vectors, c), c)
+    return Subject(
+        name=name,
+        layout=layout,
+        vectors=vectors,
+        header=committed if sealed.is_current else header.render(vectors).encode(),
+        vectors_id=harness.vectors_id(committed, vectors, c),
+        c=c,
+    )
 
 
 def _explained(stale: Stop, layout: Layout) -> Sequence[Finding]:

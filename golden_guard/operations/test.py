@@ -41,7 +41,10 @@ def test(configs: Sequence[Path], compilers: Sequence[str], scenes: Sequence[str
             names.append(name)
             with problems.collect():
                 jobs.append(_Job(subject, numbers, toolchain.find(name, c.toolchains, c.folder)))
-    parts = [Result(findings=tuple(problems)), *(part for part, _ in _in_parallel(jobs))]
+    parts = [Result(findings=tuple(problems))]
+    for job, (part, _) in zip(jobs, _in_parallel(jobs), strict=True):
+        untested = tuple(_placed(finding, job) for finding in job.subject.untested)
+        parts.append(replace(part, findings=(*part.findings, *untested)))
     return builds.explained(merge(parts, toolchain.leg_name(names)))
 
 

@@ -21,6 +21,7 @@ _HEADINGS = {
     Sort.MOVED: "Values moved",
     Sort.REMOVED: "Scenes removed",
     Sort.WEAKENED: "Checks weakened",
+    Sort.EDITED: "Settings of the C edited",
 }
 _MOST_CHANGES = 40  # listed under one heading
 
@@ -51,7 +52,7 @@ def diff_lines(diff: TwinDiff) -> Iterator[str]:
     }.get(diff.state, [])
     if diff.new_hash and diff.old_hash not in (None, diff.new_hash):
         about.append(_contract(diff.old_hash, diff.new_hash))
-    if not diff.changes and diff.state != "removed":
+    if all(change.sort is Sort.EDITED for change in diff.changes) and diff.state != "removed":
         about.append("no frozen value, scene or tolerance differs")
     yield _title(diff.twin, "; ".join(about) or "its vectors differ")
     for side in Side:
@@ -71,10 +72,20 @@ def to_review(diffs: Sequence[TwinDiff]) -> str:
     deeds = {
         "moves frozen values": Sort.MOVED in sorts,
         "weakens a check": Sort.WEAKENED in sorts,
+        "edits how the C is built or called": Sort.EDITED in sorts,
         "removes a scene or an output": Sort.REMOVED in sorts,
         "removes a twin": any(diff.state == "removed" for diff in diffs),
     }
     return words.listed(deed for deed, is_done in deeds.items() if is_done)
+
+
+def edited_lines(change: Change) -> list[str]:
+    """Show a setting's old and new text as the lines of a diff, with little of what stays."""
+    import difflib  # only an edit needs it
+
+    lines = difflib.unified_diff(change.old.splitlines(), change.new.splitlines(), lineterm="")
+    body = list(lines)[3:]  # the first three name the files and the place
+    return ["  ..." if line.startswith("@@") else f"{line[0]} {line[1:]}" for line in body]
 
 
 def _title(twin: str, about: str) -> str:
@@ -105,6 +116,8 @@ def _change(change: Change) -> list[str]:
         name, index, new, old, *_ = table.cells(value)
         return name, index, old, new
 
+    if change.sort is Sort.EDITED:
+        return [change.fact, *(f"  {line}" for line in edited_lines(change))]
     values = table.shown_values(change.values)
     rows = columns([("feature", "index", "old", "new"), *map(cells, values)]) if values else []
     title = f"{change.scene}: {change.fact}" if change.scene else change.fact

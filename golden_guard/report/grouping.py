@@ -9,7 +9,7 @@ from itertools import zip_longest
 
 from golden_guard import words
 from golden_guard.findings import Difference, Exit, Finding, JsonNumber, Kind
-from golden_guard.result import Fresh, Headroom, PropertyOutcome, Result, Run
+from golden_guard.result import Exemption, Fresh, Headroom, PropertyOutcome, Result, Run
 
 
 @dataclass(frozen=True)
@@ -131,17 +131,36 @@ def has_several_twins(result: Result) -> bool:
 
 
 def counts(run: Run, outside_scenes: int = 0) -> str:
-    failures = run.failures + outside_scenes
-    numbers = {
-        "scene": len(run.scenes),
-        "property": len(run.properties),
-        "comparison": run.compared,
+    """Return the verdict line, which also counts all that the config lets pass untested."""
+    parts = [words.count(len(run.scenes), "scene")]
+    if run.properties:
+        parts.append(words.count(len(run.properties), "property"))
+    parts.append(words.count(run.compared, "comparison"))
+    parts.append(words.count(run.failures + outside_scenes, "failure"))
+    if run.known_differences:
+        parts.append(words.count(len(run.known_differences), "known difference"))
+    if run.skipped:
+        parts.append(f"{len(run.skipped)} skipped")
+    if run.unchecked:
+        parts.append(f"{len(run.unchecked)} unchecked")
+    return ", ".join(part.replace(",", "") for part in parts)
+
+
+def exemptions(runs: Sequence[Run]) -> list[str]:
+    """Count in words what these runs let pass untested, once for each twin."""
+    by_noun = {
+        "known difference": {(run.twin, s.name) for run in runs for s in run.known_differences},
+        "skipped scene": {(run.twin, s.name) for run in runs for s in run.skipped},
+        "unchecked value": {(run.twin, s.name) for run in runs for s in run.unchecked},
     }
-    numbers |= {"failure": failures, "known difference": len(run.known_differences)}
-    told = {
-        noun: n for noun, n in numbers.items() if n or noun not in ("property", "known difference")
-    }
-    return ", ".join(words.count(n, noun).replace(",", "") for noun, n in told.items())
+    return [words.count(len(names), noun) for noun, names in by_noun.items() if names]
+
+
+def by_reason(exempt: Iterable[Exemption]) -> dict[str, list[str]]:
+    names: dict[str, list[str]] = {}
+    for exemption in dict.fromkeys(exempt):
+        names.setdefault(exemption.because, []).append(exemption.name)
+    return names
 
 
 def held(one: PropertyOutcome) -> str:

@@ -57,6 +57,11 @@ def _of_build(run: Run, result: Result) -> Element:
         if scene in known:
             reason = printable(f"known difference: {known[scene]}")
             ElementTree.SubElement(case, "skipped", message=reason)
+    for word, exempt in (("skipped", run.skipped), ("unchecked", run.unchecked)):
+        for exemption in exempt:
+            cases.append(case := _case(name, exemption.name, ()))
+            reason = printable(f"{word}: {exemption.because}")
+            ElementTree.SubElement(case, "skipped", message=reason)
     return _counted("testsuite", name, cases)
 
 

@@ -15,6 +15,7 @@ from golden_guard.words import printable
 
 _OK = click.style("ok   ", "green")
 _KNOWN = click.style("known", "yellow")
+_SKIP = click.style("skip ", "yellow")
 
 
 def render(result: Result) -> str:
@@ -42,7 +43,8 @@ def _run(run: Run, result: Result, seen: dict[Finding, str]) -> Iterator[str]:
     build = run.label
     findings = result.findings_of(run)
     by_scene = {finding.scene: finding for finding in findings}
-    width = min(max((len(scene.name) for scene in run.outcomes), default=0), 40)
+    names = [*(scene.name for scene in run.outcomes), *(scene.name for scene in run.skipped)]
+    width = min(max(map(len, names), default=0), 40)
     yield click.style(printable(f"{run.twin} on {build}"), bold=True)
     for scene in run.outcomes:
         finding = by_scene.get(scene.name)
@@ -58,6 +60,10 @@ def _run(run: Run, result: Result, seen: dict[Finding, str]) -> Iterator[str]:
         if isinstance(scene, PropertyOutcome):
             told = [] if finding else [f"It {grouping.held(scene)}."]
             yield from indented([*told, *step_tables.lines(scene, finding)], 8)
+    for skipped in run.skipped:
+        yield f"  {_SKIP} {printable(f'{skipped.name:{width}}  {skipped.because}')}"
+    for because, listed in grouping.by_reason(run.unchecked).items():
+        yield printable(f"  Unchecked: {words.listed(listed)} ({because}).")
     of_the_whole = [finding for finding in findings if finding.scene is None]
     for finding in of_the_whole:
         mark = f"{FAIL} " * (finding.kind.exit is Exit.WRONG)

@@ -10,6 +10,7 @@ from pathlib import Path
 from golden_guard import words
 from golden_guard.errors import Problems
 from golden_guard.files import beside, relative
+from golden_guard.result import Exemption
 from golden_guard.twin import c_text
 from golden_guard.twin.c_schema import CSpec, ToolchainSpec, WaiverSpec
 from golden_guard.twin.layout import Layout
@@ -28,6 +29,7 @@ class CSide:
     mirrors: tuple[Mirror, ...] = ()
     waivers: tuple[WaiverSpec, ...] = ()
     properties: tuple[Property, ...] = ()
+    skipped: tuple[Exemption, ...] = ()  # the built-in scenes that the config leaves out
 
     @classmethod
     def of(cls, spec: CSpec, layout: Layout, toolchains: Mapping[str, ToolchainSpec]) -> CSide:

@@ -68,3 +68,8 @@ def tokens(code: str) -> list[str]:
 def renamed(code: str, names: Mapping[str, str]) -> str:
     """Replaces variables. A member, a string or a comment with the same name stays as it is."""
     return _TOKEN.sub(lambda token: names.get(token[0], token[0]), code)
+
+
+def unindented(code: str) -> str:
+    """Return the code without its indentation and its blank lines."""
+    return "\n".join(line.strip() for line in code.splitlines() if line.strip())

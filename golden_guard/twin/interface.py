@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from golden_guard.result import Exemption
 from golden_guard.twin.closeness import peak, ulp
 from golden_guard.twin.dtypes import Array, Number, Unfit, is_float, refuse
 from golden_guard.twin.rule import Rule
@@ -80,6 +81,7 @@ class Output(Port):
     drift: Tolerance | None = None
     names: tuple[str, ...] | None = None
     allow_nonfinite: bool = False
+    unchecked: tuple[Exemption, ...] = ()  # each names one of `names`, or the output itself
 
     def label(self, index: tuple[int, ...]) -> str:
         name, rest = (self.names[index[-1]], index[:-1]) if self.names else (self.name, index)
@@ -120,6 +122,10 @@ class Interface:
     def names(self) -> list[str]:
         """By which a twin is known again under another file name."""
         return [port.name for port in self.ports]
+
+    @property
+    def unchecked(self) -> tuple[Exemption, ...]:
+        return tuple(exemption for output in self.outputs for exemption in output.unchecked)
 
     @property
     def typical(self) -> dict[str, int]:

@@ -114,6 +114,13 @@ class Layout:
         kept = work_tree.without_ignored(top, map(original, paths)) if top else paths
         return {mirrored(path, self.folder) for path in kept}
 
+    def ignored_among(self, paths: Iterable[Path]) -> set[Path]:
+        """Return those files of the repository that git ignores, less the generated ones."""
+        top = self._top_level
+        inside = {path for path in map(original, paths) if top and path.is_relative_to(top)}
+        ignored = inside - work_tree.without_ignored(top, inside) if top else set()
+        return {mirrored(path, self.folder) for path in ignored} - set(self.generated.values())
+
     def declared_sources(self) -> set[Path]:
         """The sources that can be told with no code run, and that exist."""
         named = {self.contract, *self.scene_files}

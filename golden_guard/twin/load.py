@@ -31,6 +31,7 @@ from golden_guard.twin.recipe import Recipe
 from golden_guard.twin.reference import Reference
 from golden_guard.twin.scene import Scene, Stage
 from golden_guard.twin.schema import Config, OutputSpec
+from golden_guard.twin.used_files import UsedFiles
 from golden_guard.twin.validation import Scope, validate
 
 
@@ -46,19 +47,29 @@ class Twin:
     recordings: Mapping[Path, bytes]  # as they were read
     defaults: Mapping[str, Recipe]
 
-    def sources(self) -> set[Path]:
-        """Every file that the vectors are made from. Ask once the reference has run."""
-        return self.layout.dependencies(self.session.imported()) | self.named_sources
+    def used_files(self) -> UsedFiles:
+        """Return every file that the vectors are made from. Ask once the reference has run."""
+        layout, root = self.layout, self.layout.root
+        imported = self.session.imported()
+        sources = layout.dependencies(imported) | self.named_sources
+        opened = [
+            path
+            for path in self.session.opened()
+            if root in path.parents and not is_by_product(path, root)
+        ]
+        present = [path for path in opened if path.is_file()]
+        # A file that was looked for in vain, or a folder that was listed, may yet gain a file.
+        awaits_files = len(present) < len(opened)
+        return UsedFiles(
+            sources=sources,
+            opened=layout.dependencies(present) - sources,
+            ignored=layout.ignored_among([*imported, *self.named_sources]),
+            unseen_reads=self.session.unseen_reads() or ("data" if awaits_files else None),
+        )
 
     def notes(self) -> tuple[str, ...]:
-        return self.reference.notes() if self.reference else ()
-
-    def opened(self) -> set[Path]:
-        """The project's files that the user's code has read, such as a recording."""
-        root, session = self.layout.root, self.session
-        inside = (path for path in session.opened() if root in path.parents and path.is_file())
-        own = (path for path in inside if not is_by_product(path, root))
-        return self.layout.dependencies(own)
+        printed = self.reference.notes() if self.reference else ()
+        return (*printed, *self.session.interpreter.undo_writes())
 
 
 @contextmanager
@@ -98,7 +109,10 @@ def load_c_side(layout: Layout, constants: Constants) -> CSide:
     pairs = config.contract.mirrors if config.contract else {}
     located = mirrors.located(pairs, constants, c.spec, layout.config, c.quote_folders)
     relations = _properties(config, layout.config)
-    return replace(c, mirrors=located, waivers=tuple(config.waivers), properties=relations)
+    skipped = scene_list.skipped(config.scenes, first_input=next(iter(config.inputs)))
+    return replace(
+        c, mirrors=located, waivers=tuple(config.waivers), properties=relations, skipped=skipped
+    )
 
 
 def _properties(config: Config, document: Document) -> tuple[Property, ...]:

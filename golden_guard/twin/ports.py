@@ -4,10 +4,12 @@ from __future__ import annotations
 
 import math
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
+from fnmatch import fnmatchcase
 
 from golden_guard import words
 from golden_guard.findings import Finding
+from golden_guard.result import Exemption
 from golden_guard.twin import c_text
 from golden_guard.twin.contract import Constants
 from golden_guard.twin.document import Document
@@ -35,7 +37,36 @@ def output_of(name: str, spec: OutputSpec, names: list[str] | None) -> Output:
         spec.drift.resolved() if spec.drift else None,
         None if names is None else tuple(names),
         spec.allow_nonfinite,
+        _unchecked(name, names or [], spec.unchecked),
     )
+
+
+def _unchecked(
+    output: str, names: Sequence[str], reasons: Mapping[str, str]
+) -> tuple[Exemption, ...]:
+    by_name: dict[str, str] = {}
+    for pattern, because in reasons.items():
+        for name in _named_by(pattern, output, names):
+            by_name.setdefault(name, because)
+    in_order = (name for name in names or [output] if name in by_name)
+    return tuple(Exemption(name, by_name[name]) for name in in_order)
+
+
+def _named_by(pattern: str, output: str, names: Sequence[str]) -> Sequence[str]:
+    """Return the names that a key of `unchecked` stands for. The output's own stands for all."""
+    if matching := [name for name in names if pattern == name or fnmatchcase(name, pattern)]:
+        return matching
+    return (names or [output]) if pattern == output else []
+
+
+def _unknown_unchecked(output: Output, config: Document) -> Iterator[Finding]:
+    at = ("outputs", output.name, "unchecked")
+    names = output.names or ()
+    for pattern in config.get(*at) or ():
+        if not _named_by(pattern, output.name, names):
+            guess = words.suggest(pattern, [output.name, *names])
+            fact = f"this is neither {output.name} nor one of its `names`.{guess}"
+            yield config.place(*at, pattern).finding(fact)
 
 
 def disagreements(
@@ -60,6 +91,7 @@ def disagreements(
             for key in ("tolerance", "drift"):
                 at = ("outputs", output.name, key)
                 yield from idle_patterns(getattr(output, key), output, config, at)
+            yield from _unknown_unchecked(output, config)
         for count in set(output.shape) & set(interface.counts):
             if fault := _count_fault(str(count), taken, config):
                 yield config.place("outputs", output.name, "shape").finding(fault)

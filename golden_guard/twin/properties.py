@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from itertools import count
 from typing import TypeVar
 
 from golden_guard import words
@@ -74,8 +73,7 @@ def resolved(
             one = _Resolver(spec, ("properties", number), interface, config).property(call)
             if (spec.name or spec.inner.name) and one.name in found:
                 raise Stop(one.place.finding("an earlier property has this name."))
-            names = (f"{one.name}_{n}" if n > 1 else one.name for n in count(1))
-            name = next(name for name in names if name not in found)
+            name = words.unused(one.name, found)
             found[name] = replace(one, name=name)
     problems.stop_if_any()
     return tuple(found.values())

@@ -7,10 +7,9 @@ from typing import Annotated, Any
 from pydantic import AfterValidator, Field, model_validator
 
 from golden_guard import words
+from golden_guard.twin.declared_checks import PROPERTY_KINDS
 from golden_guard.twin.tolerance_schema import WrittenBounds
 from golden_guard.twin.validation import Model, Sentence, Text
-
-KINDS = ("prefix", "batch", "same_as", "gradient")
 
 
 def _name(name: str) -> str:
@@ -59,8 +58,8 @@ class PropertySpec(_Options):
 
     @model_validator(mode="after")
     def _is_one_property(self) -> PropertySpec:
-        if sum(getattr(self, kind) is not None for kind in KINDS) != 1:
-            raise ValueError(f"give exactly one of {words.listed(KINDS, 'or')}.")
+        if sum(getattr(self, kind) is not None for kind in PROPERTY_KINDS) != 1:
+            raise ValueError(f"give exactly one of {words.listed(PROPERTY_KINDS, 'or')}.")
         # The call inside same_as is the second path, and one beside it the first.
         shared = _Options.model_fields.keys() - ({"call"} if self.same_as else set())
         if twice := sorted(shared & self.model_fields_set & self.inner.model_fields_set):
@@ -75,7 +74,7 @@ class PropertySpec(_Options):
 
     @property
     def kind(self) -> str:
-        return next(kind for kind in KINDS if getattr(self, kind) is not None)
+        return next(kind for kind in PROPERTY_KINDS if getattr(self, kind) is not None)
 
     @property
     def inner(self) -> _Options:

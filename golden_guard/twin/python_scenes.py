@@ -25,6 +25,11 @@ def from_file(
     path: Path, place: Place, session: Session, scope: Scope, stage: Stage, problems: Problems
 ) -> list[Template]:
     templates = []
+    first_lines: dict[str, int] = {}
+    for function, defined_at in session.definitions(Target(path, "", place)):
+        if (first := first_lines.setdefault(function, defined_at)) != defined_at:
+            fact = f"this is defined on line {first} too, and Python keeps only the last."
+            problems.add(Place(shown(path), defined_at, function).finding(fact, "Rename one."))
     for name, docstring, line, attributes in session.scenes(Target(path, "", place)):
         at = (function := f"scene_{name}",)
         target = Target(path, function, Place(shown(path), line, function))

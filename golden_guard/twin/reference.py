@@ -11,7 +11,8 @@ from golden_guard import words
 from golden_guard.errors import Stop
 from golden_guard.findings import Finding, Kind
 from golden_guard.interpreter.failure import Failed, TimedOut
-from golden_guard.interpreter.session import Answer, Returned, Session, Target, Value
+from golden_guard.interpreter.session import Answer, Session, Target, Value
+from golden_guard.twin import returned
 from golden_guard.twin.document import Document
 from golden_guard.twin.dtypes import Array, Unfit, fit, refuse
 from golden_guard.twin.interface import Interface, Lengths, Output
@@ -41,7 +42,7 @@ class Reference:
         self._require_inputs_kept(answer, scene)
         if answer.printed.strip():
             self.printed[scene.name] = answer.printed
-        outputs, lengths, values = {}, scene.sizes, self._ordered(answer.returned)
+        outputs, lengths, values = {}, scene.sizes, self._ordered(answer)
         for output, value in zip(self.interface.outputs, values, strict=True):
             outputs[output.name], lengths = self._conformed(output, value, lengths, scene)
         return outputs, lengths
@@ -50,7 +51,7 @@ class Reference:
         """The outputs as float64, for arguments of any dtype. None where it gives none."""
         try:
             answer = self.session.call(self.target, arguments, {n: sizes[n] for n in self.keywords})
-            return [np.asarray(value, np.float64) for value in self._ordered(answer.returned)]
+            return [np.asarray(value, np.float64) for value in self._ordered(answer)]
         except (Failed, Stop, ValueError):
             return None
 
@@ -109,25 +110,12 @@ class Reference:
         finding = replace(place, key="").finding(fact, hint, Kind.REFUSAL)
         raise Stop(replace(finding, scene=scene.name))
 
-    def _ordered(self, returned: Returned) -> list[Value]:
-        names = [output.name for output in self.interface.outputs]
-        if isinstance(returned, dict):
-            if returned.keys() == set(names):
-                return [returned[name] for name in names]
-            if len(names) == 1 and (features := self.interface.outputs[0].names):
-                return [_by_feature(returned, features)]
-            what = f"a dict of {words.listed(returned) or 'nothing'}"
-        elif isinstance(returned, tuple):
-            if len(returned) == len(names):
-                return list(returned)
-            what = f"a tuple of {len(returned)}"
-        elif len(names) == 1:
-            return [returned]
-        else:
-            what = returned if isinstance(returned, str) else "one array"
-        declared = f"{words.count(len(names), 'output')}, {words.listed(names)}"
-        fact = f"{self.target.name} returned {what}, but the config declares {declared}."
-        raise Stop(self.config.place("outputs").finding(fact, _ADAPT))
+    def _ordered(self, answer: Answer) -> list[Value]:
+        try:
+            return returned.by_output(answer, self.interface.outputs)
+        except Unfit as unfit:
+            fact = f"{self.target.name} returned {unfit}"
+            raise Stop(self.config.place("outputs").finding(fact, _ADAPT)) from None
 
     def _conformed(
         self, output: Output, value: Value, lengths: Lengths, scene: Scene
@@ -153,20 +141,3 @@ class Reference:
 def _change(scene: Scene) -> str:
     is_built_in = scene.place.key.startswith("scenes[")
     return "`skip` the scene in its built-in set" if is_built_in else "change the scene"
-
-
-def _by_feature(returned: dict[str, Value], names: tuple[str, ...]) -> Value:
-    """A dict with an entry for each of the output's names becomes its last axis."""
-    if lacking := [name for name in names if name not in returned]:
-        return f"a dict without {words.listed(lacking, 'or')}"
-    if extra := [name for name in returned if name not in names]:
-        return f"a dict with {words.listed(extra)}, which `names` leaves out"
-    arrays = []
-    for name in names:
-        if isinstance(value := returned[name], str):
-            return f"a dict whose {name} is {value}"
-        arrays.append(value)
-    if len({array.shape for array in arrays}) > 1:
-        return "a dict whose entries differ in shape"
-    # As objects, so that a float among them rounds no 64-bit integer.
-    return np.stack([array.astype(object) for array in arrays], axis=-1)

@@ -10,10 +10,11 @@ from golden_guard.errors import Problems, Stop
 from golden_guard.files import beside
 from golden_guard.findings import Finding
 from golden_guard.interpreter.session import Session
+from golden_guard.result import Exemption
 from golden_guard.twin import ports, python_scenes, sweep, yaml_scenes
 from golden_guard.twin.builtin_scenes import BuiltinSet
 from golden_guard.twin.document import Document
-from golden_guard.twin.interface import Input, Interface
+from golden_guard.twin.interface import Interface
 from golden_guard.twin.scene import Scene, Stage, Template
 from golden_guard.twin.schema import BuiltinSpec, SceneSource
 from golden_guard.twin.validation import Scope, validate
@@ -26,7 +27,7 @@ def load(
     own = Problems()
     templates: list[Template] = []
     files: set[Path] = set()
-    first_driven: dict[str, Input] = {}  # by built-in set
+    first_driven: dict[str, str] = {}
     entries = config.get("scenes")
     for number in range(len(entries)) if isinstance(entries, list) else ():
         place = config.place("scenes", number)
@@ -35,9 +36,7 @@ def load(
             if isinstance(source, BuiltinSpec):
                 if stage:
                     built_in = BuiltinSet(source, config, ("scenes", number), scope, stage)
-                    prefix = source.builtin
-                    if first_driven.setdefault(prefix, built_in.port) is not built_in.port:
-                        prefix += f".{built_in.port.name}"
+                    prefix = _prefix(source.builtin, built_in.port.name, first_driven)
                     templates += built_in.templates(prefix)
                 continue
             files.add(path := beside(scope.folder, source))
@@ -55,6 +54,23 @@ def load(
             scenes += _completion(scenes, stage.interface, config)
     problems.add(*own, *_duplicates(scenes), *_unchecked_refusals(scenes, config))
     return scenes, files
+
+
+def skipped(sources: Sequence[str | BuiltinSpec], first_input: str) -> tuple[Exemption, ...]:
+    """Return the built-in scenes that these sources skip, under the ids that they would have."""
+    found: list[Exemption] = []
+    first_driven: dict[str, str] = {}
+    for source in sources:
+        if isinstance(source, BuiltinSpec):
+            prefix = _prefix(source.builtin, source.input or first_input, first_driven)
+            found += [Exemption(f"{prefix}/{name}", why) for name, why in source.skip.items()]
+    return tuple(found)
+
+
+def _prefix(builtin: str, driven: str, first_driven: dict[str, str]) -> str:
+    """Return how the ids of a set begin. `first_driven` holds the first input of each set."""
+    is_first = first_driven.setdefault(builtin, driven) == driven
+    return builtin if is_first else f"{builtin}.{driven}"
 
 
 def _completion(scenes: Sequence[Scene], interface: Interface, config: Document) -> list[Scene]:

@@ -206,6 +206,12 @@ class InputSpec(Model):
         return float(value) if is_float(info.data["dtype"]) else int(value)
 
 
+def _names_with_reasons(value: Any) -> Any:
+    if not isinstance(value, dict) or None in value.values():
+        raise ValueError("give each name its reason, as in {dc_phase: always 0 for a real signal}.")
+    return value
+
+
 class OutputSpec(Model):
     dtype: DTypeName
     shape: list[Annotated[int | str, PlainValidator(_output_axis), accepting(NUMBER)]] = []
@@ -215,6 +221,7 @@ class OutputSpec(Model):
     tolerance: WrittenTolerance | None = None
     drift: WrittenDrift | None = None
     allow_nonfinite: bool = False
+    unchecked: Annotated[dict[str, Sentence], BeforeValidator(_names_with_reasons)] = {}
 
     @model_validator(mode="after")
     def _states_its_tolerance(self, info: ValidationInfo) -> OutputSpec:
@@ -223,6 +230,8 @@ class OutputSpec(Model):
                 "with no reference, nothing is frozen that a tolerance or a drift could apply to. "
                 "A property may have a `tolerance`."
             )
+        if not scope_of(info).has_reference and self.unchecked:
+            raise ValueError("with no reference, no value is frozen that could go `unchecked`.")
         if is_float(self.dtype) and self.tolerance is None and scope_of(info).has_reference:
             raise ValueError(
                 "a float output must state its tolerance, since no default fits every scale: "

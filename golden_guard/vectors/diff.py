@@ -10,6 +10,7 @@ import numpy as np
 from golden_guard import words
 from golden_guard.findings import Difference
 from golden_guard.result import Change, Sort
+from golden_guard.twin import declared_checks
 from golden_guard.twin.closeness import alike, within
 from golden_guard.twin.dtypes import Array
 from golden_guard.twin.interface import Output
@@ -27,7 +28,15 @@ def changes(old: Vectors | None, new: Vectors) -> list[Change]:
             found += in_scene(before[scene.name], scene, old, new)
         found += _in_terms(before.get(scene.name), scene, old, new)
     found += [Change(Sort.REMOVED, s.catches, s.name) for s in old.scenes if s.name not in after]
-    return [*found, *_in_interface(old, new)]
+    return [*found, *_in_interface(old, new), *_in_checks(old, new)]
+
+
+def _in_checks(old: Vectors, new: Vectors) -> list[Change]:
+    if not (old.checks and new.checks):
+        return []
+    outputs = [output.name for output in new.interface.outputs]
+    facts = declared_checks.weakenings(old.checks, new.checks, outputs)
+    return [Change(Sort.WEAKENED, fact) for fact in facts]
 
 
 def in_scene(old: Golden, new: Golden, olds: Vectors, news: Vectors) -> list[Change]:
@@ -142,3 +151,7 @@ def _weakenings(old: Output, new: Output, vectors: Vectors) -> Iterator[str]:
         yield f"the drift was {old.drift or 'the default'} and is {new.drift or 'the default'}"
     if new.allow_nonfinite and not old.allow_nonfinite:
         yield "NaN and infinity may now be frozen"
+    excused = {exemption.name for exemption in old.unchecked}
+    if added := [exemption for exemption in new.unchecked if exemption.name not in excused]:
+        names = words.listed(exemption.name for exemption in added)
+        yield f"{names} may now go unchecked ({added[0].because})"

@@ -3,21 +3,21 @@
 from __future__ import annotations
 
 import json
+from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from golden_guard.errors import Stop
 from golden_guard.files import GENERATED_MARK, shown
 from golden_guard.findings import Kind, Place
+from golden_guard.twin.declared_checks import DeclaredChecks
 from golden_guard.vectors import json_layout
 from golden_guard.vectors.digests import digest
 from golden_guard.vectors.stamp import Stamp
 
-FORMAT = 1
-
-_OPTIONAL = ("unformatted", "opened")  # parts of the stamp
+FORMAT = 2
 
 
 class Damaged(Exception):
@@ -35,12 +35,20 @@ class Envelope:
     content: str
     contract_hash: str
     scenes: int
+    format: int  # as it was written
+    constants: Mapping[str, Any]  # each number as a float
+    checks: DeclaredChecks | None
+
+    @property
+    def is_current(self) -> bool:
+        """Whether the header that was written with it is in the format that the harness reads."""
+        return self.format == FORMAT
 
 
 def seal(body: dict[str, Any], stamp: Stamp) -> str:
     """The file's text. The scenes come last, after all that a reviewer should see first."""
     data = {"format": FORMAT, "notice": f"{GENERATED_MARK}. Do not edit.", **body}
-    parts = {key: part for key, part in asdict(stamp).items() if part or key not in _OPTIONAL}
+    parts = stamp.to_json()
     data |= {"stamp": parts, "scenes": data.pop("scenes")}
     parts["content"] = _content_digest(_parsed(json.dumps(data)))
     return json_layout.dumps(data)
@@ -63,15 +71,30 @@ def unseal(text: bytes, path: Path) -> Envelope:
         content = parts.pop("content")
         if content != _content_digest(data):
             raise Damaged("was changed after `golden-guard update` wrote it")
-        digests = parts["sources"], parts["generated"], *(parts.get(k, {}) for k in _OPTIONAL)
-        stamp = Stamp(parts["config"], *map(dict, digests))
-        return Envelope(text, stamp, content, data["contract_hash"], len(data["scenes"]))
+        if data["format"] == 1:
+            _migrate_format_1(data)
+        return Envelope(
+            text=text,
+            stamp=Stamp.from_json(parts),
+            content=content,
+            contract_hash=data["contract_hash"],
+            scenes=len(data["scenes"]),
+            format=int(data["format"]),
+            constants=dict(data["constants"]),
+            checks=None if data["checks"] is None else DeclaredChecks.from_json(data["checks"]),
+        )
     except json.JSONDecodeError as error:
         if b"\n<<<<<<< " in b"\n" + text:
             raise Damaged("holds the conflict markers of a merge", error.lineno) from None
         raise Damaged(f"is not valid JSON ({error.msg})", error.lineno) from None
     except (AttributeError, KeyError, TypeError, ValueError, RecursionError):
         raise Damaged("does not hold golden-guard's vectors") from None
+
+
+def _migrate_format_1(data: dict[str, Any]) -> None:
+    """Fill in what format 1 does not record. All that it does record means the same today."""
+    data["checks"] = None
+    data["stamp"]["unseen_reads"] = "data"
 
 
 def refuse_newer(path: Path) -> None:

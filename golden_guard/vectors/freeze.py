@@ -13,6 +13,7 @@ from golden_guard.findings import Kind
 from golden_guard.twin import bulk
 from golden_guard.twin.closeness import alike, peak, ulp, within
 from golden_guard.twin.contract import contract_hash
+from golden_guard.twin.declared_checks import DeclaredChecks
 from golden_guard.twin.dtypes import Array
 from golden_guard.twin.load import Twin
 from golden_guard.twin.scene import Scene
@@ -41,7 +42,8 @@ def regenerate(twin: Twin, frozen: Vectors | None, unedited: bool) -> Vectors:
             break  # the next scene would most likely take as long
     problems.stop_if_any()
     digest, reason = contract_hash(twin.constants), frozen.reason if frozen else None
-    vectors = Vectors(digest, twin.constants, twin.interface, tuple(scenes), reason)
+    checks = DeclaredChecks.read(twin.layout.config, twin.constants)
+    vectors = Vectors(digest, twin.constants, twin.interface, tuple(scenes), reason, checks)
     if not any(vectors.comparisons_in(scene) for scene in scenes if not scene.refuses):
         fact = "every output is empty in every scene, so nothing would be compared."
         raise Stop(twin.layout.config.place("scenes").finding(fact, "Add a longer scene."))

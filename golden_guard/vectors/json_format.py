@@ -7,6 +7,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import asdict
 from typing import Any
 
+from golden_guard.result import Exemption
 from golden_guard.twin.dtypes import Array
 from golden_guard.twin.interface import Input, Interface, Lengths, Output, Port, Size
 from golden_guard.twin.terms import Terms
@@ -32,6 +33,7 @@ def encode(vectors: Vectors) -> Json:
         "counts": {"scenes": len(vectors.scenes), "comparisons": vectors.comparisons},
         "constants": {name: spell(value) for name, value in vectors.constants.items()},
         "interface": encode_interface(vectors.interface),
+        "checks": vectors.checks and vectors.checks.to_json(),
         "scenes": [_encode_scene(scene) for scene in vectors.scenes],
     }
 
@@ -67,6 +69,7 @@ def _encode_output(port: Output) -> Json:
         tolerance=_encode_tolerance(port.tolerance),
         drift=port.drift and _encode_tolerance(port.drift),
         allow_nonfinite=port.allow_nonfinite,
+        unchecked=[asdict(exemption) for exemption in port.unchecked] or None,
     )
 
 
@@ -104,7 +107,9 @@ def decode(envelope: Envelope) -> Vectors:
         interface = _decode_interface(data["interface"])
         constants = {name: unspell(value) for name, value in data["constants"].items()}
         scenes = tuple(_decode_scene(scene, interface) for scene in data["scenes"])
-        vectors = Vectors(envelope.contract_hash, constants, interface, scenes, data["reason"])
+        vectors = Vectors(
+            envelope.contract_hash, constants, interface, scenes, data["reason"], envelope.checks
+        )
         declared = data["counts"]["scenes"], data["counts"]["comparisons"]
     except (AttributeError, KeyError, OverflowError, TypeError, ValueError):
         raise Damaged("does not hold golden-guard's vectors") from None
@@ -143,6 +148,7 @@ def _decode_output(data: Json) -> Output:
         _decode_tolerance(data["drift"]) if "drift" in data else None,
         tuple(data["names"]) if "names" in data else None,
         data.get("allow_nonfinite", False),
+        tuple(Exemption(**entry) for entry in data.get("unchecked", ())),
     )
 
 

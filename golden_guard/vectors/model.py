@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from golden_guard.twin.contract import Constants
+from golden_guard.twin.declared_checks import DeclaredChecks
 from golden_guard.twin.dtypes import Array
 from golden_guard.twin.interface import Interface, Lengths
 from golden_guard.twin.terms import USUAL, Terms
@@ -29,6 +30,7 @@ class Vectors:
     interface: Interface
     scenes: tuple[Golden, ...]
     reason: str | None = None
+    checks: DeclaredChecks | None = None  # None: they were frozen in a format that has none
 
     @property
     def by_name(self) -> dict[str, Golden]:

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
 
 from golden_guard.files import relative
 from golden_guard.twin.layout import Layout
+from golden_guard.twin.used_files import UnseenReads, UsedFiles
 from golden_guard.vectors.digests import digest, file_digest, unformatted_digest
 
 # These say how the vectors are used, not what is in them.
@@ -25,19 +26,31 @@ class Stamp:
     generated: Mapping[str, str]
     unformatted: Mapping[str, str] = field(default_factory=dict)  # where that is another digest
     opened: Mapping[str, str] = field(default_factory=dict)  # a change to one is not yet stale
+    ignored: Sequence[str] = ()  # modules that were imported, and that no commit holds
+    unseen_reads: UnseenReads | None = None
+
+    @classmethod
+    def from_json(cls, data: Mapping[str, Any]) -> Stamp:
+        return cls(
+            config=data["config"],
+            sources=dict(data["sources"]),
+            generated=dict(data["generated"]),
+            unformatted=dict(data.get("unformatted", {})),
+            opened=dict(data.get("opened", {})),
+            ignored=list(data.get("ignored", ())),
+            unseen_reads=data.get("unseen_reads"),
+        )
+
+    def to_json(self) -> dict[str, Any]:
+        return {key: part for key, part in asdict(self).items() if part or key == "sources"}
 
     @classmethod
     def of(
-        cls,
-        layout: Layout,
-        sources: Iterable[Path],
-        opened: Iterable[Path],
-        generated: Mapping[Path, str],
-        old: Stamp | None,
+        cls, layout: Layout, used: UsedFiles, generated: Mapping[Path, str], old: Stamp | None
     ) -> Stamp:
         """A source that `old` still holds for keeps its digests, so that no byte changes idly."""
         exact, unformatted = {}, {}
-        for name, path in sorted((relative(path, layout.folder), path) for path in sources):
+        for name, path in sorted((relative(path, layout.folder), path) for path in used.sources):
             if old and old.holds_for(name, path):
                 exact[name], loose = old.sources[name], old.unformatted.get(name)
             else:
@@ -46,8 +59,16 @@ class Stamp:
                 unformatted[name] = loose
         texts = sorted((relative(path, layout.folder), text) for path, text in generated.items())
         written = {name: digest(text.encode()) for name, text in texts}
-        others = sorted((relative(path, layout.folder), file_digest(path)) for path in opened)
-        return cls(config_digest(layout), exact, written, unformatted, dict(others))
+        others = sorted((relative(path, layout.folder), file_digest(path)) for path in used.opened)
+        return cls(
+            config=config_digest(layout),
+            sources=exact,
+            generated=written,
+            unformatted=unformatted,
+            opened=dict(others),
+            ignored=sorted(relative(path, layout.folder) for path in used.ignored),
+            unseen_reads=used.unseen_reads,
+        )
 
     def holds_for(self, name: str, path: Path) -> bool:
         if (exact := self.sources.get(name)) is None:

@@ -34,8 +34,15 @@ def overlay(path: str, text: str) -> None:
 
 
 def is_installed(path: Path) -> bool:
-    in_packages = not {"site-packages", "dist-packages"}.isdisjoint(path.parts)
-    return in_packages or _STANDARD_LIBRARY in path.parents
+    return is_in_a_package(path) or is_standard(path)
+
+
+def is_in_a_package(path: Path) -> bool:
+    return not {"site-packages", "dist-packages"}.isdisjoint(path.parts)
+
+
+def is_standard(path: Path) -> bool:
+    return _STANDARD_LIBRARY in path.parents and not is_in_a_package(path)
 
 
 def _current_code(loader: SourceFileLoader, name: str) -> CodeType | None:

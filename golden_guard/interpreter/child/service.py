@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import ast
 import inspect
 import os
+import sys
 import traceback
 from collections.abc import Mapping
 from typing import Any, Callable
@@ -12,6 +14,7 @@ import numpy as np
 
 from . import importing, opening, wire
 from .redirecting import Redirector
+from .writing import Journal
 
 _SCENE = "scene_"
 _TERMS = ("tolerance", "because", "known_difference")
@@ -130,6 +133,18 @@ def _scenes(path: str) -> list[tuple[str, str, int | None, dict[str, Any]]]:
     ]
 
 
+def _definitions(path: str) -> list[tuple[str, int]]:
+    """Return the name and line of each definition or import of a scene at the top of the file."""
+    importing.load(path)
+    found = []
+    for node in ast.parse(importing.imported[os.path.realpath(path)]).body:
+        if isinstance(node, ast.FunctionDef):
+            found.append((node.name, node.lineno))
+        elif isinstance(node, ast.ImportFrom):
+            found += [(alias.asname or alias.name, node.lineno) for alias in node.names]
+    return [(name, line) for name, line in found if name.startswith(_SCENE)]
+
+
 def _terms(function: Callable[..., Any]) -> dict[str, Any]:
     def plain(value: Any) -> Any:
         if isinstance(value, Mapping):
@@ -155,14 +170,19 @@ def _call(where: str, name: str, inputs: list[dict[str, Any]], sizes: dict[str, 
     if isinstance(returned, Mapping):
         return "dict", {str(key): wire.pack(value) for key, value in returned.items()}, changed
     if isinstance(returned, tuple):
-        return "tuple", [wire.pack(value) for value in returned], changed
+        fields = list(map(str, getattr(returned, "_fields", ())))
+        return "tuple", (list(map(wire.pack, returned)), fields), changed
     return "one", wire.pack(returned), changed
 
 
-def _install(folder: str, root: str, other_trees: list[str]) -> None:
-    Redirector(root, other_trees).install()
+def _install(folder: str, root: str, other_trees: list[str], projects: list[str]) -> None:
+    Redirector(root, other_trees, projects).install()
     importing.install(folder, root)
     opening.install()
+
+
+def _versions() -> str:
+    return "Python {}.{}.{}, NumPy {}".format(*sys.version_info[:3], np.__version__)
 
 
 _REQUESTS: dict[str, Callable[..., Any]] = {
@@ -173,6 +193,10 @@ _REQUESTS: dict[str, Callable[..., Any]] = {
     "signature": _signature,
     "scenes": _scenes,
     "call": _call,
+    "journal": lambda *arguments: Journal(*arguments).install(),
+    "versions": _versions,
+    "definitions": _definitions,
     "opened": opening.read,
+    "unseen_reads": opening.unseen_reads,
     "imported": lambda: importing.imported,
 }

@@ -8,7 +8,27 @@ from typing import Any
 import numpy as np
 
 
+def labels(value: Any) -> list[str]:
+    """Return the text labels of a value's last axis, as a namedtuple and pandas have them."""
+    if isinstance(value, tuple) and hasattr(value, "_fields"):
+        return list(map(str, value._fields))
+    if isinstance(value, (list, tuple)):
+        return labels(value[0]) if value else []
+    if type(value).__module__.partition(".")[0] == "pandas" and hasattr(value, "axes"):
+        last_axis = list(value.axes[-1])
+        return list(map(str, last_axis)) if any(isinstance(x, str) for x in last_axis) else []
+    return []
+
+
 def pack(value: Any) -> dict[str, Any]:
+    found = labels(value)
+    rows = value if found and isinstance(value, list) else ()
+    if any(labels(row) != found for row in rows):
+        return {"not": "a list whose rows differ in their labels"}
+    return {**_numbers(value), "labels": found}
+
+
+def _numbers(value: Any) -> dict[str, Any]:
     """What is not an array of real numbers travels as a description, under "not"."""
     try:
         array = np.asarray(value)

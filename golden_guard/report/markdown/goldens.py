@@ -6,9 +6,9 @@ from collections.abc import Iterator, Sequence
 
 from golden_guard import words
 from golden_guard.findings import Kind
-from golden_guard.report.changes import RETRAIN
+from golden_guard.report.changes import RETRAIN, edited_lines
 from golden_guard.report.markdown import failures, outside
-from golden_guard.report.markdown.escaping import code, folded, prose
+from golden_guard.report.markdown.escaping import block, code, folded, prose
 from golden_guard.result import Change, Result, Side, Sort, TwinDiff
 
 MOST_TWINS = 10
@@ -45,6 +45,11 @@ def _twin(diff: TwinDiff, is_named: bool, is_stale: bool) -> Iterator[str]:
     ]
     yield f"{code(diff.twin)}: " * is_named + " ".join(filter(None, sentences))
     yield "\n".join(f"- {line}" for line in _changes(diff, by_sort))
+    edited = by_sort[Sort.EDITED]
+    for change in edited[:MOST_CHANGES]:
+        lines = "\n".join(edited_lines(change))
+        yield f"⚠️ **Edited:** {code(change.fact)}\n\n{block(lines, 'diff')}"
+    yield outside.more(len(edited) - MOST_CHANGES, "more edited setting")
     if moved:
         details = (part for change in moved[:MOST_CHANGES] for part in _move(change))
         yield folded("What moved", "\n\n".join(filter(None, details)))

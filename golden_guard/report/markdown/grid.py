@@ -52,7 +52,13 @@ def _margins(runs: Sequence[Run]) -> str:
     properties = {one.name: one for run in runs for one in run.properties}.values()
     held = [f"{code(one.name)} {prose(grouping.held(one))}" for one in properties][:MOST_KNOWN]
     room = f"; {prose(grouping.headroom(nearest))}" if nearest and nearest.used > 0 else ""
-    return "\n  - ".join([room, *held, *lines[:MOST_KNOWN]])
+    return "\n  - ".join([room, *held, *lines[:MOST_KNOWN], *_exempt(runs[0])])
+
+
+def _exempt(run: Run) -> Iterator[str]:
+    for word, exempt in (("Skipped", run.skipped), ("Unchecked", run.unchecked)):
+        for because, names in list(grouping.by_reason(exempt).items())[:MOST_KNOWN]:
+            yield f"⚠️ {word}: {words.listed(map(code, names), most=MOST_KNOWN)} ({prose(because)})"
 
 
 def _by_twin(result: Result) -> dict[str, list[Run]]:
@@ -84,6 +90,8 @@ def _table(title: str, runs: Sequence[Run], missing: Sequence[str], result: Resu
     headings = [title, "what it catches", *(words.listed(columns[c], most=4) for c in shown)]
     body = ([*start, *(cells[n] for cells in shown)] for n, (start, _) in enumerate(rows))
     rest = outside.more(len(columns) - len(shown), "more outcome")
+    if exempt := grouping.exemptions(runs):
+        rest = f"Not tested: {words.listed(exempt)}. {rest}"
     return f"{table(headings, body, text_columns=len(headings))}\n\n{rest}".rstrip()
 
 

@@ -16,7 +16,6 @@ from golden_guard.result import Result, Run, labels
 _MOST_CAUSES = 3
 _LINKERS = re.compile(r"(undefined reference|multiple definition).*")
 _COMPILERS = re.compile(r"(fatal )?\berror:.*")
-_PYTHON_MOVED = "the Python no longer gives the frozen vectors"
 _TITLES = {
     Kind.CONFIG: "the config has errors",
     Kind.MOVED: "what is frozen has moved",
@@ -35,8 +34,8 @@ def _passed(result: Result) -> str:
         "matches the Python" if run.has_reference else "keeps its properties" for run in result.runs
     }
     matches = f"the C {' and '.join(sorted(deeds, reverse=True))} on {builds(result.runs)}"
-    if known := {(run.twin, s.name) for run in result.runs for s in run.known_differences}:
-        matches += f" apart from {words.count(len(known), 'known difference')}"
+    if exempt := grouping.exemptions(result.runs):
+        matches += f" apart from {words.listed(exempt)}"
     other = strength.verdict(result) if result.has_measures else "the vectors are fresh"
     verdict = matches if result.runs else other
     moves = changes.to_review(result.diffs)
@@ -46,8 +45,7 @@ def _passed(result: Result) -> str:
 def _failed(result: Result) -> str:
     clauses = list(_failed_scenes(result))
     kinds = {f.kind for f in result.findings if f.kind is not Kind.CONFIG or f.file or f.twin}
-    is_python = any(f.kind is Kind.MOVED and (f.values or f.file) for f in result.findings)
-    titles = _TITLES | ({Kind.MOVED: _PYTHON_MOVED} if is_python else {})
+    titles = _TITLES | {Kind.MOVED: _what_moved(result.findings)}
     clauses += [title for kind, title in titles.items() if kind in kinds][:1]
     if any(f.input and f.kind is not Kind.MISSED_MUTANT for f in result.findings):
         clauses.append("an input was found on which the two sides disagree")
@@ -62,6 +60,13 @@ def _failed(result: Result) -> str:
     if lost:
         clauses.append(f"no result from {words.listed(map(prose, result.missing), most=4)}")
     return "; ".join(clauses)
+
+
+def _what_moved(findings: Sequence[Finding]) -> str:
+    moved = [f for f in findings if f.kind is Kind.MOVED and f.code != "check-weakened"]
+    if any(finding.values or finding.file for finding in moved):
+        return "the Python no longer gives the frozen vectors"
+    return _TITLES[Kind.MOVED] if moved else "a check was weakened with no reason"
 
 
 def _where(findings: Sequence[Finding], result: Result) -> str:

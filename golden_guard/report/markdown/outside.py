@@ -19,7 +19,7 @@ def parts(result: Result) -> Iterator[str]:
     told = [f for f in grouping.outside_in_brief(result) if f.kind is not Kind.MISSED_MUTANT]
     yield from (_told(finding, result) for finding in told[:MOST_FINDINGS])
     yield more(len(told) - MOST_FINDINGS, "more finding")
-    blocked = (f.twin for f in told if f.kind in (Kind.STALE, Kind.CONFIG))
+    blocked = (f.twin for f in told if f.kind in (Kind.STALE, Kind.CONFIG, Kind.MOVED))
     if twins := [code(twin) for twin in dict.fromkeys(blocked) if twin and twin not in tested]:
         yield f"Until that is mended, the C of {words.listed(twins, most=4)} is not tested."
 

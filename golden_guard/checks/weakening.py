@@ -1,0 +1,55 @@
+"""Whether the config declares weaker checks than it did. Imports neither NumPy nor pydantic.
+
+Adding a check makes nothing stale, so one may be committed long before the next `update` freezes
+it. Until then, the config in HEAD stands in for the vectors.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from dataclasses import replace
+
+from golden_guard.errors import Stop
+from golden_guard.files import original, shown
+from golden_guard.findings import Finding, Kind
+from golden_guard.git import history, work_tree
+from golden_guard.twin.contract import Constants
+from golden_guard.twin.declared_checks import DeclaredChecks, weakenings
+from golden_guard.twin.layout import Layout
+from golden_guard.vectors import envelope
+from golden_guard.vectors.envelope import Damaged, Envelope
+
+CODE = "check-weakened"
+
+
+def since_frozen(layout: Layout, sealed: Envelope) -> list[str]:
+    """Say how the config is weaker than the checks that are frozen in these vectors."""
+    return _facts(sealed.checks, layout, sealed.constants) if sealed.checks else []
+
+
+def since_head(layout: Layout, sealed: Envelope, constants: Constants) -> list[str]:
+    """Say how the config is weaker than the one in HEAD, unless `update` has run since."""
+    config, root = original(layout.config.path), work_tree.top_level(original(layout.folder))
+    if root is None or not (text := history.content(config, root, "HEAD")):
+        return []
+    with suppress(Stop, Damaged):  # what does not open declares no check
+        committed = Layout.read(config, text)
+        facts = _facts(DeclaredChecks.read(committed.config, sealed.constants), layout, constants)
+        vectors = history.content(committed.json, root, "HEAD") if facts else None
+        if vectors and envelope.unseal(vectors, committed.json).content == sealed.content:
+            return facts
+    return []
+
+
+def findings(facts: Iterable[str], layout: Layout) -> list[Finding]:
+    update = layout.command("update")
+    hint = f'If that is a mistake, undo the edit. If it is meant, run: {update} --reason "..."'
+    weakened = Finding(Kind.MOVED, "", hint, file=shown(layout.config.path), code=CODE)
+    return [replace(weakened, message=f"a check was weakened: {fact}.") for fact in facts]
+
+
+def _facts(old: DeclaredChecks, layout: Layout, constants: Constants) -> list[str]:
+    outputs: Sequence[str] = layout.config.get("outputs")
+    new = DeclaredChecks.read(layout.config, constants)
+    return list(weakenings(old, new, list(outputs) if isinstance(outputs, dict) else []))

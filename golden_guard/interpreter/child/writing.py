@@ -1,0 +1,56 @@
+"""Keeps a copy of each project file before the user's code changes it, for the parent to restore.
+
+The journal is a folder with an entry for each file: `path` names it, and `content` is its copy,
+if it existed. Several processes share one journal. The first entry for a file stays, and each
+writer adds an empty file under its own name to it.
+"""
+
+from __future__ import annotations
+
+import hashlib
+import os
+import shutil
+import sys
+import tempfile
+from pathlib import Path
+from typing import Any
+
+from .importing import is_installed
+
+# By audit event: which of its arguments name a file that is about to change.
+_CHANGED_BY = {"os.remove": (0,), "os.rename": (0, 1), "os.truncate": (0,)}
+
+
+class Journal:
+    def __init__(self, folder: str, root: str, writer: str) -> None:
+        self._folder, self._root, self._writer = Path(folder), Path(root), writer
+        self._seen: set[Path] = set()
+
+    def install(self) -> None:
+        sys.addaudithook(self._note)
+
+    def _note(self, event: str, arguments: tuple[Any, ...]) -> None:
+        if event == "open" and arguments[2] & (os.O_WRONLY | os.O_RDWR):
+            self._keep(arguments[0])
+        for number in _CHANGED_BY.get(event, ()):
+            self._keep(arguments[number])
+
+    def _keep(self, name: Any) -> None:
+        if isinstance(name, int):  # a file that is open already
+            return
+        path = Path(os.path.realpath(os.fsdecode(name)))
+        is_ours = self._folder in path.parents or "__pycache__" in path.parts
+        if path in self._seen or is_ours or self._root not in path.parents or is_installed(path):
+            return
+        self._seen.add(path)
+        draft = Path(tempfile.mkdtemp(prefix="draft", dir=self._folder))
+        (draft / "path").write_bytes(os.fsencode(path))
+        if path.is_file():
+            shutil.copy2(path, draft / "content")
+        entry = self._folder / f"entry{hashlib.sha256(os.fsencode(path)).hexdigest()}"
+        try:
+            draft.rename(entry)
+        except OSError:
+            if not entry.exists():
+                raise
+        (entry / self._writer).touch()

@@ -1,0 +1,28 @@
+"""The files of the project that the user's Python turned out to need."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+# What the Python may have read without our seeing it. A native library reads data. A program that
+# the Python starts may read any file, a script or C source too.
+UnseenReads = Literal["data", "any"]
+
+_NOT_DATA = (".py", ".md", ".rst", ".c", ".h", ".cc", ".cpp", ".cxx", ".hh", ".hpp", ".ino", ".s")
+
+
+@dataclass(frozen=True)
+class UsedFiles:
+    sources: set[Path]  # any edit to one of these makes the vectors stale
+    opened: set[Path]  # other files that it read, such as a recording
+    ignored: set[Path]  # modules that git ignores
+    unseen_reads: UnseenReads | None
+
+
+def may_be_read(name: str, unseen_reads: UnseenReads | None) -> bool:
+    """Return whether Python with such unseen reads may depend on the file of this name."""
+    if unseen_reads == "data":
+        return not name.lower().endswith(_NOT_DATA)
+    return unseen_reads == "any"
