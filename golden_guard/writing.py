@@ -7,6 +7,7 @@ import os
 import shutil
 import signal
 import tempfile
+import time
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
@@ -14,6 +15,7 @@ from pathlib import Path
 from golden_guard.errors import Stop
 from golden_guard.files import SCRATCH, shown
 from golden_guard.findings import Kind, Place
+from golden_guard.processes import TERMINATION_SIGNALS, TICK
 
 
 @contextmanager
@@ -23,10 +25,19 @@ def exclusively(paths: Iterable[Path]) -> Iterator[None]:
         for folder in sorted({path.resolve().parent for path in paths}):
             with suppress(OSError):  # the folder is yet to be made, or its file system has no locks
                 locks.callback(os.close, handle := os.open(folder, os.O_RDONLY))
-                fcntl.flock(handle, fcntl.LOCK_EX)
+                _lock(handle)
                 for scratch in folder.glob(f"{SCRATCH}*/"):
                     shutil.rmtree(scratch)
         yield
+
+
+def _lock(handle: int) -> None:
+    """Take the lock, and wake every tick while another has it, so that a signal is heeded."""
+    while True:
+        with suppress(BlockingIOError):
+            fcntl.flock(handle, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            return
+        time.sleep(TICK)
 
 
 def write_together(texts: Mapping[Path, str | bytes]) -> None:
@@ -79,11 +90,11 @@ def _swap_in(staged: Mapping[Path, Path]) -> None:
 
 @contextmanager
 def _uninterrupted() -> Iterator[None]:
-    """Holds back Ctrl-C and SIGTERM until the block is over."""
+    """Holds back Ctrl-C and the termination signals until the block is over."""
     held: list[int] = []
     handlers = {
         number: signal.signal(number, lambda caught, _frame: held.append(caught))
-        for number in (signal.SIGINT, signal.SIGTERM)
+        for number in (signal.SIGINT, *TERMINATION_SIGNALS)
     }
     try:
         yield

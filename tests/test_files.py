@@ -44,6 +44,15 @@ def test_ctrl_c_between_two_files_waits_for_the_last(project, texts, monkeypatch
     assert project.snapshot() == {name: f"new {name}".encode() for name in "abc"}
 
 
+def test_a_hangup_between_two_files_waits_for_the_last(project, texts, monkeypatch):
+    before_replacing(monkeypatch, "b", lambda: signal.raise_signal(signal.SIGHUP))
+    inherited = signal.signal(signal.SIGHUP, signal.default_int_handler)
+    with pytest.raises(KeyboardInterrupt):
+        write_together(texts)
+    signal.signal(signal.SIGHUP, inherited)
+    assert project.snapshot() == {name: f"new {name}".encode() for name in "abc"}
+
+
 def test_a_link_stays_a_link_and_a_mode_is_kept(project, texts):
     (project / "a").chmod(0o640)
     (project / "link").symlink_to("a")

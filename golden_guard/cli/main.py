@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import atexit
 import gc
-import io
 import os
 import signal
 import sys
@@ -12,8 +11,10 @@ from importlib import import_module
 
 import click
 
-from golden_guard import __version__, progress
+from golden_guard import __version__, processes, progress
+from golden_guard.cli import streams
 from golden_guard.cli.progress_line import ProgressLine
+from golden_guard.findings import Exit
 
 _COMMANDS = (
     "init",
@@ -67,21 +68,40 @@ def cli() -> None:
 
 
 def main() -> None:
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")
-    # As an exception, so that child processes and scratch folders are cleaned up.
-    signal.signal(signal.SIGTERM, lambda number, _frame: sys.exit(128 + number))
+    streams.install()
+    _exit_on_termination()
     _spare_idle_work()
-    progress.watchers.append(ProgressLine(sys.stderr).notice)
+    # It has a stream of its own, because a lost progress line is no reason to fail.
+    progress.watchers.append(ProgressLine(streams.reopened(sys.stderr, streams.STDERR)).notice)
+    code = _run_command()
+    if error := streams.write_error(sys.stdout):
+        fact = f"standard output cannot be written: {error.strerror}."
+        click.echo(f"golden-guard: {fact} Send it somewhere else, and run this again.", err=True)
+    if not code and (error or streams.write_error(sys.stderr)):
+        code = Exit.UNCHECKED
+    sys.exit(code)
+
+
+def _run_command() -> int | str | None:
+    """Run the command that the arguments name, and return what to exit with."""
     try:
-        sys.exit(cli.main(prog_name="golden-guard", standalone_mode=False))
+        code: int | None = cli.main(prog_name="golden-guard", standalone_mode=False)
+    except SystemExit as ending:
+        return ending.code
     except click.ClickException as error:
         error.show()
-        sys.exit(error.exit_code)
+        return error.exit_code
     except click.Abort:
         click.echo("Interrupted.", err=True)
-        sys.exit(128 + signal.SIGINT)
+        return 128 + signal.SIGINT
+    return code
+
+
+def _exit_on_termination() -> None:
+    """Turn the signals that ask us to end into an exception, so that scratch folders go too."""
+    for number in processes.TERMINATION_SIGNALS:
+        if signal.getsignal(number) != signal.SIG_IGN:  # as SIGHUP is under nohup
+            signal.signal(number, lambda caught, _frame: sys.exit(128 + caught))
 
 
 def _spare_idle_work() -> None:

@@ -11,9 +11,10 @@ from typing import NoReturn
 import click
 
 from golden_guard import words
+from golden_guard.cli import streams
 from golden_guard.errors import Stop
 from golden_guard.files import shown
-from golden_guard.findings import Finding, Kind, Place
+from golden_guard.findings import Exit, Finding, Kind, Place
 from golden_guard.github import workflow
 from golden_guard.report import json_result, terminal
 from golden_guard.result import Result
@@ -26,7 +27,7 @@ def attempt(work: Callable[[], Result], name: str = "") -> Result:
         return replace(result, name=name or result.name)
     except Stop as stop:
         return Result(name, stop.findings)
-    except (click.Abort, BrokenPipeError):
+    except click.Abort:
         raise
     except OSError as error:
         about = f"{error.filename}: " if error.filename else ""
@@ -43,6 +44,12 @@ def attempt(work: Callable[[], Result], name: str = "") -> Result:
 def say(text: str) -> None:
     if text:
         click.echo(workflow.inert(text) if workflow.is_running() else text)
+
+
+def stop_if_unseen() -> None:
+    """End the command if what it has said was lost. `main` tells the user why."""
+    if streams.write_error(sys.stdout):
+        sys.exit(Exit.UNCHECKED)
 
 
 def warn(message: str) -> None:

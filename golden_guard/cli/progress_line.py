@@ -19,7 +19,7 @@ _ERASE = "\r\x1b[K"
 
 class ProgressLine:
     def __init__(self, stream: TextIO) -> None:
-        self._stream, self._is_terminal = stream, bool(stream and stream.isatty())
+        self._stream, self._is_terminal = stream, stream.isatty()
         self._lock, self._is_drawn = threading.Lock(), False
         self._ticker: threading.Thread | None = None
 

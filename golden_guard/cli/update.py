@@ -8,7 +8,7 @@ import click
 
 from golden_guard import words
 from golden_guard.cli import options
-from golden_guard.cli.outcome import attempt, conclude, say, warn
+from golden_guard.cli.outcome import attempt, conclude, say, stop_if_unseen, warn
 from golden_guard.report import changes
 from golden_guard.result import Result
 from golden_guard.twin.discovery import find_configs
@@ -36,6 +36,7 @@ def _update(paths: Sequence[Path], reason: str | None) -> Result:
     for proposal in proposals:
         for warning in proposal.warnings:
             warn(words.printable(f"{proposal.twin}: {warning}"))
+    stop_if_unseen()
     on_a_terminal = sys.stdin and sys.stdin.isatty() and sys.stdout.isatty()
     if reason is None and on_a_terminal and any(proposal.needs_reason for proposal in proposals):
         reason = click.prompt("Why? (Enter writes nothing)", default="", show_default=False)

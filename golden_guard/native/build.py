@@ -5,25 +5,27 @@ from __future__ import annotations
 import os
 import sys
 from collections.abc import Callable, Mapping, Sequence
-from concurrent.futures import Executor, wait
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
+from threading import Event
 
 from golden_guard import progress
 from golden_guard.errors import Stop
 from golden_guard.native import build_errors, cache, harness, inputs
 from golden_guard.native.inputs import Inputs
 from golden_guard.native.recipe import Recipe
-from golden_guard.native.toolchain import Toolchain, run
+from golden_guard.native.toolchain import Toolchain
+from golden_guard.processes import run
 from golden_guard.twin.c_side import CSide
+from golden_guard.workers import Workers, await_all, result_of
 
 _SMALL_HEADER = 2**19  # bytes: optimising the harness would take longer than running it
 _CALLS_OF_A_PROPERTY = 32  # roughly, for each scene
 
 
 def build(
-    c: CSide, toolchain: Toolchain, files: Mapping[str, bytes], folder: Path, pool: Executor
+    c: CSide, toolchain: Toolchain, files: Mapping[str, bytes], folder: Path, pool: Workers
 ) -> Path:
     """`files` are the twin's part of the harness. Everything is written to `folder`."""
     parts = [*harness.core(c), "gg_driven.c", *(toolchain.board or ["gg_stdout.c"])]
@@ -39,15 +41,15 @@ def build(
         recipe = replace(
             recipe, part_flags=[*recipe.part_flags, "-DGG_ON_A_PIPE"], parts_optimisation=level
         )
-    steps = Steps(recipe, folder)
+    steps = Steps(recipe, folder, pool.cancelled)
     units = {folder / f"{number}.o": unit for number, unit in enumerate(recipe.units())}
     jobs = [pool.submit(steps.compile, unit, product) for product, unit in units.items()]
     with progress.working(f"compiling with {toolchain.name}"):
-        wait(jobs)
+        await_all(jobs)
     for job in jobs:
-        job.result()
+        result_of(job)
     scripts = [folder / name for name in parts if name.endswith(".ld")]
-    link = [*recipe.link([*map(str, [*units, *scripts])]), *cxx_library(recipe)]
+    link = [*recipe.link([*map(str, [*units, *scripts])]), *cxx_library(recipe, pool.cancelled)]
     steps.link([[*link, *sweep] for sweep in sweeps(toolchain)], program := folder / "harness")
     if steps.cache.has_grown:
         cache.trim()
@@ -68,19 +70,20 @@ def sweeps(toolchain: Toolchain) -> list[list[str]]:
     return [["-Wl,--gc-sections"]] if toolchain.board else [[], ["-Wl,--gc-sections"]]
 
 
-def cxx_library(recipe: Recipe) -> list[str]:
+def cxx_library(recipe: Recipe, cancelled: Event) -> list[str]:
     """A cross compiler often comes without one, and most firmware needs none."""
     toolchain = recipe.toolchain
     question = [*toolchain.command, *toolchain.flags, "-print-file-name=libstdc++.a"]
     if recipe.has_cxx and (
-        not toolchain.run or os.path.isabs(run(question, recipe.c.folder).stdout)
+        not toolchain.run or os.path.isabs(run(question, recipe.c.folder, cancelled).stdout)
     ):
         return ["-lstdc++", "-lm"]
     return []
 
 
 class Steps:
-    def __init__(self, recipe: Recipe, folder: Path) -> None:
+    def __init__(self, recipe: Recipe, folder: Path, cancelled: Event) -> None:
+        self._cancelled = cancelled
         self._recipe, self._folder, self._home = recipe, folder, recipe.c.folder
         self.cache = cache.Cache(recipe.toolchain, self._home / recipe.c.config_name, folder)
 
@@ -113,7 +116,7 @@ class Steps:
         if any(self.cache.fetch(entry, product) for entry in entries):
             return
         for command, entry in zip(commands, entries, strict=True):
-            done = run([*command, *reporting, "-o", str(product)], self._home)
+            done = run([*command, *reporting, "-o", str(product)], self._home, self._cancelled)
             if done.returncode == 0 and product.is_file():
                 with suppress(OSError):
                     if found := read(command[1:], done.stdout):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import time
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -12,9 +13,9 @@ from golden_guard import progress, words
 from golden_guard.errors import Stop
 from golden_guard.findings import Finding, Kind
 from golden_guard.git.command import environment_for_user_code
-from golden_guard.native.process import Patience, watch
 from golden_guard.native.protocol import Listener, Transcript
 from golden_guard.native.toolchain import Toolchain
+from golden_guard.processes import Process
 from golden_guard.twin.c_schema import PROGRAM
 from golden_guard.twin.c_side import CSide
 
@@ -30,6 +31,20 @@ class Program:
     scene_count: int
     c: CSide
     toolchain: Toolchain
+
+
+@dataclass(frozen=True)
+class _Patience:
+    """How many seconds of silence are allowed."""
+
+    at_start: float
+    between_records: float
+    after_the_end: float
+
+    def at(self, listener: Listener) -> float:
+        if listener.heard_the_end:
+            return self.after_the_end
+        return self.between_records if listener.records else self.at_start
 
 
 def execute(
@@ -55,11 +70,14 @@ def _run(program: Program, scenes: Collection[int], way: int, cancelled: Event) 
     plan = key + "".join(str(int(flag)) for flag in (way, *chosen))
     listener = Listener(int(key, 16))
     last = _TIME_FOR_A_RUNNER_TO_EXIT if toolchain.run else timeout
-    patience = Patience(max(timeout, _LEAST_TIME_TO_START), timeout, last)
+    patience = _Patience(max(timeout, _LEAST_TIME_TO_START), timeout, last)
     environment = {**environment_for_user_code(), **toolchain.environment}
     try:
         command = _command(program, plan)
-        status = watch(command, program.c.folder, environment, listener, patience, cancelled)
+        with Process(
+            command, folder=program.c.folder, environment=environment, cancelled=cancelled
+        ) as process:
+            status = _listen(process, listener, patience)
     except OSError as error:
         raise _not_started(toolchain, str(error.strerror)) from None
     how = None if status is None else words.ending(status)
@@ -69,6 +87,22 @@ def _run(program: Program, scenes: Collection[int], way: int, cancelled: Event) 
     if not (listener.heard_the_end and (status == 0 or (status is None and toolchain.run))):
         listener.stop(how)
     return listener.transcripts[0]
+
+
+def _listen(process: Process, listener: Listener, patience: _Patience) -> int | None:
+    """Pass on what the program prints. Return its exit status, or None if patience ran out."""
+    records, last_heard = 0, time.monotonic()
+    while True:
+        try:
+            listener.feed(process.read())
+        except EOFError:
+            return process.status
+        if len(listener.transcripts) > 1:
+            return process.status  # a board that resets would report for ever
+        if listener.records != records:
+            records, last_heard = listener.records, time.monotonic()
+        elif time.monotonic() - last_heard > patience.at(listener):
+            return None
 
 
 def _command(program: Program, plan: str) -> list[str]:

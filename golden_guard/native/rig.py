@@ -9,6 +9,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import accumulate
 from pathlib import Path
+from threading import Event
 
 import numpy as np
 
@@ -16,10 +17,10 @@ from golden_guard import words
 from golden_guard.errors import Stop
 from golden_guard.findings import Finding, Kind
 from golden_guard.git.command import environment_for_user_code
-from golden_guard.native.crew import Crew
 from golden_guard.native.deck import Deck
 from golden_guard.native.protocol import KEPT_TEXT, Ending, Reading
 from golden_guard.native.toolchain import Toolchain
+from golden_guard.processes import Process
 from golden_guard.twin.c_side import CSide
 from golden_guard.twin.dtypes import Array
 from golden_guard.vectors.header import length_names
@@ -128,7 +129,7 @@ class Rig:
     path: Path
     c: CSide
     toolchain: Toolchain
-    crew: Crew
+    cancelled: Event
 
     def play(
         self,
@@ -166,8 +167,17 @@ class Rig:
             **self.toolchain.environment,
             "LD_BIND_NOW": "1",
         }
-        with log.open("wb") as out:
-            status = self.crew.run([self.path, *arguments], self.c.folder, variables, out)
+        with (
+            log.open("wb") as out,
+            Process(
+                [self.path, *arguments],
+                folder=self.c.folder,
+                environment=variables,
+                cancelled=self.cancelled,
+                stdout=out,
+            ) as process,
+        ):
+            status = process.wait()
         if status:
             fact = f"the program that plays the inputs {words.ending(status)}."
             raise Stop(Finding(Kind.COULD_NOT_CHECK, fact))

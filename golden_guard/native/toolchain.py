@@ -6,7 +6,6 @@ import os
 import re
 import shlex
 import shutil
-import subprocess
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -15,6 +14,7 @@ from golden_guard import words
 from golden_guard.errors import Stop
 from golden_guard.findings import Finding, Kind
 from golden_guard.native.presets import PRESETS, Preset
+from golden_guard.processes import run
 from golden_guard.twin.c_schema import PROGRAM, ToolchainSpec
 
 
@@ -109,14 +109,3 @@ def identify(banner: str) -> str:
     if "Free Software Foundation" in banner and (gcc := re.search(r"\) (\d[\d.]*)", first)):
         return f"gcc {gcc[1]}"
     return first
-
-
-def run(command: Sequence[str], folder: Path | None) -> subprocess.CompletedProcess[str]:
-    return subprocess.run(
-        command,
-        cwd=folder,
-        stdin=subprocess.DEVNULL,
-        capture_output=True,
-        encoding="utf-8",
-        errors="replace",
-    )

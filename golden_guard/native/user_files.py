@@ -12,6 +12,7 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
+from golden_guard import processes
 from golden_guard.errors import Stop
 from golden_guard.native import harness, inputs, toolchain
 from golden_guard.native.recipe import Recipe
@@ -69,7 +70,7 @@ def _by_the_compiler(c: CSide) -> Iterator[Path]:
     with suppress(Stop):
         found = toolchain.find(toolchain.chosen(())[0], {}, c.folder)
         for unit in Recipe(replace(c, mirrors=()), found, str(harness.FOLDER), ()).units():
-            rule = toolchain.run([*found.command, *unit, "-MM", "-MG"], c.folder).stdout
+            rule = processes.run([*found.command, *unit, "-MM", "-MG"], c.folder).stdout
             yield from (c.folder / n for n in inputs.prerequisites(rule) if not os.path.isabs(n))
 
 

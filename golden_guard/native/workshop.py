@@ -4,22 +4,23 @@ from __future__ import annotations
 
 import tempfile
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from concurrent.futures import Future
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
+from threading import Event
 
 from golden_guard.errors import Stop
 from golden_guard.files import relative
 from golden_guard.findings import Finding
 from golden_guard.native import adapter, build, build_errors, harness, property_code, user_files
-from golden_guard.native.crew import Crew
 from golden_guard.native.deck import Table
 from golden_guard.native.recipe import Recipe
 from golden_guard.native.rig import Rig
-from golden_guard.native.toolchain import Toolchain, run
+from golden_guard.native.toolchain import Toolchain
+from golden_guard.processes import run
 from golden_guard.twin.c_side import CSide
 from golden_guard.vectors.model import Vectors
+from golden_guard.workers import Workers, result_of
 
 Edits = Mapping[Path, bytes]
 
@@ -42,10 +43,11 @@ class NotBuilt(Stop):
 class _Copy:
     recipe: Recipe
     scratch: Path
+    cancelled: Event
 
     def run(self, arguments: Sequence[str], *more: str) -> str:
         command = [*self.recipe.toolchain.command, *arguments]
-        done = run([*command, *more], self.recipe.c.folder)
+        done = run([*command, *more], self.recipe.c.folder, self.cancelled)
         if done.returncode:
             finding = build_errors.explain(command, done.stderr or done.stdout, self.recipe)
             raise NotBuilt(finding, done.stderr)
@@ -54,10 +56,10 @@ class _Copy:
 
 class Workshop:
     def __init__(
-        self, c: CSide, vectors: Vectors, toolchain: Toolchain, folder: Path, crew: Crew
+        self, c: CSide, vectors: Vectors, toolchain: Toolchain, folder: Path, workers: Workers
     ) -> None:
         """The buffers get room for every scene of `vectors`. All is written to `folder`."""
-        self.c, self.toolchain, self.crew = c, toolchain, crew
+        self.c, self.toolchain, self.workers = c, toolchain, workers
         self.optimisation = "-O2"
         self._c = replace(c.with_relative_paths(), mirrors=())
         self.files, self._searched = user_files.gather(self._c)
@@ -69,9 +71,10 @@ class Workshop:
         build.lay_out(own, self._harness)
         flags = [*_PART_FLAGS, *["-DGG_WITH_PROPERTIES"] * bool(c.properties)]
         recipe = Recipe(self._c, toolchain, str(self._harness), parts, flags)
-        steps, units = build.Steps(recipe, self._harness), list(recipe.units())[-len(parts) :]
-        self._parts: dict[Path, Future[None]] = {
-            product: crew.pool.submit(steps.compile, unit, product)
+        steps = build.Steps(recipe, self._harness, workers.cancelled)
+        units = list(recipe.units())[-len(parts) :]
+        self._parts = {
+            product: workers.submit(steps.compile, unit, product)
             for product, unit in zip((self._harness / f"{n}.o" for n in parts), units, strict=True)
         }
 
@@ -86,15 +89,15 @@ class Workshop:
     def preprocessed(self, edits: Edits) -> list[str]:
         """The text of each unit."""
         copy = self._copy(edits)
-        return self.crew.each(lambda unit: copy.run(unit, "-E", "-w"), self._units(copy))
+        return self.workers.each(lambda unit: copy.run(unit, "-E", "-w"), self._units(copy))
 
     def build(self, edits: Edits) -> Rig:
         copy = self._copy(edits)
         numbers = range(len(self._units(copy)))
-        return self._linked(copy, self.crew.each(self._compiler(copy), numbers))
+        return self._linked(copy, self.workers.each(self._compiler(copy), numbers))
 
     def builder(self) -> Callable[[Edits, Iterable[int]], Rig]:
-        """For small changes, to be called from the crew. It is told which units they are in."""
+        """For small changes, to be called from the workers. It is told which units they are in."""
         unchanged = self._unchanged
 
         def rebuilt(edits: Edits, units: Iterable[int]) -> Rig:
@@ -107,7 +110,7 @@ class Workshop:
     @cached_property
     def _unchanged(self) -> list[Path]:
         copy = self._copy({})
-        return self.crew.each(self._compiler(copy), range(len(self._units(copy))))
+        return self.workers.each(self._compiler(copy), range(len(self._units(copy))))
 
     def _copy(self, edits: Edits) -> _Copy:
         scratch = Path(tempfile.mkdtemp(dir=self._folder))
@@ -122,7 +125,7 @@ class Workshop:
         folders = tuple(map(moved, self._c.header_folders))
         c = replace(self._c, folder=moved(self._c.folder), header_folders=folders)
         recipe = Recipe(c, self.toolchain, str(self._harness), (), optimisation=self.optimisation)
-        return _Copy(recipe, scratch)
+        return _Copy(recipe, scratch, self.workers.cancelled)
 
     def _units(self, copy: _Copy) -> list[list[str]]:
         return list(copy.recipe.units())
@@ -143,8 +146,9 @@ class Workshop:
 
     def _linked(self, copy: _Copy, objects: Sequence[Path]) -> Rig:
         for job in self._parts.values():
-            job.result()
+            result_of(job)
         recipe, program = copy.recipe, copy.scratch / "rig"
-        link = [*recipe.link([*map(str, [*objects, *self._parts])]), *build.cxx_library(recipe)]
+        link = recipe.link([*map(str, [*objects, *self._parts])])
+        link = [*link, *build.cxx_library(recipe, self.workers.cancelled)]
         copy.run([*link, *build.sweeps(self.toolchain)[0]], "-o", str(program))
-        return Rig(program, self.c, self.toolchain, self.crew)
+        return Rig(program, self.c, self.toolchain, self.workers.cancelled)

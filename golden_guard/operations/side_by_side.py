@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 from threading import Event
@@ -16,6 +15,7 @@ from golden_guard.interpreter.launch import Interpreter
 from golden_guard.interpreter.originals import Originals
 from golden_guard.twin.discovery import twin_name
 from golden_guard.twin.layout import Layout
+from golden_guard.workers import Workers, result_of
 
 T = TypeVar("T")
 
@@ -24,9 +24,11 @@ AT_ONCE = min((os.cpu_count() or 1) + 2, 8)
 
 
 class Team:
-    def __init__(self, members: Sequence[tuple[Path, tuple[Layout, Interpreter] | Stop]]) -> None:
+    def __init__(
+        self, members: Sequence[tuple[Path, tuple[Layout, Interpreter] | Stop]], workers: Workers
+    ) -> None:
         self._members = members
-        self.pool = ThreadPoolExecutor(AT_ONCE)
+        self._workers = workers
 
     def each(self, work: Callable[[Layout, Interpreter], T]) -> list[T | Stop]:
         """For each twin in order: what the work gave, or what stopped it."""
@@ -40,8 +42,8 @@ class Team:
                     return work(*member)
             return Stop(*problems)
 
-        futures = [self.pool.submit(run, twin_name(c), member) for c, member in self._members]
-        return [future.result() for future in futures]
+        futures = [self._workers.submit(run, twin_name(c), member) for c, member in self._members]
+        return [result_of(future) for future in futures]
 
 
 @contextmanager
@@ -67,7 +69,5 @@ def started(configs: Sequence[Path]) -> Iterator[Team]:
             if len(members) < AT_ONCE:
                 interpreter.start_early()
             members.append((config, (layout, interpreter)))
-        team = Team(members)
-        cleanup.callback(team.pool.shutdown, cancel_futures=True)
-        cleanup.callback(cancelled.set)  # after Ctrl-C, so that no thread sits out an endless loop
-        yield team
+        with Workers(AT_ONCE, cancelled) as workers:
+            yield Team(members, workers)

@@ -12,7 +12,6 @@ from golden_guard.errors import Problems, Stop
 from golden_guard.findings import Finding, Kind
 from golden_guard.interpreter.launch import Interpreter
 from golden_guard.native import toolchain
-from golden_guard.native.crew import Crew
 from golden_guard.native.toolchain import Toolchain
 from golden_guard.native.workshop import Workshop
 from golden_guard.operations.subject import Subject, open_subjects
@@ -20,6 +19,7 @@ from golden_guard.result import Result, merge
 from golden_guard.strength.search.domain import with_the_largest
 from golden_guard.strength.study import Study
 from golden_guard.twin.load import load_twin
+from golden_guard.workers import Workers
 
 
 def each(configs: Sequence[Path], work: Callable[[Subject], Result]) -> Result:
@@ -77,10 +77,10 @@ def opened(subject: Subject, compiler: Toolchain) -> Iterator[Study]:
     with (
         closing(Interpreter(layout.folder, layout.root, layout.python)) as interpreter,
         tempfile.TemporaryDirectory(prefix="golden-guard-") as folder,
-        Crew() as crew,
+        Workers() as workers,
     ):
         interpreter.start_early()
         roomy = with_the_largest(subject.vectors)
-        workshop = Workshop(subject.c, roomy, compiler, Path(folder), crew)
+        workshop = Workshop(subject.c, roomy, compiler, Path(folder), workers)
         about = subject.name, layout, subject.vectors, subject.vectors_id
         yield Study(*about, workshop, lambda: load_twin(layout, interpreter))

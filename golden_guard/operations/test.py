@@ -5,10 +5,9 @@ from __future__ import annotations
 import os
 import tempfile
 from collections.abc import Sequence
-from concurrent.futures import Executor, ThreadPoolExecutor
+from contextlib import ExitStack
 from dataclasses import dataclass, replace
 from pathlib import Path
-from threading import Event
 
 from golden_guard.checks import runs
 from golden_guard.checks.diagnosis import builds
@@ -21,6 +20,7 @@ from golden_guard.native.protocol import Transcript
 from golden_guard.native.toolchain import Toolchain
 from golden_guard.operations.subject import Subject, open_subjects, selected
 from golden_guard.result import Result, Run, merge
+from golden_guard.workers import Workers, result_of
 
 Heard = tuple[Result, list[Transcript]]
 
@@ -56,18 +56,16 @@ def heard(subject: Subject, toolchains: Sequence[Toolchain]) -> list[Heard]:
 
 def _in_parallel(jobs: Sequence[_Job]) -> list[Heard]:
     """Toolchains run side by side. Each takes its twins in turn, since it may be a single board."""
-    lanes = {job.toolchain.name: ThreadPoolExecutor(1) for job in jobs}
-    compilers, cancelled = ThreadPoolExecutor(os.cpu_count()), Event()
-    try:
-        started = [lanes[j.toolchain.name].submit(_run, j, compilers, cancelled) for j in jobs]
-        return [future.result() for future in started]
-    finally:
-        cancelled.set()  # after Ctrl-C, so that no lane sits out an endless loop
-        for pool in (*lanes.values(), compilers):
-            pool.shutdown(cancel_futures=True)
+    with Workers() as compilers, ExitStack() as cleanup:
+        lanes = {
+            name: cleanup.enter_context(Workers(1, compilers.cancelled))
+            for name in {job.toolchain.name for job in jobs}
+        }
+        started = [lanes[job.toolchain.name].submit(_run, job, compilers) for job in jobs]
+        return [result_of(future) for future in started]
 
 
-def _run(job: _Job, compilers: Executor, cancelled: Event) -> Heard:
+def _run(job: _Job, compilers: Workers) -> Heard:
     subject, vectors, c = job.subject, job.subject.vectors, job.subject.c
     run = Run(
         subject.name, job.toolchain.name, job.toolchain.compiler, (), fuses=job.toolchain.fuses
@@ -79,7 +77,7 @@ def _run(job: _Job, compilers: Executor, cancelled: Event) -> Heard:
             path = build(c, job.toolchain, files, Path(folder), compilers)
             program = Program(path, len(every), c, job.toolchain)
             refusals = [number for number in every if vectors.scenes[number].refuses]
-            transcripts = execute(program, job.numbers, refusals, cancelled)
+            transcripts = execute(program, job.numbers, refusals, compilers.cancelled)
         run, findings = runs.judge(run, [transcripts], job.numbers, vectors, c)
     except Stop as stop:
         findings = list(stop.findings)

@@ -97,7 +97,7 @@ class Bench:
                     self._own[mutant] = rebuilt({source.path: mutant.whole_file}, source.units)
                 task.done += 1
 
-            self._workshop.crew.each(build, singles)
+            self._workshop.workers.each(build, singles)
         return [mutant for mutant in mutants if mutant in self._woven or mutant in self._own]
 
     def reaching(self, mutant: Mutant, course: Course) -> Array:
@@ -127,7 +127,7 @@ class Bench:
 
         batches = self._batches(wanted, course.deck.path.stat().st_size if keep else 0)
         with progress.working(what, len(wanted)) if what else nullcontext(None) as task:
-            for part in self._workshop.crew.pool.map(played, batches):
+            for part in self._workshop.workers.map(played, batches):
                 yield from part
                 if task:
                     task.done += len(part)
@@ -136,7 +136,7 @@ class Bench:
         """Enough of them to keep every core busy, and none too large for memory."""
         woven = [mutant for mutant in wanted if mutant not in self._own]
         plays = sum(len(wanted[mutant]) for mutant in woven)
-        least = self._workshop.crew.size * (4 if plays > 500 else 1)
+        least = self._workshop.workers.size * (4 if plays > 500 else 1)
         count = max(least, plays // _PLAYS_AT_ONCE, len(woven) * kept // _BYTES_AT_ONCE)
         shares = [woven[start::count] for start in range(min(count, len(woven)))]
         return shares + [[mutant] for mutant in wanted if mutant in self._own]

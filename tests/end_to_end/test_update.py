@@ -7,6 +7,7 @@ import time
 import pytest
 
 from golden_guard.findings import Exit
+from tests.support.processes import running
 from tests.support.project import PROGRAM
 from tests.support.twins import write_doubler
 
@@ -236,11 +237,7 @@ def test_an_interrupted_update_leaves_the_old_files_and_no_traceback(frozen, tmp
         """,
     )
     before = frozen.snapshot()
-    with subprocess.Popen(
-        [PROGRAM, "update", "--reason", "Tripled"],
-        stderr=subprocess.PIPE,
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
-    ) as process:
+    with running([PROGRAM, "update", "--reason", "Tripled"], stderr=subprocess.PIPE) as process:
         while not started.exists() and process.poll() is None:
             time.sleep(0.02)
         process.send_signal(number)

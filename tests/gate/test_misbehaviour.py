@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pytest
 
+from tests.support.processes import running
 from tests.support.project import PROGRAM, kinds
 
 
@@ -73,11 +74,11 @@ def test_a_signal_ends_a_hang_at_once(doubler):
     )
     doubler.append("golden-guard.yaml", "reference_timeout: 60")
     doubler.must("mkfifo", "pid")
-    with subprocess.Popen([PROGRAM, "update"], stderr=subprocess.DEVNULL) as running:
+    with running([PROGRAM, "update"], stderr=subprocess.DEVNULL) as process:
         with Path("pid").open("rb", buffering=0) as pipe:
             pid = pipe.read(20).decode()
-        running.send_signal(signal.SIGTERM)
-        assert running.wait(30) == 128 + signal.SIGTERM
+        process.send_signal(signal.SIGTERM)
+        assert process.wait(30) == 128 + signal.SIGTERM
     assert is_gone(pid)
 
 

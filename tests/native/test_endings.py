@@ -2,13 +2,11 @@
 
 import os
 import signal
-import subprocess
-import time
-from pathlib import Path
 
 import pytest
 
 from golden_guard.findings import Exit
+from tests.support.processes import PATIENCE, eventually, is_gone, running
 from tests.support.project import PROGRAM
 from tests.support.tools import COMPILERS, M0, M4F
 from tests.support.twins import set_c, write_twice
@@ -16,21 +14,6 @@ from tests.support.twins import set_c, write_twice
 WRITE_PID = (
     'FILE *f = fopen("new", "w"); fprintf(f, "%d", getpid()); fclose(f); rename("new", "pid");'
 )
-
-
-def eventually(condition):
-    for _ in range(1200):
-        if condition():
-            return True
-        time.sleep(0.05)
-    return False
-
-
-def is_gone(pid):
-    try:
-        return Path(f"/proc/{pid}/stat").read_text().split()[2] == "Z"
-    except (FileNotFoundError, ProcessLookupError):
-        return True
 
 
 @pytest.mark.parametrize("cc", COMPILERS)
@@ -120,14 +103,10 @@ def test_an_interrupt_ends_an_endless_loop_and_leaves_no_files(frozen, tmp_path,
     write_twice(frozen, f"{WRITE_PID} for (;;) pause();")
     set_c(frozen, "flags: [-include, unistd.h]", "timeout: 1000")
     (scratch := tmp_path / "scratch").mkdir()
-    with subprocess.Popen(
-        [PROGRAM, "test"],
-        env={**os.environ, "TMPDIR": str(scratch)},
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
-    ) as process:
+    with running([PROGRAM, "test"], env={**os.environ, "TMPDIR": str(scratch)}) as process:
         assert eventually((frozen / "pid").exists)
         process.send_signal(number)
-        assert process.wait(100) == 128 + number
+        assert process.wait(PATIENCE) == 128 + number
     assert is_gone(frozen.read("pid"))
     assert not list(scratch.iterdir())
 

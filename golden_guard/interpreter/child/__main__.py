@@ -36,7 +36,7 @@ def main() -> None:
     replies.flush()
     while requests.peek(1):
         seconds, request = pickle.load(requests)
-        # It needs no GIL, and ends a hang even where the parent has been killed.
+        # It needs no GIL, so it can say where a call is stuck even inside an extension.
         faulthandler.dump_traceback_later(seconds, file=replies, exit=True)
         reply = service.answer(*request)
         faulthandler.cancel_dump_traceback_later()
