@@ -35,21 +35,13 @@ def test_a_failure_at_any_file_puts_the_earlier_ones_back(project, texts, monkey
     assert project.snapshot() == before
 
 
-def test_ctrl_c_between_two_files_waits_for_the_last(project, texts, monkeypatch):
-    before_replacing(monkeypatch, "b", lambda: signal.raise_signal(signal.SIGINT))
-    inherited = signal.signal(signal.SIGINT, signal.default_int_handler)
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGHUP])
+def test_a_signal_between_two_files_waits_for_the_last(project, texts, monkeypatch, number):
+    before_replacing(monkeypatch, "b", lambda: signal.raise_signal(number))
+    inherited = signal.signal(number, signal.default_int_handler)
     with pytest.raises(KeyboardInterrupt):
         write_together(texts)
-    signal.signal(signal.SIGINT, inherited)
-    assert project.snapshot() == {name: f"new {name}".encode() for name in "abc"}
-
-
-def test_a_hangup_between_two_files_waits_for_the_last(project, texts, monkeypatch):
-    before_replacing(monkeypatch, "b", lambda: signal.raise_signal(signal.SIGHUP))
-    inherited = signal.signal(signal.SIGHUP, signal.default_int_handler)
-    with pytest.raises(KeyboardInterrupt):
-        write_together(texts)
-    signal.signal(signal.SIGHUP, inherited)
+    signal.signal(number, inherited)
     assert project.snapshot() == {name: f"new {name}".encode() for name in "abc"}
 
 

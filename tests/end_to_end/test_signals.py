@@ -44,10 +44,14 @@ def frozen(doubler):
     return doubler
 
 
-def hang_in_c(project, condition="1", forks=True):
+def hang_in_c(project, condition="1", has_posix=True):
+    """Where it can, the C forks, and then sleeps, which no limit on processor time ends."""
     mark = f'fclose(fopen("{project / "hanging"}", "w"));'
-    fork = "int fork(void); fork();" if forks else ""
-    write_twice(project, f"if ({condition}) {{ {fork} {mark} for (;;) {{}} }}")
+    if has_posix:
+        hang = f"int fork(void), pause(void); fork(); {mark} for (;;) pause();"
+    else:
+        hang = f"{mark} for (;;) {{}}"
+    write_twice(project, f"if ({condition}) {{ {hang} }}")
 
 
 def hang_in_the_compiler(project, option):
@@ -81,7 +85,7 @@ def c_in_the_fork_server(project):
 
 
 def emulator(project):
-    hang_in_c(project, forks=False)
+    hang_in_c(project, has_posix=False)
     return ["test", "--cc", M4F.values[0]]
 
 
