@@ -3,14 +3,16 @@
 from __future__ import annotations
 
 import io
-import re
+import warnings
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.lib import format as npy
 
+from golden_guard import words
 from golden_guard.twin.dtypes import Array, Unfit, is_float
+from golden_guard.twin.recordings import riff
 from golden_guard.twin.recordings.source import Excerpt, chosen
 from golden_guard.twin.recordings.spec import RecordingSpec
 
@@ -36,10 +38,7 @@ class Stored:
 
 
 def from_npy(data: bytes, spec: RecordingSpec) -> Stored:
-    try:
-        array = np.atleast_1d(npy.read_array(io.BytesIO(data), allow_pickle=False))
-    except (ValueError, EOFError, MemoryError, OverflowError, SyntaxError) as error:
-        raise Unfit(f"this is not a whole NPY file of numbers: {error}.") from None
+    array = _read_npy(data)
     if names := array.dtype.names:
         names = tuple(names[number] for number in chosen(spec.columns, names, len(names)))
         fields = [array[name] for name in names]
@@ -50,33 +49,46 @@ def from_npy(data: bytes, spec: RecordingSpec) -> Stored:
     return _with_columns(array, spec)
 
 
+def _read_npy(data: bytes) -> Array:
+    file = io.BytesIO(data)
+    try:
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")  # They are about the header's syntax.
+            array = npy.read_array(file, allow_pickle=False)
+    # NumPy evaluates the header as Python, and lets through whatever its tokenizer, its parser or
+    # the values then raise: TokenError, TypeError, IndexError, RecursionError and more.
+    except Exception as error:
+        cause = words.printable(words.shortened(str(error), 200)).rstrip(".")
+        raise Unfit(f"this is not a whole NPY file of numbers: {cause}. Save it again.") from None
+    if unread := len(data) - file.tell():
+        raise Unfit(
+            f"this has {words.count(unread, 'byte')} more than its header declares, so it is "
+            "damaged or holds several arrays. Save it again, as one array."
+        )
+    return np.atleast_1d(array)
+
+
 def from_wav(data: bytes, spec: RecordingSpec, dtype: str) -> Stored:
     """PCM comes as the whole numbers that are stored: nothing is scaled unless `scale` says so."""
     import soundfile  # it loads a C library, which most twins do without
 
+    # libsndfile would drop as much from the end of the sound as the tag is long.
+    data = riff.without_id3_tag(data)
     try:
         with soundfile.SoundFile(io.BytesIO(data)) as file:
             bits = _PCM_BITS.get(file.subtype)
             if not bits and file.subtype not in _FLOATS:
                 raise Unfit(f"this is compressed ({file.subtype_info}). Save it as PCM or float.")
-            _require_whole(file.extra_info)
+            sample_bytes = bits // 8 if bits else np.dtype(_FLOATS[file.subtype]).itemsize
+            frames = riff.sound_bytes(data) // (sample_bytes * file.channels)
             if spec.scale is None:
                 _require_same_units(bits, dtype)
             read_as = _FLOATS.get(file.subtype, "int32")
-            samples = file.read(dtype=read_as, always_2d=True)
+            samples = file.read(frames, dtype=read_as, always_2d=True)
     except soundfile.LibsndfileError as error:
         raise Unfit(f"this is not a WAV file that can be read: {error.error_string}") from None
     stored = samples >> (32 - bits) if bits else samples
     return _with_columns(stored + 128 if (bits, dtype) == (8, "uint8") else stored, spec)
-
-
-def _require_whole(log: str) -> None:
-    """libsndfile reads what there is. A recorder that streams declares gigabytes."""
-    cut = re.search(r"^data : (\d+) \(should be (\d+)\)", log, re.MULTILINE)
-    if cut and int(cut[2]) < int(cut[1]) < 2**30:
-        raise Unfit(
-            f"this is cut off: it has {int(cut[2]):,} of its {int(cut[1]):,} bytes of sound."
-        )
 
 
 def _require_same_units(bits: int | None, dtype: str) -> None:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import re
 from collections.abc import Collection
 
@@ -9,6 +10,10 @@ from golden_guard.twin.dtypes import Number, Unfit
 
 _ABSENT = ("", "nan", "-nan", "na", "n/a", "#n/a", "null", "none")
 _FAILURE = re.compile(r"#[A-Z/0]+[!?]|#{3,}|err(or)?\b.*|ovf|overflow|fail(ed)?|timeout", re.I)
+_PLACEHOLDER = re.compile(
+    r"[-\N{EN DASH}\N{EM DASH}_?*./ ]+|[(<]?(null|nil|none|no data|missing|invalid)[)>]?", re.I
+)
+_TIME = re.compile(r"\[?[0-9]+[-:/.][0-9]|.*[0-9]:[0-9]{2}")
 _WHOLE = re.compile(r"[-+]?[0-9]{1,100}")
 _REAL = re.compile(r"[-+]?(([0-9]+\.?[0-9]*|\.[0-9]+)(e[-+]?[0-9]+)?|inf|infinity)", re.IGNORECASE)
 _GROUPED = {
@@ -37,6 +42,22 @@ def looks_numeric(cell: str) -> bool:
     )
 
 
+def is_placeholder(cell: str) -> bool:
+    """Tell whether a cell is a mark such as "--" or "?", which no column has as its name."""
+    return bool(_PLACEHOLDER.fullmatch(cell))
+
+
+def is_number_or_time(cell: str) -> bool:
+    """Tell whether a cell holds a number, a date or a time of day."""
+    return looks_numeric(cell) or bool(_TIME.match(cell))
+
+
+def is_label(cell: str) -> bool:
+    """Tell whether a cell holds text that is neither a value nor the mark of a missing one."""
+    kinds = is_number_or_time, is_absent, is_a_failure, is_placeholder
+    return not any(kind(cell) for kind in kinds)
+
+
 def decimal_mark(cells: Collection[str], delimiter: str) -> str:
     """Raises where it may as well group thousands."""
     numeric = [cell for cell in cells if looks_numeric(cell)]
@@ -60,5 +81,17 @@ def number(cell: str, decimal: str) -> Number | None:
     group = "," if decimal == "." else "."
     if group in cell and not _GROUPED[decimal].fullmatch(cell):
         return None
-    text = cell.replace(group, "").replace(",", ".")
+    text = plain(cell, decimal)
     return float(text) if _REAL.fullmatch(text) else None
+
+
+def real(cell: str, decimal: str) -> float:
+    """Return the number in a cell as a float, or NaN if there is none."""
+    value = number(cell, decimal)
+    return math.nan if value is None else float(value)
+
+
+def plain(cell: str, decimal: str) -> str:
+    """Return a number's text with a decimal point, and with no marks between thousands."""
+    group = "," if decimal == "." else "."
+    return cell.replace(group, "").replace(",", ".")

@@ -7,7 +7,7 @@ import io
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 
 from golden_guard.twin.dtypes import Unfit
@@ -29,6 +29,9 @@ class Dialect:
     names: Sequence[str]  # none where there is no header
     first_line: int  # of the data
     width: int  # of a row of data
+    opening: Sequence[Row]  # the first rows that are not blank
+    header_line: int | None = None
+    header_is_certain: bool = False  # because it has the names that `columns` asks for
 
 
 def rows(text: str, delimiter: str) -> Iterator[Row]:
@@ -56,30 +59,47 @@ def detect(text: str, spec: RecordingSpec) -> Dialect:
     if not body:
         raise Unfit(f"there is no row of numbers among its first {OPENING_ROWS}.")
     width = Counter(map(len, body)).most_common(1)[0][0]
-    first = _first_data(opening, body)
+    first = spec.first_line or _first_data(opening, body)
     above = [(line, _names(row)) for line, row in opening if line < first]
-    naming = (row for row in opening if wanted and _naming(_names(row[1]), wanted) == len(wanted))
-    if header := next(naming, None):
-        return Dialect(delimiter, _names(header[1]), _below(header[0], opening), width)
+    headerless = Dialect(delimiter, names=[], first_line=first, width=width, opening=opening)
+    for line, row in above if spec.first_line else opening:
+        if wanted and _naming(_names(row), wanted) == len(wanted):
+            return replace(
+                headerless,
+                names=_names(row),
+                first_line=spec.first_line or _below(line, opening),
+                header_line=line,
+                header_is_certain=True,
+            )
     # A title has fewer cells. Twice as many below the names are decimal commas, to be refused.
+    comments = {line for line, row in opening if is_comment(row)}
     headers = [
         (line, row)
         for line, row in above
-        if _is_text(row) and (len(row) >= width - 1 or 2 * len(row) == width > 2)
+        if _is_text(row)
+        and (len(row) >= width - 1 or 2 * len(row) == width > 2)
+        and (line not in comments or len(row) >= width)
     ]
     if headers and not wanted:
-        names = next(
-            row
-            for _, row in headers
-            if len(row) == len(headers[-1][1])
-            and sum(map(bool, row)) >= sum(map(bool, headers[-1][1]))
+        last_line, last = headers[-1]
+        line, names = next(
+            (line, row)
+            for line, row in headers
+            if len(row) == len(last) and sum(map(bool, row)) >= sum(map(bool, last))
         )
-        return Dialect(delimiter, names, _below(headers[-1][0], opening), width)
-    if "start" not in spec.model_fields_set:
+        first = spec.first_line or _below(last_line, opening)
+        return replace(headerless, names=names, first_line=first, header_line=line)
+    if not spec.first_line and "start" not in spec.model_fields_set:
         _require_no_numbered_header([row for line, row in opening if line >= first][:2])
     # These are only for the message that a wanted name is not there.
     _, names = max(reversed(above), key=lambda row: _naming(row[1], wanted), default=(0, []))
-    return Dialect(delimiter, names if wanted else [], above[-1][0] + 1 if above else 1, width)
+    first = spec.first_line or (above[-1][0] + 1 if above else 1)
+    return replace(headerless, names=names if wanted else [], first_line=first)
+
+
+def cell_at(row: Sequence[str], column: int) -> str:
+    """Return a cell of a row, which is empty if the row ends before it."""
+    return row[column] if column < len(row) else ""
 
 
 def is_comment(row: Sequence[str]) -> bool:

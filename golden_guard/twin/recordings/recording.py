@@ -12,14 +12,14 @@ import numpy as np
 
 from golden_guard import words
 from golden_guard.errors import Stop
-from golden_guard.files import beside, read_bytes, read_text, shown
+from golden_guard.files import beside, read_bytes, shown
 from golden_guard.findings import Place
 from golden_guard.twin.dtypes import Array, Unfit, fit, refuse
 from golden_guard.twin.interface import Input
-from golden_guard.twin.recordings import arrays
+from golden_guard.twin.recordings import arrays, encoding
 from golden_guard.twin.recordings.delimited import Delimited
 from golden_guard.twin.recordings.source import Excerpt, Source
-from golden_guard.twin.recordings.spec import TEXT_SUFFIXES, RecordingSpec
+from golden_guard.twin.recordings.spec import CSV_KEYS, TEXT_SUFFIXES, RecordingSpec
 from golden_guard.twin.validation import Scope
 
 MAX_BYTES = 2**27
@@ -105,11 +105,10 @@ def _source(path: Path, data: bytes, spec: RecordingSpec, dtype: str) -> Source:
     if data.startswith(_LFS_POINTER):
         raise Unfit("this is a Git LFS pointer. Run `git lfs pull`; in a workflow, `lfs: true`.")
     if suffix in TEXT_SUFFIXES:
-        if b"\0" in data:
-            raise Unfit("this is not UTF-8 text: it holds NUL bytes. Save it as a UTF-8 CSV file.")
-        return Delimited(shown(path), read_text(path, data), spec)
-    if spec.decimal:
-        raise Unfit("`decimal` is for CSV files.")
+        return Delimited(shown(path), encoding.decode(data), spec)
+    for key in CSV_KEYS:
+        if getattr(spec, key) is not None:
+            raise Unfit(f"`{key}` is for CSV files.")
     return arrays.from_wav(data, spec, dtype) if suffix == ".wav" else arrays.from_npy(data, spec)
 
 

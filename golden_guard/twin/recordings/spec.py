@@ -10,6 +10,7 @@ from pydantic import AfterValidator, PlainValidator, ValidationInfo
 from golden_guard.twin.validation import NUMBER, File, Model, Whole, accepting, described, numbers
 
 TEXT_SUFFIXES = (".csv", ".tsv", ".txt")
+CSV_KEYS = ("decimal", "first_line", "last_line")
 
 Columns = list[str | int]
 
@@ -58,6 +59,13 @@ def _with_constants(value: Any, info: ValidationInfo) -> Columns:
     return _columns(named if isinstance(named, list) else value)
 
 
+def _line(number: int) -> int:
+    if number < 1:
+        raise ValueError("lines are counted from 1.")
+    return number
+
+
+_Line = Annotated[Whole, AfterValidator(_line)]
 _ONE_OR_MORE = {"type": ["array", "string", "number"], "items": NUMBER}
 
 
@@ -69,3 +77,5 @@ class RecordingSpec(Model):
     start: Whole = 0
     scale: Annotated[Any, PlainValidator(_scale), accepting(_ONE_OR_MORE)] = None
     decimal: Literal[".", ","] | None = None
+    first_line: _Line | None = None
+    last_line: _Line | None = None

@@ -1,55 +1,19 @@
 """Recordings as users really save them give the scene of a clean one, or say why not."""
 
-import io
 from dataclasses import replace
 
 import numpy as np
 import pytest
-import soundfile
 from hypothesis import given
 from hypothesis import strategies as st
 
-from golden_guard.errors import Stop
 from golden_guard.findings import Exit
 from golden_guard.twin.document import Document
 from golden_guard.twin.interface import Input
 from golden_guard.twin.recipe import Recipe
 from golden_guard.twin.recordings import recording
 from golden_guard.twin.validation import Scope
-
-PAIRS = Input("x", "float32", (3, 2))
-TICKS = Input("x", "int16", (3, 2), missing=-32768)
-SOUND = Input("x", "int16", ("n",))
-VALUES = [[1.5, -2], [3, 4.25], [0.5, 6]]
-CLEAN = "t,ax,ay\n0,1.5,-2\n1,3,4.25\n2,0.5,6\n"
-
-
-@pytest.fixture
-def read(project):
-    def read(content, port=PAIRS, name="r.csv", sizes=(), **options):
-        (project / name).write_bytes(content.encode() if isinstance(content, str) else content)
-        written = Document(project / "scenes.yaml", {"x": {"file": name, **options}})
-        scope = Scope(project.folder, {"CHANNELS": ["ax", "ay"], "PER_G": 4})
-        try:
-            recipe = Recipe.read(written, ("x",), scope, port)
-            return recipe.build(port, recipe.pins(port, dict(sizes)), in_range=True).tolist()
-        except Stop as stop:
-            (found,) = stop.findings
-            return f"{found.file}:{found.line}: {found.message} {found.hint}"
-
-    return read
-
-
-def wav(samples, subtype, **options):
-    file = io.BytesIO()
-    soundfile.write(file, samples, 16000, subtype, **{"format": "WAV", **options})
-    return file.getvalue()
-
-
-def npy(array):
-    np.save(file := io.BytesIO(), array)
-    return file.getvalue()
-
+from tests.support.recordings import CLEAN, PAIRS, SOUND, TICKS, VALUES
 
 GERMAN = CLEAN.replace(",", ";").replace(".", ",")
 SAVED = {
@@ -144,15 +108,6 @@ def test_a_first_row_with_a_time_and_no_readings_is_data(read):
     assert read(text, TICKS, columns=[1, 2]) == [[-32768, -32768], [1, 2], [3, 4]]
 
 
-def test_a_sentinel_that_was_widened_is_still_one(read):
-    port, data = Input("x", "float32", (2,), missing=-999.9), np.float32([-999.9, 1]).astype(float)
-    assert read(npy(data), port, "r.npy", scale=2) == [data[0], 2]
-
-
-def test_8_bits_go_to_uint8_as_they_are_stored(read):
-    assert read(wav([-1, 0.0], "PCM_U8"), replace(SOUND, dtype="uint8"), "r.wav") == [0, 128]
-
-
 def test_a_64_bit_integer_is_exact(read):
     assert read(f"{2**63 - 1}\n", Input("x", "int64", (1,))) == [2**63 - 1]
 
@@ -206,80 +161,17 @@ def test_a_value_that_does_not_fit_is_named_by_its_row_and_column(
         ("a;b\n1,250;980\n3;4\n5;6", {}, 'the "," may group thousands'),
         ("a,b\n1,5,2,5\n3,5,4,5\n5,5,6,5", {"columns": [0, 1]}, "If these are decimal commas"),
         ("a,b\n1,2x\n1,2\n3,4\n5,6\n", {}, '"2x" is not a number'),
-        ("a,b\n1,2\na,b\n3,4\n5,6\n", {}, 'row 3, column a: "a" is not a number'),
         ("a,b\n1,2\n#DIV/0!,2\n3,4\n5,6\n", {}, '"#DIV/0!" is not a number'),
         ("a,b\n1,2\n3,4\n5", {}, "r.csv:4: this row has 1 cell, where 2 are expected"),
         ("a,b\n1,5,2,5\n3,5,4,5\n5,5,6,5", {"columns": ["a", "b"]}, "If these are decimal commas"),
         ("a;b\n1,5;2.5\n3;4\n5;6", {}, "both commas and points"),
         ("a,b\n1,2\n,\n3,4\n5,6", {}, "r.csv:3: this row is empty, so it may be a blank row or a"),
         ("", {}, "there is no row of numbers"),
-        (CLEAN.encode("utf-16"), {}, "not UTF-8"),
-        ("a,\xb0C\n1,2".encode("cp1252"), {}, "r.csv:1: this is not UTF-8 text"),
         ("version https://git-lfs.github.com/spec/v1\n", {}, "Git LFS pointer"),
     ],
 )
 def test_what_cannot_be_read_for_certain_names_its_cause(read, text, options, message):
     assert message in read(text, replace(PAIRS, missing=-1), **options)
-
-
-@pytest.mark.parametrize("options", [{}, {"format": "WAVEX"}, {"endian": "BIG"}])
-def test_pcm_is_the_numbers_that_are_stored(read, options):
-    samples = np.array([-32768, -1, 32767], "int16")
-    assert read(wav(samples, "PCM_16", **options), SOUND, "r.WAV") == samples.tolist()
-
-
-@pytest.mark.parametrize(
-    ("subtype", "dtype", "scale", "expected"),
-    [
-        ("PCM_16", "float32", "1/32768", [-1, 0.5]),
-        ("PCM_24", "int16", "1/256", [-32768, 16384]),
-        ("PCM_24", "int32", 256, [-(2**31), 2**30]),
-        ("PCM_U8", "int16", 256, [-32768, 16384]),
-        ("FLOAT", "int16", 32767, [-32767, 16384]),
-    ],
-)
-def test_other_units_need_a_scale_and_the_message_has_it(read, subtype, dtype, scale, expected):
-    data, port = wav([-1, 0.5], subtype), replace(SOUND, dtype=dtype)
-    assert f"Say `scale: {scale}`" in read(data, port, "r.wav")
-    assert read(data, port, "r.wav", scale=scale) == expected
-
-
-def test_floats_stay_as_they_are_and_a_channel_is_chosen(read):
-    data, port = wav(VALUES, "FLOAT"), replace(SOUND, dtype="float64")
-    assert "it has 2 columns, and the input has 1" in read(data, port, "r.wav")
-    assert read(data, port, "r.wav", columns=[1], start=1) == [4.25, 6]
-    assert "row 2, column 1: once scaled, 60000.0" in read(
-        data, replace(port, dtype="uint8"), "r.wav", columns=1, start=2, scale=1e4
-    )
-
-
-@pytest.mark.parametrize(
-    ("data", "name", "message"),
-    [
-        (wav([0.0] * 9, "PCM_16")[:-2], "r.wav", "it has 16 of its 18 bytes"),
-        (b"RIFF", "r.wav", "not a WAV file that can be read"),
-        (wav([0.0, 0.5], "ULAW"), "r.wav", "this is compressed"),
-        (npy(np.arange(9))[:-1], "r.npy", "not a whole NPY file"),
-        (npy(np.array([{}])), "r.npy", "not a whole NPY file"),
-        (npy(np.array([1j])), "r.npy", "holds complex128"),
-        (npy(np.array([1, 0.5])), "r.npy", "row 1, column 0: 0.5 is not a whole number"),
-        (npy(np.zeros((1, 2, 3))), "r.npy", "each row has the shape [2, 3]"),
-        (b"", "r.xlsx", "a recording is a .csv"),
-    ],
-    ids=range(9),
-)
-def test_a_file_of_another_kind_names_its_cause(read, data, name, message):
-    assert message in read(data, SOUND, name)
-
-
-def test_npy_in_any_order_with_fields_or_with_more_axes(read):
-    array = np.array(VALUES)
-    assert read(npy(np.asfortranarray(array.astype(">f8"))), name="r.npy") == VALUES
-    fields = np.rec.fromarrays([array[:, 1], list("abc"), array[:, 0]], names="ay,what,AX")
-    assert read(npy(fields), name="r.npy", columns=["ax", "ay"]) == VALUES
-    cube = np.arange(12).reshape(2, 3, 2)
-    assert read(npy(cube), Input("x", "uint8", (2, 3, 2)), "r.npy") == cube.tolist()
-    assert read(npy(np.where(array > 4, np.nan, 1)), TICKS, "r.npy")[1] == [1, -32768]
 
 
 @pytest.mark.parametrize(("spare", "ok"), [(0, True), (-1, False)])
