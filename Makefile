@@ -4,7 +4,7 @@ export PATH := $(PATH):$(CURDIR)/.tools/bin
 # Packages are compiled as they are first used: most of SciPy never is.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo test lint tools clean
+.PHONY: demo test lint tools constraints clean
 
 demo: .venv/installed
 	$(BIN)/golden-guard run examples/imu
@@ -22,6 +22,12 @@ lint: .venv/installed-dev
 tools:
 	@sh scripts/install-tools.sh
 
+# Pins the newest versions that pyproject.toml allows, for every platform and Python from 3.10 on.
+constraints: .venv/installed-dev
+	echo hatchling | $(BIN)/uv pip compile pyproject.toml - --quiet --upgrade --universal \
+		--python-version 3.10 --only-binary :all: --no-annotate \
+		--custom-compile-command "make constraints" --output-file constraints.txt
+
 clean:
 	rm -rf .venv .tools
 
@@ -37,6 +43,6 @@ $(BIN)/python:
 	@touch $@ .venv/installed
 
 # The tests install golden-guard afresh, as pre-commit and the Action do, from this folder alone.
-.venv/wheels/downloaded: pyproject.toml | $(BIN)/python
-	$(BIN)/python -m pip download --quiet --dest $(@D) . hatchling
+.venv/wheels/downloaded: pyproject.toml constraints.txt | $(BIN)/python
+	$(BIN)/python -m pip download --quiet --dest $(@D) --constraint constraints.txt . hatchling
 	@touch $@

@@ -14,7 +14,10 @@ if [ ! -f "$environment/installed" ]; then
         "$python" -I -c 'import sys; sys.exit(sys.version_info < (3, 10))' 2>/dev/null && break
     done
     # The job may have set these to steer the project's own installs.
-    unset PIP_CONSTRAINT PIP_PREFIX PIP_REQUIRE_HASHES PIP_REQUIRE_VIRTUALENV PIP_TARGET PIP_USER
+    unset PIP_BUILD_CONSTRAINT PIP_CONSTRAINT PIP_PREFIX PIP_REQUIRE_HASHES PIP_REQUIRE_VIRTUALENV
+    unset PIP_TARGET PIP_USER
+    # pip starts further interpreters, and does not pass -I on to them.
+    unset PYTHONHOME PYTHONPATH
     # A pip that can install elsewhere spares the new environment its own, which halves the time.
     new_enough='import pip, sys; sys.exit([*map(int, pip.__version__.split(".")[:2])] < [22, 3])'
     if "$python" -I -c "$new_enough" 2>/dev/null; then
@@ -24,7 +27,10 @@ if [ ! -f "$environment/installed" ]; then
         "$python" -I -m venv --clear "$environment"
         set -- "$environment/bin/python" -I -m pip
     fi
-    "$@" install --quiet --no-compile --disable-pip-version-check "$GITHUB_ACTION_PATH"
+    # Nothing is resolved here, so nothing but the pinned versions can get in, even for the build.
+    set -- "$@" install --quiet --no-compile --disable-pip-version-check --no-deps
+    "$@" --requirement "$GITHUB_ACTION_PATH/constraints.txt"
+    "$@" --no-build-isolation "$GITHUB_ACTION_PATH"
     touch "$environment/installed"
 fi
 

@@ -130,7 +130,7 @@ def release(tmp_path_factory):
         ignore = shutil.ignore_patterns("__pycache__")
         shutil.copytree(ROOT / name, clone.folder / name, ignore=ignore)
     files = "pyproject.toml README.md LICENSE action.yml .pre-commit-hooks.yaml"
-    for name in (*files.split(), "golden-guard.schema.json"):
+    for name in (*files.split(), "golden-guard.schema.json", "constraints.txt"):
         shutil.copy(ROOT / name, clone.folder)
     clone.commit()
     clone.git("tag", "v1.0.0")
