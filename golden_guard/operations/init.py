@@ -130,7 +130,8 @@ def _add_workflow(
     if any(using.search(path.read_bytes()) for path in folder.glob("*.y*ml") if path.is_file()):
         return
     path = _unused(folder, "golden", ".yml")
-    adoption.created[path] = workflow.render(repository, libraries_of(python), root)
+    starts = [python.path.resolve().parent, Path.cwd()] if python.path else [Path.cwd()]
+    adoption.created[path] = workflow.render(repository, libraries_of(python), root, starts)
     if not repository:
         adoption.notes.append(
             f"In {shown(path)}, replace OWNER with whoever hosts your copy of golden-guard."
