@@ -80,7 +80,7 @@ class TwinDiff:
     """How a twin's vectors differ from those of an earlier commit."""
 
     twin: str
-    state: Literal["kept", "added", "removed", "renamed"]
+    state: Literal["kept", "added", "removed", "renamed", "uncompared"]
     changes: tuple[Change, ...]
     old_hash: str | None = None
     new_hash: str | None = None
@@ -91,7 +91,9 @@ class TwinDiff:
 
     @property
     def needs_review(self) -> bool:
-        return self.state == "removed" or any(c.sort is not Sort.ADDED for c in self.changes)
+        if self.state in ("removed", "uncompared"):
+            return True
+        return any(change.sort is not Sort.ADDED for change in self.changes)
 
 
 @dataclass(frozen=True)
@@ -216,6 +218,14 @@ class MatrixLeg:
 
 
 @dataclass(frozen=True)
+class ActionStep:
+    """The step of a workflow that left a result, by which `report` tells that it was run again."""
+
+    id: str
+    attempt: int
+
+
+@dataclass(frozen=True)
 class Result:
     name: str = ""
     findings: tuple[Finding, ...] = ()
@@ -225,6 +235,7 @@ class Result:
     diffs: tuple[TwinDiff, ...] = ()
     missing: tuple[str, ...] = ()  # legs that were expected, and left no result
     matrix: MatrixLeg | None = None
+    step: ActionStep | None = None
     proofs: tuple[Proof, ...] = ()
     hunts: tuple[Hunt, ...] = ()
     calibrations: tuple[Calibration, ...] = ()

@@ -4,18 +4,30 @@ from __future__ import annotations
 
 import os
 from pathlib import Path
+from typing import NamedTuple
 
+from golden_guard.errors import Stop
+from golden_guard.files import shown
+from golden_guard.findings import Finding, Kind
 from golden_guard.git import command, work_tree
 
+_FETCH = (
+    "A partial clone, which a sparse checkout often is, fetches old files only when they are read."
+    " Let git reach the remote, or clone without a filter."
+)
 
-def _git(folder: Path, *arguments: str) -> bytes | None:
-    """None where git has no answer, and outside git."""
-    if work_tree.top_level(folder) is None:
-        return None
+
+class _Answer(NamedTuple):
+    status: int
+    output: bytes
+    errors: str
+
+
+def _run(folder: Path, *arguments: str) -> _Answer:
     # GitPython's index and object APIs misread ordinary repositories: only its wrapper is used.
     from git.cmd import Git
 
-    status, out, _ = Git(folder).execute(
+    status, output, errors = Git(folder).execute(
         ["git", *arguments],
         env=command.environment(folder),
         with_extended_output=True,
@@ -23,14 +35,40 @@ def _git(folder: Path, *arguments: str) -> bytes | None:
         stdout_as_string=False,
         strip_newline_in_stdout=False,
     )
-    return out if status == 0 else None
+    return _Answer(status, output, errors)
 
 
 def content(path: Path, root: Path, revision: str) -> bytes | None:
-    """`revision` may be a stage of the index too: ":0", or ":1" to ":3" in a conflict."""
-    if not path.is_relative_to(root):
+    """Return the file as the revision holds it, or None if it holds no such file.
+
+    `revision` may be a stage of the index too: ":0", or ":1" to ":3" in a conflict. Raises Stop
+    where git cannot read the file, since that must not pass for a file that never was.
+    """
+    if not path.is_relative_to(root) or work_tree.top_level(root) is None:
         return None
-    return _git(root, "cat-file", "blob", f"{revision}:{path.relative_to(root).as_posix()}")
+    name = path.relative_to(root).as_posix()
+    answer = _run(root, "cat-file", "blob", f"{revision}:{name}")
+    if answer.status == 0:
+        return answer.output
+    if _is_absent(name, root, revision):
+        return None
+    raise unreadable(f"the earlier version of {shown(path)}", answer.errors)
+
+
+def _is_absent(name: str, root: Path, revision: str) -> bool:
+    """Tell from the index or the trees, which name a file even where its content is missing."""
+    if revision.startswith(":"):
+        return commit(root, f"{revision}:{name}") is None
+    if commit(root, revision) is None:
+        return True
+    listed = _run(root, "ls-tree", revision, "--", f":(literal){name}")
+    return listed.status == 0 and listed.output.split()[1:2] != [b"blob"]
+
+
+def unreadable(what: str, printed: str) -> Stop:
+    """Return the error for a part of the history that git failed to read."""
+    fact = f"git cannot read {what}, so it could not be compared."
+    return Stop(Finding(Kind.COULD_NOT_CHECK, fact, _FETCH, detail=printed))
 
 
 def head(root: Path) -> str | None:
@@ -57,11 +95,20 @@ def other_side(root: Path) -> tuple[str | None, str | None]:
 
 
 def _commit(root: Path, *arguments: str) -> str | None:
-    return out.decode().strip() if (out := _git(root, *arguments)) else None
+    if work_tree.top_level(root) is None:
+        return None
+    answer = _run(root, *arguments)
+    return answer.output.decode().strip() if answer.status == 0 else None
 
 
 def committed_with(text: str, folder: Path, pattern: str) -> list[Path]:
-    """The matching files below `folder` that hold this text in HEAD."""
+    """Return the matching files below `folder` that hold this text in HEAD."""
+    if head(folder) is None:
+        return []
     options = ("-z", "--files-with-matches", "--fixed-strings", "--no-full-name", "--no-color")
-    out = _git(folder, "grep", *options, "-e", text, "HEAD", "--", pattern) or b""
-    return [folder / os.fsdecode(name).removeprefix("HEAD:") for name in out.split(b"\0") if name]
+    answer = _run(folder, "grep", *options, "-e", text, "HEAD", "--", pattern)
+    # Status 1 means no match. git grep may pass over a file that it cannot read, and only say so.
+    if answer.status not in (0, 1) or "unable to read" in answer.errors:
+        raise unreadable(f"one of the committed {pattern} files", answer.errors)
+    names = [os.fsdecode(name) for name in answer.output.split(b"\0") if name]
+    return [folder / name.removeprefix("HEAD:") for name in names]

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -46,11 +46,35 @@ def find(path: Path, root: Path) -> Baseline | None:
 
 def of_config(config: Path, root: Path, commit: str) -> Baseline | None:
     """The vectors that this config named in that commit."""
+    text = history.content(config, root, commit) or b""
     try:
-        path = Layout.read(config, history.content(config, root, commit) or b"").json
+        path = Layout.read(config, text).json
     except Stop:
         return None
     return in_history(path, root, commit)
+
+
+def of_configs(
+    configs: Iterable[Path], root: Path, commit: str
+) -> tuple[dict[Path, Baseline | None], dict[Path, Stop]]:
+    """Return each config's vectors in that commit, and why git could not read some of them."""
+    found: dict[Path, Baseline | None] = {}
+    unreadable: dict[Path, Stop] = {}
+    for config in configs:
+        try:
+            found[config] = of_config(config, root, commit)
+        except Stop as stop:
+            found[config] = None
+            unreadable[config] = stop
+    return found, unreadable
+
+
+def changed_since(commit: str, root: Path) -> set[Path]:
+    """Return the files that differ from the commit's, for which git may have to read old ones."""
+    try:
+        return work_tree.changed_since(root, commit)
+    except Stop as stop:
+        raise history.unreadable("a file of the earlier commit", stop.findings[0].detail) from None
 
 
 def gone_since(commit: str, root: Path) -> list[Path]:

@@ -152,8 +152,8 @@ def _leavers(snapshot: Snapshot, paths: Sequence[Path], twins: list[_Twin]) -> I
     gone = (n for n in {*snapshot.only_on_disk, *snapshot.touched} if not snapshot.holds(n))
     for config in configs_among(root, gone, paths or [root]):
         name, json = twin_name(config), None
+        text = None if config.exists() else history.content(config, root, "HEAD")
         with suppress(Stop):
-            text = None if config.exists() else history.content(config, root, "HEAD")
             json = Layout.read(config, text).json
         if json and json not in named and snapshot.holds(relative(json, root)):
             fact = f"the commit would hold these vectors without their config, {shown(config)}."

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from golden_guard.checks import stamps
 from golden_guard.errors import Problems, Stop
+from golden_guard.findings import Finding
 from golden_guard.git import history, snapshot, work_tree
 from golden_guard.operations import baseline, touched
 from golden_guard.result import Change, Result, Sort, Touched, TwinDiff
@@ -27,6 +28,13 @@ class _Base:
     asked: list[Path]  # those of them that the paths lead to
     gone: list[Path]
     changed: set[Path] = field(default_factory=set)  # files that differ from the commit's
+    unreadable: dict[Path, Stop] = field(default_factory=dict)  # by config, as in a partial clone
+
+    def why_unknown(self, config: Path) -> list[Finding]:
+        """Return why git cannot read what this twin was, under its name or perhaps another."""
+        formers = [config] if config in self.twins else self.gone
+        stops = [self.unreadable[former] for former in formers if former in self.unreadable]
+        return [replace(f, twin=twin_name(config)) for stop in stops for f in stop.findings]
 
 
 def diff(paths: Sequence[Path], revision: str | None) -> Result:
@@ -63,6 +71,10 @@ def diff(paths: Sequence[Path], revision: str | None) -> Result:
         for config, former in _pairs(now, base)
         if config in asked or former in base.asked
     ]
+    unknown = [finding for config in asked for finding in base.why_unknown(config)]
+    problems.add(*unknown)
+    uncompared = {finding.twin for finding in unknown}
+    diffs = [TwinDiff(d.twin, "uncompared", ()) if d.twin in uncompared else d for d in diffs]
     return Result(findings=tuple(problems), notes=tuple(notes), diffs=tuple(diffs))
 
 
@@ -70,11 +82,10 @@ def _base(root: Path, commit: str, paths: Sequence[Path]) -> _Base:
     names = snapshot.entries(root, commit)
     asked = configs_among(root, names, paths or [root])
     configs = sorted({*asked, *configs_among(root, names, [root])})
-    found = {config: baseline.of_config(config, root, commit) for config in configs}
+    found, unreadable = baseline.of_configs(configs, root, commit)
     twins = {config: old.vectors if old else None for config, old in found.items()}
-    return _Base(
-        twins, asked, baseline.gone_since(commit, root), work_tree.changed_since(root, commit)
-    )
+    gone, changed = baseline.gone_since(commit, root), baseline.changed_since(commit, root)
+    return _Base(twins, asked, gone, changed, unreadable)
 
 
 def _on_disk(paths: Sequence[Path], root: Path | None, base: _Base) -> list[Path]:

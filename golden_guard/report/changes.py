@@ -49,10 +49,12 @@ def diff_lines(diff: TwinDiff) -> Iterator[str]:
         "added": ["this twin is new"],
         "removed": ["this twin was removed, and nothing guards its C now"],
         "renamed": [f"this twin was renamed from {diff.former}"],
+        "uncompared": ["this twin could not be compared"],
     }.get(diff.state, [])
     if diff.new_hash and diff.old_hash not in (None, diff.new_hash):
         about.append(_contract(diff.old_hash, diff.new_hash))
-    if all(change.sort is Sort.EDITED for change in diff.changes) and diff.state != "removed":
+    is_compared = diff.state not in ("removed", "uncompared")
+    if is_compared and all(change.sort is Sort.EDITED for change in diff.changes):
         about.append("no frozen value, scene or tolerance differs")
     yield _title(diff.twin, "; ".join(about) or "its vectors differ")
     for side in Side:
@@ -75,6 +77,7 @@ def to_review(diffs: Sequence[TwinDiff]) -> str:
         "edits how the C is built or called": Sort.EDITED in sorts,
         "removes a scene or an output": Sort.REMOVED in sorts,
         "removes a twin": any(diff.state == "removed" for diff in diffs),
+        "could not be compared with its base": any(diff.state == "uncompared" for diff in diffs),
     }
     return words.listed(deed for deed, is_done in deeds.items() if is_done)
 

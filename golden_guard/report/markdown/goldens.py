@@ -36,6 +36,7 @@ def _twin(diff: TwinDiff, is_named: bool, is_stale: bool) -> Iterator[str]:
         "added": "This twin is new.",
         "removed": "**This twin is removed**, and nothing guards its C now.",
         "renamed": f"This twin was {code(diff.former or '')}.",
+        "uncompared": "**This twin could not be compared with the base**: the notes say why.",
     }.get(diff.state, "")
     is_compared = diff.state in ("kept", "renamed") and not is_stale
     sentences = [
