@@ -65,16 +65,33 @@ runs:
       run: sh "$GITHUB_ACTION_PATH/scripts/install-action.sh"
 
     - name: Fetch the results of the other jobs
+      id: fetch
       if: inputs.mode == 'report'
-      # A result that does not arrive is reported by the next step.
+      # A result that does not arrive is reported by the check.
       continue-on-error: true
       uses: actions/download-artifact@3e5f45b2cfb9172054b4087a40e8e0b5a5461e7c # v8.0.1
       with:
         pattern: golden-guard-result-*
         path: ${{ steps.install.outputs.folder }}/artifacts
-        # Only another run's artifacts take a token.
-        run-id: ${{ github.event.workflow_run.id || github.run_id }}
-        github-token: ${{ github.event.workflow_run.id && inputs.token || '' }}
+
+    # The workflow that comments for a fork is the one that has no results of its own.
+    - name: See whose results to report
+      id: source
+      if: steps.fetch.outcome == 'success' && github.event.workflow_run.event == 'pull_request'
+      shell: bash
+      run: '[ -n "$(ls -A "$ARTIFACTS" 2>/dev/null)" ] || echo relay=true >>"$GITHUB_OUTPUT"'
+      env:
+        ARTIFACTS: ${{ steps.install.outputs.folder }}/artifacts
+
+    - name: Fetch the results of the pull request's run
+      if: steps.source.outputs.relay == 'true'
+      continue-on-error: true
+      uses: actions/download-artifact@3e5f45b2cfb9172054b4087a40e8e0b5a5461e7c # v8.0.1
+      with:
+        pattern: golden-guard-result-*
+        path: ${{ steps.install.outputs.folder }}/artifacts
+        run-id: ${{ github.event.workflow_run.id }}
+        github-token: ${{ inputs.token }}
 
     - name: Check
       id: judge
@@ -106,7 +123,6 @@ runs:
       with:
         name: ${{ steps.judge.outputs.artifact }}
         path: ${{ steps.judge.outputs.result }}
-        overwrite: true
 
     - name: Publish the verdict
       shell: bash
@@ -117,5 +133,7 @@ runs:
         GOLDEN_GUARD_COMMENT: ${{ steps.judge.outputs.comment }}
         GOLDEN_GUARD_MODE: ${{ steps.judge.outputs.mode }}
         GOLDEN_GUARD_ROOT: ${{ steps.judge.outputs.root }}
-        GOLDEN_GUARD_WRITER: ${{ steps.judge.outputs.artifact }}
+        GOLDEN_GUARD_WRITER: ${{ steps.judge.outputs.writer }}
+        GOLDEN_GUARD_JOB: ${{ job.check_run_id }}
+        GOLDEN_GUARD_RELAY: ${{ steps.source.outputs.relay }}
         GITHUB_TOKEN: ${{ inputs.token }}

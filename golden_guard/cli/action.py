@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import sys
+from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
@@ -11,13 +12,14 @@ import click
 
 from golden_guard import words
 from golden_guard.cli import report, run
-from golden_guard.cli.outcome import attempt, saved, say
+from golden_guard.cli.outcome import attempt, saved, say, warn
 from golden_guard.findings import Exit
 from golden_guard.github import annotations as marks
 from golden_guard.github import checkout, workflow
 from golden_guard.github.event import Event
 from golden_guard.github.inputs import Inputs
 from golden_guard.github.parts import Writer
+from golden_guard.github.safe_directory import trusting_the_workspace
 from golden_guard.report import json_result, junit, markdown, terminal
 from golden_guard.result import Result, merge
 from golden_guard.twin.discovery import find_configs
@@ -41,14 +43,24 @@ def judge(folder: Path) -> None:
     """Succeeds whatever the verdict, so that the steps after it run. Never sees the token."""
 
     def work() -> Result:
-        inputs = Inputs.read(event := Event.read())
-        root = folder if inputs.mode == "report" else checkout.root_of(inputs.paths) or Path.cwd()
-        outputs = {"comment": inputs.comment, "mode": inputs.mode, "root": str(root)}
-        workflow.set_outputs({"artifact": inputs.artifact, **outputs})
-        say(_LEG * (inputs.leg is not None and inputs.comment == "false"))
-        inputs = inputs.seen_from(root)
-        with workflow.out_of_reach(), checkout.inside(root):
-            return _merged(inputs) if inputs.mode == "report" else _tested(inputs, event)
+        event = Event.read(has_own_results=True)
+        with (
+            workflow.out_of_reach()
+        ):  # It starts the compilers, which may be the project's scripts.
+            inputs = Inputs.read(event)
+        # Before anything else can fail, so that a failure is still kept and commented on.
+        workflow.set_outputs(
+            {
+                "artifact": inputs.artifact,
+                "writer": inputs.step.id,
+                "comment": inputs.comment,
+                "mode": inputs.mode,
+            }
+        )
+        if inputs.leg is not None and inputs.comment == "false":
+            say(_LEG)
+        result = attempt(lambda: _judged(inputs, event, folder))
+        return replace(result, matrix=inputs.leg, step=inputs.step)
 
     paths = {"result": folder / "result.json", "junit": folder / "junit.xml"}
     result = saved(attempt(work), paths["junit"], junit.render)
@@ -57,6 +69,15 @@ def judge(folder: Path) -> None:
     scenes = "\n".join(map(words.printable, result.failed_scenes))
     outputs = {"ok": str(result.exit is Exit.OK).lower(), "failed-scenes": scenes}
     workflow.set_outputs(outputs | {name: str(path) for name, path in paths.items()})
+
+
+def _judged(inputs: Inputs, event: Event, folder: Path) -> Result:
+    with trusting_the_workspace():
+        root = folder if inputs.mode == "report" else checkout.root_of(inputs.paths) or Path.cwd()
+        workflow.set_outputs({"root": str(root)})
+        inputs = inputs.seen_from(root)
+        with workflow.out_of_reach(), checkout.inside(root):
+            return _merged(inputs) if inputs.mode == "report" else _tested(inputs, event)
 
 
 def _merged(inputs: Inputs) -> Result:
@@ -73,7 +94,7 @@ def _tested(inputs: Inputs, event: Event) -> Result:
     if inputs.shard and tested.exit is Exit.OK:
         tested = merge([tested, _proved(inputs, inputs.shard)], tested.name)
     name = inputs.name or "/".join([*inputs.matrix, tested.name])
-    return replace(merge([tested, replace(changes, findings=())], name), matrix=inputs.leg)
+    return merge([tested, replace(changes, findings=())], name)
 
 
 def _proved(inputs: Inputs, shard: tuple[int, int]) -> Result:
@@ -88,21 +109,53 @@ def _proved(inputs: Inputs, shard: tuple[int, int]) -> Result:
 @click.option("--writer", default="", envvar="GOLDEN_GUARD_WRITER")
 @click.option("--mode", default="run", envvar="GOLDEN_GUARD_MODE")
 @click.option("--root", default=".", envvar="GOLDEN_GUARD_ROOT", type=Path)
-def publish(path: Path, comment: str, writer: str, mode: str, root: Path) -> None:
+@click.option("--job", default="", envvar="GOLDEN_GUARD_JOB")
+@click.option("--relay", is_flag=True, envvar="GOLDEN_GUARD_RELAY")
+def publish(
+    path: Path, comment: str, writer: str, mode: str, root: Path, job: str, relay: bool
+) -> None:
     """Runs none of the user's code, and exits with the verdict."""
     from golden_guard.operations import result_file
 
-    result, event = attempt(lambda: result_file.read(path)), Event.read()
-    workflow.add_summary(markdown.render(result))
-    with checkout.inside(root):
-        commands, workflows = marks.commands(result), checkout.workflows_id()
+    result = attempt(lambda: result_file.read(path))
+    event = Event.read(has_own_results=not relay)
+
+    def post() -> None:
+        with trusting_the_workspace(), checkout.inside(root):
+            workflows = checkout.workflows_id()
+        who = Writer(
+            writer,
+            always=comment == "always",
+            speaks_for_its_run=mode == "report",
+            workflows=workflows,
+            job=job,
+        )
+        report.post_comment(result, who, event)
+
+    _or_warn("write the summary", lambda: workflow.add_summary(markdown.render(result)))
+    _or_warn("annotate", lambda: _annotate(result, root))
+    if comment != "false" and (event.pull_request or event.follows_a_pull_request):
+        _or_warn("comment", post)
+    if result.exit is not Exit.OK:
+        say(f"golden-guard: {_VERDICTS[result.exit]}. The log above and the job summary say why.")
+    sys.exit(result.exit)
+
+
+def _annotate(result: Result, root: Path) -> None:
+    with trusting_the_workspace(), checkout.inside(root):
+        commands = marks.commands(result)
     if checkout.NO_BASE in result.notes:
         commands.append(workflow.command("notice", checkout.NO_BASE))
     for command in commands:
         click.echo(command)
-    if comment != "false" and (event.pull_request or event.follows_a_pull_request):
-        who = Writer(writer, comment == "always", mode == "report", workflows)
-        report.post_comment(result, who, event)
-    if result.exit is not Exit.OK:
-        say(f"golden-guard: {_VERDICTS[result.exit]}. The log above and the job summary say why.")
-    sys.exit(result.exit)
+
+
+def _or_warn(deed: str, publishing: Callable[[], None]) -> None:
+    """Publish in one way. A failure changes neither the verdict nor the other ways."""
+
+    def work() -> Result:
+        publishing()
+        return Result()
+
+    for finding in attempt(work).findings:
+        warn(f"Could not {deed}: {finding.message}\n{finding.detail}".rstrip())

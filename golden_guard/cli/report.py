@@ -1,12 +1,12 @@
 from __future__ import annotations
 
-import os
 from pathlib import Path
 
 import click
 
 from golden_guard.cli import options
 from golden_guard.cli.outcome import attempt, conclude, saved, say, warn
+from golden_guard.github import identity
 from golden_guard.github.event import Event
 from golden_guard.github.parts import Writer
 from golden_guard.report import markdown
@@ -45,7 +45,7 @@ def report(
 
     result = attempt(lambda: operation(results, expect), name or "report")
     if comments:
-        writer = Writer(f"{os.environ.get('GITHUB_JOB')} {result.name}")
+        writer = Writer(" ".join([*identity.job(), result.name]))
         post_comment(result, writer, Event.read())
     conclude(saved(result, markdown_file, markdown.render), json_file, junit_file)
 

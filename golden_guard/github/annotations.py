@@ -4,9 +4,11 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from pathlib import Path
 
 from golden_guard import words
+from golden_guard.errors import Stop
 from golden_guard.files import relative
 from golden_guard.findings import Finding
 from golden_guard.git import work_tree
@@ -32,7 +34,9 @@ def commands(result: Result) -> list[str]:
 
 def _to_review(diff: TwinDiff) -> str:
     message = f"In {diff.twin}, this change {changes.to_review([diff])}."
-    if diff.reason:
+    if diff.state == "uncompared":
+        message += " The job summary says why."
+    elif diff.reason:
         message += f" The stated reason: {diff.reason}"
     elif any(change.needs_reason for change in diff.changes):
         message += " There is no new reason."
@@ -70,7 +74,14 @@ def _place(choices: Sequence[tuple[str | None, int | None]]) -> dict[str, str]:
     for name, line in choices:
         if name and os.path.isfile(name):
             path = Path(os.path.abspath(name))
-            top = work_tree.top_level(path.parent.resolve()) or Path.cwd()
+            top = _top_level(path.parent.resolve())
             is_there = line and 0 < line <= len(path.read_bytes().splitlines())
             return {"file": relative(path, top), "line": str(line if is_there else 1)}
     return {}
+
+
+def _top_level(folder: Path) -> Path:
+    # The finding that is being marked may be that git cannot read the repository.
+    with suppress(Stop):
+        return work_tree.top_level(folder) or Path.cwd()
+    return Path.cwd()

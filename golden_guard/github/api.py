@@ -42,11 +42,12 @@ class ApiError(Exception):
 class Client:
     def __init__(self, url: str, token: str) -> None:
         self._url, self._patience = url.rstrip("/"), float(PATIENCE)
+        # No API version is named, so each server answers in the oldest that it still has. One that
+        # suits an older Enterprise Server is one that github.com is going to retire.
         self._headers = {
             "Accept": "application/vnd.github+json",
             "Authorization": f"Bearer {token}",
             "User-Agent": f"golden-guard/{__version__}",
-            "X-GitHub-Api-Version": "2022-11-28",
         }
         self._pool = _pool_for(url)
 

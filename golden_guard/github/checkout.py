@@ -12,8 +12,8 @@ from golden_guard.findings import Exit
 from golden_guard.git import history, work_tree
 from golden_guard.github.event import Event
 from golden_guard.interpreter.locate import OVERRIDE
-from golden_guard.result import Result
-from golden_guard.twin.discovery import find_configs
+from golden_guard.result import Result, TwinDiff
+from golden_guard.twin.discovery import find_configs, twin_name
 
 NO_BASE = (
     "The base commit is not in this checkout, so what the pull request does to the vectors is"
@@ -54,8 +54,10 @@ def inside(folder: Path) -> Iterator[None]:
 
 
 def workflows_id() -> str:
-    """Changes with any workflow file. Empty where there is no checkout."""
-    return history.commit(Path.cwd(), "HEAD:.github/workflows") or ""
+    """Return an id that changes with any workflow file. It is empty where git reads no checkout."""
+    with suppress(Stop):
+        return history.commit(Path.cwd(), "HEAD:.github/workflows") or ""
+    return ""
 
 
 def changes(paths: Sequence[Path], event: Event) -> Result:
@@ -69,7 +71,7 @@ def changes(paths: Sequence[Path], event: Event) -> Result:
         # A twin that is removed is taken out of the workflow's paths too.
         found = diff([root, *(path for path in paths if path.exists())], commit)
     except Stop as stop:
-        found = Result(findings=stop.findings)
+        found = Result(findings=stop.findings, diffs=_uncompared(paths))
     wanted = [path.resolve() for path in paths]
 
     def is_ours(twin: str) -> bool:
@@ -78,10 +80,19 @@ def changes(paths: Sequence[Path], event: Event) -> Result:
     broken = (f for f in found.findings if f.kind.exit is Exit.UNCHECKED)
     return Result(
         notes=tuple(
-            f"The vectors could not be compared with the base: {f.message}" for f in broken
+            f"The vectors could not be compared with the base: {f.message} {f.hint}".rstrip()
+            for f in broken
+            if f.twin is None or is_ours(f.twin)
         ),
         diffs=tuple(d for d in found.diffs if d.state == "removed" or is_ours(d.twin)),
     )
+
+
+def _uncompared(paths: Sequence[Path]) -> tuple[TwinDiff, ...]:
+    """Mark every twin for review, since any of them may have been weakened unseen."""
+    with suppress(Stop):
+        return tuple(TwinDiff(twin_name(each), "uncompared", ()) for each in find_configs(paths))
+    return ()
 
 
 def _base(event: Event, root: Path) -> str | None:

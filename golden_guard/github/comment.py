@@ -39,6 +39,8 @@ def post(result: Result, writer: Writer, event: Event) -> None:
         raise NotPosted(f"{words.listed(unset)} must be set.")
     if event.pull_request is None and not event.follows_a_pull_request:
         raise NotPosted("GITHUB_EVENT_PATH and GITHUB_REF name no pull request.")
+    if event.relays_a_run_that_never_started:
+        raise Outdated("the pull request's own run is waiting for approval, or was skipped")
     url, repository, token = (os.environ[name].strip() for name in _NEEDED)
     try:
         with closing(Client(url, token)) as client:
@@ -72,7 +74,7 @@ class _Update:
             # A listing may lag behind a new comment.
             if not ours and (self.has_posted or not is_news):
                 return
-            old = list({p.writer: p for c in ours for p in parts.parse(c.body)}.values())
+            old = list({(p.writer, p.job): p for c in ours for p in parts.parse(c.body)}.values())
             body = self._body(old)
             # What was written is known again by its index, should GitHub have tidied the rest.
             if len(ours) == 1 and ours[0].body.startswith(body.split("\n")[0] if wrote else body):
@@ -99,7 +101,7 @@ class _Update:
         names = digest(event.workflow, self.writer.name), digest(event.workflow)
         versions = digest(event.head), digest(checkout), self.writer.workflows[:8]
         subjects, checked = parts.subjects(self.result)
-        new = Part(*names, *versions, *event.run, self._urgency, subjects)
+        new = Part(*names, *versions, *event.run, self._urgency, subjects, job=self.writer.job)
         rivals = (part for part in old if part.head == new.head or not self.is_at_our_head)
         if any(part.is_newer_than(new) for part in rivals):
             raise Outdated("a newer run has written the comment")
@@ -131,7 +133,7 @@ def _footer(event: Event) -> str:
     facts = [
         event.head and f"Commit `{event.head[:7]}`",
         server and event.run[0] and f"[The job's log]({url})",
-        event.follows_a_pull_request and "As the pull request's own run reported it",
+        event.is_relay and "As the pull request's own run reported it",
     ]
     line = " · ".join(fact for fact in facts if isinstance(fact, str) and fact)
     return line and f"\n\n<sub>{line}</sub>"

@@ -15,13 +15,14 @@ from typing import Any
 class Event:
     name: str
     payload: Any
+    has_own_results: bool = False  # a workflow_run reports its own jobs, not the run before it
 
     @classmethod
-    def read(cls) -> Event:
+    def read(cls, has_own_results: bool = False) -> Event:
         payload = None
         with suppress(KeyError, OSError, ValueError):
             payload = json.loads(Path(os.environ["GITHUB_EVENT_PATH"]).read_bytes())
-        return cls(os.environ.get("GITHUB_EVENT_NAME", ""), payload)
+        return cls(os.environ.get("GITHUB_EVENT_NAME", ""), payload, has_own_results)
 
     def text(self, path: str) -> str:
         """The value at a dotted path; empty where there is none."""
@@ -35,8 +36,19 @@ class Event:
 
     @property
     def follows_a_pull_request(self) -> bool:
-        """This is a workflow_run, which speaks for an earlier run on a pull request."""
+        """Whether this is a workflow_run that an earlier run on a pull request has started."""
         return self.text("workflow_run.event") == "pull_request"
+
+    @property
+    def is_relay(self) -> bool:
+        """Whether this run only passes on the results of that earlier run."""
+        return self.follows_a_pull_request and not self.has_own_results
+
+    @property
+    def relays_a_run_that_never_started(self) -> bool:
+        """A run that waits for a maintainer's approval is announced as completed too."""
+        conclusion = self.text("workflow_run.conclusion")
+        return self.is_relay and conclusion in ("action_required", "skipped")
 
     @property
     def pull_request(self) -> int | None:
@@ -56,15 +68,19 @@ class Event:
 
     @property
     def workflow(self) -> str:
-        return self._of_the_run("name", "GITHUB_WORKFLOW")
+        # workflow_run.name holds the `run-name`, which may differ from one run to the next.
+        return self._of_the_run("workflow.name", "GITHUB_WORKFLOW")
 
     @property
     def run(self) -> tuple[int, int]:
         """The id and the attempt, both of which only grow."""
-        keys = ("id", "GITHUB_RUN_ID"), ("run_attempt", "GITHUB_RUN_ATTEMPT")
-        texts = (self._of_the_run(*key) for key in keys)
+        texts = (
+            self._of_the_run("workflow_run.id", "GITHUB_RUN_ID"),
+            self._of_the_run("workflow_run.run_attempt", "GITHUB_RUN_ATTEMPT"),
+        )
         number, attempt = (int(text) if text.isdecimal() else 0 for text in texts)
         return number, attempt
 
-    def _of_the_run(self, key: str, variable: str) -> str:
-        return self.text(f"workflow_run.{key}") or os.environ.get(variable, "")
+    def _of_the_run(self, path: str, variable: str) -> str:
+        """Return a fact about the run whose results are reported."""
+        return self.text(path) if self.is_relay else os.environ.get(variable, "")

@@ -14,9 +14,10 @@ from golden_guard import words
 from golden_guard.errors import Stop
 from golden_guard.files import relative
 from golden_guard.findings import Finding, Kind
+from golden_guard.github import identity
 from golden_guard.github.event import Event
 from golden_guard.github.parts import digest
-from golden_guard.result import MatrixLeg
+from golden_guard.result import ActionStep, MatrixLeg
 
 
 @dataclass(frozen=True)
@@ -29,6 +30,7 @@ class Inputs:
     comment: str  # "true", "false" or "always"
     matrix: list[str]  # this leg's values, less its compilers
     leg: MatrixLeg | None
+    step: ActionStep
     artifact: str
     shard: tuple[int, int] | None  # of `prove`; None: it is not run
 
@@ -45,11 +47,19 @@ class Inputs:
             comment = "false" if mode == "run" and (matrix or not event.pull_request) else "true"
         scalars = (matrix[key] for key in sorted(matrix) if type(matrix[key]) not in (dict, list))
         values = [str(value) for value in scalars if value not in ("", _text("cc"), *_list("cc"))]
-        paths = [Path(path) for path in _list("path")]
-        leg = _leg() if matrix and mode == "run" else None
-        name, expect = _text("name"), _list("expect")
-        about = mode, _list("cc"), paths, name, expect, comment, values, leg
-        return cls(*about, _artifact(), _shard())
+        return cls(
+            mode=mode,
+            compilers=_list("cc"),
+            paths=[Path(path) for path in _list("path")],
+            name=_text("name"),
+            expect=_list("expect"),
+            comment=comment,
+            matrix=values,
+            leg=_leg() if matrix and mode == "run" else None,
+            step=_step(mode, event),
+            artifact=_artifact(),
+            shard=_shard(),
+        )
 
     def seen_from(self, folder: Path) -> Inputs:
         """With its paths, which start at the workspace, starting at this folder."""
@@ -109,18 +119,16 @@ def _bad(name: str, fact: str) -> Stop:
     return Stop(Finding(Kind.CONFIG, f'the Action\'s input "{name}" {fact}.'))
 
 
+def _step(mode: str, event: Event) -> ActionStep:
+    from golden_guard.native.toolchain import chosen
+
+    inputs = [_text(name) for name in ("mode", "matrix", "path", "cc", "name")]
+    compilers = chosen(_list("cc")) if mode == "run" else []
+    _, attempt = event.run
+    return ActionStep(identity.step(inputs, compilers), attempt)
+
+
 def _artifact() -> str:
-    """Unique to this use of the Action, and the same on a re-run, which must replace it."""
-    where = (os.environ.get(name, "") for name in ("GITHUB_JOB", "RUNNER_OS", "RUNNER_ARCH"))
-    use = digest(*where, *map(_text, ("mode", "matrix", "path", "cc", "name")))
+    """Return a name that no other upload has: of two alike, a download takes either one."""
     label = re.sub(r"[^A-Za-z0-9.]+", "-", _text("name") or _text("cc") or "cc")[:40]
-    return f"golden-guard-result-{label}-{use}-{_turn(use)}"
-
-
-def _turn(use: str) -> int:
-    """Steps with the same inputs may still test different things, as with another $CC."""
-    if not (folder := os.environ.get("RUNNER_TEMP")):
-        return 1
-    run = (os.environ.get(f"GITHUB_{name}", "") for name in ("RUN_ID", "RUN_ATTEMPT", "SHA"))
-    with open(Path(folder, f"golden-guard-turns-{digest(use, *run)}"), "ab") as file:
-        return file.tell() + file.write(b".")
+    return f"golden-guard-result-{label}-{os.urandom(8).hex()}"

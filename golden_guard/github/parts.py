@@ -28,6 +28,7 @@ class Writer:
     always: bool = False  # starts a comment for a green result too
     speaks_for_its_run: bool = False  # it has merged the results of all the others
     workflows: str = ""  # an id of the workflow files
+    job: str = ""  # the runner's id of this job, which is another on a re-run
 
 
 @dataclass(frozen=True)
@@ -43,6 +44,7 @@ class Part:
     attempt: int
     urgency: int  # 0: all is well; 1: something to review; 2: a failure
     subjects: str  # the twins and builds that are not well, with spaces between
+    job: str = ""
     text: str = ""
 
     def is_newer_than(self, other: Part) -> bool:
@@ -53,7 +55,10 @@ class Part:
     def after(self, new: Part, speaks_for_its_run: bool, checked: set[str]) -> Part | None:
         """What is left of this part once `new` is written, which has `checked` these subjects."""
         is_sibling = self.workflow == new.workflow
-        if self.writer == new.writer or (is_sibling and speaks_for_its_run):
+        # Two calls of a reusable workflow may differ in nothing that a step can see but the job.
+        is_other_job = (self.run, self.attempt) == (new.run, new.attempt) and self.job != new.job
+        is_rewritten = self.writer == new.writer and not is_other_job
+        if is_rewritten or (is_sibling and speaks_for_its_run):
             return None
         is_current = (self.head, self.checkout) == (new.head, new.checkout)
         if is_current and (self.run == new.run or not is_sibling):
@@ -100,7 +105,7 @@ def body(others: Sequence[Part], new: Part, render: Callable[[int], str]) -> str
     new = replace(new, text=render(room))
     parts = sorted(
         [*others, new],
-        key=lambda part: (-part.urgency, part.text.startswith(_EARLIER), part.writer),
+        key=lambda part: (-part.urgency, part.text.startswith(_EARLIER), part.writer, part.job),
     )
     while len(_joined(parts)) > MAX_LENGTH:
         parts.remove(next(part for part in reversed(parts) if part is not new))

@@ -12,7 +12,7 @@ from golden_guard.checks.diagnosis import builds
 from golden_guard.errors import Problems, Stop
 from golden_guard.files import shown
 from golden_guard.findings import Build, Finding, Kind
-from golden_guard.operations import lost_legs, result_file, shards
+from golden_guard.operations import attempts, lost_legs, result_file, shards
 from golden_guard.result import Result, merge
 
 MAX_FILES = 1024
@@ -29,6 +29,7 @@ def report(paths: Sequence[Path], expected: Sequence[str] = ()) -> Result:
     for file in files.values():
         with problems.collect():
             legs.append(result_file.read(file))
+    legs = attempts.latest(legs)
     checked = [leg for leg in legs if leg.findings or leg.fresh or leg.runs or leg.has_measures]
     names = list(dict.fromkeys(leg.name for leg in checked))
     missing = lost_legs.among(checked, expected)

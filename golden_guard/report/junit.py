@@ -12,6 +12,9 @@ from golden_guard.report.lines import columns, more
 from golden_guard.result import Result, Run
 from golden_guard.words import printable
 
+# Some readers of JUnit insist on a duration, and a result holds none.
+_TIME = "0"
+
 
 def render(result: Result) -> str:
     suites = [*_of_the_vectors(result), *(_of_build(run, result) for run in result.runs)]
@@ -66,7 +69,7 @@ def _of_build(run: Run, result: Result) -> Element:
 
 
 def _case(suite: str, name: str, findings: Sequence[Finding]) -> Element:
-    case = Element("testcase", classname=printable(suite), name=printable(name))
+    case = Element("testcase", classname=printable(suite), name=printable(name), time=_TIME)
     if findings:
         first = next((f for f in findings if f.kind.exit is Exit.WRONG), findings[0])
         tag = "failure" if first.kind.exit is Exit.WRONG else "error"
@@ -90,7 +93,7 @@ def _lines(finding: Finding) -> Iterator[str]:
 
 
 def _counted(tag: str, name: str, children: Sequence[Element]) -> Element:
-    element = Element(tag, name=printable(name))
+    element = Element(tag, name=printable(name), time=_TIME)
     element.extend(children)
     for count, counted in (("tests", "testcase"), ("failures", "failure"), ("errors", "error")):
         element.set(count, str(sum(1 for _ in element.iter(counted))))

@@ -8,9 +8,11 @@ import sys
 import pytest
 import yaml
 
+from golden_guard.report import json_result
 from tests.support import act, docs
 from tests.support.fake_github import BOT, TOKEN, pull_request
 from tests.support.project import ROOT
+from tests.support.results import GREEN
 from tests.support.tools import needs, write_program
 
 WORKFLOW = ".github/workflows/golden.yml"
@@ -69,6 +71,7 @@ def test_the_matrix_leaves_one_comment_and_so_does_the_workflow_for_forks(
     first = {"id": 1, "name": "golden", "event": "pull_request", "conclusion": "failure"}
     first |= {"head_sha": pull["head"]["sha"], "head_branch": "feature"}
     event = {"workflow_run": {**first, "head_repository": pull["head"]["repo"]}}
+    event["workflow"] = {"name": "golden"}
     env = {**offline_pip, "GITHUB_RUN_ID": "2"}
 
     acted = act.run(imu, release, env, event, pulls=[pull], on="workflow_run")
@@ -116,6 +119,28 @@ def test_one_step_turns_a_red_comment_green_and_keeps_to_itself(
     assert not (tmp_path / "theirs").exists()
 
 
+@under_act
+def test_a_workflow_that_workflow_run_starts_reports_its_own_jobs(imu, release, offline_pip):
+    """Its checkout is another user's too, as in a container."""
+    ours = {"uses": "acme/golden-guard@v1", "continue-on-error": True}
+    tests = {**ours, "env": {"GIT_TEST_ASSUME_DIFFERENT_OWNER": "1"}}
+    steps = [{"uses": "actions/checkout@v7"}, tests, {**ours, "with": {"mode": "report"}}]
+    jobs = {"golden": {"runs-on": "ubuntu-latest", "steps": steps}}
+    imu.write(WORKFLOW, json.dumps({"on": "workflow_run", "jobs": jobs}))
+    imu.edit("features.c", "n - STD_DDOF", "n - 1")
+    pull = opened(imu, "HEAD")
+    imu.write("../act/store/1/golden-guard-result-cc/result.json", json_result.render(GREEN))
+    first = {"id": 1, "event": "pull_request", "head_sha": pull["head"]["sha"]}
+    first |= {"head_branch": "feature", "head_repository": pull["head"]["repo"]}
+    env = {**offline_pip, "GITHUB_RUN_ID": "2"}
+
+    acted = act.run(imu, release, env, {"workflow_run": first}, pulls=[pull], on="workflow_run")
+
+    assert acted.writes == ["POST"], acted.log
+    assert "`imu/alternating`" in acted.comments[0]["body"]
+    assert "/actions/runs/2)" in acted.comments[0]["body"]
+
+
 @pytest.mark.parametrize(("pip", "has_its_own"), [("22.3", False), ("22.2.2", True)])
 def test_only_an_old_pip_makes_the_install_bring_its_own(project, tmp_path, pip, has_its_own):
     """Python is real up to the commands that take seconds, which are noted instead."""
@@ -153,5 +178,5 @@ def test_only_steps_that_run_no_user_code_get_the_token(action):
 
 def test_nested_actions_are_pinned_by_commit(action):
     nested = [step["uses"] for step in action["runs"]["steps"] if "uses" in step]
-    assert len(nested) == 2
+    assert len(nested) == 3
     assert all(re.fullmatch(r".+@[0-9a-f]{40}", uses) for uses in nested)

@@ -133,3 +133,20 @@ def test_the_runners_proxy_is_used_unless_it_is_bypassed(post, github, bypassed,
     env = {"https_proxy": address, "no_proxy": bypassed, "GITHUB_API_URL": f"https://{address}"}
     assert "cannot be reached" in post(red(), **env).out
     assert any(request.startswith("CONNECT") for request in github.requests) == asked
+
+
+@pytest.mark.parametrize("only", ["2022-11-28", "2026-03-10"])
+def test_an_old_server_and_one_that_has_retired_the_old_api_both_get_the_comment(
+    post, github, only
+):
+    github.api_versions = [only]
+    post(red())
+    assert github.writes == ["POST"]
+    assert len(github.comments) == 1
+
+
+def test_dependabot_is_told_of_the_permission_and_not_of_a_second_workflow(post, github):
+    github.may_write = False
+    out = post(red(), GITHUB_ACTOR="dependabot[bot]").out
+    assert "The job needs `permissions:" in out
+    assert "second workflow" not in out

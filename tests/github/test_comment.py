@@ -206,3 +206,9 @@ def test_many_jobs_with_much_to_say_stay_within_the_limit_and_all_are_heard(post
         assert "warning" not in post(merge(failures), GITHUB_JOB=str(job)).out
     assert MAX_LENGTH / 2 < len(body(github)) <= MAX_LENGTH
     assert body(github).count("golden-guard: `") == 8
+
+
+def test_a_green_job_of_the_same_name_with_another_compiler_erases_no_failure(post, github):
+    post(red("the failure"), CC="gcc")
+    post(GREEN, CC="clang")
+    assert "the failure" in body(github)

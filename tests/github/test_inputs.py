@@ -43,13 +43,22 @@ def test_by_default_a_matrix_leg_leaves_the_comment_to_the_report_job(read, give
     assert read(**given).comment == str(comments).lower()
 
 
-def test_each_leg_has_an_artifact_name_of_its_own_that_a_re_run_repeats(read):
-    names = [
-        read(cc="/usr/bin/gcc", matrix=json.dumps({"os": os})).artifact
-        for os in ("linux", "macos", "linux")
+def test_each_leg_has_an_id_that_a_re_run_repeats_and_an_artifact_name_that_none_does(read):
+    legs = [
+        read(cc="/usr/bin/gcc", matrix=json.dumps({"os": os})) for os in ("linux", "macos", "linux")
     ]
-    assert names[0] == names[2] != names[1]
-    assert "/" not in names[0]
+    assert legs[0].step.id == legs[2].step.id != legs[1].step.id
+    assert len({leg.artifact for leg in legs}) == 3
+    assert "/" not in legs[0].artifact
+
+
+def test_containers_of_two_distributions_have_two_ids(read, monkeypatch):
+    ids = set()
+    for version in ("12", "13", "13"):
+        release = {"ID": "debian", "VERSION_ID": version}
+        monkeypatch.setattr("platform.freedesktop_os_release", release.copy)
+        ids.add(read().step.id)
+    assert len(ids) == 2
 
 
 def test_the_number_of_legs_is_a_number(read):

@@ -11,9 +11,11 @@ import pytest
 
 from golden_guard.findings import Exit
 from golden_guard.report import json_result
+from tests.support import partial_clone
 from tests.support.fake_github import HEAD, pull_request
 from tests.support.project import Project
 from tests.support.results import GREEN, red
+from tests.support.tools import write_program
 from tests.support.twins import write_clipper, write_doubler, write_twice
 
 SECTION = "What this change does to the golden vectors"
@@ -45,7 +47,7 @@ def step(project, runner, tmp_path):
         written = (folder / "GITHUB_OUTPUT").read_text()
         outputs = {k: v for k, _, v in re.findall(r"([\w-]+)<<(\w+)\n(.*?)\n\2\n", written, re.S)}
         for name in ("comment", "mode", "root", "writer"):
-            env[f"GOLDEN_GUARD_{name.upper()}"] = outputs.get(name.replace("writer", "artifact"))
+            env[f"GOLDEN_GUARD_{name.upper()}"] = outputs.get(name)
         done = project.run("action", "publish", outputs["result"], env=env)
         summary = (folder / "GITHUB_STEP_SUMMARY").read_text()
         return Step(done.code, judged.out + done.out, outputs, summary)
@@ -197,6 +199,7 @@ def test_a_base_that_cannot_be_read_is_a_note_and_no_failure(branch, step):
     done = step({"before": base}, "push")
     assert done.code == Exit.OK
     assert "could not be compared with the base: git cannot read" in done.summary
+    assert "but ⚠️ this change could not be compared with its base" in done.summary
 
 
 def test_with_the_branch_itself_checked_out_what_main_gained_is_not_its_doing(branch, step):
@@ -288,7 +291,7 @@ def test_two_steps_for_two_paths_share_the_comment(project, step, github):
 def test_two_steps_with_the_same_inputs_do_not_erase_each_other(branch, step, github, tmp_path):
     def job(attempt, *faults):
         env = {"RUNNER_TEMP": str(tmp_path), "GITHUB_RUN_ATTEMPT": attempt}
-        return [step(env={**env, "FAULT": fault}).outputs["artifact"] for fault in faults]
+        return [step(env={**env, "FAULT": fault}).outputs["writer"] for fault in faults]
 
     write_twice(branch, 'if (getenv("FAULT")) y[1] = 0;')
     first = job("1", "yes", None)
@@ -356,7 +359,7 @@ def after(head=HEAD, source="visitor/firmware", **run):
     """The event of a workflow_run. For a fork, it names no pull request."""
     fields = {"id": 50, "run_attempt": 1, "name": "golden", "event": "pull_request", **run}
     fields |= {"head_sha": head, "head_branch": "fix#1&x", "head_repository": {"full_name": source}}
-    return {"workflow_run": {**fields, "pull_requests": []}}
+    return {"workflow_run": {**fields, "pull_requests": []}, "workflow": {"name": "golden"}}
 
 
 @pytest.fixture
@@ -365,7 +368,8 @@ def for_a_fork(step, github):
         pull_request(6, source="other/firmware", branch="fix#1&x"),
         pull_request(source="visitor/firmware", branch="fix#1&x"),
     ]
-    return lambda text, event: step(event, "workflow_run", [text], mode="report")
+    env = {"GOLDEN_GUARD_RELAY": "true", "GITHUB_WORKFLOW": "golden-comment", "GITHUB_RUN_ID": "90"}
+    return lambda text, event: step(event, "workflow_run", [text], env, mode="report")
 
 
 def test_a_forks_pull_request_is_found_by_owner_branch_and_head(for_a_fork, github):
@@ -408,3 +412,156 @@ def test_prove_is_run_on_request_and_gets_a_line(project, step, github, scenes, 
     if code == Exit.WRONG:
         assert line in github.comments[0]["body"]
         assert "file=twin.c,line=2" in dict(done.annotations)
+
+
+def marks(github):
+    return re.findall("### (.) golden-guard", github.comments[0]["body"])
+
+
+def in_a_container(workspace):
+    """git's own switch for tests makes every folder another user's."""
+    return {"GIT_TEST_ASSUME_DIFFERENT_OWNER": "1", "GITHUB_WORKSPACE": str(workspace)}
+
+
+@pytest.mark.parametrize("name", ["project", 'a "quoted" \\ name; #1'])
+@pytest.mark.parametrize("is_below", [False, True])
+def test_a_checkout_that_another_user_owns_is_tested_and_compared(
+    branch, step, github, name, is_below
+):
+    triple(branch)
+    event = opened(branch, github)
+    checkout = branch.folder.rename(branch.folder.with_name(name))
+    workspace = checkout.parent if is_below else checkout
+    os.chdir(workspace)
+    done = step(event, env=in_a_container(workspace))
+    assert done.code == Exit.WRONG
+    assert "8 values moved" in github.comments[0]["body"]
+    assert [place for place, _ in done.annotations] == ["file=twin.c,line=5"]
+
+
+def test_a_repository_outside_the_workspace_stays_distrusted_and_the_comment_says_so(
+    branch, step, github, tmp_path
+):
+    (tmp_path / "workspace").mkdir()
+    (tmp_path / "workspace" / "link").symlink_to(branch.folder)
+    done = step(env=in_a_container(tmp_path / "workspace"))
+    assert done.code == Exit.UNCHECKED
+    assert "git cannot read this repository" in github.comments[0]["body"]
+    assert "safe.directory" in github.comments[0]["body"]
+    assert done.outputs["artifact"]
+
+
+@pytest.mark.parametrize("name", [".gitconfig", ".config/git/config", "named"])
+def test_the_jobs_own_git_config_still_counts_and_is_not_written(branch, step, tmp_path, name):
+    home = Project(tmp_path / "home")
+    home.write(name, f"[safe]\ndirectory = {branch.folder}\n")
+    before = home.snapshot()
+    env = {"HOME": str(home.folder), "XDG_CONFIG_HOME": None}
+    env["GIT_CONFIG_GLOBAL"] = str(home / name) if name == "named" else None
+    assert step(env=in_a_container(home.folder) | env).code == Exit.OK
+    assert home.snapshot() == before
+
+
+def test_publishing_that_fails_in_one_way_goes_on_in_the_others(project, runner, github):
+    project.write("result.json", json_result.render(red("the failure")))
+    env = runner(GITHUB_STEP_SUMMARY="no/such/folder", GOLDEN_GUARD_COMMENT="true")
+    done = project.run("action", "publish", "result.json", env=env)
+    assert done.code == Exit.WRONG
+    assert "Could not write the summary: no/such/folder" in done.out
+    assert "the failure" in github.comments[0]["body"]
+
+
+def test_a_base_that_a_partial_clone_lacks_starts_a_comment_that_says_so(branch, step, github):
+    base = sha(branch)
+    branch.configure("0.25", "0.5")
+    branch.freeze("--reason", "It is noisy")
+    branch.commit()
+    partial_clone.cut_off(branch)
+    done = step({"pull_request": {**pull_request(), "base": {"sha": base}}})
+    body = github.comments[0]["body"]
+    assert done.code == Exit.OK
+    assert "but ⚠️ this change could not be compared with its base" in body.splitlines()[1]
+    assert "A partial clone" in body
+    assert "This twin is new" not in body
+    assert re.search("^::warning .* could not be compared with its base", done.log, re.MULTILINE)
+
+
+@pytest.fixture
+def call(branch, step):
+    """Runs the one step of a reusable workflow, and returns its result."""
+    write_twice(branch, 'if (getenv("FAULT")) y[1] = 0;')
+
+    def run(**env):
+        done = step(env={"GITHUB_JOB": "golden", **env})
+        return (branch / done.outputs["result"]).read_text()
+
+    return run
+
+
+@pytest.mark.parametrize("difference", ["$CC", "image", "the container's compiler"])
+def test_a_green_call_of_a_reusable_workflow_never_replaces_a_red_one(
+    call, step, github, tmp_path, difference
+):
+    script = f'[ "$1" = --version ] && echo "cc 99" || exec {shutil.which("cc")} "$@"'
+    other_cc = write_program(tmp_path / "bin" / "cc", script)
+    other = {
+        "$CC": {"CC": "cc -O1"},
+        "image": {"ImageOS": "ubuntu22"},
+        "the container's compiler": {"PATH": f"{os.path.dirname(other_cc)}:{os.environ['PATH']}"},
+    }[difference]
+    results = [call(FAULT="yes"), call(**other), call(**other, GITHUB_RUN_ATTEMPT="2")]
+    assert marks(github) == ["❌", "✅"]
+    assert step(mode="report", results=results, comment="false").code == Exit.WRONG
+    results.append(call(GITHUB_RUN_ATTEMPT="3"))
+    assert marks(github) == ["✅", "✅"]
+    assert step(mode="report", results=results, comment="false").code == Exit.OK
+
+
+def test_calls_that_look_the_same_are_told_apart_by_the_runners_job_id(call, step, github):
+    results = [call(FAULT="yes", GOLDEN_GUARD_JOB="1"), call(GOLDEN_GUARD_JOB="2")]
+    assert marks(github) == ["❌", "✅"]
+    results.append(call(GOLDEN_GUARD_JOB="3", GITHUB_RUN_ATTEMPT="2"))
+    assert step(mode="report", results=results, comment="false").code == Exit.WRONG
+    results.append(call(GOLDEN_GUARD_JOB="4", GITHUB_RUN_ATTEMPT="2"))
+    assert marks(github) == ["✅", "✅"]
+    assert step(mode="report", results=results, comment="false").code == Exit.OK
+
+
+@pytest.mark.parametrize(
+    ("first", "again", "code"), [("yes", None, Exit.OK), (None, "yes", Exit.WRONG)]
+)
+def test_the_latest_attempt_counts_in_whatever_order_the_results_arrive(
+    call, step, first, again, code
+):
+    results = [
+        call(FAULT=first, GITHUB_RUN_ATTEMPT="9"),
+        call(FAULT=again, GITHUB_RUN_ATTEMPT="10"),
+    ]
+    for arrived in (results, results[::-1]):
+        done = step(mode="report", results=arrived, comment="false")
+        with open(done.outputs["result"]) as merged:
+            assert (done.code, len(json.load(merged)["runs"])) == (code, 1)
+
+
+@pytest.mark.parametrize(
+    ("conclusion", "writes"), [("action_required", []), ("skipped", []), ("failure", ["POST"])]
+)
+def test_a_run_that_never_started_gets_no_comment(for_a_fork, github, conclusion, writes):
+    assert for_a_fork("", after(conclusion=conclusion)).code == Exit.UNCHECKED
+    assert github.writes == writes
+
+
+def test_a_run_name_that_changes_does_not_make_it_another_workflow(for_a_fork, github):
+    for_a_fork(json_result.render(red("the failure")), after(name="Try a fix"))
+    for_a_fork(json_result.render(GREEN), after(id=51, name="Try a better fix"))
+    assert marks(github) == ["✅"]
+
+
+def test_a_later_workflows_own_results_do_not_speak_for_the_run_before_it(for_a_fork, step, github):
+    for_a_fork(json_result.render(red("the failure")), after())
+    env = {"GITHUB_WORKFLOW": "on the boards", "GITHUB_RUN_ID": "91"}
+    step(after(), "workflow_run", [json_result.render(GREEN)], env, mode="report")
+    body = github.comments[0]["body"]
+    assert marks(github) == ["❌", "✅"]
+    assert re.findall(r"/actions/runs/(\d+)", body) == ["50", "91"]
+    assert body.count("As the pull request's own run reported it") == 1

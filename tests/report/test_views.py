@@ -57,6 +57,8 @@ def cases(project, *command):
         *(sum(t == [tag] for t in found.values()) for tag in ("failure", "error")),
     ]
     assert [int(root.get(name)) for name in ("tests", "failures", "errors")] == counts
+    timed = (element for element in root.iter() if element.tag.startswith("test"))
+    assert {element.get("time") for element in timed} == {"0"}
     return found
 
 

@@ -20,15 +20,16 @@ _PATH = f"{os.environ['PATH']}:/usr/sbin:/sbin"
 # act's artifact server speaks an older protocol, so folders are copied instead.
 _STAND_INS = {
     "upload-artifact": (
-        ("name", "path", "overwrite"),
+        ("name", "path"),
         'mkdir -p "$STORE/$GITHUB_RUN_ID" && cd "$STORE/$GITHUB_RUN_ID"\n'
-        '[ "$OVERWRITE" != true ] || rm -rf "$NAME"\n'
         'mkdir "$NAME" && cp "$FILES" "$NAME"',
     ),
     "download-artifact": (
         ("pattern", "path", "run-id", "github-token"),
         '[ -n "$GITHUB_TOKEN" ] || RUN_ID=$GITHUB_RUN_ID\n'
-        'mkdir -p "$FILES"; set -- "$STORE/$RUN_ID"/$PATTERN\n'
+        'set -- "$STORE/$RUN_ID"/$PATTERN\n'
+        '[ -e "$1" ] || exit 0\n'
+        'mkdir -p "$FILES"\n'
         'if [ $# = 1 ]; then cp "$1"/* "$FILES"; else cp -r "$@" "$FILES"; fi',
     ),
 }

@@ -41,6 +41,7 @@ class FakeGitHub(HTTPServer):
         self.requests = []  # as method and the last word of the path
         self.login = BOT  # a personal token's has no [bot]
         self.may_write = True
+        self.api_versions = ["2022-11-28", "2026-03-10"]
         self.faults = {}  # by such a request: what to answer first
         self.after_a_write = []  # what another job does then, once each
         self.next_page_url = self.url
@@ -69,8 +70,10 @@ class FakeGitHub(HTTPServer):
         self.requests.append(f"{method} {re.sub(r'/[0-9]+$', '', path).rpartition('/')[2]}".strip())
         if headers.get("Authorization") != f"Bearer {TOKEN}":
             return 401, {"message": "Bad credentials"}, {}
-        if not headers.get("User-Agent") or headers.get("X-GitHub-Api-Version") != "2022-11-28":
+        if not headers.get("User-Agent"):
             return 403, {"message": "A header is missing"}, {}
+        if headers.get("X-GitHub-Api-Version") not in (None, *self.api_versions):
+            return 410, {"message": "This API version is not supported"}, {}
         waiting = self.faults.get(self.requests[-1])
         if fault := waiting and waiting.pop(0):
             if fault.after_the_deed:
