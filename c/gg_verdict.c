@@ -70,6 +70,15 @@ void gg_note_again(unsigned long index, gg_outcome outcome)
     }
 }
 
+static void write_exemptions(unsigned long count, const char *word)
+{
+    if (count) {
+        gg_write(", ");
+        write_number(count);
+        gg_write(word);
+    }
+}
+
 #if GG_PROPERTIES
 static gg_outcome trials[GG_PROPERTIES];
 static unsigned long first_failed[GG_PROPERTIES];
@@ -92,15 +101,6 @@ static void try_properties(unsigned long index)
     unsigned property;
     for (property = 0; property < GG_PROPERTIES && !gg_scene_refuses(index); property++) {
         gg_note_property(index, property, gg_play_property(index, property));
-    }
-}
-
-static void write_exemptions(unsigned long count, const char *word)
-{
-    if (count) {
-        gg_write(", ");
-        write_number(count);
-        gg_write(word);
     }
 }
 

@@ -6,7 +6,7 @@ it. Until then, the config in HEAD stands in for the vectors.
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import replace
 
@@ -33,10 +33,13 @@ def since_head(layout: Layout, sealed: Envelope, constants: Constants) -> list[s
     config, root = original(layout.config.path), work_tree.top_level(original(layout.folder))
     if root is None or not (text := history.content(config, root, "HEAD")):
         return []
-    with suppress(Stop, Damaged):  # what does not open declares no check
+    try:
         committed = Layout.read(config, text)
-        facts = _facts(DeclaredChecks.read(committed.config, sealed.constants), layout, constants)
-        vectors = history.content(committed.json, root, "HEAD") if facts else None
+    except Stop:  # a config that does not open declares no check
+        return []
+    facts = _facts(DeclaredChecks.read(committed.config, sealed.constants), layout, constants)
+    vectors = history.content(committed.json, root, "HEAD") if facts else None
+    with suppress(Damaged):
         if vectors and envelope.unseal(vectors, committed.json).content == sealed.content:
             return facts
     return []
@@ -50,6 +53,6 @@ def findings(facts: Iterable[str], layout: Layout) -> list[Finding]:
 
 
 def _facts(old: DeclaredChecks, layout: Layout, constants: Constants) -> list[str]:
-    outputs: Sequence[str] = layout.config.get("outputs")
+    outputs = layout.config.get("outputs")
     new = DeclaredChecks.read(layout.config, constants)
     return list(weakenings(old, new, list(outputs) if isinstance(outputs, dict) else []))

@@ -12,7 +12,7 @@ from threading import Event
 
 from golden_guard import progress
 from golden_guard.errors import Stop
-from golden_guard.native import build_errors, cache, harness, inputs
+from golden_guard.native import build_errors, cache, harness, inputs, own_code
 from golden_guard.native.inputs import Inputs
 from golden_guard.native.recipe import Recipe
 from golden_guard.native.toolchain import Toolchain
@@ -44,6 +44,8 @@ def build(
     steps = Steps(recipe, folder, pool.cancelled)
     units = {folder / f"{number}.o": unit for number, unit in enumerate(recipe.units())}
     jobs = [pool.submit(steps.compile, unit, product) for product, unit in units.items()]
+    preprocessed = folder / "adapter.i"
+    jobs.append(pool.submit(steps.preprocess, recipe.adapter_unit(), preprocessed))
     with progress.working(f"compiling with {toolchain.name}"):
         await_all(jobs)
     for job in jobs:
@@ -53,6 +55,7 @@ def build(
     steps.link([[*link, *sweep] for sweep in sweeps(toolchain)], program := folder / "harness")
     if steps.cache.has_grown:
         cache.trim()
+    own_code.require_use(c, preprocessed)
     return program
 
 
@@ -88,6 +91,12 @@ class Steps:
         self.cache = cache.Cache(recipe.toolchain, self._home / recipe.c.config_name, folder)
 
     def compile(self, arguments: Sequence[str], product: Path) -> None:
+        self._translate(arguments, ["-c"], product)
+
+    def preprocess(self, arguments: Sequence[str], product: Path) -> None:
+        self._translate(arguments, ["-dD", "-E"], product)
+
+    def _translate(self, arguments: Sequence[str], mode: Sequence[str], product: Path) -> None:
         rule = product.with_suffix(".d")
 
         def read(command: Sequence[str], _: str) -> Inputs | None:
@@ -96,7 +105,7 @@ class Steps:
             text = plain if arguments[-1].endswith(".s") else os.fsdecode(rule.read_bytes())
             return inputs.of_compile(command, text, self._home)
 
-        self._step([[*arguments, "-c"]], ["-MD", "-MT", "o", "-MF", str(rule)], product, read)
+        self._step([[*arguments, *mode]], ["-MD", "-MT", "o", "-MF", str(rule)], product, read)
 
     def link(self, ways: Sequence[Sequence[str]], product: Path) -> None:
         def read(command: Sequence[str], trace: str) -> Inputs | None:

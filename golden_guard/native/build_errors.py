@@ -17,7 +17,7 @@ _MISSING_HEADER = re.compile(r"error: '?([\w./+-]+?)'?(?:: No such file| file no
 
 
 def explain(command: Sequence[str], printed: str, recipe: Recipe) -> Finding:
-    compiling = command[-1] == "-c"
+    compiling = command[-1] in ("-c", "-E")
     lines = printed.splitlines()
     # Warnings may come by the hundred before the error that matters.
     first = next((n for n, line in enumerate(lines) if re.search(r"\berror:", line)), 0)
@@ -39,6 +39,11 @@ def _compile_hint(printed: str) -> str:
         return (
             "A constant in contract.mirrors cannot be read at the end of this source, as behind"
             " an #if or after an #undef. Name the source that has it, as in kws.c:WINDOW."
+        )
+    if re.search(r"incompatible.pointer.types", printed) and re.search(r"\(\*\)\s?\[", printed):
+        return (
+            "In c.call, an input or output of fixed shape is a real array of that shape."
+            " Where the function takes a flat pointer, pass its first value, as in &out[0][0]."
         )
     return "Fix the code, or the headers, include, defines or call under `c` in the config."
 

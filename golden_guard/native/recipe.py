@@ -62,9 +62,7 @@ class Recipe:
                     self._path(mirror_code.wrapper(number)),
                 )
             yield [*flags, source]
-        cxx = spec.language == "c++"
-        strict = () if cxx else _STRICT_CALL
-        yield self._users(self._path(adapter.FILE), cxx, ["-Dmain=gg_users_main", *strict])
+        yield self.adapter_unit()
         for name in self._sorted_flags()[1]:  # a board's start-up, which calls the real main()
             yield self._users(name, is_cxx(name), ["-iquote", self.harness_folder])
         # The user's flags may choose the ABI, so the harness needs them too. Not so their warnings.
@@ -77,6 +75,11 @@ class Recipe:
                 "-xc",
                 self._path(name),
             ]
+
+    def adapter_unit(self) -> list[str]:
+        cxx = self.c.spec.language == "c++"
+        strict = () if cxx else _STRICT_CALL
+        return self._users(self._path(adapter.FILE), cxx, ["-Dmain=gg_users_main", *strict])
 
     def link(self, objects: Sequence[str]) -> list[str]:
         flags, sources = self._all_flags, self._sorted_flags()[1]

@@ -12,6 +12,7 @@ from golden_guard.files import GENERATED_MARK
 from golden_guard.git import history, snapshot, work_tree
 from golden_guard.result import Change
 from golden_guard.twin.discovery import configs_among, configs_below
+from golden_guard.twin.document import Document
 from golden_guard.twin.layout import Layout
 from golden_guard.twin.load import Twin
 from golden_guard.vectors import diff, envelope
@@ -27,6 +28,7 @@ class Baseline:
     sealed: Envelope
     vectors: Vectors
     merge: Merge | None = None
+    config: Document | None = None  # of the commit that they were found in
 
     def changes(self, new: Vectors) -> list[Change]:
         return self.merge.changes(new) if self.merge else diff.changes(self.vectors, new)
@@ -48,10 +50,11 @@ def of_config(config: Path, root: Path, commit: str) -> Baseline | None:
     """The vectors that this config named in that commit."""
     text = history.content(config, root, commit) or b""
     try:
-        path = Layout.read(config, text).json
+        layout = Layout.read(config, text)
     except Stop:
         return None
-    return in_history(path, root, commit)
+    found = in_history(layout.json, root, commit)
+    return found and replace(found, config=layout.config)
 
 
 def of_configs(

@@ -30,8 +30,12 @@ def calibrate(configs: Sequence[Path], compilers: Sequence[str]) -> Result:
         builds = {result.runs[0].label: _outputs(runs, subject.vectors) for result, runs in heard}
         with studies.opened(subject, studies.on_this_computer(subject, names)) as study:
             calibration = measuring.calibrate(study, builds, with_mutants=not tested.findings)
+            notes = tuple(study.interpreter.undo_writes())
         return replace(
-            tested, runs=tested.runs if tested.findings else (), calibrations=(calibration,)
+            tested,
+            runs=tested.runs if tested.findings else (),
+            notes=notes,
+            calibrations=(calibration,),
         )
 
     return studies.each_with_a_reference(configs, work, "so it has no tolerance to measure")

@@ -31,6 +31,7 @@ class _Twin:
     json: Path | None = None
     declarations: set[Path] = field(default_factory=set)  # its config, scenes and vectors
     unseen_reads: UnseenReads | None = None
+    suspects: list[Path] = field(default_factory=list)  # in the commit, and perhaps read unseen
 
 
 def check_commit(
@@ -45,10 +46,12 @@ def check_commit(
         others = _other_files(snapshot, twins)
         for twin in twins:
             is_touched = bool(snapshot.commit) or _is_touched(twin, snapshot)
-            may_be_touched = is_touched or any(may_be_read(n, twin.unseen_reads) for n in others)
+            if not is_touched:
+                twin.suspects = [path for path in others if may_be_read(path, twin.unseen_reads)]
+            may_have_moved = is_touched or bool(twin.suspects)
             if absent := mirror.absent_submodules(twin.files):
                 twin.result = _without(absent, twin, is_touched)
-            elif may_be_touched and not only_stamps and _can_run(twin, snapshot, mirror):
+            elif may_have_moved and not only_stamps and _can_run(twin, snapshot, mirror):
                 due.append(twin)
         if due:
             _regenerate(due, mirror)
@@ -99,12 +102,12 @@ def _stamped(config: Path, mirror: Mirror) -> _Twin:
     return twin
 
 
-def _other_files(snapshot: Snapshot, twins: Sequence[_Twin]) -> list[str]:
+def _other_files(snapshot: Snapshot, twins: Sequence[_Twin]) -> list[Path]:
     """Return the files that the commit in progress touches, less those that declare a twin."""
     if snapshot.commit:
         return []
     declarations = {path for twin in twins for path in twin.declarations}
-    return [name for name in snapshot.touched if snapshot.root / name not in declarations]
+    return sorted({snapshot.root / name for name in snapshot.touched} - declarations)
 
 
 def _is_touched(twin: _Twin, snapshot: Snapshot) -> bool:
@@ -143,7 +146,7 @@ def _regenerate(twins: Sequence[_Twin], mirror: Mirror) -> None:
 
     mirror.prepare_to_run(path for twin in twins for path in twin.files)
     for twin, result in zip(twins, check_each([twin.config for twin in twins]), strict=True):
-        twin.result = result
+        twin.result = staging.suspecting(result, twin.suspects, twin.config)
 
 
 def _leavers(snapshot: Snapshot, paths: Sequence[Path], twins: list[_Twin]) -> Iterator[Result]:

@@ -13,7 +13,10 @@ from golden_guard.findings import Finding
 from golden_guard.git import history, snapshot, work_tree
 from golden_guard.operations import baseline, touched
 from golden_guard.result import Change, Result, Sort, Touched, TwinDiff
+from golden_guard.twin import build_settings
+from golden_guard.twin.declared_checks import DeclaredChecks
 from golden_guard.twin.discovery import configs_among, configs_below, find_configs, twin_name
+from golden_guard.twin.document import Document
 from golden_guard.twin.layout import Layout
 from golden_guard.vectors import envelope
 from golden_guard.vectors.diff import changes
@@ -23,8 +26,21 @@ from golden_guard.vectors.model import Vectors
 
 
 @dataclass(frozen=True)
+class _Version:
+    """A twin in one commit, or on disk."""
+
+    vectors: Vectors
+    config: Document
+
+    @classmethod
+    def of(cls, vectors: Vectors, config: Document) -> _Version:
+        """Take the checks from the config, which may have more than the last `update` froze."""
+        return cls(replace(vectors, checks=DeclaredChecks.read(config, vectors.constants)), config)
+
+
+@dataclass(frozen=True)
 class _Base:
-    twins: dict[Path, Vectors | None]  # by config; None where it had no vectors that open
+    twins: dict[Path, _Version | None]  # by config; None where it had no vectors that open
     asked: list[Path]  # those of them that the paths lead to
     gone: list[Path]
     changed: set[Path] = field(default_factory=set)  # files that differ from the commit's
@@ -51,17 +67,18 @@ def diff(paths: Sequence[Path], revision: str | None) -> Result:
     asked = _on_disk(paths, root, base)
     # A twin may have been renamed to, or from, a place outside the paths.
     everywhere = dict.fromkeys([*asked, *(configs_below(root) if root else ())])
-    now: dict[Path, Vectors] = {}
+    now: dict[Path, _Version] = {}
     files: dict[Path, tuple[Touched, ...] | None] = {}
     for config in (c for c in everywhere if c in asked or c not in base.twins):
         with problems.about(twin_name(config)) if config in asked else suppress(Stop):
             layout = Layout.read(config)
-            sealed, now[config] = _frozen(layout)
+            sealed, vectors = _frozen(layout)
+            now[config] = _Version.of(vectors, layout.config)
             if config in asked and stamps.stale(layout, sealed):
                 fact = "its vectors are stale: `golden-guard update` shows what would move."
                 notes.append(f"{twin_name(config)}: {fact}")
             if base.twins.get(config):
-                constants = now[config].constants
+                constants = vectors.constants
                 files[config] = touched.among(base.changed, layout, sealed.stamp, constants)
     diffs = [
         replace(
@@ -83,7 +100,10 @@ def _base(root: Path, commit: str, paths: Sequence[Path]) -> _Base:
     asked = configs_among(root, names, paths or [root])
     configs = sorted({*asked, *configs_among(root, names, [root])})
     found, unreadable = baseline.of_configs(configs, root, commit)
-    twins = {config: old.vectors if old else None for config, old in found.items()}
+    twins = {
+        config: _Version.of(old.vectors, old.config) if old and old.config else None
+        for config, old in found.items()
+    }
     gone, changed = baseline.gone_since(commit, root), baseline.changed_since(commit, root)
     return _Base(twins, asked, gone, changed, unreadable)
 
@@ -104,12 +124,13 @@ def _frozen(layout: Layout) -> tuple[Envelope, Vectors]:
         return sealed, decode(sealed)
 
 
-def _pairs(now: dict[Path, Vectors], base: _Base) -> Iterator[tuple[Path, Path]]:
+def _pairs(now: dict[Path, _Version], base: _Base) -> Iterator[tuple[Path, Path]]:
     """Each twin's config, and the one that it had before. The same for one that came or went."""
-    gone = {config: base.twins[config] for config in base.gone}
+    gone = {config: old.vectors if (old := base.twins[config]) else None for config in base.gone}
+    present = {config: version.vectors for config, version in now.items()}
     likeness = sorted(
         (-len(new.by_name.keys() & old.by_name.keys()), len(changes(old, new)), config, former)
-        for config, new in now.items()
+        for config, new in present.items()
         for former, old in gone.items()
         if config not in base.twins and old and old.interface.names == new.interface.names
     )
@@ -121,12 +142,17 @@ def _pairs(now: dict[Path, Vectors], base: _Base) -> Iterator[tuple[Path, Path]]
     yield from ((config, config) for config in gone if config not in formers.values())
 
 
-def _compared(config: Path, former: Path, new: Vectors | None, old: Vectors | None) -> TwinDiff:
+def _compared(
+    config: Path, former: Path, after: _Version | None, before: _Version | None
+) -> TwinDiff:
+    old = before.vectors if before else None
     name, old_hash = twin_name(config), old.contract_hash if old else None
-    if new is None:
+    if after is None:
         scenes = (Change(Sort.REMOVED, s.catches, s.name) for s in (old.scenes if old else ()))
         return TwinDiff(name, "removed", tuple(scenes), old_hash)
-    found = tuple(changes(old, new))
+    new = after.vectors
+    edits = build_settings.edits(before.config, after.config) if before else ()
+    found = (*changes(old, new), *edits)
     reason = new.reason if old and new.reason != old.reason else None
     return TwinDiff(
         name,

@@ -4,14 +4,16 @@ from __future__ import annotations
 
 import hashlib
 import os
+import tempfile
 from collections.abc import Mapping, Sequence
 from pathlib import Path
+from threading import Event
 
 from golden_guard import words
 from golden_guard.errors import Problems, Stop
 from golden_guard.files import normalised, read_text, relative, shown
 from golden_guard.findings import Finding, Kind, Place
-from golden_guard.native import harness, makefile, user_files
+from golden_guard.native import adapter, build, harness, makefile, own_code, toolchain, user_files
 from golden_guard.native.recipe import Recipe
 from golden_guard.native.toolchain import Toolchain
 from golden_guard.operations.subject import Subject, open_subjects, selected
@@ -35,9 +37,26 @@ def export(configs: Sequence[Path], folder: Path, scenes: Sequence[str]) -> int:
     (subject,) = subjects
     if subject.untested:
         raise Stop(*subject.untested)
+    _require_own_code(subject)
     numbers = selected(subject.vectors, scenes)
     _write(folder, _contents(subject, numbers))
     return len(numbers)
+
+
+def _require_own_code(subject: Subject) -> None:
+    """An export may be for a compiler that is not here, so only this one fault stops it."""
+    c, vectors = subject.c, subject.vectors
+    with tempfile.TemporaryDirectory(prefix="golden-guard-") as name:
+        folder, preprocessed = Path(name), Path(name, "adapter.i")
+        adapter_source = {adapter.FILE: adapter.source(c, vectors).encode()}
+        build.lay_out(harness.headers(c) | adapter_source, folder)
+        try:
+            compiler = toolchain.find(toolchain.chosen((), c.toolchains)[0], c.toolchains, c.folder)
+            recipe = Recipe(c, compiler, name, ())
+            build.Steps(recipe, folder, Event()).preprocess(recipe.adapter_unit(), preprocessed)
+        except Stop:
+            return
+        own_code.require_use(c, preprocessed)
 
 
 def _contents(subject: Subject, numbers: Sequence[int]) -> dict[str, bytes]:

@@ -4,14 +4,14 @@ from __future__ import annotations
 
 import time
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 
-from golden_guard import progress
-from golden_guard.errors import Stop
+from golden_guard import progress, words
 from golden_guard.findings import Finding, Kind
 from golden_guard.measures import Hunt
-from golden_guard.operations import studies
+from golden_guard.operations import studies, test
 from golden_guard.operations.saving import Destination
 from golden_guard.operations.subject import Subject
 from golden_guard.result import Result
@@ -19,6 +19,7 @@ from golden_guard.strength.hunting import Hunter
 from golden_guard.strength.search import invention
 from golden_guard.strength.study import Study
 
+LEAST_INPUTS = 50
 _MOST_AT_ONCE = 64
 _SECONDS_A_BATCH = 0.25
 
@@ -31,12 +32,27 @@ def hunt(
     def work(subject: Subject) -> Result:
         chosen = studies.asked_for(subject, compilers)
         with studies.opened(subject, chosen) as study:
+            # The search's own build is lenient, since it is also the one that compiles mutants.
+            if (built := test.built(subject, chosen)).findings:
+                return replace(built, name=chosen.name)
             hunter = _hunted(study, seconds)
-        counts = hunter.tried, hunter.ill_conditioned, hunter.known, hunter.unanswered
-        summary = Hunt(subject.name, chosen.name, chosen.compiler, *counts, study.oracle.excuse)
-        findings = (studies.to_repeat(f, subject, "hunt", chosen.name) for _, f in hunter.found)
-        notes = destination.add(hunter.scenes, subject) if destination else ()
-        return Result(chosen.name, tuple(findings), notes=notes, hunts=(summary,))
+            notes = study.interpreter.undo_writes()
+        summary = Hunt(
+            twin=subject.name,
+            toolchain=chosen.name,
+            compiler=chosen.compiler,
+            inputs=hunter.tried,
+            ill_conditioned=hunter.ill_conditioned,
+            known=hunter.known,
+            unanswered=hunter.unanswered,
+            excuse=study.oracle.excuse,
+        )
+        findings = [studies.to_repeat(f, subject, "hunt", chosen.name) for _, f in hunter.found]
+        if not findings and (too_few := _too_few(summary)):
+            return Result(chosen.name, (too_few,), notes=tuple(notes))
+        if destination:
+            notes += destination.add(hunter.scenes, subject)
+        return Result(chosen.name, tuple(findings), notes=tuple(notes), hunts=(summary,))
 
     return studies.each_with_a_reference(configs, work, "so the C has nothing to disagree with")
 
@@ -45,7 +61,11 @@ def _hunted(study: Study, seconds: float) -> Hunter:
     with progress.working(f"compiling with {study.toolchain.name}"):
         program = study.workshop.build({})
     hunter = Hunter(program, study.workshop.table(0), study.vectors, study.domain, study.oracle)
-    stream, size, start = invention.sketches(study.domain), 1, time.monotonic()
+    stream, size = invention.sketches(study.domain), 1
+    # A library may load or compile itself at its first call, which is no part of the search.
+    with progress.working("warming up the reference"):
+        hunter.consider(list(islice(stream, 1)))
+    start = time.monotonic()
     with progress.working("hunting, in seconds", round(seconds)) as task:
         while (now := time.monotonic()) - start < seconds:
             if not (batch := list(islice(stream, size))):
@@ -54,8 +74,17 @@ def _hunted(study: Study, seconds: float) -> Hunter:
             is_quick = time.monotonic() - now < _SECONDS_A_BATCH
             size = min(2 * size, _MOST_AT_ONCE) if is_quick else max(size // 2, 1)
             task.done = min(int(now - start), task.total)
-    if not hunter.tried:
-        fact = "the reference answered none of the inputs that were made up."
-        hint = "Declare each input's `range`, or give it more --seconds."
-        raise Stop(Finding(Kind.COULD_NOT_CHECK, fact, hint, detail=study.oracle.excuse))
     return hunter
+
+
+def _too_few(hunt: Hunt) -> Finding | None:
+    """Finding no difference only means something after enough inputs that could have shown one."""
+    judged = hunt.inputs - hunt.ill_conditioned - hunt.known
+    if judged >= LEAST_INPUTS:
+        return None
+    fact = f"only {words.count(judged, 'input')} could be judged, and a pass takes {LEAST_INPUTS}."
+    hint = "Give it more --seconds."
+    if hunt.unanswered:
+        fact += f" The reference gave no answer to {hunt.unanswered:,} more."
+        hint = "Declare each input's `range`, or give it more --seconds."
+    return Finding(Kind.COULD_NOT_CHECK, fact, hint, detail=hunt.excuse, code="too-few-inputs")

@@ -33,8 +33,10 @@ def prove(
             if tested.findings:
                 return replace(tested, name=name, notes=(_FIRST,))
             proved = proving.prove(study, Shard(*shard), inputs)
+            notes = study.interpreter.undo_writes()
         findings = (studies.to_repeat(f, subject, "prove", chosen.name) for f in proved.findings)
-        notes = destination.add(proved.scenes, subject) if destination else ()
-        return Result(name, tuple(findings), notes=notes, proofs=(proved.proof,))
+        if destination:
+            notes += destination.add(proved.scenes, subject)
+        return Result(name, tuple(findings), notes=tuple(notes), proofs=(proved.proof,))
 
     return studies.each(configs, work)

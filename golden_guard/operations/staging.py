@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import shlex
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from golden_guard import words
 from golden_guard.files import original, relative, shown
 from golden_guard.findings import Finding, Kind
 from golden_guard.git import work_tree
@@ -15,6 +16,7 @@ from golden_guard.git.snapshot import Snapshot
 from golden_guard.operations.stamps import check_stamps
 from golden_guard.result import Result
 from golden_guard.twin.discovery import twin_name
+from golden_guard.twin.layout import Layout
 
 _MENDED = (Kind.STALE, Kind.MOVED)  # by `update`
 
@@ -44,6 +46,20 @@ def explained(
         # pre-commit puts unstaged edits aside, so there may be an update that we cannot see.
         notes.append("Only what is staged counts: after `update`, `git add` what it wrote.")
     return replace(result, findings=tuple(findings), notes=tuple(notes))
+
+
+def suspecting(result: Result, suspects: Sequence[Path], config: Path) -> Result:
+    """Name the files of the commit that may have moved values, though no stamp holds them."""
+    if not suspects:
+        return result
+    files = words.listed(map(shown, suspects), "or", most=4)
+    update = Layout.read(config).command("update")
+    hint = (
+        f"The likely cause is this commit's change to {files}; else the environment."
+        f' If it is meant, run: {update} --reason "..."'
+    )
+    findings = (replace(f, hint=hint) if f.values else f for f in result.findings)
+    return replace(result, findings=tuple(findings))
 
 
 def _lacking(path: Path, snapshot: Snapshot) -> Finding:

@@ -18,7 +18,6 @@ from golden_guard.operations.subject import Subject, open_subjects
 from golden_guard.result import Result, merge
 from golden_guard.strength.search.domain import with_the_largest
 from golden_guard.strength.study import Study
-from golden_guard.twin.load import load_twin
 from golden_guard.workers import Workers
 
 
@@ -83,4 +82,4 @@ def opened(subject: Subject, compiler: Toolchain) -> Iterator[Study]:
         roomy = with_the_largest(subject.vectors)
         workshop = Workshop(subject.c, roomy, compiler, Path(folder), workers)
         about = subject.name, layout, subject.vectors, subject.vectors_id
-        yield Study(*about, workshop, lambda: load_twin(layout, interpreter))
+        yield Study(*about, workshop, interpreter)

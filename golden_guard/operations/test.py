@@ -54,6 +54,12 @@ def heard(subject: Subject, toolchains: Sequence[Toolchain]) -> list[Heard]:
     return _in_parallel([_Job(subject, every, each) for each in toolchains])
 
 
+def built(subject: Subject, compiler: Toolchain) -> Result:
+    """Build as `test` does, and run no scene."""
+    ((result, _),) = _in_parallel([_Job(subject, [], compiler)])
+    return result
+
+
 def _in_parallel(jobs: Sequence[_Job]) -> list[Heard]:
     """Toolchains run side by side. Each takes its twins in turn, since it may be a single board."""
     with Workers() as compilers, ExitStack() as cleanup:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -11,6 +11,7 @@ import numpy as np
 
 from golden_guard.errors import Stop
 from golden_guard.findings import Finding, Kind
+from golden_guard.interpreter.launch import Interpreter
 from golden_guard.native.toolchain import Toolchain
 from golden_guard.native.workshop import Workshop
 from golden_guard.strength.bench import Bench
@@ -25,7 +26,7 @@ from golden_guard.twin import c_text
 from golden_guard.twin.c_arithmetic import evaluate
 from golden_guard.twin.c_side import CSide
 from golden_guard.twin.layout import Layout
-from golden_guard.twin.load import Twin
+from golden_guard.twin.load import Twin, load_twin
 from golden_guard.vectors.model import Vectors
 
 # Each number that is compared with or stands in a list, and each float.
@@ -41,7 +42,7 @@ class Study:
     vectors: Vectors
     vectors_id: str
     workshop: Workshop
-    load: Callable[[], Twin]
+    interpreter: Interpreter
 
     @property
     def c(self) -> CSide:
@@ -88,7 +89,7 @@ class Study:
 
     @cached_property
     def _twin(self) -> Twin:
-        return self.load()
+        return load_twin(self.layout, self.interpreter)
 
     @cached_property
     def _sources(self) -> list[Source]:

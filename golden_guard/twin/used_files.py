@@ -21,8 +21,8 @@ class UsedFiles:
     unseen_reads: UnseenReads | None
 
 
-def may_be_read(name: str, unseen_reads: UnseenReads | None) -> bool:
-    """Return whether Python with such unseen reads may depend on the file of this name."""
+def may_be_read(path: Path, unseen_reads: UnseenReads | None) -> bool:
+    """Return whether Python with such unseen reads may depend on this file."""
     if unseen_reads == "data":
-        return not name.lower().endswith(_NOT_DATA)
+        return path.suffix.lower() not in _NOT_DATA
     return unseen_reads == "any"

@@ -5,6 +5,7 @@ from itertools import islice
 import pytest
 
 from golden_guard.findings import Exit
+from golden_guard.operations.hunt import LEAST_INPUTS
 from golden_guard.strength.search import invention
 from tests.support import docs
 from tests.support.imu_bugs import BUGS
@@ -158,3 +159,35 @@ def test_inputs_that_the_reference_rejects_are_counted_and_all_of_them_is_no_pas
 def test_the_time_must_be_one(project, seconds):
     run = project.run("hunt", "--seconds", seconds)
     assert (run.code, "--seconds" in run.out) == (Exit.USAGE, True)
+
+
+def test_a_slow_first_call_is_not_charged_to_the_search(project):
+    write_scalar(project, "int f(int x) { return x == -32768 ? 0 : x; }", "x", [1])
+    project.edit("twin.py", "return x", "return warm() + x")
+    project.append("twin.py", "import functools, time\n@functools.cache\ndef warm():")
+    project.append("twin.py", "    time.sleep(2.5)\n    return 0")
+    project.ok("update")
+    assert kinds(project.result("hunt", "--seconds", "2")) == ["mismatch"]
+
+
+@pytest.mark.parametrize(("answers", "code"), [(LEAST_INPUTS - 1, 3), (LEAST_INPUTS, 0)])
+def test_too_few_inputs_are_no_pass(project, answers, code):
+    python = f"x if next(calls) < {answers} else 1 / 0"
+    write_scalar(project, "int f(int x) { return x; }", "x", [1])
+    project.edit("twin.py", "return x", "return answer(x)")
+    project.append("twin.py", "import itertools\ncalls = itertools.count()")
+    project.append("twin.py", f"def answer(x):\n    return {python}")
+    project.ok("update")
+    result = project.result("hunt", "--seconds", "2")
+    assert result["exit"] == code
+    assert [finding["code"] for finding in result["findings"]] == ["too-few-inputs"][:code]
+
+
+def test_hunt_and_test_agree_that_the_c_does_not_compile(doubler):
+    doubler.configure("y: {dtype: float32, shape: [4]", "y: {dtype: float32, shape: [2, 2]")
+    doubler.edit("twin.py", "2 * x", "2 * x.reshape(2, 2)")
+    doubler.freeze()
+    for command in ("test", "hunt"):
+        (finding,) = doubler.result(command)["findings"]
+        assert finding["kind"] == "could_not_check"
+        assert "&out[0][0]" in finding["hint"]

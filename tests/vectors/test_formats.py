@@ -8,16 +8,60 @@ from golden_guard.findings import Exit
 from golden_guard.vectors.envelope import FORMAT
 from tests.support.project import ROOT
 
+FORMAT_1_RELEASE = "69fe683"
 
-@pytest.mark.parametrize("version", range(1, FORMAT + 1))
-def test_vectors_of_every_format_stay_green_and_unchanged(project, version):
-    shutil.copytree(ROOT / "tests" / "formats" / str(version), project.folder, dirs_exist_ok=True)
-    before = project.snapshot()
-    assert project.vectors()["format"] == version
-    assert project.result("run")["compared"] == project.vectors()["counts"]["comparisons"]
-    project.ok("run")
-    project.ok("update")
+
+def assert_green_and_migrated_whole(project):
+    before, frozen = project.snapshot(), project.vectors()
+    assert frozen["format"] == 1
+    project.ok("check", "--stamps")
+    assert project.result("run")["compared"] >= frozen["counts"]["comparisons"]
     assert project.snapshot() == before
+
+    project.ok("update")
+    migrated = project.vectors()
+    assert migrated["format"] == FORMAT
+    for key in frozen.keys() - {"format", "stamp"}:
+        assert migrated[key] == frozen[key]
+    project.ok("check")
+
+
+@pytest.fixture
+def format_1(project):
+    shutil.copytree(ROOT / "tests" / "formats" / "1", project.folder, dirs_exist_ok=True)
+    return project
+
+
+def test_format_1_stays_green_and_update_migrates_it_with_no_reason(format_1):
+    format_1.commit()
+    assert_green_and_migrated_whole(format_1)
+    assert format_1.result("diff")["diffs"][0]["changes"] == []
+
+
+@pytest.mark.parametrize("example", ["biquad_q15", "imu", "leapfrog", "logmel"])
+def test_so_do_the_examples_as_they_were_released(project, example):
+    tree = f"{FORMAT_1_RELEASE}:examples/{example}"
+    if project.spawn("git", "-C", ROOT, "archive", "-o", project / "../old.tar", tree).code:
+        pytest.skip("this clone does not reach the release of format 1")
+    project.must("tar", "-xf", "../old.tar")
+    assert_green_and_migrated_whole(project)
+
+
+def test_what_format_1_excused_needs_no_reason_to_stay_excused(format_1):
+    format_1.configure("  call:", "  stateful: true\n  call:")
+    format_1.commit()
+    assert_green_and_migrated_whole(format_1)
+
+
+def test_a_check_of_a_twin_in_format_1_is_guarded_by_its_committed_config(format_1):
+    format_1.commit()
+    format_1.configure("  call:", "  stateful: true\n  call:")
+    assert format_1.run("check").code == format_1.run("update").code == Exit.WRONG
+
+
+def test_a_header_of_format_1_is_held_to_its_stamp(format_1):
+    format_1.append("golden_vectors.h", "/* An edit. */")
+    assert format_1.run("test").code == format_1.run("check").code == Exit.WRONG
 
 
 @pytest.mark.parametrize("command", ["update", "check", "check --stamps", "test", "run"])
