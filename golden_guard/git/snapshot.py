@@ -35,9 +35,10 @@ def entries(root: Path, commit: str) -> dict[str, str]:
 
 def _require_index(root: Path) -> None:
     """Git reads an index that is not there as an empty one, in which nothing would be stale."""
-    if not (index := work_tree.index_file(root)).is_file():
+    index = work_tree.index_file(root)
+    if not (index.is_file() or work_tree.is_new(root, index)):
         fact = f"git's index is not at {shown(index)}, so there is no telling what is staged."
-        hint = "Stage something first. If GIT_INDEX_FILE is set, it must name the commit's index."
+        hint = "If GIT_INDEX_FILE is set, it must name the commit's index. Else run: git reset"
         raise Stop(Finding(Kind.COULD_NOT_CHECK, fact, hint))
 
 

@@ -124,8 +124,7 @@ def python_projects(root: Path) -> list[str]:
     if top_level(root) is None:
         return ["."]
     patterns = (f":(glob)**/{name}" for name in ("pyproject.toml", "setup.cfg", "setup.py"))
-    names = listing(root, "ls-files", "--recurse-submodules", "--", *patterns)
-    return sorted({".", *(os.path.dirname(name) or "." for name in names)})
+    return sorted({os.path.relpath(path.parent, root) for path in files(root, *patterns)})
 
 
 def is_committed(root: Path, path: Path) -> bool:
@@ -153,6 +152,12 @@ def others(root: Path) -> list[Path]:
 def index_file(root: Path) -> Path:
     """Return the index that git would commit, which a hook may be given in a variable."""
     return Path(os.path.normpath(root / ask(root, "rev-parse", "--git-path", "index")))
+
+
+def is_new(root: Path, index: Path) -> bool:
+    """Return whether nothing was ever staged or committed, so that git has yet to write `index`."""
+    usual = Path(ask(root, "rev-parse", "--absolute-git-dir"), "index")
+    return index.resolve() == usual.resolve() and not ask(root, "rev-list", "--all", "-1")
 
 
 def hooks_folder(root: Path) -> Path:

@@ -66,17 +66,17 @@ class Originals:
         """Restore what a native library or another program wrote, and return a note on it.
 
         The user may have saved a file meanwhile. So a file is only taken for the Python's work if
-        `run_again` writes the same bytes to it once more.
+        `run_again` writes to it each of two more times, and leaves the same bytes in it.
         """
         with self._lock:
-            changed = {path: (_stamp(path), path.read_bytes()) for path in self._changed()}
+            changed = self._changed()
             if not changed:
                 return []
-            run_again()
-            rewritten = [path for path in changed if _stamp(path) != changed[path][0]]
-            for path in rewritten:
+            first = _written_by(run_again, changed)
+            rewritten = _written_by(run_again, first) if first else {}
+            for path, content in rewritten.items():
                 is_kept = self._uncommitted.get(path, b"") is not None
-                if not (is_kept and path.is_file() and path.read_bytes() == changed[path][1]):
+                if not is_kept or content != first[path]:
                     raise _cannot_restore(path)
             displaced = work_tree.private_folder(self.root) / "displaced"
             for path in rewritten:
@@ -125,6 +125,13 @@ class Originals:
         if path.suffix.lower() in _CODE:
             return bool(work_tree.without_ignored(top or self.root, [path]))
         return top is not None and work_tree.is_tracked(top, path)
+
+
+def _written_by(work: Callable[[], None], paths: Iterable[Path]) -> dict[Path, bytes]:
+    """Return those of these files that are written during the work, with their new content."""
+    before = {path: _stamp(path) for path in paths}
+    work()
+    return {path: path.read_bytes() for path in before if _stamp(path) not in (None, before[path])}
 
 
 def _content(path: Path) -> bytes | None:

@@ -24,6 +24,7 @@ from golden_guard.twin.c_syntax import text_of, walk
 _LINE_MARKER = re.compile(r'^# \d+ "((?:\\.|[^"\\])*)"([ \d]*)$', re.MULTILINE)
 _MACRO_WITH_ARGUMENTS = re.compile(r"^#define (\w+)\(", re.MULTILINE)
 _CALL = re.compile(r"void gg_call\(void\)\s*\{.*?gg_prepare\(\);(.*?)const size_t gg_counts", re.S)
+_TYPE_NAME = re.compile(r"\b(?:typedef\b[^;{(]*?|using\s+)\b(\w+)\s*[;=]")
 _FALSE = ("(0)", "(false)")
 _CLASSES = ("class_specifier", "struct_specifier")
 
@@ -55,6 +56,7 @@ def _uses_code(c: CSide, adapter: _Adapter) -> bool:
     called = {_callee(node) for node in live if node.type == "call_expression"}
     called -= set(_lambdas(live))
     users = "\n".join(adapter.users)
+    called -= set(_TYPE_NAME.findall(users))  # a cast may look like a call
     macros = _MACRO_WITH_ARGUMENTS.findall(users)
     if adapter.includes_code or any(c.names(macro) for macro in macros):
         return True
@@ -83,7 +85,7 @@ def _split(preprocessed: str, c: CSide) -> _Adapter:
     adapter, ours = _Adapter(), []
     pieces = _LINE_MARKER.split(preprocessed)
     for file, flags, text in zip(pieces[1::3], pieces[2::3], pieces[3::3], strict=True):
-        if file == c.config_name or Path(file).name.startswith("gg_"):
+        if file == c.config_name or Path(file).name.startswith(("gg_", "golden_guard.h")):
             ours.append(text)
         elif "3" in flags.split() or file.startswith("<"):
             adapter.systems.append(text)

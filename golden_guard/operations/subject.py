@@ -76,6 +76,7 @@ def _explained(stale: Stop, layout: Layout) -> Sequence[Finding]:
     """Stale stamps are what a broken config looks like too, so see whether it still loads."""
     try:
         with open_twin(layout) as twin, stamps.blaming_the_json(layout):
+            load_c_side(layout, twin.constants)
             sealed = envelope.read(layout.json)
             return stamps.stale(layout, sealed, contract_hash(twin.constants)) or stale.findings
     except Stop as stop:

@@ -56,13 +56,14 @@ class DeclaredChecks:
     mirrors: Sequence[MirrorCheck]
     toolchains: Sequence[ToolchainCheck]
     waivers: Sequence[Waiver]
-    watch: Sequence[str]
+    unwatched: Sequence[str]  # the globs that `watch` leaves out
     stateful: bool
 
     @classmethod
     def read(cls, config: Document, constants: Mapping[str, Any]) -> DeclaredChecks:
         mirrors = _mapping(config.get("contract", "mirrors"))
         toolchains = _mapping(config.get("toolchains"))
+        watch = map(_text, _list(config.get("watch")))
         return cls(
             properties=list(_properties(config, constants)),
             mirrors=[MirrorCheck(name, _text(text)) for name, text in sorted(mirrors.items())],
@@ -71,7 +72,7 @@ class DeclaredChecks:
                 for name, spec in sorted(toolchains.items())
             ],
             waivers=[_waiver(_mapping(entry)) for entry in _list(config.get("waivers"))],
-            watch=[_text(pattern) for pattern in _list(config.get("watch"))],
+            unwatched=[pattern[1:] for pattern in watch if pattern.startswith("!")],
             stateful=config.get("c", "stateful") is True,
         )
 
@@ -82,7 +83,7 @@ class DeclaredChecks:
             mirrors=[MirrorCheck(**entry) for entry in data.get("mirrors", ())],
             toolchains=[ToolchainCheck(**entry) for entry in data.get("toolchains", ())],
             waivers=[Waiver(**entry) for entry in data.get("waivers", ())],
-            watch=list(data.get("watch", ())),
+            unwatched=list(data.get("unwatched", ())),
             stateful=data.get("stateful", False),
         )
 
@@ -119,12 +120,9 @@ def weakenings(old: DeclaredChecks, new: DeclaredChecks, outputs: Sequence[str])
         if _identity(waiver) not in waived:
             yield f"a new waiver excuses a mutant in {waiver.file} ({waiver.change})"
 
-    for pattern in new.watch:
-        if pattern.startswith("!") and pattern not in old.watch:
-            yield f"`watch` now leaves out {pattern[1:]}"
-    for pattern in old.watch:
-        if not pattern.startswith("!") and pattern not in new.watch:
-            yield f"`watch` no longer lists {pattern}"
+    for pattern in new.unwatched:
+        if pattern not in old.unwatched:
+            yield f"`watch` now leaves out {pattern}"
 
 
 def paired_properties(

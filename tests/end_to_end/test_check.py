@@ -158,7 +158,7 @@ def test_a_module_that_the_reference_imports_is_stamped_unless_left_out(doubler)
     assert "lib/gain.py: changed since" in doubler.run("check", "--stamps").out
 
     doubler.append("golden-guard.yaml", 'watch: ["!lib/**"]')
-    doubler.ok("update")
+    doubler.ok("update", "--reason", "It is vendored")
     doubler.append("lib/gain.py", "# Another.")
     doubler.ok("check")
 

@@ -69,7 +69,7 @@ def test_the_tutorial_leads_to_a_guarded_commit(project, tmp_path):
 
 
 def test_the_examples_of_tolerances_and_of_a_built_in_set_load(imu):
-    per_name, scene = docs.blocks("docs/tolerances.md", "yaml")
+    per_name, scene, _ = docs.blocks("docs/tolerances.md", "yaml")
     imu.configure("    tolerance: {rel: GOLDEN_REL_TOL, abs: GOLDEN_ABS_TOL}\n", per_name)
     imu.configure(
         "scenes: [builtin:imu, scenes.yaml]",
@@ -95,6 +95,7 @@ def test_the_prove_pages_output_and_waiver_are_real(imu):
     assert [line for line in shown if line not in real] == ["..."]
     assert f"makes {shown[-1].split()[0]} mistakes" in (ROOT / "README.md").read_text()
     imu.append("golden-guard.yaml", docs.blocks("docs/prove.md", "yaml")[0])
+    imu.ok("update", "--reason", "The board has no double")
     assert imu.result("prove", "--inputs", "1")["mutants"]["waived"] == 1
 
 

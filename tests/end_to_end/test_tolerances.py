@@ -12,7 +12,7 @@ SCENES = """
 """
 
 
-def write(project, tolerance, scenes=SCENES):
+def write(project, tolerance, scenes=SCENES, unchecked="unchecked: {y: zeros make edges exact}"):
     """y is x, plus the four errors in $ERRORS."""
     project.write(
         "golden-guard.yaml",
@@ -26,6 +26,7 @@ def write(project, tolerance, scenes=SCENES):
             shape: [4]
             names: [ax_mean, ax_std, gx_mean, gx_std]
             tolerance: {tolerance}
+            {unchecked}
         c:
           headers: [<stdlib.h>]
           call: |
@@ -174,7 +175,7 @@ def test_a_known_difference_passes_until_the_two_sides_agree(project):
     views = "--json", "result.json", "--junit", "junit.xml"
     out = project.ok("test", *views, env={"ERRORS": "2 0 0 0"}).out
     assert "  known quiet  a floor\n        the C has a bias\n" in out
-    assert out.endswith("0 failures, 1 known difference\n")
+    assert out.endswith("0 failures, 1 known difference, 4 unchecked\n")
     assert ElementTree.parse(project / "junit.xml").find(".//*[@name='quiet']/skipped") is not None
     project.ok("report", "result.json", "--markdown", "comment.md")
     assert "apart from 1 known difference" in project.read("comment.md")
@@ -224,7 +225,7 @@ def test_a_passing_run_shows_its_headroom(project):
     ],
 )
 def test_update_warns_where_zeros_would_pass_every_scene(project, tolerance, idle):
-    write(project, tolerance, "- {name: s, catches: it, inputs: {x: [1, 2, 3, 4]}}")
+    write(project, tolerance, "- {name: s, catches: it, inputs: {x: [1, 2, 3, 4]}}", unchecked="")
     warnings = [line for line in project.ok("update").out.splitlines() if "warning" in line]
     assert len(warnings) == bool(idle)
     assert all(f"writes only zeros to {idle} would pass every scene" in w for w in warnings)

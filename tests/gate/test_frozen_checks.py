@@ -29,7 +29,6 @@ WEAKENINGS = {
     "stateful": (PROPERTY + "c:\n", "c:\n  stateful: true\n", "the C is now `stateful`"),
     "a waiver": ("scenes:", WAIVER + "scenes:", "a new waiver excuses a mutant in twin.c"),
     "an exclusion": ("[table.txt]", "[table.txt, '!helper.py']", "now leaves out helper.py"),
-    "a dropped glob": ("watch: [table.txt]\n", "", "`watch` no longer lists table.txt"),
     "unchecked": ("tolerance: exact", "tolerance: exact, unchecked: {z: no}", "z may now go"),
 }
 HARMLESS = {

@@ -55,8 +55,11 @@ def test_an_index_that_is_not_there_is_not_read_as_an_empty_one(nested, index):
     assert (run.code, "git's index is not at" in run.out) == (Exit.UNCHECKED, True)
 
 
-def test_an_index_that_is_there_may_be_empty(project):
+def test_only_a_new_repository_may_lack_its_index(project):
     project.git("init", "-q")
+    project.ok("check", "--staged", "--allow-empty")
+    project.git("commit", "-q", "--allow-empty", "-m", "Nothing")
+    (project / ".git/index").unlink()
     assert project.run("check", "--staged", "--allow-empty").code == Exit.UNCHECKED
     project.git("read-tree", "--empty")
     project.ok("check", "--staged", "--allow-empty")

@@ -75,7 +75,8 @@ def test_a_plan_that_another_update_overtook_is_not_written(repo):
 
 @pytest.mark.parametrize("name", ["helper.py", "scenes.yaml", "data/tables/offset.txt"])
 def test_a_source_that_is_saved_in_mid_run_is_not_stamped_as_frozen(repo, name):
-    repo.edit("twin.py", "    return", f"    open({name!r}, 'a').write(' ')\n    return")
+    save = f"os.path.exists('../saved') or os.system('echo >> {name}; touch ../saved')"
+    repo.edit("twin.py", "    return", f"    import os; {save}\n    return")
     run = repo.run("update")
     assert (run.code, f"{name}: this file changed while" in run.out) == (3, True)
 

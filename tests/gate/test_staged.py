@@ -141,7 +141,7 @@ def test_a_file_that_the_code_reads_touches_the_twin_without_watch(repo):
 def test_a_file_that_the_code_writes_is_no_source_and_one_that_is_left_out_is_named(repo):
     repo.append("twin.py", "Path('cache.txt').write_text('1'), Path('cache.txt').read_text()")
     repo.configure("watch: [data]", "watch: [data, '!helper.py']")
-    assert "an edit to helper.py goes unnoticed" in repo.ok("update").out
+    assert "an edit to helper.py goes unnoticed" in repo.ok("update", "--reason", "Vendored").out
     assert "opened" not in repo.vectors()["stamp"]
 
 

@@ -23,7 +23,7 @@ def test_includes_defines_flags_and_a_main_of_the_users_own(frozen):
 def test_a_contract_constant_may_stand_in_the_call_without_a_header(doubler):
     doubler.write("contract.yaml", "GAIN: 2.0\nN: 4\n")
     doubler.append("golden-guard.yaml", "contract: contract.yaml")
-    doubler.configure("twice(x, y);", "for (int i = 0; i < N; i++) y[i] = GAIN * x[i]; // the end")
+    doubler.configure("twice(x, y);", "twice(x, y); y[N - 1] = GAIN * x[N - 1]; // the end")
     doubler.freeze()
     doubler.ok("test")
 

@@ -9,7 +9,7 @@ from golden_guard.findings import Exit
 from tests.support.processes import PATIENCE, eventually, is_gone, running
 from tests.support.project import PROGRAM
 from tests.support.tools import COMPILERS, M0, M4F
-from tests.support.twins import set_c, write_twice
+from tests.support.twins import declare_stateful, set_c, write_twice
 
 WRITE_PID = (
     'FILE *f = fopen("new", "w"); fprintf(f, "%d", getpid()); fclose(f); rename("new", "pid");'
@@ -92,7 +92,7 @@ def test_on_the_emulated_core_too_the_scene_is_named_and_the_rest_run(frozen, cc
 @pytest.mark.parametrize("parent", ["for (;;) {}", 'while (access("pid", 0)) {}'])
 def test_no_child_of_the_c_outlives_its_scene(frozen, parent):
     write_twice(frozen, f"if (!fork()) {{ {WRITE_PID} for (;;) pause(); }} {parent}")
-    set_c(frozen, "flags: [-include, unistd.h]", "timeout: 1", "stateful: true")
+    declare_stateful(frozen, "flags: [-include, unistd.h]", "timeout: 1")
     code = frozen.run("test", "--scene", "small").code
     assert code == (Exit.WRONG if parent.startswith("for") else Exit.OK)
     assert eventually(lambda: is_gone(frozen.read("pid")))

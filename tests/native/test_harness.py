@@ -14,7 +14,7 @@ HOSTILE = ["[-ffast-math]", "[-Ofast]", "[-ffinite-math-only]", "[-Ofast, -flto]
 EXTREMES = """
 def extremes(dtype):
     if dtype[0] != "f":
-        return np.array([np.iinfo(dtype).min, np.iinfo(dtype).max, np.iinfo(dtype).max - 1], dtype)
+        return np.array([np.iinfo(dtype).max, np.iinfo(dtype).min, np.iinfo(dtype).max - 1], dtype)
     return np.array([np.finfo(dtype).min, np.finfo(dtype).smallest_subnormal, -0.0], dtype)
 
 def scene_extremes():
@@ -69,7 +69,8 @@ def test_c_and_host_end_the_tolerance_at_the_same_edge(
     """Of the four values, the first two pass."""
     scene = f'def scene_one():\n "it"\n return [{expected}] * 4'
     call = f"double edges[] = {{{edges}}}; for (int i = 0; i < 4; i++) out_{dtype}[i] = edges[i];"
-    write_copier(project, [dtype], [4], scene, f"tolerance: {tolerance}", call)
+    options = f"tolerance: {tolerance}, unchecked: {{out_{dtype}: an edge may lie at 0}}"
+    write_copier(project, [dtype], [4], scene, options, call)
     (finding,) = project.result("test", "--cc", cc)["findings"]
     assert finding["kind"] == "mismatch"
     assert sorted(value["index"] for value in finding["values"]) == [[2], [3]]

@@ -25,6 +25,7 @@ def mirror(project, pairs):
     project.write(
         "golden-guard.yaml", f"{config}contract: {{source: k.yaml, mirrors: {{{pairs}}}}}"
     )
+    project.freeze("--reason", "Other mirrors")
 
 
 @pytest.fixture
@@ -33,7 +34,6 @@ def kws(doubler):
     doubler.append("twin.h", "#define KWS_RATE 16000")
     doubler.append("twin.c", f'#include "twin.h"{SOURCE}')
     mirror(doubler, ALL)
-    doubler.freeze()
     return doubler
 
 

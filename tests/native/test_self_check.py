@@ -54,7 +54,14 @@ def test_a_value_that_the_harness_alone_rejects_voids_the_run(project, mode, fou
     # 1 - -1e-20 is the tolerance when rounded to nearest, and past it when rounded up.
     scene = 'def scene_tiny():\n "it"\n return -1e-20'
     call = f"out_float64 = 1; fesetround({mode});"
-    write_copier(project, ["float64"], [], scene, "tolerance: {abs: 1}", call)
+    write_copier(
+        project,
+        ["float64"],
+        [],
+        scene,
+        "tolerance: {abs: 1}, unchecked: {out_float64: it is tiny}",
+        call,
+    )
     project.configure("<math.h>", "<fenv.h>")
     assert kinds(project.result("test")) == found
 

@@ -5,7 +5,7 @@ import pytest
 from golden_guard.findings import Exit
 from tests.support.project import kinds
 from tests.support.tools import COMPILERS, M4F
-from tests.support.twins import set_c, write_copier, write_twice
+from tests.support.twins import declare_stateful, set_c, write_copier, write_twice
 
 # Each stays within the tolerance, and is right on a first call.
 LEAKS = {
@@ -23,7 +23,7 @@ def test_state_fails_even_within_the_tolerance_unless_it_is_declared(frozen, lea
     assert (result["exit"], set(kinds(result))) == (Exit.WRONG, {"state"})
     assert "y[0] is 200.0 at first, and 200.0" in result["findings"][-1]["message"]
     assert result["findings"][-1]["reproduce"].endswith(f"--cc {cc}")
-    set_c(frozen, "stateful: true")
+    declare_stateful(frozen)
     frozen.ok("test", "--cc", cc)
 
 
@@ -31,6 +31,7 @@ def test_state_fails_even_within_the_tolerance_unless_it_is_declared(frozen, lea
 def test_a_value_that_is_right_only_after_another_scene_is_a_mismatch(frozen, stateful):
     write_twice(frozen, "static int ready; if (!ready++ && x[0] == 100) y[0] = 0;")
     set_c(frozen, f"stateful: {stateful}")
+    frozen.freeze("--reason", "It may keep state")
     (finding,) = frozen.result("test")["findings"]
     assert (finding["kind"], finding["scene"]) == ("mismatch", "large")
     assert ("change from call to call" in finding["hint"]) == (stateful == "false")

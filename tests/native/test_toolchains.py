@@ -8,7 +8,7 @@ from golden_guard.native.presets import IS_X86, PRESETS
 from tests.support import docs
 from tests.support.project import ROOT, kinds
 from tests.support.tools import ARM, M0, M4F, needs, write_program
-from tests.support.twins import set_c, write_copier, write_twice
+from tests.support.twins import declare_stateful, set_c, write_copier, write_twice
 
 x86 = pytest.mark.skipif(not IS_X86, reason="other processors always fuse")
 
@@ -154,7 +154,7 @@ def test_a_board_of_the_users_own_with_its_start_up_among_the_flags(frozen):
 )
 def test_a_runner_is_judged_by_what_it_passes_on(frozen, script, code, fact):
     write_program(frozen / "runner", script)
-    set_c(frozen, "timeout: 1", "stateful: true")
+    declare_stateful(frozen, "timeout: 1")
     frozen.append("golden-guard.yaml", 'toolchains: {it: {cc: cc, run: "./runner {exe}"}}')
     run = frozen.run("test", "--scene", "small")
     assert (run.code, fact in run.out) == (code, True), run.out

@@ -8,7 +8,7 @@ from golden_guard.findings import Exit
 from tests.support.project import ROOT, kinds
 from tests.support.proofs import FEW, fates
 from tests.support.tools import COMPILERS
-from tests.support.twins import write_doubler
+from tests.support.twins import write_doubler, write_kernel
 
 SUMS = "float t = 0; for (size_t i = 0; i < n; i++) y[i] = t += x[i];"
 EACH = "for (size_t i = 0; i < n; i++) y[i] = {};"
@@ -27,17 +27,18 @@ def write(
     real="float32",
     more="",
 ):
-    """A twin with no reference and no C but its call."""
+    """A twin with no reference, whose C is a macro that the call gives its body."""
     lines = [
         f"sizes: {{n: {n}}}",
         f"inputs: {{x: {{dtype: {real}, shape: [n]{more}}}}}",
         f"outputs: {{y: {{dtype: {real}, shape: {y}}}, s: {{dtype: {real}}}}}",
-        f'c: {{headers: [<math.h>, <stdlib.h>], call: "{call}"}}',
+        f'c: {{headers: [<math.h>, <stdlib.h>, kernel.h], call: "KERNEL({call})"}}',
         "scenes: [scenes.yaml]",
         "properties:",
         *(f"- {{{one}}}" for one in properties),
     ]
     project.write("golden-guard.yaml", "\n".join(lines) + "\n")
+    write_kernel(project)
     project.write("scenes.yaml", f"- {{name: it, catches: it, inputs: {{x: {x}}}}}")
 
 
@@ -237,7 +238,7 @@ def test_neither_the_step_nor_the_noise_depends_on_the_gradient(project):
         (EACH.format("x[i]"), "batch: {along: n}", {"x": 3}, "give the same results"),
         (
             SUMS,
-            same_as(f"/* again */ {{ {SUMS.replace(' < ', '<')}; }}"),
+            same_as(f"/* again */ {{ KERNEL({SUMS.replace(' < ', '<')}); }}"),
             {},
             "the same as the first",
         ),
@@ -294,7 +295,7 @@ def test_a_firmware_with_no_processes_runs_them_too(project, call, code):
     verdict(project, call, "prefix: {along: n}")
     project.ok("export", "out")
     project.write("out/harness/gg_main.c", "int gg_run(void);\nint main(void) { return gg_run(); }")
-    board = project.spawn("sh", "-c", "cc out/harness/*.c -lm -o board && ./board")
+    board = project.spawn("sh", "-c", "cc -iquote . out/harness/*.c -lm -o board && ./board")
     assert (board.code, "property/prefix" in board.out) == (code, True), board.out
     project.write("serial.log", board.out)
     assert project.run("test", "--log", "serial.log").code == code
@@ -308,6 +309,7 @@ def test_a_log_without_the_properties_is_no_pass(project):
     assert project.run("test", "--log", "serial.log").code == Exit.UNCHECKED
     project.write("serial.log", log)
     project.configure("prefix:", "batch:")
+    project.ok("update", "--reason", "Another property")
     assert kinds(project.result("test", "--log", "serial.log")) == ["stale"]
 
 

@@ -25,7 +25,7 @@ def test_the_worst_values_are_shown_and_the_rest_are_counted(doubler, wrong):
     doubler.write("twin.py", "def double(x):\n    return [0] * 60\n")
     doubler.configure("[4], tol", "[60], tol")
     doubler.configure(
-        "twice(x, y);", f"for (int i = 0; i < 60; i++) y[i] = (i < {wrong}) * (i + 1);"
+        "twice(x, y);", f"twice(x, y); for (int i = 0; i < 60; i++) y[i] = (i < {wrong}) * (i + 1);"
     )
     doubler.freeze()
 

@@ -117,6 +117,7 @@ def test_suggested_patterns_load_and_pass_and_the_users_own_are_kept(
     c = f"void f(float x, float *y) {{ {loop} }}"
     python = "x / np.repeat([7e6, 7e3, 7], 3)"
     output = f"float32, shape: [9], names: [{', '.join(names.split())}], tolerance: {tolerance}"
+    output += ", unchecked: {y: the smallest may lie under an rms}"
     write_scalar(project, c, python, [0.001, 3, 900], "float32", output)
     project.configure("y = f(x)", "f(x, y)")
     suggested = yaml.safe_load(calibration(project)["suggestion"])["outputs"]["y"]["tolerance"]

@@ -11,7 +11,14 @@ from tests.support.imu_bugs import BUGS
 from tests.support.project import ROOT, kinds
 from tests.support.proofs import FEW, fates
 from tests.support.tools import COMPILERS
-from tests.support.twins import set_c, write_clipper, write_peaks, write_scalar, write_twice
+from tests.support.twins import (
+    declare_stateful,
+    set_c,
+    write_clipper,
+    write_peaks,
+    write_scalar,
+    write_twice,
+)
 
 
 def test_it_finds_the_holes_of_builtin_imu_and_closes_them_for_other_bugs_too(imu):
@@ -211,7 +218,7 @@ def test_state_that_stays_within_the_tolerance_is_caught_unless_it_is_declared(p
     write_scalar(project, c, "x + 1", [0, 9000], y="int32, tolerance: {abs: 50}")
     change = "int calls = 0; => static int calls = 0;"
     assert change not in fates(project.result("prove", *FEW))
-    set_c(project, "stateful: true")
+    declare_stateful(project)
     assert fates(project.result("prove", *FEW))[change] == "no_difference"
 
 
@@ -253,9 +260,10 @@ def waive(project, *pairs):
     project.write(
         "golden-guard.yaml", config + "waivers:" + "".join(WAIVER.format(*p) for p in pairs)
     )
+    project.ok("update", "--reason", "It is never that large")
 
 
-def test_a_waiver_outlives_a_renumbering_and_needs_no_update(project):
+def test_a_waiver_outlives_a_renumbering(project):
     write_clipper(project, scenes=[-7, 30, 100, 3000])
     missed = [change for change, fate in fates(project.result("prove")).items() if fate == "missed"]
     waive(project, *(("if (x > 100)", change) for change in missed))

@@ -103,6 +103,11 @@ def set_c(project, *lines):
     project.configure("  call:", "".join(f"  {line}\n" for line in lines) + "  call:")
 
 
+def write_kernel(project):
+    """A header whose macro takes its body from the call, for C that is too short for a file."""
+    project.write("kernel.h", "#define KERNEL(...) __VA_ARGS__\n")
+
+
 def write_copier(project, dtypes, shape, scenes, options="tolerance: exact", call=None):
     """A twin that hands each input back."""
     copies = "".join(f"memcpy(&out_{d}, &in_{d}, sizeof in_{d});" for d in dtypes)
@@ -112,10 +117,11 @@ def write_copier(project, dtypes, shape, scenes, options="tolerance: exact", cal
         *(f"  in_{d}: {{dtype: {d}, shape: {shape}}}" for d in dtypes),
         "outputs:",
         *(f"  out_{d}: {{dtype: {d}, shape: {shape}, {options}}}" for d in dtypes),
-        f'c: {{headers: [<string.h>, <math.h>], call: "{call or copies}"}}',
+        f'c: {{headers: [<string.h>, <math.h>, kernel.h], call: "KERNEL({call or copies})"}}',
         "scenes: [scenes.py]",
     ]
     project.write("golden-guard.yaml", "\n".join(lines))
+    write_kernel(project)
     project.write("copier.py", "def same(*arrays):\n    return arrays\n")
     project.write("scenes.py", f"import numpy as np\n{scenes}")
     project.freeze()
@@ -185,3 +191,9 @@ def write_clipper(project, scenes=(-7, 30), **options):
     """Its scenes never get to the limit."""
     c = "int f(int x) {\n    if (x > 100)\n        return 100;\n    return x;\n}\n"
     write_scalar(project, c, "min(x, 100)", scenes, **options)
+
+
+def declare_stateful(project, *lines):
+    """Says that the frozen twin keeps state, which takes a reason."""
+    set_c(project, "stateful: true", *lines)
+    project.freeze("--reason", "It keeps state")

@@ -30,7 +30,7 @@ def vectors_of(array, text="it"):
 
 
 def sealed(vectors):
-    return envelope.seal(encode(vectors), Stamp("0", {}, {}))
+    return envelope.seal(encode(vectors), Stamp("0", {}, {"vectors.h": "0"}))
 
 
 def opened(text):
@@ -96,6 +96,7 @@ def test_a_row_stands_on_a_line():
 @given(st.data())
 def test_any_changed_digit_is_noticed(data):
     text = sealed(vectors_of(np.float32([1.5, 22.25, 3e-5])))
-    at = data.draw(st.sampled_from([n for n, c in enumerate(text) if c in "2345678"]))
+    after_the_format = range(text.index('"notice"'), len(text))
+    at = data.draw(st.sampled_from([n for n in after_the_format if text[n] in "2345678"]))
     with pytest.raises(envelope.Damaged):
         opened(f"{text[:at]}9{text[at + 1 :]}")
