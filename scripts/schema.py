@@ -7,8 +7,8 @@ from typing import Any
 
 from pydantic.json_schema import models_json_schema
 
-from golden_guard.files import SCHEMA
-from golden_guard.twin.schema import BUILTIN_SCENES, BuiltinSpec, Config
+from golden_guard.config.schema import BUILTIN_SCENES, BuiltinSpec, Config
+from golden_guard.support.files import SCHEMA
 
 ROOT = Path(__file__).parents[1]
 # The page and the heading under which a model's keys are described.

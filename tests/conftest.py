@@ -7,9 +7,9 @@ from pathlib import Path
 import pytest
 from hypothesis import HealthCheck, settings
 
-from tests.support.fake_github import FakeGitHub
-from tests.support.project import ROOT, Project
-from tests.support.twins import write_doubler
+from tests.helpers.fake_github import FakeGitHub
+from tests.helpers.project import ROOT, Project
+from tests.helpers.twins import write_doubler
 
 settings.register_profile(
     "seeded",
@@ -77,7 +77,7 @@ def _own_environment(tmp_path_factory):
 @pytest.fixture(autouse=True, scope="session")
 def _warm_python(_own_environment, tmp_path_factory):
     home = tmp_path_factory.mktemp("warm")
-    command = [sys.executable, "-u", ROOT / "tests" / "support" / "warm_python.py", home]
+    command = [sys.executable, "-u", ROOT / "tests" / "helpers" / "warm_python.py", home]
     with subprocess.Popen(command, stdout=subprocess.PIPE) as server:
         assert server.stdout.readline() == b"ready\n"
         Project.warm_python = home
@@ -114,6 +114,12 @@ def doubler(project):
     """The smallest twin, not yet frozen."""
     write_doubler(project)
     return project
+
+
+@pytest.fixture
+def frozen(doubler):
+    doubler.freeze()
+    return doubler
 
 
 @pytest.fixture

@@ -10,19 +10,19 @@ from pathlib import Path
 
 import click
 
-from golden_guard import words
 from golden_guard.cli import report, run
 from golden_guard.cli.outcome import attempt, saved, say, warn
-from golden_guard.findings import Exit
+from golden_guard.config.discovery import find_configs
 from golden_guard.github import annotations as marks
 from golden_guard.github import checkout, workflow
 from golden_guard.github.event import Event
 from golden_guard.github.inputs import Inputs
 from golden_guard.github.parts import Writer
 from golden_guard.github.safe_directory import trusting_the_workspace
-from golden_guard.report import json_result, junit, markdown, terminal
-from golden_guard.result import Result, merge
-from golden_guard.twin.discovery import find_configs
+from golden_guard.results.result import Result, merge
+from golden_guard.support import words
+from golden_guard.support.findings import Exit
+from golden_guard.views import json_result, junit, markdown, terminal
 
 _VERDICTS = {
     Exit.WRONG: "checked and wrong",
@@ -81,7 +81,7 @@ def _judged(inputs: Inputs, event: Event, folder: Path) -> Result:
 
 
 def _merged(inputs: Inputs) -> Result:
-    from golden_guard.operations.report import report as merged
+    from golden_guard.commands.report import report as merged
 
     os.makedirs("artifacts", exist_ok=True)
     return attempt(lambda: merged([Path("artifacts")], inputs.expect), "report")
@@ -98,7 +98,7 @@ def _tested(inputs: Inputs, event: Event) -> Result:
 
 
 def _proved(inputs: Inputs, shard: tuple[int, int]) -> Result:
-    from golden_guard.operations.prove import prove
+    from golden_guard.commands.prove import prove
 
     return attempt(lambda: prove(find_configs(inputs.paths), inputs.compilers, shard))
 
@@ -115,7 +115,7 @@ def publish(
     path: Path, comment: str, writer: str, mode: str, root: Path, job: str, relay: bool
 ) -> None:
     """Runs none of the user's code, and exits with the verdict."""
-    from golden_guard.operations import result_file
+    from golden_guard.results import result_file
 
     result = attempt(lambda: result_file.read(path))
     event = Event.read(has_own_results=not relay)

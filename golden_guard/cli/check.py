@@ -7,8 +7,8 @@ import click
 
 from golden_guard.cli import options
 from golden_guard.cli.outcome import attempt, conclude
-from golden_guard.result import Result
-from golden_guard.twin.discovery import find_configs
+from golden_guard.config.discovery import find_configs
+from golden_guard.results.result import Result
 
 
 @click.command(short_help="Check that the vectors are fresh.")
@@ -49,13 +49,13 @@ def check(
 
     def work() -> Result:
         if staged or commit:
-            from golden_guard.operations.commit import check_commit
+            from golden_guard.freshness.commit import check_commit
 
             return check_commit(paths, commit, stamps, allow_empty)
         if stamps:
-            from golden_guard.operations.stamps import check_stamps as operation
+            from golden_guard.freshness.stamps import check_stamps as operation
         else:
-            from golden_guard.operations.check import check as operation
+            from golden_guard.commands.check import check as operation
         return operation(find_configs(paths))
 
     conclude(attempt(work, name or "check"), json_file, junit_file)

@@ -17,6 +17,6 @@ def diff(paths: list[Path], base: str | None, json_file: Path | None) -> None:
 
     It compares the vectors on disk as they stand, and runs none of your code.
     """
-    from golden_guard.operations.diff import diff as operation
+    from golden_guard.commands.diff import diff as operation
 
     conclude(attempt(lambda: operation(paths, base), "diff"), json_file)

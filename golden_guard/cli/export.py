@@ -5,11 +5,11 @@ from pathlib import Path
 
 import click
 
-from golden_guard import words
 from golden_guard.cli import options
 from golden_guard.cli.outcome import attempt, conclude, say
-from golden_guard.result import Result
-from golden_guard.twin.discovery import find_configs
+from golden_guard.config.discovery import find_configs
+from golden_guard.results.result import Result
+from golden_guard.support import words
 
 
 @click.command(short_help="Write the C test as standalone sources.")
@@ -21,7 +21,7 @@ def export(folder: Path, paths: list[Path], scenes: list[str]) -> None:
 
     `make run` there prints the verdict with no Python.
     """
-    from golden_guard.operations.export import export as operation
+    from golden_guard.commands.export import export as operation
 
     def work() -> Result:
         exported = words.count(operation(find_configs(paths), folder, scenes), "scene")

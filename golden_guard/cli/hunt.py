@@ -7,7 +7,7 @@ import click
 from golden_guard.cli import options
 from golden_guard.cli.outcome import attempt, conclude
 from golden_guard.cli.test import named
-from golden_guard.twin.discovery import find_configs
+from golden_guard.config.discovery import find_configs
 
 
 @click.command(short_help="Search for inputs on which Python and C disagree.")
@@ -35,7 +35,7 @@ def hunt(
     name: str | None,
 ) -> None:
     """Run both sides on inputs that lean on the edges, and shrink each disagreement to a scene."""
-    from golden_guard.operations.hunt import hunt as operation
+    from golden_guard.commands.hunt import hunt as operation
 
     if seconds != seconds:
         raise click.BadParameter("expected a number.", param_hint="--seconds")

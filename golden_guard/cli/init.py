@@ -5,14 +5,14 @@ from typing import TYPE_CHECKING
 
 import click
 
-from golden_guard import words
-from golden_guard.adoption import origin
 from golden_guard.cli.outcome import attempt, conclude, say
-from golden_guard.files import shown
-from golden_guard.result import Result
+from golden_guard.init import origin
+from golden_guard.results.result import Result
+from golden_guard.support import words
+from golden_guard.support.files import shown
 
 if TYPE_CHECKING:
-    from golden_guard.operations.init import Adoption
+    from golden_guard.commands.init import Adoption
 
 
 def _repository(_context: click.Context, _option: click.Parameter, value: str | None) -> str | None:
@@ -45,7 +45,7 @@ def init(reference: str | None, c_files: list[str], repository: str | None) -> N
     It reads the C and runs the Python. It overwrites nothing, and marks with TODO what it cannot
     tell.
     """
-    from golden_guard.operations.init import init as operation
+    from golden_guard.commands.init import init as operation
 
     def work() -> Result:
         say("\n".join(map(words.printable, _lines(operation(reference, c_files, repository)))))

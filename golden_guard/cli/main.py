@@ -11,10 +11,11 @@ from importlib import import_module
 
 import click
 
-from golden_guard import __version__, processes, progress
+from golden_guard import __version__
 from golden_guard.cli import streams
 from golden_guard.cli.progress_line import ProgressLine
-from golden_guard.findings import Exit
+from golden_guard.support import processes, progress
+from golden_guard.support.findings import Exit
 
 _COMMANDS = (
     "init",

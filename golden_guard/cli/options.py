@@ -9,8 +9,8 @@ from typing import Any
 
 import click
 
-from golden_guard import words
-from golden_guard.report import json_result
+from golden_guard.support import words
+from golden_guard.views import json_result
 
 
 class ViewFile(click.Path):

@@ -10,14 +10,14 @@ from typing import NoReturn
 
 import click
 
-from golden_guard import words
 from golden_guard.cli import streams
-from golden_guard.errors import Stop
-from golden_guard.files import shown
-from golden_guard.findings import Exit, Finding, Kind, Place
 from golden_guard.github import workflow
-from golden_guard.report import json_result, terminal
-from golden_guard.result import Result
+from golden_guard.results.result import Result
+from golden_guard.support import words
+from golden_guard.support.errors import Stop
+from golden_guard.support.files import shown
+from golden_guard.support.findings import Exit, Finding, Kind, Place
+from golden_guard.views import json_result, terminal
 
 
 def attempt(work: Callable[[], Result], name: str = "") -> Result:
@@ -76,7 +76,7 @@ def conclude(
     result: Result, json_file: Path | None = None, junit_file: Path | None = None
 ) -> NoReturn:
     if junit_file:
-        from golden_guard.report import junit
+        from golden_guard.views import junit
 
         result = saved(result, junit_file, junit.render)
     result = saved(result, json_file, json_result.render)

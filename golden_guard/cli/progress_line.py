@@ -7,7 +7,7 @@ import threading
 import time
 from typing import TextIO
 
-from golden_guard import progress, words
+from golden_guard.support import progress, words
 
 # Seconds until the first line, and between lines.
 ON_A_TERMINAL = 1.0, 0.2

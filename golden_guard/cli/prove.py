@@ -4,11 +4,11 @@ from pathlib import Path
 
 import click
 
-from golden_guard import words
 from golden_guard.cli import options
 from golden_guard.cli.outcome import attempt, conclude
 from golden_guard.cli.test import named
-from golden_guard.twin.discovery import find_configs
+from golden_guard.config.discovery import find_configs
+from golden_guard.support import words
 
 MOST_INPUTS = 20_000
 
@@ -46,7 +46,7 @@ def prove(
     name: str | None,
 ) -> None:
     """Run scenes and properties on mutants of the C, and search for inputs that show the rest."""
-    from golden_guard.operations.prove import prove as operation
+    from golden_guard.commands.prove import prove as operation
 
     compilers = [compiler] if compiler else []
     result = attempt(lambda: operation(find_configs(paths), compilers, shard, inputs, save))

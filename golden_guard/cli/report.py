@@ -9,8 +9,8 @@ from golden_guard.cli.outcome import attempt, conclude, saved, say, warn
 from golden_guard.github import identity
 from golden_guard.github.event import Event
 from golden_guard.github.parts import Writer
-from golden_guard.report import markdown
-from golden_guard.result import Result
+from golden_guard.results.result import Result
+from golden_guard.views import markdown
 
 
 @click.command(short_help="Merge results, and comment on the pull request.")
@@ -41,7 +41,7 @@ def report(
     name: str | None,
 ) -> None:
     """Merge the files that --json wrote, or folders of them, and exit with their verdict."""
-    from golden_guard.operations.report import report as operation
+    from golden_guard.commands.report import report as operation
 
     result = attempt(lambda: operation(results, expect), name or "report")
     if comments:

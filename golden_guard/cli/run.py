@@ -8,8 +8,8 @@ import click
 from golden_guard.cli import options
 from golden_guard.cli.outcome import attempt, conclude
 from golden_guard.cli.test import named
-from golden_guard.result import Result
-from golden_guard.twin.discovery import find_configs
+from golden_guard.config.discovery import find_configs
+from golden_guard.results.result import Result
 
 
 @click.command(short_help="The main job: check, then test.")
@@ -30,6 +30,6 @@ def run(
 
 
 def result_of(paths: Sequence[Path], compilers: Sequence[str], name: str | None) -> Result:
-    from golden_guard.operations.run import run as operation
+    from golden_guard.commands.run import run as operation
 
     return named(attempt(lambda: operation(find_configs(paths), compilers)), name, compilers)

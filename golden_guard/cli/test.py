@@ -8,8 +8,8 @@ import click
 
 from golden_guard.cli import options
 from golden_guard.cli.outcome import attempt, conclude
-from golden_guard.result import Result
-from golden_guard.twin.discovery import find_configs
+from golden_guard.config.discovery import find_configs
+from golden_guard.results.result import Result
 
 
 @click.command(short_help="Run the C against the vectors.")
@@ -38,11 +38,11 @@ def test(
     if log and compilers:
         raise click.UsageError("--log judges a run that is over, so it takes no --cc.")
     if log:
-        from golden_guard.operations.log import TOOLCHAIN, judge_log
+        from golden_guard.commands.log import TOOLCHAIN, judge_log
 
         result = attempt(lambda: judge_log(find_configs(paths), log, scenes), name or TOOLCHAIN)
         conclude(result, json_file, junit_file)
-    from golden_guard.operations.test import test as operation
+    from golden_guard.commands.test import test as operation
 
     result = attempt(lambda: operation(find_configs(paths), compilers, scenes))
     conclude(named(result, name, compilers), json_file, junit_file)

@@ -6,12 +6,12 @@ from pathlib import Path
 
 import click
 
-from golden_guard import words
 from golden_guard.cli import options
 from golden_guard.cli.outcome import attempt, conclude, say, stop_if_unseen, warn
-from golden_guard.report import changes
-from golden_guard.result import Result
-from golden_guard.twin.discovery import find_configs
+from golden_guard.config.discovery import find_configs
+from golden_guard.results.result import Result
+from golden_guard.support import words
+from golden_guard.views import changes
 
 
 @click.command(short_help="Freeze the vectors, and show what moved.")
@@ -27,8 +27,8 @@ def update(paths: list[Path], reason: str | None) -> None:
 
 
 def _update(paths: Sequence[Path], reason: str | None) -> Result:
-    from golden_guard.operations import large_files
-    from golden_guard.operations import update as operation
+    from golden_guard.commands import large_files
+    from golden_guard.commands import update as operation
 
     plans = operation.plan(find_configs(paths))
     proposals = [plan.proposal for plan in plans]

@@ -12,8 +12,8 @@ from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
 
-from golden_guard.errors import Stop
-from golden_guard.findings import Finding, Kind
+from golden_guard.support.errors import Stop
+from golden_guard.support.findings import Finding, Kind
 
 _LOCATIONS = ("GIT_DIR", "GIT_INDEX_FILE", "GIT_WORK_TREE")
 

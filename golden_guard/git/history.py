@@ -6,10 +6,10 @@ import os
 from pathlib import Path
 from typing import NamedTuple
 
-from golden_guard.errors import Stop
-from golden_guard.files import shown
-from golden_guard.findings import Finding, Kind
 from golden_guard.git import command, work_tree
+from golden_guard.support.errors import Stop
+from golden_guard.support.files import shown
+from golden_guard.support.findings import Finding, Kind
 
 _FETCH = (
     "A partial clone, which a sparse checkout often is, fetches old files only when they are read."

@@ -8,12 +8,12 @@ from functools import cached_property
 from itertools import accumulate
 from pathlib import Path
 
-from golden_guard import words
-from golden_guard.errors import Stop
-from golden_guard.files import shown
-from golden_guard.findings import Finding, Kind
 from golden_guard.git import work_tree
 from golden_guard.git.command import ask, listing
+from golden_guard.support import words
+from golden_guard.support.errors import Stop
+from golden_guard.support.files import shown
+from golden_guard.support.findings import Finding, Kind
 
 _SUBMODULE = "160000 "
 _PLAIN_INDEX = ("-c", "core.splitIndex=false", "-c", "core.sparseCheckout=false")

@@ -9,9 +9,9 @@ from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
-from golden_guard.errors import Stop
-from golden_guard.findings import Finding, Kind
 from golden_guard.git.command import ask, holder, listing
+from golden_guard.support.errors import Stop
+from golden_guard.support.findings import Finding, Kind
 
 _top_levels: dict[Path | None, Path | None] = {}
 

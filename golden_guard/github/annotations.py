@@ -7,15 +7,15 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from golden_guard import words
-from golden_guard.errors import Stop
-from golden_guard.files import relative
-from golden_guard.findings import Finding
 from golden_guard.git import work_tree
 from golden_guard.github import workflow
-from golden_guard.report import changes, grouping
-from golden_guard.report.grouping import Failure
-from golden_guard.result import Result, TwinDiff, labels
+from golden_guard.results.result import Result, TwinDiff, labels
+from golden_guard.support import words
+from golden_guard.support.errors import Stop
+from golden_guard.support.files import relative
+from golden_guard.support.findings import Finding
+from golden_guard.views import changes, grouping
+from golden_guard.views.grouping import Failure
 
 MOST = 10  # errors that GitHub shows of one action
 

@@ -7,13 +7,13 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from golden_guard.errors import Stop
-from golden_guard.findings import Exit
+from golden_guard.config.discovery import find_configs, twin_name
 from golden_guard.git import history, work_tree
 from golden_guard.github.event import Event
-from golden_guard.interpreter.locate import OVERRIDE
-from golden_guard.result import Result, TwinDiff
-from golden_guard.twin.discovery import find_configs, twin_name
+from golden_guard.reference.locate import OVERRIDE
+from golden_guard.results.result import Result, TwinDiff
+from golden_guard.support.errors import Stop
+from golden_guard.support.findings import Exit
 
 NO_BASE = (
     "The base commit is not in this checkout, so what the pull request does to the vectors is"
@@ -62,7 +62,7 @@ def workflows_id() -> str:
 
 def changes(paths: Sequence[Path], event: Event) -> Result:
     """Only diffs and notes, since a verdict must need no base."""
-    from golden_guard.operations.diff import diff  # and NumPy, which no other step needs
+    from golden_guard.commands.diff import diff  # and NumPy, which no other step needs
 
     try:
         root = work_tree.top_level(Path.cwd())

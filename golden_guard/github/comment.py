@@ -9,16 +9,16 @@ from dataclasses import dataclass
 from functools import partial
 from urllib.parse import quote
 
-from golden_guard import words
-from golden_guard.findings import Exit
 from golden_guard.github import parts, pull_request
 from golden_guard.github.api import ApiError, Client
 from golden_guard.github.event import Event
 from golden_guard.github.parts import Part, Writer, digest
 from golden_guard.github.pull_request import Outdated
 from golden_guard.github.thread import Comment, Thread
-from golden_guard.report import markdown
-from golden_guard.result import Result
+from golden_guard.results.result import Result
+from golden_guard.support import words
+from golden_guard.support.findings import Exit
+from golden_guard.views import markdown
 
 WRITES = 3
 

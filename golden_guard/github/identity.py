@@ -12,8 +12,8 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-from golden_guard.errors import Stop
 from golden_guard.github.parts import digest
+from golden_guard.support.errors import Stop
 
 _VARIABLES = ("GITHUB_JOB", "RUNNER_OS", "RUNNER_ARCH", "ImageOS", "CC")
 

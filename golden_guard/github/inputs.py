@@ -10,14 +10,14 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from golden_guard import words
-from golden_guard.errors import Stop
-from golden_guard.files import relative
-from golden_guard.findings import Finding, Kind
 from golden_guard.github import identity
 from golden_guard.github.event import Event
 from golden_guard.github.parts import digest
-from golden_guard.result import ActionStep, MatrixLeg
+from golden_guard.results.result import ActionStep, MatrixLeg
+from golden_guard.support import words
+from golden_guard.support.errors import Stop
+from golden_guard.support.files import relative
+from golden_guard.support.findings import Finding, Kind
 
 
 @dataclass(frozen=True)

@@ -12,8 +12,8 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import asdict, dataclass, replace
 
-from golden_guard.report.markdown import MARKER, MAX_LENGTH
-from golden_guard.result import Result
+from golden_guard.results.result import Result
+from golden_guard.views.markdown import MARKER, MAX_LENGTH
 
 _INDEX = re.compile(rf"{MARKER}<!-- (.*) -->\n")
 _RULE = "\n\n---\n\n"

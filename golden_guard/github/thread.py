@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 from golden_guard.github.api import ApiError, Client
-from golden_guard.report.markdown import MARKER
+from golden_guard.views.markdown import MARKER
 
 _WORKFLOW_BOT = "github-actions[bot]"
 

@@ -6,7 +6,7 @@ import os
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 
-from golden_guard import words
+from golden_guard.support import words
 
 MAX_MESSAGE = 4096  # characters of an annotation
 

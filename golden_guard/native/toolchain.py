@@ -10,12 +10,12 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from golden_guard import words
-from golden_guard.errors import Stop
-from golden_guard.findings import Finding, Kind
+from golden_guard.config.c_schema import PROGRAM, ToolchainSpec
 from golden_guard.native.presets import PRESETS, Preset
-from golden_guard.processes import run
-from golden_guard.twin.c_schema import PROGRAM, ToolchainSpec
+from golden_guard.support import words
+from golden_guard.support.errors import Stop
+from golden_guard.support.findings import Finding, Kind
+from golden_guard.support.processes import run
 
 
 @dataclass(frozen=True)

@@ -7,13 +7,13 @@ from dataclasses import replace
 
 import numpy as np
 
-from golden_guard import words
-from golden_guard.findings import Difference
-from golden_guard.result import Change, Sort
-from golden_guard.twin import declared_checks
-from golden_guard.twin.closeness import alike, within
-from golden_guard.twin.dtypes import Array
-from golden_guard.twin.interface import Output
+from golden_guard.config import declared_checks
+from golden_guard.model.distance import alike, within
+from golden_guard.model.dtypes import Array
+from golden_guard.model.interface import Output
+from golden_guard.results.result import Change, Sort
+from golden_guard.support import words
+from golden_guard.support.findings import Difference
 from golden_guard.vectors.differences import worst
 from golden_guard.vectors.model import Golden, Vectors
 

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import numpy as np
 
-from golden_guard.findings import Difference
-from golden_guard.twin.closeness import gap
-from golden_guard.twin.dtypes import Array, index_at
-from golden_guard.twin.interface import Output
+from golden_guard.model.distance import gap
+from golden_guard.model.dtypes import Array, index_at
+from golden_guard.model.interface import Output
+from golden_guard.support.findings import Difference
 from golden_guard.vectors.spelling import spell
 
 MAX_LISTED = 50  # of one output in one scene

@@ -8,10 +8,10 @@ import re
 from contextlib import suppress
 from pathlib import Path
 
-from golden_guard.errors import Stop
-from golden_guard.files import normalised, shown
-from golden_guard.findings import Kind, Place
-from golden_guard.twin.document import read_yaml
+from golden_guard.support.errors import Stop
+from golden_guard.support.files import normalised, shown
+from golden_guard.support.findings import Kind, Place
+from golden_guard.support.yaml_document import read_yaml
 
 
 def digest(data: bytes) -> str:

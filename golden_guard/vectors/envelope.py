@@ -9,10 +9,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from golden_guard.errors import Stop
-from golden_guard.files import GENERATED_MARK, shown
-from golden_guard.findings import Kind, Place
-from golden_guard.twin.declared_checks import DeclaredChecks
+from golden_guard.config.declared_checks import DeclaredChecks
+from golden_guard.support.errors import Stop
+from golden_guard.support.files import GENERATED_MARK, shown
+from golden_guard.support.findings import Kind, Place
 from golden_guard.vectors import json_layout
 from golden_guard.vectors.digests import digest
 from golden_guard.vectors.stamp import Stamp

@@ -7,16 +7,16 @@ from dataclasses import replace
 
 import numpy as np
 
-from golden_guard import progress
-from golden_guard.errors import Problems, Stop
-from golden_guard.findings import Kind
-from golden_guard.twin import bulk
-from golden_guard.twin.closeness import alike, peak, ulp, within
-from golden_guard.twin.contract import contract_hash
-from golden_guard.twin.declared_checks import DeclaredChecks
-from golden_guard.twin.dtypes import Array
-from golden_guard.twin.load import Twin
-from golden_guard.twin.scene import Scene
+from golden_guard.config.contract import contract_hash
+from golden_guard.config.declared_checks import DeclaredChecks
+from golden_guard.model.distance import alike, peak, ulp, within
+from golden_guard.model.dtypes import Array
+from golden_guard.model.scene import Scene
+from golden_guard.scenes import limits
+from golden_guard.support import progress
+from golden_guard.support.errors import Problems, Stop
+from golden_guard.support.findings import Kind
+from golden_guard.twin import Twin
 from golden_guard.vectors.model import Golden, Vectors
 
 # How far an input that Python computes may be from the frozen one, by its peak.
@@ -36,8 +36,8 @@ def regenerate(twin: Twin, frozen: Vectors | None, unedited: bool) -> Vectors:
     for scene in progress.each(what, twin.scenes):
         with problems.collect():
             scenes.append(golden(twin, scene, before.get(scene.name), unedited))
-            total += 0 if scene.refuses else bulk.size_of(scenes[-1].lengths, twin.interface)
-        bulk.require_bytes(total, twin.layout.config.place("scenes"))
+            total += 0 if scene.refuses else limits.size_of(scenes[-1].lengths, twin.interface)
+        limits.require_bytes(total, twin.layout.config.place("scenes"))
         if any(finding.kind is Kind.TIMEOUT for finding in problems):
             break  # the next scene would most likely take as long
     problems.stop_if_any()

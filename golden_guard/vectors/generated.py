@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from pathlib import Path
 
-from golden_guard.twin import contract_files
-from golden_guard.twin.layout import Layout
+from golden_guard.config import contract_files
+from golden_guard.config.layout import Layout
 from golden_guard.vectors import header
 from golden_guard.vectors.model import Vectors
 

@@ -6,11 +6,11 @@ from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
 
-from golden_guard.files import GENERATED_MARK
-from golden_guard.twin import c_text
-from golden_guard.twin.dtypes import Array, c_type
-from golden_guard.twin.interface import Input, Interface, Output
-from golden_guard.twin.tolerance import Tolerance
+from golden_guard.csource import c_text
+from golden_guard.model.dtypes import Array, c_type
+from golden_guard.model.interface import Input, Interface, Output
+from golden_guard.model.tolerance import Tolerance
+from golden_guard.support.files import GENERATED_MARK
 from golden_guard.vectors import header_rules
 from golden_guard.vectors.envelope import FORMAT
 from golden_guard.vectors.model import Golden, Vectors

@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from golden_guard.twin import c_text
-from golden_guard.twin.interface import Output
-from golden_guard.twin.rule import Bounds, Rule
-from golden_guard.twin.terms import USUAL
-from golden_guard.twin.tolerance import Tolerance
+from golden_guard.csource import c_text
+from golden_guard.model.criteria import USUAL
+from golden_guard.model.interface import Output
+from golden_guard.model.rule import Bounds, Rule
+from golden_guard.model.tolerance import Tolerance
 from golden_guard.vectors.model import Golden, Vectors
 
 # c/gg_rule.h has the same types, for a header without them.

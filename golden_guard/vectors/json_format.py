@@ -7,11 +7,11 @@ from collections.abc import Mapping, Sequence
 from dataclasses import asdict
 from typing import Any
 
-from golden_guard.result import Exemption
-from golden_guard.twin.dtypes import Array
-from golden_guard.twin.interface import Input, Interface, Lengths, Output, Port, Size
-from golden_guard.twin.terms import Terms
-from golden_guard.twin.tolerance import Tolerance
+from golden_guard.model.criteria import Terms
+from golden_guard.model.dtypes import Array
+from golden_guard.model.interface import Input, Interface, Lengths, Output, Port, Size
+from golden_guard.model.tolerance import Tolerance
+from golden_guard.results.result import Exemption
 from golden_guard.vectors.envelope import Damaged, Envelope
 from golden_guard.vectors.model import Golden, Vectors
 from golden_guard.vectors.spelling import (

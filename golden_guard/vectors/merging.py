@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass, replace
 
-from golden_guard.result import Change, Sort
+from golden_guard.results.result import Change, Sort
 from golden_guard.vectors.diff import changes
 from golden_guard.vectors.model import Vectors
 

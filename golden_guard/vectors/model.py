@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from golden_guard.twin.contract import Constants
-from golden_guard.twin.declared_checks import DeclaredChecks
-from golden_guard.twin.dtypes import Array
-from golden_guard.twin.interface import Interface, Lengths
-from golden_guard.twin.terms import USUAL, Terms
+from golden_guard.config.contract import Constants
+from golden_guard.config.declared_checks import DeclaredChecks
+from golden_guard.model.criteria import USUAL, Terms
+from golden_guard.model.dtypes import Array
+from golden_guard.model.interface import Interface, Lengths
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from golden_guard.twin.dtypes import Array
+from golden_guard.model.dtypes import Array
 
 MAX_PLAIN_INPUT = 1024  # values; a longer input is packed
 MAX_PLAIN_OUTPUT = 8192  # nobody reads more, and `diff` shows what moved in them

@@ -8,9 +8,9 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
 
-from golden_guard.files import relative
-from golden_guard.twin.layout import Layout
-from golden_guard.twin.used_files import UnseenReads, UsedFiles
+from golden_guard.config.layout import Layout
+from golden_guard.reference.used_files import UnseenReads, UsedFiles
+from golden_guard.support.files import relative
 from golden_guard.vectors.digests import digest, file_digest, unformatted_digest
 
 # These say how the vectors are used, not what is in them.

@@ -4,8 +4,8 @@ from types import SimpleNamespace
 import pytest
 
 from golden_guard.github import api, comment
-from golden_guard.report import json_result
-from tests.support.fake_github import REPOSITORY, TOKEN, pull_request
+from golden_guard.views import json_result
+from tests.helpers.fake_github import REPOSITORY, TOKEN, pull_request
 
 
 @pytest.fixture(autouse=True)

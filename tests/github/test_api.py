@@ -2,10 +2,10 @@
 
 import pytest
 
-from golden_guard.findings import Exit
-from golden_guard.report.markdown import MARKER
-from tests.support.fake_github import BOT, Fault, pull_request
-from tests.support.results import GREEN, red
+from golden_guard.support.findings import Exit
+from golden_guard.views.markdown import MARKER
+from tests.helpers.fake_github import BOT, Fault, pull_request
+from tests.helpers.results import GREEN, red
 
 USED_UP = {"x-ratelimit-remaining": "0", "x-ratelimit-reset": "1030"}
 

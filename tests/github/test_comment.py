@@ -4,11 +4,11 @@ from dataclasses import replace
 
 import pytest
 
-from golden_guard.findings import Exit
-from golden_guard.report.markdown import MARKER, MAX_LENGTH
-from golden_guard.result import merge
-from tests.support.fake_github import BOT, HEAD, PULL_REQUEST, Fault, pull_request
-from tests.support.results import GREEN, leg, red
+from golden_guard.results.result import merge
+from golden_guard.support.findings import Exit
+from golden_guard.views.markdown import MARKER, MAX_LENGTH
+from tests.helpers.fake_github import BOT, HEAD, PULL_REQUEST, Fault, pull_request
+from tests.helpers.results import GREEN, leg, red
 
 NEWER = "b" * 40
 

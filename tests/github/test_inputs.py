@@ -3,10 +3,10 @@ from pathlib import Path
 
 import pytest
 
-from golden_guard.errors import Stop
-from golden_guard.findings import Exit
 from golden_guard.github.event import Event
 from golden_guard.github.inputs import Inputs
+from golden_guard.support.errors import Stop
+from golden_guard.support.findings import Exit
 
 
 @pytest.fixture

@@ -9,14 +9,14 @@ from xml.etree import ElementTree
 
 import pytest
 
-from golden_guard.findings import Exit
-from golden_guard.report import json_result
-from tests.support import partial_clone
-from tests.support.fake_github import HEAD, pull_request
-from tests.support.project import Project
-from tests.support.results import GREEN, red
-from tests.support.tools import write_program
-from tests.support.twins import write_clipper, write_doubler, write_twice
+from golden_guard.support.findings import Exit
+from golden_guard.views import json_result
+from tests.helpers import partial_clone
+from tests.helpers.fake_github import HEAD, pull_request
+from tests.helpers.project import Project
+from tests.helpers.results import GREEN, red
+from tests.helpers.tools import write_program
+from tests.helpers.twins import write_clipper, write_doubler, write_twice
 
 SECTION = "What this change does to the golden vectors"
 

@@ -1,10 +1,10 @@
 import pytest
 
-from golden_guard.findings import Exit
 from golden_guard.native.toolchain import identify
-from tests.support.project import kinds
-from tests.support.tools import COMPILERS, needs
-from tests.support.twins import write_twice
+from golden_guard.support.findings import Exit
+from tests.helpers.project import kinds
+from tests.helpers.tools import COMPILERS, needs
+from tests.helpers.twins import write_twice
 
 
 def test_includes_defines_flags_and_a_main_of_the_users_own(frozen):

@@ -5,10 +5,10 @@ from pathlib import Path
 
 import pytest
 
-from golden_guard.findings import Exit
-from golden_guard.native import cache
-from tests.support.tools import ARM, COMPILERS, write_program
-from tests.support.twins import set_c, write_twice
+from golden_guard.native.build import cache
+from golden_guard.support.findings import Exit
+from tests.helpers.tools import ARM, COMPILERS, write_program
+from tests.helpers.twins import set_c, write_twice
 
 
 class Spy:

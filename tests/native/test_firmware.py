@@ -2,9 +2,9 @@
 
 import pytest
 
-from golden_guard.findings import Exit
-from tests.support.tools import COMPILERS, M4F, SANITIZERS
-from tests.support.twins import set_c, write_twice
+from golden_guard.support.findings import Exit
+from tests.helpers.tools import COMPILERS, M4F, SANITIZERS
+from tests.helpers.twins import set_c, write_twice
 
 EVERYWHERE = [*COMPILERS, M4F]
 

@@ -3,11 +3,11 @@
 import numpy as np
 import pytest
 
-from golden_guard.findings import Exit
-from golden_guard.twin.dtypes import DTYPES
-from tests.support.project import kinds
-from tests.support.tools import COMPILERS, M0
-from tests.support.twins import set_c, write_copier, write_twice
+from golden_guard.model.dtypes import DTYPES
+from golden_guard.support.findings import Exit
+from tests.helpers.project import kinds
+from tests.helpers.tools import COMPILERS, M0
+from tests.helpers.twins import set_c, write_copier, write_twice
 
 HOSTILE = ["[-ffast-math]", "[-Ofast]", "[-ffinite-math-only]", "[-Ofast, -flto]"]
 

@@ -4,8 +4,8 @@ import json
 
 import pytest
 
-from golden_guard.findings import Exit
-from tests.support.tools import COMPILERS, needs
+from golden_guard.support.findings import Exit
+from tests.helpers.tools import COMPILERS, needs
 
 SUM = "for (int i = 0; i < 4; i++) y[i] = 2 * x[i];"
 BODY = f"(const float *x, float *y) {{ {SUM} }}"

@@ -10,11 +10,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import from_dtype
 
-from golden_guard.native import bits
-from golden_guard.twin.dtypes import DTYPES
-from golden_guard.twin.tolerance import Tolerance
-from tests.support.project import ROOT
-from tests.support.tools import needs
+from golden_guard.model.dtypes import DTYPES
+from golden_guard.model.tolerance import Tolerance
+from golden_guard.native.harness import bits
+from tests.helpers.project import ROOT
+from tests.helpers.tools import needs
 
 BUILDS = [
     pytest.param([cc, level], marks=needs(cc), id=cc + level)

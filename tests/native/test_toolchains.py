@@ -3,12 +3,12 @@ import shutil
 
 import pytest
 
-from golden_guard.findings import Exit
 from golden_guard.native.presets import IS_X86, PRESETS
-from tests.support import docs
-from tests.support.project import ROOT, kinds
-from tests.support.tools import ARM, M0, M4F, needs, write_program
-from tests.support.twins import declare_stateful, set_c, write_copier, write_twice
+from golden_guard.support.findings import Exit
+from tests.helpers import docs
+from tests.helpers.project import ROOT, kinds
+from tests.helpers.tools import ARM, M0, M4F, needs, write_program
+from tests.helpers.twins import declare_stateful, set_c, write_copier, write_twice
 
 x86 = pytest.mark.skipif(not IS_X86, reason="other processors always fuse")
 

@@ -4,9 +4,9 @@ import shutil
 
 import pytest
 
-from golden_guard.findings import Exit
+from golden_guard.support.findings import Exit
 from golden_guard.vectors.envelope import FORMAT
-from tests.support.project import ROOT
+from tests.helpers.project import ROOT
 
 FORMAT_1_RELEASE = "69fe683"
 

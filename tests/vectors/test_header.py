@@ -2,9 +2,9 @@ import json
 
 import pytest
 
-from tests.support.project import ROOT
-from tests.support.tools import COMPILERS, needs
-from tests.support.twins import write_peaks
+from tests.helpers.project import ROOT
+from tests.helpers.tools import COMPILERS, needs
+from tests.helpers.twins import write_peaks
 
 AWKWARD = 'a "quote", a \\, ??/, */, %s, é and 温度\\'
 STRICT = ("-Wall", "-Wextra", "-Wpedantic", "-Werror")

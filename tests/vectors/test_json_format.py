@@ -7,8 +7,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from hypothesis.extra import numpy as hnp
 
-from golden_guard.twin.dtypes import DTYPES, fit
-from golden_guard.twin.interface import Input, Interface, Output
+from golden_guard.model.dtypes import DTYPES, fit
+from golden_guard.model.interface import Input, Interface, Output
 from golden_guard.vectors import envelope, header, spelling
 from golden_guard.vectors.json_format import decode, encode
 from golden_guard.vectors.model import Golden, Vectors

@@ -1,0 +1,155 @@
+"""Every frozen value of one output in a row, with what is known of its error."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from fnmatch import fnmatchcase
+from functools import cached_property
+
+import numpy as np
+
+from golden_guard.model.distance import gap, ulp, within
+from golden_guard.model.dtypes import Array
+from golden_guard.model.interface import Output
+from golden_guard.model.rule import Noise
+from golden_guard.vectors.model import Golden
+
+FEW_NAMES = 8  # which get a group each
+MOST_GROUPS = 12
+
+
+@dataclass(frozen=True)
+class Ledger:
+    output: Output
+    scenes: Sequence[Golden]
+    builds: Sequence[Sequence[Mapping[str, Array]]]  # what each toolchain gave, by scene
+    movements: Sequence[Mapping[str, Array]]  # of the reference under a nudge, by scene
+
+    @cached_property
+    def expected(self) -> Array:
+        return self._frozen.astype(np.float64)
+
+    @cached_property
+    def sizes(self) -> Array:
+        return np.where(np.isfinite(self.expected), np.abs(self.expected), 0)
+
+    @cached_property
+    def steps(self) -> Array:
+        return ulp(self._frozen)
+
+    @cached_property
+    def rms(self) -> Array:
+        """Of the scene that each is in."""
+        squares, counts = (np.bincount(self.scene_of, v) for v in (self.sizes**2, None))
+        return np.asarray(np.sqrt(squares / np.maximum(counts, 1))[self.scene_of])
+
+    @cached_property
+    def allowed(self) -> Array:
+        name = self.output.name
+        rules = [s.terms.applied_to(self.output).rule(s.expected[name]) for s in self.scenes]
+        return _row([r.allowed(s.expected[name]) for r, s in zip(rules, self.scenes, strict=True)])
+
+    @cached_property
+    def error(self) -> Array:
+        """The worst over the toolchains."""
+        return np.asarray(np.max([self.error_of(build) for build in self.builds], axis=0))
+
+    @cached_property
+    def movement(self) -> Array:
+        return _row([moved[self.output.name] for moved in self.movements])
+
+    @cached_property
+    def scene_of(self) -> Array:
+        sizes = [scene.expected[self.output.name].size for scene in self.scenes]
+        return np.repeat(np.arange(len(sizes)), sizes)
+
+    @cached_property
+    def place_of(self) -> Array:
+        """On the last axis, where that has names."""
+        return np.arange(self.expected.size) % len(self.output.names or "_")
+
+    @cached_property
+    def groups(self) -> dict[str, Array]:
+        """Which values are in each. A group's name is a pattern for `per_name`."""
+        names, tolerance = self.output.names, self.output.tolerance
+        if not names:
+            return {self.output.name: np.ones(self.expected.size, bool)}
+        if tolerance.per_name:
+            return self._grouped([tolerance.pattern_for(name) or "*" for name in names])
+        if len(names) <= FEW_NAMES:
+            return self._grouped(names)
+        heads = [
+            re.sub(r"(?<=[^\W\d_])[\W\d_].*", lambda m: _kept(m[0][0]) + "*", n) for n in names
+        ]
+        tails = [re.sub(r".*[_. -](?=[^\W\d])", lambda m: "*" + m[0][-1], n) for n in names]
+        ways = [self._grouped(way) for way in (heads, tails) if _sets_apart(way, names)]
+        return min([*ways, self._grouped(["*"] * len(names))], key=self._spread)
+
+    def error_of(self, outputs: Sequence[Mapping[str, Array]]) -> Array:
+        got = _row([of_scene[self.output.name] for of_scene in outputs])
+        expected = self._frozen
+        is_same = within(got, expected, np.zeros(()))
+        return np.where(is_same, 0, np.nan_to_num(gap(got, expected), nan=np.inf, posinf=np.inf))
+
+    def shares(self, error: Array) -> Array:
+        """Of the tolerance. Where a scene's noise as a whole is nearer its limit, that counts."""
+        with np.errstate(all="ignore"):
+            shares = np.where(error > 0, error / self.allowed, 0)
+            for number, noise in self._noises.items():
+                own = self.scene_of == number
+                whole = np.sqrt(np.sum((error[own] * noise.scale) ** 2) / noise.limit)
+                shares[own] = np.maximum(shares[own], whole)
+        return shares
+
+    def typical(self, chosen: Array) -> float:
+        sizes = self.sizes[chosen]
+        return float(np.median(sizes[sizes > 0])) if np.any(sizes) else 0.0
+
+    def where(self, number: int) -> str:
+        name = self.output.names[self.place_of[number]] if self.output.names else self.output.name
+        return f"{name} in {self.scenes[self.scene_of[number]].name}"
+
+    @cached_property
+    def _frozen(self) -> Array:
+        return _row([scene.expected[self.output.name] for scene in self.scenes])
+
+    @cached_property
+    def _noises(self) -> dict[int, Noise]:
+        rules = (
+            s.terms.applied_to(self.output).rule(s.expected[self.output.name]) for s in self.scenes
+        )
+        return {number: rule.noise for number, rule in enumerate(rules) if rule.noise}
+
+    def _grouped(self, labels: Sequence[str]) -> dict[str, Array]:
+        of_value = np.array(labels, object)[self.place_of]
+        order = dict.fromkeys([*dict(self.output.tolerance.per_name), *labels])
+        return {label: of_value == label for label in sorted(order, key="*".__eq__)}
+
+    def _spread(self, groups: Mapping[str, Array]) -> float:
+        """Features that are alike in size can share a tolerance."""
+        spreads = []
+        for chosen in groups.values():
+            places = np.unique(self.place_of[chosen])
+            sizes = [self.typical(self.place_of == place) for place in places]
+            logs = np.log10([size for size in sizes if size] or [1])
+            spreads += [*np.abs(logs - logs.mean())]
+        return float(np.mean(spreads))
+
+
+def _kept(separator: str) -> str:
+    return "[0-9]" if separator.isdigit() else "[[]" if separator == "[" else separator
+
+
+def _sets_apart(patterns: Sequence[str], names: Sequence[str]) -> bool:
+    """Into a few groups, of which each pattern matches its own and no other."""
+    few = set(patterns)
+    return len(few) <= min(MOST_GROUPS, len(names) - 1) and all(
+        {pattern for pattern in few if fnmatchcase(name, pattern)} == {own}
+        for name, own in zip(names, patterns, strict=True)
+    )
+
+
+def _row(arrays: Sequence[Array]) -> Array:
+    return np.concatenate([array.ravel() for array in arrays])

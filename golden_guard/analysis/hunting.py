@@ -1,0 +1,221 @@
+"""Inputs on which the Python and the C disagree, one for each cause."""
+
+from __future__ import annotations
+
+import math
+import time
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from golden_guard.analysis.search import shrinking
+from golden_guard.analysis.search.candidates import Sketch
+from golden_guard.analysis.search.domain import Domain
+from golden_guard.analysis.search.oracle import SIZES, Oracle
+from golden_guard.model.distance import gap, peak
+from golden_guard.model.dtypes import Array, is_float
+from golden_guard.model.interface import Output
+from golden_guard.native.forkserver import fork_server
+from golden_guard.native.forkserver.case_files import Deck, Table
+from golden_guard.native.forkserver.fork_server import Played, Rig
+from golden_guard.support import words
+from golden_guard.support.findings import Finding, Kind
+from golden_guard.vectors.model import Golden, Vectors
+from golden_guard.verdict import endings, memory, parity, state
+from golden_guard.verdict.diagnosis.evidence import Sample
+
+CLEARLY = 3  # times the tolerance: a narrower failure might be lost on another machine
+SECONDS_TO_SHRINK = 5  # each cause
+
+_OUT_OF_RANGE = "If the firmware never gets such an input, declare the input's `range`."
+_NARROW = "That is only just past the tolerance: the C may pile up rounding, as in a long sum."
+_QUIET = "On a quiet signal, integers are off by a step or so. Use `rms` with an `abs` of that."
+_UNSTEADY = "the C fails on an input after other inputs, and passes it in a new process."
+
+
+@dataclass(frozen=True)
+class _Failure:
+    finding: Finding
+    names: frozenset[str]  # of what is wrong
+    got: dict[str, Array] | None  # None: it is more than values that differ
+    case: Golden
+    excess: float = math.inf
+
+
+@dataclass
+class Cause:
+    finding: Finding
+    names: frozenset[str]
+    traits: frozenset[str]  # what an input needs in order to show it
+    sketch: Sketch | None  # None: a scene declares it as a known difference
+
+
+class Hunter:
+    def __init__(
+        self, program: Rig, table: Table, vectors: Vectors, domain: Domain, oracle: Oracle
+    ) -> None:
+        self._rig, self._table, self._vectors = program, table, vectors
+        self._domain, self.oracle = domain, oracle
+        self.causes: list[Cause] = []
+        self.tried = self.unanswered = self.ill_conditioned = self.known = 0
+        with Deck(table, vectors.scenes) as deck:
+            played = program.play(deck, _plays(len(deck), is_fresh=True), keep=True)
+        self._patience = fork_server.patience(played)
+        for number, scene in enumerate(vectors.scenes):
+            if scene.terms.known_difference and played.excess[number] > 1 and not scene.refuses:
+                failure = self._failure(played, number)
+                self.causes.append(Cause(failure.finding, failure.names, self._traits(scene), None))
+
+    @property
+    def found(self) -> list[tuple[Sketch, Finding]]:
+        return [(cause.sketch, cause.finding) for cause in self.causes if cause.sketch]
+
+    @property
+    def scenes(self) -> list[tuple[Sketch, str]]:
+        """Each with what it catches."""
+        return [(sketch, _catches(finding)) for sketch, finding in self.found]
+
+    def consider(self, sketches: Sequence[Sketch]) -> int:
+        """How many of them show a real difference that no scene declares."""
+        cases = self._answered(sketches)
+        self.unanswered += len(sketches) - len(cases)
+        # Each input that hangs costs time.
+        is_slow = any(cause.finding.kind is Kind.TIMEOUT for cause in self.causes)
+        tried, failures = self._failures(cases, enough=is_slow)
+        self.tried += tried
+        return sum(self._look_into(sketch, failure) for sketch, failure in failures)
+
+    def _look_into(self, sketch: Sketch, failure: _Failure) -> bool:
+        kind, traits = failure.finding.kind, self._traits(failure.case)
+        alike = [c for c in self.causes if c.finding.kind is kind and c.traits <= traits]
+        if not (new := failure.names.difference(*(cause.names for cause in alike))):
+            is_known = all(cause.sketch is None for cause in alike)
+            self.known += is_known
+            return not is_known
+        if not self._is_real(failure):
+            self.ill_conditioned += 1
+            return False
+        if not self._alone(failure.case, self._patience):
+            finding = Finding(Kind.STATE, _UNSTEADY, state.HINT, input=sketch.body)
+            self._add(Cause(finding, frozenset([""]), frozenset(), sketch))
+            return True
+        for step in reversed(self._steps(sketch, failure, new)):
+            case = self.oracle.golden(step)
+            last = case and self._alone(case, self._rig.c.spec.timeout)
+            if last and last.finding.kind is kind:
+                hint = last.finding.hint or (_NARROW if last.excess < CLEARLY else _OUT_OF_RANGE)
+                finding = replace(last.finding, hint=hint, input=step.body)
+                self._add(Cause(finding, last.names | new, self._traits(last.case), step))
+                return True
+            if kind is Kind.TIMEOUT:  # it is only slow
+                self._patience = self._rig.c.spec.timeout
+                break
+        return False
+
+    def _add(self, new: Cause) -> None:
+        for old in (cause for cause in self.causes if cause.finding.kind is new.finding.kind):
+            was, now = old.traits, new.traits
+            # Shrinking may end on either sign, unless the scene of a known difference has set it.
+            if old.sketch:
+                was, now = (frozenset(t for t in ts if "negative" not in t) for ts in (was, now))
+            is_simpler = old.sketch and now < was
+            if old.names & new.names and (is_simpler or was <= now):
+                old.names, old.traits = old.names | new.names, old.traits & new.traits
+                if is_simpler:
+                    old.finding, old.sketch = new.finding, new.sketch
+                return
+        self.causes.append(new)
+
+    def _steps(self, sketch: Sketch, failure: _Failure, names: frozenset[str]) -> list[Sketch]:
+        kind, end = failure.finding.kind, time.monotonic() + SECONDS_TO_SHRINK
+
+        def choose(offers: dict[int, list[Sketch]]) -> dict[int, Sketch]:
+            cases = self._answered(offers[0] if time.monotonic() < end else [])
+            for offer, its in self._failures(cases, enough=kind is Kind.TIMEOUT)[1]:
+                is_alike = its.finding.kind is kind and its.names & names
+                if is_alike and its.excess >= min(failure.excess, CLEARLY) and self._is_real(its):
+                    return {0: offer}
+            return {}
+
+        return shrinking.shrunk({0: sketch}, self._domain, choose)[0]
+
+    def _is_real(self, failure: _Failure) -> bool:
+        if failure.names & set(self._table.interface.counts):
+            return not self.oracle.movement(failure.case)[SIZES].any()
+        return failure.got is None or not self.oracle.explains(failure.case, failure.got)
+
+    def _answered(self, sketches: Sequence[Sketch]) -> dict[Sketch, Golden]:
+        cases = {sketch: self.oracle.golden(sketch) for sketch in sketches}
+        return {s: case for s, case in cases.items() if case and self._table.has_room_for(case)}
+
+    def _failures(
+        self, cases: dict[Sketch, Golden], enough: bool
+    ) -> tuple[int, Iterator[tuple[Sketch, _Failure]]]:
+        """How many were played, and those that failed."""
+        wanted = _plays(len(cases), is_fresh=self._rig.c.spec.stateful, enough=enough)
+        with Deck(self._table, list(cases.values())) as deck:
+            played = self._rig.play(deck, wanted, keep=True, cpu_seconds=self._patience)
+        failed = ((n, sketch) for n, sketch in enumerate(cases) if played.excess[n] > 1)
+        count = int(np.sum(played.results["state"] != fork_server.SKIPPED))
+        return count, ((sketch, self._failure(played, number)) for number, sketch in failed)
+
+    def _alone(self, case: Golden, seconds: float) -> _Failure | None:
+        with Deck(self._table, [case]) as deck:
+            played = self._rig.play(deck, _plays(1), keep=True, listen=True, cpu_seconds=seconds)
+        return self._failure(played, 0) if played.excess[0] > 1 else None
+
+    def _failure(self, played: Played, number: int) -> _Failure:
+        reading, case, interface = (
+            played.reading(number),
+            played.deck.cases[number],
+            self._table.interface,
+        )
+        if reading.cut_short:
+            finding = endings.judge(reading.cut_short, self._rig.c.spec.timeout, "on this input")
+            return _Failure(finding, frozenset([reading.cut_short.how or ""]), None, case)
+        if stray := memory.judge(case, reading, interface):
+            return _Failure(stray, frozenset(f"{w} {b}" for w, b, _ in reading.strays), None, case)
+        verdict = parity.judge(case, reading, self._vectors)
+        finding = verdict.finding or Finding(Kind.MISMATCH, "values differ from Python's.")
+        names = {value.name for value in finding.values if value.output in interface.counts}
+        is_plain = len(verdict.samples) == len(interface.outputs) and not names
+        for output in (o for o in interface.outputs if o.name in verdict.samples):
+            sample = verdict.samples[output.name]
+            places = np.argwhere(sample.wrong)
+            wrong = {output.names[p[-1]] if output.names else output.name for p in places}
+            if wrong and _is_quantisation(output, sample):
+                wrong, finding = {f"{output.name}, by steps"}, replace(finding, hint=_QUIET)
+            names |= wrong
+        got = {name: sample.got for name, sample in verdict.samples.items()} if is_plain else None
+        return _Failure(finding, frozenset(names or [""]), got, case, played.excess[number])
+
+    def _traits(self, case: Golden) -> frozenset[str]:
+        traits = set()
+        for port in self._domain.varied:
+            values, span = case.inputs[port.name], self._domain.spans[port.name]
+            valid = values[~port.is_missing(values)].astype(np.float64)
+            has = {
+                "gaps": valid.size < values.size,
+                "large": peak(valid) >= max(span.high, -span.low) / 40,
+                "negative": np.any(valid < 0),
+            }
+            traits |= {f"{port.name} {trait}" for trait in has if has[trait]}
+        return frozenset(traits)
+
+
+def _is_quantisation(output: Output, sample: Sample) -> bool:
+    """It is a cause of its own, lest it hide an overflow in the same output."""
+    follows_the_signal = output.tolerance.snr_db or output.tolerance.rms or output.tolerance.rel
+    is_whole = not is_float(output.dtype)
+    return bool(is_whole and follows_the_signal and gap(sample.got, sample.expected).max() <= 4)
+
+
+def _plays(count: int, **fields: int) -> Array:
+    return fork_server.plays(range(count), with_properties=False, **fields)
+
+
+def _catches(finding: Finding) -> str:
+    names = dict.fromkeys(value.name for value in finding.values)
+    wrong = f"a wrong {words.listed(names, most=3)}" if names else finding.message.rstrip(".")
+    return f"a difference that was found by search: {wrong}"

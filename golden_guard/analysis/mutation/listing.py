@@ -1,0 +1,180 @@
+"""Goes through the user's functions and tables, and lists every mutant with its site."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Collection, Iterable, Iterator, Sequence
+
+from tree_sitter import Node
+
+from golden_guard.analysis.mutation import operands, operators, statements, wording
+from golden_guard.analysis.mutation.mutant import Form, Function, Mutant, Site, Swap
+from golden_guard.analysis.mutation.scope import Scope
+from golden_guard.analysis.mutation.source import Source
+from golden_guard.analysis.mutation.symbols import Symbols, is_const
+from golden_guard.csource.c_syntax import declarators, name_in, text_of, walk
+
+MOST_NESTING = 100  # of an expression that is mutated
+
+_SIMPLE = ("expression_statement", "return_statement", "break_statement", "continue_statement")
+_UNEVALUATED = (
+    *("sizeof_expression", "alignof_expression", "offsetof_expression", "type_descriptor"),
+    *("lambda_expression", "gnu_asm_expression", "compound_statement", "template_argument_list"),
+    *("concatenated_string", "qualified_identifier", "subscript_designator"),
+)
+# What they do shows in no output.
+_ASIDES = re.compile(
+    r"\(void\) *\w+;|(\w*(printf|assert|ASSERT|Assert)\w*|f?puts|free|Serial\.\w+"
+    r"|(\w+_)?(LOG[EWIDV]|LOG_[A-Z]+|LOG|TRACE|DEBUG(_\w+)?)) *\("
+)
+
+
+class Listing:
+    def __init__(
+        self, sources: Sequence[Source], symbols: Symbols, spared: Collection[str]
+    ) -> None:
+        """The definitions of the names in `spared` are checked in another way."""
+        self.mutants: list[Mutant] = []
+        self.functions: list[Function] = []
+        self.sites = 1  # 0 stands for none
+        self._seen: set[tuple[Source, int, int, str]] = set()
+        self._told = Counter[tuple[Source, int, str]]()
+        for source in sources:
+            for node in walk(source.root, past=("compound_statement", "declaration")):
+                body = node.child_by_field_name("body")
+                if (
+                    node.type == "function_definition"
+                    and body
+                    and body.type == "compound_statement"
+                ):
+                    self._scope = Scope(node, source, symbols)
+                    self._of_function(name_in(node.child_by_field_name("declarator")), body)
+                elif node.type == "declaration" and not node.has_error:
+                    self._scope = Scope(node, source, symbols)
+                    self._of_global(node, spared)
+
+    def _of_global(self, node: Node, spared: Collection[str]) -> None:
+        """A single constant is mutated where it is used."""
+        for declarator in node.children_by_field_name("declarator"):
+            value, name = declarator.child_by_field_name("value"), name_in(declarator)
+            if value and name not in spared and self._scope.symbols.constant(name) is None:
+                numbers = (n for n in self._parts(value) if n.type == "number_literal")
+                firsts = (next(operands.swaps(number, self._scope), None) for number in numbers)
+                self._add(filter(None, firsts), None)
+
+    def _of_function(self, name: str, body: Node) -> None:
+        source, head = self._scope.source, body.parent.children if body.parent else ()
+        is_constexpr = any(text_of(part) in ("constexpr", "consteval") for part in head[:-1])
+        self.functions.append(Function(name, source, body.start_byte, body.end_byte, is_constexpr))
+        self._sites: dict[Node, Site] = {}
+        self._site(body, Form.STATEMENT)
+        inner = ("ERROR", "lambda_expression", "declaration", "function_definition", *_SIMPLE)
+        for node in walk(body, past=inner):
+            if node.type in _SIMPLE and not node.has_error:
+                self._of_simple(node)
+            elif node.type == "declaration" and not node.has_error:
+                self._of_declaration(node)
+            elif node.type in (*statements.LOOPS, "if_statement"):
+                self._of_control(node)
+
+    def _of_simple(self, node: Node) -> None:
+        if not _ASIDES.match(text := self._scope.text(node)) and text != ";":
+            swaps = [*statements.of_statement(node), *self._within(node)]
+            self._add(swaps, self._site(node, Form.STATEMENT))
+
+    def _of_control(self, node: Node) -> None:
+        scope, part = self._scope, node.child_by_field_name
+        test = part("condition")
+        if test and test.type in ("parenthesized_expression", "condition_clause"):
+            test = test.child_by_field_name("value") or next(iter(test.named_children), None)
+        if test and test.type != "declaration" and scope.constant(test) is None:
+            fixed = [Swap(test, truth) for truth in "10" if node.type == "if_statement"]
+            self._add([*fixed, *self._within(test)], self._site(test, Form.TEST))
+        for effect in filter(None, [part("initializer"), part("update")]):
+            if effect.type.endswith("_expression"):
+                self._add(self._within(effect), self._site(effect, Form.EFFECT))
+        if node.type == "if_statement":
+            self._add_to_block(statements.of_if(node, scope), node)
+        elif (body := part("body")) and not body.has_error:
+            self.functions[-1].loops.append((body.start_byte, body.end_byte))
+
+    def _of_declaration(self, node: Node) -> None:
+        scope, block = self._scope, node
+        while block.parent and block.type != "compound_statement":
+            block = block.parent
+        self._add_to_block(statements.of_declaration(node, scope), block)
+        for declarator in node.children_by_field_name("declarator"):
+            if not (value := declarator.child_by_field_name("value")):
+                continue
+            declared, is_constant = scope.symbols.declared(node, declarator), scope.constant(value)
+            swaps = list(self._within(value))
+            if declared.is_number and is_constant is None and value.type != "initializer_list":
+                swaps.append(Swap(value, "0"))
+            is_fixed = statements.is_static(node) or (is_const(node) and is_constant is not None)
+            shapes = {part.type for part in declarators(declarator)} | {value.type}
+            is_plain = shapes.isdisjoint(
+                ("array_declarator", "reference_declarator", "initializer_list", "argument_list")
+            )
+            is_known = declared.is_number or (declared.depth and declared.base != "auto")
+            if is_plain and is_known and not is_fixed:
+                self._add(swaps, self._site(value, Form.VALUE, name_in(declarator)))
+            else:
+                self._add_to_block(swaps, block)
+
+    def _within(self, root: Node) -> Iterator[Swap]:
+        for node in (
+            self._parts(root) if not root.has_error and _depth(root) <= MOST_NESTING else ()
+        ):
+            yield from operators.swaps(node, self._scope)
+            yield from operands.swaps(node, self._scope)
+
+    def _parts(self, root: Node) -> Iterator[Node]:
+        """Of a table, only the first, the middle and the last entry."""
+        waiting = [root]
+        while waiting:
+            if (node := waiting.pop()).type in _UNEVALUATED:
+                continue
+            yield node
+            parts = node.named_children
+            if node.type == "initializer_list" and len(parts) > 3:
+                parts = [parts[0], parts[len(parts) // 2], parts[-1]]
+            elif node.type == "call_expression":
+                parts = [] if _ASIDES.match(text_of(node)) else parts[-1:]
+            waiting += reversed(parts)
+
+    def _site(self, node: Node, form: Form, variable: str = "") -> Site:
+        if node not in self._sites:
+            self._sites[node] = Site(self.sites, form, node.start_byte, node.end_byte, variable)
+            self.functions[-1].sites.append(self._sites[node])
+            self.sites += 1
+        return self._sites[node]
+
+    def _add_to_block(self, swaps: Iterable[Swap], block: Node) -> None:
+        if (listed := list(swaps)) and not block.has_error:
+            self._add(listed, self._site(block, Form.STATEMENT))
+
+    def _add(self, swaps: Iterable[Swap], site: Site | None) -> None:
+        source, function = self._scope.source, self.functions[-1] if site else None
+        for node, text in swaps:
+            start, end = (site.start, site.end) if site else (node.start_byte, node.end_byte)
+            whole = source.code[start : node.start_byte] + text + source.code[node.end_byte : end]
+            key = source, start, end, re.sub(r"\s", "", whole)
+            if key not in self._seen and key[3] != re.sub(r"\s", "", source.code[start:end]):
+                self._seen.add(key)
+                about = node.start_byte, node.end_byte, text, self._change(node, text)
+                self.mutants.append(Mutant(len(self.mutants) + 1, source, *about, function, site))
+                (site.mutants if site else []).append(self.mutants[-1])
+
+    def _change(self, node: Node, text: str) -> str:
+        """No two on one line read alike."""
+        change = wording.change(node, text, source := self._scope.source)
+        self._told[key := (source, node.start_point[0], change)] += 1
+        return change if self._told[key] == 1 else f"{change} (#{self._told[key]})"
+
+
+def _depth(root: Node) -> int:
+    level, depth = [root], 0
+    while level and depth <= MOST_NESTING:
+        level, depth = [part for node in level for part in node.named_children], depth + 1
+    return depth

@@ -1,0 +1,124 @@
+"""Mistakes in operators, casts, indices and calls."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from tree_sitter import Node
+
+from golden_guard.analysis.mutation.mutant import Swap
+from golden_guard.analysis.mutation.scope import COMPARISONS, Scope
+from golden_guard.csource.c_syntax import text_of
+
+_OTHERS = {
+    **{"+": ["-"], "-": ["+"], "*": ["/", "+"], "/": ["*"], "%": ["/"]},
+    **{"<<": [">>"], ">>": ["<<"], "&": ["|"], "|": ["&"], "^": ["|"], "&&": ["||"], "||": ["&&"]},
+    **{"<": ["<=", ">"], "<=": ["<", ">"], ">": [">=", "<"], ">=": [">", "<"]},
+    **{"==": ["!="], "!=": ["=="], "++": ["--"], "--": ["++"]},
+    **{"+=": ["-=", "="], "-=": ["+=", "="], "*=": ["/=", "="], "/=": ["*=", "="]},
+    **{"|=": ["&=", "="], "&=": ["|="], "^=": ["|="], "<<=": [">>="], ">>=": ["<<="]},
+}
+_SIBLING_CALLS = {
+    **{"sin": ["cos"], "cos": ["sin"], "tan": ["sin"], "tanh": ["tan"], "atan": ["tan"]},
+    **{"asin": ["acos"], "acos": ["asin"], "sinh": ["cosh"], "cosh": ["sinh"]},
+    **{"log": ["log10", "log1p"], "log10": ["log"], "log2": ["log"], "log1p": ["log"]},
+    **{"exp": ["exp2"], "exp2": ["exp"], "expm1": ["exp"], "fmin": ["fmax"], "fmax": ["fmin"]},
+    **{"floor": ["trunc", "round"], "ceil": ["floor"], "trunc": ["floor", "round"]},
+    **{"round": ["rint", "trunc"], "rint": ["round", "trunc"], "nearbyint": ["round", "trunc"]},
+    **{"lround": ["lrint"], "lrint": ["lround"], "fmod": ["remainder"]},
+    **{"min": ["max"], "max": ["min"], "MIN": ["MAX"], "MAX": ["MIN"]},
+}
+_FORGOTTEN = re.compile(r"(std::)?(sqrt|f?abs|labs|l?round|l?rint|floor|ceil)f?")
+_NAMED_CASTS = re.compile(r"static_cast *<[\w :]+>")
+_EITHER_WAY = re.compile(r"(std::)?(f?min|f?max|hypot)f?", re.IGNORECASE)
+
+
+def swaps(node: Node, scope: Scope) -> Iterator[Swap]:
+    mutate = _BY_TYPE.get(node.type)
+    return (Swap(node, text) for text in (mutate(node, scope) if mutate else ()))
+
+
+def _binary(node: Node, scope: Scope) -> Iterator[str]:
+    operator, (left, right) = text_of(node, "operator"), _parts(node, "left", "right")
+    a, b = scope.text(left), scope.text(right)
+    if scope.type_of(right).depth and operator not in COMPARISONS:
+        return
+    yield from (f"{a} {other} {b}" for other in _OTHERS.get(operator, ()))
+    if node.type == "assignment_expression":
+        return
+    if operator in ("+", "-", "&&", "||", "&", "%") or (operator in "*/" and scope.constant(right)):
+        yield a
+    if operator in ("&&", "||"):
+        yield b
+    if operator == ">>" and scope.type_of(left).base.startswith("int"):
+        yield f"(({a}) / (1LL << ({b})))"  # which rounds a negative value the other way
+    if operator == "+" and text_of(left, "operator") == "*" and right.type == "identifier":
+        row, width = _parts(left, "left", "right")
+        if scope.type_of(node).is_whole and scope.variable(row) and scope.variable(right):
+            yield f"{b} * {scope.text(width)} + {scope.text(row)}"
+
+
+def _update(node: Node, scope: Scope) -> Iterator[str]:
+    operator, name = text_of(node, "operator"), scope.text(*_parts(node, "argument"))
+    is_before, is_used = scope.text(node).startswith(operator), node.parent and node.parent.type
+    yield scope.text(node).replace(operator, _OTHERS[operator][0])
+    if is_used not in ("expression_statement", "for_statement", "comma_expression"):
+        yield f"{name}{operator}" if is_before else f"{operator}{name}"
+
+
+def _unary(node: Node, scope: Scope) -> Iterator[str]:
+    if text_of(node, "operator") != "+":
+        yield scope.text(*_parts(node, "argument"))
+
+
+def _cast(node: Node, scope: Scope) -> Iterator[str]:
+    if scope.type_of(node).is_number:
+        yield scope.text(*_parts(node, "value"))
+
+
+def _subscript(node: Node, scope: Scope) -> Iterator[str]:
+    (row,) = _parts(node, "argument")
+    if row.type == "subscript_expression":
+        (table,) = _parts(row, "argument")
+        code = scope.source.code
+        first, second = code[table.end_byte : row.end_byte], code[row.end_byte : node.end_byte]
+        yield scope.text(table) + second + first
+
+
+def _call(node: Node, scope: Scope) -> Iterator[str]:
+    name, (listed,) = text_of(node, "function"), _parts(node, "arguments")
+    space, _, bare = name.rpartition("::")
+    stem = bare if bare in _SIBLING_CALLS else bare.removesuffix("f")
+    for other in _SIBLING_CALLS.get(stem, ()):
+        if stem.lower() not in ("min", "max") or space or other in scope.symbols.macros:
+            yield name.replace(stem, other) + scope.text(listed)
+    arguments = listed.named_children
+    if len(arguments) == 1 and (_FORGOTTEN.fullmatch(name) or _NAMED_CASTS.fullmatch(name)):
+        yield scope.text(listed)
+    texts = list(map(scope.text, arguments))
+    types = [scope.type_of(argument) for argument in arguments]
+    for n in range(0 if _EITHER_WAY.fullmatch(name) else len(arguments) - 1):
+        if types[n] == types[n + 1] and types[n].base != "?":
+            yield f"{name}({', '.join([*texts[:n], texts[n + 1], texts[n], *texts[n + 2 :]])})"
+
+
+def _choice(node: Node, scope: Scope) -> Iterator[str]:
+    if text_of(node, "consequence"):
+        yield from map(scope.text, _parts(node, "consequence", "alternative"))
+
+
+def _parts(node: Node, *fields: str) -> list[Node]:
+    return [part for field in fields if (part := node.child_by_field_name(field))]
+
+
+_BY_TYPE = {
+    "binary_expression": _binary,
+    "assignment_expression": _binary,
+    "update_expression": _update,
+    "unary_expression": _unary,
+    "cast_expression": _cast,
+    "subscript_expression": _subscript,
+    "call_expression": _call,
+    "conditional_expression": _choice,
+}

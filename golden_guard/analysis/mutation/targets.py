@@ -1,0 +1,54 @@
+"""Which of the files in a build are the user's own to mutate."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from pathlib import Path
+
+from golden_guard.analysis.mutation.source import Source
+from golden_guard.config.layout import Layout
+from golden_guard.git import work_tree
+from golden_guard.support import words
+from golden_guard.support.errors import Problems
+from golden_guard.support.files import beside, relative
+
+_VENDOR = re.compile(
+    r"vendor(ed|s)?|(third|3rd)[-_]?party|extern(als?)?|_?deps|submodules|cmsis.*|middlewares"
+    r"|managed_components|\.pio|libdeps|node_modules|site-packages|.*_hal_driver|(.*[-_])?sdk",
+    re.IGNORECASE,
+)
+
+
+def chosen(
+    sources: Sequence[Source], patterns: Sequence[str] | None, layout: Layout
+) -> list[Source]:
+    """A file that `c.mutate` names outright is taken for the user's, wherever it lies."""
+    own = [source for source in sources if _is_own(source.path, layout)]
+    if patterns is None:
+        return own
+    problems, found = Problems(), set[Source]()
+    for number, pattern in enumerate(patterns):
+        paths = layout.matching(pattern)
+        named = [s for s in sources if s.path == beside(layout.folder, pattern)]
+        found.update(matched := named or [s for s in own if s.path in paths])
+        if not matched:
+            known = (relative(source.path, layout.folder) for source in own)
+            fact = (
+                f"{pattern} matches no file of yours in this build.{words.suggest(pattern, known)}"
+            )
+            problems.add(layout.config.place("c", "mutate", number).finding(fact))
+    problems.stop_if_any()
+    return [source for source in sources if source in found]
+
+
+def _is_own(path: Path, layout: Layout) -> bool:
+    top = work_tree.top_level(layout.folder)
+    folders = Path(relative(path.parent, layout.folder)).parts
+    if path in layout.generated.values() or any(map(_VENDOR.fullmatch, folders)):
+        return False
+    # A submodule has a work tree of its own.
+    return not top or (
+        work_tree.top_level(path.resolve().parent) == top
+        and bool(work_tree.without_ignored(top, [path]))
+    )

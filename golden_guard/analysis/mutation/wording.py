@@ -1,0 +1,60 @@
+"""A mutant's change in a few words of C, which do not depend on its line's number or layout."""
+
+from __future__ import annotations
+
+from tree_sitter import Node
+
+from golden_guard.analysis.mutation.source import Source, readable
+from golden_guard.analysis.mutation.statements import DELETED
+
+LONGEST = 64  # of each side
+_AROUND = 12  # what is kept of an unchanged end, where a side is longer
+
+_LEAVES = ("identifier", "number_literal", "field_expression")
+_WHOLES = ("subscript_expression", "init_declarator")
+_LISTS = ("argument_list", "subscript_argument_list", "parenthesized_expression")
+
+
+def change(node: Node, text: str, source: Source) -> str:
+    if text == DELETED:
+        return f"{_ends(readable(source.text(node)))} => (nothing)"
+    if node.type == "if_statement":
+        test = node.child_by_field_name("condition") or node
+        head = _ends(readable(source.code[node.start_byte : test.end_byte]))
+        return f"{head} ... => {head} ... else break;"
+    context = _context(node)
+    before, after = (
+        source.code[context.start_byte : node.start_byte],
+        source.code[node.end_byte : context.end_byte],
+    )
+    old, new = readable(source.text(context)), readable(before + text + after)
+    return " => ".join(_differing(old, new) if max(len(old), len(new)) > LONGEST else (old, new))
+
+
+def _context(node: Node) -> Node:
+    """Enough to tell one use of a name from the others on its line."""
+    parent = node.parent
+    if not parent or (
+        node.type not in _LEAVES and parent.type not in ("declaration", "init_declarator")
+    ):
+        return node
+    while parent.type in _LISTS and parent.parent and parent.parent.type.endswith("_expression"):
+        parent = parent.parent
+    while parent.type.startswith("subscript") and parent.parent and parent.parent.type in _WHOLES:
+        parent = parent.parent
+    return (
+        node if parent.type.endswith(("_statement", "_clause")) or parent.type in _LISTS else parent
+    )
+
+
+def _differing(old: str, new: str) -> tuple[str, str]:
+    shortest = min(len(old), len(new))
+    start = next((n for n in range(shortest) if old[n] != new[n]), shortest)
+    end = next((n for n in range(shortest - start) if old[~n] != new[~n]), shortest - start)
+    start, end = (0 if n < 2 * _AROUND else n - _AROUND for n in (start, end))
+    a, b = ("..." * bool(start) + s[start : len(s) - end] + "..." * bool(end) for s in (old, new))
+    return _ends(a), _ends(b)
+
+
+def _ends(text: str) -> str:
+    return text if len(text) <= LONGEST else f"{text[: LONGEST // 2]}...{text[-LONGEST // 2 :]}"

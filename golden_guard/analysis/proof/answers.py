@@ -1,0 +1,33 @@
+"""What the unmutated C gave, as cases that a mutant can be held to."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from golden_guard.native.forkserver.fork_server import Played
+from golden_guard.native.harness import bits
+from golden_guard.vectors.model import Golden
+
+
+def answered(watched: Played) -> Iterator[tuple[int, Golden]]:
+    """Each play with outputs that a scene could freeze, by its number."""
+    table = watched.deck.table
+    interface, is_fine = table.interface, (watched.excess <= 1) & (watched.plays["case"] >= 0)
+    for number in np.flatnonzero(is_fine).tolist():
+        case, (counts, rooms) = watched.deck.cases[number], watched.outputs(number)
+        lengths, expected = {**case.lengths, **dict(zip(interface.counts, counts, strict=True))}, {}
+        for output, room in zip(interface.outputs, rooms, strict=True):
+            shape = (0,) if output.name in table.unwatched else output.shape_at(lengths)
+            if case.refuses or (size := math.prod(shape)) > room.size:
+                break
+            values = expected[output.name] = room[:size].reshape(shape)
+            if not np.isfinite(values).all() and (
+                not output.allow_nonfinite or bits.poisoned(values, values).any()
+            ):
+                break
+        else:
+            yield number, replace(case, lengths=lengths, expected=expected)

@@ -1,0 +1,148 @@
+"""Sorts a twin's mutants: caught, missed, within the tolerance, or with no difference found."""
+
+from __future__ import annotations
+
+import hashlib
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from golden_guard.analysis.context import Study
+from golden_guard.analysis.hunting import Hunter
+from golden_guard.analysis.mutation.mutant import Function, Mutant
+from golden_guard.analysis.mutation.mutant_runner import Bench
+from golden_guard.analysis.proof import catching, witnesses
+from golden_guard.analysis.proof.corpora import Pool, excesses
+from golden_guard.analysis.proof.waivers import Waivers
+from golden_guard.analysis.search.candidates import Sketch
+from golden_guard.model.dtypes import Array
+from golden_guard.results.measures import Fate, Lines, Proof, Survivor
+from golden_guard.support import words
+from golden_guard.support.errors import Stop
+from golden_guard.support.files import shown
+from golden_guard.support.findings import Finding, Kind
+
+_MOST_FAILED = 8  # of the inputs on which the unmutated C crashes, that are looked into
+_CLOSE = "`prove --save FILE` adds scenes that catch what was missed. Or waive it, with a reason."
+
+
+class Shard(NamedTuple):
+    number: int = 1
+    of: int = 1
+
+
+@dataclass(frozen=True)
+class Proved:
+    proof: Proof
+    findings: list[Finding]
+    scenes: list[tuple[Sketch, str]]  # to save, each with what it catches
+
+
+def prove(study: Study, shard: Shard, inputs: int | None) -> Proved:
+    every = study.listing.mutants
+    waivers = Waivers(study.c.waivers, every, study.layout)
+    if unmatched := list(waivers.unmatched()):
+        raise Stop(*unmatched)
+    share = _share(every, shard)
+    bench = study.bench(share)
+    pool = Pool.invented(bench, study.domain, inputs)
+    uncalled = [f for f in bench.functions if not _is_called(f, bench, pool)]
+    if all(mutant.function in uncalled for mutant in every):
+        raise study.no_mutants("c.call reaches none of the code that may be mutated.")
+    called = [mutant for mutant in share if mutant.function not in uncalled]
+    catches = catching.catches(bench, mutants := bench.runnable(called))
+    if called and not mutants and shard.of == 1:
+        raise study.no_mutants("none of them compiles.")
+    survivors = [mutant for mutant in mutants if not catches[mutant]]
+    suspects = [mutant for mutant in survivors if mutant not in waivers.reasons]
+    if suspects and not pool.sketches:
+        fact = "the C accepts none of the inputs that were made up, so survivors cannot be sorted."
+        raise Stop(Finding(Kind.COULD_NOT_CHECK, fact, "Declare each input's `range`."))
+    table = excesses(bench, pool, suspects)
+    hunter = None
+    if study.vectors.interface.has_reference:
+        hunter = Hunter(bench.rig, bench.table, study.vectors, study.domain, study.oracle)
+        hunter.consider(pool.failed[:_MOST_FAILED])
+    finder = witnesses.Finder(bench, study.domain, hunter)
+    found = finder.witnesses(pool, suspects, table) if suspects else []
+    shown_by = {mutant: witness.sketch for witness in found for mutant in witness.mutants}
+    rows = dict(zip(suspects, table, strict=True))
+    scenes = [case.name for case in bench.scenes.deck.cases]
+    proof = Proof(
+        study.name,
+        study.toolchain.name,
+        study.toolchain.compiler,
+        _fingerprint(every, study.vectors_id),
+        (shard.number,),
+        shard.of,
+        tuple(dict.fromkeys(shown(mutant.source.path) for mutant in every)),
+        len(mutants) - len(survivors),
+        tuple(_survivor(m, m in shown_by, rows.get(m), waivers.reasons.get(m)) for m in survivors),
+        len(called) - len(mutants),
+        bench.singles,
+        len(pool.sketches),
+        tuple(_unreached([f for f in bench.functions if f not in uncalled], bench)),
+        tuple(dict.fromkeys(function.name for function in uncalled)),
+        tuple(scenes),
+        tuple(scenes[n] for n in sorted({by[0] for by in catches.values() if len(by) == 1})),
+        has_reference=hunter is not None,
+    )
+    findings = [
+        *waivers.needless(set(share), set(survivors)),
+        *(finding for _, finding in (hunter.found if hunter else ())),
+        *(_missed(mutant, shown_by[mutant]) for mutant in survivors if mutant in shown_by),
+    ]
+    saved = [(witness.sketch, _catches(witness.mutants)) for witness in found]
+    return Proved(proof, findings, [*saved, *(hunter.scenes if hunter else ())])
+
+
+def _share(mutants: Sequence[Mutant], shard: Shard) -> list[Mutant]:
+    """All that one waiver names are in one shard."""
+    turns: dict[tuple[object, str, str], int] = {}
+    for mutant in mutants:
+        turns.setdefault((mutant.source, mutant.line_text, mutant.change), len(turns))
+    places = (turns[m.source, m.line_text, m.change] % shard.of + 1 for m in mutants)
+    return [mutant for mutant, place in zip(mutants, places, strict=True) if place == shard.number]
+
+
+def _is_called(function: Function, bench: Bench, pool: Pool) -> bool:
+    body = function.sites[0].number
+    return bool(bench.scenes.reached[:, body].any() or pool.course.reached[:, body].any())
+
+
+def _unreached(functions: Sequence[Function], bench: Bench) -> Iterator[Lines]:
+    reached, lines = np.asarray(bench.scenes.reached.any(axis=0)), dict[str, set[int]]()
+    for function in functions:
+        code, source = function.source.code, function.source
+        sites = (s for s in function.sites if not reached[s.number] and code[s.start] != "{")
+        lines.setdefault(shown(source.path), set()).update(source.line_at(s.start) for s in sites)
+    return (Lines(file, tuple(sorted(numbers))) for file, numbers in lines.items() if numbers)
+
+
+def _survivor(mutant: Mutant, is_shown: bool, row: Array | None, because: str | None) -> Survivor:
+    about = shown(mutant.source.path), mutant.line, mutant.line_text, mutant.change
+    if row is None or is_shown:
+        return Survivor(Fate.MISSED if is_shown else Fate.WAIVED, *about, because=because)
+    used = float(row[row <= 1].max(initial=0))
+    fate = Fate.WITHIN_TOLERANCE if used else Fate.NO_DIFFERENCE
+    return Survivor(fate, *about, used=used, is_doubtful=bool(row.max(initial=0) > 1))
+
+
+def _missed(mutant: Mutant, sketch: Sketch) -> Finding:
+    fact, file = f"no scene catches `{mutant.change}`.", shown(mutant.source.path)
+    return Finding(Kind.MISSED_MUTANT, fact, _CLOSE, file=file, line=mutant.line, input=sketch.body)
+
+
+def _catches(mutants: Sequence[Mutant]) -> str:
+    first = min(mutants, key=lambda mutant: len(mutant.change))
+    where = f"in {first.function.name if first.function else first.source.path.name}"
+    more = f", and {words.count(len(mutants) - 1, 'more mutant')}" * (len(mutants) > 1)
+    return f"{where}, `{first.change}`{more}"
+
+
+def _fingerprint(mutants: Sequence[Mutant], vectors_id: str) -> str:
+    """Shards of one run have the same."""
+    text = "\n".join([vectors_id, *(f"{m.line} {m.change}" for m in mutants)])
+    return hashlib.sha256(text.encode(errors="replace")).hexdigest()[:12]

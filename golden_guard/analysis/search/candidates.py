@@ -1,0 +1,167 @@
+"""An input that was made up, in the terms of a YAML scene, so that it can be saved as one."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, Literal, NamedTuple
+
+import numpy as np
+
+from golden_guard.model.dtypes import Array, Number, Unfit, fit
+from golden_guard.model.interface import Input, Lengths
+from golden_guard.scenes import generators
+from golden_guard.scenes.timeline import Timeline
+from golden_guard.support import words
+
+Kind = Literal["constant", "literal", "alternate", "ramp", "sine", "noise", "chirp"]
+Stretch = int | tuple[int | None, int | None, int | None]  # an index, or the parts of a slice
+
+ALL: Stretch = (None, None, None)
+
+_GENERATORS: dict[str, Any] = {
+    "ramp": generators.Ramp,
+    "sine": generators.Sine,
+    "noise": generators.Noise,
+    "chirp": generators.Chirp,
+}
+
+
+class Edit(NamedTuple):
+    time: Stretch
+    to: Number | None  # None: the sentinel
+    channel: int | None = None
+
+    @property
+    def where(self) -> tuple[Any, ...]:
+        time = self.time if isinstance(self.time, int) else slice(*self.time)
+        return (time,) if self.channel is None else (time, self.channel)
+
+    @property
+    def text(self) -> str:
+        parts = [self.time] if isinstance(self.time, int) else self.time
+        at = ":".join("" if n is None else str(n) for n in parts).removesuffix(":")
+        at += "" if self.channel is None else f", {self.channel}"
+        to = "missing" if self.to is None else _number(self.to)
+        return f"{{at: {json.dumps(at) if set(at) & set(':,') else at}, to: {to}}}"
+
+
+@dataclass(frozen=True)
+class Wave:
+    """`numbers` are a constant; the two that alternate; a ramp's ends; a signal's offset and
+    amplitude; or all the values of a literal, row by row."""
+
+    kind: Kind
+    numbers: tuple[Number, ...]
+    variant: Number = 0  # the seed of noise, or the cycles of a sine
+    edits: tuple[Edit, ...] = ()
+    axis: int = 0
+
+    def values(self, port: Input, sizes: Lengths) -> Array:
+        """Those that the scene will have. Raises Unfit where the scene would be refused."""
+        shape, timeline = port.shape_at(sizes), Timeline(self.axis)
+        if self.kind == "literal":
+            values = fit(list(self.numbers), port.dtype, rounding=False).reshape(shape)
+        else:
+            values = timeline.restored(self._edited(port, timeline.seen(shape)), shape)
+        port.require_in_range(values)
+        return values
+
+    def lines(self, port: Input, sizes: Lengths) -> list[str]:
+        """The first goes after the input's name."""
+        if self.kind == "literal":
+            return [_flow(np.array(self.numbers, object).reshape(port.shape_at(sizes)).tolist())]
+        if self.kind == "constant" and not self.edits:
+            return [_number(self.numbers[0])]
+        edits = [f"set: [{', '.join(edit.text for edit in self.edits)}]"] * bool(self.edits)
+        axis = [f"axis: {self.axis}"] * bool(self.axis)
+        return ["", f"{self.kind}: {_flow(self._parameters)}", *axis, *edits]
+
+    @property
+    def _parameters(self) -> Any:
+        if self.kind in ("constant", "alternate"):
+            return self.numbers[0] if self.kind == "constant" else list(self.numbers)
+        if self.kind == "ramp":
+            return dict(zip(("from", "to"), self.numbers, strict=True))
+        own = {"sine": {"cycles": self.variant}, "noise": {"seed": self.variant}}
+        about = {"amplitude": self.numbers[1], "offset": self.numbers[0]}
+        return about | own.get(self.kind, {"from": 0, "to": 0.5})
+
+    def _edited(self, port: Input, shape: tuple[int, ...]) -> Array:
+        if self.kind in ("constant", "alternate"):
+            cycle = fit(list(self.numbers), port.dtype, rounding=True)
+            values = np.empty(shape, port.dtype)
+            values.T[...] = cycle[np.arange(shape[0]) % len(cycle)] if shape else cycle[0]
+        else:
+            made = _GENERATORS[self.kind].model_construct(**self._parameters).values(shape)
+            values = fit(np.broadcast_to(made, shape), port.dtype, rounding=True)
+        for edit in self.edits:
+            try:
+                is_empty = not values[edit.where].size
+            except IndexError:
+                is_empty = True
+            if is_empty:
+                raise Unfit("the edit selects nothing.")
+            to = port.missing if edit.to is None else edit.to
+            values[edit.where] = fit(to, port.dtype, rounding=False)
+        return values
+
+
+@dataclass(frozen=True, eq=False)
+class Sketch:
+    ports: tuple[Input, ...]
+    sizes: Lengths
+    waves: Mapping[str, Wave]  # an input that has none takes its default
+    inputs: Mapping[str, Array] = field(repr=False)
+
+    @cached_property
+    def body(self) -> str:
+        """A scene's lines, less its name and what it catches."""
+        lines = [f"sizes: {_flow(dict(self.sizes))}"] * bool(self.sizes) + ["inputs:"]
+        for port in (port for port in self.ports if port.name in self.waves):
+            first, *rest = self.waves[port.name].lines(port, self.sizes)
+            lines += [f"  {_key(port.name)}: {first}".rstrip(), *(f"    {line}" for line in rest)]
+        return "\n".join(lines)
+
+    @property
+    def has_gaps(self) -> bool:
+        ports = (port for port in self.ports if port.missing is not None)
+        return any(np.any(port.is_missing(self.inputs[port.name])) for port in ports)
+
+    @property
+    def title(self) -> str:
+        """A word or two for a scene's name."""
+        wave = max(self.waves.values(), key=lambda wave: (wave.kind != "constant", len(wave.edits)))
+        kind = {"literal": "values", "alternate": "alternating"}.get(wave.kind, wave.kind)
+        return kind + ("_with_gap" if self.has_gaps else "_with_jump" if wave.edits else "")
+
+    def scene(self, name: str, catches: str) -> str:
+        text = json.dumps(words.printable(catches), ensure_ascii=False)
+        return "\n  ".join([f"- name: {name}", f"catches: {text}", *self.body.split("\n")]) + "\n"
+
+
+def literal(values: Array) -> Wave:
+    if not values.size:
+        return Wave("constant", (0,))
+    return Wave("literal", tuple(map(plain, values.flat)))
+
+
+def plain(value: np.generic) -> Number:
+    return float(str(value)) if value.dtype.kind == "f" else int(value.item())
+
+
+def _flow(value: Any) -> str:
+    if isinstance(value, dict):
+        return f"{{{', '.join(f'{_key(key)}: {_flow(item)}' for key, item in value.items())}}}"
+    return f"[{', '.join(map(_flow, value))}]" if isinstance(value, list) else _number(value)
+
+
+def _key(name: str) -> str:
+    return json.dumps(name) if name.lower() in ("null", "true", "false") else name
+
+
+def _number(value: Number) -> str:
+    text = {"nan": ".nan", "inf": ".inf", "-inf": "-.inf"}.get(repr(value), repr(value))
+    return text if text == "-0.0" else text.removesuffix(".0")

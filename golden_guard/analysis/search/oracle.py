@@ -1,0 +1,170 @@
+"""What the reference says of an input, and how far rounding alone could move that."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import replace
+
+import numpy as np
+
+from golden_guard.analysis.search.candidates import Sketch
+from golden_guard.model.distance import gap, peak, ulp
+from golden_guard.model.dtypes import Array, is_float
+from golden_guard.model.interface import Input
+from golden_guard.model.scene import Scene
+from golden_guard.reference.function import Reference
+from golden_guard.scenes import signals
+from golden_guard.support.errors import Stop
+from golden_guard.support.findings import Kind
+from golden_guard.vectors.model import Golden
+
+ROUNDINGS = 8  # by which each input is nudged, at the most
+DRAWS = 4
+MARGIN = 4  # a difference of up to so many times the reference's own movement is rounding
+
+_MOST_SPREAD = 4  # times the tolerance, that one value's movement excuses in the others
+_SLIGHT, _SCALINGS = 1e-13, 8
+
+SIZES = ""  # in a movement, beside the outputs: how far the size of each moves
+
+Movement = Mapping[str, Array]  # by output
+
+
+class Oracle:
+    def __init__(self, reference: Reference, has_floats: bool) -> None:
+        """`has_floats`: the C has a floating-point type in it, whatever goes in and comes out."""
+        self._reference, self.interface = reference, reference.interface
+        floats = {port.dtype for port in self.interface.ports if is_float(port.dtype)}
+        self._rounding = (
+            2.0**-53 if floats == {"float64"} else 2.0**-24 * bool(floats or has_floats)
+        )
+        self.excuse = ""  # for the first input that it gave nothing for
+
+    def golden(self, sketch: Sketch) -> Golden | None:
+        """None where the reference raises, or gives what could not be frozen."""
+        scene = Scene("", "", self._reference.target.place, sketch.sizes, sketch.inputs)
+        try:
+            expected, lengths = self._reference.answer(scene)
+        except Stop as stop:
+            (first, *_) = stop.findings
+            if first.kind in (Kind.TIMEOUT, Kind.COULD_NOT_CHECK):
+                raise Stop(replace(first, scene=None, input=sketch.body)) from None
+            self.excuse = self.excuse or first.message
+            return None
+        return Golden("", "", lengths, sketch.inputs, expected)
+
+    def movement(self, case: Golden) -> Movement:
+        """Nothing where the input lies on a threshold: which side the reference takes there is
+        no matter of rounding, but the C's to get right."""
+        still = {name: np.zeros(values.shape) for name, values in case.expected.items()}
+        moved = still | {SIZES: np.zeros(len(still))}
+        before = self._nudged(case, 0) if self._rounding else None
+        if before is None or not _is_the_same(before, case):
+            return moved
+        for draw in range(DRAWS):
+            after = self._nudged(case, (-1) ** draw * ROUNDINGS * self._rounding, seed=draw // 2)
+            moved = _widened(moved, before, after)
+        if moved[SIZES].any() or self._is_past_the_tolerance(case, moved):
+            jumps = self._jumps(case, before)
+            moved = {name: np.where(jumps.get(name, False), 0, by) for name, by in moved.items()}
+        for name in (o.name for o in self.interface.outputs if not is_float(o.dtype)):
+            moved[name] = _in_whole_steps(moved[name], before[name])
+        return moved
+
+    def explains(self, case: Golden, got: Mapping[str, Array]) -> bool:
+        """Whether each value is within its tolerance, or as near as rounding can bring it."""
+        moved = self.movement(case)
+        for output in map(case.terms.applied_to, self.interface.outputs):
+            expected, room = case.expected[output.name], moved[output.name]
+            rule, error = output.rule(expected), gap(got[output.name], expected)
+            if is_float(output.dtype):
+                # A nudge is white noise, and the C's rounding may fall on other values.
+                allowed = rule.allowed(expected)
+                shares = np.divide(room, allowed, out=np.zeros(room.shape), where=allowed > 0)
+                room = MARGIN * np.maximum(room, allowed * min(shares.max(initial=0), _MOST_SPREAD))
+            if not np.all(rule.accepts(got[output.name], expected) | (error <= room)):
+                return False
+            is_noisy = rule.noise and rule.noise.is_exceeded(got[output.name], expected)
+            if is_noisy and np.nansum(error**2) > np.sum(room**2):
+                return False
+        return True
+
+    def _is_past_the_tolerance(self, case: Golden, moved: Movement) -> bool:
+        return any(
+            np.any(moved[o.name] > case.terms.applied_to(o).rule(e).allowed(e))
+            for o, e in zip(self.interface.outputs, case.expected.values(), strict=True)
+        )
+
+    def is_fragile(self, case: Golden) -> bool:
+        """Whether another compiler might fail a scene of it. A tolerance of a few ULP is so tight
+        that any would be, and says that the user wants the same bits."""
+        moved = self.movement(case)
+        for output in (output for output in self.interface.outputs if is_float(output.dtype)):
+            expected = case.expected[output.name]
+            allowed = case.terms.applied_to(output).rule(expected).allowed(expected)
+            is_tight = np.all(allowed <= MARGIN * ROUNDINGS * ulp(expected))
+            if not is_tight and np.any(moved[output.name] > allowed):
+                return True
+        return False
+
+    def _jumps(self, case: Golden, before: Movement) -> Movement:
+        """Where the least scaling of the input gives another result, and a larger one the same.
+
+        A tie between values of the input, as in an argmax, does not follow a scaling.
+        """
+        up, down = (self._nudged(case, sign * _SLIGHT) for sign in (1, -1))
+        if up is None or down is None:
+            return {}
+        spread = {name: np.zeros(values.shape) for name, values in up.items()}
+        steps = _widened(_widened(spread, before, up), before, down)
+        for times in range(2, _SCALINGS + 1):
+            if not any(np.any(steps[name] > 100 * spread[name]) for name in steps):
+                break
+            for side, sign in ((up, 1), (down, -1)):
+                spread = _widened(spread, side, self._nudged(case, sign * times * _SLIGHT))
+        return {name: steps[name] > 100 * spread[name] for name in steps}
+
+    def _nudged(self, case: Golden, share: float, seed: int | None = None) -> Movement | None:
+        """With no seed, all values are scaled alike. An output of another size is all NaN."""
+        arguments = [
+            _nudge(case.inputs[port.name], port, share, seed if seed is None else seed + 7 * number)
+            for number, port in enumerate(self.interface.inputs)
+        ]
+        if (arrays := self._reference.unrounded(arguments, case.lengths)) is None:
+            return None
+        outputs = {
+            name: array if array.shape == like.shape else np.full(like.shape, np.nan)
+            for (name, like), array in zip(case.expected.items(), arrays, strict=True)
+        }
+        return outputs | {SIZES: np.array([array.size for array in arrays], float)}
+
+
+def _widened(moved: Movement, before: Movement, after: Movement | None) -> dict[str, Array]:
+    with np.errstate(all="ignore"):
+        return {n: np.fmax(by, np.abs((after or before)[n] - before[n])) for n, by in moved.items()}
+
+
+def _is_the_same(before: Movement, case: Golden) -> bool:
+    """Given floats in place of integers, a reference may do something else."""
+    for name, expected in case.expected.items():
+        finite = np.isfinite(expected)
+        room = 1e-2 * float(peak(expected.astype(np.float64))) + 1e-6 + (expected.dtype.kind != "f")
+        if not np.all(np.abs(before[name][finite] - expected[finite]) <= room):
+            return False
+    return True
+
+
+def _in_whole_steps(moved: Array, unrounded: Array) -> Array:
+    """Where the reference leaves the rounding to us, only what lies near to a half may tip."""
+    may_tip = (unrounded % 1 == 0) | (np.abs(unrounded % 1 - 0.5) <= MARGIN * moved)
+    return np.asarray(np.ceil(moved) * may_tip)
+
+
+def _nudge(values: Array, port: Input, share: float, seed: int | None) -> Array:
+    if not (is_float(port.dtype) or port.shape):
+        return values  # a count or a mode
+    wide, by = values.astype(np.float64), np.asarray(share)
+    if seed is not None:
+        # Integers only grow, so that a reference that truncates them again gets the same ones.
+        by = share * signals.uniform(seed, values.shape) + abs(share) * (not is_float(port.dtype))
+    return np.where(port.is_missing(values), wide, wide * (1 + by))

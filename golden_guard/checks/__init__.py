@@ -1,1 +1,0 @@
-"""Each check takes data and returns findings. None of them prints."""

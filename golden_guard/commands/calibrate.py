@@ -1,0 +1,59 @@
+"""`calibrate`: rounding noise, the tolerance and the smallest real mistake, side by side."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from golden_guard.analysis import per_twin
+from golden_guard.analysis.calibration import measuring
+from golden_guard.analysis.calibration.measuring import Outputs
+from golden_guard.commands import test
+from golden_guard.freshness.frozen_twin import Subject
+from golden_guard.model.dtypes import Array
+from golden_guard.native import toolchain
+from golden_guard.native.harness import bits
+from golden_guard.native.harness.protocol import Reading, Transcript
+from golden_guard.results.result import Result, merge
+from golden_guard.support.findings import Kind
+from golden_guard.vectors.model import Golden, Vectors
+
+
+def calibrate(configs: Sequence[Path], compilers: Sequence[str]) -> Result:
+    def work(subject: Subject) -> Result:
+        c = subject.c
+        names = toolchain.chosen(compilers, c.toolchains)
+        heard = test.heard(subject, [toolchain.find(n, c.toolchains, c.folder) for n in names])
+        tested = merge((result for result, _ in heard), toolchain.leg_name(names))
+        # A tolerance that is too tight is just what the user may have come about.
+        if any(f.kind is not Kind.MISMATCH for f in tested.findings):
+            return tested
+        builds = {result.runs[0].label: _outputs(runs, subject.vectors) for result, runs in heard}
+        with per_twin.opened(subject, per_twin.on_this_computer(subject, names)) as study:
+            calibration = measuring.calibrate(study, builds, with_mutants=not tested.findings)
+            notes = tuple(study.interpreter.undo_writes())
+        return replace(
+            tested,
+            runs=tested.runs if tested.findings else (),
+            notes=notes,
+            calibrations=(calibration,),
+        )
+
+    return per_twin.each_with_a_reference(configs, work, "so it has no tolerance to measure")
+
+
+def _outputs(transcripts: Sequence[Transcript], vectors: Vectors) -> Outputs:
+    """Of each scene in a process of its own, which comes first."""
+    readings = {r.scene: r for run in reversed(transcripts) for r in run.readings}
+    numbers = (n for n, scene in enumerate(vectors.scenes) if measuring.measured(scene))
+    return [_of_scene(readings[number], vectors.scenes[number], vectors) for number in numbers]
+
+
+def _of_scene(reading: Reading, scene: Golden, vectors: Vectors) -> dict[str, Array]:
+    outputs = {}
+    for number, output in enumerate(vectors.interface.outputs):
+        got = bits.from_bytes(reading.outputs.get(number, b""), scene.expected[output.name])
+        assert got is not None  # else the run would have had more than a mismatch
+        outputs[output.name] = got
+    return outputs

@@ -1,0 +1,91 @@
+"""`hunt`: searches for inputs on which the Python and the C disagree."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import islice
+from pathlib import Path
+
+from golden_guard.analysis import per_twin
+from golden_guard.analysis.context import Study
+from golden_guard.analysis.hunting import Hunter
+from golden_guard.analysis.saving import Destination
+from golden_guard.analysis.search import generate
+from golden_guard.commands import test
+from golden_guard.freshness.frozen_twin import Subject
+from golden_guard.results.measures import Hunt
+from golden_guard.results.result import Result
+from golden_guard.support import progress, words
+from golden_guard.support.findings import Finding, Kind
+
+LEAST_INPUTS = 50
+_MOST_AT_ONCE = 64
+_SECONDS_A_BATCH = 0.25
+
+
+def hunt(
+    configs: Sequence[Path], compilers: Sequence[str], seconds: float, save: Path | None = None
+) -> Result:
+    destination = Destination.of(save, configs) if save else None
+
+    def work(subject: Subject) -> Result:
+        chosen = per_twin.asked_for(subject, compilers)
+        with per_twin.opened(subject, chosen) as study:
+            # The search's own build is lenient, since it is also the one that compiles mutants.
+            if (built := test.built(subject, chosen)).findings:
+                return replace(built, name=chosen.name)
+            hunter = _hunted(study, seconds)
+            notes = study.interpreter.undo_writes()
+        summary = Hunt(
+            twin=subject.name,
+            toolchain=chosen.name,
+            compiler=chosen.compiler,
+            inputs=hunter.tried,
+            ill_conditioned=hunter.ill_conditioned,
+            known=hunter.known,
+            unanswered=hunter.unanswered,
+            excuse=study.oracle.excuse,
+        )
+        findings = [per_twin.to_repeat(f, subject, "hunt", chosen.name) for _, f in hunter.found]
+        if not findings and (too_few := _too_few(summary)):
+            return Result(chosen.name, (too_few,), notes=tuple(notes))
+        if destination:
+            notes += destination.add(hunter.scenes, subject)
+        return Result(chosen.name, tuple(findings), notes=tuple(notes), hunts=(summary,))
+
+    return per_twin.each_with_a_reference(configs, work, "so the C has nothing to disagree with")
+
+
+def _hunted(study: Study, seconds: float) -> Hunter:
+    with progress.working(f"compiling with {study.toolchain.name}"):
+        program = study.workshop.build({})
+    hunter = Hunter(program, study.workshop.table(0), study.vectors, study.domain, study.oracle)
+    stream, size = generate.sketches(study.domain), 1
+    # A library may load or compile itself at its first call, which is no part of the search.
+    with progress.working("warming up the reference"):
+        hunter.consider(list(islice(stream, 1)))
+    start = time.monotonic()
+    with progress.working("hunting, in seconds", round(seconds)) as task:
+        while (now := time.monotonic()) - start < seconds:
+            if not (batch := list(islice(stream, size))):
+                break
+            hunter.consider(batch)
+            is_quick = time.monotonic() - now < _SECONDS_A_BATCH
+            size = min(2 * size, _MOST_AT_ONCE) if is_quick else max(size // 2, 1)
+            task.done = min(int(now - start), task.total)
+    return hunter
+
+
+def _too_few(hunt: Hunt) -> Finding | None:
+    """Finding no difference only means something after enough inputs that could have shown one."""
+    judged = hunt.inputs - hunt.ill_conditioned - hunt.known
+    if judged >= LEAST_INPUTS:
+        return None
+    fact = f"only {words.count(judged, 'input')} could be judged, and a pass takes {LEAST_INPUTS}."
+    hint = "Give it more --seconds."
+    if hunt.unanswered:
+        fact += f" The reference gave no answer to {hunt.unanswered:,} more."
+        hint = "Declare each input's `range`, or give it more --seconds."
+    return Finding(Kind.COULD_NOT_CHECK, fact, hint, detail=hunt.excuse, code="too-few-inputs")

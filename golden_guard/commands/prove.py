@@ -1,0 +1,43 @@
+"""`prove`: breaks a copy of the C on purpose, and shows what the scenes miss."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from golden_guard.analysis import per_twin
+from golden_guard.analysis.proof import proving
+from golden_guard.analysis.proof.proving import Shard
+from golden_guard.analysis.saving import Destination
+from golden_guard.commands import test
+from golden_guard.freshness.frozen_twin import Subject
+from golden_guard.results.result import Result
+
+_FIRST = "The unmutated C must pass before any mutant can say something about the scenes."
+
+
+def prove(
+    configs: Sequence[Path],
+    compilers: Sequence[str],
+    shard: tuple[int, int] = (1, 1),
+    inputs: int | None = None,
+    save: Path | None = None,
+) -> Result:
+    destination = Destination.of(save, configs) if save else None
+
+    def work(subject: Subject) -> Result:
+        chosen = per_twin.asked_for(subject, compilers)
+        name = chosen.name + (f"/{shard[0]}of{shard[1]}" if shard[1] > 1 else "")
+        with per_twin.opened(subject, chosen) as study:
+            ((tested, _),) = test.heard(subject, [chosen])
+            if tested.findings:
+                return replace(tested, name=name, notes=(_FIRST,))
+            proved = proving.prove(study, Shard(*shard), inputs)
+            notes = study.interpreter.undo_writes()
+        findings = (per_twin.to_repeat(f, subject, "prove", chosen.name) for f in proved.findings)
+        if destination:
+            notes += destination.add(proved.scenes, subject)
+        return Result(name, tuple(findings), notes=tuple(notes), proofs=(proved.proof,))
+
+    return per_twin.each(configs, work)

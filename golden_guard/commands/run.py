@@ -1,0 +1,21 @@
+"""`run`: `check`, then `test`."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from golden_guard.commands.check import check
+from golden_guard.commands.test import test
+from golden_guard.config.discovery import twin_name
+from golden_guard.results.result import Result, merge
+from golden_guard.support.findings import Kind
+
+
+def run(configs: Sequence[Path], compilers: Sequence[str]) -> Result:
+    checked = check(configs)
+    # Where the stamps hold, the C can be tested even though the reference moved or cannot run.
+    blocked = {f.twin for f in checked.findings if f.kind in (Kind.CONFIG, Kind.STALE)}
+    testable = [config for config in configs if twin_name(config) not in blocked]
+    tested = test(testable, compilers, scenes=())
+    return merge([checked, tested], tested.name)

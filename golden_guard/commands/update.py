@@ -1,0 +1,56 @@
+"""`update`: the only writer of vectors. Plans first, so that what moved is seen before it does."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from golden_guard.freshness import parallel
+from golden_guard.support import progress, words, writing
+from golden_guard.support.errors import Stop
+from golden_guard.support.files import holds, shown
+from golden_guard.support.findings import Finding, Kind, Place
+
+if TYPE_CHECKING:
+    from golden_guard.freshness.plan import Plan
+
+
+def plan(configs: Sequence[Path]) -> list[Plan]:
+    with parallel.started(configs) as team:
+        from golden_guard.freshness.plan import plan as plan_one
+
+        outcomes = team.each(plan_one)
+    plans = [outcome for outcome in outcomes if not isinstance(outcome, Stop)]
+    stopped = (f for outcome in outcomes if isinstance(outcome, Stop) for f in outcome.findings)
+    if findings := [*stopped, *_contested(plans)]:
+        raise Stop(*findings)
+    return plans
+
+
+def write(plans: Sequence[Plan], reason: str | None) -> list[Path]:
+    """Writes all the files that differ, or none, and returns them."""
+    reason = words.one_line(reason or "")
+    if not reason and any(plan.proposal.needs_reason for plan in plans):
+        fact = "nothing was written: moving, removing or weakening what is frozen takes a reason."
+        hint = 'If this is a mistake, undo the edit. If it is meant, add: --reason "..."'
+        raise Stop(Finding(Kind.MOVED, fact, hint))
+    paths = [path for plan in plans for path in plan.layout.generated.values()]
+    with progress.working("writing the vectors"), writing.exclusively(paths):
+        texts = {p: text for plan in plans for p, text in plan.texts.items() if not holds(p, text)}
+        # The JSON goes last: a kill before it leaves the old stamp, which the new files fail.
+        texts |= {plan.layout.json: text for plan in plans if (text := plan.json(reason))}
+        writing.write_together(texts)
+    return list(texts)
+
+
+def _contested(plans: Sequence[Plan]) -> Iterator[Finding]:
+    """Twins may share a contract's generated files, and nothing else."""
+    writers: dict[Path, tuple[str, str]] = {}
+    for plan in plans:
+        twin = plan.proposal.twin
+        for path, text in {**plan.texts, plan.layout.json: twin}.items():
+            first, first_text = writers.setdefault(path, (twin, text))
+            if first_text != text:
+                fact = f"both {first} and {twin} would write this file."
+                yield Place(shown(path)).finding(fact, "Give each its own name for it.")

@@ -1,0 +1,1 @@
+"""Reads and validates what the user declares: the config and the contract."""

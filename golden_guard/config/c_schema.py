@@ -1,0 +1,116 @@
+"""The keys of golden-guard.yaml that say how the C is built, run and mutated."""
+
+from __future__ import annotations
+
+import re
+import shlex
+from typing import Annotated, Any, Literal
+
+from pydantic import AfterValidator, Field, PlainValidator, ValidationInfo, field_validator
+
+from golden_guard.config.validation import (
+    Amount,
+    File,
+    Model,
+    Sentence,
+    Text,
+    accepting,
+    described,
+    scope_of,
+)
+
+PROGRAM = "{exe}"
+
+
+def _defines(value: Any, info: ValidationInfo) -> list[str]:
+    """NAME or NAME=VALUE for each, from a list of these or from a mapping."""
+    if isinstance(value, dict):
+        constants = scope_of(info).constants or {}
+        value = [_define(name, body, constants) for name, body in value.items()]
+    if not isinstance(value, list):
+        raise ValueError(f"expected {{NAME: VALUE}} or [NAME=VALUE], found {described(value)}.")
+    for item in value:
+        if not re.fullmatch(r"[A-Za-z_]\w*(\([\w\s,.]*\))?(=[^\n\0]*)?", str(item)):
+            raise ValueError(f"expected NAME or NAME=VALUE, found {described(item)}.")
+    return [str(item) for item in value]
+
+
+def _define(name: str, body: Any, constants: Any) -> str:
+    if isinstance(body, list | dict):
+        raise ValueError(f"{name} must be a number or text, not {described(body)}.")
+    if isinstance(body, str) and isinstance(constants.get(body), int | float):
+        body = constants[body]
+    return name if body is None else f"{name}={int(body) if isinstance(body, bool) else body}"
+
+
+def _flags(flags: list[str]) -> list[str]:
+    """Catches the two ways in which a command line is mistyped as a YAML list."""
+    for before, flag in zip(["", *flags], [*flags, ""], strict=True):
+        cut_value = "=" in before and re.fullmatch(r"\w[\w-]*", flag)
+        if cut_value or before in ("-Wl", "-Wa", "-Wp"):
+            raise ValueError(f'YAML splits a list at commas. Write "{before},{flag}" in quotes.')
+        if re.match(r"-(\w|include|isystem)\s|-[^D]\S*\s+-", flag):
+            raise ValueError(f"each word is an item of its own. Write [{', '.join(flag.split())}].")
+    return flags
+
+
+def _command(text: str) -> str:
+    try:
+        shlex.split(text)
+    except ValueError:
+        raise ValueError("a quote or a backslash in this command is left open.") from None
+    return text
+
+
+def _runner(text: str) -> str:
+    if PROGRAM not in text:
+        raise ValueError(f'say where the built program goes, as in "{text} {PROGRAM}".')
+    return text
+
+
+def _toolchain_name(name: str) -> str:
+    if not re.fullmatch(r"\w[\w.+-]*", name):
+        raise ValueError("a toolchain's name is made of letters, digits and . _ + -")
+    return name
+
+
+Flags = Annotated[list[Text], AfterValidator(_flags)]
+Command = Annotated[Text, AfterValidator(_command)]
+ToolchainName = Annotated[str, AfterValidator(_toolchain_name)]
+
+
+class CSpec(Model):
+    sources: list[File] = []
+    headers: list[Text] = []
+    call: Text
+    include: list[Text] = []
+    defines: Annotated[
+        list[str], PlainValidator(_defines), accepting({"type": ["array", "object"]})
+    ] = []
+    flags: Flags = []
+    libs: list[Text] = []
+    language: Literal["c", "c++"] = "c"
+    stubs: bool = False
+    stateful: bool = False
+    timeout: Amount = 10.0
+    mutate: Annotated[list[Text], Field(min_length=1)] | None = None
+
+    @field_validator("timeout")
+    @classmethod
+    def _leaves_time(cls, seconds: float) -> float:
+        if seconds == 0:
+            raise ValueError("expected more than 0 seconds.")
+        return seconds
+
+
+class ToolchainSpec(Model):
+    cc: Command
+    flags: Flags = []
+    run: Annotated[Command, AfterValidator(_runner)] | None = None
+
+
+class WaiverSpec(Model):
+    file: Text
+    line_text: Text
+    change: Text
+    because: Sentence

@@ -1,0 +1,82 @@
+"""The `c` section of a config, with its files found."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from golden_guard.config.c_schema import CSpec, ToolchainSpec, WaiverSpec
+from golden_guard.config.layout import Layout
+from golden_guard.config.mirrors import Mirror
+from golden_guard.config.properties import Call, Property, call_at
+from golden_guard.csource import c_text
+from golden_guard.results.result import Exemption
+from golden_guard.support import words
+from golden_guard.support.errors import Problems
+from golden_guard.support.files import beside, relative
+
+
+@dataclass(frozen=True)
+class CSide:
+    spec: CSpec
+    folder: Path
+    header_folders: tuple[Path, ...]
+    config_name: str
+    call: Call
+    toolchains: Mapping[str, ToolchainSpec]
+    mirrors: tuple[Mirror, ...] = ()
+    waivers: tuple[WaiverSpec, ...] = ()
+    properties: tuple[Property, ...] = ()
+    skipped: tuple[Exemption, ...] = ()  # the built-in scenes that the config leaves out
+
+    @classmethod
+    def of(cls, spec: CSpec, layout: Layout, toolchains: Mapping[str, ToolchainSpec]) -> CSide:
+        problems = Problems()
+        folders = []
+        for number, name in enumerate(spec.headers):
+            place = layout.config.place("c", "headers", number)
+            if not re.fullmatch(r'<[^<>\n]+>|[^"<\n]+', name):
+                problems.add(place.finding("an #include cannot name this file."))
+            elif path := _find(name, spec, layout):
+                folders.append(path.parent)
+            elif not name.startswith("<"):
+                match = words.closest(name, (path.name for path in layout.folder.glob("*.h")))
+                fact = f"there is no file {name} beside the config, a source, or in c.include."
+                hint = f'Did you mean "{match}"?' if match else f"For a system header: <{name}>."
+                problems.add(place.finding(fact, hint))
+        problems.stop_if_any()
+        call = call_at(layout.config, "c", "call")
+        return cls(spec, layout.folder, tuple(folders), layout.config.path.name, call, toolchains)
+
+    @property
+    def calls(self) -> str:
+        """All the C that the config holds."""
+        others = (call for one in self.properties for call in (one.call, one.other) if call)
+        return "\n".join(call.text for call in (self.call, *others))
+
+    def names(self, variable: str) -> bool:
+        """Whether c.call does."""
+        return bool(c_text.lines_naming(self.call.text, variable))
+
+    def with_relative_paths(self) -> CSide:
+        """For a build in a copy of the user's files."""
+
+        def moved(names: list[str]) -> list[str]:
+            return [relative(beside(self.folder, name), self.folder) for name in names]
+
+        paths = {"sources": moved(self.spec.sources), "include": moved(self.spec.include)}
+        return replace(self, spec=self.spec.model_copy(update=paths))
+
+    @property
+    def quote_folders(self) -> list[Path]:
+        """Searched for "header.h" alone, so that a features.h cannot hide the C library's."""
+        sources = [beside(self.folder, name).parent for name in self.spec.sources]
+        return list(dict.fromkeys([self.folder, *sources, *self.header_folders]))
+
+
+def _find(name: str, spec: CSpec, layout: Layout) -> Path | None:
+    folders = [".", *(str(Path(source).parent) for source in spec.sources), *spec.include]
+    paths = (beside(layout.folder / folder, name) for folder in folders)
+    return next((p for p in paths if p.is_file() or p in layout.generated.values()), None)

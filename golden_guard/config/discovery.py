@@ -1,0 +1,77 @@
+"""Finds the config files that a command is about."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+
+from golden_guard.git import work_tree
+from golden_guard.support import words
+from golden_guard.support.errors import Problems
+from golden_guard.support.files import original, relative, shown
+from golden_guard.support.findings import Finding, Kind
+
+CONFIG_NAME = re.compile(r"(?:(?P<name>.+)\.)?golden-guard\.ya?ml")
+
+
+def find_configs(paths: Sequence[Path]) -> list[Path]:
+    """Raises where a path holds no config: having nothing to check is never a pass."""
+    problems = Problems()
+    found: dict[Path, None] = {}
+    for path in paths or [work_tree.top_level(Path.cwd()) or Path.cwd()]:
+        if not path.exists():
+            problems.add(Finding(Kind.CONFIG, f"{path} does not exist."))
+        elif path.is_dir():
+            configs = configs_below(path.resolve())
+            found.update(dict.fromkeys(configs))
+            if not configs:
+                where = "here" if shown(path) == "." else f"in {shown(path)}/"
+                fact = f"found no golden-guard.yaml or NAME.golden-guard.yaml {where}."
+                problems.add(Finding(Kind.CONFIG, fact, words.see("config")))
+        elif CONFIG_NAME.fullmatch(path.name):
+            found[path.parent.resolve() / path.name] = None
+        else:
+            fact = f"{path} is not named golden-guard.yaml or NAME.golden-guard.yaml."
+            problems.add(Finding(Kind.CONFIG, fact, "Give a config, or a folder that holds some."))
+    problems.stop_if_any()
+    return list(found)
+
+
+def twin_name(config: Path) -> str:
+    """What results call a twin: the same from any folder of the repository."""
+    config = original(config)
+    return relative(config, work_tree.top_level(config.parent) or Path.cwd())
+
+
+def configs_below(folder: Path) -> list[Path]:
+    in_git = work_tree.top_level(folder)
+    listed = work_tree.files(folder, "*golden-guard.y*ml") if in_git else _walk(folder)
+    # A folder that is named outright is looked into even where git ignores it.
+    found = {*listed, *folder.glob("*golden-guard.y*ml")}
+    return sorted(path for path in found if _is_config(path, folder) and path.is_file())
+
+
+def configs_among(root: Path, names: Iterable[str], paths: Sequence[Path]) -> list[Path]:
+    """The configs that `paths` lead to, in a list of files that need not be on disk."""
+    candidates = sorted(root / name for name in names if "golden-guard.y" in name)
+    wanted = [p.parent.resolve() / p.name if p.is_file() else p.resolve() for p in paths]
+    return [config for config in candidates if any(_is_config(config, path) for path in wanted)]
+
+
+def _is_config(path: Path, below: Path) -> bool:
+    if not (CONFIG_NAME.fullmatch(path.name) and path.is_relative_to(below)):
+        return False
+    return not any(map(_hidden, path.relative_to(below).parts))
+
+
+def _walk(folder: Path) -> Iterator[Path]:
+    for parent, folders, names in os.walk(folder):
+        folders[:] = [name for name in folders if not _hidden(name)]
+        yield from (Path(parent, name) for name in names if CONFIG_NAME.fullmatch(name))
+
+
+def _hidden(name: str) -> bool:
+    # .github/workflows/golden-guard.yml is a likely name for a workflow.
+    return name.startswith(".")

@@ -1,0 +1,164 @@
+"""Which files belong to a twin, read from its config without validating it.
+
+`check --stamps` gets by with this much, and so imports neither pydantic nor NumPy.
+"""
+
+from __future__ import annotations
+
+import glob
+import shlex
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from golden_guard.config.discovery import CONFIG_NAME
+from golden_guard.git import work_tree
+from golden_guard.support import words
+from golden_guard.support.errors import Stop
+from golden_guard.support.files import SCRATCH, beside, mirrored, original, shown
+from golden_guard.support.yaml_document import Document, read_yaml
+
+REFERENCE_SECONDS = 30.0
+MAX_REFERENCE_SECONDS = 86_400
+
+_BY_PRODUCTS = ("__pycache__", "site-packages", ".git")
+
+
+@dataclass(frozen=True)
+class Layout:
+    config: Document
+
+    @classmethod
+    def read(cls, path: Path, content: bytes | None = None) -> Layout:
+        config = read_yaml(path, content)
+        if not isinstance(config.data, dict):
+            fact = "expected the keys reference, inputs, outputs, c and scenes."
+            raise Stop(config.place().finding(fact, words.see("config")))
+        return cls(config)
+
+    @property
+    def folder(self) -> Path:
+        return self.config.path.parent
+
+    @property
+    def root(self) -> Path:
+        return mirrored(self._top_level or self.folder, self.folder)
+
+    def command(self, *arguments: str) -> str:
+        """A golden-guard command for this twin, to be typed in the working folder."""
+        path = shown(self.config.path)
+        which = [] if path == "golden-guard.yaml" else [f"./{path}" if path[0] == "-" else path]
+        return shlex.join(["golden-guard", arguments[0], *which, *arguments[1:]])
+
+    @property
+    def json(self) -> Path:
+        return self._path("vectors", "json") or self._default_vectors("json")
+
+    @property
+    def header(self) -> Path:
+        return self._path("vectors", "header") or self._default_vectors("h")
+
+    @property
+    def contract(self) -> Path | None:
+        return self._path("contract") or self._path("contract", "source")
+
+    @property
+    def contract_header(self) -> Path | None:
+        return self._path("contract", "c_header")
+
+    @property
+    def contract_module(self) -> Path | None:
+        return self._path("contract", "python_module")
+
+    @property
+    def scene_files(self) -> list[Path]:
+        return [beside(self.folder, name) for name in self._texts("scenes")]
+
+    @property
+    def python(self) -> str | None:
+        return self._text("python")
+
+    @property
+    def reference_seconds(self) -> float:
+        """Needed to load the contract, before the config can be validated."""
+        seconds = self.config.get("reference_timeout")
+        return float(seconds) if is_time_limit(seconds) else REFERENCE_SECONDS
+
+    @property
+    def generated(self) -> dict[tuple[str, str], Path]:
+        """Every file that `update` writes, by the key that names it."""
+        paths = {
+            ("contract", "c_header"): self.contract_header,
+            ("contract", "python_module"): self.contract_module,
+            ("vectors", "header"): self.header,
+            ("vectors", "json"): self.json,
+        }
+        return {key: path for key, path in paths.items() if path}
+
+    def matching(self, pattern: str) -> set[Path]:
+        # A walk does not follow a mirror's links, so the folder that it stands for is walked too.
+        found = (_walk(folder, pattern) for folder in {self.folder, original(self.folder)})
+        paths = {mirrored(path, self.folder) for walked in found for path in walked}
+        return {path for path in paths if path.is_file() and not is_by_product(path, self.folder)}
+
+    def dependencies(self, imported: Iterable[Path] = ()) -> set[Path]:
+        """The `watch` files and these modules, less what git ignores or a `!glob` leaves out."""
+        patterns, top = self._texts("watch"), self._top_level
+        modules = (path for path in imported if top is None or original(path).is_relative_to(top))
+        paths = {mirrored(path, self.folder) for path in modules}
+        paths.update(*(self.matching(p) for p in patterns if not p.startswith("!")))
+        paths.difference_update(*(self.matching(p[1:]) for p in patterns if p.startswith("!")))
+        paths -= {self.config.path, *self.generated.values()}
+        kept = work_tree.without_ignored(top, map(original, paths)) if top else paths
+        return {mirrored(path, self.folder) for path in kept}
+
+    def ignored_among(self, paths: Iterable[Path]) -> set[Path]:
+        """Return those files of the repository that git ignores, less the generated ones."""
+        top = self._top_level
+        inside = {path for path in map(original, paths) if top and path.is_relative_to(top)}
+        ignored = inside - work_tree.without_ignored(top, inside) if top else set()
+        return {mirrored(path, self.folder) for path in ignored} - set(self.generated.values())
+
+    def declared_sources(self) -> set[Path]:
+        """The sources that can be told with no code run, and that exist."""
+        named = {self.contract, *self.scene_files}
+        return {path for path in named if path and path.is_file()} | self.dependencies()
+
+    @cached_property
+    def _top_level(self) -> Path | None:
+        return work_tree.top_level(original(self.folder))
+
+    def _texts(self, key: str) -> list[str]:
+        items = self.config.get(key)
+        numbers = range(len(items)) if isinstance(items, list) else ()
+        return [text for number in numbers if (text := self._text(key, number))]
+
+    def _text(self, *location: str | int) -> str | None:
+        value = self.config.get(*location)
+        return value if isinstance(value, str) and value and "\0" not in value else None
+
+    def _path(self, *location: str) -> Path | None:
+        name = self._text(*location)
+        return beside(self.folder, name) if name else None
+
+    def _default_vectors(self, suffix: str) -> Path:
+        match = CONFIG_NAME.fullmatch(self.config.path.name)
+        prefix = f"{match['name']}_" if match and match["name"] else ""
+        return self.folder / f"{prefix}golden_vectors.{suffix}"
+
+
+def is_time_limit(seconds: Any) -> bool:
+    return type(seconds) in (int, float) and 0 < seconds <= MAX_REFERENCE_SECONDS
+
+
+def _walk(folder: Path, pattern: str) -> set[Path]:
+    found = {beside(folder, name) for name in glob.glob(pattern, root_dir=folder, recursive=True)}
+    return found | {path for below in found if below.is_dir() for path in below.rglob("*")}
+
+
+def is_by_product(path: Path, folder: Path) -> bool:
+    """Bytecode, installed packages, git's files and our scratch files are nothing's source."""
+    parts = (part for part in path.parts if part not in folder.parts)
+    return any(part in _BY_PRODUCTS or part.startswith(SCRATCH) for part in parts)

@@ -1,0 +1,137 @@
+"""Contract constants that the C declares for itself, and where each can be read."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from golden_guard.config.c_schema import CSpec
+from golden_guard.config.contract import Constants
+from golden_guard.csource import c_text
+from golden_guard.support import words
+from golden_guard.support.errors import Problems, Stop
+from golden_guard.support.files import beside, shown
+from golden_guard.support.findings import Place
+from golden_guard.support.yaml_document import Document
+
+if TYPE_CHECKING:
+    from golden_guard.csource.c_syntax import CFile, Definition
+
+_FLOAT_SLACK = 2.0**-22  # of the value: the C may hold it as a float, and compute it as one
+_IN_ONE_SOURCE = re.compile(r"([\w ./+-]+\.\w+):(?!:) *(.*[A-Za-z_].*)")
+
+
+@dataclass(frozen=True)
+class Mirror:
+    """One reading of one constant. Several sources may each have a copy of their own."""
+
+    name: str
+    value: Any
+    expression: str
+    line: int  # in the config
+    place: Place  # of the C's definition
+    source: int | None = None  # the one at whose end it is read; None: beside the call
+    is_initialiser: bool = False  # a macro such as {1, 2, 3}
+
+
+@dataclass(frozen=True)
+class _Unit:
+    source: int | None
+    files: Sequence[CFile]  # a source comes before its includes
+
+
+def slack_of(mirror: Mirror) -> float:
+    return _FLOAT_SLACK if np.array(mirror.value).dtype.kind == "f" else 0.0
+
+
+def located(
+    pairs: Mapping[str, str], constants: Constants, c: CSpec, config: Document, folders: list[Path]
+) -> tuple[Mirror, ...]:
+    if not pairs:
+        return ()
+    from golden_guard.csource import c_syntax  # only mirrors need a parser
+
+    home = config.path.parent
+    searched = [*folders, *(beside(home, name) for name in c.include)]
+    headers = filter(None, (c_syntax.find(name.strip("<>"), searched) for name in c.headers))
+    units = [_Unit(None, c_syntax.with_includes(headers, searched))]
+    for number, name in enumerate(c.sources):
+        units.append(_Unit(number, c_syntax.with_includes([beside(home, name)], searched)))
+    problems, mirrors = Problems(), list[Mirror]()
+    for name, expression in pairs.items():
+        with problems.collect():
+            place = config.place("contract", "mirrors", name)
+            mirrors += _readings(name, constants[name], expression, place, units, c)
+    problems.stop_if_any()
+    return tuple(mirrors)
+
+
+def _readings(
+    name: str, value: Any, expression: str, place: Place, units: Sequence[_Unit], c: CSpec
+) -> Iterator[Mirror]:
+    if in_one := _IN_ONE_SOURCE.fullmatch(expression):
+        file, expression = in_one.groups()
+        units = [
+            u
+            for u in units
+            if u.source is not None and f"/{c.sources[u.source]}".endswith(f"/{file}")
+        ]
+        if not units:
+            raise Stop(place.finding(f"{file} is not among c.sources."))
+    names = c_text.IDENTIFIER.findall(expression)
+    defined = [n for n in names if any(_first([n], unit.files) for unit in units)]
+    able = [unit for unit in units if all(_first([n], unit.files) for n in defined)]
+    if not able:
+        raise Stop(place.finding(f"no one source sees all of {words.listed(defined)}."))
+    own = [
+        (u, found) for u in able if u.source is not None and (found := _first(names, u.files[:1]))
+    ]
+    included = [(unit, found) for unit in able if (found := _first(names, unit.files))]
+    # A header's copy counts too: the call and the rest of the firmware see that one.
+    homes = own + [pair for pair in included if all(pair[0] is not unit for unit, _ in own)][:1]
+    for unit, found in homes:
+        if names == [expression.strip()]:
+            _require_alike(name, value, found, place)
+        is_initialiser = found.is_macro and found.is_list
+        bare = is_initialiser and not found.value.startswith("{")
+        text, there = (
+            f"{{{expression}}}" if bare else expression,
+            Place(shown(found.file), found.line),
+        )
+        yield Mirror(name, value, text, place.line or 1, there, unit.source, is_initialiser)
+    if not homes:
+        _require_from_outside(names, place, units, c)
+        yield Mirror(name, value, expression, place.line or 1, Place(place.file, place.line))
+
+
+def _require_alike(name: str, value: Any, found: Definition, place: Place) -> None:
+    is_an_alias = found.is_macro and c_text.is_name(found.value)
+    is_list = isinstance(value, list)
+    if found.is_list != is_list and not is_an_alias and not (is_list and len(value) == 1):
+        ours, theirs = ("a list", "is no array") if is_list else ("one number", "is an array")
+        where = f"{shown(found.file)}:{found.line}"
+        raise Stop(place.finding(f"{name} is {ours}, and what {where} defines {theirs}."))
+
+
+def _first(names: Sequence[str], files: Sequence[CFile]) -> Definition | None:
+    found = (file.definitions.get(name) for name in names for file in files if file.mentions(name))
+    return next(filter(None, found), None)
+
+
+def _require_from_outside(
+    names: Sequence[str], place: Place, units: Sequence[_Unit], c: CSpec
+) -> None:
+    """What the files do not define may yet come from a flag, a type or a system header."""
+    flags = set(c_text.IDENTIFIER.findall(" ".join([*c.defines, *c.flags]).replace("-D", " ")))
+    if flags & set(names) or "sizeof" in names or any(h.startswith("<") for h in c.headers):
+        return
+    known = (name for unit in units for file in unit.files for name in file.definitions)
+    match = words.closest(names[0], known)
+    fact = f"no source or header defines {names[0]} outside a function."
+    hint = "It must be a macro, an enumerator, or a variable at file scope that is given a value."
+    raise Stop(place.finding(fact + f' Did you mean "{match}"?' * bool(match), hint))

@@ -1,0 +1,302 @@
+"""The keys of golden-guard.yaml, and what each may hold."""
+
+from __future__ import annotations
+
+import math
+import re
+from typing import Annotated, Any
+
+import numpy as np
+from pydantic import (
+    AfterValidator,
+    BeforeValidator,
+    Field,
+    PlainValidator,
+    ValidationInfo,
+    field_validator,
+    model_validator,
+)
+
+from golden_guard.config.c_schema import CSpec, ToolchainName, ToolchainSpec, WaiverSpec
+from golden_guard.config.layout import MAX_REFERENCE_SECONDS, REFERENCE_SECONDS, is_time_limit
+from golden_guard.config.property_schema import PropertySpec
+from golden_guard.config.tolerance_schema import WrittenDrift, WrittenTolerance
+from golden_guard.config.validation import (
+    NUMBER,
+    File,
+    Model,
+    Real,
+    Sentence,
+    Text,
+    Whole,
+    accepting,
+    constant,
+    described,
+    existing_file,
+    scope_of,
+    whole,
+)
+from golden_guard.csource import c_text
+from golden_guard.model.dtypes import DTYPES, fit, is_float
+from golden_guard.model.interface import MAX_ARRAY_VALUES
+from golden_guard.support import words
+from golden_guard.support.files import SHIPPED
+
+BUILTIN_SCENES = SHIPPED / "scenes"
+_TEXT_OR_TEXTS = {"type": ["string", "array"], "items": {"type": "string"}}
+_C_TYPES = {"float": "float32", "double": "float64", "int": "int32"}
+
+
+def _variable(name: str) -> str:
+    if not c_text.is_name(name):
+        raise ValueError("this becomes a variable in c.call, so it must be a C name.")
+    if name == "refused" or name.lower().startswith("gg_"):
+        raise ValueError('"refused" and names that start with gg_ are taken by the harness.')
+    return name
+
+
+def _dtype(value: Any) -> str:
+    if value not in DTYPES:
+        guess = words.suggest(_C_TYPES.get(str(value), str(value)), DTYPES)
+        raise ValueError(f"unknown dtype {described(value)}.{guess}")
+    return str(value)
+
+
+def _length(value: Any, info: ValidationInfo) -> int:
+    if (length := whole(value, info)) > MAX_ARRAY_VALUES:
+        raise ValueError(f"{length:,} is past the limit of {MAX_ARRAY_VALUES:,} values an array.")
+    return length
+
+
+def _input_axis(value: Any, info: ValidationInfo) -> int | str:
+    if isinstance(value, str) and value in scope_of(info).sizes:
+        return value
+    if (length := _length(value, info)) == 0:
+        raise ValueError("a fixed axis needs a length of 1 or more.")
+    return length
+
+
+def _output_axis(value: Any, info: ValidationInfo) -> int | str:
+    constants = scope_of(info).constants
+    is_name = isinstance(value, str) and c_text.is_name(value)
+    if is_name and constants is not None and value not in constants:
+        return _variable(value)
+    return _input_axis(value, info)
+
+
+def _target(value: str, info: ValidationInfo) -> str:
+    module, _, name = value.rpartition(":")
+    dotted = name.split(".") + ([] if module.endswith(".py") else module.split("."))
+    if not all(part.isidentifier() for part in dotted):
+        raise ValueError(f'expected FILE.py:NAME or package.module:NAME, found "{value}".')
+    if module.endswith(".py"):
+        existing_file(module, info)
+    return value
+
+
+def _names(value: Any, info: ValidationInfo) -> str | list[str]:
+    if isinstance(value, str) and not c_text.is_name(value):
+        return _target(value, info)
+    found = constant(value, info) if isinstance(value, str) else value
+    if not isinstance(found, list) or not all(isinstance(name, str) for name in found):
+        raise ValueError("expected a list of names, a constant that holds one, or FILE.py:NAME.")
+    return found
+
+
+def _scene_source(value: Any, info: ValidationInfo) -> Any:
+    """A file's name as it stands; a built-in set in its long form."""
+    if isinstance(value, str) and not value.startswith("builtin:"):
+        if not value.endswith((".yaml", ".yml", ".py")):
+            raise ValueError(f'expected a .yaml or .py file, or builtin:NAME, found "{value}".')
+        return existing_file(value, info)
+    long_form = {"builtin": value.removeprefix("builtin:")} if isinstance(value, str) else value
+    return BuiltinSpec.model_validate(long_form, context=info.context)
+
+
+def _builtin(name: str) -> str:
+    known = sorted(path.stem for path in BUILTIN_SCENES.glob("*.yaml"))
+    if name not in known:
+        raise ValueError(f'there is no built-in set "{name}".{words.suggest(name, known)}')
+    return name
+
+
+def _mirrored(name: str, info: ValidationInfo) -> str:
+    constants = scope_of(info).constants
+    if constants is not None and name not in constants:
+        fact = "the contract has no such constant (a NumPy array is none: add .tolist())."
+        raise ValueError(fact + words.suggest(name, constants))
+    values = np.array(constant(name, info), dtype=object).ravel().tolist()
+    if not values or not all(isinstance(v, int | float) and math.isfinite(v) for v in values):
+        raise ValueError("only a finite number, true, false or a list of these can be mirrored.")
+    if any(isinstance(value, int) and abs(value) > 2**53 for value in values):
+        raise ValueError("an integer past 2^53 cannot be mirrored.")
+    return name
+
+
+def _in_c(text: str) -> str:
+    if not (
+        c_text.IDENTIFIER.search(text) and re.fullmatch(r"[\w :.\[\]()*/+<>-]+", text)
+    ) or re.search(r"/[/*]", text):
+        raise ValueError("expected the constant's name in the C, or arithmetic on such names.")
+    return text
+
+
+Variable = Annotated[str, AfterValidator(_variable)]
+DTypeName = Annotated[str, PlainValidator(_dtype), accepting({"enum": list(DTYPES)})]
+Length = Annotated[int, PlainValidator(_length), accepting(NUMBER)]
+
+
+class ContractSpec(Model):
+    source: File
+    c_header: Text | None = None
+    python_module: Text | None = None
+    mirrors: dict[
+        Annotated[str, AfterValidator(_mirrored)], Annotated[str, AfterValidator(_in_c)]
+    ] = {}
+
+    @field_validator("source")
+    @classmethod
+    def _is_a_known_kind(cls, name: str) -> str:
+        if not name.lower().endswith((".yaml", ".yml", ".json", ".py")):
+            raise ValueError("a contract is a .yaml, .json or .py file.")
+        return name
+
+    @field_validator("python_module")
+    @classmethod
+    def _is_importable(cls, name: str | None) -> str | None:
+        if name and not name.endswith(".py"):
+            raise ValueError("expected the name of a .py file.")
+        return name
+
+
+class SizeSpec(Model):
+    typical: Length
+    values: list[Length] = []
+    refuses: list[Length] = []
+
+    @model_validator(mode="after")
+    def _does_not_contradict_itself(self) -> SizeSpec:
+        if both := sorted({self.typical, *self.values} & set(self.refuses)):
+            raise ValueError(f"{both[0]} is both a length to run and one to refuse.")
+        return self
+
+
+class InputSpec(Model):
+    dtype: DTypeName
+    shape: list[Annotated[int | str, PlainValidator(_input_axis), accepting(NUMBER)]] = []
+    range: list[Real] | None = None
+    missing: Real | None = None
+    default: Any = None  # read as a scene's input is
+    as_: DTypeName | None = Field(None, alias="as")
+    scratch: bool = False
+
+    @field_validator("range")
+    @classmethod
+    def _runs_upward(cls, ends: list[Any] | None, info: ValidationInfo) -> list[Any] | None:
+        if ends is not None and (len(ends) != 2 or not ends[0] <= ends[1]):
+            raise ValueError("expected [LOWEST, HIGHEST].")
+        return ends and [cls._fits(end, info) for end in ends]
+
+    @field_validator("missing")
+    @classmethod
+    def _fits(cls, value: Any, info: ValidationInfo) -> Any:
+        if value is None or "dtype" not in info.data:
+            return value
+        fit(value, info.data["dtype"], rounding=False)
+        return float(value) if is_float(info.data["dtype"]) else int(value)
+
+
+def _names_with_reasons(value: Any) -> Any:
+    if not isinstance(value, dict) or None in value.values():
+        raise ValueError("give each name its reason, as in {dc_phase: always 0 for a real signal}.")
+    return value
+
+
+class OutputSpec(Model):
+    dtype: DTypeName
+    shape: list[Annotated[int | str, PlainValidator(_output_axis), accepting(NUMBER)]] = []
+    names: Annotated[str | list[str], PlainValidator(_names), accepting(_TEXT_OR_TEXTS)] | None = (
+        None
+    )
+    tolerance: WrittenTolerance | None = None
+    drift: WrittenDrift | None = None
+    allow_nonfinite: bool = False
+    unchecked: Annotated[dict[str, Sentence], BeforeValidator(_names_with_reasons)] = {}
+
+    @model_validator(mode="after")
+    def _states_its_tolerance(self, info: ValidationInfo) -> OutputSpec:
+        if not scope_of(info).has_reference and (self.tolerance or self.drift):
+            raise ValueError(
+                "with no reference, nothing is frozen that a tolerance or a drift could apply to. "
+                "A property may have a `tolerance`."
+            )
+        if not scope_of(info).has_reference and self.unchecked:
+            raise ValueError("with no reference, no value is frozen that could go `unchecked`.")
+        if is_float(self.dtype) and self.tolerance is None and scope_of(info).has_reference:
+            raise ValueError(
+                "a float output must state its tolerance, since no default fits every scale: "
+                "for example, tolerance: {rel: 1e-4, abs: 1e-6}."
+            )
+        return self
+
+
+def _with_reasons(value: Any) -> Any:
+    if not isinstance(value, dict) or None in value.values():
+        raise ValueError("give each scene its reason, as in {step: the filter has no 0 Hz}.")
+    return value
+
+
+class BuiltinSpec(Model):
+    builtin: Annotated[str, AfterValidator(_builtin)]
+    input: str | None = None
+    axis: Whole | None = None
+    skip: Annotated[dict[str, Sentence], BeforeValidator(_with_reasons)] = {}
+    override: dict[str, Any] = {}  # each is read as a scene is
+
+
+SceneSource: Any = Annotated[str | BuiltinSpec, PlainValidator(_scene_source), accepting({})]
+
+
+class VectorsSpec(Model):
+    json_: Text | None = Field(None, alias="json")
+    header: Text | None = None
+
+
+def _contract(value: Any) -> Any:
+    return {"source": value} if isinstance(value, str) else value
+
+
+def _seconds(value: Any) -> float:
+    if not is_time_limit(value):
+        expected = f"a number of seconds, above 0 and up to {MAX_REFERENCE_SECONDS:,}"
+        raise ValueError(f"expected {expected}, found {described(value)}.")
+    return float(value)
+
+
+class Config(Model):
+    contract: Annotated[
+        ContractSpec | None, BeforeValidator(_contract), accepting({"type": "string"}, too=True)
+    ] = None
+    reference: Annotated[Text, AfterValidator(_target)] | None = None
+    reference_refuses: Text | None = None
+    reference_timeout: Annotated[float, PlainValidator(_seconds), accepting({"type": "number"})] = (
+        REFERENCE_SECONDS
+    )
+    python: Text | None = None
+    watch: list[Text] = []
+    sizes: dict[Variable, SizeSpec] = {}
+    inputs: dict[Variable, InputSpec] = Field(min_length=1)
+    outputs: dict[Variable, OutputSpec] = Field(min_length=1)
+    c: CSpec
+    toolchains: dict[ToolchainName, ToolchainSpec] = {}
+    scenes: list[SceneSource] = Field(min_length=1)
+    properties: list[PropertySpec] = []
+    vectors: VectorsSpec | None = None
+    waivers: list[WaiverSpec] = []
+
+    @field_validator("*")
+    @classmethod
+    def _keep(cls, value: Any, info: ValidationInfo) -> Any:
+        """Lets the checks that need only this section go on when another is broken."""
+        scope_of(info).valid[str(info.field_name)] = value
+        return value

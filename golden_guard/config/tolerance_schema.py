@@ -1,0 +1,145 @@
+"""Tolerances as they are written: on an output, as its drift, and on a scene."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import Annotated, Any
+
+from pydantic import AfterValidator, BeforeValidator
+
+from golden_guard.config.validation import (
+    Amount,
+    Model,
+    Scope,
+    Sentence,
+    accepting,
+    described,
+    validate,
+)
+from golden_guard.model.criteria import Terms
+from golden_guard.model.interface import Interface, Output
+from golden_guard.model.tolerance import BOUNDS, Tolerance
+from golden_guard.support import words
+from golden_guard.support.errors import Problems
+from golden_guard.support.findings import Finding
+from golden_guard.support.yaml_document import Document, Location
+
+MAX_SNR_DB = 400  # float64 itself gives some 320
+
+
+def _exact(value: Any) -> Any:
+    if value == "exact":
+        return {"abs": 0}
+    if not isinstance(value, dict) or not value:
+        example = "exact, or bounds such as {abs: 1e-6, rel: 1e-4}"
+        raise ValueError(f"expected {example}, found {described(value or None)}.")
+    return value
+
+
+def _decibels(value: float) -> float:
+    if not 0 < value <= MAX_SNR_DB:
+        raise ValueError(f"expected decibels above 0 and up to {MAX_SNR_DB}, found {value:g}.")
+    return value
+
+
+_OR_EXACT = BeforeValidator(_exact), accepting({"const": "exact"}, too=True)
+
+
+class BoundsSpec(Model):
+    abs: Amount = 0.0
+    rel: Amount = 0.0
+    ulp: Amount = 0.0
+    rms: Amount = 0.0
+
+    def resolved(self) -> Tolerance:
+        fields = dict(self)
+        named = fields.pop("per_name", {}).items()
+        fields.pop("because", None)
+        return Tolerance(**fields, per_name=tuple((p, spec.resolved()) for p, spec in named))
+
+
+class DriftSpec(BoundsSpec):
+    per_name: dict[str, Annotated[BoundsSpec, _OR_EXACT[0], _OR_EXACT[1]]] = {}
+
+
+class ToleranceSpec(DriftSpec):
+    snr_db: Annotated[Amount, AfterValidator(_decibels)] | None = None
+
+
+class _OfScene(ToleranceSpec):
+    because: Sentence | None = None
+
+
+WrittenBounds = Annotated[BoundsSpec, _OR_EXACT[0], _OR_EXACT[1]]
+WrittenDrift = Annotated[DriftSpec, _OR_EXACT[0], _OR_EXACT[1]]
+WrittenTolerance = Annotated[ToleranceSpec, _OR_EXACT[0], _OR_EXACT[1]]
+_WrittenOfScene: Any = Annotated[_OfScene, _OR_EXACT[0]]
+
+
+class TermsSpec(Model):
+    tolerance: Any = None  # its form depends on the outputs' names
+    because: Sentence | None = None
+    known_difference: Sentence | None = None
+
+
+def idle_patterns(
+    tolerance: Tolerance | None, output: Output, document: Document, at: Location
+) -> Iterator[Finding]:
+    """A pattern that applies to nothing is most likely a misspelt one."""
+    if tolerance is None or not tolerance.per_name:
+        return
+    if not output.names:
+        fact = f"{output.name} has no `names` to match."
+        yield document.place(*at, "per_name").finding(fact, "Give the output its `names`.")
+        return
+    used = set(map(tolerance.pattern_for, output.names))
+    for entry in tolerance.per_name:
+        if (pattern := entry[0]) not in used:
+            if any(map(Tolerance(per_name=(entry,)).pattern_for, output.names)):
+                fact = "an earlier pattern takes every name that this matches. Put this one first."
+            else:
+                fact = (
+                    f"this matches no name of {output.name}.{words.suggest(pattern, output.names)}"
+                )
+            yield document.place(*at, "per_name", pattern).finding(fact)
+
+
+def terms_of(
+    spec: TermsSpec, document: Document, at: Location, scope: Scope, interface: Interface
+) -> Terms:
+    problems = Problems()
+    tolerances, reasons = {}, [spec.because]
+    for output, where in _stated(spec.tolerance, interface, (*at, "tolerance")):
+        with problems.collect():
+            written: _OfScene = validate(_WrittenOfScene, document, where, scope)
+            tolerances[output.name] = written.resolved()
+            reasons.append(written.because)
+            problems.add(*idle_patterns(tolerances[output.name], output, document, where))
+    problems.stop_if_any()
+    because = "; ".join(dict.fromkeys(filter(None, reasons))) or None
+    if tolerances and not because:
+        fact = "a scene with a tolerance of its own must say why."
+        problems.add(document.place(*at, "tolerance").finding(fact, "Add `because: ...` below it."))
+    if because and spec.tolerance is None:
+        fact = "this gives the reason for a `tolerance`, and the scene has none."
+        problems.add(document.place(*at, "because").finding(fact))
+    if (tolerances or spec.known_difference) and not interface.has_reference:
+        fact = "with no reference, a scene has no values to be near to or to differ from."
+        problems.add(document.place(*at).finding(fact, "A property may have a `tolerance`."))
+    problems.stop_if_any()
+    return Terms(tolerances, because, spec.known_difference)
+
+
+def _stated(written: Any, interface: Interface, at: Location) -> list[tuple[Output, Location]]:
+    """One tolerance for every output, or one for each that is named."""
+    if written is None:
+        return []
+    names = {output.name for output in interface.outputs}
+    by_output = isinstance(written, dict) and written and written.keys() <= names
+    # An output may well be called rms.
+    if by_output and all(
+        key not in BOUNDS or isinstance(value, dict) or value == "exact"
+        for key, value in written.items()
+    ):
+        return [(o, (*at, o.name)) for o in interface.outputs if o.name in written]
+    return [(output, at) for output in interface.outputs]

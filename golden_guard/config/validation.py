@@ -1,0 +1,252 @@
+"""pydantic's side of reading a document: shared field types, and errors in our own words."""
+
+from __future__ import annotations
+
+import json
+import math
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import cache
+from pathlib import Path
+from threading import RLock
+from typing import Annotated, Any, TypeVar, cast
+
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    ConfigDict,
+    PlainValidator,
+    TypeAdapter,
+    ValidationError,
+    ValidationInfo,
+    model_validator,
+)
+from pydantic_core import ErrorDetails, PydanticCustomError
+
+from golden_guard.config.contract import Constants
+from golden_guard.support import words
+from golden_guard.support.errors import Stop
+from golden_guard.support.files import beside
+from golden_guard.support.findings import Finding, Place
+from golden_guard.support.yaml_document import Document, Location
+
+_T = TypeVar("_T")
+
+MAX_SENTENCE = 1000  # at 4 bytes a character, within the 4,095 that C99 promises for a string
+
+_BUILDING = RLock()  # pydantic builds a model at its first use, which two threads must not share
+
+_EXPECTED = {
+    "string_type": "text",
+    "bool_type": "true or false",
+    "list_type": "a list",
+    "dict_type": "keys and values",
+    "model_type": "keys and values",
+}
+
+
+@dataclass
+class Scope:
+    """What validators may look up, and what they leave behind for the messages."""
+
+    folder: Path
+    constants: Constants | None  # None: the contract is broken, and has said so itself
+    sizes: frozenset[str] = frozenset()
+    has_reference: bool = True
+    valid: dict[str, Any] = field(default_factory=dict)  # the config's sections that passed
+    keys: dict[int, list[str]] = field(default_factory=dict)  # by id() of a mapping as written
+    recordings: dict[Path, bytes] = field(default_factory=dict)  # as they were read
+
+
+def scope_of(info: ValidationInfo) -> Scope:
+    assert isinstance(info.context, Scope)
+    return info.context
+
+
+class Model(BaseModel):
+    model_config = ConfigDict(strict=True, extra="forbid", frozen=True, defer_build=True)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _note_keys(cls, data: Any, info: ValidationInfo) -> Any:
+        keys = [spec.alias or name for name, spec in cls.model_fields.items()]
+        scope_of(info).keys[id(data)] = keys
+        return data
+
+
+def described(value: Any) -> str:
+    if isinstance(value, dict | list):
+        return "a list" if isinstance(value, list) else "keys and values"
+    return "nothing" if value is None else json.dumps(value, ensure_ascii=False)[:80]
+
+
+def constant(name: str, info: ValidationInfo) -> Any:
+    constants = scope_of(info).constants
+    if constants is None:
+        raise PydanticCustomError("already_reported", "")
+    if name not in constants:
+        raise ValueError(f"{described(name)} is not a number or a constant.{_meant(name, info)}")
+    if constants[name] is None:
+        raise ValueError(f"{name} is undecided (null) in the contract.")
+    return constants[name]
+
+
+def _meant(name: str, info: ValidationInfo) -> str:
+    scope = scope_of(info)
+    if re.fullmatch(r"[-+]?[0-9.][0-9.,_eE+-]*", name):
+        return " Write a number with no quotes, commas or underscores."
+    if name == "missing":
+        return " This input declares no `missing` value."
+    if name.lower().lstrip("+-") in ("nan", "inf"):
+        return " YAML spells these .nan, .inf and -.inf."
+    match = words.closest(name, [*(scope.constants or ()), *scope.sizes])
+    return f' Did you mean "{match}"?' if match and match != name else ""
+
+
+def number(value: Any, info: ValidationInfo) -> int | float:
+    found = constant(value, info) if isinstance(value, str) else value
+    if isinstance(found, bool) or not isinstance(found, int | float):
+        what = f"the text {described(found)}" if isinstance(found, str) else described(found)
+        where = f" in the contract's {value}" if isinstance(value, str) else ""
+        raise ValueError(f"expected a number, found {what}{where}.")
+    return found
+
+
+def whole(value: Any, info: ValidationInfo) -> int:
+    found = number(value, info)
+    if not 0 <= found < 2**64 or found != int(found):
+        raise ValueError(f"expected a whole number, 0 or more, found {found}.")
+    return int(found)
+
+
+def numbers(value: Any, info: ValidationInfo) -> Any:
+    """A number, or evenly nested lists of numbers."""
+    found = constant(value, info) if isinstance(value, str) else value
+    if not isinstance(found, list):
+        return number(value, info)
+    items = [numbers(item, info) for item in found]
+    if len(set(map(_shape, items))) > 1:
+        raise ValueError("the rows of this list differ in length.")
+    return items
+
+
+def _shape(value: Any) -> tuple[int, ...]:
+    return (len(value), *(_shape(value[0]) if value else ())) if isinstance(value, list) else ()
+
+
+def _amount(value: Any, info: ValidationInfo) -> float:
+    found = number(value, info)
+    if not (math.isfinite(found) and found >= 0):
+        raise ValueError(f"expected a finite number, 0 or more, found {found}.")
+    return float(found)
+
+
+def _text(value: str) -> str:
+    if not value.strip():
+        raise ValueError("this must not be empty.")
+    if "\0" in value:
+        raise ValueError("this must not hold a NUL character.")
+    return value
+
+
+def _sentence(text: str) -> str:
+    if not (text := words.one_line(text)) or len(text) > MAX_SENTENCE:
+        raise ValueError(f"give the reason, in at most {MAX_SENTENCE:,} characters.")
+    return text
+
+
+@dataclass(frozen=True, eq=False)
+class accepting:
+    """What the editors' schema shows for a field that is validated by hand.
+
+    With `too`, it shows this beside what the field's type accepts.
+    """
+
+    schema: dict[str, Any]
+    too: bool = False
+
+    def __get_pydantic_json_schema__(self, core: Any, handler: Any) -> Any:
+        return {"anyOf": [self.schema, handler(core)]} if self.too else self.schema
+
+
+NUMBER = {"type": ["number", "string"]}  # the text is a constant's name
+
+Real = Annotated[int | float, PlainValidator(number), accepting(NUMBER)]
+Whole = Annotated[int, PlainValidator(whole), accepting(NUMBER)]
+Amount = Annotated[float, PlainValidator(_amount), accepting(NUMBER)]
+Sentence = Annotated[str, AfterValidator(_sentence)]
+Numbers = Annotated[
+    Any, PlainValidator(numbers), accepting({"type": ["number", "string", "array"]})
+]
+Text = Annotated[str, AfterValidator(_text)]
+
+
+@cache
+def _adapter(kind: Any) -> TypeAdapter[Any]:
+    return TypeAdapter(kind)
+
+
+def validate(kind: type[_T], document: Document, at: Location, scope: Scope) -> _T:
+    """Raises with every fault in that part of the document."""
+    try:
+        with _BUILDING:
+            adapter = _adapter(cast(Any, kind))
+            valid: _T = adapter.validate_python(document.get(*at), context=scope)
+    except ValidationError as error:
+        raise Stop(*_findings(error.errors(), document, at, scope)) from None
+    return valid
+
+
+def _findings(
+    errors: list[ErrorDetails], document: Document, at: Location, scope: Scope
+) -> Iterator[Finding]:
+    misspelt: set[Location] = set()
+    # Unknown keys come first: a key that one of them was meant to be is not also missing.
+    for error in sorted(errors, key=lambda error: error["type"] != "extra_forbidden"):
+        location = (*at, *(part for part in error["loc"] if part != "[key]"))
+        parent, key = location[:-1], str(location[-1]) if location else ""
+        place = document.place(*location)
+        if error["type"] == "extra_forbidden":
+            known = scope.keys.get(id(document.get(*parent)), [])
+            misspelt.add((*parent, words.closest(key, known) or ""))
+            place = Place(place.file, place.line, document.place(*parent).key)
+            yield place.finding(f'unknown key "{key}".{_instead(key, error["input"], known)}')
+        elif error["type"] == "missing":
+            if location not in misspelt:
+                yield document.place(*parent).finding(f'the key "{key}" is missing.')
+        elif error["type"] != "already_reported":
+            yield place.finding(_fact(error))
+
+
+def _instead(key: str, value: Any, known: list[str]) -> str:
+    if value is None and ":" in key:
+        return " YAML needs a space after the colon."
+    return words.suggest(key, known)
+
+
+def _fact(error: ErrorDetails) -> str:
+    kind, value = error["type"], error["input"]
+    if kind in _EXPECTED:
+        fact = f"expected {_EXPECTED[kind]}, found {described(value)}."
+        if kind == "list_type" and isinstance(value, str | int):
+            return f"{fact} Write [{value}]."
+        if kind == "string_type" and isinstance(value, int | float):
+            return f"{fact} Put it in quotes."
+        return fact
+    if kind == "too_short":
+        return "this must not be empty."
+    return error["msg"].removeprefix("Value error, ")
+
+
+def existing_file(name: str, info: ValidationInfo) -> str:
+    path = beside(scope_of(info).folder, name)
+    if not path.is_file():
+        others = [other.name for other in path.parent.glob("*") if other.suffix == path.suffix]
+        match = words.closest(path.name, others)
+        guess = f' Did you mean "{match}"?' if match else " Paths are relative to the config."
+        raise ValueError(f"there is no file {name}.{guess}")
+    return name
+
+
+File = Annotated[Text, AfterValidator(existing_file)]

@@ -1,0 +1,1 @@
+"""Everything that reads C: its text, syntax, types and constants."""

@@ -1,0 +1,177 @@
+"""The user's C and C++, parsed with no preprocessor: every branch of an #if is seen."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+import tree_sitter_c
+import tree_sitter_cpp
+from tree_sitter import Language, Node, Parser
+
+from golden_guard.csource.c_text import IDENTIFIER, is_cxx, is_name
+from golden_guard.support.files import beside
+
+# Its braces open in one #if and close in another, which no grammar follows.
+_LINKAGE = re.compile(
+    rb'^[ \t]*#[ \t]*if.*__cplusplus.*\n\s*(extern\s*"C"\s*\{|\}).*\n\s*#[ \t]*endif.*',
+    re.MULTILINE,
+)
+_INCLUDE = re.compile(rb'^[ \t]*#[ \t]*include[ \t]*["<]([^">\n\0]+)[">]', re.MULTILINE)
+_ONLY_CXX = re.compile(
+    rb"^\s*(namespace\b|template\s*<|class\s+\w|constexpr\b|#\s*include\s*<c?[a-z_]+>)",
+    re.MULTILINE,
+)
+_NOT_CODE = re.compile(
+    r"""//(?:\\\n|.)*|/\*[\s\S]*?\*/|"(?:\\[\s\S]|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'"""
+)
+DIRECTIVE = re.compile(r"^[ \t]*#[ \t]*(\w*)(?:\\\n|.)*", re.MULTILINE)
+_WITH_A_VALUE = re.compile(r"(?:^|(?<=[;{}]))([^;{}=]*)=(?=([^;]*);)")
+_NAMES = ("identifier", "field_identifier", "type_identifier", "qualified_identifier")
+
+
+@dataclass(frozen=True)
+class Definition:
+    """A macro, an enumerator, or a variable with a value, that can be named outside functions."""
+
+    file: Path
+    line: int
+    value: str  # as it is written; empty for an enumerator without one
+    is_macro: bool
+    is_list: bool
+
+
+class CFile:
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        text = path.read_bytes().removeprefix(b"\xef\xbb\xbf").replace(b"\r\n", b"\n")
+        self._text = _LINKAGE.sub(lambda match: b"\n" * match[0].count(b"\n"), text)
+        self.is_cxx = is_cxx(path.name) or (path.suffix != ".c" and bool(_ONLY_CXX.search(text)))
+
+    @cached_property
+    def root(self) -> Node:
+        return parse(self._text, self.is_cxx)
+
+    @property
+    def includes(self) -> list[str]:
+        return list(map(os.fsdecode, _INCLUDE.findall(self._text)))
+
+    def mentions(self, name: str) -> bool:
+        return name.encode() in self._text
+
+    @cached_property
+    def variables(self) -> set[str]:
+        """The names that it declares outside functions."""
+        declarations = (
+            n for n in walk(self.root, past=("compound_statement",)) if n.type == "declaration"
+        )
+        return {name_in(d) for n in declarations for d in n.children_by_field_name("declarator")}
+
+    @cached_property
+    def definitions(self) -> dict[str, Definition]:
+        found: dict[str, Definition] = {}
+        outside = walk(self.root, past=("compound_statement",))
+        macros = (node for node in walk(self.root) if node.type == "preproc_def")
+        for node in (*macros, *outside):
+            if (parts := _defined(node)) and parts[0]:
+                value = re.sub(r"//.*|/\*.*|\\\n", " ", parts[1]).strip()
+                line, is_macro = node.start_point[0] + 1, node.type == "preproc_def"
+                is_list = _is_list(node, value)
+                found.setdefault(parts[0], Definition(self.path, line, value, is_macro, is_list))
+        return {**dict(self._decorated()), **found}
+
+    def _decorated(self) -> Iterator[tuple[str, Definition]]:
+        """The grammar loses a name beside PROGMEM or an attribute, so here any word may be it."""
+        text = bytearray(self._text)
+        for body in walk(self.root, past=("compound_statement",)):
+            if body.type == "compound_statement":
+                inner = slice(body.start_byte + 1, body.end_byte - 1)
+                text[inner] = blank(text[inner].decode("latin-1")).encode()
+        code = DIRECTIVE.sub(
+            lambda match: blank(match[0]), without_comments(text.decode("latin-1"))
+        )
+        for match in _WITH_A_VALUE.finditer(code):
+            head = re.sub(r"\(.*\)|\[.*?\]|<.*>", " ", match[1])
+            line = code.count("\n", 0, match.end()) + 1
+            found = Definition(self.path, line, match[2].strip(), False, "[" in match[1])
+            names = () if "," in head or "(" in head else IDENTIFIER.findall(head)[1:]
+            yield from ((name, found) for name in names if is_name(name))
+
+
+def parse(text: bytes, is_cxx: bool) -> Node:
+    grammar = tree_sitter_cpp if is_cxx else tree_sitter_c
+    return Parser(Language(grammar.language())).parse(text).root_node
+
+
+def blank(text: str) -> str:
+    """Every offset and line stays where it is."""
+    return "\n".join(" " * len(line) for line in text.split("\n"))
+
+
+def without_comments(text: str) -> str:
+    return _NOT_CODE.sub(lambda match: blank(match[0]) if match[0][0] == "/" else match[0], text)
+
+
+def with_includes(starts: Iterable[Path], folders: Sequence[Path]) -> list[CFile]:
+    """These files first, and then all that they include from beside themselves or `folders`."""
+    found: dict[Path, CFile] = {}
+    waiting = list(starts)
+    for path in waiting:
+        if path.resolve() not in found and path.is_file():
+            file = found[path.resolve()] = CFile(path)
+            waiting += filter(None, (find(n, [path.parent, *folders]) for n in file.includes))
+    return list(found.values())
+
+
+def find(name: str, folders: Iterable[Path]) -> Path | None:
+    return next(filter(os.path.isfile, (beside(folder, name) for folder in folders)), None)
+
+
+def walk(node: Node, past: Sequence[str] = ()) -> Iterator[Node]:
+    """In the order of the text, without entering nodes of the types in `past`."""
+    waiting = [node]
+    while waiting:
+        yield (node := waiting.pop())
+        if node.type not in past:
+            waiting += reversed(node.named_children)
+
+
+def text_of(node: Node | None, field: str = "") -> str:
+    node = node.child_by_field_name(field) if node and field else node
+    return node.text.decode(errors="replace") if node and node.text else ""
+
+
+def declarators(node: Node | None) -> Iterator[Node]:
+    """From a declaration's outermost declarator down to the name."""
+    while node:
+        yield node
+        inner = node.child_by_field_name("declarator")
+        is_wrapper = node.type in ("parenthesized_declarator", "reference_declarator")
+        node = inner or (node.named_children[-1] if is_wrapper and node.named_children else None)
+
+
+def name_in(declarator: Node | None) -> str:
+    return next((text_of(node) for node in declarators(declarator) if node.type in _NAMES), "")
+
+
+def _is_list(node: Node, value: str) -> bool:
+    if node.type == "preproc_def":
+        return "{" in value or ("," in value and "(" not in value)
+    kinds = {part.type for part in declarators(node)}
+    # In C++, int n{5} is one number.
+    has_several = "{" in value and "," in value and "pointer_declarator" not in kinds
+    return "array_declarator" in kinds or has_several
+
+
+def _defined(node: Node) -> tuple[str, str] | None:
+    if node.type in ("preproc_def", "enumerator"):
+        return text_of(node, "name"), text_of(node, "value")
+    if node.type == "init_declarator":
+        return name_in(node).rpartition("::")[2], text_of(node, "value")
+    if node.type == "field_declaration" and (value := text_of(node, "default_value")):
+        return name_in(node.child_by_field_name("declarator")), value
+    return None

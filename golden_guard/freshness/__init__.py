@@ -1,0 +1,1 @@
+"""Decides whether the frozen vectors are still what the project gives."""

@@ -1,0 +1,165 @@
+"""`check --staged` and `check --commit`: the verdict on a commit, whatever is on disk."""
+
+from __future__ import annotations
+
+import shlex
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from golden_guard.config.discovery import configs_among, find_configs, twin_name
+from golden_guard.config.layout import Layout
+from golden_guard.freshness import staging, stamps, weakening
+from golden_guard.git import history, work_tree
+from golden_guard.git.commit_folder import Mirror, mirror_of
+from golden_guard.git.snapshot import Snapshot, commit_id
+from golden_guard.reference.used_files import UnseenReads, may_be_read
+from golden_guard.results.result import Fresh, Result, merge
+from golden_guard.support.errors import Problems, Stop
+from golden_guard.support.files import beside, original, relative, shown
+from golden_guard.support.findings import Finding, Kind
+from golden_guard.vectors import envelope
+
+
+@dataclass
+class _Twin:
+    config: Path  # in the mirror
+    files: set[Path] = field(default_factory=set)  # on disk
+    result: Result = field(default_factory=Result)
+    json: Path | None = None
+    declarations: set[Path] = field(default_factory=set)  # its config, scenes and vectors
+    unseen_reads: UnseenReads | None = None
+    suspects: list[Path] = field(default_factory=list)  # in the commit, and perhaps read unseen
+
+
+def check_commit(
+    paths: Sequence[Path], revision: str | None, only_stamps: bool, allow_empty: bool
+) -> Result:
+    """With no revision, the commit is the one that would be made now."""
+    root = work_tree.required("--commit" if revision else "--staged", paths)
+    snapshot = Snapshot(root, revision and commit_id(root, revision))
+    with mirror_of(snapshot) as mirror:
+        twins = [_stamped(config, mirror) for config in _configs(snapshot, paths, allow_empty)]
+        due = []
+        others = _other_files(snapshot, twins)
+        for twin in twins:
+            is_touched = bool(snapshot.commit) or _is_touched(twin, snapshot)
+            if not is_touched:
+                twin.suspects = [path for path in others if may_be_read(path, twin.unseen_reads)]
+            may_have_moved = is_touched or bool(twin.suspects)
+            if absent := mirror.absent_submodules(twin.files):
+                twin.result = _without(absent, twin, is_touched)
+            elif may_have_moved and not only_stamps and _can_run(twin, snapshot, mirror):
+                due.append(twin)
+        if due:
+            _regenerate(due, mirror)
+        for twin in twins:
+            if not snapshot.commit and snapshot.touches(original(twin.config)):
+                twin.result = weakening.failing_among(twin.result, [twin.config])
+        results = [staging.explained(t.result, t.config, t.files, snapshot, mirror) for t in twins]
+    result = merge([*results, *(() if revision else _leavers(snapshot, paths, twins))])
+    if result == Result():
+        return Result(notes=("The commit holds no twin, so there is nothing to check.",))
+    return result
+
+
+def _configs(snapshot: Snapshot, paths: Sequence[Path], allow_empty: bool) -> list[Path]:
+    root = snapshot.root
+    found: dict[Path, None] = {}
+    for path in paths or [root]:
+        configs = configs_among(root, snapshot.names, [path])
+        if not (configs or allow_empty or configs_among(root, snapshot.touched, [path])):
+            find_configs([path])  # which refuses a path that holds no twin on disk either
+        found |= dict.fromkeys(configs)
+    return list(found)
+
+
+def _stamped(config: Path, mirror: Mirror) -> _Twin:
+    twin, problems = _Twin(mirror.path(config)), Problems()
+
+    def pin(*paths: Path) -> None:
+        new = set(map(original, paths)) - twin.files
+        twin.files |= new
+        mirror.pin(new)
+
+    with problems.about(name := twin_name(config)):
+        pin(config)
+        layout = Layout.read(twin.config)
+        twin.json = original(layout.json)
+        pin(*layout.generated.values(), *layout.declared_sources())
+        declared = (config, *layout.generated.values(), *layout.scene_files)
+        twin.declarations = set(map(original, declared))
+        with stamps.blaming_the_json(layout):
+            sealed = envelope.read(layout.json)
+        twin.unseen_reads = sealed.stamp.unseen_reads
+        pin(*(beside(layout.folder, n) for n in (*sealed.stamp.sources, *sealed.stamp.opened)))
+        problems.add(*(replace(finding, twin=name) for finding in stamps.stale(layout, sealed)))
+        if not problems:
+            twin.result = Result(fresh=(Fresh(name, sealed.contract_hash, sealed.scenes, None),))
+    twin.result = replace(twin.result, findings=tuple(problems))
+    return twin
+
+
+def _other_files(snapshot: Snapshot, twins: Sequence[_Twin]) -> list[Path]:
+    """Return the files that the commit in progress touches, less those that declare a twin."""
+    if snapshot.commit:
+        return []
+    declarations = {path for twin in twins for path in twin.declarations}
+    return sorted({snapshot.root / name for name in snapshot.touched} - declarations)
+
+
+def _is_touched(twin: _Twin, snapshot: Snapshot) -> bool:
+    if any(map(snapshot.touches, twin.files)):
+        return True
+    # A new module beside its own may take the place of one that it imports.
+    added = [n for n, status in snapshot.touched.items() if status == "A" and n.endswith(".py")]
+    modules = (*added, *(name.removesuffix("/__init__.py") for name in added))
+    homes = {(snapshot.root / name).parent for name in modules}
+    own = {original(twin.config), *(path for path in twin.files if path.suffix == ".py")}
+    return any(path.parent in homes for path in own)
+
+
+def _can_run(twin: _Twin, snapshot: Snapshot, mirror: Mirror) -> bool:
+    """Not outside a sparse checkout; and a stale twin that lacks a file would only add noise."""
+    config = original(twin.config)
+    if relative(config, snapshot.root) in snapshot.unwatched and not config.exists():
+        return False
+    return not (twin.result.findings and staging.left_out(twin.files, mirror))
+
+
+def _without(submodules: Sequence[Path], twin: _Twin, is_touched: bool) -> Result:
+    """What can be said of a twin that has sources in submodules that are not checked out."""
+    names, name = [shown(folder) for folder in submodules], twin_name(twin.config)
+    inside = tuple(f"{folder}/" for folder in names)
+    findings = tuple(f for f in twin.result.findings if not str(f.file).startswith(inside))
+    fact = f"{name} has sources in a submodule that is not checked out."
+    hint = f"Run: {shlex.join(['git', 'submodule', 'update', '--init', *names])}"
+    if is_touched:
+        return Result(findings=(*findings, Finding(Kind.COULD_NOT_CHECK, fact, hint, name)))
+    return Result(findings=findings, notes=(f"{fact} Those were not checked. {hint}",))
+
+
+def _regenerate(twins: Sequence[_Twin], mirror: Mirror) -> None:
+    from golden_guard.freshness.parallel import check_each
+
+    mirror.prepare_to_run(path for twin in twins for path in twin.files)
+    for twin, result in zip(twins, check_each([twin.config for twin in twins]), strict=True):
+        twin.result = staging.suspecting(result, twin.suspects, twin.config)
+
+
+def _leavers(snapshot: Snapshot, paths: Sequence[Path], twins: list[_Twin]) -> Iterator[Result]:
+    """Configs that the commit lacks. Vectors left without one would never be checked again."""
+    root, named = snapshot.root, {twin.json for twin in twins}
+    gone = (n for n in {*snapshot.only_on_disk, *snapshot.touched} if not snapshot.holds(n))
+    for config in configs_among(root, gone, paths or [root]):
+        name, json = twin_name(config), None
+        text = None if config.exists() else history.content(config, root, "HEAD")
+        with suppress(Stop):
+            json = Layout.read(config, text).json
+        if json and json not in named and snapshot.holds(relative(json, root)):
+            fact = f"the commit would hold these vectors without their config, {shown(config)}."
+            hint = "Stage the config, or remove its vectors as well."
+            yield Result(findings=(Finding(Kind.STALE, fact, hint, name, file=shown(json)),))
+        elif name in snapshot.touched:
+            yield Result(notes=(f"{name} is not in the commit any more, and was not checked.",))

@@ -1,0 +1,82 @@
+"""Runs the Python of several twins at once, each in a process of its own."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, closing, contextmanager
+from pathlib import Path
+from threading import Event
+from typing import TypeVar
+
+from golden_guard.config.discovery import twin_name
+from golden_guard.config.layout import Layout
+from golden_guard.reference.launch import Interpreter
+from golden_guard.reference.originals import Originals
+from golden_guard.results.result import Result
+from golden_guard.support.errors import Problems, Stop
+from golden_guard.support.files import original
+from golden_guard.support.workers import Workers, result_of
+
+T = TypeVar("T")
+
+# A reference waits for the disk too. Past eight, several copies of a large library fill memory.
+AT_ONCE = min((os.cpu_count() or 1) + 2, 8)
+
+
+class Team:
+    def __init__(
+        self, members: Sequence[tuple[Path, tuple[Layout, Interpreter] | Stop]], workers: Workers
+    ) -> None:
+        self._members = members
+        self._workers = workers
+
+    def each(self, work: Callable[[Layout, Interpreter], T]) -> list[T | Stop]:
+        """For each twin in order: what the work gave, or what stopped it."""
+
+        def run(name: str, member: tuple[Layout, Interpreter] | Stop) -> T | Stop:
+            problems = Problems()
+            with problems.about(name):
+                if isinstance(member, Stop):
+                    raise member
+                with closing(member[1]):
+                    return work(*member)
+            return Stop(*problems)
+
+        futures = [self._workers.submit(run, twin_name(c), member) for c, member in self._members]
+        return [result_of(future) for future in futures]
+
+
+@contextmanager
+def started(configs: Sequence[Path]) -> Iterator[Team]:
+    """Import NumPy and pydantic inside the block: the first processes are starting meanwhile."""
+    cancelled = Event()
+    members: list[tuple[Path, tuple[Layout, Interpreter] | Stop]] = []
+    originals: dict[Path, Originals] = {}
+    with ExitStack() as cleanup:
+        for config in configs:
+            try:
+                layout = Layout.read(config)
+            except Stop as stop:
+                members.append((config, stop))
+                continue
+            root = original(layout.root)
+            if root not in originals:
+                originals[root] = cleanup.enter_context(closing(Originals(root)))
+            interpreter = Interpreter(
+                layout.folder, layout.root, layout.python, cancelled, originals[root]
+            )
+            cleanup.callback(interpreter.close)
+            if len(members) < AT_ONCE:
+                interpreter.start_early()
+            members.append((config, (layout, interpreter)))
+        with Workers(AT_ONCE, cancelled) as workers:
+            yield Team(members, workers)
+
+
+def check_each(configs: Sequence[Path]) -> list[Result]:
+    with started(configs) as team:
+        from golden_guard.freshness.recheck import recheck
+
+        outcomes = team.each(recheck)
+    return [Result(findings=o.findings) if isinstance(o, Stop) else o for o in outcomes]

@@ -1,0 +1,99 @@
+"""Words a twin's findings for a commit, where the remedy is often `git add` and not `update`."""
+
+from __future__ import annotations
+
+import shlex
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from golden_guard.config.discovery import twin_name
+from golden_guard.config.layout import Layout
+from golden_guard.freshness.stamps import check_stamps
+from golden_guard.git import work_tree
+from golden_guard.git.commit_folder import Mirror
+from golden_guard.git.snapshot import Snapshot
+from golden_guard.results.result import Result
+from golden_guard.support import words
+from golden_guard.support.files import original, relative, shown
+from golden_guard.support.findings import Finding, Kind
+
+_MENDED = (Kind.STALE, Kind.MOVED)  # by `update`
+
+
+def left_out(files: Iterable[Path], mirror: Mirror) -> list[Path]:
+    """Those that are on disk, and not in the commit."""
+    return sorted(path for path in files if path.is_file() and not mirror.path(path).is_file())
+
+
+def explained(
+    result: Result, config: Path, files: set[Path], snapshot: Snapshot, mirror: Mirror
+) -> Result:
+    if not result.findings:
+        return result
+    missing = left_out(files, mirror)
+    lacking = [replace(_lacking(path, snapshot), twin=twin_name(config)) for path in missing]
+    named = {finding.file for finding in lacking}
+    others = [_without_the_mirror(f, mirror) for f in result.findings if f.file not in named]
+    findings, notes = [*lacking, *others], list(result.notes)
+    unlike = sorted(path for path in files if _content(path) != _content(mirror.path(path)))
+    if snapshot.commit:
+        notes.append(f"This is the verdict on commit {snapshot.commit[:12]}, not on the disk.")
+    elif unlike and not check_stamps([original(config)]).findings:
+        step = f"The files on disk are up to date, but not all are staged. {_add(unlike, snapshot)}"
+        findings = [replace(f, hint=step) if f.kind in _MENDED else f for f in findings]
+    elif not missing and any(finding.kind in _MENDED for finding in findings):
+        # pre-commit puts unstaged edits aside, so there may be an update that we cannot see.
+        notes.append("Only what is staged counts: after `update`, `git add` what it wrote.")
+    return replace(result, findings=tuple(findings), notes=tuple(notes))
+
+
+def suspecting(result: Result, suspects: Sequence[Path], config: Path) -> Result:
+    """Name the files of the commit that may have moved values, though no stamp holds them."""
+    if not suspects:
+        return result
+    files = words.listed(map(shown, suspects), "or", most=4)
+    update = Layout.read(config).command("update")
+    hint = (
+        f"The likely cause is this commit's change to {files}; else the environment."
+        f' If it is meant, run: {update} --reason "..."'
+    )
+    findings = (replace(f, hint=hint) if f.values else f for f in result.findings)
+    return replace(result, findings=tuple(findings))
+
+
+def _lacking(path: Path, snapshot: Snapshot) -> Finding:
+    if relative(path, snapshot.root) in snapshot.unmerged:
+        hint = "Resolve the conflicts in the sources, run `golden-guard update`, then `git add`."
+        return Finding(Kind.STALE, "this file is still in conflict.", hint, file=shown(path))
+    hint = "" if snapshot.commit else _add([path], snapshot)
+    fact = "this file is on disk, but not in the commit."
+    return Finding(Kind.STALE, fact, hint, file=shown(path))
+
+
+def _content(path: Path) -> bytes | None:
+    return path.read_bytes() if path.is_file() else None
+
+
+def _add(paths: list[Path], snapshot: Snapshot) -> str:
+    tops = {path: work_tree.top_level(path.parent) or snapshot.root for path in paths}
+    submodules = set(tops.values()) - {snapshot.root}
+    own = [path for path, top in tops.items() if top == snapshot.root]
+    force = ["--force"] if set(own) - work_tree.without_ignored(snapshot.root, own) else []
+    commands = [["git", "add", *force, *_arguments([*own, *sorted(submodules)])]]
+    if unseen := [path for path in own if relative(path, snapshot.root) in snapshot.unwatched]:
+        for flag in ("--no-skip-worktree", "--no-assume-unchanged"):
+            commands.insert(0, ["git", "update-index", flag, *_arguments(unseen)])
+    first = "Commit any edit inside the submodule first. " if submodules else ""
+    return f"{first}Run: {' && '.join(map(shlex.join, commands))}"
+
+
+def _arguments(paths: Iterable[Path]) -> Iterator[str]:
+    return (f"./{name}" if name[0] == "-" else name for name in map(shown, paths))
+
+
+def _without_the_mirror(finding: Finding, mirror: Mirror) -> Finding:
+    """The user's own code may name its files in an error."""
+    base = str(mirror.base)
+    message, detail = finding.message.replace(base, ""), finding.detail.replace(base, "")
+    return replace(finding, message=message, detail=detail)

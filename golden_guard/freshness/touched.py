@@ -1,0 +1,46 @@
+"""Which of a twin's files differ from a commit's, and whose side each is on."""
+
+from __future__ import annotations
+
+from collections.abc import Collection
+from pathlib import Path
+
+from golden_guard.config.contract import Constants
+from golden_guard.config.layout import Layout
+from golden_guard.git import work_tree
+from golden_guard.native.build import user_files
+from golden_guard.results.result import Side, Touched
+from golden_guard.support.errors import Stop
+from golden_guard.support.files import beside, relative
+from golden_guard.twin import load_c_side
+from golden_guard.vectors.stamp import Stamp
+
+
+def among(
+    changed: Collection[Path], layout: Layout, stamp: Stamp, constants: Constants
+) -> tuple[Touched, ...] | None:
+    """None where the config is too broken to say which files are the C."""
+    if not changed:
+        return ()
+    try:
+        c_files, _ = user_files.gather(load_c_side(layout, constants))
+    except Stop:
+        return None
+    stamped = [beside(layout.folder, name) for name in (*stamp.sources, *stamp.opened)]
+    # What is neither imported, opened nor watched is there because a scene names it.
+    recordings = {path for path in stamped[: len(stamp.sources)] if path.suffix != ".py"}
+    # Where a file has two roles, the later one here counts.
+    sides = {
+        **dict.fromkeys([*stamped, *sorted(layout.dependencies())], Side.PYTHON),
+        **dict.fromkeys(sorted(c_files), Side.C),
+        **dict.fromkeys([*layout.scene_files, *recordings - layout.dependencies()], Side.SCENES),
+        **dict.fromkeys(filter(None, [layout.contract]), Side.CONTRACT),
+        layout.config.path: Side.CONFIG,
+    }
+    root = work_tree.top_level(layout.folder) or layout.folder
+    return tuple(
+        Touched(side, relative(path, root))
+        for path, side in sides.items()
+        if path not in layout.generated.values()
+        and any(place in changed for place in (path, path.resolve(), *path.parents))
+    )

@@ -1,0 +1,136 @@
+"""A draft as a commented golden-guard.yaml, and the file of scenes that goes with it."""
+
+from __future__ import annotations
+
+import json
+import math
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from golden_guard.init.draft import Draft, Entry, SceneSet
+from golden_guard.init.survey import HEADER_SUFFIXES
+from golden_guard.support import words
+
+_PLAIN = re.compile(r"[A-Za-z_][\w./+-]*(:[A-Za-z_][\w.]*)?( [\w.'-]+)*")
+_NOT_TEXT = ("true", "false", "null")
+_SETS = {
+    "edges": "constants, tiny and huge signals, both rails, impulses and a step",
+    "gaps": "missing readings",
+    "audio": "silence, dithered tones, a chirp, noise and clipping",
+}
+
+
+def render(draft: Draft, schema: str | None) -> str:
+    modeline = [f"# yaml-language-server: $schema={schema}"] if schema else []
+    return "\n".join([*modeline, *_lines(draft), ""])
+
+
+def scenes(draft: Draft) -> str:
+    name = draft.sets[0].input
+    return f"""\
+# Your own scenes: inputs that are each aimed at one mistake. `golden-guard update` gets the
+# expected values from the reference. {words.see("scenes")}
+#
+# - name: rising
+#   catches: a dropped sample
+#   inputs:
+#     {name}: {{ramp: {{from: 0, to: 100}}}}
+#
+# - name: recorded
+#   catches: mistakes that only real data shows
+#   inputs:
+#     {name}: {{file: recordings/first.csv}}  # or .wav or .npy
+"""
+
+
+def _lines(draft: Draft) -> Iterator[str]:
+    yield f"# One Python function and its C counterpart. {words.see('config')}"
+    yield from ("", "# The model learned this function's output, so it defines what is right.")
+    yield f"reference: {_flow(draft.reference)}"
+    if draft.sizes:
+        yield from (
+            "",
+            "# Free lengths. Add `values: [1, 7, 256]` to run every scene at those too.",
+            "sizes:",
+        )
+        yield from (f"  {name}: {{typical: {length}}}" for name, length in draft.sizes.items())
+    yield from (
+        "",
+        "# In the reference's order. Add `range: [LOW, HIGH]`, and the scenes keep within it.",
+    )
+    yield from _entries("inputs", draft.inputs)
+    yield from ("", f"# What the C writes. For the tolerance: {words.see('tolerances')}")
+    yield from _entries("outputs", draft.outputs)
+    yield from ("", *_c(draft), "", "scenes:")
+    for scene_set in draft.sets:
+        yield from _set(scene_set, is_first_input=scene_set.input == draft.inputs[0].name)
+    yield from [f"  - {_flow(draft.scene_file)}"] if draft.scene_file else ()
+    if draft.vectors:
+        yield from (
+            "",
+            "# The project has a file of the usual name already.",
+            f"vectors: {_flow(draft.vectors)}",
+        )
+
+
+def _entries(key: str, entries: list[Entry]) -> Iterator[str]:
+    yield f"{key}:"
+    for entry in entries:
+        yield f"  {_flow(entry.name)}:"
+        for name, value in entry.keys.items():
+            yield _commented(f"    {name}: {_flow(value)}", entry.comments.get(name, ""))
+
+
+def _c(draft: Draft) -> Iterator[str]:
+    build = draft.build
+    yield "c:"
+    yield from [f"  sources: {_flow(build.sources)}"] if build.sources else ()
+    is_a_source = any(not name.strip("<>").endswith(HEADER_SUFFIXES) for name in build.headers)
+    yield _commented(
+        f"  headers: {_flow(build.headers)}", "no header declares the function" * is_a_source
+    )
+    yield from [f"  include: {_flow(build.include)}"] if build.include else ()
+    yield from ["  language: c++"] if build.is_cxx else ()
+    yield from ["  stubs: true  # stand-ins for the vendor's headers"] if build.stubs else ()
+    yield "  # C statements, in which each input, output and size is a variable."
+    yield "  call: |"
+    yield from (f"    {line}" for line in draft.call)
+
+
+def _set(scene_set: SceneSet, is_first_input: bool) -> Iterator[str]:
+    about = _SETS[scene_set.name]
+    if is_first_input and not (scene_set.skip or scene_set.override):
+        yield _commented(f"  - builtin:{scene_set.name}", about)
+        return
+    yield _commented(f"  - builtin: {scene_set.name}", about)
+    yield from () if is_first_input else [f"    input: {_flow(scene_set.input)}"]
+    yield from ["    skip:"] if scene_set.skip else ()
+    yield from (f"      {name}: {_flow(why)}" for name, why in scene_set.skip.items())
+    yield from ["    override:"] if scene_set.override else ()
+    for name, terms in scene_set.override.items():
+        yield f"      {name}:"
+        yield f"        tolerance: {_flow(terms['tolerance'])}"
+        yield f"        because: {terms['because']}"
+
+
+def _commented(line: str, comment: str) -> str:
+    return f"{line}  # {words.printable(comment)}" if comment else line
+
+
+def _flow(value: Any) -> str:
+    if isinstance(value, dict):
+        return "{" + ", ".join(f"{_flow(key)}: {_flow(item)}" for key, item in value.items()) + "}"
+    if isinstance(value, list):
+        return f"[{', '.join(map(_flow, value))}]"
+    if isinstance(value, float):
+        if not math.isfinite(value):
+            return str(value).replace("nan", ".nan").replace("inf", ".inf")
+        short = f"{value:.0e}"
+        return (
+            re.sub(r"e-0", "e-", short)
+            if abs(value) < 0.01 and value and float(short) == value
+            else repr(value)
+        )
+    is_plain = isinstance(value, str) and _PLAIN.fullmatch(value) and value.lower() not in _NOT_TEXT
+    return str(value) if is_plain else json.dumps(value, ensure_ascii=False)

@@ -1,0 +1,48 @@
+"""A config in the making. Each step of `init` fills in what it can tell, and marks the rest."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from golden_guard.init.survey import Build
+
+
+@dataclass
+class Entry:
+    """One input or output: its keys as they will be written, and a comment for some."""
+
+    name: str
+    keys: dict[str, Any]
+    comments: dict[str, str] = field(default_factory=dict)
+
+    @property
+    def shape(self) -> list[Any]:
+        return list(self.keys.get("shape", ()))
+
+    def state(self, key: str, value: Any, comment: str = "") -> None:
+        self.keys[key] = value
+        self.comments[key] = comment
+
+
+@dataclass
+class SceneSet:
+    name: str
+    input: str
+    skip: dict[str, str] = field(default_factory=dict)
+    override: dict[str, dict[str, Any]] = field(default_factory=dict)
+
+
+@dataclass
+class Draft:
+    reference: str
+    build: Build
+    inputs: list[Entry] = field(default_factory=list)
+    outputs: list[Entry] = field(default_factory=list)
+    sizes: dict[str, int] = field(default_factory=dict)
+    call: list[str] = field(default_factory=list)
+    sets: list[SceneSet] = field(default_factory=list)
+    scene_file: str | None = None
+    vectors: dict[str, str] = field(default_factory=dict)  # where the usual names are taken
+    stateful: bool = False
+    notes: list[str] = field(default_factory=list)

@@ -1,0 +1,249 @@
+"""The twin's inputs: the reference's arguments, each with the type of its C counterpart."""
+
+from __future__ import annotations
+
+import math
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+from typing import Any
+
+from golden_guard.config.todo_marks import MARK
+from golden_guard.init.draft import Entry
+from golden_guard.init.naming import paired, snake
+from golden_guard.init.python_functions import Argument
+from golden_guard.init.roles import Role, Signature, Slot
+from golden_guard.model.dtypes import Unfit, fit, is_float
+
+LENGTHS = (64, 256, 1024, 4096, 16000)  # the first at which the reference gives something is taken
+CHANNELS = 3
+COEFFICIENTS = 5
+
+_CHANNELS = re.compile(r"ch|cols|axes|dim")
+_TABLE = re.compile(r"coef|taps|kernel|weight|section|^(sos|h|a|b)$")
+_LIMIT_MACRO = re.compile(r"MAX_?(LEN|SAMP|N$|SIZE|WIN|FRAME|BLOCK|INPUT)|(LEN|N|SIZE|SAMPLES)_MAX")
+_LENGTH_MACRO = re.compile(r"WINDOW|SAMPLES|LEN|SIZE|FRAME|(^|_)N$")
+_GUESSES = (
+    ("rate|fs|sr$", 100),
+    ("alpha|beta|coef|decay|lambda|frac", 0.25),
+    ("cut|fc|freq", 5),
+    ("shift|bits", 2),
+)
+
+
+@dataclass
+class Inputs:
+    entries: list[Entry] = field(default_factory=list)
+    sizes: dict[str, int] = field(default_factory=dict)
+    values: dict[str, str] = field(default_factory=dict)  # by C parameter: what the call passes
+    per_sample: str | None = None  # the input whose samples the C takes one at a time
+    by_order: list[str] = field(default_factory=list)  # no name in the Python is like these
+
+    @property
+    def signal(self) -> Entry:
+        """The input that the built-in scenes drive."""
+        return min(self.entries, key=lambda e: (not e.shape, bool(_TABLE.search(snake(e.name)))))
+
+
+def candidates(signature: Signature, arguments: Sequence[Argument] | None) -> Iterator[Inputs]:
+    """The likeliest first: a flat pointer may be rows of channels, and a length must suffice."""
+    seen: list[Inputs] = []
+    for length in _lengths(signature):
+        for width in (None, *signature.body.loop_lengths({})):
+            if (found := _Reader(signature, arguments, length, width).inputs()) not in seen:
+                seen.append(found)
+                yield found
+
+
+def _lengths(signature: Signature) -> list[int]:
+    """First those that are well past the C's own constants, as far as it has room."""
+    body, unit = signature.body, signature.unit
+    limits = [unit.value(name) for name in unit.definitions if _LIMIT_MACRO.search(name)]
+    limits.append(body.capacity([slot.name for slot in signature.having(Role.LENGTH)]))
+    most = min((v for v in limits if isinstance(v, int) and v >= 8), default=max(LENGTHS))
+    likely = sorted(LENGTHS, key=lambda length: length < min(2.5 * body.reach(), 4096))
+    return list(dict.fromkeys(min(length, most) for length in likely))
+
+
+class _Reader:
+    def __init__(
+        self,
+        signature: Signature,
+        arguments: Sequence[Argument] | None,
+        length: int,
+        width: int | None,
+    ) -> None:
+        self._signature, self._length, self._width = signature, length, width
+        self._slots = [*signature.slots, *signature.start_slots]
+        self._read = list({slot.name: slot for slot in self._slots if slot.is_read}.values())
+        self._arguments = (
+            arguments if arguments is not None else [Argument(s.name, True) for s in self._read]
+        )
+        self._found = Inputs()
+
+    def inputs(self) -> Inputs:
+        matched = self._matched()
+        named = {slot.name for slot in matched.values()}
+        lengths = [slot for slot in self._signature.having(Role.LENGTH) if slot.name not in named]
+        has_arrays = any(
+            slot.parameter.axes for slot in self._signature.slots if slot.role is not Role.STATE
+        )
+        is_streaming = not has_arrays and bool(
+            self._signature.start or self._signature.having(Role.UNKNOWN)
+        )
+        last = max(
+            (n for n, a in enumerate(self._arguments) if a.is_required or a in matched), default=0
+        )
+        for number, argument in enumerate(self._arguments[: last + 1]):
+            slot = matched.get(argument)
+            entry = self._entry(argument, slot, lengths) if slot else self._unmatched(argument)
+            if slot and is_streaming and number == 0:
+                self._found.per_sample, self._found.sizes["n"] = slot.name, self._length
+                entry = Entry(slot.name, {"dtype": slot.parameter.dtype, "shape": ["n"]})
+            self._found.entries.append(entry)
+        self._give_defaults()
+        return self._found
+
+    def _matched(self) -> dict[Argument, Slot]:
+        """By name; then the required ones that are left, with arrays before scalars."""
+        free = [*self._read, *self._signature.having(Role.LENGTH)]
+        matched: dict[Argument, Slot] = {}
+        for argument in self._arguments:
+            if slot := next((s for s in free if snake(s.name) == snake(argument.name)), None):
+                matched[argument] = free.pop(free.index(slot))
+        others = [argument for argument in self._arguments if argument not in matched]
+        readable = [slot for slot in free if slot.is_read]
+        for n, m in paired([a.name for a in others], [slot.name for slot in readable]).items():
+            if others[n].is_required or not readable[m].parameter.axes:
+                matched[others[n]] = free.pop(free.index(readable[m]))
+        left = sorted((s for s in free if s.is_read), key=lambda slot: not slot.parameter.axes)
+        left += [slot for slot in free if not slot.is_read][1:]  # one length is the signal's
+        waiting = [argument for argument in self._arguments if argument not in matched]
+        is_hidden = not any(s.parameter.axes for s in self._read) and any(
+            s.parameter.axes and s.parameter.is_const for s in self._signature.having(Role.UNKNOWN)
+        )
+        kinds = [bool(slot.parameter.axes) for slot in left]
+        self._found.by_order = [s.name for s in left if kinds.count(bool(s.parameter.axes)) > 1]
+        # The signal may be in a struct, which no dtype describes.
+        for argument in waiting[is_hidden:]:
+            if left and (
+                argument.is_required
+                or (argument.default is not None and not left[0].parameter.axes)
+            ):
+                matched[argument] = left.pop(0)
+        return matched
+
+    def _unmatched(self, argument: Argument) -> Entry:
+        if argument.default is not None:
+            dtype = "float64" if isinstance(argument.default, float) else "int64"
+            return Entry(argument.name, {"dtype": dtype, "default": argument.default})
+        comment = "the reference takes this, and no parameter of the C plainly matches it"
+        return Entry(argument.name, {"dtype": MARK, "shape": [MARK]}, {"dtype": comment})
+
+    def _entry(self, argument: Argument, slot: Slot, lengths: Sequence[Slot]) -> Entry:
+        entry = Entry(slot.name, {"dtype": slot.parameter.dtype})
+        if not slot.parameter.axes:
+            self._scalar(
+                entry, argument, slot, is_the_length=slot.role is Role.LENGTH and not lengths
+            )
+            return entry
+        self._found.values[slot.name] = slot.name
+        entry.state("shape", *self._shape(slot, lengths))
+        if (sentinel := self._signature.body.sentinel()) and not self._found.entries:
+            with suppress(Unfit):
+                value = fit(sentinel[1], entry.keys["dtype"], rounding=False).item()
+                entry.state("missing", value, f"the C tests for it with {sentinel[0]}")
+        return entry
+
+    def _scalar(self, entry: Entry, argument: Argument, slot: Slot, is_the_length: bool) -> None:
+        self._found.values[slot.name] = slot.name
+        if argument.default is not None:
+            entry.state("default", argument.default, "as in the reference")
+        elif is_the_length and any(
+            s.parameter.axes[:1] in ((None,), (slot.name,)) for s in self._read
+        ):
+            entry.state("default", self._length)
+        else:
+            usual = 0.75 if is_float(entry.keys["dtype"]) else 4
+            guess = next(
+                (v for pattern, v in _GUESSES if re.search(pattern, snake(slot.name))), usual
+            )
+            value = guess if is_float(entry.keys["dtype"]) else math.ceil(guess)
+            entry.state("default", value, "a guess: put the value that you use")
+
+    def _shape(self, slot: Slot, lengths: Sequence[Slot]) -> tuple[list[Any], str]:
+        axes: list[Any] = list(slot.parameter.axes)
+        own = self._lengths_of(slot, lengths)
+        stated = [axis for axis in axes if isinstance(axis, str)]
+        if any(axis not in {length.name for length in lengths} for axis in stated):
+            return [MARK], f"the C has {slot.parameter.text}"
+        if axes[0] is None:
+            axes[:1] = [length.name for length in own if length.name not in stated] or axes[:1]
+        for name in (axis for axis in axes if isinstance(axis, str)):
+            is_channels = len(axes) > 1 and (_CHANNELS.search(snake(name)) or name != axes[0])
+            self._found.sizes.setdefault(name, CHANNELS if is_channels else self._length)
+            self._found.values[name] = name
+        if isinstance(axes[0], int):
+            self._found.values |= {length.name: str(axes[0]) for length in own[:1]}
+        if len(axes) == 1:
+            return self._of_flat(slot, axes[0], lengths)
+        return (
+            (axes, "") if axes[0] is not None else ([MARK, *axes[1:]], "how many rows the C reads")
+        )
+
+    def _of_flat(self, slot: Slot, axis: Any, lengths: Sequence[Slot]) -> tuple[list[Any], str]:
+        is_given = not lengths and self._signature.having(Role.LENGTH)  # as an input of its own
+        sizes = {
+            s.name: self._length for s in self._signature.having(Role.LENGTH)
+        } | self._found.sizes
+        extent = self._signature.body.extent(slot.name, sizes)
+        if isinstance(axis, str):
+            width, rest = divmod(extent or 0, sizes[axis])
+            if extent and not rest and width > 1:
+                return [axis, width], ""
+            return ([axis], "") if extent or not self._width else ([axis, self._width], "")
+        # A loop that stops just short of its own constant may be the very bug to find.
+        near = (
+            v
+            for v in self._signature.body.constants()
+            if extent and 0 <= v - extent <= 2 + extent // 8
+        )
+        extent = min(near, default=extent)
+        total = axis or extent or (self._length if is_given else self._from_a_macro())
+        if not total:
+            return [MARK], f"how many values the C reads from {slot.name}"
+        if self._width and total % self._width == 0 and total > self._width:
+            return [total // self._width, self._width], ""
+        return [total], "" if axis else "as far as the C reads it"
+
+    def _from_a_macro(self) -> int | None:
+        unit, used = self._signature.unit, self._signature.function.mentions
+        named = {name: unit.value(name) for name in unit.definitions if _LENGTH_MACRO.search(name)}
+        whole = {name: v for name, v in named.items() if isinstance(v, int) and v > 1}
+        # Frames and windows are parts of what is read, so the longest is the likeliest.
+        return max(
+            [v for name, v in whole.items() if name in used or len(whole) == 1], default=None
+        )
+
+    def _lengths_of(self, slot: Slot, lengths: Sequence[Slot]) -> list[Slot]:
+        """The next one in the prototype, else the first; and a second if it counts channels."""
+        slots = self._signature.slots
+        shared = [length for length in lengths if not re.search("out|cap|max", snake(length.name))]
+        named = [length for length in shared if snake(slot.name) in snake(length.name).split("_")]
+        later = [length for length in shared if slots.index(length) > slots.index(slot)]
+        own = named or later or shared
+        is_matrix = len(own) > 1 and any(_CHANNELS.search(snake(length.name)) for length in own[:2])
+        return own[: 1 + is_matrix]
+
+    def _give_defaults(self) -> None:
+        """A built-in set drives the signal, and leaves the other arrays to their defaults."""
+        signal = self._found.signal
+        others = (entry for entry in self._found.entries if entry.shape and entry is not signal)
+        for seed, entry in enumerate(others, 11):
+            dtype = entry.keys["dtype"]
+            levels = {"amplitude": 1 if is_float(dtype) else 50, "offset": 50 * (dtype[0] == "u")}
+            noise = {key: value for key, value in {**levels, "seed": seed}.items() if value}
+            entry.state("default", {"noise": noise}, "a guess: a literal list can stand here")
+            for axis in set(entry.shape) & self._found.sizes.keys() - set(signal.shape):
+                self._found.sizes[axis] = min(self._found.sizes[axis], COEFFICIENTS)

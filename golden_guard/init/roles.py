@@ -1,0 +1,183 @@
+"""What each parameter of the C function is for."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from enum import Enum, auto
+
+from golden_guard.csource import c_text
+from golden_guard.init.bodies import Body
+from golden_guard.init.naming import snake
+from golden_guard.init.prototypes import Function, Parameter, functions_in
+from golden_guard.init.python_functions import Argument
+from golden_guard.init.survey import Survey
+from golden_guard.model.dtypes import is_float
+
+_LENGTH = re.compile(
+    r"n|n[a-z]?\d?|n_\w+|num\w*|(\w+_)?(n|len|length|count|size|samples|frames|channels|rows|cols|ch)"
+    r"|n(samples|frames|channels|rows|cols|taps)|(len|length|size)_\w+|cap(acity)?|max_\w+|\w+_cap",
+)
+_OUT = re.compile(r"(^|_)(out|output|outputs|dst|dest|result|results|y)(_|$)")
+_SCRATCH = re.compile(r"(^|_)(scratch|work|tmp|temp|state|history)(buf|space)?(_|$)")
+_START = re.compile(
+    r"(.*?)_?(init|initialize|initialise|setup|reset|create|new|alloc)(_?f32|_q\d+)?", re.I
+)
+_END = re.compile(r".*(free|destroy|delete|deinit)", re.I)
+
+
+class Role(Enum):
+    INPUT = auto()
+    OUTPUT = auto()
+    IN_PLACE = auto()
+    LENGTH = auto()
+    COUNT = auto()  # through which the C says how many values it wrote
+    STATE = auto()
+    UNKNOWN = auto()
+
+
+@dataclass(frozen=True)
+class Slot:
+    parameter: Parameter
+    role: Role
+
+    @property
+    def name(self) -> str:
+        return self.parameter.name
+
+    @property
+    def is_read(self) -> bool:
+        return self.role in (Role.INPUT, Role.IN_PLACE)
+
+
+class Signature:
+    def __init__(self, function: Function, arguments: Sequence[Argument], survey: Survey) -> None:
+        self.function, self.unit, self._survey = function, survey.unit(function.file), survey
+        self.body, self.returned = Body(function, self.unit), self.unit.returned(function)
+        self._taken = {snake(argument.name) for argument in arguments if argument.is_required}
+        parameters = self._named(function)
+        self._siblings = [f for file in self.unit.files for f in functions_in(file)]
+        self.start = self._starting(parameters)
+        self.end = self._ending()
+        self.slots = self._slots(parameters)
+        # What the starting function takes beside the state is an input too.
+        extra = self._named(self.start) if self.start else []
+        self.start_slots = [Slot(p, self._of_start(p)) for p in extra]
+
+    @property
+    def functions(self) -> list[Function]:
+        return [f for f in (self.function, self.start, self.end) if f]
+
+    def having(self, *roles: Role) -> list[Slot]:
+        return [slot for slot in self.slots if slot.role in roles]
+
+    def _named(self, function: Function) -> list[Parameter]:
+        """Each name becomes a variable of the call, so it must hide nothing there."""
+
+        def usable(name: str) -> bool:
+            hides = name in (self.function.short_name, "refused") or name in self.unit.definitions
+            return c_text.is_name(name) and not hides and not name.lower().startswith("gg_")
+
+        return [
+            p if usable(p.name) else replace(p, name=f"arg_{p.name or number}")
+            for number, p in enumerate(self.unit.parameters(function))
+        ]
+
+    def _state_of(self, function: Function) -> str | None:
+        first = [self.unit.returned(function), *self.unit.parameters(function)[:1]]
+        return next((p.type for p in first if not p.dtype and (p.axes or p.is_reference)), None)
+
+    def _starting(self, parameters: Sequence[Parameter]) -> Function | None:
+        """One that sets up a parameter's type; else one of its family, or that fills its tables."""
+        types = {p.type for p in parameters if not p.dtype}
+        starts = [
+            (f, match[1]) for f in self._siblings if (match := _START.fullmatch(f.short_name))
+        ]
+        starts.sort(key=lambda start: "reset" in start[0].short_name.lower())
+        found = [f for f, _ in starts if self._state_of(f) in types] or [
+            f
+            for f, family in starts
+            if not f.is_static and (family or f.short_name != "setup")
+            if (family and self.function.short_name.startswith(family)) or self._shares_data(f)
+            if all(p.dtype and not p.axes for p in self.unit.parameters(f))
+        ]
+        return self._defined(found)
+
+    def _shares_data(self, other: Function) -> bool:
+        """Whether it sets a global that the function under test may read."""
+        defined = self._defined([other])
+        assigned = Body(defined, self.unit).assigned() if defined else set()
+        return bool(
+            defined
+            and defined.file is self.function.file
+            and assigned & self.function.mentions & self.function.file.variables
+        )
+
+    def _ending(self) -> Function | None:
+        state = self._state_of(self.start) if self.start else None
+        ends = (f for f in self._siblings if state and _END.fullmatch(f.short_name))
+        return self._defined(
+            [f for f in ends if [p.type for p in self.unit.parameters(f)] == [state]]
+        )
+
+    def _defined(self, found: Sequence[Function]) -> Function | None:
+        return (
+            (self._survey.definition_of(found[0].name, found[0].file) or found[0])
+            if found
+            else None
+        )
+
+    def _of_start(self, parameter: Parameter) -> Role:
+        if self.start and parameter.type == self._state_of(self.start):
+            return Role.STATE
+        return Role.INPUT if parameter.dtype and not parameter.axes else Role.UNKNOWN
+
+    def _slots(self, parameters: Sequence[Parameter]) -> list[Slot]:
+        slots = [Slot(parameter, self._role(parameter)) for parameter in parameters]
+        arrays = [n for n, slot in enumerate(slots) if slot.parameter.is_array]
+        # Where nothing shows which way a pointer goes, inputs come first.
+        for number in (
+            n
+            for n in arrays
+            if slots[n].role is Role.UNKNOWN and not _SCRATCH.search(snake(slots[n].name))
+        ):
+            is_input = (
+                not any(slots[n].is_read for n in arrays)
+                or snake(slots[number].name) in self._taken
+            )
+            slots[number] = replace(slots[number], role=Role.INPUT if is_input else Role.OUTPUT)
+        written = [n for n in arrays if slots[n].role is Role.OUTPUT]
+        if written and not any(
+            slot.is_read or slot.role is Role.UNKNOWN for slot in slots if slot.parameter.axes
+        ):
+            if not _OUT.search(snake(slots[written[0]].name)):
+                slots[written[0]] = replace(slots[written[0]], role=Role.IN_PLACE)
+        elif (
+            len(arrays) == 1 and self.returned.type == "void" and not self._has_other_way_out(slots)
+        ):
+            slots[arrays[0]] = replace(slots[arrays[0]], role=Role.IN_PLACE)
+        return slots
+
+    def _has_other_way_out(self, slots: Sequence[Slot]) -> bool:
+        return any(
+            s.role in (Role.OUTPUT, Role.UNKNOWN) or (s.parameter.is_array and s.parameter.is_const)
+            for s in slots
+        )
+
+    def _role(self, parameter: Parameter) -> Role:
+        name = snake(parameter.name)
+        if not parameter.dtype:
+            is_state = self.start and parameter.type == self._state_of(self.start)
+            return Role.STATE if is_state else Role.UNKNOWN
+        is_length = not is_float(parameter.dtype) and bool(_LENGTH.fullmatch(name))
+        if not parameter.axes and (parameter.is_const or not parameter.is_reference):
+            return Role.LENGTH if is_length or parameter.type == "size_t" else Role.INPUT
+        if parameter.is_const:
+            return Role.INPUT
+        if _SCRATCH.search(name):
+            return Role.UNKNOWN
+        if is_length and parameter.axes in ((), (None,)) and not re.search("samples|frames", name):
+            return Role.COUNT
+        is_out = parameter.is_reference or _OUT.search(name) or self.body.writes(parameter.name)
+        return Role.OUTPUT if is_out else Role.UNKNOWN

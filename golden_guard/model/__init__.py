@@ -1,0 +1,1 @@
+"""What a twin computes and how closely: dtypes, the interface and tolerances."""

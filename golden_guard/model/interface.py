@@ -1,0 +1,138 @@
+"""What goes into a twin and what comes out, with every constant resolved."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import numpy as np
+
+from golden_guard.model.distance import peak, ulp
+from golden_guard.model.dtypes import Array, Number, Unfit, is_float, refuse
+from golden_guard.model.rule import Rule
+from golden_guard.model.tolerance import Tolerance
+from golden_guard.results.result import Exemption
+
+Shape = tuple[int | str, ...]  # a name is a size or a count
+Lengths = Mapping[str, int]
+
+MAX_ARRAY_VALUES = 2**24
+
+
+@dataclass(frozen=True)
+class Size:
+    name: str
+    typical: int
+    values: tuple[int, ...] = ()
+    refuses: tuple[int, ...] = ()
+
+
+@dataclass(frozen=True)
+class Port:
+    name: str
+    dtype: str
+    shape: Shape
+
+    @property
+    def is_free(self) -> bool:
+        return any(isinstance(axis, str) for axis in self.shape)
+
+    def shape_at(self, lengths: Lengths) -> tuple[int, ...]:
+        return tuple(lengths[axis] if isinstance(axis, str) else axis for axis in self.shape)
+
+    def lengths_from(self, actual: tuple[int, ...], known: Lengths) -> dict[str, int]:
+        """`known`, and the lengths that an array of this shape gives the other free axes."""
+        lengths = dict(known)
+        for axis, length in zip(self.shape, actual, strict=False):
+            if isinstance(axis, str):
+                lengths.setdefault(axis, length)
+        declared = [lengths.get(a, a) if isinstance(a, str) else a for a in self.shape]
+        if list(actual) != declared:
+            wanted = f"[{', '.join(map(str, declared))}]" if declared else "a scalar"
+            found = f"has the shape {list(actual)}" if actual else "is a scalar"
+            raise Unfit(f"it {found}, but {wanted} is declared.")
+        return lengths
+
+
+@dataclass(frozen=True)
+class Input(Port):
+    range: tuple[Number, Number] | None = None
+    missing: Number | None = None
+    passed_as: str | None = None
+    scratch: bool = False
+
+    def is_missing(self, values: Array) -> Array:
+        if self.missing is None:
+            return np.zeros(values.shape, bool)
+        sentinel = np.array(self.missing, self.dtype)
+        return np.asarray(np.isnan(values) if np.isnan(sentinel) else values == sentinel)
+
+    def require_in_range(self, values: Array) -> None:
+        if self.range is None:
+            return
+        low, high = np.array(self.range, self.dtype)
+        fine = (values >= low) & (values <= high) | self.is_missing(values)
+        refuse(values, ~fine, f"is outside the declared range, {low!s} to {high!s}")
+
+
+@dataclass(frozen=True)
+class Output(Port):
+    tolerance: Tolerance = Tolerance()  # noqa: RUF009
+    drift: Tolerance | None = None
+    names: tuple[str, ...] | None = None
+    allow_nonfinite: bool = False
+    unchecked: tuple[Exemption, ...] = ()  # each names one of `names`, or the output itself
+
+    def label(self, index: tuple[int, ...]) -> str:
+        name, rest = (self.names[index[-1]], index[:-1]) if self.names else (self.name, index)
+        return name + "".join(f"[{i}]" for i in rest)
+
+    def rule(self, expected: Array) -> Rule:
+        return self.tolerance.rule(expected, self.names)
+
+    def allowed_drift(self, frozen: Array) -> Array:
+        """How far a regenerated value may be from the frozen one and still be the same."""
+        if self.drift is not None:
+            return self.drift.allowed(frozen, self.names)
+        if not is_float(self.dtype):
+            return np.zeros(frozen.shape)
+        rule = self.rule(frozen)
+        most = min(
+            1e-5 * float(peak(frozen)),
+            rule.noise.for_each(frozen.size) / 10 if rule.noise else np.inf,
+        )
+        tighter = np.minimum(rule.allowed(frozen) / 10, most)
+        return np.asarray(np.maximum(tighter, ulp(frozen)))
+
+
+@dataclass(frozen=True)
+class Interface:
+    sizes: tuple[Size, ...]
+    inputs: tuple[Input, ...]
+    outputs: tuple[Output, ...]
+    reference_refuses: str | None = None
+    has_reference: bool = True  # else only inputs are frozen, and the properties judge the C
+
+    @property
+    def ports(self) -> tuple[Port, ...]:
+        """In the order by which the harness numbers its buffers."""
+        return (*self.inputs, *self.outputs)
+
+    @property
+    def names(self) -> list[str]:
+        """By which a twin is known again under another file name."""
+        return [port.name for port in self.ports]
+
+    @property
+    def unchecked(self) -> tuple[Exemption, ...]:
+        return tuple(exemption for output in self.outputs for exemption in output.unchecked)
+
+    @property
+    def typical(self) -> dict[str, int]:
+        return {size.name: size.typical for size in self.sizes}
+
+    @property
+    def counts(self) -> list[str]:
+        """The output axes whose length the code itself decides."""
+        axes = (axis for output in self.outputs for axis in output.shape)
+        return list(dict.fromkeys(a for a in axes if isinstance(a, str) and a not in self.typical))

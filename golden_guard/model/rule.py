@@ -1,0 +1,79 @@
+"""A tolerance as it falls on one output in one scene. c/gg_rule.h holds the same rule."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from golden_guard.model.distance import gap, ulp, within
+from golden_guard.model.dtypes import Array
+
+
+class Bounds(NamedTuple):
+    """A value passes within any one. With all at zero it must be exact."""
+
+    abs: float
+    rel: float
+    ulp: float
+
+
+@dataclass(frozen=True)
+class Noise:
+    """The most that the squares of the errors, each times `scale`, may add up to."""
+
+    scale: float  # a power of two that keeps the squares in range
+    limit: float
+
+    def share_used(self, got: Array, expected: Array) -> float:
+        """Of the error that is allowed, as an amplitude."""
+        return math.sqrt(self._of(got, expected) / self.limit)
+
+    def is_exceeded(self, got: Array, expected: Array) -> bool:
+        return self._of(got, expected) > self.limit
+
+    def for_each(self, values: int) -> float:
+        """The error that would just reach the limit, if so many values had it."""
+        return math.sqrt(self.limit / values) / self.scale
+
+    def _of(self, got: Array, expected: Array) -> float:
+        return energy(gap(got, expected)[np.isfinite(expected)], self.scale)
+
+
+@dataclass(frozen=True)
+class Rule:
+    bounds: tuple[Bounds, ...]
+    groups: tuple[int, ...] = ()  # which bounds each place on the last axis has; none: the first
+    noise: Noise | None = None
+
+    def parts(self, expected: Array) -> tuple[Array, Array]:
+        """For each value: the least that is allowed, and the share of itself that is."""
+        least, rel, steps = np.array(self.bounds)[list(self.groups) or 0].T
+        if np.any(steps):
+            with np.errstate(over="ignore"):
+                step = ulp(expected) if expected.dtype.kind == "f" else 1.0
+                least = np.maximum(least, steps * step)
+        return np.broadcast_to(least, expected.shape), np.broadcast_to(rel, expected.shape)
+
+    def allowed(self, expected: Array) -> Array:
+        least, rel = self.parts(expected)
+        with np.errstate(all="ignore"):
+            bound = np.maximum(least, rel * np.abs(expected.astype(np.float64)))
+        return np.where(np.isfinite(expected), bound, 0.0)
+
+    def accepts(self, got: Array, expected: Array) -> Array:
+        """Value by value, whatever the noise of the whole."""
+        return within(got, expected, self.allowed(expected))
+
+    def passes(self, got: Array, expected: Array) -> bool:
+        is_noisy = self.noise and self.noise.is_exceeded(got, expected)
+        return bool(np.all(self.accepts(got, expected))) and not is_noisy
+
+
+def energy(values: Array, scale: float) -> float:
+    """Added one after another, as the C adds them: np.sum's order depends on the processor."""
+    with np.errstate(all="ignore"):
+        squares = np.square(values.astype(np.float64).ravel() * scale)
+        return float(np.cumsum(squares)[-1]) if squares.size else 0.0

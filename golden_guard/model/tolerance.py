@@ -1,0 +1,103 @@
+"""How far an output may be from the frozen one, as the user declares it."""
+
+from __future__ import annotations
+
+import math
+import sys
+from collections.abc import Sequence
+from dataclasses import dataclass
+from decimal import Context, Decimal
+from fnmatch import fnmatchcase
+
+import numpy as np
+
+from golden_guard.model.distance import peak
+from golden_guard.model.dtypes import Array
+from golden_guard.model.rule import Bounds, Noise, Rule, energy
+
+BOUNDS = ("abs", "rel", "ulp", "rms")
+
+Names = Sequence[str] | None
+
+
+@dataclass(frozen=True)
+class Tolerance:
+    """A value passes within any one of the BOUNDS. With nothing given it must be exact."""
+
+    abs: float = 0.0
+    rel: float = 0.0
+    ulp: float = 0.0
+    rms: float = 0.0
+    snr_db: float | None = None
+    per_name: tuple[tuple[str, Tolerance], ...] = ()
+
+    def pattern_for(self, name: str) -> str | None:
+        """The first that matches. A name such as mfcc[0] also stands for itself."""
+        patterns = (pattern for pattern, _ in self.per_name)
+        return next((p for p in patterns if p == name or fnmatchcase(name, p)), None)
+
+    def for_name(self, name: str) -> Tolerance:
+        pattern = self.pattern_for(name)
+        return self if pattern is None else dict(self.per_name)[pattern]
+
+    def rule(self, expected: Array, names: Names = None) -> Rule:
+        parts = [self, *(tolerance for _, tolerance in self.per_name)]
+        rms, noise = 0.0, None
+        if self.snr_db is not None or any(part.rms for part in parts):
+            rms, noise = _measured(expected, self.snr_db)
+        bounds = tuple(part._resolved(rms, noise) for part in parts)
+        # Frozen values of another width are on their way out, and only need to be compared.
+        if not (self.per_name and names and expected.shape[-1:] == (len(names),)):
+            return Rule(bounds[:1], (), noise)
+        patterns = [None, *dict(self.per_name)]
+        return Rule(bounds, tuple(patterns.index(self.pattern_for(n)) for n in names), noise)
+
+    def allowed(self, expected: Array, names: Names = None) -> Array:
+        return self.rule(expected, names).allowed(expected)
+
+    def accepts(self, got: Array, expected: Array, names: Names = None) -> Array:
+        return self.rule(expected, names).accepts(got, expected)
+
+    def looser_than(self, other: Tolerance, names: Names = None) -> bool:
+        if other.snr_db is not None and (self.snr_db is None or self.snr_db < other.snr_db):
+            return True
+        pairs = [(self.for_name(name), other.for_name(name)) for name in names or ()]
+        return any(
+            (new._is_snr_alone and not old._is_snr_alone)
+            or any(getattr(new, bound) > getattr(old, bound) for bound in BOUNDS)
+            for new, old in pairs or [(self, other)]
+        )
+
+    def __str__(self) -> str:
+        bounds = " or ".join(f"{b} {getattr(self, b)!r}" for b in BOUNDS if getattr(self, b))
+        snr = "" if self.snr_db is None else f"snr_db {self.snr_db:g}"
+        others = "; ".join(f"{pattern}: {tolerance}" for pattern, tolerance in self.per_name)
+        own = " with ".join(filter(None, [bounds, snr])) or "exact"
+        return f"{own} ({others})" if others else own
+
+    @property
+    def _is_snr_alone(self) -> bool:
+        return self.snr_db is not None and not any(getattr(self, bound) for bound in BOUNDS)
+
+    def _resolved(self, rms: float, noise: Noise | None) -> Bounds:
+        least = noise.for_each(1) if noise and self._is_snr_alone else max(self.abs, self.rms * rms)
+        return Bounds(min(least, sys.float_info.max), self.rel, self.ulp)
+
+
+def rounded_up(value: float) -> float:
+    """To the next 1 or 3 times a power of ten."""
+    power = math.floor(math.log10(value))
+    return next(v for k in (1, 3, 10) if (v := float(f"{k}e{power}")) >= value * (1 - 1e-9))
+
+
+def _measured(expected: Array, snr_db: float | None) -> tuple[float, Noise | None]:
+    """The RMS, and the noise allowed: silence has no SNR. They go into the header, so each step
+    gives the same bits on every machine, which the C library's pow() does not promise."""
+    values = expected[np.isfinite(expected)].astype(np.float64)
+    scale = math.ldexp(1, -min(max(math.frexp(peak(values))[1], -1000), 1000))
+    if not (total := energy(values, scale)):
+        return 0.0, None
+    rms = math.sqrt(total / values.size) / scale
+    if snr_db is None:
+        return rms, None
+    return rms, Noise(scale, total * float(Context(30).power(10, Decimal(snr_db / -10))))

@@ -1,0 +1,117 @@
+"""Keeps what each step of a build made, for as long as all that it read stays the same.
+
+An entry is one file: a line of JSON that lists the inputs, then the product. A cache that is
+damaged or cannot be written costs time, and nothing else.
+"""
+
+from __future__ import annotations
+
+import hashlib
+import json
+import os
+import platform
+import tempfile
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import asdict
+from pathlib import Path
+
+from golden_guard.native.build import dependencies
+from golden_guard.native.build.dependencies import Inputs
+from golden_guard.native.toolchain import Toolchain
+
+MAX_BYTES = 2**29
+
+_BUILD = "<build>"  # stands for the scratch folder, which is new for every build
+_VARIABLES = (
+    *dependencies.SEARCH_PATHS,
+    *("COMPILER_PATH", "GCC_EXEC_PREFIX", "CCC_OVERRIDE_OPTIONS", "SDKROOT", "LD_RUN_PATH"),
+)
+
+
+def location() -> Path:
+    """With no home there is no cache: in a shared folder, anyone could plant a program."""
+    homes = os.environ.get("XDG_CACHE_HOME", ""), os.path.expanduser("~/.cache")
+    return Path(next(filter(os.path.isabs, homes), os.devnull), "golden-guard", "builds")
+
+
+class Cache:
+    def __init__(self, toolchain: Toolchain, config: Path, build: Path) -> None:
+        self._folder, self._build = config.parent, str(build)
+        self._began = build.stat().st_ctime_ns  # by the clock that dates the files
+        self._digests: dict[str, str] = {}
+        compiler = os.stat(toolchain.command[0])
+        self._setting = [
+            str(config),
+            toolchain.banner,
+            compiler.st_size,
+            compiler.st_mtime_ns,
+            [os.environ.get(name) for name in _VARIABLES],
+        ]
+        self.has_grown = False
+
+    def entry(self, command: Sequence[str]) -> Path:
+        named = filter(os.path.isfile, dependencies.named_in(command[1:], self._folder))
+        machine = platform.node() if any(word.endswith("=native") for word in command) else None
+        words = [word.replace(self._build, _BUILD) for word in command]
+        key = json.dumps([self._setting, machine, words, [*map(self._digest, named)]])
+        return location() / hashlib.sha256(key.encode()).hexdigest()
+
+    def fetch(self, entry: Path, product: Path) -> bool:
+        with suppress(OSError, ValueError, TypeError, KeyError, AttributeError):
+            line, _, data = entry.read_bytes().partition(b"\n")
+            manifest = json.loads(line)
+            read = _moved(Inputs(**manifest["inputs"]), _BUILD, self._build)
+            if manifest["seal"] == self._seal(read, data):
+                product.write_bytes(data)
+                product.chmod(0o700)
+                with suppress(OSError):
+                    entry.touch()
+                return True
+        return False
+
+    def store(self, entry: Path, product: Path, read: Inputs) -> None:
+        with suppress(OSError):
+            data = product.read_bytes()
+            listed = asdict(_moved(read, self._build, _BUILD))
+            manifest = {"inputs": listed, "seal": self._seal(read, data)}
+            # Saved during the build: there is no telling which content the compiler saw.
+            if any(map(self._is_new, {*read.files, *read.present()})):
+                return
+            entry.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+            with tempfile.NamedTemporaryFile(dir=entry.parent, delete=False) as file:
+                file.write(json.dumps(manifest).encode() + b"\n" + data)
+            os.replace(file.name, entry)
+            self.has_grown = True
+
+    def _is_new(self, path: str) -> bool:
+        changed = max(os.stat(path).st_ctime_ns, os.lstat(path).st_ctime_ns)
+        return not path.startswith(self._build) and changed >= self._began
+
+    def _digest(self, path: str) -> str:
+        if path not in self._digests:
+            self._digests[path] = dependencies.digest(path)
+        return self._digests[path]
+
+    def _seal(self, read: Inputs, data: bytes) -> str:
+        present = [path.replace(self._build, _BUILD) for path in read.present()]
+        state = json.dumps([[*map(self._digest, read.files)], present])
+        return hashlib.sha256(state.encode() + data).hexdigest()
+
+
+def _moved(read: Inputs, old: str, new: str) -> Inputs:
+    def moved(paths: Sequence[str]) -> list[str]:
+        return [path.replace(old, new) for path in paths]
+
+    return Inputs(moved(read.files), moved(read.folders), read.names)
+
+
+def trim() -> None:
+    """Drops the entries that were used longest ago, down to MAX_BYTES."""
+    with suppress(OSError):
+        entries = [(path.stat(), path) for path in location().iterdir()]
+        size = 0
+        for status, path in sorted(entries, key=lambda entry: -entry[0].st_mtime_ns):
+            size += status.st_size
+            if size > MAX_BYTES:
+                path.unlink(missing_ok=True)

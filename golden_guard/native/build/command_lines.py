@@ -1,0 +1,171 @@
+"""What the compiler is told, for `test` and for an exported Makefile alike.
+
+Every command runs in the config's folder, so that paths in the user's flags hold.
+"""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from golden_guard.config.c_side import CSide
+from golden_guard.csource.c_text import CXX_SUFFIXES, is_cxx
+from golden_guard.native.harness import adapter, harness_files, mirror_code
+from golden_guard.native.toolchain import Toolchain
+from golden_guard.support.files import relative
+
+_SOURCE_SUFFIXES = (".c", ".s", ".S", *CXX_SUFFIXES)
+_CXX_FLAG = re.compile(r"-std=\w+\+\+|-f(no-)?(rtti|threadsafe-statics|use-cxa-atexit|permissive)")
+_FOR_THE_LINKER = re.compile(r"-(Wl,|[lL]).+|[^-].*\.(a|o|so|dylib|ld|lds)")
+_FOR_A_MAKEFILE = ("-MD", "-MMD", "-MP")  # the cache asks for the dependencies in its own way
+_FORCES_A_HEADER = ("-include", "-imacros")
+_TAKES_A_FILE = (*_FORCES_A_HEADER, "-T", "-Xlinker")
+
+# Older compilers only warn of these, and the call would then run on misread memory.
+_STRICT_CALL = (
+    "-Werror=implicit-function-declaration",
+    "-Werror=incompatible-pointer-types",
+    "-Werror=int-conversion",
+)
+# With these the linker leaves out what the call never reaches, such as the user's main() and the
+# drivers that it calls.
+_SECTIONS = ("-ffunction-sections", "-fdata-sections")
+
+
+@dataclass(frozen=True)
+class Recipe:
+    c: CSide
+    toolchain: Toolchain
+    harness_folder: str
+    parts: Sequence[str]  # the harness's own sources
+    part_flags: Sequence[str] = ()
+    optimisation: str = "-O2"  # unless the user's flags say otherwise
+    parts_optimisation: str = "-O2"
+
+    @property
+    def has_cxx(self) -> bool:
+        return self.c.spec.language == "c++" or any(map(is_cxx, self.c.spec.sources))
+
+    def units(self) -> Iterator[list[str]]:
+        """The arguments for each object file, the source last."""
+        spec = self.c.spec
+        for number, name in enumerate(spec.sources):
+            cxx = is_cxx(name)
+            renaming = [f"-Dmain=gg_users_main_{number}", *self._allowed_only_to_main(cxx)]
+            *flags, source = self._users(os.path.join(".", name), cxx, renaming)
+            if any(mirror.source == number for mirror in self.c.mirrors):
+                # Only from its own end can a source's macros and statics be read.
+                flags, source = (
+                    [*flags, "-include", source],
+                    self._path(mirror_code.wrapper(number)),
+                )
+            yield [*flags, source]
+        yield self.adapter_unit()
+        for name in self._sorted_flags()[1]:  # a board's start-up, which calls the real main()
+            yield self._users(name, is_cxx(name), ["-iquote", self.harness_folder])
+        # The user's flags may choose the ABI, so the harness needs them too. Not so their warnings.
+        for name in self.parts:
+            yield [
+                *_without_headers(self._flags(False, self.parts_optimisation)),
+                *self.part_flags,
+                "-std=c99",
+                "-w",
+                "-xc",
+                self._path(name),
+            ]
+
+    def adapter_unit(self) -> list[str]:
+        cxx = self.c.spec.language == "c++"
+        strict = () if cxx else _STRICT_CALL
+        return self._users(self._path(adapter.FILE), cxx, ["-Dmain=gg_users_main", *strict])
+
+    def link(self, objects: Sequence[str]) -> list[str]:
+        flags, sources = self._all_flags, self._sorted_flags()[1]
+        return [
+            *self._defaults(self.optimisation),
+            *objects,
+            *self.toolchain.link,
+            *(flag for flag in flags if flag not in sources),
+            *map(_library, self.c.spec.libs),
+            "-lm",
+        ]
+
+    def _path(self, name: str) -> str:
+        return os.path.join(self.harness_folder, name)
+
+    @property
+    def _all_flags(self) -> list[str]:
+        flags = (*self.c.spec.flags, *self.toolchain.flags)
+        return [flag for flag in flags if flag not in _FOR_A_MAKEFILE]
+
+    def _defaults(self, level: str) -> list[str]:
+        optimised = any(word.startswith("-O") for word in self.toolchain.command)
+        # clang would warn of each linker flag while compiling, and -Werror would stop it.
+        quiet = ["-Qunused-arguments"] if "clang" in self.toolchain.compiler else []
+        return quiet if optimised else [level, *quiet]
+
+    def _sorted_flags(self) -> tuple[list[str], list[str]]:
+        """The flags for compiling, and the sources that stand among them."""
+        flags, sources = [], []
+        for before, flag in zip(["", *self._all_flags], self._all_flags, strict=False):
+            if before in _TAKES_A_FILE:
+                flags.append(flag)
+            elif flag.endswith(_SOURCE_SUFFIXES) and not flag.startswith("-"):
+                sources.append(flag)
+            elif not _FOR_THE_LINKER.fullmatch(flag):
+                flags.append(flag)
+        return flags, sources
+
+    def _flags(self, cxx: bool, level: str) -> list[str]:
+        def suits(flag: str) -> bool:
+            return cxx if _CXX_FLAG.match(flag) else not (cxx and flag.startswith("-std="))
+
+        bare = ["-fno-exceptions", "-fno-rtti", "-fno-threadsafe-statics"]
+        return [
+            *self._defaults(level),
+            *_SECTIONS,
+            *(bare if cxx and self.toolchain.board else ()),
+            *filter(suits, self._sorted_flags()[0]),
+        ]
+
+    def _allowed_only_to_main(self, cxx: bool) -> list[str]:
+        """Under another name, main() would need a prototype and a return."""
+        warnings = ["return-type", "missing-declarations"]
+        if not cxx or "clang" in self.toolchain.compiler:
+            warnings.append("missing-prototypes")
+        fatal = any(flag.startswith("-Werror") for flag in self._all_flags)
+        return [f"-Wno-error={warning}" for warning in warnings if fatal]
+
+    def _users(self, source: str, cxx: bool, more: Sequence[str]) -> list[str]:
+        c, hides = self.c, harness_files.hides_the_c_library(self.c)
+        return [
+            *(part for path in c.quote_folders for part in ("-iquote", relative(path, c.folder))),
+            *(part for name in c.spec.include if hides for part in ("-iquote", name)),
+            *([f"-I{self._path(harness_files.LIBC_FIRST)}"] if hides else ()),
+            *(f"-I{name}" for name in c.spec.include),
+            *(["-idirafter", self._path(harness_files.STUBS)] if c.spec.stubs else ()),
+            *(f"-D{define}" for define in c.spec.defines),
+            *self._flags(cxx, self.optimisation),
+            *more,
+            *(["-include", "Arduino.h"] if source.endswith(".ino") else ()),
+            *_language(source, cxx),
+            source,
+        ]
+
+
+def _language(name: str, cxx: bool) -> list[str]:
+    return ["-xc++"] if cxx else ["-xc"] if name.endswith(".c") else []
+
+
+def _without_headers(flags: Sequence[str]) -> list[str]:
+    return [
+        flag
+        for before, flag in zip(["", *flags], flags, strict=False)
+        if before not in _FORCES_A_HEADER and not flag.startswith(_FORCES_A_HEADER)
+    ]
+
+
+def _library(name: str) -> str:
+    return name if re.search(r"^-|/|\.(a|o|so|dylib)$", name) else f"-l{name}"

@@ -1,0 +1,62 @@
+"""The Makefile of an export."""
+
+from __future__ import annotations
+
+import shlex
+from collections.abc import Iterable
+
+from golden_guard.native.build.command_lines import Recipe
+
+_OPENING = """\
+# Written by `golden-guard export`. `make run` builds the test and prints the verdict.
+#
+# In a firmware or another build system: compile harness/*.c with your sources, leave out
+# gg_main.c and gg_stdout.c, define gg_write(), and call gg_run(). See harness/golden_guard.h.
+#
+# CC, CFLAGS, CXXFLAGS and LDFLAGS are added to what the config says. RUN starts an emulator.
+RUN =
+# Leaves out what the test never calls. Empty it if that would take your vector table too.
+SWEEP = -Wl,$(if $(filter Darwin,$(shell uname)),-dead_strip,--gc-sections)
+"""
+
+
+def render(recipe: Recipe, home: str, top: str, searched: Iterable[str]) -> str:
+    """Commands run in `home`, from where `top` leads back to the Makefile.
+
+    A searched folder must exist even if it is empty, for an #include may lead through it.
+    """
+    units = {f"build/{number}.o": unit for number, unit in enumerate(recipe.units())}
+    compiler = f"\tcd {_words([home])} && $(CC)"
+    link = _words(recipe.link([f"{top}/{name}" for name in units]))
+    libraries = "$(CXXLIBS) -lm " if recipe.has_cxx else ""
+    lines = [
+        _OPENING + ("CXXLIBS = -lstdc++\n" if recipe.has_cxx else ""),
+        f"OBJECTS = {' '.join(units)}",
+        "",
+        "# Everything is built each time, so a stale program is never run.",
+        ".PHONY: all run clean folders build/golden_test $(OBJECTS)",
+        "",
+        "all: build/golden_test",
+        "",
+        "run: build/golden_test",
+        "\t$(RUN) build/golden_test",
+        "",
+        "clean:",
+        "\trm -rf build",
+        "",
+        "folders:",
+        f"\tmkdir -p build {_words(searched)}",
+        "",
+        "build/golden_test: $(OBJECTS)",
+        f"{compiler} {link} {libraries}$(SWEEP) $(CFLAGS) $(LDFLAGS) -o {top}/$@",
+    ]
+    for name, (*flags, source) in units.items():
+        more = "$(CXXFLAGS)" if "-xc++" in flags else "$(CFLAGS)"
+        command = f"{compiler} {_words(flags)} {more} -c {_words([source])} -o {top}/$@"
+        lines += ["", f"{name}: folders", command]
+    return "\n".join(lines) + "\n"
+
+
+def _words(words: Iterable[str]) -> str:
+    """Quoted for the shell, then for make, whose recipes cannot hold a line break."""
+    return shlex.join(words).replace("$", "$$").replace("\n", " ")

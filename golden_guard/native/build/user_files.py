@@ -1,0 +1,84 @@
+"""The user's files that a build may read.
+
+Every branch of an #if is followed, since the export may be built for any target.
+"""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+
+from golden_guard.config.c_side import CSide
+from golden_guard.native import toolchain
+from golden_guard.native.build import dependencies
+from golden_guard.native.build.command_lines import Recipe
+from golden_guard.native.harness import harness_files
+from golden_guard.support import processes
+from golden_guard.support.errors import Stop
+
+# A #define or a macro such as INCBIN() may name a file too, so any quoted name is tried.
+_NAME = re.compile(rb'(?<=["<])([^"<>\\\n\0]{1,200})\\?[">]')
+_COMPUTED = re.compile(rb"^[ \t]*#[ \t]*include[ \t]+\w", re.M)
+_NAMING_LINE = re.compile(rb"^[ \t]*#.*|^.*(?i:incbin|\.include).*", re.M)
+
+
+def gather(c: CSide) -> tuple[dict[Path, bytes], list[Path]]:
+    """The files by the paths that the build spells, and the folders that it searches."""
+    spec = c.spec
+    # An absolute path in a flag is part of the machine's set-up, and stays where it is.
+    flags = [flag for flag in (*spec.flags, *spec.libs) if not re.search(r"(^(-\w+)?|[,=])/", flag)]
+    named = [Path(path) for path in dependencies.named_in(flags, c.folder)]
+    searched = (*c.quote_folders, *(c.folder / name for name in spec.include), *named)
+    folders = list(filter(os.path.isdir, searched))
+    libraries = (f"lib{name.removeprefix('-l')}.a" for name in (*spec.libs, *spec.flags))
+    in_config = "\n".join(f"#{line}" for line in (*spec.defines, *c.calls.split("\n")))
+    names = [*(name.strip("<>") for name in spec.headers), *libraries, *_names(in_config.encode())]
+    names += flags  # as after -include
+    starts = [*(c.folder / name for name in spec.sources), *named]
+    found = _follow([*starts, *(folder / name for folder in folders for name in names)], folders)
+    if any(map(_COMPUTED.search, found.values())):
+        found |= _follow(list(_by_the_compiler(c)), folders)
+    return found, [_spelt(folder) for folder in folders]
+
+
+def root_of(files: Iterable[Path], folders: Iterable[Path]) -> Path:
+    return Path(os.path.commonpath([*folders, *(path.parent for path in files)]))
+
+
+def _follow(waiting: list[Path], folders: Sequence[Path]) -> dict[Path, bytes]:
+    found: dict[Path, bytes] = {}
+    real = set()  # a folder that links to itself has endless spellings
+    while waiting:
+        path = waiting.pop()
+        if _spelt(path) not in found and os.path.isfile(path):
+            text = found[_spelt(path)] = path.read_bytes()
+            if path.resolve() not in real:
+                real.add(path.resolve())
+                waiting += [f / name for name in _names(text) for f in (path.parent, *folders)]
+    return found
+
+
+def _spelt(path: Path) -> Path:
+    """The export has no symbolic links, so there ".." always undoes the step before it."""
+    return Path(os.path.normpath(path))
+
+
+def _by_the_compiler(c: CSide) -> Iterator[Path]:
+    """Only a preprocessor can tell which file a macro puts together."""
+    with suppress(Stop):
+        found = toolchain.find(toolchain.chosen(())[0], {}, c.folder)
+        for unit in Recipe(replace(c, mirrors=()), found, str(harness_files.FOLDER), ()).units():
+            rule = processes.run([*found.command, *unit, "-MM", "-MG"], c.folder).stdout
+            yield from (
+                c.folder / n for n in dependencies.prerequisites(rule) if not os.path.isabs(n)
+            )
+
+
+def _names(text: bytes) -> list[str]:
+    lines = _NAMING_LINE.findall(text.removeprefix(b"\xef\xbb\xbf"))
+    names = {os.fsdecode(name) for line in lines for name in _NAME.findall(line)}
+    return [name for name in names if not os.path.isabs(name)]

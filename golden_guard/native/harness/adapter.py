@@ -1,0 +1,144 @@
+"""The few lines of C between the harness and the user's call."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from golden_guard.config.c_side import CSide
+from golden_guard.config.contract_files import macros
+from golden_guard.config.properties import Call
+from golden_guard.csource import c_text
+from golden_guard.model.dtypes import c_type
+from golden_guard.model.interface import MAX_ARRAY_VALUES, Input, Interface, Port
+from golden_guard.native.harness import mirror_code, property_code
+from golden_guard.vectors.model import Golden, Vectors
+
+FILE = "gg_adapter.c"
+
+_WIDE_DOUBLE = "typedef char gg_float64_needs_a_double_of_8_bytes[sizeof(double) == 8 ? 1 : -1];"
+
+
+def source(c: CSide, vectors: Vectors) -> str:
+    interface = vectors.interface
+    ports, derived = interface.ports, property_code.calls(c.properties)
+    lines = [
+        "/* Written by golden-guard from the config: the buffers, and the call to your code. */",
+        *(["#include <float.h>", '#include "gg_properties.h"'] if derived else ()),
+        '#include "gg_harness.h"',
+        *(
+            f"#include {name}" if name[0] == "<" else f'#include "{name}"'
+            for name in c.spec.headers
+        ),
+        *_constants(c.calls, vectors),
+        "#ifdef CONTRACT_HASH",
+        "const char gg_compiled_contract[] = GG_TEXT_OF(CONTRACT_HASH);",
+        "#else",
+        'const char gg_compiled_contract[] = "";',
+        "#endif",
+        *([_WIDE_DOUBLE] if any(port.dtype == "float64" for port in ports) else []),
+        *(_room_declaration(port, vectors) for port in ports),
+        "gg_buffer gg_buffers[] = {",
+        *(f"    {_buffer(port)}," for port in ports),
+        "};",
+    ]
+    judging = f"gg_judge(refused, gg_counts, {len(interface.counts)})"
+    own = _Hooks("void gg_call", "gg_length({})", "gg_prepare()", judging)
+    _add_function(lines, c.call, own, c, interface)
+    for call, name in derived.items():
+        steps = "gg_part[{}]", "gg_before_derived()", "gg_after_derived(refused, gg_counts)"
+        _add_function(lines, call, _Hooks(f"static void {name}", *steps), c, interface)
+    if derived:
+        rooms = {port.name: room(port, vectors) for port in interface.outputs}
+        lines += property_code.tables(c, interface, rooms)
+    return "\n".join([*lines, *mirror_code.readers(c, None)]) + "\n"
+
+
+class _Hooks(NamedTuple):
+    head: str
+    length: str
+    before: str
+    after: str
+
+
+def _add_function(
+    lines: list[str], call: Call, hooks: _Hooks, c: CSide, interface: Interface
+) -> None:
+    ports = interface.ports
+    # C has no references, so a name stays a real array only by standing for the member itself.
+    text = c_text.renamed(call.text, {p.name: _values(p) for p in ports if not p.is_free})
+    lines += [
+        f"{hooks.head}(void)",
+        "{",
+        *(f"    size_t {s} = {hooks.length.format(n)};" for n, s in enumerate(interface.typical)),
+        *(f"    size_t {name} = GG_UNASSIGNED;" for name in interface.counts),
+        *(f"    {c_type(p.dtype)} *{p.name} = {_values(p)};" for p in ports if p.is_free),
+        "    int refused = 0;",
+        *(f"    (void){name};" for name in interface.typical),
+        *(f"    (void){port.name};" for port in ports if port.is_free),
+        *(
+            f"    gg_buffers[{number}].used = {_used(port)};"
+            for number, port in enumerate(ports)
+            if port.is_free and not set(port.shape) & set(interface.counts)
+        ),
+        f"    {hooks.before};",
+        "    {",
+        f"#line {call.line} {c_text.string(c.config_name)}",
+        *text.split("\n"),
+        "    ;}",
+    ]
+    lines += [
+        f'#line {len(lines) + 2} "{FILE}"',
+        "    {",
+        f"        const size_t gg_counts[] = {{{', '.join(interface.counts) or '0'}}};",
+        f"        {hooks.after};",
+        "    }",
+        "}",
+    ]
+
+
+def _constants(call: str, vectors: Vectors) -> Iterator[str]:
+    """The contract's macros that the call uses, where the user's headers do not define them."""
+    used = set(c_text.IDENTIFIER.findall(call))
+    for name, value in vectors.constants.items():
+        for macro, body in macros(name, value):
+            if macro in used:
+                yield from ["#include <math.h>"] if "NAN" in body or "INFINITY" in body else []
+                yield from (f"#ifndef {macro}", f"#define {macro} {body}", "#endif")
+
+
+def _values(port: Port) -> str:
+    return f"gg_room_{port.name}.values"
+
+
+def _used(port: Port) -> str:
+    return " * ".join([f"sizeof *{port.name}", *map(str, port.shape)])
+
+
+def _buffer(port: Port) -> str:
+    room, values = f"gg_room_{port.name}", _values(port)
+    may_change = port.scratch if isinstance(port, Input) else True
+    return f"{{&{room}, &{values}, sizeof {room}, sizeof {values}, {int(may_change)}}}"
+
+
+def _room_declaration(port: Port, vectors: Vectors) -> str:
+    # Static, since a second of audio does not fit a microcontroller's stack.
+    shape = (room(port, vectors),) if port.is_free else port.shape
+    values = f"{c_type(port.dtype)} values{''.join(f'[{axis}]' for axis in shape)}"
+    zones = [f"unsigned char {side}[GG_GUARD_BYTES]" for side in ("before", "after")]
+    return f"static struct {{ {zones[0]}; {values}; {zones[1]}; }} gg_room_{port.name} GG_ALIGNED;"
+
+
+def room(port: Port, vectors: Vectors) -> int:
+    return max(1, *(_room(port, scene, vectors) for scene in vectors.scenes))
+
+
+def _room(port: Port, scene: Golden, vectors: Vectors) -> int:
+    """A C that counts too many should show as a wrong count, and not as a crash."""
+    counts = vectors.interface.counts
+    frozen = {**dict.fromkeys(counts, 0), **scene.lengths}
+    longest = max(array.size for array in scene.inputs.values())
+    longest *= 1 if vectors.interface.has_reference else 16  # no count is frozen to go by
+    generous = frozen | {name: max(2 * frozen[name], longest, 64) for name in counts}
+    return min(math.prod(port.shape_at(generous)), MAX_ARRAY_VALUES)

@@ -1,0 +1,167 @@
+"""Keeps the project's interpreter running. Imports no NumPy, so that both can start at once."""
+
+from __future__ import annotations
+
+import os
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from threading import Event
+from typing import Any
+
+from golden_guard.git import work_tree
+from golden_guard.reference import locate
+from golden_guard.reference.originals import Originals
+from golden_guard.reference.process import Child, Died
+from golden_guard.support import words
+from golden_guard.support.errors import Stop
+from golden_guard.support.files import original, relative
+from golden_guard.support.findings import Finding, Kind
+
+CHOOSE = f"Name the project's interpreter with `python:` in the config, or with {locate.OVERRIDE}."
+STARTING_SECONDS = 60.0
+_REQUESTS_TO_REPEAT = 20  # enough for the imports and the first scenes
+
+
+class Interpreter:
+    """Starts its process on first use, and again after the user's code has ended one.
+
+    Closing it puts back the project's files that the user's code has written.
+    """
+
+    def __init__(
+        self,
+        folder: Path,
+        root: Path,
+        configured: str | None,
+        cancelled: Event | None = None,
+        originals: Originals | None = None,
+    ) -> None:
+        """Interpreters that run in one repository at the same time must share `originals`."""
+        self._folder, self.root, self._configured = folder, root, configured
+        self._cancelled = cancelled or Event()
+        self._originals = originals or Originals(original(root))
+        self._owns_originals = originals is None
+        self._name = f"writer{os.urandom(8).hex()}"
+        self._setup: list[tuple[Any, ...]] = []
+        self._first_requests: list[tuple[Any, ...]] = []  # since writes were last undone
+        self._early: Child | None = None
+        self._child: Child | None = None
+
+    @contextmanager
+    def another(self) -> Iterator[Interpreter]:
+        """Run a second process, whose writes to the project count as this one's."""
+        other = Interpreter(
+            self._folder, self.root, self._configured, self._cancelled, self._originals
+        )
+        other._name = self._name
+        try:
+            yield other
+        finally:
+            other._stop()
+
+    def start_early(self) -> None:
+        """Returns at once. The process loads NumPy while the caller does."""
+        with suppress(Died):  # child() will say why
+            self._early = Child(self._candidates()[0], self._folder, self._cancelled)
+
+    def prepare(self, *request: Any) -> None:
+        """A request for this process, and for each one after it."""
+        self._setup.append(request)
+        if self._child:
+            _set_up(self._child, request)
+
+    def child(self) -> Child:
+        if self._child is None:
+            real = original(self.root)
+            projects = work_tree.python_projects(real)
+            install = ("install", str(self._folder), str(self.root), self._other_trees(), projects)
+            journal = ("journal", str(self._originals.journal()), str(real), self._name)
+            self._child = self._first_that_starts()
+            for request in (install, journal, *self._setup):
+                _set_up(self._child, request)
+        return self._child
+
+    def description(self) -> str:
+        """Name the interpreter, with its version and that of its NumPy."""
+        child = self.child()
+        return f"{child.python} ({self.recall('versions')})"
+
+    def ask(self, seconds: float, *request: Any) -> tuple[str, Any]:
+        """Make a request that runs the user's code."""
+        if len(self._first_requests) < _REQUESTS_TO_REPEAT:
+            self._first_requests.append((seconds, *request))
+        try:
+            return self.child().ask(seconds, *request)
+        except Died:
+            self._child = None
+            raise
+
+    def recall(self, request: str) -> Any:
+        """Ask what the process has noted so far. One that is not running has noted nothing."""
+        return self._child.ask(STARTING_SECONDS, request)[1] if self._child else ()
+
+    def undo_writes(self) -> list[str]:
+        """Put back the project's files that the user's code has written, and name them in notes."""
+        notes = self._originals.undo_seen_writes(self._name)
+        requests, self._first_requests = self._first_requests, []
+        if requests and self.recall("unseen_reads"):
+            notes += self._originals.undo_unseen_writes(lambda: self._repeat(requests))
+        return notes
+
+    def close(self) -> None:
+        try:
+            # After an interrupt, the process may be in the middle of a request.
+            if not self._cancelled.is_set() and isinstance(sys.exc_info()[1], Stop | None):
+                self.undo_writes()
+        finally:
+            self._stop()
+            if self._owns_originals:
+                self._originals.close()
+
+    def _stop(self) -> None:
+        for child in filter(None, (self._early, self._child)):
+            child.close()
+        self._early = self._child = None
+        self._originals.undo_seen_writes(self._name)
+
+    def _repeat(self, requests: list[tuple[Any, ...]]) -> None:
+        with self.another() as again, suppress(Died):
+            again._setup = self._setup
+            for request in requests:
+                again.ask(*request)
+
+    def _candidates(self) -> list[str]:
+        folder, root = original(self._folder), original(self.root)
+        main = work_tree.others(root)[:1] if (root / ".git").is_file() else []
+        in_main_tree = main[0] / relative(folder, root) if main else None
+        return locate.candidates(folder, self._configured, in_main_tree)
+
+    def _other_trees(self) -> list[str]:
+        """Where an editable install may point, in place of the files that are being judged."""
+        real = original(self.root)
+        trees = {real, *work_tree.others(real)}
+        return sorted(map(str, trees - {self.root}))
+
+    def _first_that_starts(self) -> Child:
+        excuses = []
+        for python in self._candidates():
+            try:
+                self._early = child = self._early or Child(python, self._folder, self._cancelled)
+                child.await_greeting(STARTING_SECONDS)
+            except Died as died:
+                self._early = None
+                excuses.append(f"{python}: {words.last_lines(died.printed, 1) or died.how}")
+            else:
+                self._early = None
+                return child
+        fact = "found no Python with NumPy to run the project's code."
+        raise Stop(Finding(Kind.COULD_NOT_CHECK, fact, CHOOSE, detail="\n".join(excuses)))
+
+
+def _set_up(child: Child, request: tuple[Any, ...]) -> None:
+    status, error = child.ask(STARTING_SECONDS, *request)
+    if status != "ok":
+        fact = f"{child.python} could not be prepared for the project's code: {error['summary']}"
+        raise Stop(Finding(Kind.COULD_NOT_CHECK, fact))

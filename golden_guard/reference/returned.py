@@ -1,0 +1,94 @@
+"""Arranges what the reference returned as a value for each output.
+
+Labels decide the order wherever there are any: the keys of a dict, the fields of a namedtuple, the
+index of a Series and the columns of a DataFrame. Position decides only without them.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+
+from golden_guard.model.dtypes import Unfit
+from golden_guard.model.interface import Output
+from golden_guard.reference.session import Answer, Value
+from golden_guard.support import words
+
+
+def by_output(answer: Answer, outputs: Sequence[Output]) -> list[Value]:
+    """Raises Unfit with words that follow "the reference returned"."""
+    returned, names = answer.returned, [output.name for output in outputs]
+    features = outputs[0].names if len(outputs) == 1 else None
+    if isinstance(returned, dict):
+        if returned.keys() == set(names):
+            parts = [(returned[name], answer.labels[name]) for name in names]
+        elif features:
+            return [_by_feature(returned, features)]
+        else:
+            raise _not_as_declared(f"a dict of {words.listed(returned) or 'nothing'}", names)
+    elif isinstance(returned, tuple):
+        if features and (places := _places(answer.fields, features)):
+            by_name = {name: returned[place] for name, place in zip(features, places, strict=True)}
+            return [_by_feature(by_name, features)]
+        if len(returned) != len(names):
+            raise _not_as_declared(f"a tuple of {len(returned)}", names)
+        places = _places(answer.fields, names) or list(range(len(names)))
+        parts = [(returned[place], answer.labels[place]) for place in places]
+    elif len(outputs) == 1:
+        parts = [(returned, answer.labels[0])]
+    elif isinstance(returned, str):
+        raise _not_as_declared(returned, names)
+    elif places := _places(answer.labels[0], names):
+        return [returned[..., place] for place in places]
+    else:
+        raise _not_as_declared("one array", names)
+    return [
+        _in_order(value, labels, output)
+        for (value, labels), output in zip(parts, outputs, strict=True)
+    ]
+
+
+def _in_order(value: Value, labels: Sequence[str], output: Output) -> Value:
+    places = _places(labels, output.names or ())
+    return value if isinstance(value, str) or not places else value[..., places]
+
+
+def _places(labels: Sequence[str], names: Sequence[str]) -> list[int] | None:
+    """Return the place of each name among the labels, or None if they have nothing in common.
+
+    Where they have some in common but not all, position would be a guess, so that is refused.
+    """
+    for spelt in (str, str.casefold):
+        places = {spelt(label): place for place, label in enumerate(labels)}
+        wanted = [spelt(name) for name in names]
+        if len(places) == len(labels) == len(names) and places.keys() == set(wanted):
+            return [places[name] for name in wanted]
+    if places.keys().isdisjoint(wanted):
+        return None
+    given, declared = words.listed(labels, most=8), words.listed(names, most=8)
+    differing = [name for name in (*labels, *names) if name not in labels or name not in names]
+    first = f" The first to differ is {differing[0]}." if differing else ""
+    raise Unfit(f"the labels {given}, which contradict the declared {declared}.{first}")
+
+
+def _by_feature(returned: Mapping[str, Value], names: Sequence[str]) -> Value:
+    """Stack an entry for each of the output's names as its last axis."""
+    if lacking := [name for name in names if name not in returned]:
+        return f"a dict without {words.listed(lacking, 'or')}"
+    if extra := [name for name in returned if name not in names]:
+        return f"a dict with {words.listed(extra)}, which `names` leaves out"
+    arrays = []
+    for name in names:
+        if isinstance(value := returned[name], str):
+            return f"a dict whose {name} is {value}"
+        arrays.append(value)
+    if len({array.shape for array in arrays}) > 1:
+        return "a dict whose entries differ in shape"
+    # As objects, so that a float among them rounds no 64-bit integer.
+    return np.stack([array.astype(object) for array in arrays], axis=-1)
+
+
+def _not_as_declared(what: str, names: Sequence[str]) -> Unfit:
+    declared = f"{words.count(len(names), 'output')}, {words.listed(names)}"
+    return Unfit(f"{what}, but the config declares {declared}.")

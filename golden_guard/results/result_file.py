@@ -1,0 +1,60 @@
+"""Reads what `--json` wrote. The file may come from a fork, so it is only ever data."""
+
+from __future__ import annotations
+
+import json
+import math
+import shlex
+from dataclasses import replace
+from pathlib import Path
+
+from pydantic import TypeAdapter
+
+from golden_guard.results.result import RESULT_FORMAT, Result
+from golden_guard.support.errors import Stop
+from golden_guard.support.files import shown
+from golden_guard.support.findings import Finding, Kind, Place
+
+_RESULT = TypeAdapter(Result)
+_REPRODUCING = [["golden-guard", command] for command in ("test", "prove", "hunt")]
+
+
+def read(path: Path) -> Result:
+    try:
+        data = json.loads(path.read_bytes(), parse_float=_finite, parse_constant=_finite)
+        if data["format"] > RESULT_FORMAT:
+            raise _unusable(path, "comes from a newer golden-guard. Upgrade this one")
+        result = _RESULT.validate_python(data)
+        says_ok = data["ok"]
+        findings = tuple(map(_without_other_commands, result.findings))
+    except OSError as error:
+        raise _unusable(path, f"cannot be read: {error.strerror}") from None
+    except (KeyError, TypeError, ValueError, RecursionError):
+        raise _unusable(path, "is not a result of golden-guard's --json") from None
+    passed = result.fresh or result.compared or (result.diffs and not result.runs)
+    passed = passed or result.has_measures
+    if not findings and not (says_ok is True and passed):
+        raise _unusable(path, "holds neither a failure nor anything that passed")
+    return replace(result, findings=findings)
+
+
+def _finite(text: str) -> float:
+    if not math.isfinite(number := float(text)):
+        raise ValueError(text)
+    return number
+
+
+def _without_other_commands(finding: Finding) -> Finding:
+    """A reviewer will paste this line into a shell."""
+    command = shlex.split(finding.reproduce[:2000])
+    is_ours = command[:2] in _REPRODUCING and shlex.join(command) == finding.reproduce
+    options = {word for word in command if word.startswith("-")}
+    return (
+        finding
+        if is_ours and options <= {"--cc", "--scene", "--log"}
+        else replace(finding, reproduce="")
+    )
+
+
+def _unusable(path: Path, why: str) -> Stop:
+    return Stop(Place(shown(path)).finding(f"this file {why}.", kind=Kind.COULD_NOT_CHECK))

@@ -1,0 +1,112 @@
+"""The generators of a YAML scene. Time is the first axis; a list gives a value a channel."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+from pydantic import Field, model_validator
+
+from golden_guard.config.validation import Model, Numbers, Whole
+from golden_guard.model.dtypes import Array, Unfit
+from golden_guard.scenes import signals
+
+Dimensions = tuple[int, ...]
+
+
+def per_channel(value: Any, shape: Dimensions, dtype: Any = np.float64) -> Array:
+    array = np.array(value, dtype=dtype)
+    if array.ndim and len(shape) < 2:
+        raise Unfit("a list gives a value a channel, and this input has no channels.")
+    if array.ndim and array.shape != shape[1:][-array.ndim :]:
+        fact = f"a list of {len(array)} gives a value a channel, but the shape is {list(shape)}."
+        raise Unfit(fact)
+    return array
+
+
+def constant(value: Any, shape: Dimensions) -> Array:
+    # As objects, so that 64-bit integers stay exact.
+    return np.broadcast_to(per_channel(value, shape, object), shape)
+
+
+def alternate(values: list[Any], shape: Dimensions) -> Array:
+    time = _time(shape).ravel()
+    cycle = np.concatenate([constant(value, (1, *shape[1:])) for value in values])
+    return np.asarray(cycle[time % len(values)])
+
+
+def _time(shape: Dimensions) -> Array:
+    if not shape:
+        raise Unfit("this input is a scalar: give it a number.")
+    return np.arange(shape[0]).reshape(-1, *[1] * (len(shape) - 1))
+
+
+class Ramp(Model):
+    start: Numbers = Field(alias="from")
+    to: Numbers = None
+    step: Numbers = None
+
+    @model_validator(mode="after")
+    def _has_one_slope(self) -> Ramp:
+        if (self.to is None) == (self.step is None):
+            raise ValueError('give either "to" or "step".')
+        return self
+
+    def values(self, shape: Dimensions) -> Array:
+        time = _time(shape)
+        if self.to is None:
+            start, step = (per_channel(v, shape, object) for v in (self.start, self.step))
+            return np.asarray(start + step * time.astype(object))
+        start, end = per_channel(self.start, shape), per_channel(self.to, shape)
+        last = max(shape[0] - 1, 1)
+        return np.where(time == last, end, start + (end - start) * time / last)
+
+
+class _Signal(Model):
+    amplitude: Numbers
+    offset: Numbers = 0
+
+    def _scaled(self, unit: Array, shape: Dimensions) -> Array:
+        scaled = per_channel(self.amplitude, shape) * unit + per_channel(self.offset, shape)
+        return np.asarray(scaled)
+
+
+class _Tone(_Signal):
+    dither: Numbers = 0
+
+    def _tone(self, cycles: Array, shape: Dimensions) -> Array:
+        dither = per_channel(self.dither, shape) * signals.uniform(0, shape)
+        return np.asarray(self._scaled(signals.sine(cycles), shape) + dither)
+
+
+class Sine(_Tone):
+    cycles: Numbers
+
+    def values(self, shape: Dimensions) -> Array:
+        return self._tone(_time(shape) * per_channel(self.cycles, shape) / max(shape[0], 1), shape)
+
+
+class Chirp(_Tone):
+    start: Numbers = Field(alias="from")
+    to: Numbers
+
+    def values(self, shape: Dimensions) -> Array:
+        time = _time(shape)
+        start, end = per_channel(self.start, shape), per_channel(self.to, shape)
+        mean_frequency = start + (end - start) * time / (2 * max(shape[0] - 1, 1))
+        return self._tone(time * mean_frequency, shape)
+
+
+class Noise(_Signal):
+    seed: Whole = 0
+
+    def values(self, shape: Dimensions) -> Array:
+        return self._scaled(signals.uniform(self.seed, shape), shape)
+
+
+class Walk(_Signal):
+    seed: Whole = 0
+
+    def values(self, shape: Dimensions) -> Array:
+        _time(shape)
+        return self._scaled(np.cumsum(signals.uniform(self.seed, shape), axis=0), shape)

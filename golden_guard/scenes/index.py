@@ -1,0 +1,58 @@
+"""The `at` of a `set` edit: a NumPy index, read without running it."""
+
+from __future__ import annotations
+
+import ast
+import operator
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from golden_guard.model.dtypes import Unfit
+from golden_guard.support import words
+
+_ARITHMETIC: dict[type[ast.operator], Callable[[int, int], int]] = {
+    ast.Add: operator.add,
+    ast.Sub: operator.sub,
+    ast.Mult: operator.mul,
+    ast.FloorDiv: operator.floordiv,
+}
+
+
+def parse_index(text: str, names: Mapping[str, Any]) -> Any:
+    """`names` are the constants and sizes that may stand for numbers."""
+    try:
+        tree = ast.parse(f"_[{text}]", mode="eval").body
+        if not (isinstance(tree, ast.Subscript) and isinstance(tree.value, ast.Name)):
+            raise SyntaxError
+        axes = tree.slice.elts if isinstance(tree.slice, ast.Tuple) else [tree.slice]
+        return tuple(_axis(axis, names) for axis in axes)
+    except (SyntaxError, RecursionError, MemoryError, ZeroDivisionError):
+        raise Unfit(f'"{text[:80]}" is not an index such as 5, "10:20" or "-1, 0:3".') from None
+
+
+def _axis(node: ast.expr, names: Mapping[str, Any]) -> Any:
+    match node:
+        case ast.Slice(lower=lower, upper=upper, step=step):
+            return slice(*(part and _integer(part, names) for part in (lower, upper, step)))
+        case ast.List(elts=items):
+            return [_integer(item, names) for item in items]
+        case ast.Constant(value=value) if value is Ellipsis:
+            return ...
+    return _integer(node, names)
+
+
+def _integer(node: ast.expr, names: Mapping[str, Any]) -> int:
+    match node:
+        case ast.Constant(value=int(value)) if not isinstance(value, bool):
+            return value
+        case ast.UnaryOp(op=ast.USub(), operand=operand):
+            return -_integer(operand, names)
+        case ast.BinOp(left=left, op=op, right=right) if type(op) in _ARITHMETIC:
+            return _ARITHMETIC[type(op)](_integer(left, names), _integer(right, names))
+        case ast.Name(id=name):
+            whole = {key: value for key, value in names.items() if type(value) is int}
+            if name not in whole:
+                guess = words.suggest(name, whole)
+                raise Unfit(f'"{name}" is not a size or a whole-number constant.{guess}')
+            return whole[name]
+    raise SyntaxError

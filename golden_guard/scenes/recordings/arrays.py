@@ -1,0 +1,111 @@
+"""WAV and NPY files, which hold their numbers ready-made."""
+
+from __future__ import annotations
+
+import io
+import warnings
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.lib import format as npy
+
+from golden_guard.model.dtypes import Array, Unfit, is_float
+from golden_guard.scenes.recordings import riff
+from golden_guard.scenes.recordings.source import Excerpt, chosen
+from golden_guard.scenes.recordings.spec import RecordingSpec
+from golden_guard.support import words
+
+_PCM_BITS = {"PCM_U8": 8, "PCM_S8": 8, "PCM_16": 16, "PCM_24": 24, "PCM_32": 32}
+_FLOATS = {"FLOAT": "float32", "DOUBLE": "float64"}
+
+
+@dataclass(frozen=True)
+class Stored:
+    values: Array
+    labels: Sequence[str]
+
+    @property
+    def row_shape(self) -> tuple[int, ...]:
+        return tuple(self.values.shape[1:])
+
+    def length(self) -> int:
+        return len(self.values)
+
+    def excerpt(self, start: int, rows: int, has_sentinel: bool) -> Excerpt:
+        values = self.values[start : start + rows]
+        return Excerpt(values, np.isnan(values))
+
+
+def from_npy(data: bytes, spec: RecordingSpec) -> Stored:
+    array = _read_npy(data)
+    if names := array.dtype.names:
+        names = tuple(names[number] for number in chosen(spec.columns, names, len(names)))
+        fields = [array[name] for name in names]
+        if all(field.dtype.kind in "biuf" and field.shape == array.shape for field in fields):
+            return Stored(np.stack(fields, axis=-1), names)
+    if array.dtype.kind not in "biuf":
+        raise Unfit(f"this holds {array.dtype}, and not real numbers.")
+    return _with_columns(array, spec)
+
+
+def _read_npy(data: bytes) -> Array:
+    file = io.BytesIO(data)
+    try:
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")  # They are about the header's syntax.
+            array = npy.read_array(file, allow_pickle=False)
+    # NumPy evaluates the header as Python, and lets through whatever its tokenizer, its parser or
+    # the values then raise: TokenError, TypeError, IndexError, RecursionError and more.
+    except Exception as error:
+        cause = words.printable(words.shortened(str(error), 200)).rstrip(".")
+        raise Unfit(f"this is not a whole NPY file of numbers: {cause}. Save it again.") from None
+    if unread := len(data) - file.tell():
+        raise Unfit(
+            f"this has {words.count(unread, 'byte')} more than its header declares, so it is "
+            "damaged or holds several arrays. Save it again, as one array."
+        )
+    return np.atleast_1d(array)
+
+
+def from_wav(data: bytes, spec: RecordingSpec, dtype: str) -> Stored:
+    """PCM comes as the whole numbers that are stored: nothing is scaled unless `scale` says so."""
+    import soundfile  # it loads a C library, which most twins do without
+
+    # libsndfile would drop as much from the end of the sound as the tag is long.
+    data = riff.without_id3_tag(data)
+    try:
+        with soundfile.SoundFile(io.BytesIO(data)) as file:
+            bits = _PCM_BITS.get(file.subtype)
+            if not bits and file.subtype not in _FLOATS:
+                raise Unfit(f"this is compressed ({file.subtype_info}). Save it as PCM or float.")
+            sample_bytes = bits // 8 if bits else np.dtype(_FLOATS[file.subtype]).itemsize
+            frames = riff.sound_bytes(data) // (sample_bytes * file.channels)
+            if spec.scale is None:
+                _require_same_units(bits, dtype)
+            read_as = _FLOATS.get(file.subtype, "int32")
+            samples = file.read(frames, dtype=read_as, always_2d=True)
+    except soundfile.LibsndfileError as error:
+        raise Unfit(f"this is not a WAV file that can be read: {error.error_string}") from None
+    stored = samples >> (32 - bits) if bits else samples
+    return _with_columns(stored + 128 if (bits, dtype) == (8, "uint8") else stored, spec)
+
+
+def _require_same_units(bits: int | None, dtype: str) -> None:
+    if dtype == f"int{bits}" or (bits, dtype) == (8, "uint8") or (not bits and is_float(dtype)):
+        return
+    stored = f"{bits}-bit integers" if bits else "floats from -1 to 1"
+    width = 1 if is_float(dtype) else np.iinfo(dtype).bits
+    steps = width - (bits or 1)
+    factor = f"{2**steps - (not bits)}" if steps >= 0 else f"1/{2**-steps}"
+    full = "-1 to 1" if is_float(dtype) else "the full scale"
+    kept = ", or `scale: 1` to keep the numbers" if bits and steps else ""
+    raise Unfit(
+        f"this holds {stored}, and the input is {dtype}. Say `scale: {factor}` for {full}{kept}."
+    )
+
+
+def _with_columns(array: Array, spec: RecordingSpec) -> Stored:
+    array = array if array.ndim > 1 else array[:, None]
+    numbers = chosen(spec.columns, (), array.shape[-1])
+    return Stored(array[..., numbers] if spec.columns else array, [*map(str, numbers)])

@@ -1,0 +1,97 @@
+"""The number in a cell of a CSV file, with a decimal point or a decimal comma."""
+
+from __future__ import annotations
+
+import math
+import re
+from collections.abc import Collection
+
+from golden_guard.model.dtypes import Number, Unfit
+
+_ABSENT = ("", "nan", "-nan", "na", "n/a", "#n/a", "null", "none")
+_FAILURE = re.compile(r"#[A-Z/0]+[!?]|#{3,}|err(or)?\b.*|ovf|overflow|fail(ed)?|timeout", re.I)
+_PLACEHOLDER = re.compile(
+    r"[-\N{EN DASH}\N{EM DASH}_?*./ ]+|[(<]?(null|nil|none|no data|missing|invalid)[)>]?", re.I
+)
+_TIME = re.compile(r"\[?[0-9]+[-:/.][0-9]|.*[0-9]:[0-9]{2}")
+_WHOLE = re.compile(r"[-+]?[0-9]{1,100}")
+_REAL = re.compile(r"[-+]?(([0-9]+\.?[0-9]*|\.[0-9]+)(e[-+]?[0-9]+)?|inf|infinity)", re.IGNORECASE)
+_GROUPED = {
+    decimal: re.compile(rf"[-+]?[1-9][0-9]{{0,2}}([{group}][0-9]{{3}})+([{decimal}][0-9]*)?")
+    for decimal, group in (".,", ",.")
+}
+_SAY_WHICH = 'Say `decimal: ","` or `decimal: "."` beside the file.'
+
+
+def cleaned(cell: str) -> str:
+    return cell.strip().replace("\N{MINUS SIGN}", "-")
+
+
+def is_absent(cell: str) -> bool:
+    return cell.lower() in _ABSENT
+
+
+def is_a_failure(cell: str) -> bool:
+    """What a spreadsheet or a logger writes in a number's place."""
+    return bool(_FAILURE.fullmatch(cell))
+
+
+def looks_numeric(cell: str) -> bool:
+    return bool(
+        _REAL.fullmatch(cell.replace(",", ".")) or any(g.fullmatch(cell) for g in _GROUPED.values())
+    )
+
+
+def is_placeholder(cell: str) -> bool:
+    """Tell whether a cell is a mark such as "--" or "?", which no column has as its name."""
+    return bool(_PLACEHOLDER.fullmatch(cell))
+
+
+def is_number_or_time(cell: str) -> bool:
+    """Tell whether a cell holds a number, a date or a time of day."""
+    return looks_numeric(cell) or bool(_TIME.match(cell))
+
+
+def is_label(cell: str) -> bool:
+    """Tell whether a cell holds text that is neither a value nor the mark of a missing one."""
+    kinds = is_number_or_time, is_absent, is_a_failure, is_placeholder
+    return not any(kind(cell) for kind in kinds)
+
+
+def decimal_mark(cells: Collection[str], delimiter: str) -> str:
+    """Raises where it may as well group thousands."""
+    numeric = [cell for cell in cells if looks_numeric(cell)]
+    commas, points = ([cell for cell in numeric if mark in cell] for mark in ",.")
+    if commas and points:
+        both = f'"{points[0]}"' if "," in points[0] else f'"{commas[0]}" and "{points[0]}"'
+        raise Unfit(f"the numbers have both commas and points, as in {both}. {_SAY_WHICH}")
+    marked, (decimal, other) = commas or points, ",." if commas else ".,"
+    # Between semicolons, three places in every cell are decimals; in some only, they may not be.
+    is_open = len(marked) < len(numeric) if delimiter == ";" else bool(commas)
+    if marked and is_open and all(map(_GROUPED[other].fullmatch, marked)):
+        fact = f'in "{marked[0]}", the "{decimal}" may group thousands or start decimals.'
+        raise Unfit(f"{fact} {_SAY_WHICH}")
+    return decimal
+
+
+def number(cell: str, decimal: str) -> Number | None:
+    """None where it is none."""
+    if _WHOLE.fullmatch(cell):
+        return int(cell)
+    group = "," if decimal == "." else "."
+    if group in cell and not _GROUPED[decimal].fullmatch(cell):
+        return None
+    text = plain(cell, decimal)
+    return float(text) if _REAL.fullmatch(text) else None
+
+
+def real(cell: str, decimal: str) -> float:
+    """Return the number in a cell as a float, or NaN if there is none."""
+    value = number(cell, decimal)
+    return math.nan if value is None else float(value)
+
+
+def plain(cell: str, decimal: str) -> str:
+    """Return a number's text with a decimal point, and with no marks between thousands."""
+    group = "," if decimal == "." else "."
+    return cell.replace(group, "").replace(",", ".")

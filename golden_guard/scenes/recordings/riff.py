@@ -1,0 +1,77 @@
+"""How much sound a WAV file declares. libsndfile reads whatever is there, and does not say."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Literal
+
+from golden_guard.model.dtypes import Unfit
+
+
+@dataclass(frozen=True)
+class _Layout:
+    """How one kind of WAV file writes the header of a chunk: an id, and then a size."""
+
+    id_bytes: int = 4
+    size_bytes: int = 4
+    byte_order: Literal["little", "big"] = "little"
+    alignment: int = 2
+    size_includes_header: bool = False
+    # A recorder that writes to a pipe cannot know the size, and declares about the largest.
+    streamed_from: int = 0x7FFF0000
+
+
+_LAYOUTS = {
+    b"RIFF": _Layout(),
+    b"RIFX": _Layout(byte_order="big"),
+    b"RF64": _Layout(streamed_from=2**62),
+    # W64, whose ids are GUIDs that start with the same four letters.
+    b"riff": _Layout(
+        id_bytes=16, size_bytes=8, alignment=8, size_includes_header=True, streamed_from=2**62
+    ),
+}
+
+
+def sound_bytes(data: bytes) -> int:
+    """Return the size of a WAV file's sound, and raise Unfit if part of it is missing."""
+    layout = _LAYOUTS.get(data[:4])
+    if layout is None:
+        raise Unfit("this is another kind of sound file under the name of a WAV. Export it as WAV.")
+    size_in_ds64 = None
+    for name, start, size in _chunks(data, layout):
+        if name == b"ds64":
+            size_in_ds64 = int.from_bytes(data[start + 8 : start + 16], "little")
+        elif name == b"data":
+            declared = size if size_in_ds64 is None else size_in_ds64
+            present = len(data) - start
+            if declared == 0 or declared >= layout.streamed_from:
+                return present
+            if present < declared:
+                fact = f"this is cut off: it has {present:,} of its {declared:,} bytes of sound."
+                raise Unfit(f"{fact} Copy or export it again.")
+            return declared
+    raise Unfit("this is cut off or damaged before its sound starts. Copy or export it again.")
+
+
+def _chunks(data: bytes, layout: _Layout) -> Iterator[tuple[bytes, int, int]]:
+    """Yield the name of each chunk, where its content starts, and its declared size."""
+    header_bytes = layout.id_bytes + layout.size_bytes
+    position = header_bytes + layout.id_bytes  # The file's own header ends with the id "WAVE".
+    while (start := position + header_bytes) <= len(data):
+        size = int.from_bytes(data[position + layout.id_bytes : start], layout.byte_order)
+        if layout.size_includes_header:
+            size = max(size - header_bytes, 0)
+        yield data[position : position + 4], start, size
+        padding = -size % layout.alignment
+        position = start + size + padding
+
+
+def without_id3_tag(data: bytes) -> bytes:
+    """Return the file less the ID3 tag that some music players put in front of it."""
+    if not data.startswith(b"ID3"):
+        return data
+    size = 0
+    for seven_bits in data[6:10]:
+        size = size * 128 + seven_bits
+    return data[10 + size :]

@@ -1,0 +1,81 @@
+"""The keys that say which part of a recording an input is."""
+
+from __future__ import annotations
+
+import math
+from typing import Annotated, Any, Literal
+
+from pydantic import AfterValidator, PlainValidator, ValidationInfo
+
+from golden_guard.config.validation import NUMBER, File, Model, Whole, accepting, described, numbers
+
+TEXT_SUFFIXES = (".csv", ".tsv", ".txt")
+CSV_KEYS = ("decimal", "first_line", "last_line")
+
+Columns = list[str | int]
+
+
+def _recording(name: str) -> str:
+    if not name.lower().endswith((*TEXT_SUFFIXES, ".wav", ".npy")):
+        raise ValueError("a recording is a .csv, .tsv, .txt, .wav or .npy file. Export it as one.")
+    return name
+
+
+def _columns(value: Any) -> Columns:
+    items = value if isinstance(value, list) else [value]
+    if not items or not all(isinstance(c, str) or (type(c) is int and c >= 0) for c in items):
+        expected = "a list of names, or of numbers from 0"
+        raise ValueError(f"expected {expected}, found {described(value or None)}.")
+    return items
+
+
+def _scale(value: Any, info: ValidationInfo) -> Any:
+    if isinstance(value, list):
+        return numbers([_scale(item, info) for item in value], info)
+    if isinstance(value, str) and value.count("/") == 1:
+        above, below = (_scale(_typed(part.strip()), info) for part in value.split("/"))
+        if isinstance(above, list) or isinstance(below, list):
+            raise ValueError("each side of a / is one number.")
+        return above / below
+    found = numbers(value, info)
+    if isinstance(found, list):
+        return _scale(found, info)
+    if not found or not math.isfinite(found):
+        raise ValueError(f"expected a finite number other than 0, found {found}.")
+    return found
+
+
+def _typed(text: str) -> float | str:
+    try:
+        return float(text)
+    except ValueError:
+        return text
+
+
+def _with_constants(value: Any, info: ValidationInfo) -> Columns:
+    """A contract's list of names, such as CHANNELS, may stand for the columns."""
+    constants = info.context.constants if info.context else None
+    named = constants.get(value) if constants and isinstance(value, str) else None
+    return _columns(named if isinstance(named, list) else value)
+
+
+def _line(number: int) -> int:
+    if number < 1:
+        raise ValueError("lines are counted from 1.")
+    return number
+
+
+_Line = Annotated[Whole, AfterValidator(_line)]
+_ONE_OR_MORE = {"type": ["array", "string", "number"], "items": NUMBER}
+
+
+class RecordingSpec(Model):
+    file: Annotated[File, AfterValidator(_recording)] | None = None
+    columns: Annotated[Columns, PlainValidator(_with_constants), accepting(_ONE_OR_MORE)] | None = (
+        None
+    )
+    start: Whole = 0
+    scale: Annotated[Any, PlainValidator(_scale), accepting(_ONE_OR_MORE)] = None
+    decimal: Literal[".", ","] | None = None
+    first_line: _Line | None = None
+    last_line: _Line | None = None

@@ -1,0 +1,228 @@
+"""Finds the rows of a CSV file that summarise its samples, and so are none themselves.
+
+No list of labels covers every language, so a row is also judged by how it differs from those
+above it, and by whether its numbers are their statistics.
+"""
+
+from __future__ import annotations
+
+import math
+import re
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+
+from golden_guard.scenes.recordings import cells
+from golden_guard.scenes.recordings.aggregates import STATISTICS, Column
+from golden_guard.scenes.recordings.dialect import Row, cell_at
+
+MAX_FOOTER_ROWS = 16
+
+# How unlikely it must be that a sample has a row's numbers, for the row to be taken for totals.
+_CHANCE_IF_UNMARKED = 1e-4
+_CHANCE_IF_LABELLED = 0.05
+
+_SUMMARY_WORDS = (
+    r"(grand |sub-?)?tota(l|ls|le|al|ux)( général| general| geral)?|sum(me|ma|a)?|som(me|ma|a)?"
+    r"|(zwischen|gesamt)summe|gesamt(ergebnis)?|ergebnis|razem|celkem|toplam|yhteensä|[Σ∑]"
+    r"|mean|average|avg|mittel(wert)?|durchschnitt|moyenne|m[eé]dia|promedio|gemiddelde|średnia"
+    r"|m[ií]n(imum|imo)?|m[aá]x(imum|imo)?|massimo|median|count|anzahl|rms|variance"
+    r"|std|st(d|\.)? ?dev|standard deviation|(25|50|75)%"
+    r"|итого?|всего|сумма|среднее|мин(имум)?|макс(имум)?"
+    r"|合[计計]|总计|總計|総計|小[计計]|平均值?|最[大小][值値]?|합계|평균|최[대소]"
+)
+_SUMMARY_LABEL = re.compile(rf"({_SUMMARY_WORDS})[.:= ]*", re.IGNORECASE)
+_SUBTOTAL_LABEL = re.compile(rf".+ ({_SUMMARY_WORDS})|({_SUMMARY_WORDS}) .+", re.IGNORECASE)
+
+
+class Table:
+    """The rows of a CSV file from the start of its data."""
+
+    def __init__(
+        self, rows: Sequence[Row], width: int, chosen: Sequence[int], decimal: str
+    ) -> None:
+        self._lines = [line for line, _ in rows]
+        self._cells = [[cell_at(row, column) for _, row in rows] for column in range(width)]
+        self._chosen = sorted(set(chosen))
+        self._others = [column for column in range(width) if column not in chosen]
+        self._decimal = decimal
+        self._numbers: dict[int, list[float]] = {}
+        # The columns of times, indices and other readings, in which a label is out of place.
+        self._numeric = [column for column in self._others if _is_numeric(self._cells[column])]
+        self._counts = {column: Counter(self._cells[column]) for column in self._others}
+
+    def footer_start(self) -> int:
+        """Return the index of the first row of totals at the end, or else the number of rows."""
+        end = len(self._lines)
+        for start in range(max(end - MAX_FOOTER_ROWS, 1), end):
+            if self._has_readings(start) and self._is_footer(start):
+                return start
+        return end
+
+    def subtotals(self) -> list[int]:
+        """Return the indices of the labelled rows of totals, wherever they are."""
+        labelled = self._labelled_rows()
+        blocks, block, previous = {}, range(0), -1
+        for index in sorted({index for rows in labelled.values() for index in rows}):
+            if index > previous + 1:  # A sum and a mean in a row are about the same block.
+                block = range(previous + 1, index)
+            blocks[index], previous = block, index
+
+        def is_subtotal(index: int, label: str) -> bool:
+            is_set_apart = self._lacks_a_number(index) or labelled[label] == [0]
+            if _SUMMARY_LABEL.fullmatch(label) and is_set_apart:
+                return True
+            return self._is_sum_or_mean(index, _Block(self, blocks[index]))
+
+        # One row that is plainly a sample shows that its label is a label of samples.
+        return sorted(
+            index
+            for label, rows in labelled.items()
+            if all(is_subtotal(index, label) for index in rows)
+            for index in rows
+        )
+
+    def numbers(self, column: int) -> list[float]:
+        """Return the numbers of a column, with a NaN for each cell that has none."""
+        if column not in self._numbers:
+            found = self._cells[column]
+            self._numbers[column] = [cells.real(cell, self._decimal) for cell in found]
+        return self._numbers[column]
+
+    def _labelled_rows(self) -> dict[str, list[int]]:
+        """Return the rows of each label that stands among numbers or speaks of a summary."""
+        found = defaultdict(list)
+        for column in self._others:
+            labels = set(filter(cells.is_label, self._counts[column]))
+            if column not in self._numeric:
+                labels = set(filter(_speaks_of_a_summary, labels))
+            elif self._counts[column][""] <= MAX_FOOTER_ROWS:
+                labels.add("")  # A subtotal with no label has no time either.
+            for index, cell in enumerate(self._cells[column]):
+                if cell in labels:
+                    found[cell].append(index)
+        return found
+
+    def _is_footer(self, start: int) -> bool:
+        """Tell whether a row is certain to be totals, and no sample follows it."""
+        body = _Block(self, range(start))
+        # Notes may follow the totals. They have no numbers, so they are never read as samples.
+        rest = [index for index in range(start + 1, len(self._lines)) if self._has_readings(index)]
+        # pandas' describe() starts with the count, which says little until the mean follows.
+        is_count = self._chance(start, body, self._chosen, ["count"]) is not None
+        opens_with_count = is_count and bool(rest) and self._is_sum_or_mean(rest[0], body)
+        if not (opens_with_count or self._is_totals(start, body)):
+            return False
+        return all(
+            self._is_totals(index, body)
+            or self._chance(index, body, self._chosen, STATISTICS) is not None
+            for index in rest
+        )
+
+    def _is_totals(self, index: int, body: _Block) -> bool:
+        labels = self._unique_labels(index)
+        for column, label in labels.items():
+            if column in self._numeric or _SUMMARY_LABEL.fullmatch(label):
+                return True
+        if self._is_sum_or_mean(index, body):
+            return True
+        # A time of day or a running index matches no statistic, and so speaks for a sample.
+        timed = (self._cells[column][index] for column in self._numeric)
+        if any(cells.is_number_or_time(cell) and not cells.looks_numeric(cell) for cell in timed):
+            return False
+        columns = [*self._chosen, *self._numeric]
+        chance = self._chance(index, body, columns, STATISTICS)
+        if chance is None:
+            return False
+        loses_its_time = self._lacks_a_number(index) and not self._lacks_a_number(body.rows[-1])
+        if loses_its_time or self._follows_the_only_gap(body.rows.stop):
+            return chance < 1
+        if not self._repeats_a_sample(index, body):
+            return chance < (_CHANCE_IF_LABELLED if labels else _CHANCE_IF_UNMARKED)
+        # The extreme of a single column is always a sample, so only its label tells them apart.
+        as_extreme = self._chance(index, body, columns, ("min", "max"))
+        return bool(labels) and as_extreme is not None and as_extreme < _CHANCE_IF_LABELLED
+
+    def _is_sum_or_mean(self, index: int, block: _Block) -> bool:
+        """Tell whether the chosen cells are sums or means of the block, beyond coincidence."""
+        chances = []
+        for column in self._chosen:
+            if self._is_number(index, column):
+                chances.append(self._chance(index, block, [column], ("sum", "mean")))
+        matching = [chance for chance in chances if chance is not None]
+        if len(matching) < len(chances) or math.prod(matching) >= _CHANCE_IF_UNMARKED:
+            return False
+        return not self._repeats_a_sample(index, block)
+
+    def _chance(
+        self, index: int, block: _Block, columns: Sequence[int], statistics: Sequence[str]
+    ) -> float | None:
+        """Return how likely a coincidence is, if all of a row's numbers are one statistic."""
+        filled = [column for column in columns if self._is_number(index, column)]
+        found = []
+        for statistic in statistics:
+            chances = [
+                block.column(column).chance(self._cells[column][index], self._decimal, statistic)
+                for column in filled
+            ]
+            matching = [chance for chance in chances if chance is not None]
+            if len(matching) == len(filled):
+                found.append(math.prod(matching))
+        return min(found, default=None)
+
+    def _unique_labels(self, index: int) -> dict[int, str]:
+        """Return, by column, the labels that only this row has."""
+        row = {column: self._cells[column][index] for column in self._others}
+        return {
+            column: cell
+            for column, cell in row.items()
+            if cells.is_label(cell) and self._counts[column][cell] == 1
+        }
+
+    def _is_number(self, index: int, column: int) -> bool:
+        return cells.looks_numeric(self._cells[column][index])
+
+    def _has_readings(self, index: int) -> bool:
+        return any(self._is_number(index, column) for column in self._chosen)
+
+    def _lacks_a_number(self, index: int) -> bool:
+        """Tell whether a row is without the time or the index that nearly all others have."""
+        for column in self._numeric:
+            cell = self._cells[column][index]
+            is_rare = self._counts[column][cell] <= MAX_FOOTER_ROWS
+            if not cells.is_number_or_time(cell) and (is_rare or cells.is_label(cell)):
+                return True
+        return False
+
+    def _follows_the_only_gap(self, index: int) -> bool:
+        """Tell whether a blank row or a comment stands before this row, and before no other."""
+        lines = self._lines
+        return lines[index] - lines[index - 1] > 1 and lines[index - 1] - lines[0] == index - 1
+
+    def _repeats_a_sample(self, index: int, block: _Block) -> bool:
+        """Tell whether the readings came before, as a periodic signal's mean and peaks do."""
+        columns = [self.numbers(column) for column in self._chosen]
+        return any(all(found[row] == found[index] for found in columns) for row in block.rows)
+
+
+class _Block:
+    """The rows that a row of totals would be about. A column is summed when it is first needed."""
+
+    def __init__(self, table: Table, rows: range) -> None:
+        self._table, self.rows = table, rows
+        self._columns: dict[int, Column] = {}
+
+    def column(self, number: int) -> Column:
+        if number not in self._columns:
+            values = self._table.numbers(number)[self.rows.start : self.rows.stop]
+            self._columns[number] = Column(values)
+        return self._columns[number]
+
+
+def _is_numeric(column: Sequence[str]) -> bool:
+    """Tell whether a column holds numbers or times, by rows that no footer can outnumber."""
+    opening = column[: min(max(len(column) - MAX_FOOTER_ROWS, 3), 200)]
+    return 2 * sum(map(cells.is_number_or_time, opening)) > len(opening)
+
+
+def _speaks_of_a_summary(label: str) -> bool:
+    return bool(_SUMMARY_LABEL.fullmatch(label) or _SUBTOTAL_LABEL.fullmatch(label))

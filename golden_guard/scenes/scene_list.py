@@ -1,0 +1,105 @@
+"""A twin's scenes, gathered from everything that `scenes` lists."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from golden_guard.config import ports
+from golden_guard.config.schema import BuiltinSpec, SceneSource
+from golden_guard.config.validation import Scope, validate
+from golden_guard.model.interface import Interface
+from golden_guard.model.scene import Scene
+from golden_guard.reference.session import Session
+from golden_guard.results.result import Exemption
+from golden_guard.scenes import python_scenes, sweep, yaml_scenes
+from golden_guard.scenes.builtin_scenes import BuiltinSet
+from golden_guard.scenes.templates import Stage, Template
+from golden_guard.support import words
+from golden_guard.support.errors import Problems, Stop
+from golden_guard.support.files import beside
+from golden_guard.support.findings import Finding
+from golden_guard.support.yaml_document import Document
+
+
+def load(
+    config: Document, scope: Scope, stage: Stage | None, session: Session, problems: Problems
+) -> tuple[list[Scene], set[Path]]:
+    """The scenes, and the user's files that they came from."""
+    own = Problems()
+    templates: list[Template] = []
+    files: set[Path] = set()
+    first_driven: dict[str, str] = {}
+    entries = config.get("scenes")
+    for number in range(len(entries)) if isinstance(entries, list) else ():
+        place = config.place("scenes", number)
+        with own.collect():
+            source: str | BuiltinSpec = validate(SceneSource, config, ("scenes", number), scope)
+            if isinstance(source, BuiltinSpec):
+                if stage:
+                    built_in = BuiltinSet(source, config, ("scenes", number), scope, stage)
+                    prefix = _prefix(source.builtin, built_in.port.name, first_driven)
+                    templates += built_in.templates(prefix)
+                continue
+            files.add(path := beside(scope.folder, source))
+            if path.suffix != ".py":
+                templates += yaml_scenes.from_file(path, scope, stage, own)
+            elif stage:
+                templates += python_scenes.from_file(path, place, session, scope, stage, own)
+    scenes = []
+    if stage:
+        with own.collect():
+            scenes = sweep.expand(templates, stage.interface, config, own)
+    # Whether the set is complete can be judged only once every part of it has loaded.
+    if stage and "scenes" in scope.valid and scope.constants is not None and not own:
+        with own.collect():
+            scenes += _completion(scenes, stage.interface, config)
+    problems.add(*own, *_duplicates(scenes), *_unchecked_refusals(scenes, config))
+    return scenes, files
+
+
+def skipped(sources: Sequence[str | BuiltinSpec], first_input: str) -> tuple[Exemption, ...]:
+    """Return the built-in scenes that these sources skip, under the ids that they would have."""
+    found: list[Exemption] = []
+    first_driven: dict[str, str] = {}
+    for source in sources:
+        if isinstance(source, BuiltinSpec):
+            prefix = _prefix(source.builtin, source.input or first_input, first_driven)
+            found += [Exemption(f"{prefix}/{name}", why) for name, why in source.skip.items()]
+    return tuple(found)
+
+
+def _prefix(builtin: str, driven: str, first_driven: dict[str, str]) -> str:
+    """Return how the ids of a set begin. `first_driven` holds the first input of each set."""
+    is_first = first_driven.setdefault(builtin, driven) == driven
+    return builtin if is_first else f"{builtin}.{driven}"
+
+
+def _completion(scenes: Sequence[Scene], interface: Interface, config: Document) -> list[Scene]:
+    if all(scene.refuses for scene in scenes):
+        fact = "this twin has no scene" + (" that the C must accept." if scenes else ".")
+        hint = f"In a Python file, a scene is a function named scene_NAME. {words.see('scenes')}"
+        raise Stop(config.place("scenes").finding(fact, hint))
+    if all(scene.refuses or scene.terms.known_difference for scene in scenes):
+        fact = "every scene is a known difference, so nothing would show that the two sides agree."
+        raise Stop(config.place("scenes").finding(fact, "Add a scene on which they do."))
+    sweep.require_every_value(scenes, interface, config)
+    return sweep.refusals(scenes, interface, config)
+
+
+def _duplicates(scenes: Sequence[Scene]) -> Iterator[Finding]:
+    first: dict[str, Scene] = {}
+    reported = set()
+    for scene in scenes:
+        earlier = first.setdefault(scene.name, scene)
+        if earlier is not scene and scene.place not in reported:
+            reported.add(scene.place)
+            where = f"{earlier.place.file}:{earlier.place.line}"
+            yield scene.place.finding(f'there is already a scene "{scene.name}", at {where}.')
+
+
+def _unchecked_refusals(scenes: Sequence[Scene], config: Document) -> Iterator[Finding]:
+    refusal = next((scene for scene in scenes if scene.refuses), None)
+    if refusal and not ports.call_mentions(config, "refused"):
+        fact = f'the C must refuse {refusal.name}, but this never sets "refused".'
+        yield config.place("c", "call").finding(fact, "For example: refused = run(x, y, n) != 0;")

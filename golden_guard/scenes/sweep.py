@@ -1,0 +1,116 @@
+"""Templates become scenes: at the typical sizes, at each swept one, and at each refused one."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
+
+import numpy as np
+
+from golden_guard.model.criteria import USUAL
+from golden_guard.model.dtypes import Array
+from golden_guard.model.interface import Interface, Lengths, Size
+from golden_guard.model.scene import Scene
+from golden_guard.scenes import limits
+from golden_guard.scenes.input_source import OutOfReach
+from golden_guard.scenes.templates import Template
+from golden_guard.support import progress
+from golden_guard.support.errors import Problems, Stop
+from golden_guard.support.yaml_document import Document
+
+
+def expand(
+    templates: Sequence[Template], interface: Interface, config: Document, problems: Problems
+) -> list[Scene]:
+    planned = (lengths for template in templates for lengths in _lengths(template, interface))
+    limits.require_within_limits(planned, interface, config.place("scenes"))
+    scenes: list[Scene] = []
+    for template in progress.each("making scenes", templates):
+        with problems.collect():
+            scenes += _swept(template, interface)
+    return scenes
+
+
+def _steps(template: Template, interface: Interface) -> Iterator[tuple[str, int]]:
+    # A difference that is known at one size need not show at another.
+    for size in () if template.refuses or template.terms.known_difference else interface.sizes:
+        for value in () if size.name in template.pins else dict.fromkeys(size.values):
+            if value != size.typical:
+                yield size.name, value
+
+
+def _lengths(template: Template, interface: Interface) -> Iterator[Lengths]:
+    yield (base := {**interface.typical, **template.pins})
+    yield from ({**base, size: value} for size, value in _steps(template, interface))
+
+
+def _swept(template: Template, interface: Interface) -> Iterator[Scene]:
+    base = {**interface.typical, **template.pins}
+    for size in interface.sizes:
+        if base[size.name] in size.refuses and not template.refuses:
+            fact = f"the C must refuse {size.name}={base[size.name]}, the size of this scene."
+            raise Stop(template.place.finding(fact, "Change it, or say `refuses: true`."))
+    with suppress(*[OutOfReach] * template.optional):
+        yield template.at(base)
+    for name, value in _steps(template, interface):
+        with suppress(OutOfReach):
+            yield _at_length(template, base, name, value)
+
+
+def _at_length(template: Template, base: dict[str, int], size: str, length: int) -> Scene:
+    try:
+        return template.at({**base, size: length}, f"@{size}={length}")
+    except Stop as stop:
+        hint = f"This is at {size}={length}. A scene that fixes its own {size} is not swept."
+        raise type(stop)(*(replace(f, hint=f.hint or hint) for f in stop.findings)) from None
+
+
+def refusals(scenes: Sequence[Scene], interface: Interface, config: Document) -> list[Scene]:
+    """A scene for each refused length.
+
+    Its inputs are an accepted scene's, cut or repeated, so that only the length can be the reason.
+    """
+    model = next(scene for scene in scenes if not scene.refuses)
+    return [
+        _refusal(model, size, length, interface, config)
+        for size in interface.sizes
+        for length in dict.fromkeys(size.refuses)
+    ]
+
+
+def _refusal(
+    model: Scene, size: Size, length: int, interface: Interface, config: Document
+) -> Scene:
+    sizes = {**model.sizes, size.name: length}
+    return replace(
+        model,
+        name=f"refuses@{size.name}={length}",
+        catches=f"a missing refusal of {size.name} = {length}",
+        place=config.place("sizes", size.name, "refuses"),
+        sizes=sizes,
+        inputs={
+            p.name: _resized(model.inputs[p.name], p.shape_at(sizes)) for p in interface.inputs
+        },
+        refuses=True,
+        terms=USUAL,
+    )
+
+
+def _resized(values: Array, shape: tuple[int, ...]) -> Array:
+    if values.size == 0:
+        return np.zeros(shape, values.dtype)
+    for axis, length in enumerate(shape):
+        values = np.take(values, np.arange(length) % values.shape[axis], axis=axis)
+    return values
+
+
+def require_every_value(scenes: Sequence[Scene], interface: Interface, config: Document) -> None:
+    problems = Problems()
+    for size in interface.sizes:
+        run = {scene.sizes[size.name] for scene in scenes if not scene.refuses}
+        if unrun := [str(value) for value in size.values if value not in run]:
+            fact = f"no scene runs at {size.name} = {', '.join(unrun)}."
+            hint = "Add a scene that can be resized, such as a ramp or noise."
+            problems.add(config.place("sizes", size.name, "values").finding(fact, hint))
+    problems.stop_if_any()

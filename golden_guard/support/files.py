@@ -1,0 +1,79 @@
+"""Naming and reading the user's files."""
+
+from __future__ import annotations
+
+import io
+import os
+from pathlib import Path
+
+from golden_guard.support.errors import Stop
+from golden_guard.support.findings import Place
+
+_PACKAGE = Path(__file__).parents[1]
+# c/, hooks/ and scenes/ stand beside the package in a checkout, and inside it in a wheel.
+SHIPPED = _PACKAGE / "shipped" if (_PACKAGE / "shipped").is_dir() else _PACKAGE.parent
+
+MAX_TEXT_BYTES = 2**24  # of a config, a contract or a file of scenes
+
+PRE_COMMIT_CONFIG = ".pre-commit-config.yaml"
+SCHEMA = "golden-guard.schema.json"
+GENERATED_MARK = "Written by `golden-guard update`"
+SCRATCH = ".golden-guard-scratch-"
+# A folder of this name stands for the file system's root, with the files of a commit in it.
+MIRROR = ".golden-guard-mirror"
+
+
+def original(path: Path) -> Path:
+    """The path that one in a mirror stands for; any other as it is."""
+    parts = path.parts
+    return Path(os.sep, *parts[parts.index(MIRROR) + 1 :]) if MIRROR in parts else path
+
+
+def mirrored(path: Path, like: Path) -> Path:
+    """The path as it is called in the mirror that holds `like`, if one does."""
+    if MIRROR not in like.parts:
+        return path
+    return Path(*like.parts[: like.parts.index(MIRROR) + 1], *original(path).parts[1:])
+
+
+def shown(path: Path) -> str:
+    """A path as the user would type it from the working folder."""
+    return relative(original(path), Path.cwd())
+
+
+def relative(path: Path, folder: Path) -> str:
+    return Path(os.path.relpath(path, folder)).as_posix()
+
+
+def beside(folder: Path, name: str) -> Path:
+    return Path(os.path.normpath(folder / name))
+
+
+def read_bytes(path: Path, most: int) -> bytes:
+    try:
+        if path.stat().st_size <= most:
+            return path.read_bytes()
+        fact = f"this file is past the limit of {most / 2**20:g} MiB."
+    except OSError as error:
+        fact = f"cannot be read: {error.strerror}."
+    raise Stop(Place(shown(path)).finding(fact))
+
+
+def read_text(path: Path, content: bytes | None = None) -> str:
+    """`content` stands in for what is on disk."""
+    data = read_bytes(path, MAX_TEXT_BYTES) if content is None else content
+    try:
+        return io.TextIOWrapper(io.BytesIO(data), encoding="utf-8-sig").read()
+    except UnicodeDecodeError as error:
+        line = error.object.count(b"\n", 0, error.start) + 1
+        place = Place(shown(path), line)
+        raise Stop(place.finding("this is not UTF-8 text.", "Save the file as UTF-8.")) from None
+
+
+def normalised(data: bytes) -> bytes:
+    """Text with its line ends as LF. As for git, a NUL byte marks a file as not text."""
+    return data if b"\r" not in data or b"\0" in data else data.replace(b"\r\n", b"\n")
+
+
+def holds(path: Path, text: str) -> bool:
+    return path.is_file() and normalised(path.read_bytes()) == text.encode()

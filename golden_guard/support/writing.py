@@ -1,0 +1,105 @@
+"""Replacing several of the user's files at once."""
+
+from __future__ import annotations
+
+import fcntl
+import os
+import shutil
+import signal
+import tempfile
+import time
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import ExitStack, contextmanager, suppress
+from pathlib import Path
+
+from golden_guard.support.errors import Stop
+from golden_guard.support.files import SCRATCH, shown
+from golden_guard.support.findings import Kind, Place
+from golden_guard.support.processes import TERMINATION_SIGNALS, TICK
+
+
+@contextmanager
+def exclusively(paths: Iterable[Path]) -> Iterator[None]:
+    """Waits for other writers of these files, and clears away what a killed one left."""
+    with ExitStack() as locks:
+        for folder in sorted({path.resolve().parent for path in paths}):
+            with suppress(OSError):  # the folder is yet to be made, or its file system has no locks
+                locks.callback(os.close, handle := os.open(folder, os.O_RDONLY))
+                _lock(handle)
+                for scratch in folder.glob(f"{SCRATCH}*/"):
+                    shutil.rmtree(scratch)
+        yield
+
+
+def _lock(handle: int) -> None:
+    """Take the lock, and wake every tick while another has it, so that a signal is heeded."""
+    while True:
+        with suppress(BlockingIOError):
+            fcntl.flock(handle, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            return
+        time.sleep(TICK)
+
+
+def write_together(texts: Mapping[Path, str | bytes]) -> None:
+    """Replaces all the files, in order, or leaves all of them as they were."""
+    with ExitStack() as cleanup:
+        staged: dict[Path, Path] = {}
+        try:
+            for path, text in texts.items():
+                target = path.resolve()
+                staged[target] = _stage(target, text, cleanup)
+            with _uninterrupted():
+                _swap_in(staged)
+        except OSError as error:
+            culprit = Path(error.filename2 or target)
+            raise Stop(
+                Place(shown(culprit)).finding(
+                    f"cannot be written: {error.strerror}.",
+                    "No file was changed.",
+                    Kind.COULD_NOT_CHECK,
+                )
+            ) from None
+
+
+def _stage(target: Path, text: str | bytes, cleanup: ExitStack) -> Path:
+    """A folder on the target's file system, holding its `new` content and its `old`."""
+    target.parent.mkdir(parents=True, exist_ok=True)
+    scratch = tempfile.TemporaryDirectory(prefix=SCRATCH, dir=target.parent)
+    folder = Path(cleanup.enter_context(scratch))
+    (folder / ".gitignore").write_text("*\n")  # in case a kill leaves it behind
+    with open(folder / "new", "wb") as new:
+        new.write(text.encode() if isinstance(text, str) else text)
+        new.flush()
+        os.fsync(new.fileno())
+    if target.exists():
+        shutil.copy2(target, folder / "old")
+        shutil.copymode(target, folder / "new")
+    return folder
+
+
+def _swap_in(staged: Mapping[Path, Path]) -> None:
+    with ExitStack() as undo:
+        for target, folder in staged.items():
+            os.replace(folder / "new", target)
+            if (folder / "old").exists():
+                undo.callback(os.replace, folder / "old", target)
+            else:
+                undo.callback(target.unlink)
+        undo.pop_all()
+
+
+@contextmanager
+def _uninterrupted() -> Iterator[None]:
+    """Holds back Ctrl-C and the termination signals until the block is over."""
+    held: list[int] = []
+    handlers = {
+        number: signal.signal(number, lambda caught, _frame: held.append(caught))
+        for number in (signal.SIGINT, *TERMINATION_SIGNALS)
+    }
+    try:
+        yield
+    finally:
+        for number, handler in handlers.items():
+            signal.signal(number, handler)
+        for caught in held:
+            signal.raise_signal(caught)

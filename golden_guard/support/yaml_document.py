@@ -1,0 +1,193 @@
+"""YAML read as version 1.2, with the line of everything in it.
+
+PyYAML only parses here. Its own loaders read 1e-4 as text, `no` as false and 010 as 8, and keep
+the last of two equal keys.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from golden_guard.support.errors import Problems, Stop
+from golden_guard.support.files import read_text, shown
+from golden_guard.support.findings import Place
+
+MAX_DEPTH = 32
+MAX_ALIASED_VALUES = 1_000_000
+
+Location = tuple[str | int, ...]
+
+_SCALARS: list[tuple[re.Pattern[str], Callable[[str], Any]]] = [
+    (re.compile(r"|~|null|Null|NULL"), lambda _: None),
+    (re.compile(r"true|True|TRUE|false|False|FALSE"), lambda text: text.lower() == "true"),
+    (re.compile(r"[-+]?[0-9]{1,100}"), int),
+    (re.compile(r"[-+]?(0x[0-9a-fA-F]{1,100}|0o[0-7]{1,100})"), lambda text: int(text, 0)),
+    (re.compile(r"[-+]?(\.[0-9]+|[0-9]+(\.[0-9]*)?)([eE][-+]?[0-9]+)?"), float),
+    (re.compile(r"[-+]?\.(inf|Inf|INF)|\.(nan|NaN|NAN)"), lambda t: float(t.replace(".", ""))),
+]
+# Where YAML needs a real space: in the indentation, and after a dash or a key.
+_NO_BREAK_SPACE = re.compile(r"^[ -]*(\w+: *)?\u00a0", re.MULTILINE)
+
+
+@dataclass(frozen=True)
+class Document:
+    path: Path
+    data: Any
+    lines: dict[Location, int] = field(default_factory=dict)
+    text_lines: dict[Location, int] = field(default_factory=dict)  # where a string's text starts
+
+    def place(self, *location: str | int) -> Place:
+        known = (location[:length] for length in range(len(location), -1, -1))
+        line = next((self.lines[prefix] for prefix in known if prefix in self.lines), 1)
+        key = "".join(f"[{p}]" if isinstance(p, int) else f".{p}" for p in location)
+        return Place(shown(self.path), line, key.removeprefix("."))
+
+    def get(self, *location: str | int) -> Any:
+        """The value there, or None."""
+        value = self.data
+        for part in location:
+            if isinstance(value, dict):
+                value = value.get(part)
+            elif isinstance(value, list) and isinstance(part, int) and part < len(value):
+                value = value[part]
+            else:
+                return None
+        return value
+
+
+def read_yaml(path: Path, content: bytes | None = None) -> Document:
+    text = read_text(path, content)
+    if pasted := _NO_BREAK_SPACE.search(text):
+        place = Place(shown(path), text.count("\n", 0, pasted.end()) + 1)
+        fact = "this line has a no-break space, as text that was copied from a web page may."
+        raise Stop(place.finding(fact, "Type an ordinary space in its place."))
+    # libyaml is the faster, and PyYAML's own parser says better what is wrong.
+    if yaml.__with_libyaml__:
+        with suppress(yaml.YAMLError):
+            return _Reader(path, yaml.parse(text, yaml.CSafeLoader)).document()
+    try:
+        return _Reader(path, yaml.parse(text, yaml.SafeLoader)).document()
+    except yaml.MarkedYAMLError as error:
+        line = error.problem_mark.line + 1 if error.problem_mark else 1
+        fact = f"not valid YAML: {error.problem}"
+        if error.context_mark and error.context_mark.line + 1 != line:
+            fact += f" ({error.context} from line {error.context_mark.line + 1})"
+        hint = _syntax_hint("".join(text.split("\n")[line - 1 : line]))
+        raise Stop(Place(shown(path), line).finding(f"{fact}.", hint)) from None
+    except yaml.reader.ReaderError as error:
+        place = Place(shown(path), text.count("\n", 0, error.position) + 1)
+        fact = f"not valid YAML: it holds the control character {error.character:#04x}."
+        raise Stop(place.finding(fact, "Save the file as plain UTF-8 text.")) from None
+
+
+def _syntax_hint(line: str) -> str:
+    if "\t" in line:
+        return "YAML takes spaces, not tabs."
+    if line.count(": ") > 1 and "{" not in line:
+        return 'Put text that holds ": " in quotes.'
+    return ""
+
+
+def _line(event: Any) -> int:
+    return int(event.start_mark.line) + 1
+
+
+class _Reader:
+    def __init__(self, path: Path, events: Iterator[Any]) -> None:
+        self._file = shown(path)
+        self._path = path
+        self._events = events
+        self._lines: dict[Location, int] = {}
+        self._text_lines: dict[Location, int] = {}
+        self._anchors: dict[str, tuple[Any, int, int]] = {}  # value, values in it, its depth
+        self._values = self._aliased = self._deepest = 0
+        self._problems = Problems()
+
+    def document(self) -> Document:
+        found: list[Any] = []
+        for event in self._events:
+            if isinstance(event, yaml.DocumentStartEvent):
+                value = self._value(next(self._events), ())
+                if value is not None and found:
+                    raise self._stop(event, "a second YAML document starts here.")
+                found += [] if value is None else [value]
+        self._problems.stop_if_any()
+        return Document(self._path, found[0] if found else None, self._lines, self._text_lines)
+
+    def _stop(self, event: Any, fact: str, hint: str = "") -> Stop:
+        place = Place(self._file, _line(event))
+        return Stop(*self._problems, place.finding(fact, hint))
+
+    def _value(self, event: Any, at: Location) -> Any:
+        self._lines.setdefault(at, _line(event))
+        if isinstance(event, yaml.AliasEvent):
+            return self._alias(event, at)
+        if event.tag is not None:
+            raise self._stop(event, f"YAML reads {event.tag} as a tag.", "Put it in quotes.")
+        values, deepest, self._deepest = self._values, self._deepest, 0
+        self._count(event, 1, len(at))
+        if isinstance(event, yaml.ScalarEvent):
+            value = self._scalar(event, at)
+        elif isinstance(event, yaml.SequenceStartEvent):
+            value = self._sequence(at)
+        else:
+            value = self._mapping(at)
+        if event.anchor:
+            self._anchors[event.anchor] = (value, self._values - values, self._deepest - len(at))
+        self._deepest = max(self._deepest, deepest)
+        return value
+
+    def _count(self, event: Any, values: int, depth: int) -> None:
+        self._values += values
+        self._deepest = max(self._deepest, depth)
+        if depth > MAX_DEPTH:
+            raise self._stop(event, f"this is nested more than {MAX_DEPTH} levels deep.")
+
+    def _alias(self, event: Any, at: Location) -> Any:
+        if event.anchor not in self._anchors:
+            fact = f"YAML reads *{event.anchor} as an alias, and no anchor has that name."
+            raise self._stop(event, fact, "If it is text, put it in quotes.")
+        value, values, depth = self._anchors[event.anchor]
+        self._count(event, values, len(at) + depth)
+        self._aliased += values
+        if self._aliased > MAX_ALIASED_VALUES:
+            raise self._stop(event, f"aliases repeat more than {MAX_ALIASED_VALUES:,} values.")
+        return value
+
+    def _scalar(self, event: Any, at: Location) -> Any:
+        if not event.style:
+            for pattern, convert in _SCALARS:
+                if pattern.fullmatch(event.value):
+                    return convert(event.value)
+        self._text_lines[at] = _line(event) + (event.style in ("|", ">"))
+        return event.value
+
+    def _sequence(self, at: Location) -> list[Any]:
+        items: list[Any] = []
+        while not isinstance(event := next(self._events), yaml.SequenceEndEvent):
+            items.append(self._value(event, (*at, len(items))))
+        return items
+
+    def _mapping(self, at: Location) -> dict[str, Any]:
+        own: dict[str, Any] = {}
+        while not isinstance(event := next(self._events), yaml.MappingEndEvent):
+            if not isinstance(event, yaml.ScalarEvent):
+                raise self._stop(event, "a key must be plain text.")
+            key, line = event.value, _line(event)
+            first = self._lines.setdefault((*at, key), line)
+            if key in own:
+                fact = f'"{key}" is given twice, first on line {first}.'
+                self._problems.add(Place(self._file, line).finding(fact))
+            own[key] = self._value(next(self._events), (*at, key))
+        merged = own.pop("<<", [])
+        bases = merged if isinstance(merged, list) else [merged]
+        if not all(isinstance(base, dict) for base in bases):
+            raise self._stop(event, "<< takes a mapping, or a list of them.")
+        return {key: value for base in [*reversed(bases), own] for key, value in base.items()}

@@ -1,0 +1,65 @@
+"""Adds items to a list in a YAML file as text, so that all else in it stays as it is."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+
+from golden_guard.support.errors import Stop
+from golden_guard.support.yaml_document import Document, read_yaml
+
+
+def to_list(path: Path, content: bytes, key: str | None, items: str) -> bytes | None:
+    """The list is under a top-level key, or is the whole file. Each item starts with a dash.
+
+    None where the file is laid out so that they cannot be added for certain.
+    """
+    with suppress(Stop, KeyError, TypeError, IndexError):
+        old, more = read_yaml(path, content), read_yaml(path, items.encode()).data
+        listed = [*((old.get(key) if key else old.data) or ()), *more]
+        wanted = {**(old.data or {}), key: listed} if key else listed
+        for new in (_in_a_block(old, content, key, items), *_in_brackets(old, content, key, items)):
+            # By their text, since NaN does not equal itself.
+            with suppress(Stop):
+                if repr(read_yaml(path, new).data) == repr(wanted):
+                    return new
+    return None
+
+
+def _in_a_block(old: Document, content: bytes, key: str | None, items: str) -> bytes:
+    end = b"\r\n" if b"\r\n" in content else b"\n"
+    lines = (content + end * (content[-1:] not in b"\n")).splitlines(keepends=True)
+    if key:
+        lines += [key.encode() + b":" + end] * ((key,) not in old.lines)
+        first = old.lines.get((key,), len(lines))
+        lines[first - 1] = re.sub(rb":[ \t]*\[\]", b":", lines[first - 1])
+        later = [line for place, line in old.lines.items() if len(place) == 1 and line > first]
+        at = min(later, default=len(lines) + 1) - 1
+        # Blank lines and unindented comments belong to what follows them.
+        while at > first and re.match(rb"#|\s*$|\.\.\.", lines[at - 1]):
+            at -= 1
+    else:
+        lines = [re.sub(rb"^(\xef\xbb\xbf)?\[\]", rb"\1", line) for line in lines]
+        first, at = 0, next((n for n, line in enumerate(lines) if line[:3] == b"..."), len(lines))
+    dashes = (match[1] for line in lines[first:at] if (match := re.match(rb"( *)-\s", line)))
+    indent = next(dashes, b"  " if key else b"")
+    lines[at:at] = [(indent + line).rstrip() + end for line in items.encode().splitlines()]
+    return b"".join(lines)
+
+
+def _in_brackets(old: Document, content: bytes, key: str | None, items: str) -> Iterator[bytes]:
+    """One short item, before each bracket that may be the list's last."""
+    if key and items.count("\n") == 1 and (key,) in old.lines:
+        start = sum(map(len, content.splitlines(keepends=True)[: old.lines[key,] - 1]))
+        item = items[2:-1].encode()
+        for end in re.compile(rb",?\s*\]").finditer(content, start):
+            # The last two are for a bracket that stands below a comment.
+            last = end.end() - 1
+            for at, text in (
+                (end.start(), b", " + item),
+                (last, b"  " + item),
+                (last, b"  , " + item),
+            ):
+                yield content[:at] + text + content[at:]

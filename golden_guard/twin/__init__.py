@@ -1,1 +1,0 @@
-"""What the user declares: config, contract, scenes and tolerances."""

@@ -1,0 +1,86 @@
+"""Where a wrong C would pass every scene: one that writes zeros, or that refuses too much."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from golden_guard.model.interface import Output
+from golden_guard.support import words
+from golden_guard.support.findings import Finding, Kind
+from golden_guard.support.yaml_document import Document
+from golden_guard.vectors.model import Golden, Vectors
+
+
+def findings(vectors: Vectors, config: Document) -> list[Finding]:
+    """Name each output that zeros would pass, unless its `unchecked` gives a reason."""
+    found = []
+    for output, names in _untested(vectors):
+        hint = (
+            "Add a scene with larger values, or tighten the tolerance (`rms` follows the signal's"
+            " size). If no scene can test it, say why on the output, as in"
+            f" `unchecked: {{{names[0]}: REASON}}`."
+        )
+        place = config.place("outputs", output.name)
+        fact = f"{_listed(output, names)} cannot fail: a C that writes only zeros would pass."
+        finding = replace(place, key="").finding(fact, hint, Kind.COULD_NOT_CHECK)
+        found.append(replace(finding, code="zeros-pass"))
+    return found
+
+
+def warnings(vectors: Vectors) -> Iterator[str]:
+    yield from _unpinned_limits(vectors)
+    for output, names in _untested(vectors):
+        yield (
+            f"a C that writes only zeros to {_listed(output, names)} would pass every scene, so"
+            " `test` will not pass. Tighten the tolerance, add a scene with larger values, or give"
+            " the output's `unchecked` a reason."
+        )
+
+
+def _untested(vectors: Vectors) -> Iterator[tuple[Output, list[str]]]:
+    scenes = [s for s in vectors.scenes if not (s.refuses or s.terms.known_difference)]
+    for output in vectors.interface.outputs if vectors.interface.has_reference else ():
+        excused = {exemption.name for exemption in output.unchecked}
+        if names := [name for name in _passing_as_zeros(output, scenes) if name not in excused]:
+            yield output, names
+
+
+def _listed(output: Output, names: list[str]) -> str:
+    if len(names) == len(output.names or [output.name]):
+        return output.name
+    return f"{words.listed(names, most=6)} of {output.name}"
+
+
+def _unpinned_limits(vectors: Vectors) -> Iterator[str]:
+    """A limit has two sides: a C that refuses too much would pass the refusal alone."""
+    for size in vectors.interface.sizes:
+        accepted = {scene.lengths[size.name] for scene in vectors.scenes if not scene.refuses}
+        above = min((n for n in size.refuses if n > max(accepted)), default=None)
+        below = max((n for n in size.refuses if n < min(accepted)), default=None)
+        for refused, next_to_it in ((above, (above or 0) - 1), (below, (below or 0) + 1)):
+            if refused is not None and next_to_it not in accepted:
+                yield (
+                    f"the C must refuse {size.name}={refused}, but no scene shows that it accepts"
+                    f" {next_to_it}. If that is the limit, add it to {size.name}'s `values`."
+                )
+
+
+def _passing_as_zeros(output: Output, scenes: list[Golden]) -> list[str]:
+    """Return those of the output's names that zeros pass; with none, it goes by its own."""
+    names = output.names or (output.name,)
+    idle = np.ones(len(names), bool)
+    for scene in scenes:
+        expected = scene.expected[output.name]
+        rule = scene.terms.applied_to(output).rule(expected)
+        accepted = rule.accepts(np.zeros_like(expected), expected)
+        idle &= accepted.reshape(-1, len(names)).all(axis=0)
+        for place in np.flatnonzero(idle) if rule.noise else ():
+            zeroed = expected.reshape(-1, len(names)).copy()
+            zeroed[:, place] = 0
+            idle[place] = rule.passes(zeroed.reshape(expected.shape), expected)
+        if not idle.any():
+            return []
+    return [names[place] for place in np.flatnonzero(idle)]

@@ -1,0 +1,1 @@
+"""Judges what the C reported. Each check takes data and returns findings."""

@@ -1,0 +1,134 @@
+"""Theories about which scenes fail: those with missing readings, or with the largest inputs."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from golden_guard.model.dtypes import Array
+from golden_guard.support import words
+from golden_guard.support.findings import Diagnosis, Pattern
+from golden_guard.vectors.model import Golden, Vectors
+from golden_guard.verdict.diagnosis import readings
+from golden_guard.verdict.diagnosis.evidence import Evidence
+
+NEAR_FULL_SCALE = 0.5
+CHANCE = 0.02  # that as many scenes, picked blindly, would all be of the kind
+TELLING = 100  # times its tolerance, for an output whose passing says something
+
+
+@dataclass(frozen=True)
+class Outcomes:
+    failed: Sequence[Golden]
+    passed: Sequence[Golden]
+    outputs: Sequence[Evidence]  # those with a wrong value
+    vectors: Vectors
+
+    @property
+    def wrong(self) -> int:
+        return sum(int(evidence.wrong.sum()) for evidence in self.outputs)
+
+
+def diagnosis(outcomes: Outcomes) -> Diagnosis | None:
+    """A sentinel is the rarer thing, so it is the likelier cause where both fit."""
+    return _missing(outcomes) or _full_scale(outcomes)
+
+
+def _missing(outcomes: Outcomes) -> Diagnosis | None:
+    ports = outcomes.vectors.interface.inputs
+
+    def kinds(scene: Golden) -> set[bool]:
+        """For each channel with a gap, whether it has no reading at all. C treats those apart."""
+        masks = (np.atleast_1d(readings.missing(port, scene)) for port in ports)
+        return {bool(n == len(mask)) for mask in masks for n in np.ravel(mask.sum(axis=0)) if n}
+
+    if not all(map(kinds, outcomes.failed)):
+        return None
+    failing = set().union(*map(kinds, outcomes.failed))
+    others = [scene for scene in outcomes.passed if not kinds(scene)]
+    spared = sum(not failing.isdisjoint(kinds(scene)) for scene in outcomes.passed)
+    if not _is_no_accident(outcomes, spared, others, _shows_a_sentinel):
+        return None
+    advice = "look at how the C handles the sentinel"
+    return Diagnosis(Pattern.MISSING, f"{_only(outcomes, 'missing readings', others)}: {advice}.")
+
+
+def _full_scale(outcomes: Outcomes) -> Diagnosis | None:
+    ports = [port for port in outcomes.vectors.interface.inputs if port.shape]
+
+    def is_loud(scene: Golden) -> bool:
+        scales = ((readings.largest(port, scene), readings.full_scale(port)) for port in ports)
+        return any(0 < NEAR_FULL_SCALE * top <= largest for largest, top in scales)
+
+    def has_negatives(scene: Golden) -> bool:
+        return any(np.any(readings.valid(port, scene) < 0) for port in ports)
+
+    others = [scene for scene in outcomes.passed if not is_loud(scene)]
+    may_be_the_sign = all(map(has_negatives, outcomes.failed)) and not any(
+        map(has_negatives, others)
+    )
+    if may_be_the_sign or not all(map(is_loud, outcomes.failed)):
+        return None
+    if not _is_no_accident(outcomes, len(outcomes.passed) - len(others), others, _shows_a_wrap):
+        return None
+    fact = _only(outcomes, "inputs near full scale", others)
+    return Diagnosis(
+        Pattern.FULL_SCALE, f"{fact}: look for an overflow, or saturation on one side only."
+    )
+
+
+def _only(outcomes: Outcomes, kind: str, others: Sequence[Golden]) -> str:
+    which = words.listed((scene.name for scene in outcomes.failed), most=3)
+    return f"Only scenes with {kind} fail ({which}), and all {len(others)} scenes with none pass"
+
+
+def _is_no_accident(
+    outcomes: Outcomes, spared: int, others: Sequence[Golden], shows: Callable[[Evidence], Array]
+) -> bool:
+    """`spared` scenes are of the kind and pass; `others` are not of it."""
+    outputs, failed = outcomes.outputs, len(outcomes.failed)
+    if len(others) < 2:
+        return False
+    if outputs and all(shows(evidence)[evidence.wrong].all() for evidence in outputs):
+        return outcomes.wrong > 1 or not outputs[0].output.shape
+    if not any(_is_telling(scene, outcomes) for scene in others):
+        return False
+    if spared:
+        of_the_kind = failed + spared
+        return (
+            math.comb(of_the_kind, failed) / math.comb(of_the_kind + len(others), failed) <= CHANCE
+        )
+    return failed > 1 or (len(others) > 2 and _is_more_than_a_stray(outcomes, len(others) + 1))
+
+
+def _is_telling(scene: Golden, outcomes: Outcomes) -> bool:
+    """Most wrong code gets silence, a constant and an impulse right."""
+    inputs = (values for values in scene.inputs.values() if values.size > 1)
+    if not any(np.unique(values).size >= min(values.size, 4) for values in inputs):
+        return False
+    frozen = (
+        (scene.terms.applied_to(e.output), scene.expected[e.output.name]) for e in outcomes.outputs
+    )
+    return all(
+        np.any(np.abs(values.astype(float)) > TELLING * output.rule(values).parts(values)[0])
+        for output, values in frozen
+    )
+
+
+def _is_more_than_a_stray(outcomes: Outcomes, scenes: int) -> bool:
+    """A few stray values may well all fall into one scene."""
+    wrong = outcomes.wrong
+    size = sum(s.got.size for e in outcomes.outputs for s in e.samples if s.wrong.any())
+    return not outcomes.outputs or (1 / scenes) ** wrong <= CHANCE / 10 or wrong >= max(2, size / 2)
+
+
+def _shows_a_sentinel(evidence: Evidence) -> Array:
+    sides = np.stack([evidence.got, evidence.expected])
+    return np.asarray((np.isin(sides, evidence.sentinels) | np.isnan(sides)).any(axis=0))
+
+
+def _shows_a_wrap(evidence: Evidence) -> Array:
+    return np.asarray(np.isinf(evidence.got) if evidence.is_float else evidence.error % 2**16 == 0)

@@ -1,0 +1,69 @@
+"""The theory that nothing is wrong but the last digits."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from golden_guard.model.dtypes import Array
+from golden_guard.support.findings import Diagnosis, Pattern
+from golden_guard.verdict.diagnosis.evidence import FLOAT_NOISE, WITNESSES, Evidence
+
+JUST_PAST = 4  # times the tolerance
+SMALL = 1e-3  # of the signal: a larger error is no rounding, however loose the tolerance
+FLOAT32 = 4 * FLOAT_NOISE  # of the signal: a smaller one is, however tight
+LEAST_VALUES = 8
+LEAST_PEAK = 32  # in smaller integers, such as labels and counts, 1 is no rounding
+
+
+def diagnosis(evidence: Evidence) -> Diagnosis | None:
+    wrong = evidence.wrong
+    if wrong.sum() < WITNESSES or not np.all(np.isfinite(evidence.error[wrong])):
+        return None
+    allowed = evidence.allowed(evidence.expected)
+    fact = _of_floats(evidence, allowed) if evidence.is_float else _of_integers(evidence, allowed)
+    subject = f"All {wrong.sum():,} wrong values of {evidence.output.name}"
+    return Diagnosis(Pattern.ROUNDING, f"{subject} {fact}") if fact else None
+
+
+def _of_floats(evidence: Evidence, allowed: Array) -> str | None:
+    signal = _signal(evidence)
+    error, allowed, signal = (a[evidence.wrong] for a in (evidence.error, allowed, signal))
+    just_past = (error <= JUST_PAST * allowed) & (error <= SMALL * signal)
+    if not np.all(just_past | (error <= FLOAT32 * signal)):
+        return None
+    size = f"off by at most {np.max(error / np.maximum(signal, 1e-300)):.1e} of the signal"
+    fact = f"{size}, which is no more than float32's rounding"
+    if just_past.all():
+        times = f"at most {np.max(error / allowed):.2g} times"
+        fact = f"just past the tolerance ({times}), and {size}: that is rounding, not logic"
+    advice = "Look for float against double, another order of summation, or an approximate function"
+    return f"are {fact}. {advice}."
+
+
+def _signal(evidence: Evidence) -> Array:
+    """The size of what each value was computed from: columns may each have a unit of their own."""
+    is_sentinel = np.isin(evidence.expected, evidence.sentinels)
+    sizes = np.where(is_sentinel | ~np.isfinite(evidence.expected), 0, np.abs(evidence.expected))
+    column = evidence.column
+    by_column = np.zeros(column.max() + 1)
+    np.maximum.at(by_column, column, sizes)
+    by_scene = [part.max(initial=0) for part in np.split(sizes, evidence.starts[1:-1])]
+    return np.asarray(np.minimum(by_column[column], evidence.each(by_scene)))
+
+
+def _of_integers(evidence: Evidence, allowed: Array) -> str | None:
+    got, expected = evidence.got[evidence.wrong], evidence.expected[evidence.wrong]
+    past = float(np.max(evidence.error - np.floor(allowed)))
+    is_a_signal = np.unique(evidence.expected).size >= LEAST_VALUES
+    if past > evidence.steps or not is_a_signal or np.abs(evidence.expected).max() < LEAST_PEAK:
+        return None
+    leanings = {
+        "below Python's, as after a shift or a floor": got < expected,
+        "nearer to 0 than Python's, as after a cast or a division": abs(got) < abs(expected),
+        "above Python's": got > expected,
+    }
+    leaning = next((f", and {text}" for text, holds in leanings.items() if holds.all()), "")
+    return (
+        f"are off by at most {evidence.error.max():.0f}{leaning}. Unless they are counts, that is"
+        " rounding, not logic: look for a side that truncates where the other rounds."
+    )

@@ -1,0 +1,86 @@
+"""Diagnoses the failures of one build, from all the scenes that it ran."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+
+from golden_guard.support.findings import Diagnosis, Finding, Kind
+from golden_guard.vectors.model import Golden, Vectors
+from golden_guard.verdict.diagnosis import (
+    arithmetic,
+    circumstances,
+    clipping,
+    ends,
+    placement,
+    rounding,
+)
+from golden_guard.verdict.diagnosis.evidence import Evidence, Sample
+from golden_guard.verdict.diagnosis.hints import diagnosed
+
+Samples = Mapping[str, Sample]  # by output
+
+
+def explained(
+    findings: Sequence[Finding], compared: Mapping[str, Samples], vectors: Vectors
+) -> list[Finding]:
+    """`compared` has, by scene, those whose values were all written and can be relied on."""
+    known = {scene.name for scene in vectors.scenes if scene.terms.known_difference}
+    by_scene = {f.scene: f for f in findings if f.scene and f.scene not in known}
+    if not any(f.kind in (Kind.MISMATCH, Kind.CRASH) for f in by_scene.values()):
+        return list(findings)
+    with np.errstate(all="ignore"):
+        outputs = _with_wrong_values(compared, vectors)
+        common = _of_inputs(by_scene, compared, list(outputs.values()), vectors)
+        causes = {name: _of_output(evidence, common) for name, evidence in outputs.items()}
+
+    def of_scene(scene: str) -> list[Diagnosis]:
+        wrong = [name for name, sample in compared.get(scene, {}).items() if sample.wrong.any()]
+        found = [causes[name] for name in wrong] if wrong else [common]
+        return list(dict.fromkeys(filter(None, found)))
+
+    return [
+        diagnosed(f, of_scene(f.scene)) if f.scene and f.scene in by_scene else f for f in findings
+    ]
+
+
+def _with_wrong_values(compared: Mapping[str, Samples], vectors: Vectors) -> dict[str, Evidence]:
+    found = {}
+    for output in vectors.interface.outputs:
+        samples = [outputs[output.name] for outputs in compared.values() if output.name in outputs]
+        if any(sample.wrong.any() for sample in samples):
+            found[output.name] = Evidence(output, samples, vectors)
+    return found
+
+
+def _of_output(evidence: Evidence, of_inputs: Diagnosis | None) -> Diagnosis | None:
+    if not evidence.is_float and np.abs(evidence.expected).max() > 2**53:
+        return None  # as floats, these are not the values any more
+    theories = list(filter(None, [*arithmetic.theories(evidence), placement.theory(evidence)]))
+    if theories:
+        most = max(theory.covers.sum() for theory in theories)
+        best, *tied = (theory for theory in theories if theory.covers.sum() == most)
+        # Where two predict as much, the scenes cannot tell them apart.
+        return of_inputs if tied else evidence.diagnosis(best)
+    if theory := clipping.theory(evidence) or arithmetic.about_a_zero_point(evidence):
+        return evidence.diagnosis(theory)
+    # A float's rounding grows with the input, and an integer's would show in every scene.
+    small = rounding.diagnosis(evidence) if evidence.is_float or not of_inputs else None
+    return small or of_inputs or ends.diagnosis(evidence)
+
+
+def _of_inputs(
+    findings: Mapping[str, Finding],
+    compared: Mapping[str, Samples],
+    outputs: Sequence[Evidence],
+    vectors: Vectors,
+) -> Diagnosis | None:
+    if any(finding.kind not in (Kind.MISMATCH, Kind.CRASH) for finding in findings.values()):
+        return None
+    scenes: Mapping[str, Golden] = vectors.by_name
+    passed = [
+        scenes[name] for name, samples in compared.items() if samples and name not in findings
+    ]
+    failed = [scenes[name] for name in findings]
+    return circumstances.diagnosis(circumstances.Outcomes(failed, passed, outputs, vectors))

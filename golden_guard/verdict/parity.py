@@ -1,0 +1,119 @@
+"""Whether the C gave the frozen values. The host judges the raw bits for itself."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+
+from golden_guard.model.distance import within
+from golden_guard.model.dtypes import Array, is_float
+from golden_guard.model.interface import Output
+from golden_guard.native.harness import bits
+from golden_guard.native.harness.protocol import UNASSIGNED, Reading
+from golden_guard.support import words
+from golden_guard.support.findings import Difference, Finding, Kind, Plot
+from golden_guard.vectors.differences import worst
+from golden_guard.vectors.header import length_names
+from golden_guard.vectors.model import Golden, Vectors
+from golden_guard.vectors.spelling import spell
+from golden_guard.verdict import plots
+from golden_guard.verdict.diagnosis.evidence import Sample
+
+_UNWRITTEN = "Outputs start out poisoned. If the C only adds to one, clear it first in c.call."
+
+
+@dataclass(frozen=True)
+class Verdict:
+    compared: int
+    failures: int
+    finding: Finding | None
+    samples: Mapping[str, Sample] = field(default_factory=dict)  # by output, where all is written
+
+
+@dataclass
+class _Tally:
+    compared: int = 0
+    failed: int = 0
+    values: list[Difference] = field(default_factory=list)
+    plots: list[Plot] = field(default_factory=list)
+    samples: dict[str, Sample] = field(default_factory=dict)
+    noise: list[str] = field(default_factory=list)  # a sentence for each output with too much
+
+
+def judge(scene: Golden, reading: Reading, vectors: Vectors) -> Verdict:
+    if reading.refused is not None and reading.refused != scene.refuses:
+        did, must = ("refused", "accept") if reading.refused else ("accepted", "refuse")
+        return Verdict(1, 1, Finding(Kind.REFUSAL, f"the C {did} an input that it must {must}."))
+    tally = _Tally(1) if reading.refused else _compare(scene, reading, vectors)
+    if reading.refused is None or tally.compared != vectors.comparisons_in(scene):
+        fact = "the scene ended before all its outputs were read."
+        return Verdict(0, 0, Finding(Kind.CRASH, fact, "c.call must not use `return`."))
+    return Verdict(tally.compared, tally.failed, _mismatch(tally), tally.samples)
+
+
+def _compare(scene: Golden, reading: Reading, vectors: Vectors) -> _Tally:
+    tally = _Tally()
+    for number, name in enumerate(length_names(vectors.interface)):
+        if number in reading.counts:
+            _compare_count(name, reading.counts[number], scene.lengths[name], tally)
+    for number, output in enumerate(vectors.interface.outputs):
+        if number in reading.outputs:
+            expected = scene.expected[output.name]
+            if (got := bits.from_bytes(reading.outputs[number], expected)) is not None:
+                _compare_output(scene.terms.applied_to(output), got, scene, tally)
+    return tally
+
+
+def _compare_count(name: str, got: int, expected: int, tally: _Tally) -> None:
+    tally.compared += 1
+    if got != expected:
+        tally.failed += 1
+        value, difference = (None, None) if got == UNASSIGNED else spell([got, got - expected])
+        tally.values.append(Difference(name, name, (), value, expected, difference, 0))
+
+
+def _compare_output(output: Output, got: Array, scene: Golden, tally: _Tally) -> None:
+    expected = scene.expected[output.name]
+    unwritten = bits.poisoned(got, expected)
+    rule = output.rule(expected)
+    allowed = rule.allowed(expected)
+    wrong = unwritten | ~within(got, expected, allowed)
+    if not is_float(output.dtype) and np.any(wrong & ~unwritten):
+        unwritten = np.zeros(got.shape, bool)  # one wrong int8 in 255 is the poison by chance
+    tally.compared += expected.size
+    tally.failed += int(np.sum(wrong))
+    if rule.noise and not np.any(wrong) and rule.noise.is_exceeded(got, expected):
+        tally.failed += 1
+        tally.noise.append(_too_noisy(output, rule.noise.share_used(got, expected)))
+        # No one value is to blame, so those are shown that have more than an even share.
+        allowed = np.minimum(allowed, rule.noise.for_each(int(np.isfinite(expected).sum())))
+        wrong = ~within(got, expected, allowed)
+    if np.any(wrong):
+        tally.values += worst(output, got, expected, allowed, wrong, unwritten)
+        tally.plots += plots.of(output, got, expected, allowed, wrong, unwritten)
+    if not np.any(unwritten):
+        tally.samples[output.name] = Sample(scene, got, expected, wrong)
+
+
+def _too_noisy(output: Output, share: float) -> str:
+    demanded = output.tolerance.snr_db or 0.0
+    snr = math.floor(100 * (demanded - 20 * math.log10(share))) / 100
+    return f"{output.name} has an SNR of {snr:.2f} dB, and {demanded:g} dB is demanded"
+
+
+def _mismatch(tally: _Tally) -> Finding | None:
+    if not tally.failed:
+        return None
+    unwritten = [value.got is None for value in tally.values]
+    singly = tally.failed - len(tally.noise)
+    how = "differs from Python's" if singly == 1 else "differ from Python's"
+    if all(unwritten) and singly == len(unwritten):
+        how = f"{'was' if singly == 1 else 'were'} never written"
+    counted = [f"{singly:,} of {words.count(tally.compared, 'value')} {how}"] if singly else []
+    fact = "; ".join([*counted, *tally.noise]) + "."
+    finding = Finding(Kind.MISMATCH, fact, _UNWRITTEN if any(unwritten) else "")
+    values, plotted = tuple(tally.values), tuple(tally.plots)
+    return replace(finding, values=values, failed=tally.failed, plots=plotted)

@@ -1,0 +1,144 @@
+"""The verdict on one build, from all that it reported."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from golden_guard.config.c_side import CSide
+from golden_guard.native.harness.protocol import SILENT, Reading, Transcript
+from golden_guard.results.result import Run, SceneOutcome
+from golden_guard.support.errors import Stop
+from golden_guard.support.findings import Finding, Kind
+from golden_guard.vectors.model import Golden, Vectors
+from golden_guard.verdict import (
+    endings,
+    headroom,
+    memory,
+    mirrors,
+    no_reference,
+    parity,
+    properties,
+    soundness,
+    state,
+)
+from golden_guard.verdict.diagnosis import scenes as diagnosis
+from golden_guard.verdict.parity import Verdict
+
+_HASH = re.compile(r'"([0-9a-f]{12})"')  # any other CONTRACT_HASH is a macro of the user's own
+_MID_SCENE = "in the middle of the scene"
+_PASSES_ELSEWHERE = "Another run in this log passes the scene, but every run counts."
+
+
+def judge(
+    build: Run,
+    runs: Sequence[Sequence[Transcript]],
+    numbers: Sequence[int],
+    vectors: Vectors,
+    c: CSide,
+) -> tuple[Run, list[Finding]]:
+    """A scene must pass in each run that holds it. Stops where a run is void."""
+    transcripts = [transcript for run in runs for transcript in run]
+    if void := next(filter(None, map(soundness.self_check, transcripts)), None):
+        raise Stop(void)
+    timeout = c.spec.timeout
+    findings = [f for transcript in transcripts for f in mirrors.judge(transcript, c.mirrors)]
+    findings += [f for transcript in transcripts for f in _of_program(transcript, vectors, timeout)]
+    by_run = [_by_scene(run) for run in runs]
+    outcomes, missing, samples = [], [], {}
+    for number in numbers:
+        scene = vectors.scenes[number]
+        verdicts = [_of_scene(scene, r[number], vectors, timeout) for r in by_run if number in r]
+        if not verdicts:
+            missing.append(scene.name)
+            continue
+        verdict = next((v for v in verdicts if v.finding), verdicts[0])
+        finding, samples[scene.name] = verdict.finding, verdict.samples
+        failures = max(verdict.failures, int(finding is not None))
+        known = scene.terms.known_difference
+        outcomes.append(SceneOutcome(scene.name, scene.catches, verdict.compared, failures, known))
+        if finding and not all(v.finding for v in verdicts):
+            finding = replace(finding, hint=f"{finding.hint} {_PASSES_ELSEWHERE}".strip())
+        findings += [replace(finding, scene=scene.name)] if finding else []
+    if missing:
+        findings.append(soundness.unheard(missing))
+    passed = (samples[outcome.name] for outcome in outcomes if not outcome.failures)
+    build = replace(build, scenes=tuple(outcomes), headroom=headroom.of(passed, vectors.interface))
+    findings = diagnosis.explained(list(dict.fromkeys(findings)), samples, vectors)
+    if c.properties:  # which rule `stateful` out
+        findings = [replace(f, hint=f.hint.replace(state.IF_MEANT, "")) for f in findings]
+    trials = [
+        r for transcript in transcripts for r in transcript.readings if r.property is not None
+    ]
+    finished = {n for run in by_run for n in run if not run[n][0].cut_short}
+    due = [n for n in numbers if n in finished and not vectors.scenes[n].refuses]
+    is_whole = len(due) == sum(not scene.refuses for scene in vectors.scenes)
+    judged = list(properties.judge(c, trials, due, vectors, is_whole))
+    build = replace(
+        build,
+        properties=tuple(outcome for outcome, _ in judged),
+        has_reference=vectors.interface.has_reference,
+        skipped=c.skipped,
+        unchecked=vectors.interface.unchecked,
+    )
+    return build, [*findings, *(finding for _, found in judged for finding in found)]
+
+
+def _by_scene(run: Sequence[Transcript]) -> dict[int, list[Reading]]:
+    readings: dict[int, list[Reading]] = {}
+    for transcript in run:
+        for reading in (reading for reading in transcript.readings if reading.property is None):
+            readings.setdefault(reading.scene, []).append(reading)
+    return readings
+
+
+def _of_program(transcript: Transcript, vectors: Vectors, timeout: float) -> Iterator[Finding]:
+    yield from soundness.gaps(transcript)
+    ours, frozen = _HASH.fullmatch(transcript.text("contract")), vectors.contract_hash
+    if vectors.constants and ours and ours[1] != frozen:
+        fact = f"the C includes a header made from contract {ours[1]}; the vectors carry {frozen}."
+        yield Finding(Kind.STALE, fact, "Look for an old copy of the contract's header.")
+    if transcript.bad_exit:
+        yield endings.judge(transcript.bad_exit, timeout, "outside any scene")
+
+
+def _of_scene(
+    scene: Golden, readings: Sequence[Reading], vectors: Vectors, timeout: float
+) -> Verdict:
+    """The first reading is compared with Python's values, and the others with the first."""
+    first = readings[0]
+    if first.cut_short:
+        return Verdict(0, 1, endings.judge(first.cut_short, timeout, _MID_SCENE))
+    if vectors.interface.has_reference or scene.refuses or first.refused is not False:
+        verdict = parity.judge(scene, first, vectors)
+    else:
+        scene = no_reference.as_reported(scene, first, vectors.interface)
+        verdict = no_reference.judge(scene, first, vectors.interface)
+    mismatch, failures = verdict.finding, verdict.failures
+    if stray := memory.judge(scene, first, vectors.interface):
+        values = mismatch.values if mismatch else ()
+        stray = replace(stray, values=values, failed=failures if values else 0)
+        return Verdict(verdict.compared, failures, stray)
+    if first.failures != failures:
+        raise Stop(soundness.disagreement(scene.name, first.failures, failures))
+    if scene.terms.known_difference:
+        verdict = _expecting_a_difference(verdict)
+        mismatch, failures = verdict.finding, verdict.failures
+    if (last := readings[-1].cut_short) and last.how == SILENT:
+        return replace(verdict, finding=mismatch or endings.judge(last, timeout, _MID_SCENE))
+    if not (unsteady := state.judge(scene, readings, vectors.interface)):
+        return verdict
+    if mismatch and all(value.got is not None for value in mismatch.values):
+        mismatch = replace(mismatch, hint=f"Results change from call to call. {unsteady.hint}")
+    return Verdict(verdict.compared, failures, mismatch or unsteady)
+
+
+def _expecting_a_difference(verdict: Verdict) -> Verdict:
+    """Its values are left out, so that they mislead no diagnosis of the other scenes."""
+    if verdict.finding is None:
+        fact = "the two sides agree, though a difference is declared as known."
+        hint = "Remove the scene's `known_difference` and run `update`, so that it guards the fix."
+        return Verdict(verdict.compared, 1, Finding(Kind.MISMATCH, fact, hint))
+    is_known = verdict.finding.kind in (Kind.MISMATCH, Kind.REFUSAL)
+    return Verdict(verdict.compared, 0, None) if is_known else verdict

@@ -1,0 +1,63 @@
+"""The line of the user's C at which to start looking."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from golden_guard.config.c_side import CSide
+from golden_guard.git import work_tree
+from golden_guard.model.interface import Interface
+from golden_guard.native.harness import harness_files
+from golden_guard.support.files import beside, shown
+from golden_guard.support.findings import Finding, Kind
+
+_Line = tuple[Path, int]
+
+# A compiler's error, a sanitizer's, and a frame of its stack, which starts with the function.
+_NAMED_LINE = re.compile(r"^([^\0\n]+?):(\d{1,9})(?::\d+)?(?:: (?:fatal )?error\b|$)", re.MULTILINE)
+_CALLED = re.compile(r"\b([A-Za-z_]\w*)\s*\(")
+
+
+def placed(findings: Sequence[Finding], c: CSide, interface: Interface) -> list[Finding]:
+    """The line that a tool named; else, for a scene, the function that gives the outputs."""
+    call = c.folder / c.config_name, c.call.line
+    function = (_definition(c, interface) if findings else None) or call
+
+    def at_its_line(finding: Finding) -> Finding:
+        fallback = call if finding.kind is Kind.COULD_NOT_CHECK else function
+        path, line = _named_in(finding.detail, c) or fallback
+        return replace(finding, file=shown(path), line=line)
+
+    return [finding if finding.file else at_its_line(finding) for finding in findings]
+
+
+def _named_in(printed: str, c: CSide) -> _Line | None:
+    """Only a line of the project's: not the harness's, nor a system header's."""
+    root = work_tree.top_level(c.folder) or c.folder
+    for name, line in _NAMED_LINE.findall(printed):
+        for path in (beside(c.folder, name), beside(c.folder, name.partition(" ")[2])):
+            is_own = path.is_relative_to(root) and not path.is_relative_to(harness_files.FOLDER)
+            if is_own and os.path.isfile(path):
+                return path, int(line)
+    return None
+
+
+def _definition(c: CSide, interface: Interface) -> _Line | None:
+    outputs = {output.name for output in interface.outputs}
+    statements = c.spec.call.split(";")
+    statements.sort(key=lambda statement: outputs.isdisjoint(re.findall(r"\w+", statement)))
+    headers = (folder / name for name in c.spec.headers for folder in c.quote_folders)
+    paths = (*(beside(c.folder, name) for name in c.spec.sources), *headers)
+    texts = {path: path.read_bytes() for path in paths if path.is_file()}
+    for name in (name for statement in statements for name in _CALLED.findall(statement)):
+        if name in ("if", "for", "while", "switch"):
+            continue
+        head = rb"^[\w \t*&:<>,]*\b%b\s*\([^;{}]*\)\s*(?:const\s*)?\{" % name.encode()
+        for path, text in texts.items():
+            if match := re.search(head, text, re.MULTILINE):
+                return path, text.count(b"\n", 0, match.start()) + 1
+    return None

@@ -1,0 +1,72 @@
+"""A calibration as lines of text, with one logarithmic scale for all its rows."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator
+from itertools import groupby
+
+from golden_guard.results.measures import Band, Calibration
+from golden_guard.support import words
+
+LOWEST, HIGHEST = -6, 4  # powers of ten, of the tolerance
+_DECADE = 4  # columns
+
+_LEGEND = "o the worst rounding noise   | the tolerance   x the smallest effect of a caught mutant"
+
+
+def title(calibration: Calibration) -> str:
+    return f"{calibration.twin} on {words.listed(calibration.toolchains)}"
+
+
+def lines(calibration: Calibration) -> Iterator[str]:
+    width = min(max((len(band.group) for band in calibration.bands), default=0), 24)
+    if any(band.tolerance != "exact" for band in calibration.bands):
+        ticks = (f"1e{p}" if p else "1" for p in range(LOWEST, HIGHEST + 1, 2))
+        yield _LEGEND
+        yield (
+            f"{'':{width}}  {''.join(f'{tick:^{2 * _DECADE}}' for tick in ticks)[1:]}".rstrip()
+            + " times the tolerance"
+        )
+    for (output, tolerance), bands in groupby(calibration.bands, lambda b: (b.output, b.tolerance)):
+        yield f"{output}: {tolerance}"
+        yield from (f"  {band.group:{width}}  {_row(band)}" for band in bands)
+    smallest = {b.smallest: None for b in calibration.bands if b.smallest}
+    if least := min(smallest, key=lambda mistake: mistake.effect, default=None):
+        yield f"The smallest is {least.file}:{least.line}  {least.change}"
+    yield from (f"warning: {warning}" for warning in calibration.warnings)
+    if calibration.suggestion:
+        yield "A tolerance that leaves room for rounding, and no more. Nothing has been changed:"
+        yield from (f"  {line}" for line in calibration.suggestion.split("\n"))
+
+
+def _row(band: Band) -> str:
+    if band.tolerance == "exact":
+        return "the same on every toolchain" if band.used == 0 else "differs"
+    cells = ["."] * (_DECADE * (HIGHEST - LOWEST) + 1)
+    cells[_column(1)] = "|"
+    told = [_noise(band)]
+    if band.used != 0:
+        cells[_column(band.used or math.inf, beside=True)] = "o"
+    if band.smallest:
+        cells[_column(band.smallest.effect, beside=True)] = "x"
+        told.append(f"mutant {_times(band.smallest.effect)} over")
+    return f"{''.join(cells)}  {'; '.join(told)}"
+
+
+def _noise(band: Band) -> str:
+    if not band.used:
+        return "no noise" if band.used == 0 else "values are off without bound"
+    how = f"{_times(1 / band.used)} under" if band.used <= 1 else f"{_times(band.used)} OVER"
+    return f"noise {band.noise:.2g}, {how}"
+
+
+def _column(multiple: float, beside: bool = False) -> int:
+    """A mark `beside` the tolerance is on its proper side, however near it is."""
+    power = min(max(math.log10(max(multiple, 1e-300)), LOWEST), HIGHEST)
+    steps = round(_DECADE * power) or beside * (1 if multiple > 1 else -1)
+    return steps - _DECADE * LOWEST
+
+
+def _times(factor: float) -> str:
+    return f"{factor:.1e}x" if factor >= 1e6 else f"{float(f'{factor:.2g}'):,g}x"

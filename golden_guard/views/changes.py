@@ -1,0 +1,127 @@
+"""What `update` would change and what `diff` found, as lines for a terminal."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+
+import click
+
+from golden_guard.results.result import Change, Proposal, Side, Sort, TwinDiff
+from golden_guard.support import words
+from golden_guard.support.files import shown
+from golden_guard.support.findings import Difference
+from golden_guard.support.words import printable
+from golden_guard.views import table
+from golden_guard.views.lines import columns, indented, more
+
+RETRAIN = "A model that was trained on the old features may need retraining."
+_HEADINGS = {
+    Sort.ADDED: "Scenes added",
+    Sort.MOVED: "Values moved",
+    Sort.REMOVED: "Scenes removed",
+    Sort.WEAKENED: "Checks weakened",
+    Sort.EDITED: "Settings of the C edited",
+}
+_MOST_CHANGES = 40  # listed under one heading
+
+
+def render_proposal(proposal: Proposal) -> str:
+    sizes = words.count(proposal.scenes, "scene"), words.count(proposal.comparisons, "comparison")
+    about = ", ".join([_contract(proposal.old_hash, proposal.new_hash), *sizes])
+    lines = [_title(proposal.twin, about), *map(printable, proposal.notes)]
+    lines += _sorted(proposal.changes)
+    if proposal.old_hash and not any(change.sort is Sort.MOVED for change in proposal.changes):
+        lines.append("No value moved.")
+    return "\n".join(lines)
+
+
+def render_written(paths: Sequence[Path], proposals: Sequence[Proposal]) -> str:
+    if not paths:
+        return "Everything is up to date: no file was written."
+    commit = "it with its" if len(paths) == 1 else "them with their"
+    wrote = printable(f"Wrote {words.listed(map(shown, paths))}. Commit {commit} sources.")
+    return "\n".join([wrote, *_retraining(c for p in proposals for c in p.changes)])
+
+
+def diff_lines(diff: TwinDiff) -> Iterator[str]:
+    about = {
+        "added": ["this twin is new"],
+        "removed": ["this twin was removed, and nothing guards its C now"],
+        "renamed": [f"this twin was renamed from {diff.former}"],
+        "uncompared": ["this twin could not be compared"],
+    }.get(diff.state, [])
+    if diff.new_hash and diff.old_hash not in (None, diff.new_hash):
+        about.append(_contract(diff.old_hash, diff.new_hash))
+    is_compared = diff.state not in ("removed", "uncompared")
+    if is_compared and all(change.sort is Sort.EDITED for change in diff.changes):
+        about.append("no frozen value, scene or tolerance differs")
+    yield _title(diff.twin, "; ".join(about) or "its vectors differ")
+    for side in Side:
+        if files := [touched.file for touched in diff.touched or () if touched.side is side]:
+            yield printable(f"Touches {side.phrase}: {words.listed(files)}")
+    yield from _sorted(diff.changes)
+    if diff.reason:
+        yield printable(f"Reason: {diff.reason}")
+    if diff.unexplained:
+        yield click.style("There is no new reason for this in the vectors.", "red", bold=True)
+    yield from _retraining(diff.changes)
+
+
+def to_review(diffs: Sequence[TwinDiff]) -> str:
+    """To follow "this change"; empty where nothing needs a reviewer."""
+    sorts = {change.sort for diff in diffs if diff.state != "removed" for change in diff.changes}
+    deeds = {
+        "moves frozen values": Sort.MOVED in sorts,
+        "weakens a check": Sort.WEAKENED in sorts,
+        "edits how the C is built or called": Sort.EDITED in sorts,
+        "removes a scene or an output": Sort.REMOVED in sorts,
+        "removes a twin": any(diff.state == "removed" for diff in diffs),
+        "could not be compared with its base": any(diff.state == "uncompared" for diff in diffs),
+    }
+    return words.listed(deed for deed, is_done in deeds.items() if is_done)
+
+
+def edited_lines(change: Change) -> list[str]:
+    """Show a setting's old and new text as the lines of a diff, with little of what stays."""
+    import difflib  # only an edit needs it
+
+    lines = difflib.unified_diff(change.old.splitlines(), change.new.splitlines(), lineterm="")
+    body = list(lines)[3:]  # the first three name the files and the place
+    return ["  ..." if line.startswith("@@") else f"{line[0]} {line[1:]}" for line in body]
+
+
+def _title(twin: str, about: str) -> str:
+    return click.style(printable(f"{twin}: {about}"), bold=True)
+
+
+def _contract(old: str | None, new: str) -> str:
+    return f"contract {new}" + ("" if old in (None, new) else f" (was {old})")
+
+
+def _retraining(changes: Iterable[Change]) -> Iterator[str]:
+    if any(change.sort is Sort.MOVED and change.failed for change in changes):
+        yield RETRAIN
+
+
+def _sorted(changes: Sequence[Change]) -> Iterator[str]:
+    for sort, heading in _HEADINGS.items():
+        if these := [change for change in changes if change.sort is sort]:
+            if any(change.scene is None for change in these):
+                heading = heading.replace("Scenes", "Scenes and outputs")
+            yield click.style(f"{heading}:", "green" if sort is Sort.ADDED else "yellow")
+            listed = [line for change in these[:_MOST_CHANGES] for line in _change(change)]
+            yield from indented([*listed, *more(len(these) - _MOST_CHANGES)], 2)
+
+
+def _change(change: Change) -> list[str]:
+    def cells(value: Difference) -> tuple[str, ...]:
+        name, index, new, old, *_ = table.cells(value)
+        return name, index, old, new
+
+    if change.sort is Sort.EDITED:
+        return [change.fact, *(f"  {line}" for line in edited_lines(change))]
+    values = table.shown_values(change.values)
+    rows = columns([("feature", "index", "old", "new"), *map(cells, values)]) if values else []
+    title = f"{change.scene}: {change.fact}" if change.scene else change.fact
+    return [title, *(f"  {row}" for row in (*rows, *more(change.failed - len(values))))]

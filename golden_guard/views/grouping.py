@@ -1,0 +1,180 @@
+"""Findings that say the same thing, brought together so that a view can say it once."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from itertools import zip_longest
+
+from golden_guard.results.result import Exemption, Fresh, Headroom, PropertyOutcome, Result, Run
+from golden_guard.support import words
+from golden_guard.support.findings import Difference, Exit, Finding, JsonNumber, Kind
+
+
+@dataclass(frozen=True)
+class Failure:
+    """A finding, and all the builds that have it."""
+
+    finding: Finding
+    catches: str
+    runs: list[Run]
+
+
+def content(finding: Finding) -> Finding:
+    """What is left without the build in which it was found."""
+    return replace(finding, leg=None, toolchain=None, reproduce="")
+
+
+def across_builds(result: Result) -> list[Failure]:
+    """What is wrong comes before what could not be checked, and what says most first of all."""
+    failures: dict[Finding, list[Failure]] = {}
+    for run in result.runs:
+        catches = {scene.name: scene.catches for scene in run.outcomes}
+        for finding in result.findings_of(run):
+            known = failures.setdefault(replace(content(finding), values=(), plots=()), [])
+            if same := next((f for f in known if _agree(f.finding, finding)), None):
+                same.runs.append(run)
+            else:
+                known.append(Failure(finding, catches.get(finding.scene or "", ""), [run]))
+    found = (failure for known in failures.values() for failure in known)
+    return sorted(found, key=lambda failure: _rank(failure.finding))
+
+
+def _rank(finding: Finding) -> tuple[Exit, bool, bool]:
+    return finding.kind.exit, not finding.diagnosis, not finding.detail
+
+
+def _agree(a: Finding, b: Finding) -> bool:
+    """Builds that round differently show one mistake, though their worst values may differ."""
+    theirs = {(value.output, value.index): value.got for value in b.values}
+    pairs = [(v, theirs[v.output, v.index]) for v in a.values if (v.output, v.index) in theirs]
+    if len(pairs) < len(a.values) and (len(a.values) == a.failed or not pairs):
+        return False
+    return all(value.got == got or _is_near(value, got) for value, got in pairs)
+
+
+def _is_near(value: Difference, got: JsonNumber | None) -> bool:
+    if not (isinstance(value.got, float) and isinstance(got, float)):
+        return False
+    allowed = value.tolerance if isinstance(value.tolerance, float) else 0
+    return math.isclose(value.got, got, rel_tol=1e-6, abs_tol=max(allowed / 10, 0))
+
+
+def across_scenes(findings: Iterable[Finding], result: Result) -> list[Finding]:
+    """One finding for each fault, whose message names its scenes, and its legs unless it is all."""
+    alike: dict[Finding, list[Finding]] = {}
+    for finding in findings:
+        alike.setdefault(replace(content(finding), scene=None), []).append(finding)
+    parts: list[Finding | Run] = [*result.findings, *result.runs]
+    legs = {part.leg for part in parts} - {None, *result.missing}
+    return _hinted_once([_with_where(finding, same, legs) for finding, same in alike.items()])
+
+
+def outside_in_brief(result: Result) -> list[Finding]:
+    """For the views that have little room."""
+    return across_scenes(_moves_together(outside_runs(result)), result)
+
+
+def _moves_together(findings: Sequence[Finding]) -> list[Finding]:
+    """The first of a twin's moved scenes stands for the others."""
+    firsts: dict[object, list[Finding]] = {}
+    for finding in findings:
+        is_move = finding.kind is Kind.MOVED and finding.values
+        firsts.setdefault((finding.twin, finding.leg) if is_move else finding, []).append(finding)
+    return [
+        replace(first, message=f"{first.message} Values moved {_also(others)}.")
+        if others
+        else first
+        for first, *others in firsts.values()
+    ]
+
+
+def _also(others: Sequence[Finding]) -> str:
+    return f"{words.in_scenes([str(finding.scene) for finding in others])} too"
+
+
+def _hinted_once(findings: list[Finding]) -> list[Finding]:
+    """Of neighbours with the same hint, only the last keeps it."""
+    return [
+        replace(finding, hint="") if following and following.hint == finding.hint else finding
+        for finding, following in zip_longest(findings, findings[1:])
+    ]
+
+
+def _with_where(finding: Finding, same: Sequence[Finding], legs: set[str | None]) -> Finding:
+    # A move names its own scene.
+    scenes = list(dict.fromkeys(f.scene for f in same if f.scene and f.kind is not Kind.MOVED))
+    own = list(dict.fromkeys(f.leg for f in same if f.leg and f.leg in legs))
+    where = [words.in_scenes(scenes)] if scenes else []
+    where += [f"in the leg {words.listed(own, most=3)}"] if 0 < len(own) < len(legs) else []
+    message = f"{finding.message.removesuffix('.')} ({', '.join(where)})."
+    return replace(finding, message=message) if where else finding
+
+
+def outside_runs(result: Result) -> list[Finding]:
+    builds = {run.build for run in result.runs}
+    return [f for f in result.findings if f.build not in builds]
+
+
+def place(finding: Finding, result: Result) -> str:
+    """The file and line; else the twin, where there is more than one."""
+    if finding.file:
+        is_named = finding.kind is Kind.MOVED and finding.message.startswith(f"{finding.file} ")
+        return "" if is_named else finding.file + (f":{finding.line}" if finding.line else "")
+    return (finding.twin or "") if has_several_twins(result) else ""
+
+
+def has_several_twins(result: Result) -> bool:
+    parts: list[Finding | Fresh | Run] = [*result.findings, *result.fresh, *result.runs]
+    return len({part.twin for part in parts} - {None}) > 1
+
+
+def counts(run: Run, outside_scenes: int = 0) -> str:
+    """Return the verdict line, which also counts all that the config lets pass untested."""
+    parts = [words.count(len(run.scenes), "scene")]
+    if run.properties:
+        parts.append(words.count(len(run.properties), "property"))
+    parts.append(words.count(run.compared, "comparison"))
+    parts.append(words.count(run.failures + outside_scenes, "failure"))
+    if run.known_differences:
+        parts.append(words.count(len(run.known_differences), "known difference"))
+    if run.skipped:
+        parts.append(f"{len(run.skipped)} skipped")
+    if run.unchecked:
+        parts.append(f"{len(run.unchecked)} unchecked")
+    return ", ".join(part.replace(",", "") for part in parts)
+
+
+def exemptions(runs: Sequence[Run]) -> list[str]:
+    """Count in words what these runs let pass untested, once for each twin."""
+    by_noun = {
+        "known difference": {(run.twin, s.name) for run in runs for s in run.known_differences},
+        "skipped scene": {(run.twin, s.name) for run in runs for s in run.skipped},
+        "unchecked value": {(run.twin, s.name) for run in runs for s in run.unchecked},
+    }
+    return [words.count(len(names), noun) for noun, names in by_noun.items() if names]
+
+
+def by_reason(exempt: Iterable[Exemption]) -> dict[str, list[str]]:
+    names: dict[str, list[str]] = {}
+    for exemption in dict.fromkeys(exempt):
+        names.setdefault(exemption.because, []).append(exemption.name)
+    return names
+
+
+def held(one: PropertyOutcome) -> str:
+    where = words.count(one.scenes, "scene")
+    blind = f" (not in {words.listed(one.blind, most=4)})" if one.blind else ""
+    noticed = f"noticed a result that was wrong on purpose in {one.noticed:,}"
+    return f"holds in {where}, and {noticed}{blind}"
+
+
+def headroom(room: Headroom) -> str:
+    if not room.used:
+        return f"{room.output} matches exactly"
+    times = 1 / room.used
+    factor = f"{times:.2g}" if times < 10 else f"{times:,.0f}" if times < 1e6 else "over 1,000,000"
+    return (
+        f"{room.output} has {factor}x headroom (least at {room.name or 'the SNR'} in {room.scene})"
+    )

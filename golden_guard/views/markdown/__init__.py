@@ -1,0 +1,68 @@
+"""A result as the pull request comment and the job summary."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from golden_guard.results.result import Result
+from golden_guard.support import words
+from golden_guard.views import grouping
+from golden_guard.views.markdown import (
+    analyses,
+    failures,
+    grid,
+    headlines,
+    other_findings,
+    vector_changes,
+)
+from golden_guard.views.markdown.escaping import folded, prose_with_code
+
+MARKER = "<!-- golden-guard -->"
+MAX_LENGTH = 65_536  # GitHub refuses a longer comment
+MOST_FAILURES = 12  # told in full
+MOST_NOTES = 20
+
+_CUT = "More was found than fits here. See the job's log, or its result as JSON."
+
+
+def render(result: Result) -> str:
+    return f"{MARKER}\n{text(result, MAX_LENGTH - len(MARKER) - 2)}\n"
+
+
+def text(result: Result, room: int) -> str:
+    """The verdict and the cause come first, and what a reviewer needs least is cut first."""
+    alike = grouping.across_builds(result)
+    start = headlines.causes(alike)
+    told = [failures.opened(same, result, start) for same in alike[:1]]
+    told += [failures.folded(same, result) for same in alike[1:MOST_FAILURES]]
+    ranked = [
+        (0, headlines.headline(result)),
+        (0, start),
+        *((3, part) for part in other_findings.parts(result)),
+        *((2, part) for part in grid.tables(result)),
+        *((2, part) for part in vector_changes.section(result)),
+        *((1 if n == 0 else 5, part) for n, part in enumerate(told)),
+        (1, analyses.lines(result)),
+        *((3, part) for part in analyses.details(result)),
+        (4, other_findings.more(len(alike) - len(told), "more failure")),
+        *((4, part) for part in grid.passing(result)),
+        (4, _notes(result.notes)),
+    ]
+    return _fitted([(rank, part) for rank, part in ranked if part], room)
+
+
+def _fitted(ranked: Sequence[tuple[int, str]], room: int) -> str:
+    """Whole parts only: one that is cut could leave a code block open."""
+    if len(whole := "\n\n".join(part for _, part in ranked)) <= room:
+        return whole
+    kept, room = {}, room - len(_CUT)
+    for place, (_, part) in sorted(enumerate(ranked), key=lambda item: item[1][0]):
+        if len(part) + 2 <= room:
+            kept[place] = part
+            room -= len(part) + 2
+    return "\n\n".join([*(kept[place] for place in sorted(kept)), _CUT])
+
+
+def _notes(notes: Sequence[str]) -> str:
+    listed = "\n".join(f"- {prose_with_code(note)}" for note in notes[:MOST_NOTES])
+    return folded(words.count(len(notes), "note"), listed) if notes else ""

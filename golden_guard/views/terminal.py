@@ -1,0 +1,89 @@
+"""Results as lines for a terminal."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+import click
+
+from golden_guard.results.result import Fresh, PropertyOutcome, Result, Run
+from golden_guard.support import words
+from golden_guard.support.findings import Exit, Finding
+from golden_guard.support.words import printable
+from golden_guard.views import changes, grouping, step_tables, table, terminal_analysis
+from golden_guard.views.lines import FAIL, indented
+
+_OK = click.style("ok   ", "green")
+_KNOWN = click.style("known", "yellow")
+_SKIP = click.style("skip ", "yellow")
+
+
+def render(result: Result) -> str:
+    seen: dict[Finding, str] = {}
+    others = [f for f in grouping.outside_runs(result) if not terminal_analysis.is_told(f, result)]
+    blocks = [
+        *(list(changes.diff_lines(diff)) for diff in result.diffs),
+        list(map(_fresh, result.fresh)),
+        *(list(_run(run, result, seen)) for run in result.runs),
+        *terminal_analysis.blocks(result),
+        list(_findings(grouping.across_scenes(others, result), result)),
+        list(map(printable, result.notes)),
+    ]
+    return "\n\n".join("\n".join(block) for block in blocks if block)
+
+
+def _fresh(fresh: Fresh) -> str:
+    state = "the stamps hold" if fresh.regenerated is None else "the vectors are fresh"
+    about = f"contract {fresh.contract_hash}, {words.count(fresh.scenes, 'scene')}"
+    return printable(f"{fresh.twin}: {state} ({about}).")
+
+
+def _run(run: Run, result: Result, seen: dict[Finding, str]) -> Iterator[str]:
+    """`seen` says on which build each failure was first shown in full."""
+    build = run.label
+    findings = result.findings_of(run)
+    by_scene = {finding.scene: finding for finding in findings}
+    names = [*(scene.name for scene in run.outcomes), *(scene.name for scene in run.skipped)]
+    width = min(max(map(len, names), default=0), 40)
+    yield click.style(printable(f"{run.twin} on {build}"), bold=True)
+    for scene in run.outcomes:
+        finding = by_scene.get(scene.name)
+        mark = FAIL if finding else _KNOWN if scene.known_difference else _OK
+        yield f"  {mark} {printable(f'{scene.name:{width}}  {scene.catches}')}"
+        if scene.known_difference and not finding:
+            yield from indented([scene.known_difference], 8)
+        if finding and (first := seen.get(grouping.content(finding))):
+            yield printable(f"        The same as on {first}.")
+        elif finding:
+            seen[grouping.content(finding)] = build
+            yield from indented(table.failure(finding, in_full=len(run.scenes) == 1), 8)
+        if isinstance(scene, PropertyOutcome):
+            told = [] if finding else [f"It {grouping.held(scene)}."]
+            yield from indented([*told, *step_tables.lines(scene, finding)], 8)
+    for skipped in run.skipped:
+        yield f"  {_SKIP} {printable(f'{skipped.name:{width}}  {skipped.because}')}"
+    for because, listed in grouping.by_reason(run.unchecked).items():
+        yield printable(f"  Unchecked: {words.listed(listed)} ({because}).")
+    of_the_whole = [finding for finding in findings if finding.scene is None]
+    for finding in of_the_whole:
+        mark = f"{FAIL} " * (finding.kind.exit is Exit.WRONG)
+        yield f"  {mark}{printable(finding.message)}"
+        yield from indented(table.detail(finding), 2)
+    if not findings:
+        yield from indented([f"{grouping.headroom(room)}." for room in run.headroom], 2)
+    if run.scenes:
+        others = sum(finding.kind.exit is Exit.WRONG for finding in of_the_whole)
+        yield click.style(grouping.counts(run, others), "red" if findings else "green", bold=True)
+    hints = (f"Probable cause: {f.hint}" if f.diagnosis else f.hint for f in findings if f.hint)
+    yield from indented(list(dict.fromkeys(hints)), 2)
+    yield from indented([f"To reproduce: {finding.reproduce}" for finding in findings[:1]], 2)
+
+
+def _findings(findings: Sequence[Finding], result: Result) -> Iterator[str]:
+    for finding in findings:
+        place = grouping.place(finding, result)
+        yield printable(f"{place}: {finding.message}" if place else finding.message)
+        yield from indented(table.detail(finding), 2)
+        yield from indented(finding.input.splitlines(), 2)
+        if finding.hint:
+            yield from indented([finding.hint], 2)

@@ -1,0 +1,193 @@
+"""What `hunt` finds. The stream of inputs is always the same, so tests bound it by count."""
+
+from itertools import islice
+
+import pytest
+
+from golden_guard.analysis.search import generate
+from golden_guard.commands.hunt import LEAST_INPUTS
+from golden_guard.support.findings import Exit
+from tests.helpers import docs
+from tests.helpers.imu_bugs import BUGS
+from tests.helpers.project import kinds
+from tests.helpers.twins import set_c, write_clipper, write_peaks, write_scalar, write_twice
+
+FLOATS = {"x": "float32, as: float64", "y": "float32, tolerance: {abs: 1e-4}"}
+
+
+@pytest.fixture
+def hunt(project, monkeypatch):
+    stream = generate.sketches
+
+    def run(*options, inputs=150):
+        monkeypatch.setattr(generate, "sketches", lambda domain: islice(stream(domain), inputs))
+        return project.result("hunt", "--seconds", "300", *options)
+
+    return run
+
+
+def test_right_c_passes_and_the_inputs_are_counted(imu):
+    result = imu.result("hunt", "--seconds", "0.3", "--name", "nightly")
+    assert (result["exit"], result["hunts"][0]["inputs"] > 0) == (Exit.OK, True)
+    imu.ok("report", "../result.json", "--markdown", "comment.md")
+    assert "✅ golden-guard: no difference in " in imu.read("comment.md")
+
+
+@pytest.mark.parametrize("bug", BUGS)
+def test_a_bug_that_the_scenes_let_through_is_found_once_and_saved(imu, hunt, bug):
+    right = imu.read("features.c")
+    imu.edit("features.c", *BUGS[bug])
+    (finding,) = hunt("--save", "scenes.yaml")["findings"]
+    assert (finding["kind"], finding["reproduce"]) == ("mismatch", "golden-guard hunt")
+    assert len(finding["input"]) < 130
+    shown = docs.blocks("docs/hunt.md", "text")[0].partition("On this input:")[2]
+    assert "first gap" not in bug or shown.split() == finding["input"].split()
+    imu.ok("update")
+    (failed,) = imu.result("test")["failed_scenes"]
+    assert not failed.startswith("imu/")
+    imu.write("features.c", right)
+    imu.ok("test")
+
+
+def test_two_causes_give_two_scenes(imu, hunt):
+    imu.edit("features.c", *BUGS["an unsigned overflow at full scale"])
+    imu.edit("features.c", *BUGS["one valid reading"])
+    assert sorted("missing" in f["input"] for f in hunt(inputs=300)["findings"]) == [False, True]
+
+
+def test_a_free_length_shrinks_to_a_short_literal(project, hunt):
+    write_peaks(project)
+    project.ok("update")
+    project.edit("peaks.c", "sum += x[i];", "sum += i == 1 && x[0] > 900 ? 0 : x[i];")
+    (finding,) = hunt()["findings"]
+    assert finding["input"].startswith("sizes: {n: 2}\ninputs:\n  x: 1000\n")
+
+
+@pytest.mark.parametrize(
+    ("code", "kind", "message"),
+    [
+        ("abort();", "crash", "the C was killed by SIGABRT on this input."),
+        ('{ puts("oops"); exit(0); }', "crash", "the C exited with status 0 on this input."),
+        ("y[4] = 1;", "memory", "the C wrote to y[4], past the end."),
+        ("((float *)x)[2] = 7;", "memory", "the C changed its input x[2]."),
+        ("for (volatile int k = 1; k;) {}", "timeout", "the C did not finish in 0.1 s."),
+    ],
+)
+def test_what_is_worse_than_a_wrong_value_is_found_and_shrunk(doubler, hunt, code, kind, message):
+    doubler.freeze()
+    set_c(doubler, f"timeout: {0.1 if kind == 'timeout' else 10}")
+    write_twice(doubler, f"if (x[0] < -900) {code}")
+    (finding,) = hunt(inputs=30)["findings"]
+    assert (finding["kind"], finding["message"]) == (kind, message)
+    assert finding["input"] == "inputs:\n  x: -1000"
+    assert finding["detail"] == "oops" * ("oops" in code)
+
+
+def test_a_failure_that_needs_earlier_inputs_is_told_as_state(project, hunt):
+    write_scalar(project, "int f(int x) { static int n; return x + (++n > 20); }", "x", [1])
+    assert kinds(hunt()) == ["state"]
+
+
+def test_an_ill_conditioned_input_is_told_from_a_real_difference(project, hunt):
+    c = "#include <math.h>\nfloat f(float x) { return sinf(x * 1.1f); }"
+    write_scalar(project, c, "np.sin(x * 1.1)", [1], **FLOATS)
+    result = hunt()
+    assert (result["exit"], result["hunts"][0]["ill_conditioned"] > 10) == (Exit.OK, True)
+    project.edit("twin.c", "1.1f", "(x > 50 ? 1.101f : 1.1f)")
+    assert kinds(hunt()) == ["mismatch"]
+
+
+@pytest.mark.parametrize(("dtype", "real"), [("float32", "float"), ("float64", "double")])
+def test_an_input_on_a_threshold_is_no_excuse(project, hunt, dtype, real):
+    c = f"{real} f({real} x) {{ return x >= 0.5; }}"
+    write_scalar(project, c, "float(x > 0.5)", [1], dtype, f"{dtype}, tolerance: {{abs: 1e-4}}")
+    assert [finding["input"] for finding in hunt()["findings"]] == ["inputs:\n  x: 0.5"]
+
+
+def test_rounding_a_half_the_other_way_is_found_and_saved_only_once(project, hunt):
+    c = "#include <math.h>\nint f(float x) { return roundf(x / 0.0625f); }"
+    write_scalar(project, c, "np.round(x / 0.0625)", [1], "float32, range: [-7, 7]")
+    for _ in range(2):
+        assert kinds(hunt("--save", "scenes.yaml")) == ["mismatch"]
+        project.ok("update")
+    assert len(project.scenes()) == 2
+
+
+def test_a_tie_between_the_inputs_own_values_is_ill_conditioned_in_a_count_too(project, hunt):
+    write_peaks(project)
+    project.configure("int16, shape: [n], range: [-2048, 2047]", "float32, shape: [n], as: float64")
+    project.configure(
+        "{dtype: int16, shape: [k]}", "{dtype: float32, shape: [k], tolerance: exact}"
+    )
+    project.configure("{rel: 1e-12}", "{abs: 1}")
+    project.edit("peaks.py", "x > level", "x > x.mean()")
+    for name in ("peaks.c", "peaks.h"):
+        project.write(name, project.read(name).replace("int16_t", "float"))
+    mean = "level = 0; for (size_t i = 0; i < n; i++) level += x[i]; level /= n;"
+    project.edit("peaks.c", "*k = 0;", f"*k = 0; {mean}")
+    project.ok("update")
+    result = hunt(inputs=300)
+    assert (result["findings"], result["hunts"][0]["ill_conditioned"] > 0) == ([], True)
+
+
+def test_a_twin_of_doubles_gets_no_excuse_for_a_float(project, hunt):
+    options = {"x": "float64", "y": "float64, tolerance: {rel: 1e-12}"}
+    write_scalar(project, "double f(double x) { return (float)x; }", "x", [1], **options)
+    assert kinds(hunt()) == ["mismatch"]
+
+
+def test_a_known_difference_is_not_found_again(project, hunt):
+    write_clipper(project, [5, 300])
+    project.edit("twin.c", "return 100", "return 99")
+    project.edit("scenes.yaml", "s1, ", "s1, known_difference: to be fixed, ")
+    project.ok("update", "--reason", "known")
+    result = hunt()
+    assert (result["exit"], result["hunts"][0]["known"] > 10) == (Exit.OK, True)
+
+
+def test_inputs_that_the_reference_rejects_are_counted_and_all_of_them_is_no_pass(project, hunt):
+    write_scalar(project, "int f(int x) { return x; }", "x + int(np.sqrt(x) * 0)", [777])
+    summary = hunt()["hunts"][0]
+    assert (summary["inputs"] + summary["unanswered"], summary["unanswered"] > 20) == (150, True)
+    assert "ValueError" in summary["excuse"]
+    project.edit("twin.py", "np.sqrt(x)", "np.sqrt(-abs(x - 777))")
+    project.ok("update")
+    assert kinds(hunt(inputs=20)) == ["could_not_check"]
+
+
+@pytest.mark.parametrize("seconds", ["0", "-1", "nan", "86401"])
+def test_the_time_must_be_one(project, seconds):
+    run = project.run("hunt", "--seconds", seconds)
+    assert (run.code, "--seconds" in run.out) == (Exit.USAGE, True)
+
+
+def test_a_slow_first_call_is_not_charged_to_the_search(project):
+    write_scalar(project, "int f(int x) { return x == -32768 ? 0 : x; }", "x", [1])
+    project.edit("twin.py", "return x", "return warm() + x")
+    project.append("twin.py", "import functools, time\n@functools.cache\ndef warm():")
+    project.append("twin.py", "    time.sleep(2.5)\n    return 0")
+    project.ok("update")
+    assert kinds(project.result("hunt", "--seconds", "2")) == ["mismatch"]
+
+
+@pytest.mark.parametrize(("answers", "code"), [(LEAST_INPUTS - 1, 3), (LEAST_INPUTS, 0)])
+def test_too_few_inputs_are_no_pass(project, answers, code):
+    python = f"x if next(calls) < {answers} else 1 / 0"
+    write_scalar(project, "int f(int x) { return x; }", "x", [1])
+    project.edit("twin.py", "return x", "return answer(x)")
+    project.append("twin.py", "import itertools\ncalls = itertools.count()")
+    project.append("twin.py", f"def answer(x):\n    return {python}")
+    project.ok("update")
+    result = project.result("hunt", "--seconds", "2")
+    assert result["exit"] == code
+    assert [finding["code"] for finding in result["findings"]] == ["too-few-inputs"][:code]
+
+
+def test_hunt_and_test_agree_that_the_c_does_not_compile(doubler):
+    doubler.configure("y: {dtype: float32, shape: [4]", "y: {dtype: float32, shape: [2, 2]")
+    doubler.edit("twin.py", "2 * x", "2 * x.reshape(2, 2)")
+    doubler.freeze()
+    for command in ("test", "hunt"):
+        (finding,) = doubler.result(command)["findings"]
+        assert finding["kind"] == "could_not_check"
+        assert "&out[0][0]" in finding["hint"]

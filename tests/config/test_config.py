@@ -1,0 +1,158 @@
+"""A bad config, through the front door."""
+
+import pytest
+import yaml
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from golden_guard.model.interface import MAX_ARRAY_VALUES
+from golden_guard.support.findings import Exit
+from tests.helpers.twins import write_peaks
+
+
+@pytest.mark.parametrize("command", ["update", "check", "test", "run"])
+def test_every_error_comes_at_once_with_file_line_and_cause(imu, command):
+    imu.configure("features.py:extract_features", "feature.py:extract_features")
+    imu.configure("dtype: int16", "dtype: int16_t")
+    imu.configure("[WINDOW_SAMPLES,", "[WINDOW_SAMPLE,")
+    imu.configure("rel:", "rell:")
+    imu.configure("[features.c]", "features.c")
+    imu.write("scenes.yaml", "- name: one\n  inputs: {window: {rmap: {from: 0, to: 1}}}\n")
+    before = imu.snapshot()
+
+    run = imu.run(command)
+
+    assert run.code == Exit.USAGE
+    assert run.out.splitlines() == [
+        'golden-guard.yaml:5: reference: there is no file feature.py. Did you mean "features.py"?',
+        'golden-guard.yaml:7: inputs.window.dtype: unknown dtype "int16_t". Did you mean "int16"?',
+        'golden-guard.yaml:7: inputs.window.shape[0]: "WINDOW_SAMPLE" is not a number or a '
+        'constant. Did you mean "WINDOW_SAMPLES"?',
+        'golden-guard.yaml:13: outputs.features.tolerance: unknown key "rell". Did you mean "rel"?',
+        'golden-guard.yaml:15: c.sources: expected a list, found "features.c". Write [features.c].',
+        'scenes.yaml:1: [0]: the key "catches" is missing.',
+        'scenes.yaml:2: [0].inputs.window: unknown key "rmap". Did you mean "ramp"?',
+    ]
+    assert imu.snapshot() == before
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "error"),
+    [
+        (", tolerance: {abs: 0.25}", "", ":5: outputs.y: a float output must state its tolerance"),
+        ("0.25", "-1", ":5: outputs.y.tolerance.abs: expected a finite number, 0 or more"),
+        ("0.25", '"0.25"', "Write a number with no quotes"),
+        ("0.25", ".inf", ":5: outputs.y.tolerance.abs: expected a finite number"),
+        ("{abs: 0.25}", "0.25", ":5: outputs.y.tolerance: expected exact, or bounds"),
+        ("{abs: 0.25}", "{abs:0.25}", "YAML needs a space after the colon"),
+        ("0.25}", "0.25}, names: [a, b]", "2 names cannot label a last axis of 4"),
+        ("0.25}", "0.25}, names: [a, b, c, a]", '"a" is there twice'),
+        ("[4], tol", "[m], tol", '"m" is not a constant or a size, nor a count'),
+        ("[4], tol", "[5], tol", "it has the shape [4], but [5] is declared"),
+        ("[4]}", "[0]}", "a fixed axis needs a length of 1 or more"),
+        ("[4]}", "[4], range: [1, 399]}", "400.0 at [3] is outside the declared range"),
+        ("[4]}", "[4], range: [2, 1]}", "expected [LOWEST, HIGHEST]"),
+        ("  y: {", "  x: {", ":5: outputs.x: this name is taken by one of the inputs"),
+        ("  y: {", "  int: {", "it must be a C name"),
+        ("  y: {", "  refused: {", "taken by the harness"),
+        (
+            "py:double",
+            "py:doubled",
+            ':1: reference: twin.py has no "doubled". Did you mean "double"',
+        ),
+        ("twin.py:double", "twin.py", ":1: reference: expected FILE.py:NAME"),
+        ("[twin.h]", "[twim.h]", 'Did you mean "twin.h"?'),
+        ("  call:", "  timeout: 0\n  call:", ":9: c.timeout: expected more than 0"),
+        ("[scenes.yaml]", "[]", ":10: scenes: this must not be empty"),
+        ("[scenes.yaml]", "[scenes.yaml, scenes.yaml]", 'there is already a scene "small"'),
+        ("[scenes.yaml]", "[builtin:imus]", 'no built-in set "imus". Did you mean "imu"?'),
+        ("[scenes.yaml]", "[builtin:imu]", ":10: scenes[0]: builtin:imu does not suit x"),
+        ("scenes:", "watch: [tables/*]\nscenes:", ":10: watch[0]: tables/* matches no file"),
+        ("scenes:", "vectors: {header: twin.py}\nscenes:", "one of the twin's own sources"),
+        ("scenes:", "policies: []\nscenes:", ':10: unknown key "policies"'),
+    ],
+)
+def test_one_mistake_is_named(doubler, old, new, error):
+    doubler.configure(old, new)
+    run = doubler.run("update")
+    assert run.code == Exit.USAGE
+    assert error in run.out
+
+
+def test_a_file_may_hold_no_scene_but_a_twin_may_not(doubler):
+    doubler.write("scenes.yaml", "# None yet.\n")
+    run = doubler.run("update")
+    assert run.code == Exit.USAGE
+    assert "this twin has no scene" in run.out
+
+
+def test_a_twin_that_would_compare_nothing_is_refused(doubler):
+    doubler.configure("shape: [4]}", "shape: [n]}\nsizes: {n: {typical: 0}}")
+    doubler.configure("shape: [4],", "shape: [n],")
+    doubler.write("scenes.yaml", "- {name: empty, catches: nothing, inputs: {x: 0}}")
+    assert "nothing would be compared" in doubler.run("update").out
+
+
+def test_a_constant_that_is_text_is_named_where_it_stands_for_a_number(imu):
+    imu.edit("contract.yaml", "-32768.0", '"-32768.0"')
+    fact = """found the text "-32768.0" in the contract's SENTINEL_MISSING"""
+    assert fact in imu.run("update").out
+
+
+def test_an_undecided_constant_cannot_stand_for_a_number(imu):
+    imu.configure("abs: GOLDEN_ABS_TOL", "abs: DETECTION_THRESHOLD")
+    assert "DETECTION_THRESHOLD is undecided (null) in the contract" in imu.run("update").out
+
+
+@pytest.mark.parametrize("shape", ["[{}]", "[1, {}]", "[2, {half}]"])
+@pytest.mark.parametrize("past", [0, 1])
+def test_an_array_has_a_limit(doubler, shape, past):
+    shape = shape.format(MAX_ARRAY_VALUES + past, half=MAX_ARRAY_VALUES // 2 + past)
+    doubler.configure("[4], tol", f"{shape}, tol")
+    assert ("past the limit of 16,777,216" in doubler.run("update").out) == past
+
+
+def locations(data, at=()):
+    items = (
+        data.items()
+        if isinstance(data, dict)
+        else enumerate(data)
+        if isinstance(data, list)
+        else ()
+    )
+    return [place for key, value in items for place in [(*at, key), *locations(value, (*at, key))]]
+
+
+JUNK = [None, True, -1, 0.5, 1e400, 10**30, "", "x", "a:b", "é\0", [], [[]], [None], {}, {"a": 1}]
+
+
+@settings(max_examples=120)
+@given(data=st.data())
+def test_no_junk_in_any_place_ends_in_a_fault_of_ours(project, data):
+    write_peaks(project)
+    name = data.draw(st.sampled_from(["golden-guard.yaml", "scenes.yaml"]))
+    document = parent = yaml.safe_load(project.read(name))
+    *path, last = data.draw(st.sampled_from(locations(document)))
+    for key in path:
+        parent = parent[key]
+    parent[last] = data.draw(st.sampled_from(JUNK))
+    project.write(name, yaml.safe_dump(document, sort_keys=False))
+    run = project.run("update", "--reason", "Junk")
+    assert "Traceback" not in run.out
+
+
+@pytest.mark.parametrize(
+    ("flags", "error"),
+    [
+        ("-fsanitize=address,undefined", 'Write "-fsanitize=address,undefined" in quotes'),
+        ("-Wl,--gc-sections", 'Write "-Wl,--gc-sections" in quotes'),
+        ("-std=c99 -Wall", "Write [-std=c99, -Wall]"),
+        ("-include twin.h", "Write [-include, twin.h]"),
+        ('"-Wl,--gc-sections", -std=c99, -include, twin.h, -DA=1 -1, -Imy headers', None),
+    ],
+)
+def test_a_command_line_mistyped_as_a_list_gets_the_cause(doubler, flags, error):
+    doubler.configure("  call:", f"  flags: [{flags}]\n  call:")
+    run = doubler.run("update")
+    assert run.code == (Exit.USAGE if error else Exit.OK)
+    assert (error or "Wrote") in run.out

@@ -1,0 +1,79 @@
+"""Small results, for tests of what is done with one."""
+
+from hypothesis import strategies as st
+
+from golden_guard.results.result import (
+    Change,
+    Fresh,
+    Result,
+    Run,
+    SceneOutcome,
+    Side,
+    Sort,
+    Touched,
+    TwinDiff,
+    merge,
+)
+from golden_guard.support.findings import Diagnosis, Difference, Finding, Kind, Pattern, Plot
+
+GREEN = Result("a", fresh=(Fresh("golden-guard.yaml", "d5a07fe0a05f", 1, 4),))
+
+
+def red(text="it is stale."):
+    return Result("a", (Finding(Kind.STALE, text),))
+
+
+def leg(cc, got=2.0, text="x", scene="ramp", twin="twin", diagnosed=True):
+    """One build, on which one scene fails."""
+    finding = Finding(
+        Kind.MISMATCH,
+        f"wrong {text}",
+        f"cause {text} hint {text}" if diagnosed else text,
+        twin,
+        toolchain=cc,
+        scene=scene,
+        file=text,
+        detail=text,
+        values=(Difference("y", text, (0,), got, 1.0, got - 1, 0.5),),
+        failed=1,
+        reproduce=text,
+        diagnosis=(Diagnosis(Pattern.RATIO, f"cause {text}"),) * diagnosed,
+        plots=(Plot(text, text, text, text, (0.5, 2.0)),),
+    )
+    run = Run(twin, cc, f"{cc} 1.0", (SceneOutcome(scene, text, 1, 1),))
+    return Result(cc, (finding,), runs=(run,)).as_leg()
+
+
+def everywhere(text):
+    """With this text in every place where a user, or a fork, can put one."""
+    values = (Difference(text, text, (0,), 2.0, 1.0, 1.0, 0.5),)
+    changes = tuple(Change(sort, text, text, values, 1) for sort in Sort)
+    touched = (Touched(Side.C, text),)
+    diff = TwinDiff(text, "renamed", changes, text, f"{text}y", text, text, touched=touched)
+    outside = Finding(Kind.STALE, text, text, text, file=text, detail=text)
+    legs = [
+        leg(f"cc {text}", text=text, scene=text, twin=text),
+        leg(f"cc {text}", text=text, scene=text, twin=f"{text}y", diagnosed=False),
+    ]
+    return merge(
+        [*legs, Result(findings=(outside,), notes=(text,), diffs=(diff,), missing=(text,))]
+    )
+
+
+_PIECES = [
+    *"`|\\*_<>[]#~&$%,:\n\r\t\x1b\0 \u202e\ud800\uffff",
+    *("```", "<img src=x>", "<!--", "[a](b)", "![a](b)", "@team", "#12", ":smile:", "&lt;"),
+    *("https://example.invalid", "www.example.invalid", "- ", "1. ", "---", "===", "    ", "word"),
+    *(
+        "</details>",
+        "</code>",
+        "]]>",
+        "::error::",
+        "##[error]",
+        " a_b ",
+        " `a @b` ",
+        " y[0]",
+        "-->",
+    ),
+]
+HOSTILE = st.lists(st.sampled_from(_PIECES), max_size=6).map(lambda parts: "".join(parts) + "x")

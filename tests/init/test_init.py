@@ -1,0 +1,199 @@
+"""`init`, from code that exists to a twin that is green, and can turn red."""
+
+import shutil
+
+import pytest
+
+from golden_guard.support.findings import Exit
+from golden_guard.support.yaml_document import read_yaml
+from tests.helpers.project import ROOT
+from tests.helpers.tools import needs
+from tests.init.prototypes import PAIRS, write_pair
+
+RMS = "one value returned"
+
+
+def config(project, name="golden-guard.yaml"):
+    return read_yaml(project / name).data
+
+
+def copy_code(project, folder):
+    ours = shutil.ignore_patterns("*.yaml", "*.json", "__pycache__")
+    shutil.copytree(ROOT / folder, project.folder, dirs_exist_ok=True, ignore=ours)
+    if folder.startswith("examples"):
+        (project / "golden_vectors.h").unlink()
+
+
+@pytest.mark.parametrize("name", PAIRS)
+def test_a_plain_prototype_goes_green_with_no_edit_and_red_with_a_mistake(project, name):
+    write_pair(project, name)
+    assert "TODO" not in project.ok("init").out
+    assert "warning" not in project.ok("update").out
+    project.ok("test")
+    project.edit("dsp.c", *PAIRS[name][2])
+    assert project.run("test").code == Exit.WRONG
+
+
+@pytest.mark.parametrize(
+    ("folder", "call"),
+    [
+        ("examples/imu", "features_extract(window, features);"),
+        ("examples/biquad_q15", "biquad_init(&state);\nbiquad_process(&state, in, out, count);"),
+        ("tests/shapes/per_sample", "i++) result[i] = baseline_step(&state, sample[i]);"),
+        ("tests/shapes/status_code", "refused = quantize_input(x, n, q) != QUANT_OK;"),
+        ("tests/shapes/cpp", "dsp::moving_average(x, n, y);"),
+    ],
+)
+def test_so_do_state_a_status_a_sentinel_and_cxx(project, folder, call):
+    copy_code(project, folder)
+    project.ok("init")
+    assert call in config(project)["c"]["call"]
+    assert ("builtin:gaps" in config(project)["scenes"]) == ("imu" in folder)
+    project.ok("update")
+    project.ok("test")
+
+
+def test_a_jump_in_the_reference_loosens_nothing_so_the_skewness_bug_shows(project):
+    skew = "(d**3).mean() / d.std()**3 if d.std() > 1e-9 else 0.0"
+    project.write("skew.py", f"def skew(x):\n    d = x - x.mean()\n    return {skew}\n")
+    project.write(
+        "skew.c",
+        """
+        #include <math.h>
+        float skew(const float *x, int n) {
+            float sum = 0, m2 = 0, m3 = 0;
+            for (int i = 0; i < n; i++) sum += x[i];
+            for (int i = 0; i < n; i++) m2 += powf(x[i] - sum / n, 2);
+            for (int i = 0; i < n; i++) m3 += powf(x[i] - sum / n, 3);
+            return sqrtf(m2 / n) > 1e-9f ? m3 / n / powf(m2 / n, 1.5f) : 0;
+        }
+        """,
+    )
+    project.ok("init")
+    project.ok("update")
+    assert project.result("test")["failed_scenes"] == ["edges/constant"]
+
+
+def test_a_loop_that_stops_short_does_not_shorten_the_input(project):
+    project.write("total.py", "def total(x): return x.sum()\n")
+    body = "float sum = 0; for (int i = 0; i < WINDOW - 1; i++) sum += x[i]; return sum;"
+    project.write("total.ino", f"#define WINDOW 128\nfloat total(const float *x) {{ {body} }}\n")
+    project.append("total.ino", "void setup() { pinMode(A0, INPUT); }")
+    project.ok("init")
+    project.ok("update")
+    assert "edges/last_impulse" in project.result("test")["failed_scenes"]
+
+
+def test_a_buffer_of_the_cs_own_bounds_the_length(project):
+    project.write("last.py", "def last(x): return x[-1]\n")
+    body = "float held[48]; for (int i = 0; i < n; i++) held[i] = x[i]; return *held;"
+    project.write("last.c", f"float last(const float *x, int n) {{ {body} }}\n")
+    project.ok("init")
+    assert config(project)["sizes"] == {"n": {"typical": 48}}
+
+
+def test_what_cannot_be_told_is_marked_and_nothing_runs_until_it_is_filled_in(project):
+    copy_code(project, "tests/shapes/struct_out")
+    said = project.ok("init").out
+    run = project.run("update")
+    marks = [line for line in run.out.splitlines() if "TODO" in line]
+    assert (run.code, len(marks)) == (Exit.USAGE, 2)
+    lines = project.read("golden-guard.yaml").splitlines()
+    assert all(mark in said and "TODO" in lines[int(mark.split(":")[1]) - 1] for mark in marks)
+    project.configure("dtype: TODO", "dtype: float32")
+    copies = (
+        f"features[{n}] = returned.{f};" for n, f in enumerate(["valid", "mean", "deviation"])
+    )
+    project.configure("TODO;", f"{' '.join(copies)} // TODO: a comment is no mark")
+    project.ok("update")
+    project.ok("test")
+
+
+def test_sources_headers_and_tables_are_found_across_folders(project):
+    project.write("train/model.py", "def apply_gain(x): return 3 * x\n\ndef load(path): return 1\n")
+    project.write(
+        "fw/inc/dsp/gain.h", "#include <types.h>\nvoid gain(const real *, real *, int);\n"
+    )
+    project.write(
+        "fw/inc/types.h", "typedef float real;\nextern const real k;\nreal times(real);\n"
+    )
+    body = "void gain(const real *x, real *y, int n) { while (n--) y[n] = times(x[n]); }"
+    project.write("fw/src/gain.c", f'#include "dsp/gain.h"\n#include "esp_log.h"\n{body}\n')
+    project.write("fw/src/times.c", '#include "types.h"\nreal times(real x) { return k * x; }\n')
+    project.write("fw/src/tables.c", "const float k = 3;\n")
+    project.write("fw/src/main.c", '#include "board.h"\nint main(void) { gain(0, 0, 0); }\n')
+    project.ok("init")
+    c = config(project)["c"]
+    assert c["sources"] == ["fw/src/gain.c", "fw/src/times.c", "fw/src/tables.c"]
+    assert (c["headers"], c["include"], c["stubs"]) == (["fw/inc/dsp/gain.h"], ["fw/inc"], True)
+    project.ok("update")
+    project.ok("test")
+
+
+def test_two_likely_pairs_are_listed_and_each_gets_a_config_of_its_own(project):
+    write_pair(project, RMS)
+    project.append("model.py", "\ndef first(x): return x[0]")
+    project.append("dsp.c", "float first(const float x[4]) { return x[0]; }")
+    before, run = project.snapshot(), project.run("init")
+    assert (run.code, project.snapshot()) == (Exit.USAGE, before)
+    for line in run.out.splitlines()[1:3]:
+        project.ok(*line.split()[2:])
+    assert config(project, "first.golden-guard.yaml")["reference"] == "model.py:first"
+    assert project.read(".pre-commit-config.yaml").count("id: golden-guard") == 1
+    assert len(list(project.folder.glob(".github/workflows/*"))) == 1
+    project.ok("update")
+
+
+def test_nothing_is_overwritten(project):
+    write_pair(project, RMS)
+    for name in (
+        "scenes.yaml",
+        "golden_vectors.h",
+        "golden_vectors.json",
+        ".github/workflows/golden.yml",
+    ):
+        project.write(name, "# ours\n")
+    own = project.snapshot()
+    project.ok("init")
+    project.ok("update")
+    written = project.snapshot()
+    assert own.items() <= written.items()
+    for again in ([], ["--reference", "model.py:rms"]):
+        assert project.run("init", *again).code == Exit.USAGE
+    assert project.snapshot() == written
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["--reference", "modle.py:rms"], 'there is no file modle.py. Did you mean "model.py"?'),
+        (["--reference", "model.py:rmss"], 'model.py has no "rmss". Did you mean "rms"?'),
+        (["--reference", "rms"], "expected FILE.py:FUNCTION"),
+        (["--c", "dsp.c:rmss"], 'there is no function "rmss". Did you mean "rms"?'),
+        (["--c", "model.py"], "expected a C or C++ source or header"),
+        (["--repository", "a b"], "expected OWNER/NAME"),
+    ],
+)
+def test_a_wrong_argument_writes_nothing(project, arguments, message):
+    write_pair(project, RMS)
+    before, run = project.snapshot(), project.run("init", *arguments)
+    assert (run.code, message in run.out, project.snapshot()) == (Exit.USAGE, True, before), run.out
+
+
+@needs("actionlint")
+def test_the_hook_and_the_workflow_are_valid_and_stand_at_the_top(project, tmp_path, monkeypatch):
+    write_pair(project, RMS)
+    project.edit("model.py", "import numpy", "import absent_library\nimport numpy")
+    project.git("init", "-q")
+    (project / "config").mkdir()
+    monkeypatch.chdir(project / "config")
+    named = "--reference", "../model.py:rms", "--c", "../dsp.c"
+    out = project.ok("init", *named, "--repository", "git@github.com:acme/golden-guard.git").out
+    assert "No module named 'absent_library'" in out
+    workflow = project.read(".github/workflows/golden.yml")
+    assert "uses: acme/golden-guard@v1\n" in workflow
+    assert "pip install numpy absent_library" in workflow
+    assert project.must("actionlint") == ""
+    assert "repo: https://github.com/acme/golden-guard\n" in project.read(".pre-commit-config.yaml")
+    env = {"PRE_COMMIT_HOME": str(tmp_path / "pre-commit")}
+    project.must("pre-commit", "validate-config", ".pre-commit-config.yaml", env=env)

@@ -1,7 +1,0 @@
-import pytest
-
-
-@pytest.fixture
-def frozen(doubler):
-    doubler.freeze()
-    return doubler

@@ -1,0 +1,91 @@
+"""The labels of what the reference returns decide its order."""
+
+import pytest
+
+from golden_guard.support.findings import Exit
+
+SCALARS = "{lo: {dtype: int16}, hi: {dtype: int16}}"
+NAMED = "{y: {dtype: int16, shape: [2], names: [lo, hi]}}"
+ROWS = "{y: {dtype: int16, shape: [1, 2], names: [lo, hi]}}"
+BOTH = "{y: {dtype: int16, shape: [2], names: [lo, hi]}, n: {dtype: int16}}"
+
+
+def update(project, outputs, returned):
+    project.write(
+        "golden-guard.yaml",
+        f"""
+        reference: twin.py:bounds
+        inputs: {{x: {{dtype: int16}}}}
+        outputs: {outputs}
+        c: {{call: unused}}
+        scenes: [scenes.yaml]
+        """,
+    )
+    imports = "import pandas as pd" if "pd." in returned else ""
+    project.write(
+        "twin.py",
+        f"""
+        from collections import namedtuple
+        {imports}
+        def named(**fields):
+            return namedtuple("Result", fields)(**fields)
+        def bounds(x):
+            return {returned}
+        """,
+    )
+    project.write("scenes.yaml", "- {name: it, catches: it, inputs: {x: 0}}")
+    return project.run("update")
+
+
+@pytest.mark.parametrize(
+    ("outputs", "returned", "frozen"),
+    [
+        (SCALARS, "named(hi=8, lo=1)", {"lo": 1, "hi": 8}),
+        (SCALARS, "named(Hi=8, Lo=1)", {"lo": 1, "hi": 8}),
+        (SCALARS, "named(smallest=1, largest=8)", {"lo": 1, "hi": 8}),
+        (SCALARS, "pd.Series({'hi': 8, 'lo': 1})", {"lo": 1, "hi": 8}),
+        (NAMED, "named(hi=8, lo=1)", {"y": [1, 8]}),
+        (NAMED, "pd.Series({'hi': 8, 'lo': 1})", {"y": [1, 8]}),
+        (NAMED, "pd.Series([1, 8])", {"y": [1, 8]}),
+        (ROWS, "pd.DataFrame({'hi': [8], 'lo': [1]})", {"y": [[1, 8]]}),
+        (ROWS, "[named(hi=8, lo=1)]", {"y": [[1, 8]]}),
+        (BOTH, "named(n=2, y=named(hi=8, lo=1))", {"y": [1, 8], "n": 2}),
+        (BOTH, "{'n': 2, 'y': named(hi=8, lo=1)}", {"y": [1, 8], "n": 2}),
+    ],
+)
+def test_labels_win_over_position(project, outputs, returned, frozen):
+    assert update(project, outputs, returned).code == Exit.OK
+    assert project.scenes()["it"]["expected"] == frozen
+
+
+@pytest.mark.parametrize(
+    ("outputs", "returned"),
+    [
+        (SCALARS, "named(hi=8, low=1)"),
+        (SCALARS, "named(lo=1, top=8)"),
+        (NAMED, "named(hi=8, lo=1, mean=4)"),
+        (NAMED, "pd.Series([1, 8], ['lo', 'lo'])"),
+    ],
+)
+def test_labels_that_contradict_the_names_are_an_error(project, outputs, returned):
+    run = update(project, outputs, returned)
+    assert (run.code, "contradict the declared lo and hi" in run.out) == (Exit.USAGE, True)
+
+
+def test_rows_with_labels_in_different_orders_are_an_error(project):
+    run = update(project, ROWS.replace("[1,", "[2,"), "[named(hi=8, lo=1), named(lo=1, hi=8)]")
+    assert (run.code, "rows differ in their labels" in run.out) == (Exit.USAGE, True)
+
+
+@pytest.mark.parametrize(
+    ("first", "code"),
+    [("def scene_a(): pass", 2), ("from more import scene_a", 2), ("def helper(): pass", 0)],
+)
+def test_a_scene_that_is_defined_twice_is_an_error(doubler, first, code):
+    doubler.configure("scenes.yaml", "scenes.py")
+    scene = 'def scene_a():\n    "It."\n    return [1, 2, 3, 4]\n'
+    doubler.write("more.py", scene)
+    doubler.write("scenes.py", f"{first}\n{scene}")
+    run = doubler.run("update")
+    assert run.code == code
+    assert ("scenes.py:2: scene_a: this is defined on line 1 too" in run.out) == bool(code)

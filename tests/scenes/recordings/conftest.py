@@ -1,0 +1,25 @@
+import pytest
+
+from golden_guard.config.validation import Scope
+from golden_guard.scenes.input_source import Recipe
+from golden_guard.support.errors import Stop
+from golden_guard.support.yaml_document import Document
+from tests.helpers.recordings import PAIRS
+
+
+@pytest.fixture
+def read(project):
+    """Give a function that returns the values of a recording, or the message about it."""
+
+    def read(content, port=PAIRS, name="r.csv", sizes=(), **options):
+        (project / name).write_bytes(content.encode() if isinstance(content, str) else content)
+        written = Document(project / "scenes.yaml", {"x": {"file": name, **options}})
+        scope = Scope(project.folder, {"CHANNELS": ["ax", "ay"], "PER_G": 4})
+        try:
+            recipe = Recipe.read(written, ("x",), scope, port)
+            return recipe.build(port, recipe.pins(port, dict(sizes)), in_range=True).tolist()
+        except Stop as stop:
+            (found,) = stop.findings
+            return f"{found.file}:{found.line}: {found.message} {found.hint}"
+
+    return read
