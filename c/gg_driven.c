@@ -14,7 +14,7 @@ static unsigned try_properties(unsigned long scene)
 {
     unsigned property;
     for (property = 0; property < gg_property_count; property++) {
-        gg_play_property(scene, property);
+        gg_try_property(scene, property);
     }
     return gg_property_count;
 }
@@ -36,13 +36,13 @@ static int follow(const volatile char *plan)
         if (chosen[i] == '1' && plan[KEY_DIGITS] == '2') {
             played += try_properties(i);
         } else if (chosen[i] == '1') {
-            gg_play(i, and_back ? GG_HIGHEST : GG_POISON);
+            gg_try_scene(i, and_back ? GG_HIGHEST : GG_POISON);
             played++;
         }
     }
     while (and_back && i--) {
         if (chosen[i] == '1') {
-            gg_play(i, GG_LOWEST);
+            gg_try_scene(i, GG_LOWEST);
             played++;
         }
     }

@@ -64,8 +64,8 @@ void gg_call(void);
 /* gg_scenes.c */
 extern const char *gg_differing_mirror; /* set by gg_begin() */
 int gg_begin(uint32_t key); /* non-zero when the self-check holds */
-gg_outcome gg_play(unsigned long index, gg_filling outputs);
-gg_outcome gg_play_property(unsigned long index, unsigned property);
+gg_outcome gg_try_scene(unsigned long index, gg_filling outputs);
+gg_outcome gg_try_property(unsigned long index, unsigned property);
 int gg_scene_refuses(unsigned long index);
 const char *gg_scene_catches(unsigned long index);
 const char *gg_known_difference(unsigned long index); /* its reason, or null */

@@ -37,7 +37,7 @@ static void play(const unsigned long *order, unsigned long count)
     for (i = 0; i < count; i++) {
         const gg_filling outputs = count == 1 ? GG_POISON : i < count / 2 ? GG_HIGHEST : GG_LOWEST;
         start_the_clock();
-        played->outcomes[i] = gg_play(order[i], outputs);
+        played->outcomes[i] = gg_try_scene(order[i], outputs);
         played->done = i + 1;
     }
     exit(0);
@@ -97,7 +97,7 @@ static void try_in_a_process(unsigned long index, unsigned property)
     played->done = 0;
     if ((child = fork()) == 0) {
         gg_on_beat = start_the_clock;
-        played->outcomes[0] = gg_play_property(index, property);
+        played->outcomes[0] = gg_try_property(index, property);
         played->done = 1;
         exit(0);
     }

@@ -1,4 +1,4 @@
-/* Reports the C's own copies of contract constants. golden_guard/checks/mirroring.py judges too. */
+/* Reports the C's own copies of contract constants. golden_guard/verdict/mirrors.py judges too. */
 #ifndef GG_MIRRORS_H
 #define GG_MIRRORS_H
 

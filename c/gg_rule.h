@@ -1,4 +1,4 @@
-/* When a value passes. golden_guard/twin/rule.py and native/bits.py hold the same rule. */
+/* When a value passes. golden_guard/model/rule.py and native/harness/bits.py hold the same rule. */
 #ifndef GG_RULE_H
 #define GG_RULE_H
 

@@ -106,7 +106,7 @@ static void close_scene(void)
     gg_record_value("done", outcome.failures, outcome.digest);
 }
 
-gg_outcome gg_play(unsigned long index, gg_filling outputs)
+gg_outcome gg_try_scene(unsigned long index, gg_filling outputs)
 {
     filling = outputs;
     open_scene(index);
@@ -129,7 +129,7 @@ uint64_t gg_scene_input(unsigned port, unsigned long index)
     return frozen(&scene->inputs[port], gg_inputs[port].width, index);
 }
 
-gg_outcome gg_play_property(unsigned long index, unsigned property)
+gg_outcome gg_try_property(unsigned long index, unsigned property)
 {
     gg_tally tally;
     open_scene(index);

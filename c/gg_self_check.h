@@ -1,6 +1,6 @@
 /* Shows the rule, as this compiler built it, values whose verdict is known.
  *
- * golden_guard/checks/soundness.py names the probes, in this order.
+ * golden_guard/verdict/soundness.py names the probes, in this order.
  */
 #ifndef GG_SELF_CHECK_H
 #define GG_SELF_CHECK_H

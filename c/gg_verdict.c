@@ -100,7 +100,7 @@ static void try_properties(unsigned long index)
 {
     unsigned property;
     for (property = 0; property < GG_PROPERTIES && !gg_scene_refuses(index); property++) {
-        gg_note_property(index, property, gg_play_property(index, property));
+        gg_note_property(index, property, gg_try_property(index, property));
     }
 }
 
@@ -173,13 +173,13 @@ static int run(unsigned long first, unsigned long end)
     const int sound = gg_begin(0);
     unsigned long i;
     for (i = first; i < end; i++) {
-        gg_note(i, gg_play(i, GG_POISON));
+        gg_note(i, gg_try_scene(i, GG_POISON));
     }
     for (i = first; !GG_STATEFUL && i < end; i++) {
-        gg_note_again(i, gg_play(i, GG_HIGHEST));
+        gg_note_again(i, gg_try_scene(i, GG_HIGHEST));
     }
     for (i = end; !GG_STATEFUL && i > first; i--) {
-        gg_note_again(i - 1, gg_play(i - 1, GG_LOWEST));
+        gg_note_again(i - 1, gg_try_scene(i - 1, GG_LOWEST));
     }
     for (i = first; i < end; i++) {
         try_properties(i);

@@ -13,7 +13,7 @@ from golden_guard.config.contract import Constants
 from golden_guard.config.layout import Layout, is_by_product
 from golden_guard.config.properties import Property
 from golden_guard.config.schema import Config, OutputSpec
-from golden_guard.config.validation import Scope, validate
+from golden_guard.config.validation import ValidationContext, validate
 from golden_guard.model.interface import Interface, Output
 from golden_guard.model.scene import Scene
 from golden_guard.reference.function import Reference
@@ -21,10 +21,10 @@ from golden_guard.reference.launch import Interpreter
 from golden_guard.reference.session import Session, Target
 from golden_guard.reference.used_files import UsedFiles
 from golden_guard.scenes import scene_list
-from golden_guard.scenes.input_source import Recipe
-from golden_guard.scenes.templates import Stage
-from golden_guard.support.errors import Problems, Stop
-from golden_guard.support.files import beside
+from golden_guard.scenes.input_source import InputSource
+from golden_guard.scenes.templates import SceneContext
+from golden_guard.support.errors import FindingsError, Problems
+from golden_guard.support.files import join_path
 from golden_guard.support.findings import Finding
 from golden_guard.support.yaml_document import Document
 
@@ -39,7 +39,7 @@ class Twin:
     session: Session
     named_sources: frozenset[Path]
     recordings: Mapping[Path, bytes]  # as they were read
-    defaults: Mapping[str, Recipe]
+    defaults: Mapping[str, InputSource]
 
     def used_files(self) -> UsedFiles:
         """Return every file that the vectors are made from. Ask once the reference has run."""
@@ -97,7 +97,7 @@ def load_constants(layout: Layout, session: Session) -> Constants | None:
 def load_c_side(layout: Layout, constants: Constants) -> CSide:
     """Runs none of the user's Python."""
     if lacking := list(_lacking_a_reference(layout.config)):
-        raise Stop(*lacking)
+        raise FindingsError(*lacking)
     config = validate(Config, layout.config, (), _scope(layout, constants))
     c = CSide.of(config.c, layout, config.toolchains)
     pairs = config.contract.mirrors if config.contract else {}
@@ -112,7 +112,9 @@ def load_c_side(layout: Layout, constants: Constants) -> CSide:
 def _properties(config: Config, document: Document) -> tuple[Property, ...]:
     if config.properties and config.c.stateful:
         fact = "a property makes many calls in one process, which `stateful` C cannot take."
-        raise Stop(document.place("properties").finding(fact, "Reset the state in c.call instead."))
+        raise FindingsError(
+            document.place("properties").finding(fact, "Reset the state in c.call instead.")
+        )
     interface = Interface(
         ports.sizes_of(config.sizes),
         tuple(ports.input_of(name, spec) for name, spec in config.inputs.items()),
@@ -122,10 +124,10 @@ def _properties(config: Config, document: Document) -> tuple[Property, ...]:
     return properties.resolved(config.properties, call, interface, document)
 
 
-def _scope(layout: Layout, constants: Constants | None) -> Scope:
+def _scope(layout: Layout, constants: Constants | None) -> ValidationContext:
     sizes = layout.config.get("sizes")
     names = frozenset(sizes if isinstance(sizes, dict) else ())
-    return Scope(layout.folder, constants, names, _has_reference(layout.config))
+    return ValidationContext(layout.folder, constants, names, _has_reference(layout.config))
 
 
 def _has_reference(config: Document) -> bool:
@@ -160,7 +162,7 @@ class _Loader:
         config = reference = None
         marks = list(todo_marks.marks(self.config))
         if marks and todo_marks.MARK not in (self.scope.constants or ()):
-            raise Stop(*marks)
+            raise FindingsError(*marks)
         with self.problems.collect():
             config = validate(Config, self.config, (), self.scope)
             _properties(config, self.config)
@@ -178,7 +180,7 @@ class _Loader:
         self.named |= files | self.scope.recordings.keys()
         self.problems.add(*self._overlaps(), *self._idle_globs())
         if self.problems:
-            raise Stop(*sorted(self.problems, key=self._reading_order))
+            raise FindingsError(*sorted(self.problems, key=self._reading_order))
         assert config
         assert stage
         constants = self.scope.constants or {}
@@ -192,7 +194,7 @@ class _Loader:
     def _passed(self, key: str) -> bool:
         return key in self.scope.valid or key not in self.config.data
 
-    def _stage(self) -> Stage | None:
+    def _stage(self) -> SceneContext | None:
         valid = self.scope.valid
         if "inputs" not in valid or not self._passed("sizes"):
             return None
@@ -211,10 +213,10 @@ class _Loader:
         for port in wanted:
             with self.problems.collect():
                 at = ("inputs", port.name, "default")
-                recipe = Recipe.read(self.config, at, self.scope, port)
+                recipe = InputSource.read(self.config, at, self.scope, port)
                 recipe.build(port, {**interface.typical, **recipe.pins(port, {})}, in_range=True)
                 defaults[port.name] = recipe
-        return Stage(interface, defaults) if len(defaults) == len(wanted) else None
+        return SceneContext(interface, defaults) if len(defaults) == len(wanted) else None
 
     def _output(self, name: str, spec: OutputSpec) -> Output:
         names = spec.names if isinstance(spec.names, list) else None
@@ -235,7 +237,7 @@ class _Loader:
         place = self.config.place(*location)
         if not module.endswith(".py"):
             return Target(module, name, place)
-        path = beside(self.layout.folder, module)
+        path = join_path(self.layout.folder, module)
         if path != self.layout.contract_module:
             self.named.add(path)
         return Target(path, name, place)

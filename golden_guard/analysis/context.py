@@ -12,8 +12,8 @@ import numpy as np
 from golden_guard.analysis.mutation import source, targets
 from golden_guard.analysis.mutation.listing import Listing
 from golden_guard.analysis.mutation.mutant import Mutant
-from golden_guard.analysis.mutation.mutant_runner import Bench
-from golden_guard.analysis.mutation.source import Source
+from golden_guard.analysis.mutation.mutant_runner import MutantRunner
+from golden_guard.analysis.mutation.source import SourceFile
 from golden_guard.analysis.mutation.symbols import Symbols
 from golden_guard.analysis.search.domain import Domain
 from golden_guard.analysis.search.oracle import Oracle
@@ -21,10 +21,10 @@ from golden_guard.config.c_side import CSide
 from golden_guard.config.layout import Layout
 from golden_guard.csource import c_text
 from golden_guard.csource.c_constants import evaluate
-from golden_guard.native.forkserver.server_builder import Workshop
+from golden_guard.native.forkserver.server_builder import ServerBuilder
 from golden_guard.native.toolchain import Toolchain
 from golden_guard.reference.launch import Interpreter
-from golden_guard.support.errors import Stop
+from golden_guard.support.errors import FindingsError
 from golden_guard.support.findings import Finding, Kind
 from golden_guard.twin import Twin, load_twin
 from golden_guard.vectors.model import Vectors
@@ -36,24 +36,24 @@ _NOTABLE = re.compile(
 
 
 @dataclass(frozen=True)
-class Study:
+class AnalysisContext:
     name: str
     layout: Layout
     vectors: Vectors
     vectors_id: str
-    workshop: Workshop
+    builder: ServerBuilder
     interpreter: Interpreter
 
     @property
     def c(self) -> CSide:
-        return self.workshop.c
+        return self.builder.c
 
     @property
     def toolchain(self) -> Toolchain:
-        return self.workshop.toolchain
+        return self.builder.toolchain
 
     @cached_property
-    def targets(self) -> list[Source]:
+    def targets(self) -> list[SourceFile]:
         return targets.chosen(self._sources, self.c.spec.mutate, self.layout)
 
     @cached_property
@@ -79,21 +79,21 @@ class Study:
         assert self._twin.reference
         return Oracle(self._twin.reference, has_floats)
 
-    def bench(self, mutants: Sequence[Mutant]) -> Bench:
-        scenes = [scene for scene in self.vectors.scenes if not scene.terms.known_difference]
-        return Bench(self.workshop, self.listing, mutants, scenes)
+    def runner(self, mutants: Sequence[Mutant]) -> MutantRunner:
+        scenes = [scene for scene in self.vectors.scenes if not scene.criteria.known_difference]
+        return MutantRunner(self.builder, self.listing, mutants, scenes)
 
-    def no_mutants(self, why: str) -> Stop:
+    def no_mutants(self, why: str) -> FindingsError:
         hint = "Vendor code is left alone, unless c.mutate names the file."
-        return Stop(Finding(Kind.COULD_NOT_CHECK, f"there are no mutants: {why}", hint))
+        return FindingsError(Finding(Kind.COULD_NOT_CHECK, f"there are no mutants: {why}", hint))
 
     @cached_property
     def _twin(self) -> Twin:
         return load_twin(self.layout, self.interpreter)
 
     @cached_property
-    def _sources(self) -> list[Source]:
-        return source.compiled(self.workshop)
+    def _sources(self) -> list[SourceFile]:
+        return source.compiled(self.builder)
 
     @cached_property
     def _symbols(self) -> Symbols:

@@ -10,18 +10,18 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from golden_guard.analysis.search import shrinking
-from golden_guard.analysis.search.candidates import Sketch
+from golden_guard.analysis.search.candidates import Candidate
 from golden_guard.analysis.search.domain import Domain
 from golden_guard.analysis.search.oracle import SIZES, Oracle
 from golden_guard.model.distance import gap, peak
 from golden_guard.model.dtypes import Array, is_float
 from golden_guard.model.interface import Output
 from golden_guard.native.forkserver import fork_server
-from golden_guard.native.forkserver.case_files import Deck, Table
-from golden_guard.native.forkserver.fork_server import Played, Rig
+from golden_guard.native.forkserver.case_files import CaseFile, CaseLayout
+from golden_guard.native.forkserver.fork_server import BatchResult, ForkServer
 from golden_guard.support import words
 from golden_guard.support.findings import Finding, Kind
-from golden_guard.vectors.model import Golden, Vectors
+from golden_guard.vectors.model import FrozenScene, Vectors
 from golden_guard.verdict import endings, memory, parity, state
 from golden_guard.verdict.diagnosis.evidence import Sample
 
@@ -39,7 +39,7 @@ class _Failure:
     finding: Finding
     names: frozenset[str]  # of what is wrong
     got: dict[str, Array] | None  # None: it is more than values that differ
-    case: Golden
+    case: FrozenScene
     excess: float = math.inf
 
 
@@ -48,68 +48,79 @@ class Cause:
     finding: Finding
     names: frozenset[str]
     traits: frozenset[str]  # what an input needs in order to show it
-    sketch: Sketch | None  # None: a scene declares it as a known difference
+    candidate: Candidate | None  # None: a scene declares it as a known difference
 
 
 class Hunter:
     def __init__(
-        self, program: Rig, table: Table, vectors: Vectors, domain: Domain, oracle: Oracle
+        self,
+        program: ForkServer,
+        table: CaseLayout,
+        vectors: Vectors,
+        domain: Domain,
+        oracle: Oracle,
     ) -> None:
-        self._rig, self._table, self._vectors = program, table, vectors
+        self._server, self._table, self._vectors = program, table, vectors
         self._domain, self.oracle = domain, oracle
         self.causes: list[Cause] = []
         self.tried = self.unanswered = self.ill_conditioned = self.known = 0
-        with Deck(table, vectors.scenes) as deck:
-            played = program.play(deck, _plays(len(deck), is_fresh=True), keep=True)
-        self._patience = fork_server.patience(played)
+        with CaseFile(table, vectors.scenes) as case_file:
+            batch_result = program.run_cases(
+                case_file, _requests(len(case_file), is_fresh=True), keep=True
+            )
+        self._patience = fork_server.patience(batch_result)
         for number, scene in enumerate(vectors.scenes):
-            if scene.terms.known_difference and played.excess[number] > 1 and not scene.refuses:
-                failure = self._failure(played, number)
+            if (
+                scene.criteria.known_difference
+                and batch_result.excess[number] > 1
+                and not scene.refuses
+            ):
+                failure = self._failure(batch_result, number)
                 self.causes.append(Cause(failure.finding, failure.names, self._traits(scene), None))
 
     @property
-    def found(self) -> list[tuple[Sketch, Finding]]:
-        return [(cause.sketch, cause.finding) for cause in self.causes if cause.sketch]
+    def found(self) -> list[tuple[Candidate, Finding]]:
+        return [(cause.candidate, cause.finding) for cause in self.causes if cause.candidate]
 
     @property
-    def scenes(self) -> list[tuple[Sketch, str]]:
+    def scenes(self) -> list[tuple[Candidate, str]]:
         """Each with what it catches."""
-        return [(sketch, _catches(finding)) for sketch, finding in self.found]
+        return [(candidate, _catches(finding)) for candidate, finding in self.found]
 
-    def consider(self, sketches: Sequence[Sketch]) -> int:
+    def consider(self, candidates: Sequence[Candidate]) -> int:
         """How many of them show a real difference that no scene declares."""
-        cases = self._answered(sketches)
-        self.unanswered += len(sketches) - len(cases)
+        cases = self._answered(candidates)
+        self.unanswered += len(candidates) - len(cases)
         # Each input that hangs costs time.
         is_slow = any(cause.finding.kind is Kind.TIMEOUT for cause in self.causes)
         tried, failures = self._failures(cases, enough=is_slow)
         self.tried += tried
-        return sum(self._look_into(sketch, failure) for sketch, failure in failures)
+        return sum(self._look_into(candidate, failure) for candidate, failure in failures)
 
-    def _look_into(self, sketch: Sketch, failure: _Failure) -> bool:
+    def _look_into(self, candidate: Candidate, failure: _Failure) -> bool:
         kind, traits = failure.finding.kind, self._traits(failure.case)
         alike = [c for c in self.causes if c.finding.kind is kind and c.traits <= traits]
         if not (new := failure.names.difference(*(cause.names for cause in alike))):
-            is_known = all(cause.sketch is None for cause in alike)
+            is_known = all(cause.candidate is None for cause in alike)
             self.known += is_known
             return not is_known
         if not self._is_real(failure):
             self.ill_conditioned += 1
             return False
         if not self._alone(failure.case, self._patience):
-            finding = Finding(Kind.STATE, _UNSTEADY, state.HINT, input=sketch.body)
-            self._add(Cause(finding, frozenset([""]), frozenset(), sketch))
+            finding = Finding(Kind.STATE, _UNSTEADY, state.HINT, input=candidate.body)
+            self._add(Cause(finding, frozenset([""]), frozenset(), candidate))
             return True
-        for step in reversed(self._steps(sketch, failure, new)):
-            case = self.oracle.golden(step)
-            last = case and self._alone(case, self._rig.c.spec.timeout)
+        for step in reversed(self._steps(candidate, failure, new)):
+            case = self.oracle.frozen_case(step)
+            last = case and self._alone(case, self._server.c.spec.timeout)
             if last and last.finding.kind is kind:
                 hint = last.finding.hint or (_NARROW if last.excess < CLEARLY else _OUT_OF_RANGE)
                 finding = replace(last.finding, hint=hint, input=step.body)
                 self._add(Cause(finding, last.names | new, self._traits(last.case), step))
                 return True
             if kind is Kind.TIMEOUT:  # it is only slow
-                self._patience = self._rig.c.spec.timeout
+                self._patience = self._server.c.spec.timeout
                 break
         return False
 
@@ -117,20 +128,22 @@ class Hunter:
         for old in (cause for cause in self.causes if cause.finding.kind is new.finding.kind):
             was, now = old.traits, new.traits
             # Shrinking may end on either sign, unless the scene of a known difference has set it.
-            if old.sketch:
+            if old.candidate:
                 was, now = (frozenset(t for t in ts if "negative" not in t) for ts in (was, now))
-            is_simpler = old.sketch and now < was
+            is_simpler = old.candidate and now < was
             if old.names & new.names and (is_simpler or was <= now):
                 old.names, old.traits = old.names | new.names, old.traits & new.traits
                 if is_simpler:
-                    old.finding, old.sketch = new.finding, new.sketch
+                    old.finding, old.candidate = new.finding, new.candidate
                 return
         self.causes.append(new)
 
-    def _steps(self, sketch: Sketch, failure: _Failure, names: frozenset[str]) -> list[Sketch]:
+    def _steps(
+        self, candidate: Candidate, failure: _Failure, names: frozenset[str]
+    ) -> list[Candidate]:
         kind, end = failure.finding.kind, time.monotonic() + SECONDS_TO_SHRINK
 
-        def choose(offers: dict[int, list[Sketch]]) -> dict[int, Sketch]:
+        def choose(offers: dict[int, list[Candidate]]) -> dict[int, Candidate]:
             cases = self._answered(offers[0] if time.monotonic() < end else [])
             for offer, its in self._failures(cases, enough=kind is Kind.TIMEOUT)[1]:
                 is_alike = its.finding.kind is kind and its.names & names
@@ -138,41 +151,47 @@ class Hunter:
                     return {0: offer}
             return {}
 
-        return shrinking.shrunk({0: sketch}, self._domain, choose)[0]
+        return shrinking.shrunk({0: candidate}, self._domain, choose)[0]
 
     def _is_real(self, failure: _Failure) -> bool:
         if failure.names & set(self._table.interface.counts):
             return not self.oracle.movement(failure.case)[SIZES].any()
         return failure.got is None or not self.oracle.explains(failure.case, failure.got)
 
-    def _answered(self, sketches: Sequence[Sketch]) -> dict[Sketch, Golden]:
-        cases = {sketch: self.oracle.golden(sketch) for sketch in sketches}
+    def _answered(self, candidates: Sequence[Candidate]) -> dict[Candidate, FrozenScene]:
+        cases = {candidate: self.oracle.frozen_case(candidate) for candidate in candidates}
         return {s: case for s, case in cases.items() if case and self._table.has_room_for(case)}
 
     def _failures(
-        self, cases: dict[Sketch, Golden], enough: bool
-    ) -> tuple[int, Iterator[tuple[Sketch, _Failure]]]:
+        self, cases: dict[Candidate, FrozenScene], enough: bool
+    ) -> tuple[int, Iterator[tuple[Candidate, _Failure]]]:
         """How many were played, and those that failed."""
-        wanted = _plays(len(cases), is_fresh=self._rig.c.spec.stateful, enough=enough)
-        with Deck(self._table, list(cases.values())) as deck:
-            played = self._rig.play(deck, wanted, keep=True, cpu_seconds=self._patience)
-        failed = ((n, sketch) for n, sketch in enumerate(cases) if played.excess[n] > 1)
-        count = int(np.sum(played.results["state"] != fork_server.SKIPPED))
-        return count, ((sketch, self._failure(played, number)) for number, sketch in failed)
+        wanted = _requests(len(cases), is_fresh=self._server.c.spec.stateful, enough=enough)
+        with CaseFile(self._table, list(cases.values())) as case_file:
+            batch_result = self._server.run_cases(
+                case_file, wanted, keep=True, cpu_seconds=self._patience
+            )
+        failed = ((n, candidate) for n, candidate in enumerate(cases) if batch_result.excess[n] > 1)
+        count = int(np.sum(batch_result.results["state"] != fork_server.SKIPPED))
+        return count, (
+            (candidate, self._failure(batch_result, number)) for number, candidate in failed
+        )
 
-    def _alone(self, case: Golden, seconds: float) -> _Failure | None:
-        with Deck(self._table, [case]) as deck:
-            played = self._rig.play(deck, _plays(1), keep=True, listen=True, cpu_seconds=seconds)
-        return self._failure(played, 0) if played.excess[0] > 1 else None
+    def _alone(self, case: FrozenScene, seconds: float) -> _Failure | None:
+        with CaseFile(self._table, [case]) as case_file:
+            batch_result = self._server.run_cases(
+                case_file, _requests(1), keep=True, listen=True, cpu_seconds=seconds
+            )
+        return self._failure(batch_result, 0) if batch_result.excess[0] > 1 else None
 
-    def _failure(self, played: Played, number: int) -> _Failure:
+    def _failure(self, batch_result: BatchResult, number: int) -> _Failure:
         reading, case, interface = (
-            played.reading(number),
-            played.deck.cases[number],
+            batch_result.reading(number),
+            batch_result.case_file.cases[number],
             self._table.interface,
         )
         if reading.cut_short:
-            finding = endings.judge(reading.cut_short, self._rig.c.spec.timeout, "on this input")
+            finding = endings.judge(reading.cut_short, self._server.c.spec.timeout, "on this input")
             return _Failure(finding, frozenset([reading.cut_short.how or ""]), None, case)
         if stray := memory.judge(case, reading, interface):
             return _Failure(stray, frozenset(f"{w} {b}" for w, b, _ in reading.strays), None, case)
@@ -188,9 +207,9 @@ class Hunter:
                 wrong, finding = {f"{output.name}, by steps"}, replace(finding, hint=_QUIET)
             names |= wrong
         got = {name: sample.got for name, sample in verdict.samples.items()} if is_plain else None
-        return _Failure(finding, frozenset(names or [""]), got, case, played.excess[number])
+        return _Failure(finding, frozenset(names or [""]), got, case, batch_result.excess[number])
 
-    def _traits(self, case: Golden) -> frozenset[str]:
+    def _traits(self, case: FrozenScene) -> frozenset[str]:
         traits = set()
         for port in self._domain.varied:
             values, span = case.inputs[port.name], self._domain.spans[port.name]
@@ -211,8 +230,8 @@ def _is_quantisation(output: Output, sample: Sample) -> bool:
     return bool(is_whole and follows_the_signal and gap(sample.got, sample.expected).max() <= 4)
 
 
-def _plays(count: int, **fields: int) -> Array:
-    return fork_server.plays(range(count), with_properties=False, **fields)
+def _requests(count: int, **fields: int) -> Array:
+    return fork_server.requests(range(count), with_properties=False, **fields)
 
 
 def _catches(finding: Finding) -> str:

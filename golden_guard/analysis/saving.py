@@ -8,15 +8,15 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from golden_guard.analysis.search.candidates import Sketch
+from golden_guard.analysis.search.candidates import Candidate
 from golden_guard.config.discovery import CONFIG_NAME, twin_name
 from golden_guard.config.layout import Layout
-from golden_guard.freshness.frozen_twin import Subject
+from golden_guard.freshness.frozen_twin import FrozenTwin
 from golden_guard.model.distance import alike
 from golden_guard.model.dtypes import Array
 from golden_guard.support import words, yaml_lists
-from golden_guard.support.errors import Stop
-from golden_guard.support.files import relative, shown
+from golden_guard.support.errors import FindingsError
+from golden_guard.support.files import display_path, relative
 from golden_guard.support.findings import Finding, Kind, Place
 from golden_guard.support.writing import write_together
 from golden_guard.support.yaml_document import read_yaml
@@ -33,28 +33,28 @@ class Destination:
         """Refuses before any work is done."""
         if len(configs) > 1:
             fact = f"--save is for one twin, and there are {words.listed(map(twin_name, configs))}."
-            raise Stop(Finding(Kind.CONFIG, fact, "Name its config or its folder."))
+            raise FindingsError(Finding(Kind.CONFIG, fact, "Name its config or its folder."))
         if path.suffix not in (".yaml", ".yml") or CONFIG_NAME.fullmatch(path.name):
-            raise Stop(
-                Place(shown(path)).finding("--save takes a YAML file of scenes, old or new.")
+            raise FindingsError(
+                Place(display_path(path)).finding("--save takes a YAML file of scenes, old or new.")
             )
         destination = cls(Path(path.parent.resolve(), path.name))
         destination._with(_PROBE)
         return destination
 
-    def add(self, scenes: Sequence[tuple[Sketch, str]], subject: Subject) -> tuple[str, ...]:
+    def add(self, scenes: Sequence[tuple[Candidate, str]], twin: FrozenTwin) -> tuple[str, ...]:
         """What to tell the user."""
-        frozen = [s.inputs for s in subject.vectors.scenes if not s.terms.known_difference]
+        frozen = [s.inputs for s in twin.vectors.scenes if not s.criteria.known_difference]
         scenes = [pair for pair in scenes if not any(_same(pair[0].inputs, old) for old in frozen)]
         if not scenes:
-            return (f"There is no new scene to add, so {shown(self.path)} is as it was.",)
+            return (f"There is no new scene to add, so {display_path(self.path)} is as it was.",)
         old = read_yaml(self.path).data if self.path.exists() else None
-        taken = {*subject.vectors.by_name, *(str(scene.get("name")) for scene in old or ())}
-        distinct = {sketch.body: (sketch, catches) for sketch, catches in scenes}.values()
-        names = list(_names([sketch.title for sketch, _ in distinct], taken))
+        taken = {*twin.vectors.by_name, *(str(scene.get("name")) for scene in old or ())}
+        distinct = {candidate.body: (candidate, catches) for candidate, catches in scenes}.values()
+        names = list(_names([candidate.title for candidate, _ in distinct], taken))
         texts = (s.scene(name, catches) for name, (s, catches) in zip(names, distinct, strict=True))
-        files, layout = {self.path: self._with("\n".join(texts))}, subject.layout
-        note = f"Added {words.count(len(names), 'scene')} to {shown(self.path)}"
+        files, layout = {self.path: self._with("\n".join(texts))}, twin.layout
+        note = f"Added {words.count(len(names), 'scene')} to {display_path(self.path)}"
         if self.path.resolve() not in [path.resolve() for path in layout.scene_files]:
             config = self._listed_in(layout)
             files |= {layout.config.path: config} if config else {}
@@ -75,7 +75,9 @@ class Destination:
             )
         else:
             fact = "this is not a list of scenes."
-        raise Stop(Place(shown(self.path)).finding(fact, "Name another file for --save."))
+        raise FindingsError(
+            Place(display_path(self.path)).finding(fact, "Name another file for --save.")
+        )
 
     def _listed_in(self, layout: Layout) -> bytes | None:
         name, path = relative(self.path, layout.folder.resolve()), layout.config.path

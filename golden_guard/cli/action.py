@@ -16,7 +16,7 @@ from golden_guard.config.discovery import find_configs
 from golden_guard.github import annotations as marks
 from golden_guard.github import checkout, workflow
 from golden_guard.github.event import Event
-from golden_guard.github.inputs import Inputs
+from golden_guard.github.inputs import ActionInputs
 from golden_guard.github.parts import Writer
 from golden_guard.github.safe_directory import trusting_the_workspace
 from golden_guard.results.result import Result, merge
@@ -47,7 +47,7 @@ def judge(folder: Path) -> None:
         with (
             workflow.out_of_reach()
         ):  # It starts the compilers, which may be the project's scripts.
-            inputs = Inputs.read(event)
+            inputs = ActionInputs.read(event)
         # Before anything else can fail, so that a failure is still kept and commented on.
         workflow.set_outputs(
             {
@@ -71,7 +71,7 @@ def judge(folder: Path) -> None:
     workflow.set_outputs(outputs | {name: str(path) for name, path in paths.items()})
 
 
-def _judged(inputs: Inputs, event: Event, folder: Path) -> Result:
+def _judged(inputs: ActionInputs, event: Event, folder: Path) -> Result:
     with trusting_the_workspace():
         root = folder if inputs.mode == "report" else checkout.root_of(inputs.paths) or Path.cwd()
         workflow.set_outputs({"root": str(root)})
@@ -80,14 +80,14 @@ def _judged(inputs: Inputs, event: Event, folder: Path) -> Result:
             return _merged(inputs) if inputs.mode == "report" else _tested(inputs, event)
 
 
-def _merged(inputs: Inputs) -> Result:
+def _merged(inputs: ActionInputs) -> Result:
     from golden_guard.commands.report import report as merged
 
     os.makedirs("artifacts", exist_ok=True)
     return attempt(lambda: merged([Path("artifacts")], inputs.expect), "report")
 
 
-def _tested(inputs: Inputs, event: Event) -> Result:
+def _tested(inputs: ActionInputs, event: Event) -> Result:
     # First, since the user's code may write to the checkout.
     changes = attempt(lambda: checkout.changes(inputs.paths, event))
     tested = run.result_of(inputs.paths, inputs.compilers, inputs.name)
@@ -97,7 +97,7 @@ def _tested(inputs: Inputs, event: Event) -> Result:
     return merge([tested, replace(changes, findings=())], name)
 
 
-def _proved(inputs: Inputs, shard: tuple[int, int]) -> Result:
+def _proved(inputs: ActionInputs, shard: tuple[int, int]) -> Result:
     from golden_guard.commands.prove import prove
 
     return attempt(lambda: prove(find_configs(inputs.paths), inputs.compilers, shard))

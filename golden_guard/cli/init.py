@@ -9,7 +9,7 @@ from golden_guard.cli.outcome import attempt, conclude, say
 from golden_guard.init import origin
 from golden_guard.results.result import Result
 from golden_guard.support import words
-from golden_guard.support.files import shown
+from golden_guard.support.files import display_path
 
 if TYPE_CHECKING:
     from golden_guard.commands.init import Adoption
@@ -56,8 +56,8 @@ def init(reference: str | None, c_files: list[str], repository: str | None) -> N
 
 def _lines(adoption: Adoption) -> Iterator[str]:
     yield f"The twin is {adoption.twins}."
-    yield f"Wrote {words.listed(map(shown, adoption.created))}."
-    yield from (f"Added the hook to {shown(path)}." for path in adoption.extended)
+    yield f"Wrote {words.listed(map(display_path, adoption.created))}."
+    yield from (f"Added the hook to {display_path(path)}." for path in adoption.extended)
     yield from adoption.notes
     if adoption.marks:
         yield "Left for you:"

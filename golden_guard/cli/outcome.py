@@ -14,8 +14,8 @@ from golden_guard.cli import streams
 from golden_guard.github import workflow
 from golden_guard.results.result import Result
 from golden_guard.support import words
-from golden_guard.support.errors import Stop
-from golden_guard.support.files import shown
+from golden_guard.support.errors import FindingsError
+from golden_guard.support.files import display_path
 from golden_guard.support.findings import Exit, Finding, Kind, Place
 from golden_guard.views import json_result, terminal
 
@@ -25,8 +25,8 @@ def attempt(work: Callable[[], Result], name: str = "") -> Result:
     try:
         result = work()
         return replace(result, name=name or result.name)
-    except Stop as stop:
-        return Result(name, stop.findings)
+    except FindingsError as error:
+        return Result(name, error.findings)
     except click.Abort:
         raise
     except OSError as error:
@@ -46,7 +46,7 @@ def say(text: str) -> None:
         click.echo(workflow.inert(text) if workflow.is_running() else text)
 
 
-def stop_if_unseen() -> None:
+def raise_if_unseen() -> None:
     """End the command if what it has said was lost. `main` tells the user why."""
     if streams.write_error(sys.stdout):
         sys.exit(Exit.UNCHECKED)
@@ -67,7 +67,7 @@ def saved(result: Result, path: Path | None, render: Callable[[Result], str]) ->
             path.write_text(render(result), encoding="utf-8")
     except OSError as error:
         fact = f"cannot be written: {error.strerror}."
-        finding = Place(shown(path or Path())).finding(fact, kind=Kind.COULD_NOT_CHECK)
+        finding = Place(display_path(path or Path())).finding(fact, kind=Kind.COULD_NOT_CHECK)
         return replace(result, findings=(*result.findings, finding))
     return result
 

@@ -7,7 +7,7 @@ from pathlib import Path
 import click
 
 from golden_guard.cli import options
-from golden_guard.cli.outcome import attempt, conclude, say, stop_if_unseen, warn
+from golden_guard.cli.outcome import attempt, conclude, raise_if_unseen, say, warn
 from golden_guard.config.discovery import find_configs
 from golden_guard.results.result import Result
 from golden_guard.support import words
@@ -36,7 +36,7 @@ def _update(paths: Sequence[Path], reason: str | None) -> Result:
     for proposal in proposals:
         for warning in proposal.warnings:
             warn(words.printable(f"{proposal.twin}: {warning}"))
-    stop_if_unseen()
+    raise_if_unseen()
     on_a_terminal = sys.stdin and sys.stdin.isatty() and sys.stdout.isatty()
     if reason is None and on_a_terminal and any(proposal.needs_reason for proposal in proposals):
         reason = click.prompt("Why? (Enter writes nothing)", default="", show_default=False)

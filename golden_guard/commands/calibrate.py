@@ -10,29 +10,33 @@ from golden_guard.analysis import per_twin
 from golden_guard.analysis.calibration import measuring
 from golden_guard.analysis.calibration.measuring import Outputs
 from golden_guard.commands import test
-from golden_guard.freshness.frozen_twin import Subject
+from golden_guard.freshness.frozen_twin import FrozenTwin
 from golden_guard.model.dtypes import Array
 from golden_guard.native import toolchain
 from golden_guard.native.harness import bits
 from golden_guard.native.harness.protocol import Reading, Transcript
 from golden_guard.results.result import Result, merge
 from golden_guard.support.findings import Kind
-from golden_guard.vectors.model import Golden, Vectors
+from golden_guard.vectors.model import FrozenScene, Vectors
 
 
 def calibrate(configs: Sequence[Path], compilers: Sequence[str]) -> Result:
-    def work(subject: Subject) -> Result:
-        c = subject.c
+    def work(twin: FrozenTwin) -> Result:
+        c = twin.c
         names = toolchain.chosen(compilers, c.toolchains)
-        heard = test.heard(subject, [toolchain.find(n, c.toolchains, c.folder) for n in names])
-        tested = merge((result for result, _ in heard), toolchain.leg_name(names))
+        run_all_scenes = test.run_all_scenes(
+            twin, [toolchain.find(n, c.toolchains, c.folder) for n in names]
+        )
+        tested = merge((result for result, _ in run_all_scenes), toolchain.leg_name(names))
         # A tolerance that is too tight is just what the user may have come about.
         if any(f.kind is not Kind.MISMATCH for f in tested.findings):
             return tested
-        builds = {result.runs[0].label: _outputs(runs, subject.vectors) for result, runs in heard}
-        with per_twin.opened(subject, per_twin.on_this_computer(subject, names)) as study:
-            calibration = measuring.calibrate(study, builds, with_mutants=not tested.findings)
-            notes = tuple(study.interpreter.undo_writes())
+        builds = {
+            result.runs[0].label: _outputs(runs, twin.vectors) for result, runs in run_all_scenes
+        }
+        with per_twin.opened(twin, per_twin.on_this_computer(twin, names)) as context:
+            calibration = measuring.calibrate(context, builds, with_mutants=not tested.findings)
+            notes = tuple(context.interpreter.undo_writes())
         return replace(
             tested,
             runs=tested.runs if tested.findings else (),
@@ -50,7 +54,7 @@ def _outputs(transcripts: Sequence[Transcript], vectors: Vectors) -> Outputs:
     return [_of_scene(readings[number], vectors.scenes[number], vectors) for number in numbers]
 
 
-def _of_scene(reading: Reading, scene: Golden, vectors: Vectors) -> dict[str, Array]:
+def _of_scene(reading: Reading, scene: FrozenScene, vectors: Vectors) -> dict[str, Array]:
     outputs = {}
     for number, output in enumerate(vectors.interface.outputs):
         got = bits.from_bytes(reading.outputs.get(number, b""), scene.expected[output.name])

@@ -13,8 +13,8 @@ from golden_guard.config.discovery import configs_among, configs_below, find_con
 from golden_guard.config.layout import Layout
 from golden_guard.freshness import baseline, stamps, touched
 from golden_guard.git import history, snapshot, work_tree
-from golden_guard.results.result import Change, Result, Sort, Touched, TwinDiff
-from golden_guard.support.errors import Problems, Stop
+from golden_guard.results.result import Change, ChangeKind, Result, Touched, TwinDiff
+from golden_guard.support.errors import FindingsError, Problems
 from golden_guard.support.findings import Finding
 from golden_guard.support.yaml_document import Document
 from golden_guard.vectors import envelope
@@ -43,13 +43,15 @@ class _Base:
     asked: list[Path]  # those of them that the paths lead to
     gone: list[Path]
     changed: set[Path] = field(default_factory=set)  # files that differ from the commit's
-    unreadable: dict[Path, Stop] = field(default_factory=dict)  # by config, as in a partial clone
+    unreadable: dict[Path, FindingsError] = field(
+        default_factory=dict
+    )  # by config, as in a partial clone
 
     def why_unknown(self, config: Path) -> list[Finding]:
         """Return why git cannot read what this twin was, under its name or perhaps another."""
         formers = [config] if config in self.twins else self.gone
         stops = [self.unreadable[former] for former in formers if former in self.unreadable]
-        return [replace(f, twin=twin_name(config)) for stop in stops for f in stop.findings]
+        return [replace(f, twin=twin_name(config)) for error in stops for f in error.findings]
 
 
 def diff(paths: Sequence[Path], revision: str | None) -> Result:
@@ -69,7 +71,7 @@ def diff(paths: Sequence[Path], revision: str | None) -> Result:
     now: dict[Path, _Version] = {}
     files: dict[Path, tuple[Touched, ...] | None] = {}
     for config in (c for c in everywhere if c in asked or c not in base.twins):
-        with problems.about(twin_name(config)) if config in asked else suppress(Stop):
+        with problems.about(twin_name(config)) if config in asked else suppress(FindingsError):
             layout = Layout.read(config)
             sealed, vectors = _frozen(layout)
             now[config] = _Version.of(vectors, layout.config)
@@ -112,7 +114,7 @@ def _on_disk(paths: Sequence[Path], root: Path | None, base: _Base) -> list[Path
     found = []
     for path in paths or [root or Path()]:
         held_one = any(config.is_relative_to(path.resolve()) for config in base.asked)
-        with suppress(*([Stop] if held_one else [])):
+        with suppress(*([FindingsError] if held_one else [])):
             found += find_configs([path])
     return found
 
@@ -147,7 +149,9 @@ def _compared(
     old = before.vectors if before else None
     name, old_hash = twin_name(config), old.contract_hash if old else None
     if after is None:
-        scenes = (Change(Sort.REMOVED, s.catches, s.name) for s in (old.scenes if old else ()))
+        scenes = (
+            Change(ChangeKind.REMOVED, s.catches, s.name) for s in (old.scenes if old else ())
+        )
         return TwinDiff(name, "removed", tuple(scenes), old_hash)
     new = after.vectors
     edits = build_settings.edits(before.config, after.config) if before else ()

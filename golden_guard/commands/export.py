@@ -10,15 +10,15 @@ from pathlib import Path
 from threading import Event
 
 from golden_guard.config.discovery import twin_name
-from golden_guard.freshness.frozen_twin import Subject, open_subjects, selected
+from golden_guard.freshness.frozen_twin import FrozenTwin, open_frozen_twins, selected
 from golden_guard.native import toolchain
 from golden_guard.native.build import driver, makefile, own_code, user_files
-from golden_guard.native.build.command_lines import Recipe
+from golden_guard.native.build.command_lines import CommandLines
 from golden_guard.native.harness import adapter, harness_files
 from golden_guard.native.toolchain import Toolchain
 from golden_guard.support import words
-from golden_guard.support.errors import Problems, Stop
-from golden_guard.support.files import normalised, read_text, relative, shown
+from golden_guard.support.errors import FindingsError, Problems
+from golden_guard.support.files import display_path, normalised, read_text, relative
 from golden_guard.support.findings import Finding, Kind, Place
 from golden_guard.support.writing import write_together
 from golden_guard.vectors import header
@@ -32,49 +32,49 @@ def export(configs: Sequence[Path], folder: Path, scenes: Sequence[str]) -> int:
     """The number of scenes exported."""
     if len(configs) > 1:
         fact = f"an export holds one twin, and there are {words.listed(map(twin_name, configs))}."
-        raise Stop(Finding(Kind.CONFIG, fact, "Name one: golden-guard export DIR PATH."))
+        raise FindingsError(Finding(Kind.CONFIG, fact, "Name one: golden-guard export DIR PATH."))
     problems = Problems()
-    subjects = open_subjects(configs, scenes, problems)
-    problems.stop_if_any()
-    (subject,) = subjects
-    if subject.untested:
-        raise Stop(*subject.untested)
-    _require_own_code(subject)
-    numbers = selected(subject.vectors, scenes)
-    _write(folder, _contents(subject, numbers))
+    twins = open_frozen_twins(configs, scenes, problems)
+    problems.raise_if_any()
+    (twin,) = twins
+    if twin.untested:
+        raise FindingsError(*twin.untested)
+    _require_own_code(twin)
+    numbers = selected(twin.vectors, scenes)
+    _write(folder, _contents(twin, numbers))
     return len(numbers)
 
 
-def _require_own_code(subject: Subject) -> None:
+def _require_own_code(twin: FrozenTwin) -> None:
     """An export may be for a compiler that is not here, so only this one fault stops it."""
-    c, vectors = subject.c, subject.vectors
+    c, vectors = twin.c, twin.vectors
     with tempfile.TemporaryDirectory(prefix="golden-guard-") as name:
         folder, preprocessed = Path(name), Path(name, "adapter.i")
         adapter_source = {adapter.FILE: adapter.source(c, vectors).encode()}
         driver.lay_out(harness_files.headers(c) | adapter_source, folder)
         try:
             compiler = toolchain.find(toolchain.chosen((), c.toolchains)[0], c.toolchains, c.folder)
-            recipe = Recipe(c, compiler, name, ())
+            recipe = CommandLines(c, compiler, name, ())
             driver.Steps(recipe, folder, Event()).preprocess(recipe.adapter_unit(), preprocessed)
-        except Stop:
+        except FindingsError:
             return
         own_code.require_use(c, preprocessed)
 
 
-def _contents(subject: Subject, numbers: Sequence[int]) -> dict[str, bytes]:
-    c, vectors = subject.c.with_relative_paths(), subject.vectors
+def _contents(twin: FrozenTwin, numbers: Sequence[int]) -> dict[str, bytes]:
+    c, vectors = twin.c.with_relative_paths(), twin.vectors
     sources, folders = user_files.gather(c)
     root = user_files.root_of(sources, folders)
     home = Path("src", relative(c.folder, root))
     top = "/".join(".." for _ in home.parts)
     part = harness_files.subset(vectors, numbers)
-    frozen = subject.header if len(numbers) == len(vectors.scenes) else header.render(part).encode()
+    frozen = twin.header if len(numbers) == len(vectors.scenes) else header.render(part).encode()
     parts = (*harness_files.core(c), *_OWN_PARTS)
-    own = harness_files.files(
-        c, vectors, numbers, frozen, subject.vectors_id
-    ) | harness_files.shipped(parts)
+    own = harness_files.files(c, vectors, numbers, frozen, twin.vectors_id) | harness_files.shipped(
+        parts
+    )
     searched = dict.fromkeys(Path("src", relative(path, root)).as_posix() for path in folders)
-    recipe = Recipe(c, Toolchain("cc", ()), f"{top}/harness", parts)
+    recipe = CommandLines(c, Toolchain("cc", ()), f"{top}/harness", parts)
     return {
         "Makefile": os.fsencode(makefile.render(recipe, home.as_posix(), top, searched)),
         **{f"harness/{name}": data for name, data in own.items()},
@@ -101,7 +101,7 @@ def _write(folder: Path, contents: Mapping[str, bytes]) -> None:
     if foreign:
         fact = "this was written or edited by someone else, and the export would replace it."
         hint = "No file was changed. Move it away, or export to another folder."
-        raise Stop(*(Place(shown(path)).finding(fact, hint) for path in foreign))
+        raise FindingsError(*(Place(display_path(path)).finding(fact, hint) for path in foreign))
     lines = "".join(f"{_digest(data)}  {name}\n" for name, data in sorted(contents.items()))
     written = {**contents, MANIFEST: lines.encode(errors="replace")}
     write_together({folder / name: data for name, data in written.items()})

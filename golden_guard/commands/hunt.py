@@ -9,12 +9,12 @@ from itertools import islice
 from pathlib import Path
 
 from golden_guard.analysis import per_twin
-from golden_guard.analysis.context import Study
+from golden_guard.analysis.context import AnalysisContext
 from golden_guard.analysis.hunting import Hunter
 from golden_guard.analysis.saving import Destination
 from golden_guard.analysis.search import generate
 from golden_guard.commands import test
-from golden_guard.freshness.frozen_twin import Subject
+from golden_guard.freshness.frozen_twin import FrozenTwin
 from golden_guard.results.measures import Hunt
 from golden_guard.results.result import Result
 from golden_guard.support import progress, words
@@ -30,39 +30,41 @@ def hunt(
 ) -> Result:
     destination = Destination.of(save, configs) if save else None
 
-    def work(subject: Subject) -> Result:
-        chosen = per_twin.asked_for(subject, compilers)
-        with per_twin.opened(subject, chosen) as study:
+    def work(twin: FrozenTwin) -> Result:
+        chosen = per_twin.asked_for(twin, compilers)
+        with per_twin.opened(twin, chosen) as context:
             # The search's own build is lenient, since it is also the one that compiles mutants.
-            if (built := test.built(subject, chosen)).findings:
+            if (built := test.built(twin, chosen)).findings:
                 return replace(built, name=chosen.name)
-            hunter = _hunted(study, seconds)
-            notes = study.interpreter.undo_writes()
+            hunter = _hunted(context, seconds)
+            notes = context.interpreter.undo_writes()
         summary = Hunt(
-            twin=subject.name,
+            twin=twin.name,
             toolchain=chosen.name,
             compiler=chosen.compiler,
             inputs=hunter.tried,
             ill_conditioned=hunter.ill_conditioned,
             known=hunter.known,
             unanswered=hunter.unanswered,
-            excuse=study.oracle.excuse,
+            excuse=context.oracle.excuse,
         )
-        findings = [per_twin.to_repeat(f, subject, "hunt", chosen.name) for _, f in hunter.found]
+        findings = [per_twin.to_repeat(f, twin, "hunt", chosen.name) for _, f in hunter.found]
         if not findings and (too_few := _too_few(summary)):
             return Result(chosen.name, (too_few,), notes=tuple(notes))
         if destination:
-            notes += destination.add(hunter.scenes, subject)
+            notes += destination.add(hunter.scenes, twin)
         return Result(chosen.name, tuple(findings), notes=tuple(notes), hunts=(summary,))
 
     return per_twin.each_with_a_reference(configs, work, "so the C has nothing to disagree with")
 
 
-def _hunted(study: Study, seconds: float) -> Hunter:
-    with progress.working(f"compiling with {study.toolchain.name}"):
-        program = study.workshop.build({})
-    hunter = Hunter(program, study.workshop.table(0), study.vectors, study.domain, study.oracle)
-    stream, size = generate.sketches(study.domain), 1
+def _hunted(context: AnalysisContext, seconds: float) -> Hunter:
+    with progress.working(f"compiling with {context.toolchain.name}"):
+        program = context.builder.build({})
+    hunter = Hunter(
+        program, context.builder.table(0), context.vectors, context.domain, context.oracle
+    )
+    stream, size = generate.candidates(context.domain), 1
     # A library may load or compile itself at its first call, which is no part of the search.
     with progress.working("warming up the reference"):
         hunter.consider(list(islice(stream, 1)))

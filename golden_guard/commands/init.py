@@ -22,8 +22,8 @@ from golden_guard.init.python_functions import PythonFunction, libraries_of
 from golden_guard.init.survey import Survey
 from golden_guard.reference.launch import Interpreter
 from golden_guard.support import progress, words, writing
-from golden_guard.support.errors import Stop
-from golden_guard.support.files import PRE_COMMIT_CONFIG, SCHEMA, relative, shown
+from golden_guard.support.errors import FindingsError
+from golden_guard.support.files import PRE_COMMIT_CONFIG, SCHEMA, display_path, relative
 from golden_guard.support.findings import Finding, Place
 
 
@@ -75,7 +75,7 @@ def init(reference: str | None, c_arguments: Sequence[str], repository: str | No
 
 def _config_path(python: PythonFunction, configs: Sequence[Path], folder: Path) -> Path:
     for config in configs:
-        with suppress(Stop):
+        with suppress(FindingsError):
             if Layout.read(config).config.get("reference") != python.target:
                 continue
         raise _declared(
@@ -87,8 +87,8 @@ def _config_path(python: PythonFunction, configs: Sequence[Path], folder: Path) 
     return _unused(folder, name, ".golden-guard.yaml") if configs else folder / "golden-guard.yaml"
 
 
-def _declared(config: Path, fact: str, hint: str) -> Stop:
-    return Stop(Place(shown(config)).finding(fact, f"Nothing was written. {hint}"))
+def _declared(config: Path, fact: str, hint: str) -> FindingsError:
+    return FindingsError(Place(display_path(config)).finding(fact, f"Nothing was written. {hint}"))
 
 
 def _unused(folder: Path, stem: str, suffix: str) -> Path:
@@ -119,7 +119,7 @@ def _add_hook(adoption: Adoption, path: Path, repository: str | None) -> None:
     if new := hook_entry.added(path, content, entry):
         (adoption.extended if exists else adoption.created)[path] = new
     else:
-        adoption.notes.append(f"{shown(path)} was left as it is. Add this to its `repos`:")
+        adoption.notes.append(f"{display_path(path)} was left as it is. Add this to its `repos`:")
         adoption.notes += (f"  {line}" for line in entry.splitlines())
 
 
@@ -135,5 +135,5 @@ def _add_workflow(
     adoption.created[path] = workflow.render(repository, libraries_of(python), root, starts)
     if not repository:
         adoption.notes.append(
-            f"In {shown(path)}, replace OWNER with whoever hosts your copy of golden-guard."
+            f"In {display_path(path)}, replace OWNER with whoever hosts your copy of golden-guard."
         )

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from golden_guard.git import work_tree
 from golden_guard.results.result import Result
-from golden_guard.support.files import SHIPPED, shown
+from golden_guard.support.files import SHIPPED, display_path
 from golden_guard.support.findings import Place
 
 _HOOKS = SHIPPED / "hooks"
@@ -29,12 +29,12 @@ def install_hooks(program: Path) -> Result:
             text = source.read_text().replace(_PROGRAM, f"\nprogram={shlex.quote(str(program))}\n")
             with open(os.open(target, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o777), "wb") as file:
                 file.write(os.fsencode(text))
-            notes.append(f"Installed {shown(target)}.")
+            notes.append(f"Installed {display_path(target)}.")
         elif _MARK in theirs and os.access(target, os.X_OK):
-            notes.append(f"{shown(target)} is installed already.")
+            notes.append(f"{display_path(target)} is installed already.")
         else:
             fact = "there is a hook here already, which was left as it is."
-            findings.append(Place(shown(target)).finding(fact, _what_to_add(source, theirs)))
+            findings.append(Place(display_path(target)).finding(fact, _what_to_add(source, theirs)))
     return Result(findings=tuple(findings), notes=tuple(notes))
 
 

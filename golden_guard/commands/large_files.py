@@ -10,7 +10,7 @@ from typing import Any
 
 from golden_guard.git import work_tree
 from golden_guard.support import words
-from golden_guard.support.errors import Stop
+from golden_guard.support.errors import FindingsError
 from golden_guard.support.files import PRE_COMMIT_CONFIG, relative
 from golden_guard.support.yaml_document import read_yaml
 
@@ -48,7 +48,7 @@ def _in_repository(root: Path, paths: list[Path]) -> Iterator[str]:
 
 def _settings(root: Path) -> tuple[dict[str, Any], Any]:
     """The hook's entry, and what is excluded from every hook. pre-commit judges its own config."""
-    with suppress(Stop, AttributeError, KeyError, TypeError):
+    with suppress(FindingsError, AttributeError, KeyError, TypeError):
         config = read_yaml(root / PRE_COMMIT_CONFIG).data
         hooks = (hook for repo in config["repos"] for hook in repo["hooks"])
         return next((hook for hook in hooks if hook["id"] == HOOK), {}), config.get("exclude")

@@ -11,7 +11,7 @@ from golden_guard.analysis.proof import proving
 from golden_guard.analysis.proof.proving import Shard
 from golden_guard.analysis.saving import Destination
 from golden_guard.commands import test
-from golden_guard.freshness.frozen_twin import Subject
+from golden_guard.freshness.frozen_twin import FrozenTwin
 from golden_guard.results.result import Result
 
 _FIRST = "The unmutated C must pass before any mutant can say something about the scenes."
@@ -26,18 +26,18 @@ def prove(
 ) -> Result:
     destination = Destination.of(save, configs) if save else None
 
-    def work(subject: Subject) -> Result:
-        chosen = per_twin.asked_for(subject, compilers)
+    def work(twin: FrozenTwin) -> Result:
+        chosen = per_twin.asked_for(twin, compilers)
         name = chosen.name + (f"/{shard[0]}of{shard[1]}" if shard[1] > 1 else "")
-        with per_twin.opened(subject, chosen) as study:
-            ((tested, _),) = test.heard(subject, [chosen])
+        with per_twin.opened(twin, chosen) as context:
+            ((tested, _),) = test.run_all_scenes(twin, [chosen])
             if tested.findings:
                 return replace(tested, name=name, notes=(_FIRST,))
-            proved = proving.prove(study, Shard(*shard), inputs)
-            notes = study.interpreter.undo_writes()
-        findings = (per_twin.to_repeat(f, subject, "prove", chosen.name) for f in proved.findings)
+            proved = proving.prove(context, Shard(*shard), inputs)
+            notes = context.interpreter.undo_writes()
+        findings = (per_twin.to_repeat(f, twin, "prove", chosen.name) for f in proved.findings)
         if destination:
-            notes += destination.add(proved.scenes, subject)
+            notes += destination.add(proved.scenes, twin)
         return Result(name, tuple(findings), notes=tuple(notes), proofs=(proved.proof,))
 
     return per_twin.each(configs, work)

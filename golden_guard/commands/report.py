@@ -10,8 +10,8 @@ from pathlib import Path
 from golden_guard.results import attempts, lost_legs, result_file, shards
 from golden_guard.results.result import Result, merge
 from golden_guard.support import words
-from golden_guard.support.errors import Problems, Stop
-from golden_guard.support.files import shown
+from golden_guard.support.errors import FindingsError, Problems
+from golden_guard.support.files import display_path
 from golden_guard.support.findings import Build, Finding, Kind
 from golden_guard.verdict.diagnosis import builds
 
@@ -46,13 +46,17 @@ def _files(path: Path) -> list[Path]:
     # In a folder that came from someone else, a link could lead to a file of this machine's.
     if files := sorted(f for f in path.rglob("*.json") if f.is_file() and not f.is_symlink()):
         return files
-    raise Stop(Finding(Kind.COULD_NOT_CHECK, f"there is no result in {shown(path)}."))
+    raise FindingsError(
+        Finding(Kind.COULD_NOT_CHECK, f"there is no result in {display_path(path)}.")
+    )
 
 
 def _refuse_too_much(files: Sequence[Path]) -> None:
     if len(files) > MAX_FILES or sum(f.stat().st_size for f in files if f.is_file()) > MAX_BYTES:
         fact = f"a report takes up to {MAX_FILES:,} results, of {MAX_BYTES >> 20} MB in all."
-        raise Stop(Finding(Kind.COULD_NOT_CHECK, fact, "Is there something else among them?"))
+        raise FindingsError(
+            Finding(Kind.COULD_NOT_CHECK, fact, "Is there something else among them?")
+        )
 
 
 def _no_result(name: str, names: Sequence[str]) -> Finding:

@@ -9,7 +9,7 @@ from contextlib import ExitStack
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from golden_guard.freshness.frozen_twin import Subject, open_subjects, selected
+from golden_guard.freshness.frozen_twin import FrozenTwin, open_frozen_twins, selected
 from golden_guard.native import toolchain
 from golden_guard.native.build.driver import build
 from golden_guard.native.harness import harness_files
@@ -17,18 +17,18 @@ from golden_guard.native.harness.execute import Program, execute
 from golden_guard.native.harness.protocol import Transcript
 from golden_guard.native.toolchain import Toolchain
 from golden_guard.results.result import Result, Run, merge
-from golden_guard.support.errors import Problems, Stop
+from golden_guard.support.errors import FindingsError, Problems
 from golden_guard.support.findings import Finding, Kind
 from golden_guard.support.workers import Workers, result_of
 from golden_guard.verdict import runs, source_location
 from golden_guard.verdict.diagnosis import builds
 
-Heard = tuple[Result, list[Transcript]]
+_Outcome = tuple[Result, list[Transcript]]
 
 
 @dataclass(frozen=True)
 class _Job:
-    subject: Subject
+    twin: FrozenTwin
     numbers: list[int]
     toolchain: Toolchain
 
@@ -36,32 +36,32 @@ class _Job:
 def test(configs: Sequence[Path], compilers: Sequence[str], scenes: Sequence[str]) -> Result:
     problems = Problems()
     jobs, names = [], []
-    for subject in open_subjects(configs, scenes, problems):
-        c, numbers = subject.c, selected(subject.vectors, scenes)
+    for twin in open_frozen_twins(configs, scenes, problems):
+        c, numbers = twin.c, selected(twin.vectors, scenes)
         for name in toolchain.chosen(compilers, c.toolchains) if numbers else ():
             names.append(name)
             with problems.collect():
-                jobs.append(_Job(subject, numbers, toolchain.find(name, c.toolchains, c.folder)))
+                jobs.append(_Job(twin, numbers, toolchain.find(name, c.toolchains, c.folder)))
     parts = [Result(findings=tuple(problems))]
     for job, (part, _) in zip(jobs, _in_parallel(jobs), strict=True):
-        untested = tuple(_placed(finding, job) for finding in job.subject.untested)
+        untested = tuple(_placed(finding, job) for finding in job.twin.untested)
         parts.append(replace(part, findings=(*part.findings, *untested)))
     return builds.explained(merge(parts, toolchain.leg_name(names)))
 
 
-def heard(subject: Subject, toolchains: Sequence[Toolchain]) -> list[Heard]:
+def run_all_scenes(twin: FrozenTwin, toolchains: Sequence[Toolchain]) -> list[_Outcome]:
     """All scenes, on each of these."""
-    every = selected(subject.vectors, ())
-    return _in_parallel([_Job(subject, every, each) for each in toolchains])
+    every = selected(twin.vectors, ())
+    return _in_parallel([_Job(twin, every, each) for each in toolchains])
 
 
-def built(subject: Subject, compiler: Toolchain) -> Result:
+def built(twin: FrozenTwin, compiler: Toolchain) -> Result:
     """Build as `test` does, and run no scene."""
-    ((result, _),) = _in_parallel([_Job(subject, [], compiler)])
+    ((result, _),) = _in_parallel([_Job(twin, [], compiler)])
     return result
 
 
-def _in_parallel(jobs: Sequence[_Job]) -> list[Heard]:
+def _in_parallel(jobs: Sequence[_Job]) -> list[_Outcome]:
     """Toolchains run side by side. Each takes its twins in turn, since it may be a single board."""
     with Workers() as compilers, ExitStack() as cleanup:
         lanes = {
@@ -72,13 +72,11 @@ def _in_parallel(jobs: Sequence[_Job]) -> list[Heard]:
         return [result_of(future) for future in started]
 
 
-def _run(job: _Job, compilers: Workers) -> Heard:
-    subject, vectors, c = job.subject, job.subject.vectors, job.subject.c
-    run = Run(
-        subject.name, job.toolchain.name, job.toolchain.compiler, (), fuses=job.toolchain.fuses
-    )
+def _run(job: _Job, compilers: Workers) -> _Outcome:
+    twin, vectors, c = job.twin, job.twin.vectors, job.twin.c
+    run = Run(twin.name, job.toolchain.name, job.toolchain.compiler, (), fuses=job.toolchain.fuses)
     every, transcripts = range(len(vectors.scenes)), []
-    files = harness_files.files(c, vectors, every, subject.header, subject.vectors_id)
+    files = harness_files.files(c, vectors, every, twin.header, twin.vectors_id)
     try:
         with tempfile.TemporaryDirectory(prefix="golden-guard-") as folder:
             path = build(c, job.toolchain, files, Path(folder), compilers)
@@ -86,21 +84,21 @@ def _run(job: _Job, compilers: Workers) -> Heard:
             refusals = [number for number in every if vectors.scenes[number].refuses]
             transcripts = execute(program, job.numbers, refusals, compilers.cancelled)
         run, findings = runs.judge(run, [transcripts], job.numbers, vectors, c)
-    except Stop as stop:
-        findings = list(stop.findings)
+    except FindingsError as error:
+        findings = list(error.findings)
     placed = tuple(_placed(f, job) for f in source_location.placed(findings, c, vectors.interface))
     return Result(findings=placed, runs=(run,)), transcripts
 
 
 def _placed(finding: Finding, job: _Job) -> Finding:
-    name, layout = job.toolchain.name, job.subject.layout
+    name, layout = job.toolchain.name, job.twin.layout
     # State shows only after the other scenes.
     shown_by = finding.scenes[0] if finding.scenes else finding.scene
-    is_alone = shown_by in job.subject.vectors.by_name and finding.kind is not Kind.STATE
+    is_alone = shown_by in job.twin.vectors.by_name and finding.kind is not Kind.STATE
     scene = ("--scene", str(shown_by)) if is_alone else ()
     return replace(
         finding,
-        twin=job.subject.name,
+        twin=job.twin.name,
         toolchain=name,
         detail=finding.detail.replace(f"{layout.folder}{os.sep}", ""),
         reproduce=layout.command("test", "--cc", name, *scene),

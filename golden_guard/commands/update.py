@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING
 
 from golden_guard.freshness import parallel
 from golden_guard.support import progress, words, writing
-from golden_guard.support.errors import Stop
-from golden_guard.support.files import holds, shown
+from golden_guard.support.errors import FindingsError
+from golden_guard.support.files import display_path, holds
 from golden_guard.support.findings import Finding, Kind, Place
 
 if TYPE_CHECKING:
@@ -17,14 +17,16 @@ if TYPE_CHECKING:
 
 
 def plan(configs: Sequence[Path]) -> list[Plan]:
-    with parallel.started(configs) as team:
+    with parallel.started(configs) as pool:
         from golden_guard.freshness.plan import plan as plan_one
 
-        outcomes = team.each(plan_one)
-    plans = [outcome for outcome in outcomes if not isinstance(outcome, Stop)]
-    stopped = (f for outcome in outcomes if isinstance(outcome, Stop) for f in outcome.findings)
+        outcomes = pool.each(plan_one)
+    plans = [outcome for outcome in outcomes if not isinstance(outcome, FindingsError)]
+    stopped = (
+        f for outcome in outcomes if isinstance(outcome, FindingsError) for f in outcome.findings
+    )
     if findings := [*stopped, *_contested(plans)]:
-        raise Stop(*findings)
+        raise FindingsError(*findings)
     return plans
 
 
@@ -34,7 +36,7 @@ def write(plans: Sequence[Plan], reason: str | None) -> list[Path]:
     if not reason and any(plan.proposal.needs_reason for plan in plans):
         fact = "nothing was written: moving, removing or weakening what is frozen takes a reason."
         hint = 'If this is a mistake, undo the edit. If it is meant, add: --reason "..."'
-        raise Stop(Finding(Kind.MOVED, fact, hint))
+        raise FindingsError(Finding(Kind.MOVED, fact, hint))
     paths = [path for plan in plans for path in plan.layout.generated.values()]
     with progress.working("writing the vectors"), writing.exclusively(paths):
         texts = {p: text for plan in plans for p, text in plan.texts.items() if not holds(p, text)}
@@ -53,4 +55,4 @@ def _contested(plans: Sequence[Plan]) -> Iterator[Finding]:
             first, first_text = writers.setdefault(path, (twin, text))
             if first_text != text:
                 fact = f"both {first} and {twin} would write this file."
-                yield Place(shown(path)).finding(fact, "Give each its own name for it.")
+                yield Place(display_path(path)).finding(fact, "Give each its own name for it.")

@@ -11,7 +11,7 @@ from typing import Any
 
 from golden_guard.config.declared_checks import DeclaredChecks, paired_properties, paired_toolchains
 from golden_guard.csource import c_text
-from golden_guard.results.result import Change, Sort
+from golden_guard.results.result import Change, ChangeKind
 from golden_guard.support.yaml_document import Document
 
 _FROZEN_KEYS = ("stateful",)
@@ -21,7 +21,7 @@ def edits(old: Document, new: Document) -> Iterator[Change]:
     for key, before, after in _settings(old, new):
         was, now = _as_text(before), _as_text(after)
         if was != now:
-            yield Change(Sort.EDITED, key, old=was, new=now)
+            yield Change(ChangeKind.EDITED, key, old=was, new=now)
 
 
 def _settings(old: Document, new: Document) -> Iterator[tuple[str, Any, Any]]:

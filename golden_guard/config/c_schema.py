@@ -15,8 +15,8 @@ from golden_guard.config.validation import (
     Sentence,
     Text,
     accepting,
+    context_of,
     described,
-    scope_of,
 )
 
 PROGRAM = "{exe}"
@@ -25,7 +25,7 @@ PROGRAM = "{exe}"
 def _defines(value: Any, info: ValidationInfo) -> list[str]:
     """NAME or NAME=VALUE for each, from a list of these or from a mapping."""
     if isinstance(value, dict):
-        constants = scope_of(info).constants or {}
+        constants = context_of(info).constants or {}
         value = [_define(name, body, constants) for name, body in value.items()]
     if not isinstance(value, list):
         raise ValueError(f"expected {{NAME: VALUE}} or [NAME=VALUE], found {described(value)}.")

@@ -9,13 +9,13 @@ from pathlib import Path
 
 from golden_guard.config.c_schema import CSpec, ToolchainSpec, WaiverSpec
 from golden_guard.config.layout import Layout
-from golden_guard.config.mirrors import Mirror
-from golden_guard.config.properties import Call, Property, call_at
+from golden_guard.config.mirrors import MirroredConstant
+from golden_guard.config.properties import CallSnippet, Property, call_at
 from golden_guard.csource import c_text
 from golden_guard.results.result import Exemption
 from golden_guard.support import words
 from golden_guard.support.errors import Problems
-from golden_guard.support.files import beside, relative
+from golden_guard.support.files import join_path, relative
 
 
 @dataclass(frozen=True)
@@ -24,9 +24,9 @@ class CSide:
     folder: Path
     header_folders: tuple[Path, ...]
     config_name: str
-    call: Call
+    call: CallSnippet
     toolchains: Mapping[str, ToolchainSpec]
-    mirrors: tuple[Mirror, ...] = ()
+    mirrors: tuple[MirroredConstant, ...] = ()
     waivers: tuple[WaiverSpec, ...] = ()
     properties: tuple[Property, ...] = ()
     skipped: tuple[Exemption, ...] = ()  # the built-in scenes that the config leaves out
@@ -46,7 +46,7 @@ class CSide:
                 fact = f"there is no file {name} beside the config, a source, or in c.include."
                 hint = f'Did you mean "{match}"?' if match else f"For a system header: <{name}>."
                 problems.add(place.finding(fact, hint))
-        problems.stop_if_any()
+        problems.raise_if_any()
         call = call_at(layout.config, "c", "call")
         return cls(spec, layout.folder, tuple(folders), layout.config.path.name, call, toolchains)
 
@@ -64,7 +64,7 @@ class CSide:
         """For a build in a copy of the user's files."""
 
         def moved(names: list[str]) -> list[str]:
-            return [relative(beside(self.folder, name), self.folder) for name in names]
+            return [relative(join_path(self.folder, name), self.folder) for name in names]
 
         paths = {"sources": moved(self.spec.sources), "include": moved(self.spec.include)}
         return replace(self, spec=self.spec.model_copy(update=paths))
@@ -72,11 +72,11 @@ class CSide:
     @property
     def quote_folders(self) -> list[Path]:
         """Searched for "header.h" alone, so that a features.h cannot hide the C library's."""
-        sources = [beside(self.folder, name).parent for name in self.spec.sources]
+        sources = [join_path(self.folder, name).parent for name in self.spec.sources]
         return list(dict.fromkeys([self.folder, *sources, *self.header_folders]))
 
 
 def _find(name: str, spec: CSpec, layout: Layout) -> Path | None:
     folders = [".", *(str(Path(source).parent) for source in spec.sources), *spec.include]
-    paths = (beside(layout.folder / folder, name) for folder in folders)
+    paths = (join_path(layout.folder / folder, name) for folder in folders)
     return next((p for p in paths if p.is_file() or p in layout.generated.values()), None)

@@ -11,8 +11,8 @@ from pathlib import Path
 from typing import Any
 
 from golden_guard.csource import c_text
-from golden_guard.support.errors import Problems, Stop
-from golden_guard.support.files import read_text, shown
+from golden_guard.support.errors import FindingsError, Problems
+from golden_guard.support.files import display_path, read_text
 from golden_guard.support.findings import Place
 from golden_guard.support.yaml_document import MAX_DEPTH, Document, read_yaml
 
@@ -42,11 +42,13 @@ def from_module(path: Path, constants: Constants) -> Document:
 def constants_of(contract: Document) -> Constants:
     if not isinstance(contract.data, dict) or not contract.data:
         fact = "this contract holds no constants."
-        raise Stop(contract.place().finding(fact, "Give each one an upper-case name and a value."))
+        raise FindingsError(
+            contract.place().finding(fact, "Give each one an upper-case name and a value.")
+        )
     problems = Problems()
     for name, value in contract.data.items():
         problems.add(*(contract.place(name).finding(fact) for fact in _faults(name, value)))
-    problems.stop_if_any()
+    problems.raise_if_any()
     return contract.data
 
 
@@ -74,18 +76,18 @@ def _read_json(path: Path) -> Document:
         for name, value in pairs:
             if name in seen:
                 place = _located(path, seen, text, r'"{}"\s*:').place(name)
-                raise Stop(place.finding("this is given twice."))
+                raise FindingsError(place.finding("this is given twice."))
             seen[name] = value
         return seen
 
     try:
         return _located(path, json.loads(text, object_pairs_hook=once_each), text, r'"{}"\s*:')
     except json.JSONDecodeError as error:
-        place = Place(shown(path), error.lineno)
+        place = Place(display_path(path), error.lineno)
         hint = "JSON allows no comment, and no comma after the last item. YAML allows both."
-        raise Stop(place.finding(f"not valid JSON: {error.msg}.", hint)) from None
+        raise FindingsError(place.finding(f"not valid JSON: {error.msg}.", hint)) from None
     except RecursionError:
-        raise Stop(Place(shown(path)).finding(_TOO_DEEP)) from None
+        raise FindingsError(Place(display_path(path)).finding(_TOO_DEEP)) from None
 
 
 def _located(path: Path, data: Any, text: str, pattern: str) -> Document:

@@ -61,7 +61,7 @@ def refuse_clashes(contract: Document) -> None:
                 fact = f"the C header would define {macro} twice: for this and for {makers[macro]}."
                 problems.add(contract.place(name).finding(fact, "Rename one of them."))
             makers[macro] = name
-    problems.stop_if_any()
+    problems.raise_if_any()
 
 
 def macros(name: str, value: Any) -> Iterator[tuple[str, str]]:

@@ -10,7 +10,7 @@ from pathlib import Path
 from golden_guard.git import work_tree
 from golden_guard.support import words
 from golden_guard.support.errors import Problems
-from golden_guard.support.files import original, relative, shown
+from golden_guard.support.files import display_path, original, relative
 from golden_guard.support.findings import Finding, Kind
 
 CONFIG_NAME = re.compile(r"(?:(?P<name>.+)\.)?golden-guard\.ya?ml")
@@ -27,7 +27,7 @@ def find_configs(paths: Sequence[Path]) -> list[Path]:
             configs = configs_below(path.resolve())
             found.update(dict.fromkeys(configs))
             if not configs:
-                where = "here" if shown(path) == "." else f"in {shown(path)}/"
+                where = "here" if display_path(path) == "." else f"in {display_path(path)}/"
                 fact = f"found no golden-guard.yaml or NAME.golden-guard.yaml {where}."
                 problems.add(Finding(Kind.CONFIG, fact, words.see("config")))
         elif CONFIG_NAME.fullmatch(path.name):
@@ -35,7 +35,7 @@ def find_configs(paths: Sequence[Path]) -> list[Path]:
         else:
             fact = f"{path} is not named golden-guard.yaml or NAME.golden-guard.yaml."
             problems.add(Finding(Kind.CONFIG, fact, "Give a config, or a folder that holds some."))
-    problems.stop_if_any()
+    problems.raise_if_any()
     return list(found)
 
 

@@ -16,8 +16,8 @@ from typing import Any
 from golden_guard.config.discovery import CONFIG_NAME
 from golden_guard.git import work_tree
 from golden_guard.support import words
-from golden_guard.support.errors import Stop
-from golden_guard.support.files import SCRATCH, beside, mirrored, original, shown
+from golden_guard.support.errors import FindingsError
+from golden_guard.support.files import SCRATCH, display_path, in_commit_folder, join_path, original
 from golden_guard.support.yaml_document import Document, read_yaml
 
 REFERENCE_SECONDS = 30.0
@@ -35,7 +35,7 @@ class Layout:
         config = read_yaml(path, content)
         if not isinstance(config.data, dict):
             fact = "expected the keys reference, inputs, outputs, c and scenes."
-            raise Stop(config.place().finding(fact, words.see("config")))
+            raise FindingsError(config.place().finding(fact, words.see("config")))
         return cls(config)
 
     @property
@@ -44,11 +44,11 @@ class Layout:
 
     @property
     def root(self) -> Path:
-        return mirrored(self._top_level or self.folder, self.folder)
+        return in_commit_folder(self._top_level or self.folder, self.folder)
 
     def command(self, *arguments: str) -> str:
         """A golden-guard command for this twin, to be typed in the working folder."""
-        path = shown(self.config.path)
+        path = display_path(self.config.path)
         which = [] if path == "golden-guard.yaml" else [f"./{path}" if path[0] == "-" else path]
         return shlex.join(["golden-guard", arguments[0], *which, *arguments[1:]])
 
@@ -74,7 +74,7 @@ class Layout:
 
     @property
     def scene_files(self) -> list[Path]:
-        return [beside(self.folder, name) for name in self._texts("scenes")]
+        return [join_path(self.folder, name) for name in self._texts("scenes")]
 
     @property
     def python(self) -> str | None:
@@ -100,26 +100,28 @@ class Layout:
     def matching(self, pattern: str) -> set[Path]:
         # A walk does not follow a mirror's links, so the folder that it stands for is walked too.
         found = (_walk(folder, pattern) for folder in {self.folder, original(self.folder)})
-        paths = {mirrored(path, self.folder) for walked in found for path in walked}
+        paths = {in_commit_folder(path, self.folder) for walked in found for path in walked}
         return {path for path in paths if path.is_file() and not is_by_product(path, self.folder)}
 
     def dependencies(self, imported: Iterable[Path] = ()) -> set[Path]:
         """The `watch` files and these modules, less what git ignores or a `!glob` leaves out."""
         patterns, top = self._texts("watch"), self._top_level
         modules = (path for path in imported if top is None or original(path).is_relative_to(top))
-        paths = {mirrored(path, self.folder) for path in modules}
+        paths = {in_commit_folder(path, self.folder) for path in modules}
         paths.update(*(self.matching(p) for p in patterns if not p.startswith("!")))
         paths.difference_update(*(self.matching(p[1:]) for p in patterns if p.startswith("!")))
         paths -= {self.config.path, *self.generated.values()}
         kept = work_tree.without_ignored(top, map(original, paths)) if top else paths
-        return {mirrored(path, self.folder) for path in kept}
+        return {in_commit_folder(path, self.folder) for path in kept}
 
     def ignored_among(self, paths: Iterable[Path]) -> set[Path]:
         """Return those files of the repository that git ignores, less the generated ones."""
         top = self._top_level
         inside = {path for path in map(original, paths) if top and path.is_relative_to(top)}
         ignored = inside - work_tree.without_ignored(top, inside) if top else set()
-        return {mirrored(path, self.folder) for path in ignored} - set(self.generated.values())
+        return {in_commit_folder(path, self.folder) for path in ignored} - set(
+            self.generated.values()
+        )
 
     def declared_sources(self) -> set[Path]:
         """The sources that can be told with no code run, and that exist."""
@@ -141,7 +143,7 @@ class Layout:
 
     def _path(self, *location: str) -> Path | None:
         name = self._text(*location)
-        return beside(self.folder, name) if name else None
+        return join_path(self.folder, name) if name else None
 
     def _default_vectors(self, suffix: str) -> Path:
         match = CONFIG_NAME.fullmatch(self.config.path.name)
@@ -154,7 +156,9 @@ def is_time_limit(seconds: Any) -> bool:
 
 
 def _walk(folder: Path, pattern: str) -> set[Path]:
-    found = {beside(folder, name) for name in glob.glob(pattern, root_dir=folder, recursive=True)}
+    found = {
+        join_path(folder, name) for name in glob.glob(pattern, root_dir=folder, recursive=True)
+    }
     return found | {path for below in found if below.is_dir() for path in below.rglob("*")}
 
 

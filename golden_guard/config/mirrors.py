@@ -14,8 +14,8 @@ from golden_guard.config.c_schema import CSpec
 from golden_guard.config.contract import Constants
 from golden_guard.csource import c_text
 from golden_guard.support import words
-from golden_guard.support.errors import Problems, Stop
-from golden_guard.support.files import beside, shown
+from golden_guard.support.errors import FindingsError, Problems
+from golden_guard.support.files import display_path, join_path
 from golden_guard.support.findings import Place
 from golden_guard.support.yaml_document import Document
 
@@ -27,7 +27,7 @@ _IN_ONE_SOURCE = re.compile(r"([\w ./+-]+\.\w+):(?!:) *(.*[A-Za-z_].*)")
 
 
 @dataclass(frozen=True)
-class Mirror:
+class MirroredConstant:
     """One reading of one constant. Several sources may each have a copy of their own."""
 
     name: str
@@ -45,35 +45,35 @@ class _Unit:
     files: Sequence[CFile]  # a source comes before its includes
 
 
-def slack_of(mirror: Mirror) -> float:
+def slack_of(mirror: MirroredConstant) -> float:
     return _FLOAT_SLACK if np.array(mirror.value).dtype.kind == "f" else 0.0
 
 
 def located(
     pairs: Mapping[str, str], constants: Constants, c: CSpec, config: Document, folders: list[Path]
-) -> tuple[Mirror, ...]:
+) -> tuple[MirroredConstant, ...]:
     if not pairs:
         return ()
     from golden_guard.csource import c_syntax  # only mirrors need a parser
 
     home = config.path.parent
-    searched = [*folders, *(beside(home, name) for name in c.include)]
+    searched = [*folders, *(join_path(home, name) for name in c.include)]
     headers = filter(None, (c_syntax.find(name.strip("<>"), searched) for name in c.headers))
     units = [_Unit(None, c_syntax.with_includes(headers, searched))]
     for number, name in enumerate(c.sources):
-        units.append(_Unit(number, c_syntax.with_includes([beside(home, name)], searched)))
-    problems, mirrors = Problems(), list[Mirror]()
+        units.append(_Unit(number, c_syntax.with_includes([join_path(home, name)], searched)))
+    problems, mirrors = Problems(), list[MirroredConstant]()
     for name, expression in pairs.items():
         with problems.collect():
             place = config.place("contract", "mirrors", name)
             mirrors += _readings(name, constants[name], expression, place, units, c)
-    problems.stop_if_any()
+    problems.raise_if_any()
     return tuple(mirrors)
 
 
 def _readings(
     name: str, value: Any, expression: str, place: Place, units: Sequence[_Unit], c: CSpec
-) -> Iterator[Mirror]:
+) -> Iterator[MirroredConstant]:
     if in_one := _IN_ONE_SOURCE.fullmatch(expression):
         file, expression = in_one.groups()
         units = [
@@ -82,12 +82,12 @@ def _readings(
             if u.source is not None and f"/{c.sources[u.source]}".endswith(f"/{file}")
         ]
         if not units:
-            raise Stop(place.finding(f"{file} is not among c.sources."))
+            raise FindingsError(place.finding(f"{file} is not among c.sources."))
     names = c_text.IDENTIFIER.findall(expression)
     defined = [n for n in names if any(_first([n], unit.files) for unit in units)]
     able = [unit for unit in units if all(_first([n], unit.files) for n in defined)]
     if not able:
-        raise Stop(place.finding(f"no one source sees all of {words.listed(defined)}."))
+        raise FindingsError(place.finding(f"no one source sees all of {words.listed(defined)}."))
     own = [
         (u, found) for u in able if u.source is not None and (found := _first(names, u.files[:1]))
     ]
@@ -101,12 +101,16 @@ def _readings(
         bare = is_initialiser and not found.value.startswith("{")
         text, there = (
             f"{{{expression}}}" if bare else expression,
-            Place(shown(found.file), found.line),
+            Place(display_path(found.file), found.line),
         )
-        yield Mirror(name, value, text, place.line or 1, there, unit.source, is_initialiser)
+        yield MirroredConstant(
+            name, value, text, place.line or 1, there, unit.source, is_initialiser
+        )
     if not homes:
         _require_from_outside(names, place, units, c)
-        yield Mirror(name, value, expression, place.line or 1, Place(place.file, place.line))
+        yield MirroredConstant(
+            name, value, expression, place.line or 1, Place(place.file, place.line)
+        )
 
 
 def _require_alike(name: str, value: Any, found: Definition, place: Place) -> None:
@@ -114,8 +118,8 @@ def _require_alike(name: str, value: Any, found: Definition, place: Place) -> No
     is_list = isinstance(value, list)
     if found.is_list != is_list and not is_an_alias and not (is_list and len(value) == 1):
         ours, theirs = ("a list", "is no array") if is_list else ("one number", "is an array")
-        where = f"{shown(found.file)}:{found.line}"
-        raise Stop(place.finding(f"{name} is {ours}, and what {where} defines {theirs}."))
+        where = f"{display_path(found.file)}:{found.line}"
+        raise FindingsError(place.finding(f"{name} is {ours}, and what {where} defines {theirs}."))
 
 
 def _first(names: Sequence[str], files: Sequence[CFile]) -> Definition | None:
@@ -134,4 +138,4 @@ def _require_from_outside(
     match = words.closest(names[0], known)
     fact = f"no source or header defines {names[0]} outside a function."
     hint = "It must be a macro, an enumerator, or a variable at file scope that is given a value."
-    raise Stop(place.finding(fact + f' Did you mean "{match}"?' * bool(match), hint))
+    raise FindingsError(place.finding(fact + f' Did you mean "{match}"?' * bool(match), hint))

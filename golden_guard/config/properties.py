@@ -12,7 +12,7 @@ from golden_guard.model.dtypes import is_float
 from golden_guard.model.interface import Input, Interface, Output, Size
 from golden_guard.model.tolerance import Tolerance
 from golden_guard.support import words
-from golden_guard.support.errors import Problems, Stop
+from golden_guard.support.errors import FindingsError, Problems
 from golden_guard.support.findings import Place
 from golden_guard.support.yaml_document import Document, Location
 
@@ -20,7 +20,7 @@ _Named = TypeVar("_Named", Size, Input, Output)
 
 
 @dataclass(frozen=True)
-class Call:
+class CallSnippet:
     text: str
     line: int  # in the config
 
@@ -30,11 +30,11 @@ class Property:
     kind: str
     name: str
     place: Place
-    call: Call
+    call: CallSnippet
     tolerance: Tolerance
     outputs: tuple[str, ...] = ()  # that are compared. For a gradient: `of`, and then `is`
     along: Size | None = None
-    other: Call | None = None
+    other: CallSnippet | None = None
     wrt: str = ""
 
     @property
@@ -65,29 +65,29 @@ class Property:
 
 
 def resolved(
-    specs: Sequence[PropertySpec], call: Call, interface: Interface, config: Document
+    specs: Sequence[PropertySpec], call: CallSnippet, interface: Interface, config: Document
 ) -> tuple[Property, ...]:
     problems, found = Problems(), dict[str, Property]()
     for number, spec in enumerate(specs):
         with problems.collect():
             one = _Resolver(spec, ("properties", number), interface, config).property(call)
             if (spec.name or spec.inner.name) and one.name in found:
-                raise Stop(one.place.finding("an earlier property has this name."))
+                raise FindingsError(one.place.finding("an earlier property has this name."))
             name = words.unused(one.name, found)
             found[name] = replace(one, name=name)
-    problems.stop_if_any()
+    problems.raise_if_any()
     return tuple(found.values())
 
 
-def call_at(config: Document, *at: str | int) -> Call:
-    return Call(config.get(*at), config.text_lines.get(at) or config.place(*at).line or 1)
+def call_at(config: Document, *at: str | int) -> CallSnippet:
+    return CallSnippet(config.get(*at), config.text_lines.get(at) or config.place(*at).line or 1)
 
 
 class _Resolver:
     def __init__(self, spec: PropertySpec, at: Location, interface: Interface, config: Document):
         self._spec, self._at, self._interface, self._config = spec, at, interface, config
 
-    def property(self, call: Call) -> Property:
+    def property(self, call: CallSnippet) -> Property:
         spec, inner, config = self._spec, self._spec.inner, self._config
         beside = call_at(config, *self._at, "call") if spec.call else None
         inside = call_at(config, *self._at, spec.kind, "call") if inner.call else None
@@ -137,12 +137,14 @@ class _Resolver:
             fact = f"{of.name} must be a scalar, or have the first axes of {wrt.name}."
             raise self._stop("of", fact)
         if made.tolerance.ulp or made.tolerance.rms:
-            raise Stop(made.place.finding("a gradient's tolerance takes `abs` and `rel` only."))
+            raise FindingsError(
+                made.place.finding("a gradient's tolerance takes `abs` and `rel` only.")
+            )
         return replace(made, outputs=(of.name, slope.name), wrt=wrt.name)
 
     def _comparing(self, made: Property, outputs: list[Output], else_fact: str) -> Property:
         if not outputs:
-            raise Stop(made.place.finding(else_fact))
+            raise FindingsError(made.place.finding(else_fact))
         return replace(made, outputs=tuple(output.name for output in outputs))
 
     def _named(self, known: Iterable[_Named], key: str, noun: str) -> _Named:
@@ -154,5 +156,5 @@ class _Resolver:
             raise self._stop(key, f'there is no {noun} "{name}".{words.suggest(name, by_name)}')
         return by_name[name]
 
-    def _stop(self, key: str, fact: str) -> Stop:
-        return Stop(self._config.place(*self._at, self._spec.kind, key).finding(fact))
+    def _stop(self, key: str, fact: str) -> FindingsError:
+        return FindingsError(self._config.place(*self._at, self._spec.kind, key).finding(fact))

@@ -31,9 +31,9 @@ from golden_guard.config.validation import (
     Whole,
     accepting,
     constant,
+    context_of,
     described,
     existing_file,
-    scope_of,
     whole,
 )
 from golden_guard.csource import c_text
@@ -69,7 +69,7 @@ def _length(value: Any, info: ValidationInfo) -> int:
 
 
 def _input_axis(value: Any, info: ValidationInfo) -> int | str:
-    if isinstance(value, str) and value in scope_of(info).sizes:
+    if isinstance(value, str) and value in context_of(info).sizes:
         return value
     if (length := _length(value, info)) == 0:
         raise ValueError("a fixed axis needs a length of 1 or more.")
@@ -77,7 +77,7 @@ def _input_axis(value: Any, info: ValidationInfo) -> int | str:
 
 
 def _output_axis(value: Any, info: ValidationInfo) -> int | str:
-    constants = scope_of(info).constants
+    constants = context_of(info).constants
     is_name = isinstance(value, str) and c_text.is_name(value)
     if is_name and constants is not None and value not in constants:
         return _variable(value)
@@ -121,7 +121,7 @@ def _builtin(name: str) -> str:
 
 
 def _mirrored(name: str, info: ValidationInfo) -> str:
-    constants = scope_of(info).constants
+    constants = context_of(info).constants
     if constants is not None and name not in constants:
         fact = "the contract has no such constant (a NumPy array is none: add .tolist())."
         raise ValueError(fact + words.suggest(name, constants))
@@ -225,14 +225,14 @@ class OutputSpec(Model):
 
     @model_validator(mode="after")
     def _states_its_tolerance(self, info: ValidationInfo) -> OutputSpec:
-        if not scope_of(info).has_reference and (self.tolerance or self.drift):
+        if not context_of(info).has_reference and (self.tolerance or self.drift):
             raise ValueError(
                 "with no reference, nothing is frozen that a tolerance or a drift could apply to. "
                 "A property may have a `tolerance`."
             )
-        if not scope_of(info).has_reference and self.unchecked:
+        if not context_of(info).has_reference and self.unchecked:
             raise ValueError("with no reference, no value is frozen that could go `unchecked`.")
-        if is_float(self.dtype) and self.tolerance is None and scope_of(info).has_reference:
+        if is_float(self.dtype) and self.tolerance is None and context_of(info).has_reference:
             raise ValueError(
                 "a float output must state its tolerance, since no default fits every scale: "
                 "for example, tolerance: {rel: 1e-4, abs: 1e-6}."
@@ -298,5 +298,5 @@ class Config(Model):
     @classmethod
     def _keep(cls, value: Any, info: ValidationInfo) -> Any:
         """Lets the checks that need only this section go on when another is broken."""
-        scope_of(info).valid[str(info.field_name)] = value
+        context_of(info).valid[str(info.field_name)] = value
         return value

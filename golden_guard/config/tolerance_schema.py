@@ -10,13 +10,13 @@ from pydantic import AfterValidator, BeforeValidator
 from golden_guard.config.validation import (
     Amount,
     Model,
-    Scope,
     Sentence,
+    ValidationContext,
     accepting,
     described,
     validate,
 )
-from golden_guard.model.criteria import Terms
+from golden_guard.model.criteria import Criteria
 from golden_guard.model.interface import Interface, Output
 from golden_guard.model.tolerance import BOUNDS, Tolerance
 from golden_guard.support import words
@@ -76,7 +76,7 @@ WrittenTolerance = Annotated[ToleranceSpec, _OR_EXACT[0], _OR_EXACT[1]]
 _WrittenOfScene: Any = Annotated[_OfScene, _OR_EXACT[0]]
 
 
-class TermsSpec(Model):
+class CriteriaSpec(Model):
     tolerance: Any = None  # its form depends on the outputs' names
     because: Sentence | None = None
     known_difference: Sentence | None = None
@@ -104,9 +104,13 @@ def idle_patterns(
             yield document.place(*at, "per_name", pattern).finding(fact)
 
 
-def terms_of(
-    spec: TermsSpec, document: Document, at: Location, scope: Scope, interface: Interface
-) -> Terms:
+def criteria_of(
+    spec: CriteriaSpec,
+    document: Document,
+    at: Location,
+    scope: ValidationContext,
+    interface: Interface,
+) -> Criteria:
     problems = Problems()
     tolerances, reasons = {}, [spec.because]
     for output, where in _stated(spec.tolerance, interface, (*at, "tolerance")):
@@ -115,7 +119,7 @@ def terms_of(
             tolerances[output.name] = written.resolved()
             reasons.append(written.because)
             problems.add(*idle_patterns(tolerances[output.name], output, document, where))
-    problems.stop_if_any()
+    problems.raise_if_any()
     because = "; ".join(dict.fromkeys(filter(None, reasons))) or None
     if tolerances and not because:
         fact = "a scene with a tolerance of its own must say why."
@@ -126,8 +130,8 @@ def terms_of(
     if (tolerances or spec.known_difference) and not interface.has_reference:
         fact = "with no reference, a scene has no values to be near to or to differ from."
         problems.add(document.place(*at).finding(fact, "A property may have a `tolerance`."))
-    problems.stop_if_any()
-    return Terms(tolerances, because, spec.known_difference)
+    problems.raise_if_any()
+    return Criteria(tolerances, because, spec.known_difference)
 
 
 def _stated(written: Any, interface: Interface, at: Location) -> list[tuple[Output, Location]]:

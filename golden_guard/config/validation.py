@@ -26,8 +26,8 @@ from pydantic_core import ErrorDetails, PydanticCustomError
 
 from golden_guard.config.contract import Constants
 from golden_guard.support import words
-from golden_guard.support.errors import Stop
-from golden_guard.support.files import beside
+from golden_guard.support.errors import FindingsError
+from golden_guard.support.files import join_path
 from golden_guard.support.findings import Finding, Place
 from golden_guard.support.yaml_document import Document, Location
 
@@ -47,7 +47,7 @@ _EXPECTED = {
 
 
 @dataclass
-class Scope:
+class ValidationContext:
     """What validators may look up, and what they leave behind for the messages."""
 
     folder: Path
@@ -59,8 +59,8 @@ class Scope:
     recordings: dict[Path, bytes] = field(default_factory=dict)  # as they were read
 
 
-def scope_of(info: ValidationInfo) -> Scope:
-    assert isinstance(info.context, Scope)
+def context_of(info: ValidationInfo) -> ValidationContext:
+    assert isinstance(info.context, ValidationContext)
     return info.context
 
 
@@ -71,7 +71,7 @@ class Model(BaseModel):
     @classmethod
     def _note_keys(cls, data: Any, info: ValidationInfo) -> Any:
         keys = [spec.alias or name for name, spec in cls.model_fields.items()]
-        scope_of(info).keys[id(data)] = keys
+        context_of(info).keys[id(data)] = keys
         return data
 
 
@@ -82,7 +82,7 @@ def described(value: Any) -> str:
 
 
 def constant(name: str, info: ValidationInfo) -> Any:
-    constants = scope_of(info).constants
+    constants = context_of(info).constants
     if constants is None:
         raise PydanticCustomError("already_reported", "")
     if name not in constants:
@@ -93,7 +93,7 @@ def constant(name: str, info: ValidationInfo) -> Any:
 
 
 def _meant(name: str, info: ValidationInfo) -> str:
-    scope = scope_of(info)
+    scope = context_of(info)
     if re.fullmatch(r"[-+]?[0-9.][0-9.,_eE+-]*", name):
         return " Write a number with no quotes, commas or underscores."
     if name == "missing":
@@ -187,19 +187,19 @@ def _adapter(kind: Any) -> TypeAdapter[Any]:
     return TypeAdapter(kind)
 
 
-def validate(kind: type[_T], document: Document, at: Location, scope: Scope) -> _T:
+def validate(kind: type[_T], document: Document, at: Location, scope: ValidationContext) -> _T:
     """Raises with every fault in that part of the document."""
     try:
         with _BUILDING:
             adapter = _adapter(cast(Any, kind))
             valid: _T = adapter.validate_python(document.get(*at), context=scope)
     except ValidationError as error:
-        raise Stop(*_findings(error.errors(), document, at, scope)) from None
+        raise FindingsError(*_findings(error.errors(), document, at, scope)) from None
     return valid
 
 
 def _findings(
-    errors: list[ErrorDetails], document: Document, at: Location, scope: Scope
+    errors: list[ErrorDetails], document: Document, at: Location, scope: ValidationContext
 ) -> Iterator[Finding]:
     misspelt: set[Location] = set()
     # Unknown keys come first: a key that one of them was meant to be is not also missing.
@@ -240,7 +240,7 @@ def _fact(error: ErrorDetails) -> str:
 
 
 def existing_file(name: str, info: ValidationInfo) -> str:
-    path = beside(scope_of(info).folder, name)
+    path = join_path(context_of(info).folder, name)
     if not path.is_file():
         others = [other.name for other in path.parent.glob("*") if other.suffix == path.suffix]
         match = words.closest(path.name, others)

@@ -14,7 +14,7 @@ import tree_sitter_cpp
 from tree_sitter import Language, Node, Parser
 
 from golden_guard.csource.c_text import IDENTIFIER, is_cxx, is_name
-from golden_guard.support.files import beside
+from golden_guard.support.files import join_path
 
 # Its braces open in one #if and close in another, which no grammar follows.
 _LINKAGE = re.compile(
@@ -128,7 +128,7 @@ def with_includes(starts: Iterable[Path], folders: Sequence[Path]) -> list[CFile
 
 
 def find(name: str, folders: Iterable[Path]) -> Path | None:
-    return next(filter(os.path.isfile, (beside(folder, name) for folder in folders)), None)
+    return next(filter(os.path.isfile, (join_path(folder, name) for folder in folders)), None)
 
 
 def walk(node: Node, past: Sequence[str] = ()) -> Iterator[Node]:

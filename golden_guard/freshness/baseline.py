@@ -11,7 +11,7 @@ from golden_guard.config.discovery import configs_among, configs_below
 from golden_guard.config.layout import Layout
 from golden_guard.git import history, snapshot, work_tree
 from golden_guard.results.result import Change
-from golden_guard.support.errors import Stop
+from golden_guard.support.errors import FindingsError
 from golden_guard.support.files import GENERATED_MARK
 from golden_guard.support.yaml_document import Document
 from golden_guard.twin import Twin
@@ -51,7 +51,7 @@ def of_config(config: Path, root: Path, commit: str) -> Baseline | None:
     text = history.content(config, root, commit) or b""
     try:
         layout = Layout.read(config, text)
-    except Stop:
+    except FindingsError:
         return None
     found = in_history(layout.json, root, commit)
     return found and replace(found, config=layout.config)
@@ -59,16 +59,16 @@ def of_config(config: Path, root: Path, commit: str) -> Baseline | None:
 
 def of_configs(
     configs: Iterable[Path], root: Path, commit: str
-) -> tuple[dict[Path, Baseline | None], dict[Path, Stop]]:
+) -> tuple[dict[Path, Baseline | None], dict[Path, FindingsError]]:
     """Return each config's vectors in that commit, and why git could not read some of them."""
     found: dict[Path, Baseline | None] = {}
-    unreadable: dict[Path, Stop] = {}
+    unreadable: dict[Path, FindingsError] = {}
     for config in configs:
         try:
             found[config] = of_config(config, root, commit)
-        except Stop as stop:
+        except FindingsError as error:
             found[config] = None
-            unreadable[config] = stop
+            unreadable[config] = error
     return found, unreadable
 
 
@@ -76,8 +76,8 @@ def changed_since(commit: str, root: Path) -> set[Path]:
     """Return the files that differ from the commit's, for which git may have to read old ones."""
     try:
         return work_tree.changed_since(root, commit)
-    except Stop as stop:
-        raise history.unreadable("a file of the earlier commit", stop.findings[0].detail) from None
+    except FindingsError as error:
+        raise history.unreadable("a file of the earlier commit", error.findings[0].detail) from None
 
 
 def gone_since(commit: str, root: Path) -> list[Path]:
@@ -119,7 +119,7 @@ def _beside_it(layout: Layout, names: list[str]) -> Baseline | None:
         return None
     # The search from the top passes over a folder that is hidden or ignored.
     for config in {*configs_below(layout.root), *configs_below(layout.folder)}:
-        with suppress(Stop):
+        with suppress(FindingsError):
             candidates.discard(Layout.read(config).json)
     found = filter(None, (find(path, layout.root) for path in sorted(candidates)))
     return next((old for old in found if old.vectors.interface.names == names), None)

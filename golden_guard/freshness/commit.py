@@ -12,12 +12,12 @@ from golden_guard.config.discovery import configs_among, find_configs, twin_name
 from golden_guard.config.layout import Layout
 from golden_guard.freshness import staging, stamps, weakening
 from golden_guard.git import history, work_tree
-from golden_guard.git.commit_folder import Mirror, mirror_of
+from golden_guard.git.commit_folder import CommitFolder, checked_out
 from golden_guard.git.snapshot import Snapshot, commit_id
 from golden_guard.reference.used_files import UnseenReads, may_be_read
 from golden_guard.results.result import Fresh, Result, merge
-from golden_guard.support.errors import Problems, Stop
-from golden_guard.support.files import beside, original, relative, shown
+from golden_guard.support.errors import FindingsError, Problems
+from golden_guard.support.files import display_path, join_path, original, relative
 from golden_guard.support.findings import Finding, Kind
 from golden_guard.vectors import envelope
 
@@ -39,8 +39,10 @@ def check_commit(
     """With no revision, the commit is the one that would be made now."""
     root = work_tree.required("--commit" if revision else "--staged", paths)
     snapshot = Snapshot(root, revision and commit_id(root, revision))
-    with mirror_of(snapshot) as mirror:
-        twins = [_stamped(config, mirror) for config in _configs(snapshot, paths, allow_empty)]
+    with checked_out(snapshot) as commit_folder:
+        twins = [
+            _stamped(config, commit_folder) for config in _configs(snapshot, paths, allow_empty)
+        ]
         due = []
         others = _other_files(snapshot, twins)
         for twin in twins:
@@ -48,16 +50,18 @@ def check_commit(
             if not is_touched:
                 twin.suspects = [path for path in others if may_be_read(path, twin.unseen_reads)]
             may_have_moved = is_touched or bool(twin.suspects)
-            if absent := mirror.absent_submodules(twin.files):
+            if absent := commit_folder.absent_submodules(twin.files):
                 twin.result = _without(absent, twin, is_touched)
-            elif may_have_moved and not only_stamps and _can_run(twin, snapshot, mirror):
+            elif may_have_moved and not only_stamps and _can_run(twin, snapshot, commit_folder):
                 due.append(twin)
         if due:
-            _regenerate(due, mirror)
+            _regenerate(due, commit_folder)
         for twin in twins:
             if not snapshot.commit and snapshot.touches(original(twin.config)):
                 twin.result = weakening.failing_among(twin.result, [twin.config])
-        results = [staging.explained(t.result, t.config, t.files, snapshot, mirror) for t in twins]
+        results = [
+            staging.explained(t.result, t.config, t.files, snapshot, commit_folder) for t in twins
+        ]
     result = merge([*results, *(() if revision else _leavers(snapshot, paths, twins))])
     if result == Result():
         return Result(notes=("The commit holds no twin, so there is nothing to check.",))
@@ -75,13 +79,13 @@ def _configs(snapshot: Snapshot, paths: Sequence[Path], allow_empty: bool) -> li
     return list(found)
 
 
-def _stamped(config: Path, mirror: Mirror) -> _Twin:
-    twin, problems = _Twin(mirror.path(config)), Problems()
+def _stamped(config: Path, commit_folder: CommitFolder) -> _Twin:
+    twin, problems = _Twin(commit_folder.path(config)), Problems()
 
     def pin(*paths: Path) -> None:
         new = set(map(original, paths)) - twin.files
         twin.files |= new
-        mirror.pin(new)
+        commit_folder.pin(new)
 
     with problems.about(name := twin_name(config)):
         pin(config)
@@ -93,7 +97,7 @@ def _stamped(config: Path, mirror: Mirror) -> _Twin:
         with stamps.blaming_the_json(layout):
             sealed = envelope.read(layout.json)
         twin.unseen_reads = sealed.stamp.unseen_reads
-        pin(*(beside(layout.folder, n) for n in (*sealed.stamp.sources, *sealed.stamp.opened)))
+        pin(*(join_path(layout.folder, n) for n in (*sealed.stamp.sources, *sealed.stamp.opened)))
         problems.add(*(replace(finding, twin=name) for finding in stamps.stale(layout, sealed)))
         if not problems:
             twin.result = Result(fresh=(Fresh(name, sealed.contract_hash, sealed.scenes, None),))
@@ -120,17 +124,17 @@ def _is_touched(twin: _Twin, snapshot: Snapshot) -> bool:
     return any(path.parent in homes for path in own)
 
 
-def _can_run(twin: _Twin, snapshot: Snapshot, mirror: Mirror) -> bool:
+def _can_run(twin: _Twin, snapshot: Snapshot, commit_folder: CommitFolder) -> bool:
     """Not outside a sparse checkout; and a stale twin that lacks a file would only add noise."""
     config = original(twin.config)
     if relative(config, snapshot.root) in snapshot.unwatched and not config.exists():
         return False
-    return not (twin.result.findings and staging.left_out(twin.files, mirror))
+    return not (twin.result.findings and staging.left_out(twin.files, commit_folder))
 
 
 def _without(submodules: Sequence[Path], twin: _Twin, is_touched: bool) -> Result:
     """What can be said of a twin that has sources in submodules that are not checked out."""
-    names, name = [shown(folder) for folder in submodules], twin_name(twin.config)
+    names, name = [display_path(folder) for folder in submodules], twin_name(twin.config)
     inside = tuple(f"{folder}/" for folder in names)
     findings = tuple(f for f in twin.result.findings if not str(f.file).startswith(inside))
     fact = f"{name} has sources in a submodule that is not checked out."
@@ -140,10 +144,10 @@ def _without(submodules: Sequence[Path], twin: _Twin, is_touched: bool) -> Resul
     return Result(findings=findings, notes=(f"{fact} Those were not checked. {hint}",))
 
 
-def _regenerate(twins: Sequence[_Twin], mirror: Mirror) -> None:
+def _regenerate(twins: Sequence[_Twin], commit_folder: CommitFolder) -> None:
     from golden_guard.freshness.parallel import check_each
 
-    mirror.prepare_to_run(path for twin in twins for path in twin.files)
+    commit_folder.prepare_to_run(path for twin in twins for path in twin.files)
     for twin, result in zip(twins, check_each([twin.config for twin in twins]), strict=True):
         twin.result = staging.suspecting(result, twin.suspects, twin.config)
 
@@ -155,11 +159,13 @@ def _leavers(snapshot: Snapshot, paths: Sequence[Path], twins: list[_Twin]) -> I
     for config in configs_among(root, gone, paths or [root]):
         name, json = twin_name(config), None
         text = None if config.exists() else history.content(config, root, "HEAD")
-        with suppress(Stop):
+        with suppress(FindingsError):
             json = Layout.read(config, text).json
         if json and json not in named and snapshot.holds(relative(json, root)):
-            fact = f"the commit would hold these vectors without their config, {shown(config)}."
+            fact = (
+                f"the commit would hold these vectors without their config, {display_path(config)}."
+            )
             hint = "Stage the config, or remove its vectors as well."
-            yield Result(findings=(Finding(Kind.STALE, fact, hint, name, file=shown(json)),))
+            yield Result(findings=(Finding(Kind.STALE, fact, hint, name, file=display_path(json)),))
         elif name in snapshot.touched:
             yield Result(notes=(f"{name} is not in the commit any more, and was not checked.",))

@@ -6,13 +6,13 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from golden_guard.model.scene import Scene
-from golden_guard.results.result import Change, Sort
+from golden_guard.results.result import Change, ChangeKind
 from golden_guard.support import progress
-from golden_guard.support.errors import Stop
+from golden_guard.support.errors import FindingsError
 from golden_guard.support.findings import Finding, Kind
 from golden_guard.twin import Twin, load_twin
 from golden_guard.vectors import diff
-from golden_guard.vectors.freeze import golden
+from golden_guard.vectors.freeze import freeze_scene
 from golden_guard.vectors.model import Vectors
 
 _HINT = (
@@ -23,7 +23,9 @@ _HINT = (
 
 def require(twin: Twin, vectors: Vectors, changes: Sequence[Change], unedited: bool) -> None:
     """`vectors` and `unedited` are as `regenerate` gave and took them."""
-    doubted = {change.scene for change in changes if change.sort in (Sort.ADDED, Sort.MOVED)}
+    doubted = {
+        change.scene for change in changes if change.sort in (ChangeKind.ADDED, ChangeKind.MOVED)
+    }
     if not doubted - {None}:
         return
     # A new process has new seeds, and another order shows what one call leaves for the next.
@@ -32,7 +34,7 @@ def require(twin: Twin, vectors: Vectors, changes: Sequence[Change], unedited: b
         # Compared as text, since NaN equals nothing.
         if repr((again.constants, again.interface)) != repr((twin.constants, twin.interface)):
             fact = "the constants or the names are not deterministic: a second run gave others."
-            raise Stop(twin.layout.config.place().finding(fact, _HINT, Kind.STATE))
+            raise FindingsError(twin.layout.config.place().finding(fact, _HINT, Kind.STATE))
         scenes = [scene for scene in again.scenes if scene.name in doubted]
         findings = {
             scene.name: finding
@@ -40,12 +42,12 @@ def require(twin: Twin, vectors: Vectors, changes: Sequence[Change], unedited: b
             if (finding := _unsteady(again, scene, vectors, unedited))
         }
     if findings:
-        raise Stop(*(findings[scene.name] for scene in scenes if scene.name in findings))
+        raise FindingsError(*(findings[scene.name] for scene in scenes if scene.name in findings))
 
 
 def _unsteady(twin: Twin, scene: Scene, vectors: Vectors, unedited: bool) -> Finding | None:
     first = vectors.by_name[scene.name]
-    second = golden(twin, scene, first, unedited)
+    second = freeze_scene(twin, scene, first, unedited)
     if not diff.in_scene(first, second, vectors, vectors):
         return None
     if diff.changed_inputs(first, second, vectors) or not twin.reference:

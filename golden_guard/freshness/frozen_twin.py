@@ -15,7 +15,7 @@ from golden_guard.freshness import stamps
 from golden_guard.freshness.stamps import stamped_vectors
 from golden_guard.native.harness import harness_files
 from golden_guard.support import words
-from golden_guard.support.errors import Problems, Stop
+from golden_guard.support.errors import FindingsError, Problems
 from golden_guard.support.files import normalised
 from golden_guard.support.findings import Exit, Finding, Kind, verdict
 from golden_guard.twin import load_c_side, open_twin
@@ -25,7 +25,7 @@ from golden_guard.vectors.model import Vectors
 
 
 @dataclass(frozen=True)
-class Subject:
+class FrozenTwin:
     name: str
     layout: Layout
     vectors: Vectors
@@ -39,30 +39,30 @@ class Subject:
         return vacuity.findings(self.vectors, self.layout.config)
 
 
-def open_subjects(
+def open_frozen_twins(
     configs: Sequence[Path], scenes: Sequence[str], problems: Problems
-) -> list[Subject]:
+) -> list[FrozenTwin]:
     """Those that open. Where all do, each of `scenes` must be in one of them."""
-    subjects = []
+    twins = []
     for config in configs:
         with problems.about(name := twin_name(config)):
-            subjects.append(_open(name, Layout.read(config)))
+            twins.append(_open(name, Layout.read(config)))
     if not problems:
-        _require_known(scenes, subjects)
-    return subjects
+        _require_known(scenes, twins)
+    return twins
 
 
-def _open(name: str, layout: Layout) -> Subject:
+def _open(name: str, layout: Layout) -> FrozenTwin:
     try:
         sealed = stamped_vectors(layout)
-    except Stop as stale:
+    except FindingsError as stale:
         envelope.refuse_newer(layout.json)
-        raise Stop(*_explained(stale, layout)) from None
+        raise FindingsError(*_explained(stale, layout)) from None
     with stamps.blaming_the_json(layout):
         vectors = decode(sealed)
     committed = normalised(layout.header.read_bytes())
     c = load_c_side(layout, vectors.constants)
-    return Subject(
+    return FrozenTwin(
         name=name,
         layout=layout,
         vectors=vectors,
@@ -72,15 +72,15 @@ def _open(name: str, layout: Layout) -> Subject:
     )
 
 
-def _explained(stale: Stop, layout: Layout) -> Sequence[Finding]:
+def _explained(stale: FindingsError, layout: Layout) -> Sequence[Finding]:
     """Stale stamps are what a broken config looks like too, so see whether it still loads."""
     try:
-        with open_twin(layout) as twin, stamps.blaming_the_json(layout):
-            load_c_side(layout, twin.constants)
+        with open_twin(layout) as loaded, stamps.blaming_the_json(layout):
+            load_c_side(layout, loaded.constants)
             sealed = envelope.read(layout.json)
-            return stamps.stale(layout, sealed, contract_hash(twin.constants)) or stale.findings
-    except Stop as stop:
-        return stop.findings if verdict(stop.findings) is Exit.USAGE else stale.findings
+            return stamps.stale(layout, sealed, contract_hash(loaded.constants)) or stale.findings
+    except FindingsError as error:
+        return error.findings if verdict(error.findings) is Exit.USAGE else stale.findings
 
 
 def selected(vectors: Vectors, wanted: Sequence[str]) -> list[int]:
@@ -94,13 +94,13 @@ def selected(vectors: Vectors, wanted: Sequence[str]) -> list[int]:
     ]
 
 
-def _require_known(wanted: Sequence[str], subjects: Sequence[Subject]) -> None:
-    known = [scene.name for subject in subjects for scene in subject.vectors.scenes]
-    unknown = [n for n in wanted if not any(selected(s.vectors, [n]) for s in subjects)]
-    properties = {one.name for subject in subjects for one in subject.c.properties}
+def _require_known(wanted: Sequence[str], twins: Sequence[FrozenTwin]) -> None:
+    known = [scene.name for twin in twins for scene in twin.vectors.scenes]
+    unknown = [n for n in wanted if not any(selected(s.vectors, [n]) for s in twins)]
+    properties = {one.name for twin in twins for one in twin.c.properties}
     if name := next((name for name in unknown if name in properties), None):
         fact = f'"{name}" is a property, which is tried in every scene.'
-        raise Stop(Finding(Kind.CONFIG, fact, "Name a scene, or leave --scene out."))
+        raise FindingsError(Finding(Kind.CONFIG, fact, "Name a scene, or leave --scene out."))
     if unknown:
         facts = (f'there is no scene "{name}".{words.suggest(name, known)}' for name in unknown)
-        raise Stop(*(Finding(Kind.CONFIG, fact) for fact in facts))
+        raise FindingsError(*(Finding(Kind.CONFIG, fact) for fact in facts))

@@ -14,7 +14,7 @@ from golden_guard.config.layout import Layout
 from golden_guard.reference.launch import Interpreter
 from golden_guard.reference.originals import Originals
 from golden_guard.results.result import Result
-from golden_guard.support.errors import Problems, Stop
+from golden_guard.support.errors import FindingsError, Problems
 from golden_guard.support.files import original
 from golden_guard.support.workers import Workers, result_of
 
@@ -24,41 +24,43 @@ T = TypeVar("T")
 AT_ONCE = min((os.cpu_count() or 1) + 2, 8)
 
 
-class Team:
+class TwinPool:
     def __init__(
-        self, members: Sequence[tuple[Path, tuple[Layout, Interpreter] | Stop]], workers: Workers
+        self,
+        members: Sequence[tuple[Path, tuple[Layout, Interpreter] | FindingsError]],
+        workers: Workers,
     ) -> None:
         self._members = members
         self._workers = workers
 
-    def each(self, work: Callable[[Layout, Interpreter], T]) -> list[T | Stop]:
+    def each(self, work: Callable[[Layout, Interpreter], T]) -> list[T | FindingsError]:
         """For each twin in order: what the work gave, or what stopped it."""
 
-        def run(name: str, member: tuple[Layout, Interpreter] | Stop) -> T | Stop:
+        def run(name: str, member: tuple[Layout, Interpreter] | FindingsError) -> T | FindingsError:
             problems = Problems()
             with problems.about(name):
-                if isinstance(member, Stop):
+                if isinstance(member, FindingsError):
                     raise member
                 with closing(member[1]):
                     return work(*member)
-            return Stop(*problems)
+            return FindingsError(*problems)
 
         futures = [self._workers.submit(run, twin_name(c), member) for c, member in self._members]
         return [result_of(future) for future in futures]
 
 
 @contextmanager
-def started(configs: Sequence[Path]) -> Iterator[Team]:
+def started(configs: Sequence[Path]) -> Iterator[TwinPool]:
     """Import NumPy and pydantic inside the block: the first processes are starting meanwhile."""
     cancelled = Event()
-    members: list[tuple[Path, tuple[Layout, Interpreter] | Stop]] = []
+    members: list[tuple[Path, tuple[Layout, Interpreter] | FindingsError]] = []
     originals: dict[Path, Originals] = {}
     with ExitStack() as cleanup:
         for config in configs:
             try:
                 layout = Layout.read(config)
-            except Stop as stop:
-                members.append((config, stop))
+            except FindingsError as error:
+                members.append((config, error))
                 continue
             root = original(layout.root)
             if root not in originals:
@@ -71,12 +73,12 @@ def started(configs: Sequence[Path]) -> Iterator[Team]:
                 interpreter.start_early()
             members.append((config, (layout, interpreter)))
         with Workers(AT_ONCE, cancelled) as workers:
-            yield Team(members, workers)
+            yield TwinPool(members, workers)
 
 
 def check_each(configs: Sequence[Path]) -> list[Result]:
-    with started(configs) as team:
+    with started(configs) as pool:
         from golden_guard.freshness.recheck import recheck
 
-        outcomes = team.each(recheck)
-    return [Result(findings=o.findings) if isinstance(o, Stop) else o for o in outcomes]
+        outcomes = pool.each(recheck)
+    return [Result(findings=o.findings) if isinstance(o, FindingsError) else o for o in outcomes]

@@ -12,10 +12,17 @@ from golden_guard.config.layout import Layout
 from golden_guard.freshness import baseline, determinism, stamps, weakening
 from golden_guard.freshness.baseline import Baseline
 from golden_guard.reference.launch import Interpreter
-from golden_guard.results.result import Change, Proposal, Sort
+from golden_guard.results.result import Change, ChangeKind, Proposal
 from golden_guard.support import words
-from golden_guard.support.errors import Stop
-from golden_guard.support.files import GENERATED_MARK, beside, holds, normalised, relative, shown
+from golden_guard.support.errors import FindingsError
+from golden_guard.support.files import (
+    GENERATED_MARK,
+    display_path,
+    holds,
+    join_path,
+    normalised,
+    relative,
+)
 from golden_guard.support.findings import Finding, Kind, Place
 from golden_guard.twin import Twin, load_twin
 from golden_guard.vectors import diff, envelope, generated, vacuity
@@ -49,7 +56,9 @@ class Plan:
         if content == envelope.unseal(text.encode(), path).content:
             if self.proposal.needs_reason and content == self.content_before:
                 fact = "nothing was written: the vectors have this reason already."
-                raise Stop(Finding(Kind.MOVED, fact, "Give this change a reason of its own."))
+                raise FindingsError(
+                    Finding(Kind.MOVED, fact, "Give this change a reason of its own.")
+                )
             return None
         if content != self.content_before:
             raise _overtaken(path)
@@ -64,19 +73,21 @@ def plan(layout: Layout, interpreter: Interpreter) -> Plan:
     unedited = old is not None and stamps.is_unedited(layout, old.sealed)
     vectors = regenerate(twin, old.vectors if old else None, unedited)
     if foreign := list(_foreign_files(layout, old)):
-        raise Stop(*foreign)
+        raise FindingsError(*foreign)
     changes = old.changes(vectors) if old else diff.changes(None, vectors)
     determinism.require(twin, vectors, changes, unedited)
     about_the_python = twin.notes()
     if old and not old.merge:
         facts = weakening.since_head(layout, old.sealed, twin.constants)
-        changes = list(dict.fromkeys([*changes, *(Change(Sort.WEAKENED, fact) for fact in facts)]))
+        changes = list(
+            dict.fromkeys([*changes, *(Change(ChangeKind.WEAKENED, fact) for fact in facts)])
+        )
     texts, used = generated.render(layout, vectors), twin.used_files()
     stamp = Stamp.of(layout, used, texts, old.sealed.stamp if old else None)
     _require_as_read(used.sources, before, twin)
     if not old and layout.json.exists() and not holds(layout.header, texts[layout.header]):
         fact = f"{layout.json.name} is damaged and not in HEAD, so any value may have moved"
-        changes = [Change(Sort.MOVED, fact)]
+        changes = [Change(ChangeKind.MOVED, fact)]
     hashes = old.vectors.contract_hash if old else None, vectors.contract_hash
     sizes = len(vectors.scenes), vectors.comparisons
     notes = (
@@ -105,32 +116,34 @@ def _require_as_read(sources: set[Path], before: Mapping[Path, str], twin: Twin)
             raise _overtaken(path)
 
 
-def _overtaken(path: Path) -> Stop:
+def _overtaken(path: Path) -> FindingsError:
     fact = "this file changed while `update` was running, so nothing was written."
-    return Stop(Place(shown(path)).finding(fact, "Run it again.", Kind.COULD_NOT_CHECK))
+    return FindingsError(
+        Place(display_path(path)).finding(fact, "Run it again.", Kind.COULD_NOT_CHECK)
+    )
 
 
 def _about_the_baseline(layout: Layout, old: Baseline | None) -> Iterator[str]:
     if old and old.merge:
         yield "Compared with both sides of the merge. What either side froze needs no new reason."
     if old and old.path != layout.json:
-        fact = f"Compared with {shown(old.path)}, which no config names any more."
+        fact = f"Compared with {display_path(old.path)}, which no config names any more."
         yield fact + " Delete it once the new files are written." * old.path.exists()
 
 
 def _about_ignored_modules(ignored: set[Path]) -> Iterator[str]:
     if ignored:
         yield (
-            f"these values come from {words.listed(map(shown, sorted(ignored)))}, which git"
+            f"these values come from {words.listed(map(display_path, sorted(ignored)))}, which git"
             " ignores. A fresh clone cannot check them until it has that too."
         )
 
 
 def _unguarded(layout: Layout, old: Baseline | None, stamp: Stamp) -> Iterator[str]:
     dropped = old.sealed.stamp.sources.keys() - {*stamp.sources, *stamp.opened} if old else set()
-    paths = [path for name in sorted(dropped) if (path := beside(layout.folder, name)).exists()]
+    paths = [path for name in sorted(dropped) if (path := join_path(layout.folder, name)).exists()]
     if paths:
-        yield f"From now on, an edit to {words.listed(map(shown, paths), 'or')} goes unnoticed."
+        yield f"From now on, an edit to {words.listed(map(display_path, paths), 'or')} goes unnoticed."
 
 
 def _foreign_files(layout: Layout, old: Baseline | None) -> Iterator[Finding]:
@@ -140,6 +153,6 @@ def _foreign_files(layout: Layout, old: Baseline | None) -> Iterator[Finding]:
             continue
         content = path.read_bytes() if path.is_file() else b"a folder"
         if content.strip() and GENERATED_MARK.encode() not in content:
-            fact = f"{shown(path)} is not golden-guard's, and `update` would overwrite it."
+            fact = f"{display_path(path)} is not golden-guard's, and `update` would overwrite it."
             hint = f"Choose another name with {'.'.join(key)}, or move it away."
             yield replace(layout.config.place(*key), key="").finding(fact, hint)

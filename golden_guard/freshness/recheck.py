@@ -11,7 +11,7 @@ from golden_guard.freshness import determinism, regeneration, stamps, weakening
 from golden_guard.freshness.stamps import stamped_vectors
 from golden_guard.reference.launch import Interpreter
 from golden_guard.results.result import Fresh, Result
-from golden_guard.support.errors import Problems, Stop
+from golden_guard.support.errors import FindingsError, Problems
 from golden_guard.support.files import normalised
 from golden_guard.support.findings import Exit, Finding, verdict
 from golden_guard.twin import Twin, load_twin
@@ -26,14 +26,14 @@ def recheck(layout: Layout, interpreter: Interpreter) -> Result:
     problems = Problems()
     try:
         return _compare(load_twin(layout, interpreter))
-    except Stop as stop:
+    except FindingsError as error:
         envelope.refuse_newer(layout.json)
         # A reference that cannot run must not hide that the vectors are stale as well.
-        if verdict(stop.findings) is not Exit.USAGE:
+        if verdict(error.findings) is not Exit.USAGE:
             with problems.collect():
                 stamped_vectors(layout)
-        problems.add(*stamps.naming_absent_modules(stop.findings, layout))
-        raise Stop(*problems) from None
+        problems.add(*stamps.naming_absent_modules(error.findings, layout))
+        raise FindingsError(*problems) from None
 
 
 def _compare(twin: Twin) -> Result:

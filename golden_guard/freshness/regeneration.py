@@ -9,9 +9,9 @@ from pathlib import Path
 
 from golden_guard.freshness import stamps, weakening
 from golden_guard.reference.session import Target
-from golden_guard.results.result import Change, Sort
+from golden_guard.results.result import Change, ChangeKind
 from golden_guard.support import words
-from golden_guard.support.files import beside, shown
+from golden_guard.support.files import display_path, join_path
 from golden_guard.support.findings import Finding, Kind, Place
 from golden_guard.twin import Twin
 from golden_guard.vectors.envelope import Envelope
@@ -37,12 +37,12 @@ def compare(
         return [*(replace(finding, hint="") for finding in edited), *moved]
     if not edited and _labels(frozen) != _labels(fresh):
         fact = "its scenes, names or constants are not the ones that the project's code gives now."
-        edited = [Place(shown(twin.layout.json)).finding(fact, kind=Kind.STALE)]
+        edited = [Place(display_path(twin.layout.json)).finding(fact, kind=Kind.STALE)]
     return [replace(finding, hint=f"No value moved. Run: {update}") for finding in edited]
 
 
 def _labels(vectors: Vectors) -> object:
-    scenes = [(scene.name, scene.catches, scene.terms) for scene in vectors.scenes]
+    scenes = [(scene.name, scene.catches, scene.criteria) for scene in vectors.scenes]
     return vectors.contract_hash, encode_interface(vectors.interface), scenes
 
 
@@ -57,7 +57,7 @@ def _once_each(moves: Sequence[Change]) -> list[Change]:
     """An input that changed in many scenes is one fact."""
     alike: dict[object, list[Change]] = {}
     for change in moves:
-        is_input = change.sort is Sort.MOVED and not change.values
+        is_input = change.sort is ChangeKind.MOVED and not change.values
         alike.setdefault(change.fact if is_input else change, []).append(change)
     return [
         replace(first, fact=f"{first.fact}, as {words.in_scenes([str(c.scene) for c in others])}")
@@ -74,7 +74,7 @@ def _if_a_mistake(
         return f"If that is a mistake, fix {words.listed((str(f.file) for f in edited), 'or', 4)}."
     ran_under = f"It ran under {twin.session.interpreter.description()}."
     if opened := stamps.changed_opened(twin.layout, sealed):
-        files = words.listed(map(shown, opened), "or", 4)
+        files = words.listed(map(display_path, opened), "or", 4)
         return (
             f"The likely cause is an edit to {files}, which it reads; else the environment."
             f" {ran_under}"
@@ -83,7 +83,9 @@ def _if_a_mistake(
         "No source changed, so the likely cause is the environment: another version of Python "
         f"or of a library. {ran_under}"
     )
-    if ignored := [shown(beside(twin.layout.folder, name)) for name in sealed.stamp.ignored]:
+    if ignored := [
+        display_path(join_path(twin.layout.folder, name)) for name in sealed.stamp.ignored
+    ]:
         cause += f" It may also be {words.listed(ignored, 'or', 4)}, which git ignores."
     if sealed.stamp.unseen_reads:
         cause += " It may also be a data file that a library or another program reads for it."
@@ -95,10 +97,10 @@ def _if_a_mistake(
 
 def _moved(change: Change, twin: Twin, hint: str) -> Finding:
     place = Place("")
-    if change.sort is Sort.WEAKENED:
+    if change.sort is ChangeKind.WEAKENED:
         where = f" in scene {change.scene}" if change.scene else ""
         message = f"a check was weakened{where}: {change.fact}."
-    elif change.sort is Sort.REMOVED:
+    elif change.sort is ChangeKind.REMOVED:
         what = f"the scene {change.scene}" if change.scene else change.fact
         message = f"{what} is frozen, but no longer declared."
     elif change.values and twin.reference:
@@ -109,7 +111,7 @@ def _moved(change: Change, twin: Twin, hint: str) -> Finding:
     finding = Finding(
         Kind.MOVED, message, hint, scene=change.scene, file=place.file or None, line=place.line
     )
-    code = weakening.CODE if change.sort is Sort.WEAKENED else ""
+    code = weakening.CODE if change.sort is ChangeKind.WEAKENED else ""
     return replace(finding, values=change.values, failed=change.failed, code=code)
 
 

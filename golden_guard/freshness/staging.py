@@ -11,32 +11,38 @@ from golden_guard.config.discovery import twin_name
 from golden_guard.config.layout import Layout
 from golden_guard.freshness.stamps import check_stamps
 from golden_guard.git import work_tree
-from golden_guard.git.commit_folder import Mirror
+from golden_guard.git.commit_folder import CommitFolder
 from golden_guard.git.snapshot import Snapshot
 from golden_guard.results.result import Result
 from golden_guard.support import words
-from golden_guard.support.files import original, relative, shown
+from golden_guard.support.files import display_path, original, relative
 from golden_guard.support.findings import Finding, Kind
 
 _MENDED = (Kind.STALE, Kind.MOVED)  # by `update`
 
 
-def left_out(files: Iterable[Path], mirror: Mirror) -> list[Path]:
+def left_out(files: Iterable[Path], commit_folder: CommitFolder) -> list[Path]:
     """Those that are on disk, and not in the commit."""
-    return sorted(path for path in files if path.is_file() and not mirror.path(path).is_file())
+    return sorted(
+        path for path in files if path.is_file() and not commit_folder.path(path).is_file()
+    )
 
 
 def explained(
-    result: Result, config: Path, files: set[Path], snapshot: Snapshot, mirror: Mirror
+    result: Result, config: Path, files: set[Path], snapshot: Snapshot, commit_folder: CommitFolder
 ) -> Result:
     if not result.findings:
         return result
-    missing = left_out(files, mirror)
+    missing = left_out(files, commit_folder)
     lacking = [replace(_lacking(path, snapshot), twin=twin_name(config)) for path in missing]
     named = {finding.file for finding in lacking}
-    others = [_without_the_mirror(f, mirror) for f in result.findings if f.file not in named]
+    others = [
+        _without_the_temporary_path(f, commit_folder)
+        for f in result.findings
+        if f.file not in named
+    ]
     findings, notes = [*lacking, *others], list(result.notes)
-    unlike = sorted(path for path in files if _content(path) != _content(mirror.path(path)))
+    unlike = sorted(path for path in files if _content(path) != _content(commit_folder.path(path)))
     if snapshot.commit:
         notes.append(f"This is the verdict on commit {snapshot.commit[:12]}, not on the disk.")
     elif unlike and not check_stamps([original(config)]).findings:
@@ -52,7 +58,7 @@ def suspecting(result: Result, suspects: Sequence[Path], config: Path) -> Result
     """Name the files of the commit that may have moved values, though no stamp holds them."""
     if not suspects:
         return result
-    files = words.listed(map(shown, suspects), "or", most=4)
+    files = words.listed(map(display_path, suspects), "or", most=4)
     update = Layout.read(config).command("update")
     hint = (
         f"The likely cause is this commit's change to {files}; else the environment."
@@ -65,10 +71,10 @@ def suspecting(result: Result, suspects: Sequence[Path], config: Path) -> Result
 def _lacking(path: Path, snapshot: Snapshot) -> Finding:
     if relative(path, snapshot.root) in snapshot.unmerged:
         hint = "Resolve the conflicts in the sources, run `golden-guard update`, then `git add`."
-        return Finding(Kind.STALE, "this file is still in conflict.", hint, file=shown(path))
+        return Finding(Kind.STALE, "this file is still in conflict.", hint, file=display_path(path))
     hint = "" if snapshot.commit else _add([path], snapshot)
     fact = "this file is on disk, but not in the commit."
-    return Finding(Kind.STALE, fact, hint, file=shown(path))
+    return Finding(Kind.STALE, fact, hint, file=display_path(path))
 
 
 def _content(path: Path) -> bytes | None:
@@ -89,11 +95,11 @@ def _add(paths: list[Path], snapshot: Snapshot) -> str:
 
 
 def _arguments(paths: Iterable[Path]) -> Iterator[str]:
-    return (f"./{name}" if name[0] == "-" else name for name in map(shown, paths))
+    return (f"./{name}" if name[0] == "-" else name for name in map(display_path, paths))
 
 
-def _without_the_mirror(finding: Finding, mirror: Mirror) -> Finding:
+def _without_the_temporary_path(finding: Finding, commit_folder: CommitFolder) -> Finding:
     """The user's own code may name its files in an error."""
-    base = str(mirror.base)
+    base = str(commit_folder.base)
     message, detail = finding.message.replace(base, ""), finding.detail.replace(base, "")
     return replace(finding, message=message, detail=detail)

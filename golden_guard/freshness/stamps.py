@@ -17,8 +17,8 @@ from golden_guard.config.layout import Layout
 from golden_guard.freshness import weakening
 from golden_guard.results.result import Fresh, Result
 from golden_guard.support import words
-from golden_guard.support.errors import Problems, Stop
-from golden_guard.support.files import beside, shown
+from golden_guard.support.errors import FindingsError, Problems
+from golden_guard.support.files import display_path, join_path
 from golden_guard.support.findings import Finding, Kind, Place
 from golden_guard.vectors import envelope
 from golden_guard.vectors.digests import file_digest
@@ -34,7 +34,7 @@ def blaming_the_json(layout: Layout) -> Iterator[None]:
         yield
     except Damaged as damaged:
         finding = _stale(layout.json, f"this file {damaged}.", _restore(layout), damaged.line)
-        raise Stop(finding) from None
+        raise FindingsError(finding) from None
 
 
 def stale(layout: Layout, sealed: Envelope, current_hash: str | None = None) -> list[Finding]:
@@ -49,7 +49,7 @@ def changed_sources(
     layout: Layout, sealed: Envelope, current_hash: str | None = None, used: Iterable[Path] = ()
 ) -> list[Finding]:
     """`current_hash` and `used`, the files that the reference needs now, are known once it ran."""
-    stamped = {beside(layout.folder, name): name for name in sealed.stamp.sources}
+    stamped = {join_path(layout.folder, name): name for name in sealed.stamp.sources}
     facts = {}
     if config_digest(layout) != sealed.stamp.config:
         facts[layout.config.path] = "changed since the vectors were frozen."
@@ -70,7 +70,7 @@ def changed_sources(
 
 def changed_opened(layout: Layout, sealed: Envelope) -> list[Path]:
     """These make nothing stale by themselves: only a regeneration can say whether they matter."""
-    opened = {beside(layout.folder, name): d for name, d in sealed.stamp.opened.items()}
+    opened = {join_path(layout.folder, name): d for name, d in sealed.stamp.opened.items()}
     return [path for path, d in opened.items() if not (path.is_file() and file_digest(path) == d)]
 
 
@@ -82,8 +82,10 @@ def naming_absent_modules(findings: Iterable[Finding], layout: Layout) -> list[F
     """Add to these failures that the vectors came from ignored modules that are not here."""
     absent = []
     with suppress(Damaged):
-        ignored = (beside(layout.folder, name) for name in envelope.read(layout.json).stamp.ignored)
-        absent = [shown(path) for path in ignored if not path.exists()]
+        ignored = (
+            join_path(layout.folder, name) for name in envelope.read(layout.json).stamp.ignored
+        )
+        absent = [display_path(path) for path in ignored if not path.exists()]
     if not absent:
         return list(findings)
     hint = (
@@ -94,7 +96,7 @@ def naming_absent_modules(findings: Iterable[Finding], layout: Layout) -> list[F
 
 
 def changed_generated(layout: Layout, sealed: Envelope) -> list[Finding]:
-    stamped = {beside(layout.folder, name): d for name, d in sealed.stamp.generated.items()}
+    stamped = {join_path(layout.folder, name): d for name, d in sealed.stamp.generated.items()}
     return [
         not_as_generated(path, layout, sealed.contract_hash)
         for path in layout.generated.values()
@@ -116,7 +118,9 @@ def not_as_generated(path: Path, layout: Layout, contract_hash: str) -> Finding:
 def _hash_of_data(layout: Layout) -> str | None:
     path = layout.contract
     if path and path.suffix != ".py":
-        with suppress(Stop):  # it shows as changed, and a full check says what is wrong with it
+        with suppress(
+            FindingsError
+        ):  # it shows as changed, and a full check says what is wrong with it
             return contract.contract_hash(contract.constants_of(contract.read_data(path)))
     return None
 
@@ -126,7 +130,7 @@ def _restore(layout: Layout) -> str:
 
 
 def _stale(path: Path, fact: str, hint: str, line: int | None = None) -> Finding:
-    return Place(shown(path), line).finding(fact, hint, Kind.STALE)
+    return Place(display_path(path), line).finding(fact, hint, Kind.STALE)
 
 
 def check_stamps(configs: Sequence[Path]) -> Result:
@@ -142,5 +146,5 @@ def stamped_vectors(layout: Layout) -> Envelope:
     with blaming_the_json(layout):
         vectors = envelope.read(layout.json)
     if findings := stale(layout, vectors):
-        raise Stop(*findings)
+        raise FindingsError(*findings)
     return vectors

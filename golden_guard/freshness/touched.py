@@ -10,8 +10,8 @@ from golden_guard.config.layout import Layout
 from golden_guard.git import work_tree
 from golden_guard.native.build import user_files
 from golden_guard.results.result import Side, Touched
-from golden_guard.support.errors import Stop
-from golden_guard.support.files import beside, relative
+from golden_guard.support.errors import FindingsError
+from golden_guard.support.files import join_path, relative
 from golden_guard.twin import load_c_side
 from golden_guard.vectors.stamp import Stamp
 
@@ -24,9 +24,9 @@ def among(
         return ()
     try:
         c_files, _ = user_files.gather(load_c_side(layout, constants))
-    except Stop:
+    except FindingsError:
         return None
-    stamped = [beside(layout.folder, name) for name in (*stamp.sources, *stamp.opened)]
+    stamped = [join_path(layout.folder, name) for name in (*stamp.sources, *stamp.opened)]
     # What is neither imported, opened nor watched is there because a scene names it.
     recordings = {path for path in stamped[: len(stamp.sources)] if path.suffix != ".py"}
     # Where a file has two roles, the later one here counts.

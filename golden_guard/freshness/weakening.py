@@ -17,8 +17,8 @@ from golden_guard.config.discovery import twin_name
 from golden_guard.config.layout import Layout
 from golden_guard.git import history, work_tree
 from golden_guard.results.result import Result
-from golden_guard.support.errors import Stop
-from golden_guard.support.files import original, shown
+from golden_guard.support.errors import FindingsError
+from golden_guard.support.files import display_path, original
 from golden_guard.support.findings import Finding, Kind
 from golden_guard.vectors import envelope
 from golden_guard.vectors.envelope import Damaged, Envelope
@@ -38,7 +38,7 @@ def since_head(layout: Layout, sealed: Envelope, constants: Constants) -> list[s
         return []
     try:
         committed = Layout.read(config, text)
-    except Stop:  # a config that does not open declares no check
+    except FindingsError:  # a config that does not open declares no check
         return []
     facts = _facts(DeclaredChecks.read(committed.config, sealed.constants), layout, constants)
     vectors = history.content(committed.json, root, "HEAD") if facts else None
@@ -51,7 +51,7 @@ def since_head(layout: Layout, sealed: Envelope, constants: Constants) -> list[s
 def findings(facts: Iterable[str], layout: Layout) -> list[Finding]:
     update = layout.command("update")
     hint = f'If that is a mistake, undo the edit. If it is meant, run: {update} --reason "..."'
-    weakened = Finding(Kind.MOVED, "", hint, file=shown(layout.config.path), code=CODE)
+    weakened = Finding(Kind.MOVED, "", hint, file=display_path(layout.config.path), code=CODE)
     return [replace(weakened, message=f"a check was weakened: {fact}.") for fact in facts]
 
 

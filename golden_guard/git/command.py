@@ -12,7 +12,7 @@ from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
 
-from golden_guard.support.errors import Stop
+from golden_guard.support.errors import FindingsError
 from golden_guard.support.findings import Finding, Kind
 
 _LOCATIONS = ("GIT_DIR", "GIT_INDEX_FILE", "GIT_WORK_TREE")
@@ -24,7 +24,7 @@ def ask(folder: Path, *arguments: str, given: bytes = b"", index: Path | None = 
     done = subprocess.run(command, cwd=folder, env=variables, input=given, capture_output=True)
     if done.returncode != 0:
         fact, printed = "git cannot read this repository.", done.stderr.decode(errors="replace")
-        raise Stop(Finding(Kind.COULD_NOT_CHECK, fact, detail=printed))
+        raise FindingsError(Finding(Kind.COULD_NOT_CHECK, fact, detail=printed))
     return os.fsdecode(done.stdout).removesuffix("\n")
 
 

@@ -16,19 +16,19 @@ from pathlib import Path
 
 from golden_guard.git import work_tree
 from golden_guard.git.snapshot import Snapshot
-from golden_guard.support.files import MIRROR, mirrored, original, relative
+from golden_guard.support.files import COMMIT_FOLDER, in_commit_folder, original, relative
 
 
 @contextmanager
-def mirror_of(snapshot: Snapshot) -> Iterator[Mirror]:
+def checked_out(snapshot: Snapshot) -> Iterator[CommitFolder]:
     folder = Path(tempfile.mkdtemp(prefix="golden-guard-")).resolve()
     try:
-        yield Mirror(folder / MIRROR, snapshot)
+        yield CommitFolder(folder / COMMIT_FOLDER, snapshot)
     finally:
         shutil.rmtree(folder, ignore_errors=True)
 
 
-class Mirror:
+class CommitFolder:
     def __init__(self, base: Path, snapshot: Snapshot) -> None:
         self.base, self._root = base, snapshot.root
         self._snapshots: dict[Path, Snapshot] = {}
@@ -41,7 +41,7 @@ class Mirror:
         self._apply(snapshot)
 
     def path(self, real: Path) -> Path:
-        return mirrored(real, self.base)
+        return in_commit_folder(real, self.base)
 
     def pin(self, paths: Iterable[Path]) -> None:
         """Makes sure of a twin's own files, where what git says of the whole tree is not enough."""

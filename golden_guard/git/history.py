@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from golden_guard.git import command, work_tree
-from golden_guard.support.errors import Stop
-from golden_guard.support.files import shown
+from golden_guard.support.errors import FindingsError
+from golden_guard.support.files import display_path
 from golden_guard.support.findings import Finding, Kind
 
 _FETCH = (
@@ -52,7 +52,7 @@ def content(path: Path, root: Path, revision: str) -> bytes | None:
         return answer.output
     if _is_absent(name, root, revision):
         return None
-    raise unreadable(f"the earlier version of {shown(path)}", answer.errors)
+    raise unreadable(f"the earlier version of {display_path(path)}", answer.errors)
 
 
 def _is_absent(name: str, root: Path, revision: str) -> bool:
@@ -65,10 +65,10 @@ def _is_absent(name: str, root: Path, revision: str) -> bool:
     return listed.status == 0 and listed.output.split()[1:2] != [b"blob"]
 
 
-def unreadable(what: str, printed: str) -> Stop:
+def unreadable(what: str, printed: str) -> FindingsError:
     """Return the error for a part of the history that git failed to read."""
     fact = f"git cannot read {what}, so it could not be compared."
-    return Stop(Finding(Kind.COULD_NOT_CHECK, fact, _FETCH, detail=printed))
+    return FindingsError(Finding(Kind.COULD_NOT_CHECK, fact, _FETCH, detail=printed))
 
 
 def head(root: Path) -> str | None:

@@ -11,8 +11,8 @@ from pathlib import Path
 from golden_guard.git import work_tree
 from golden_guard.git.command import ask, listing
 from golden_guard.support import words
-from golden_guard.support.errors import Stop
-from golden_guard.support.files import shown
+from golden_guard.support.errors import FindingsError
+from golden_guard.support.files import display_path
 from golden_guard.support.findings import Finding, Kind
 
 _SUBMODULE = "160000 "
@@ -22,9 +22,11 @@ _PLAIN_INDEX = ("-c", "core.splitIndex=false", "-c", "core.sparseCheckout=false"
 def commit_id(root: Path, revision: str) -> str:
     try:
         return ask(root, "rev-parse", "--verify", "--end-of-options", f"{revision}^{{commit}}")
-    except Stop:
+    except FindingsError:
         fact = f'this repository has no commit "{words.printable(revision)}".'
-        raise Stop(Finding(Kind.CONFIG, fact, "In a shallow clone, fetch it first.")) from None
+        raise FindingsError(
+            Finding(Kind.CONFIG, fact, "In a shallow clone, fetch it first.")
+        ) from None
 
 
 def entries(root: Path, commit: str) -> dict[str, str]:
@@ -37,9 +39,11 @@ def _require_index(root: Path) -> None:
     """Git reads an index that is not there as an empty one, in which nothing would be stale."""
     index = work_tree.index_file(root)
     if not (index.is_file() or work_tree.is_new(root, index)):
-        fact = f"git's index is not at {shown(index)}, so there is no telling what is staged."
+        fact = (
+            f"git's index is not at {display_path(index)}, so there is no telling what is staged."
+        )
         hint = "If GIT_INDEX_FILE is set, it must name the commit's index. Else run: git reset"
-        raise Stop(Finding(Kind.COULD_NOT_CHECK, fact, hint))
+        raise FindingsError(Finding(Kind.COULD_NOT_CHECK, fact, hint))
 
 
 class Snapshot:

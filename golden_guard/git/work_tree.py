@@ -10,7 +10,7 @@ from functools import cache
 from pathlib import Path
 
 from golden_guard.git.command import ask, holder, listing
-from golden_guard.support.errors import Stop
+from golden_guard.support.errors import FindingsError
 from golden_guard.support.findings import Finding, Kind
 
 _top_levels: dict[Path | None, Path | None] = {}
@@ -38,7 +38,7 @@ def required(by: str, paths: Sequence[Path] = ()) -> Path:
     roots = {top_level(path.resolve()) for path in paths or [Path.cwd()]}
     if None in roots or len(roots) > 1:
         fact = "its paths are in several" if None not in roots else "there is none here"
-        raise Stop(Finding(Kind.CONFIG, f"{by} needs a git repository, and {fact}."))
+        raise FindingsError(Finding(Kind.CONFIG, f"{by} needs a git repository, and {fact}."))
     return next(filter(None, roots))
 
 
@@ -47,8 +47,8 @@ def _top_level(folder: Path) -> Path | None:
         return None
     try:
         return Path(ask(folder, "rev-parse", "--show-toplevel"))
-    except Stop as stop:
-        if "not a git repository" in stop.findings[0].detail:
+    except FindingsError as error:
+        if "not a git repository" in error.findings[0].detail:
             return None
         raise
 
@@ -91,7 +91,7 @@ def edited(paths: Iterable[Path]) -> list[Path]:
             by_root.setdefault(root, []).append(f":(literal){path}")
     found = []
     for root, names in by_root.items():
-        with suppress(Stop):  # before the first commit there is no HEAD
+        with suppress(FindingsError):  # before the first commit there is no HEAD
             differing = listing(root, "diff-index", "--name-only", "HEAD", "--", *names)
             found += [root / name for name in differing]
     return found

@@ -11,7 +11,7 @@ from golden_guard.git import work_tree
 from golden_guard.github import workflow
 from golden_guard.results.result import Result, TwinDiff, labels
 from golden_guard.support import words
-from golden_guard.support.errors import Stop
+from golden_guard.support.errors import FindingsError
 from golden_guard.support.files import relative
 from golden_guard.support.findings import Finding
 from golden_guard.views import changes, grouping
@@ -82,6 +82,6 @@ def _place(choices: Sequence[tuple[str | None, int | None]]) -> dict[str, str]:
 
 def _top_level(folder: Path) -> Path:
     # The finding that is being marked may be that git cannot read the repository.
-    with suppress(Stop):
+    with suppress(FindingsError):
         return work_tree.top_level(folder) or Path.cwd()
     return Path.cwd()

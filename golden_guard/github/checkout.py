@@ -12,7 +12,7 @@ from golden_guard.git import history, work_tree
 from golden_guard.github.event import Event
 from golden_guard.reference.locate import OVERRIDE
 from golden_guard.results.result import Result, TwinDiff
-from golden_guard.support.errors import Stop
+from golden_guard.support.errors import FindingsError
 from golden_guard.support.findings import Exit
 
 NO_BASE = (
@@ -30,7 +30,7 @@ _BASES = {
 def root_of(paths: Sequence[Path]) -> Path | None:
     """The one repository that the twins are in, which may be below the workspace."""
     here = work_tree.top_level(Path.cwd())
-    with suppress(Stop):
+    with suppress(FindingsError):
         places = paths or ([] if here else find_configs([]))
         roots = {work_tree.top_level(place.resolve()) for place in places}
         # A submodule, whose .git is a file, is part of the repository around it.
@@ -55,7 +55,7 @@ def inside(folder: Path) -> Iterator[None]:
 
 def workflows_id() -> str:
     """Return an id that changes with any workflow file. It is empty where git reads no checkout."""
-    with suppress(Stop):
+    with suppress(FindingsError):
         return history.commit(Path.cwd(), "HEAD:.github/workflows") or ""
     return ""
 
@@ -70,8 +70,8 @@ def changes(paths: Sequence[Path], event: Event) -> Result:
             return Result(notes=(NO_BASE,) if event.name == "pull_request" else ())
         # A twin that is removed is taken out of the workflow's paths too.
         found = diff([root, *(path for path in paths if path.exists())], commit)
-    except Stop as stop:
-        found = Result(findings=stop.findings, diffs=_uncompared(paths))
+    except FindingsError as error:
+        found = Result(findings=error.findings, diffs=_uncompared(paths))
     wanted = [path.resolve() for path in paths]
 
     def is_ours(twin: str) -> bool:
@@ -90,7 +90,7 @@ def changes(paths: Sequence[Path], event: Event) -> Result:
 
 def _uncompared(paths: Sequence[Path]) -> tuple[TwinDiff, ...]:
     """Mark every twin for review, since any of them may have been weakened unseen."""
-    with suppress(Stop):
+    with suppress(FindingsError):
         return tuple(TwinDiff(twin_name(each), "uncompared", ()) for each in find_configs(paths))
     return ()
 

@@ -13,7 +13,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from golden_guard.github.parts import digest
-from golden_guard.support.errors import Stop
+from golden_guard.support.errors import FindingsError
 
 _VARIABLES = ("GITHUB_JOB", "RUNNER_OS", "RUNNER_ARCH", "ImageOS", "CC")
 
@@ -45,7 +45,7 @@ def _compiler_version(name: str) -> str:
 
     try:
         return toolchain.find(name, {}, Path.cwd()).compiler
-    except Stop:  # It is missing, which the check reports, or only a config defines it.
+    except FindingsError:  # It is missing, which the check reports, or only a config defines it.
         return ""
 
 

@@ -15,13 +15,13 @@ from golden_guard.github.event import Event
 from golden_guard.github.parts import digest
 from golden_guard.results.result import ActionStep, MatrixLeg
 from golden_guard.support import words
-from golden_guard.support.errors import Stop
+from golden_guard.support.errors import FindingsError
 from golden_guard.support.files import relative
 from golden_guard.support.findings import Finding, Kind
 
 
 @dataclass(frozen=True)
-class Inputs:
+class ActionInputs:
     mode: str
     compilers: list[str]
     paths: list[Path]
@@ -35,12 +35,12 @@ class Inputs:
     shard: tuple[int, int] | None  # of `prove`; None: it is not run
 
     @classmethod
-    def read(cls, event: Event) -> Inputs:
+    def read(cls, event: Event) -> ActionInputs:
         mode = _choice("mode", "run", "report")
         if mode == "run" and event.name == "pull_request_target":
             fact = "under pull_request_target, the pull request's code would run with your secrets."
             hint = f"Run on pull_request, and comment from workflow_run. {words.see('action')}"
-            raise Stop(Finding(Kind.CONFIG, fact, hint))
+            raise FindingsError(Finding(Kind.CONFIG, fact, hint))
         comment, matrix = _choice("comment", "auto", "true", "false", "always"), _matrix()
         if comment == "auto":
             # Only a report job sees all legs, and which of them are lost.
@@ -61,7 +61,7 @@ class Inputs:
             shard=_shard(),
         )
 
-    def seen_from(self, folder: Path) -> Inputs:
+    def seen_from(self, folder: Path) -> ActionInputs:
         """With its paths, which start at the workspace, starting at this folder."""
         if folder == Path.cwd():
             return self
@@ -115,8 +115,8 @@ def _list(name: str) -> list[str]:
         raise _bad(name, "has a quote that is not closed") from None
 
 
-def _bad(name: str, fact: str) -> Stop:
-    return Stop(Finding(Kind.CONFIG, f'the Action\'s input "{name}" {fact}.'))
+def _bad(name: str, fact: str) -> FindingsError:
+    return FindingsError(Finding(Kind.CONFIG, f'the Action\'s input "{name}" {fact}.'))
 
 
 def _step(mode: str, event: Event) -> ActionStep:

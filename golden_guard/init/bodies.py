@@ -10,7 +10,7 @@ from tree_sitter import Node
 
 from golden_guard.csource.c_constants import Number
 from golden_guard.csource.c_syntax import name_in, text_of, walk
-from golden_guard.init.prototypes import Function, Unit
+from golden_guard.init.prototypes import CFunction, Unit
 
 _BOUND = re.compile(r"(\w+) *(<=|<|!=) *([^&|]+)")
 _ENDLESS = 10**7
@@ -18,7 +18,7 @@ _SENTINEL = re.compile(r"SENTINEL|MISSING|INVALID|NO_?DATA", re.IGNORECASE)
 
 
 class Body:
-    def __init__(self, function: Function, unit: Unit) -> None:
+    def __init__(self, function: CFunction, unit: Unit) -> None:
         self._function, self._unit = function, unit
         self._nodes = list(walk(function.body)) if function.body else []
 

@@ -7,8 +7,8 @@ from collections.abc import Iterator
 
 from golden_guard.config.todo_marks import MARK
 from golden_guard.init.draft import Entry
-from golden_guard.init.inputs import Inputs
-from golden_guard.init.outputs import COUNT, RETURNED, Outputs, is_status
+from golden_guard.init.inputs import DraftInputs
+from golden_guard.init.outputs import COUNT, RETURNED, DraftOutputs, is_status
 from golden_guard.init.prototypes import Parameter
 from golden_guard.init.roles import Role, Signature, Slot
 from golden_guard.init.survey import HEADER_SUFFIXES
@@ -17,8 +17,8 @@ from golden_guard.model.dtypes import c_type
 _SAME_EVERYWHERE = ("short", "unsigned short", "unsigned char", "signed char")
 
 
-class Call:
-    def __init__(self, signature: Signature, inputs: Inputs, outputs: Outputs) -> None:
+class CallWriter:
+    def __init__(self, signature: Signature, inputs: DraftInputs, outputs: DraftOutputs) -> None:
         self._signature, self._inputs, self._outputs = signature, inputs, outputs
         self._entries = {entry.name: entry for entry in (*inputs.entries, *outputs.entries)}
         self._before: list[str] = []

@@ -108,10 +108,10 @@ def _set(scene_set: SceneSet, is_first_input: bool) -> Iterator[str]:
     yield from ["    skip:"] if scene_set.skip else ()
     yield from (f"      {name}: {_flow(why)}" for name, why in scene_set.skip.items())
     yield from ["    override:"] if scene_set.override else ()
-    for name, terms in scene_set.override.items():
+    for name, criteria in scene_set.override.items():
         yield f"      {name}:"
-        yield f"        tolerance: {_flow(terms['tolerance'])}"
-        yield f"        because: {terms['because']}"
+        yield f"        tolerance: {_flow(criteria['tolerance'])}"
+        yield f"        because: {criteria['because']}"
 
 
 def _commented(line: str, comment: str) -> str:

@@ -10,18 +10,18 @@ from pathlib import Path
 from golden_guard.config.todo_marks import MARK
 from golden_guard.csource.c_syntax import text_of
 from golden_guard.init import inputs, outputs, tuning
-from golden_guard.init.call import Call
+from golden_guard.init.call import CallWriter
 from golden_guard.init.draft import Draft, SceneSet
-from golden_guard.init.inputs import Inputs
-from golden_guard.init.outputs import Outputs, Results
-from golden_guard.init.prototypes import Function
+from golden_guard.init.inputs import DraftInputs
+from golden_guard.init.outputs import DraftOutputs, Results
+from golden_guard.init.prototypes import CFunction
 from golden_guard.init.python_functions import PythonFunction
 from golden_guard.init.roles import Role, Signature
 from golden_guard.init.survey import Survey
-from golden_guard.init.trial import Trial
+from golden_guard.init.trial import DraftRunner
 from golden_guard.reference.launch import Interpreter
 from golden_guard.support import words
-from golden_guard.support.errors import Stop
+from golden_guard.support.errors import FindingsError
 from golden_guard.support.findings import Exit, verdict
 
 _SPECTRAL = re.compile(r"fft|mfcc|(\b|_|log)mel(\b|_)|spectr|cepstr|audio", re.IGNORECASE)
@@ -33,7 +33,7 @@ class Drafter:
     def __init__(
         self,
         python: PythonFunction,
-        c: Function,
+        c: CFunction,
         survey: Survey,
         config: Path,
         interpreter: Interpreter,
@@ -55,12 +55,12 @@ class Drafter:
                 return self._finished(*attempt)
         return self._finished(*next((a for a in attempts if a[2]), attempts[0]))
 
-    def _attempt(self, found: Inputs) -> tuple[Inputs, Outputs, Trial | None]:
+    def _attempt(self, found: DraftInputs) -> tuple[DraftInputs, DraftOutputs, DraftRunner | None]:
         trial, seen = self._observed(found)
         matcher = outputs.Matcher(self._signature, seen, found, self._python.parts)
         return found, matcher.outputs(), trial
 
-    def _observed(self, found: Inputs) -> tuple[Trial | None, _Seen]:
+    def _observed(self, found: DraftInputs) -> tuple[DraftRunner | None, _Seen]:
         if any(MARK in (entry.keys["dtype"], *entry.shape) for entry in found.entries):
             return None, []
         trial, seen = self._at(found, found.sizes)
@@ -75,19 +75,19 @@ class Drafter:
             seen += others
         return trial, seen
 
-    def _at(self, found: Inputs, sizes: Mapping[str, int]) -> tuple[Trial | None, _Seen]:
+    def _at(self, found: DraftInputs, sizes: Mapping[str, int]) -> tuple[DraftRunner | None, _Seen]:
         try:
-            trial = Trial(
+            trial = DraftRunner(
                 replace(self._bare(found), sizes=dict(sizes)), self._config, self._interpreter
             )
-        except Stop as stop:
-            first = stop.findings[0]
+        except FindingsError as error:
+            first = error.findings[0]
             if (
-                verdict(stop.findings) is Exit.USAGE
+                verdict(error.findings) is Exit.USAGE
                 and first.message.startswith("reference: ")
                 and " has no " in first.message
             ):
-                raise Stop(
+                raise FindingsError(
                     replace(first, file=None, line=None, message=f"--{first.message}")
                 ) from None
             self._trouble = self._trouble or f"{first.message} {first.hint}".strip()
@@ -102,18 +102,18 @@ class Drafter:
                 return trial, [(dict(sizes), result) for result in results]
         return trial, []
 
-    def _bare(self, found: Inputs) -> Draft:
+    def _bare(self, found: DraftInputs) -> Draft:
         driven = found.signal
         is_audio = _SPECTRAL.search(f"{self._python.text} {self._signature.function.name}")
         names = ["audio" if is_audio else "edges", *["gaps"] * ("missing" in driven.keys)]
         sets = [SceneSet(name, driven.name) for name in names]
         return Draft(self._python.target, self._build, found.entries, sizes=found.sizes, sets=sets)
 
-    def _finished(self, found: Inputs, ways: Outputs, trial: Trial | None) -> Draft:
+    def _finished(self, found: DraftInputs, ways: DraftOutputs, trial: DraftRunner | None) -> Draft:
         if ways.needs_fixed_sizes and found.sizes:
             found, ways, trial = self._attempt(_with_fixed_sizes(found))
         draft = replace(self._bare(found), outputs=ways.entries)
-        draft.call = Call(self._signature, found, ways).lines()
+        draft.call = CallWriter(self._signature, found, ways).lines()
         if trial:
             tuning.Tuner(draft, ways, trial, self._c_text, self._python.text).tune()
         else:
@@ -121,7 +121,7 @@ class Drafter:
         self._doubts(draft, found, ways)
         return draft
 
-    def _doubts(self, draft: Draft, found: Inputs, ways: Outputs) -> None:
+    def _doubts(self, draft: Draft, found: DraftInputs, ways: DraftOutputs) -> None:
         entries = {entry.name: entry for entry in (*draft.inputs, *draft.outputs)}
         for slot in self._signature.having(Role.IN_PLACE):
             if slot.name in entries and slot.name not in ways.through:
@@ -153,7 +153,7 @@ class Drafter:
             entry.state("default", MARK, "its values as a list, or {file: ...}")
 
 
-def _with_fixed_sizes(found: Inputs) -> Inputs:
+def _with_fixed_sizes(found: DraftInputs) -> DraftInputs:
     """In place: the reference takes no other length, or its result's length is no size's."""
     for entry in (entry for entry in found.entries if entry.shape):
         entry.keys["shape"] = [found.sizes.get(axis, axis) for axis in entry.shape]

@@ -14,7 +14,7 @@ from golden_guard.init.draft import Entry
 from golden_guard.init.naming import paired, snake
 from golden_guard.init.python_functions import Argument
 from golden_guard.init.roles import Role, Signature, Slot
-from golden_guard.model.dtypes import Unfit, fit, is_float
+from golden_guard.model.dtypes import InvalidValueError, fit, is_float
 
 LENGTHS = (64, 256, 1024, 4096, 16000)  # the first at which the reference gives something is taken
 CHANNELS = 3
@@ -33,7 +33,7 @@ _GUESSES = (
 
 
 @dataclass
-class Inputs:
+class DraftInputs:
     entries: list[Entry] = field(default_factory=list)
     sizes: dict[str, int] = field(default_factory=dict)
     values: dict[str, str] = field(default_factory=dict)  # by C parameter: what the call passes
@@ -46,9 +46,9 @@ class Inputs:
         return min(self.entries, key=lambda e: (not e.shape, bool(_TABLE.search(snake(e.name)))))
 
 
-def candidates(signature: Signature, arguments: Sequence[Argument] | None) -> Iterator[Inputs]:
+def candidates(signature: Signature, arguments: Sequence[Argument] | None) -> Iterator[DraftInputs]:
     """The likeliest first: a flat pointer may be rows of channels, and a length must suffice."""
-    seen: list[Inputs] = []
+    seen: list[DraftInputs] = []
     for length in _lengths(signature):
         for width in (None, *signature.body.loop_lengths({})):
             if (found := _Reader(signature, arguments, length, width).inputs()) not in seen:
@@ -80,9 +80,9 @@ class _Reader:
         self._arguments = (
             arguments if arguments is not None else [Argument(s.name, True) for s in self._read]
         )
-        self._found = Inputs()
+        self._found = DraftInputs()
 
-    def inputs(self) -> Inputs:
+    def inputs(self) -> DraftInputs:
         matched = self._matched()
         named = {slot.name for slot in matched.values()}
         lengths = [slot for slot in self._signature.having(Role.LENGTH) if slot.name not in named]
@@ -151,7 +151,7 @@ class _Reader:
         self._found.values[slot.name] = slot.name
         entry.state("shape", *self._shape(slot, lengths))
         if (sentinel := self._signature.body.sentinel()) and not self._found.entries:
-            with suppress(Unfit):
+            with suppress(InvalidValueError):
                 value = fit(sentinel[1], entry.keys["dtype"], rounding=False).item()
                 entry.state("missing", value, f"the C tests for it with {sentinel[0]}")
         return entry

@@ -10,7 +10,7 @@ from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
 from golden_guard.git.command import ask
-from golden_guard.support.errors import Stop
+from golden_guard.support.errors import FindingsError
 
 NAME = re.compile(r"[\w.-]+/[\w.-]+", re.ASCII)
 
@@ -19,7 +19,7 @@ _ON_GITHUB = re.compile(rf"(?:[\w+]+://)?(?:[^/]*@)?github\.com[:/]({NAME.patter
 
 def repository() -> str | None:
     """OWNER/NAME. pip notes the git URL or the clone that it was given."""
-    with suppress(metadata.PackageNotFoundError, Stop, OSError, KeyError, ValueError):
+    with suppress(metadata.PackageNotFoundError, FindingsError, OSError, KeyError, ValueError):
         url = json.loads(metadata.distribution("golden-guard").read_text("direct_url.json") or "")[
             "url"
         ]

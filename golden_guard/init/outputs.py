@@ -13,7 +13,7 @@ import numpy as np
 from golden_guard.config.todo_marks import MARK
 from golden_guard.csource import c_text
 from golden_guard.init.draft import Entry
-from golden_guard.init.inputs import Inputs
+from golden_guard.init.inputs import DraftInputs
 from golden_guard.init.naming import paired
 from golden_guard.init.roles import Role, Signature, Slot
 from golden_guard.model.dtypes import Array, is_float
@@ -28,7 +28,7 @@ Results = dict[str | int, Array]  # by key or by position
 
 
 @dataclass
-class Outputs:
+class DraftOutputs:
     entries: list[Entry] = field(default_factory=list)
     through: dict[str, str] = field(default_factory=dict)  # by C parameter: the output it fills
     spread: str | None = None  # the C array of which each value is an output of its own
@@ -48,7 +48,7 @@ def as_results(returned: Returned) -> Results | None:
     return None if any(isinstance(part, str) for part in parts.values()) else dict(parts)
 
 
-def as_arrays(results: Results, outputs: Outputs) -> list[Array]:
+def as_arrays(results: Results, outputs: DraftOutputs) -> list[Array]:
     """In the order of the outputs."""
     if outputs.entries[0].keys.get("names"):
         return [np.stack(list(results.values()), axis=-1)]
@@ -69,7 +69,7 @@ class Matcher:
         self,
         signature: Signature,
         seen: Sequence[tuple[Mapping[str, int], Results]],
-        inputs: Inputs,
+        inputs: DraftInputs,
         parts: Sequence[str],
     ) -> None:
         """`seen` is what the reference gave, at the typical sizes first; none if it could not run.
@@ -86,10 +86,10 @@ class Matcher:
             "refused",
             "state",
         }
-        self._found = Outputs()
+        self._found = DraftOutputs()
         self._ways = signature.having(Role.OUTPUT) or signature.having(Role.IN_PLACE)
 
-    def outputs(self) -> Outputs:
+    def outputs(self) -> DraftOutputs:
         signature, ways = self._signature, list(self._ways)
         results = self._seen[0][1] if self._seen else {}
         is_hidden = (

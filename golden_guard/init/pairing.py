@@ -8,12 +8,12 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from golden_guard.init import prototypes, python_functions
-from golden_guard.init.prototypes import Function
+from golden_guard.init.prototypes import CFunction
 from golden_guard.init.python_functions import PythonFunction
 from golden_guard.init.survey import C_SUFFIXES, HEADER_SUFFIXES, Survey
 from golden_guard.support import words
-from golden_guard.support.errors import Stop
-from golden_guard.support.files import beside, relative
+from golden_guard.support.errors import FindingsError
+from golden_guard.support.files import join_path, relative
 from golden_guard.support.findings import Finding, Kind
 
 _MOST_CHOICES = 6
@@ -22,7 +22,7 @@ _HOUSEKEEPING = re.compile(
 )
 _FILLERS = {"compute", "calc", "calculate", "get", "run", "process", "apply", "do", "f32", "ref"}
 
-Pair = tuple[PythonFunction, Function]
+Pair = tuple[PythonFunction, CFunction]
 
 
 def choose(reference: str | None, c_name: str | None, survey: Survey) -> Pair:
@@ -44,7 +44,9 @@ def choose(reference: str | None, c_name: str | None, survey: Survey) -> Pair:
         likely = [(pythons[n], cs[m]) for n, m in (best, *others)[:_MOST_CHOICES]]
         choices = "\n".join(_command(*pair, survey) for pair in likely)
         fact = "cannot tell which two functions are twins. The likeliest:"
-        raise Stop(Finding(Kind.CONFIG, fact, "Run one of these, or name others.", detail=choices))
+        raise FindingsError(
+            Finding(Kind.CONFIG, fact, "Run one of these, or name others.", detail=choices)
+        )
     return pythons[best[0]], cs[best[1]]
 
 
@@ -84,9 +86,9 @@ def _pythons(reference: str | None, survey: Survey) -> Iterator[PythonFunction]:
     yield from listed or ([PythonFunction(f"{file}:{name}", name, None, path)] if name else [])
 
 
-def _cs(name: str | None, survey: Survey) -> list[Function]:
+def _cs(name: str | None, survey: Survey) -> list[CFunction]:
     files = [survey.parsed(path) for path in survey.named] or survey.c_files
-    found: dict[str, Function] = {}
+    found: dict[str, CFunction] = {}
     for function in (function for file in files for function in prototypes.functions_in(file)):
         known = found.get(function.name)
         if not (known and known.body) and (function.body or survey.named):
@@ -110,7 +112,7 @@ def _cs(name: str | None, survey: Survey) -> list[Function]:
     return public or working
 
 
-def _score(python: PythonFunction, c: Function, called: set[str]) -> float:
+def _score(python: PythonFunction, c: CFunction, called: set[str]) -> float:
     """Names count for most. The functions that nothing else calls are the likelier ones."""
     ours, theirs = _tokens(python.name), _tokens(c.short_name)
     stem = _tokens(python.path.stem) if python.path else set()
@@ -129,17 +131,17 @@ def _tokens(name: str) -> set[str]:
     return {part.lower().removesuffix("s") for part in parts if part.lower() not in _FILLERS}
 
 
-def _command(python: PythonFunction, c: Function, survey: Survey) -> str:
+def _command(python: PythonFunction, c: CFunction, survey: Survey) -> str:
     named = f"{relative(c.file.path, survey.folder)}:{c.name}"
     return shlex.join(["golden-guard", "init", "--reference", python.target, "--c", named])
 
 
 def _existing(name: str, folder: Path) -> Path:
-    if not (path := beside(folder, name)).is_file():
+    if not (path := join_path(folder, name)).is_file():
         match = words.closest(path.name, (other.name for other in path.parent.glob("*")))
         raise _usage(f"there is no file {name}." + f' Did you mean "{match}"?' * bool(match))
     return path
 
 
-def _usage(fact: str, hint: str = "") -> Stop:
-    return Stop(Finding(Kind.CONFIG, fact, hint))
+def _usage(fact: str, hint: str = "") -> FindingsError:
+    return FindingsError(Finding(Kind.CONFIG, fact, hint))

@@ -42,7 +42,7 @@ class Parameter:
 
 
 @dataclass(frozen=True)
-class Function:
+class CFunction:
     name: str  # with its namespaces
     file: CFile
     node: Node
@@ -65,7 +65,7 @@ class Function:
         return frozenset(text_of(node) for node in nodes if node.type == "identifier")
 
 
-def functions_in(file: CFile) -> Iterator[Function]:
+def functions_in(file: CFile) -> Iterator[CFunction]:
     """Those that it defines or declares, outside classes and templates."""
     for node in walk(
         file.root, past=("compound_statement", "field_declaration_list", "template_declaration")
@@ -76,7 +76,7 @@ def functions_in(file: CFile) -> Iterator[Function]:
                 if outer.type == "namespace_definition" and (space := text_of(outer, "name")):
                     name = f"{space}::{name}"
                 outer = outer.parent
-            yield Function(name, file, node)
+            yield CFunction(name, file, node)
 
 
 def _head(node: Node) -> Node | None:
@@ -113,14 +113,14 @@ class Unit:
 
         return evaluate(_LENGTH_OF.sub(length, expression), lookup)
 
-    def parameters(self, function: Function) -> list[Parameter]:
+    def parameters(self, function: CFunction) -> list[Parameter]:
         head = _head(function.node)
         listed = head.child_by_field_name("parameters") if head else None
         nodes = [node for node in listed.named_children if node.type != "comment"] if listed else []
         found = [self._declared(node, node.child_by_field_name("declarator")) for node in nodes]
         return [parameter for parameter in found if parameter.text != "void"]
 
-    def returned(self, function: Function) -> Parameter:
+    def returned(self, function: CFunction) -> Parameter:
         chain = declarators(function.node.child_by_field_name("declarator"))
         pointers = sum(part.type == "pointer_declarator" for part in chain)
         spelt = text_of(function.node, "type")

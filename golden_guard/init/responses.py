@@ -8,8 +8,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from golden_guard.init.draft import Draft
-from golden_guard.init.outputs import Outputs, as_arrays
-from golden_guard.init.trial import Trial
+from golden_guard.init.outputs import DraftOutputs, as_arrays
+from golden_guard.init.trial import DraftRunner
 from golden_guard.model.distance import peak
 from golden_guard.model.dtypes import Array, is_float
 from golden_guard.model.scene import Scene
@@ -27,7 +27,7 @@ class Case:
 
 
 class Responses:
-    def __init__(self, draft: Draft, outputs: Outputs, trial: Trial) -> None:
+    def __init__(self, draft: Draft, outputs: DraftOutputs, trial: DraftRunner) -> None:
         self._draft, self._outputs, self._trial = draft, outputs, trial
         self._port = next(port for port in trial.ports if port.name == draft.sets[0].input)
 

@@ -10,7 +10,7 @@ from enum import Enum, auto
 from golden_guard.csource import c_text
 from golden_guard.init.bodies import Body
 from golden_guard.init.naming import snake
-from golden_guard.init.prototypes import Function, Parameter, functions_in
+from golden_guard.init.prototypes import CFunction, Parameter, functions_in
 from golden_guard.init.python_functions import Argument
 from golden_guard.init.survey import Survey
 from golden_guard.model.dtypes import is_float
@@ -52,7 +52,7 @@ class Slot:
 
 
 class Signature:
-    def __init__(self, function: Function, arguments: Sequence[Argument], survey: Survey) -> None:
+    def __init__(self, function: CFunction, arguments: Sequence[Argument], survey: Survey) -> None:
         self.function, self.unit, self._survey = function, survey.unit(function.file), survey
         self.body, self.returned = Body(function, self.unit), self.unit.returned(function)
         self._taken = {snake(argument.name) for argument in arguments if argument.is_required}
@@ -66,13 +66,13 @@ class Signature:
         self.start_slots = [Slot(p, self._of_start(p)) for p in extra]
 
     @property
-    def functions(self) -> list[Function]:
+    def functions(self) -> list[CFunction]:
         return [f for f in (self.function, self.start, self.end) if f]
 
     def having(self, *roles: Role) -> list[Slot]:
         return [slot for slot in self.slots if slot.role in roles]
 
-    def _named(self, function: Function) -> list[Parameter]:
+    def _named(self, function: CFunction) -> list[Parameter]:
         """Each name becomes a variable of the call, so it must hide nothing there."""
 
         def usable(name: str) -> bool:
@@ -84,11 +84,11 @@ class Signature:
             for number, p in enumerate(self.unit.parameters(function))
         ]
 
-    def _state_of(self, function: Function) -> str | None:
+    def _state_of(self, function: CFunction) -> str | None:
         first = [self.unit.returned(function), *self.unit.parameters(function)[:1]]
         return next((p.type for p in first if not p.dtype and (p.axes or p.is_reference)), None)
 
-    def _starting(self, parameters: Sequence[Parameter]) -> Function | None:
+    def _starting(self, parameters: Sequence[Parameter]) -> CFunction | None:
         """One that sets up a parameter's type; else one of its family, or that fills its tables."""
         types = {p.type for p in parameters if not p.dtype}
         starts = [
@@ -104,7 +104,7 @@ class Signature:
         ]
         return self._defined(found)
 
-    def _shares_data(self, other: Function) -> bool:
+    def _shares_data(self, other: CFunction) -> bool:
         """Whether it sets a global that the function under test may read."""
         defined = self._defined([other])
         assigned = Body(defined, self.unit).assigned() if defined else set()
@@ -114,14 +114,14 @@ class Signature:
             and assigned & self.function.mentions & self.function.file.variables
         )
 
-    def _ending(self) -> Function | None:
+    def _ending(self) -> CFunction | None:
         state = self._state_of(self.start) if self.start else None
         ends = (f for f in self._siblings if state and _END.fullmatch(f.short_name))
         return self._defined(
             [f for f in ends if [p.type for p in self.unit.parameters(f)] == [state]]
         )
 
-    def _defined(self, found: Sequence[Function]) -> Function | None:
+    def _defined(self, found: Sequence[CFunction]) -> CFunction | None:
         return (
             (self._survey.definition_of(found[0].name, found[0].file) or found[0])
             if found

@@ -12,7 +12,7 @@ from pathlib import Path
 from golden_guard.csource import c_syntax, c_text
 from golden_guard.csource.c_syntax import CFile
 from golden_guard.git import work_tree
-from golden_guard.init.prototypes import Function, Unit, functions_in
+from golden_guard.init.prototypes import CFunction, Unit, functions_in
 from golden_guard.support.files import GENERATED_MARK, SHIPPED, relative
 
 HEADER_SUFFIXES = (".h", ".hpp", ".hh", ".hxx")
@@ -63,7 +63,7 @@ class Survey:
             self._parsed[path] = CFile(path)
         return self._parsed[path]
 
-    def definition_of(self, name: str, near: CFile) -> Function | None:
+    def definition_of(self, name: str, near: CFile) -> CFunction | None:
         short = name.rpartition("::")[2]
         files = sorted(self.c_files, key=lambda f: (f is not near, f.path.stem != near.path.stem))
         defined = (
@@ -84,7 +84,7 @@ class Survey:
             self._units[file] = Unit(self._included(file)[0])
         return self._units[file]
 
-    def build(self, functions: Sequence[Function]) -> Build:
+    def build(self, functions: Sequence[CFunction]) -> Build:
         """The first is the one under test."""
         main = functions[0]
         sources = [path for path in self.named if path.suffix not in HEADER_SUFFIXES]
@@ -114,7 +114,7 @@ class Survey:
     def _names(self, paths: Iterator[Path] | Sequence[Path]) -> list[str]:
         return list(dict.fromkeys(relative(path, self.folder) for path in paths))
 
-    def _header(self, function: Function) -> Path:
+    def _header(self, function: CFunction) -> Path:
         """Where none declares it, the call includes the source itself."""
         headers = [*self.unit(function.file).files, *self.c_files]
         declaring = (
@@ -125,7 +125,7 @@ class Survey:
         )
         return next(declaring, function.file.path)
 
-    def _needed(self, functions: Sequence[Function]) -> list[CFile]:
+    def _needed(self, functions: Sequence[CFunction]) -> list[CFile]:
         """The files that define these, and the functions and tables that they use in turn."""
         reached, files, seen = list(functions), dict[CFile, None](), set[str]()
         for function in reached:

@@ -16,7 +16,7 @@ from golden_guard.reference.launch import Interpreter
 from golden_guard.twin import load_twin
 
 
-class Trial:
+class DraftRunner:
     """Stops where the reference cannot be loaded, or cannot take these inputs."""
 
     def __init__(self, draft: Draft, config: Path, interpreter: Interpreter) -> None:

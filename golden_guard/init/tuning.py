@@ -7,15 +7,15 @@ import re
 import numpy as np
 
 from golden_guard.init.draft import Draft, Entry, SceneSet
-from golden_guard.init.outputs import Outputs
+from golden_guard.init.outputs import DraftOutputs
 from golden_guard.init.responses import Case, Responses, size_of
-from golden_guard.init.trial import Trial
-from golden_guard.model.dtypes import DTYPES, Array, Unfit, fit, is_float
+from golden_guard.init.trial import DraftRunner
+from golden_guard.model.dtypes import DTYPES, Array, InvalidValueError, fit, is_float
 from golden_guard.model.scene import Scene
 from golden_guard.model.tolerance import Tolerance, rounded_up
 from golden_guard.support import words
 
-USUAL, LOOSEST, OF_DOUBLES = 1e-4, 3e-3, 1e-9
+DEFAULT_CRITERIA, LOOSEST, OF_DOUBLES = 1e-4, 3e-3, 1e-9
 MARGIN = 10  # between what a nudge of the inputs does, and the tolerance
 MOST_ROUNDING = 1e-2  # of a value's size in any scene
 SHORT = 64  # values: an output of no more is taken to be features
@@ -30,11 +30,17 @@ _AMPLIFIES = "the reference blows float32's rounding up to the size of its outpu
 
 def default_tolerance(entry: Entry) -> None:
     if entry.keys["dtype"] not in DTYPES or is_float(entry.keys["dtype"]):
-        entry.state("tolerance", {"rel": USUAL, "rms": USUAL}, "for float32; `exact` for integers")
+        entry.state(
+            "tolerance",
+            {"rel": DEFAULT_CRITERIA, "rms": DEFAULT_CRITERIA},
+            "for float32; `exact` for integers",
+        )
 
 
 class Tuner:
-    def __init__(self, draft: Draft, outputs: Outputs, trial: Trial, c: str, python: str) -> None:
+    def __init__(
+        self, draft: Draft, outputs: DraftOutputs, trial: DraftRunner, c: str, python: str
+    ) -> None:
         """`c` and `python` are the two sides' code."""
         self._draft, self._trial, self._responses = draft, trial, Responses(draft, outputs, trial)
         self._has_float32 = "float" in c or any(e.keys["dtype"] == "float32" for e in draft.inputs)
@@ -73,7 +79,7 @@ class Tuner:
         is_whole = not any(np.any(output % 1) for output in outputs)
         if is_whole and not (self._rounds and max(map(size_of, outputs)) >= LEAST_QUANTISED):
             return
-        moves = [self._responses.movement(number, case, 3 * USUAL) for case in cases]
+        moves = [self._responses.movement(number, case, 3 * DEFAULT_CRITERIA) for case in cases]
         if not is_whole or any(moved is None for moved in moves):
             entry.state("tolerance", {"abs": 1}, "the two sides may round a value differently")
             return
@@ -83,7 +89,7 @@ class Tuner:
 
     def _of_floats(self, number: int, entry: Entry, cases: list[Case]) -> None:
         is_double = entry.keys["dtype"] == "float64" and not self._has_float32
-        epsilon, least = (2.0**-53, OF_DOUBLES) if is_double else (2.0**-24, USUAL)
+        epsilon, least = (2.0**-53, OF_DOUBLES) if is_double else (2.0**-24, DEFAULT_CRITERIA)
         memory, gain = self._responses.as_a_filter(number, cases[0])
         # A long sum and a filter with a long memory both pile their roundings up.
         length = len(np.atleast_1d(cases[0].signal))
@@ -156,7 +162,7 @@ def _unfit(entry: Entry, array: Array) -> str:
         return f"the reference gives the shape {list(array.shape)}"
     try:
         fit(array, dtype if dtype in DTYPES else "float64", rounding=True)
-    except Unfit:
+    except InvalidValueError:
         return f"the reference's result does not fit {dtype}"
     return ""
 

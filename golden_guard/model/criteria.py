@@ -10,7 +10,7 @@ from golden_guard.model.tolerance import Tolerance
 
 
 @dataclass(frozen=True)
-class Terms:
+class Criteria:
     tolerances: Mapping[str, Tolerance] = field(default_factory=dict)  # by output
     because: str | None = None
     known_difference: str | None = None
@@ -20,4 +20,4 @@ class Terms:
         return output if own is None else replace(output, tolerance=own)
 
 
-USUAL = Terms()
+DEFAULT_CRITERIA = Criteria()

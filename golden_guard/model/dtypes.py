@@ -16,7 +16,7 @@ DType = Literal[
 DTYPES: tuple[DType, ...] = get_args(DType)
 
 
-class Unfit(ValueError):
+class InvalidValueError(ValueError):
     """Values that are not what was declared. The text is a sentence for the user."""
 
     def __init__(self, fact: str, index: tuple[int, ...] = (), placed: str = "") -> None:
@@ -40,7 +40,7 @@ def fit(values: Any, dtype: str, *, rounding: bool) -> Array:
         try:
             return _floats(array, dtype) if is_float(dtype) else _integers(array, dtype, rounding)
         except OverflowError:
-            raise Unfit(f"a value does not fit {dtype}.") from None
+            raise InvalidValueError(f"a value does not fit {dtype}.") from None
 
 
 def index_at(flat: SupportsInt, shape: tuple[int, ...]) -> tuple[int, ...]:
@@ -52,7 +52,9 @@ def refuse(array: Array, wrong: Any, fact: str) -> None:
     if np.any(wrong):
         index = index_at(np.argmax(wrong), array.shape)
         where = f" at {list(index)}" if index else ""
-        raise Unfit(f"{array[index]!s} {fact}.", index, f"{array[index]!s}{where} {fact}.")
+        raise InvalidValueError(
+            f"{array[index]!s} {fact}.", index, f"{array[index]!s}{where} {fact}."
+        )
 
 
 def _floats(array: Array, dtype: str) -> Array:

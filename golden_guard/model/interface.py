@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from golden_guard.model.distance import peak, ulp
-from golden_guard.model.dtypes import Array, Number, Unfit, is_float, refuse
+from golden_guard.model.dtypes import Array, InvalidValueError, Number, is_float, refuse
 from golden_guard.model.rule import Rule
 from golden_guard.model.tolerance import Tolerance
 from golden_guard.results.result import Exemption
@@ -50,7 +50,7 @@ class Port:
         if list(actual) != declared:
             wanted = f"[{', '.join(map(str, declared))}]" if declared else "a scalar"
             found = f"has the shape {list(actual)}" if actual else "is a scalar"
-            raise Unfit(f"it {found}, but {wanted} is declared.")
+            raise InvalidValueError(f"it {found}, but {wanted} is declared.")
         return lengths
 
 

@@ -21,7 +21,7 @@ class Bounds(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Noise:
+class NoiseLimit:
     """The most that the squares of the errors, each times `scale`, may add up to."""
 
     scale: float  # a power of two that keeps the squares in range
@@ -46,7 +46,7 @@ class Noise:
 class Rule:
     bounds: tuple[Bounds, ...]
     groups: tuple[int, ...] = ()  # which bounds each place on the last axis has; none: the first
-    noise: Noise | None = None
+    noise: NoiseLimit | None = None
 
     def parts(self, expected: Array) -> tuple[Array, Array]:
         """For each value: the least that is allowed, and the share of itself that is."""

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from golden_guard.model.criteria import USUAL, Terms
+from golden_guard.model.criteria import DEFAULT_CRITERIA, Criteria
 from golden_guard.model.dtypes import Array
 from golden_guard.model.interface import Lengths
 from golden_guard.support.findings import Place
@@ -22,4 +22,4 @@ class Scene:
     inputs: InputArrays
     refuses: bool = False
     computed: bool = False  # by the user's Python, whose last bits may differ between machines
-    terms: Terms = USUAL
+    criteria: Criteria = DEFAULT_CRITERIA

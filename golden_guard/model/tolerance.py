@@ -13,7 +13,7 @@ import numpy as np
 
 from golden_guard.model.distance import peak
 from golden_guard.model.dtypes import Array
-from golden_guard.model.rule import Bounds, Noise, Rule, energy
+from golden_guard.model.rule import Bounds, NoiseLimit, Rule, energy
 
 BOUNDS = ("abs", "rel", "ulp", "rms")
 
@@ -79,7 +79,7 @@ class Tolerance:
     def _is_snr_alone(self) -> bool:
         return self.snr_db is not None and not any(getattr(self, bound) for bound in BOUNDS)
 
-    def _resolved(self, rms: float, noise: Noise | None) -> Bounds:
+    def _resolved(self, rms: float, noise: NoiseLimit | None) -> Bounds:
         least = noise.for_each(1) if noise and self._is_snr_alone else max(self.abs, self.rms * rms)
         return Bounds(min(least, sys.float_info.max), self.rel, self.ulp)
 
@@ -90,7 +90,7 @@ def rounded_up(value: float) -> float:
     return next(v for k in (1, 3, 10) if (v := float(f"{k}e{power}")) >= value * (1 - 1e-9))
 
 
-def _measured(expected: Array, snr_db: float | None) -> tuple[float, Noise | None]:
+def _measured(expected: Array, snr_db: float | None) -> tuple[float, NoiseLimit | None]:
     """The RMS, and the noise allowed: silence has no SNR. They go into the header, so each step
     gives the same bits on every machine, which the C library's pow() does not promise."""
     values = expected[np.isfinite(expected)].astype(np.float64)
@@ -100,4 +100,4 @@ def _measured(expected: Array, snr_db: float | None) -> tuple[float, Noise | Non
     rms = math.sqrt(total / values.size) / scale
     if snr_db is None:
         return rms, None
-    return rms, Noise(scale, total * float(Context(30).power(10, Decimal(snr_db / -10))))
+    return rms, NoiseLimit(scale, total * float(Context(30).power(10, Decimal(snr_db / -10))))

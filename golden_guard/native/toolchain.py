@@ -13,7 +13,7 @@ from pathlib import Path
 from golden_guard.config.c_schema import PROGRAM, ToolchainSpec
 from golden_guard.native.presets import PRESETS, Preset
 from golden_guard.support import words
-from golden_guard.support.errors import Stop
+from golden_guard.support.errors import FindingsError
 from golden_guard.support.findings import Finding, Kind
 from golden_guard.support.processes import run
 
@@ -60,8 +60,8 @@ def find(name: str, configured: Mapping[str, ToolchainSpec], folder: Path) -> To
     match = None if own or cc in PRESETS else words.closest(name, [*configured, *PRESETS])
     remedy = f'Did you mean "{match}"?' if match else preset.remedy
 
-    def unusable(fact: str, hint: str = remedy, kind: Kind = Kind.COULD_NOT_CHECK) -> Stop:
-        return Stop(Finding(kind, fact, hint, toolchain=name))
+    def unusable(fact: str, hint: str = remedy, kind: Kind = Kind.COULD_NOT_CHECK) -> FindingsError:
+        return FindingsError(Finding(kind, fact, hint, toolchain=name))
 
     def located(role: str, line: str) -> tuple[str, ...]:
         try:

@@ -11,7 +11,7 @@ from typing import Any
 
 from golden_guard.reference.process import CHILD_FOLDER, Died, Hung
 from golden_guard.support import words
-from golden_guard.support.files import shown
+from golden_guard.support.files import display_path
 from golden_guard.support.findings import Finding, Kind, Place
 
 _DUMPED_FRAME = re.compile(r'^  File "(.+)", line (\d+) in (.*)$', re.MULTILINE)
@@ -39,7 +39,7 @@ class TimedOut(Failed):
 
 
 def raised(error: Mapping[str, Any]) -> Failed:
-    place = Place(shown(Path(error["file"])), error["line"]) if error["file"] else None
+    place = Place(display_path(Path(error["file"])), error["line"]) if error["file"] else None
     return Failed(
         f"raised {error['summary'][:1000]}", place, _stack(error["calls"]), error["types"]
     )
@@ -56,7 +56,7 @@ def ended(died: Died, root: Path) -> Failed:
         if os.path.isfile(file) and Path(file).parent != CHILD_FOLDER and "importlib" not in file
     ]
     theirs = [
-        Place(shown(Path(file)), line)
+        Place(display_path(Path(file)), line)
         for file, line, _ in calls
         if Path(file).is_relative_to(root) and "site-packages" not in file
     ]
@@ -64,4 +64,6 @@ def ended(died: Died, root: Path) -> Failed:
 
 
 def _stack(calls: Sequence[tuple[str, int, str]]) -> str:
-    return words.last_lines("\n".join(f"{shown(Path(f))}:{n}: {code}" for f, n, code in calls))
+    return words.last_lines(
+        "\n".join(f"{display_path(Path(f))}:{n}: {code}" for f, n, code in calls)
+    )

@@ -7,14 +7,14 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from golden_guard.model.dtypes import Array, Unfit, fit, refuse
+from golden_guard.model.dtypes import Array, InvalidValueError, fit, refuse
 from golden_guard.model.interface import Interface, Lengths, Output
 from golden_guard.model.scene import Scene
 from golden_guard.reference import returned
 from golden_guard.reference.failure import Failed, TimedOut
 from golden_guard.reference.session import Answer, Session, Target, Value
 from golden_guard.support import words
-from golden_guard.support.errors import Stop
+from golden_guard.support.errors import FindingsError
 from golden_guard.support.findings import Finding, Kind
 from golden_guard.support.yaml_document import Document
 
@@ -38,7 +38,7 @@ class Reference:
         try:
             answer = self._call(scene)
         except Failed as failed:
-            raise Stop(self._crash(failed, scene)) from None
+            raise FindingsError(self._crash(failed, scene)) from None
         self._require_inputs_kept(answer, scene)
         if answer.printed.strip():
             self.printed[scene.name] = answer.printed
@@ -52,7 +52,7 @@ class Reference:
         try:
             answer = self.session.call(self.target, arguments, {n: sizes[n] for n in self.keywords})
             return [np.asarray(value, np.float64) for value in self._ordered(answer)]
-        except (Failed, Stop, ValueError):
+        except (Failed, FindingsError, ValueError):
             return None
 
     def notes(self) -> tuple[str, ...]:
@@ -72,7 +72,7 @@ class Reference:
                 "Work on a copy, or say `scratch: true` on the input if both sides may do so."
             )
             finding = replace(self.target.place, key="").finding(fact, hint, Kind.MEMORY)
-            raise Stop(replace(finding, scene=scene.name))
+            raise FindingsError(replace(finding, scene=scene.name))
 
     def _call(self, scene: Scene) -> Answer:
         arguments = []
@@ -82,9 +82,9 @@ class Reference:
                 arguments.append(
                     fit(values, port.passed_as, rounding=False) if port.passed_as else values
                 )
-            except Unfit as unfit:
+            except InvalidValueError as invalid:
                 place = self.config.place("inputs", port.name, "as")
-                raise Stop(place.finding(f"in scene {scene.name}, {unfit}")) from None
+                raise FindingsError(place.finding(f"in scene {scene.name}, {invalid}")) from None
         return self.session.call(self.target, arguments, {n: scene.sizes[n] for n in self.keywords})
 
     def _crash(self, failed: Failed, scene: Scene, hint: str = "") -> Finding:
@@ -100,22 +100,24 @@ class Reference:
         try:
             self._call(scene)
         except TimedOut as failed:
-            raise Stop(self._crash(failed, scene)) from None
+            raise FindingsError(self._crash(failed, scene)) from None
         except Failed as failed:
             if demanded.rpartition(".")[2] in failed.types:
                 return
-            raise Stop(replace(self._crash(failed, scene, hint), kind=Kind.REFUSAL)) from None
+            raise FindingsError(
+                replace(self._crash(failed, scene, hint), kind=Kind.REFUSAL)
+            ) from None
         place = self.config.place("reference_refuses")
         fact = f"{self.target.name} accepted an input that it must refuse."
         finding = replace(place, key="").finding(fact, hint, Kind.REFUSAL)
-        raise Stop(replace(finding, scene=scene.name))
+        raise FindingsError(replace(finding, scene=scene.name))
 
     def _ordered(self, answer: Answer) -> list[Value]:
         try:
             return returned.by_output(answer, self.interface.outputs)
-        except Unfit as unfit:
-            fact = f"{self.target.name} returned {unfit}"
-            raise Stop(self.config.place("outputs").finding(fact, _ADAPT)) from None
+        except InvalidValueError as invalid:
+            fact = f"{self.target.name} returned {invalid}"
+            raise FindingsError(self.config.place("outputs").finding(fact, _ADAPT)) from None
 
     def _conformed(
         self, output: Output, value: Value, lengths: Lengths, scene: Scene
@@ -123,7 +125,7 @@ class Reference:
         hint = _ADAPT
         try:
             if isinstance(value, str):
-                raise Unfit(f"it is {value}.")
+                raise InvalidValueError(f"it is {value}.")
             lengths = output.lengths_from(value.shape, lengths)
             hint = "The C could not write that. Change the dtype, the scene or the reference."
             values = fit(value, output.dtype, rounding=True)
@@ -131,10 +133,10 @@ class Reference:
                 hint = "If that is meant, say `allow_nonfinite: true` on the output."
                 hint += f" If not, {_change(scene)}."
                 refuse(values, ~np.isfinite(values), "is not finite")
-        except Unfit as unfit:
-            fact = f"{self.target.name}'s result is not as declared: {unfit}"
+        except InvalidValueError as invalid:
+            fact = f"{self.target.name}'s result is not as declared: {invalid}"
             finding = self.config.place("outputs", output.name).finding(fact, hint)
-            raise Stop(replace(finding, scene=scene.name)) from None
+            raise FindingsError(replace(finding, scene=scene.name)) from None
         return values, lengths
 
 

@@ -15,7 +15,7 @@ from golden_guard.reference import locate
 from golden_guard.reference.originals import Originals
 from golden_guard.reference.process import Child, Died
 from golden_guard.support import words
-from golden_guard.support.errors import Stop
+from golden_guard.support.errors import FindingsError
 from golden_guard.support.files import original, relative
 from golden_guard.support.findings import Finding, Kind
 
@@ -113,7 +113,7 @@ class Interpreter:
     def close(self) -> None:
         try:
             # After an interrupt, the process may be in the middle of a request.
-            if not self._cancelled.is_set() and isinstance(sys.exc_info()[1], Stop | None):
+            if not self._cancelled.is_set() and isinstance(sys.exc_info()[1], FindingsError | None):
                 self.undo_writes()
         finally:
             self._stop()
@@ -157,11 +157,11 @@ class Interpreter:
                 self._early = None
                 return child
         fact = "found no Python with NumPy to run the project's code."
-        raise Stop(Finding(Kind.COULD_NOT_CHECK, fact, CHOOSE, detail="\n".join(excuses)))
+        raise FindingsError(Finding(Kind.COULD_NOT_CHECK, fact, CHOOSE, detail="\n".join(excuses)))
 
 
 def _set_up(child: Child, request: tuple[Any, ...]) -> None:
     status, error = child.ask(STARTING_SECONDS, *request)
     if status != "ok":
         fact = f"{child.python} could not be prepared for the project's code: {error['summary']}"
-        raise Stop(Finding(Kind.COULD_NOT_CHECK, fact))
+        raise FindingsError(Finding(Kind.COULD_NOT_CHECK, fact))

@@ -15,8 +15,8 @@ from threading import RLock
 
 from golden_guard.git import work_tree
 from golden_guard.support import words
-from golden_guard.support.errors import Stop
-from golden_guard.support.files import relative, shown
+from golden_guard.support.errors import FindingsError
+from golden_guard.support.files import display_path, relative
 from golden_guard.support.findings import Kind, Place
 
 # A file that git does not track is the project's if it is code. Else it may be a log or a cache.
@@ -83,7 +83,7 @@ class Originals:
                 self._restore(path, displaced / relative(path, self.root))
         notes = []
         if rewritten:
-            notes.append(f"{_restored(rewritten)} What it wrote is in {shown(displaced)}.")
+            notes.append(f"{_restored(rewritten)} What it wrote is in {display_path(displaced)}.")
         if others := [path for path in changed if path not in rewritten]:
             notes.append(f"{_listed(others)} changed while the project's Python ran.")
         return notes
@@ -143,7 +143,7 @@ def _stamp(path: Path) -> tuple[int, int] | None:
 
 
 def _listed(paths: Iterable[Path]) -> str:
-    return words.listed(map(shown, paths), most=6)
+    return words.listed(map(display_path, paths), most=6)
 
 
 def _restored(paths: Collection[Path]) -> str:
@@ -151,7 +151,7 @@ def _restored(paths: Collection[Path]) -> str:
     return f"The project's Python wrote to {_listed(paths)}, which {which}. {_ADVICE}"
 
 
-def _cannot_restore(path: Path) -> Stop:
+def _cannot_restore(path: Path) -> FindingsError:
     fact = "this file changes each time that the project's Python runs, and was not put back."
     hint = f"If you were saving it, run again. If the Python writes it, restore it. {_ADVICE}"
-    return Stop(Place(shown(path)).finding(fact, hint, Kind.COULD_NOT_CHECK))
+    return FindingsError(Place(display_path(path)).finding(fact, hint, Kind.COULD_NOT_CHECK))

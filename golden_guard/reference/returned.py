@@ -10,7 +10,7 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from golden_guard.model.dtypes import Unfit
+from golden_guard.model.dtypes import InvalidValueError
 from golden_guard.model.interface import Output
 from golden_guard.reference.session import Answer, Value
 from golden_guard.support import words
@@ -69,7 +69,7 @@ def _places(labels: Sequence[str], names: Sequence[str]) -> list[int] | None:
     given, declared = words.listed(labels, most=8), words.listed(names, most=8)
     differing = [name for name in (*labels, *names) if name not in labels or name not in names]
     first = f" The first to differ is {differing[0]}." if differing else ""
-    raise Unfit(f"the labels {given}, which contradict the declared {declared}.{first}")
+    raise InvalidValueError(f"the labels {given}, which contradict the declared {declared}.{first}")
 
 
 def _by_feature(returned: Mapping[str, Value], names: Sequence[str]) -> Value:
@@ -89,6 +89,6 @@ def _by_feature(returned: Mapping[str, Value], names: Sequence[str]) -> Value:
     return np.stack([array.astype(object) for array in arrays], axis=-1)
 
 
-def _not_as_declared(what: str, names: Sequence[str]) -> Unfit:
+def _not_as_declared(what: str, names: Sequence[str]) -> InvalidValueError:
     declared = f"{words.count(len(names), 'output')}, {words.listed(names)}"
-    return Unfit(f"{what}, but the config declares {declared}.")
+    return InvalidValueError(f"{what}, but the config declares {declared}.")

@@ -15,8 +15,8 @@ from golden_guard.reference.failure import Failed
 from golden_guard.reference.launch import CHOOSE, Interpreter
 from golden_guard.reference.process import Died
 from golden_guard.support import words
-from golden_guard.support.errors import Stop
-from golden_guard.support.files import shown
+from golden_guard.support.errors import FindingsError
+from golden_guard.support.files import display_path
 from golden_guard.support.findings import Kind, Place
 
 # An array, or the description of something that is not one.
@@ -36,7 +36,7 @@ class Target:
 
     @property
     def where(self) -> str:
-        return shown(self.module) if isinstance(self.module, Path) else self.module
+        return display_path(self.module) if isinstance(self.module, Path) else self.module
 
 
 @dataclass(frozen=True)
@@ -71,7 +71,7 @@ class Session:
         names = self._inspect(target, "names", target.name)
         if names is None:
             fact = f"{target.name} must be a list of strings, or return one."
-            raise Stop(target.place.finding(fact))
+            raise FindingsError(target.place.finding(fact))
         return list(names)
 
     def sizes_taken(self, target: Target, inputs: int, sizes: Iterable[str]) -> list[str]:
@@ -80,7 +80,7 @@ class Session:
         if signature["unfit"]:
             given = words.count(inputs, "input") if inputs else "the declared sizes alone"
             fact = f"{target.name} cannot be called with {given}: {signature['unfit']}."
-            raise Stop(target.place.finding(fact))
+            raise FindingsError(target.place.finding(fact))
         return list(signature["sizes"])
 
     def call(
@@ -127,7 +127,9 @@ class Session:
             wrong_one = f"It ran under {python}. Is a library missing there? {CHOOSE}"
             hint = wrong_one if "ImportError" in failed.types else ""
             subject = f"{target.where} cannot be loaded: it"
-            raise Stop(failed.finding(subject, target.place, Kind.COULD_NOT_CHECK, hint)) from None
+            raise FindingsError(
+                failed.finding(subject, target.place, Kind.COULD_NOT_CHECK, hint)
+            ) from None
 
     def _ask(self, seconds: float, target: Target, request: str, *arguments: Any) -> Any:
         try:
@@ -136,7 +138,9 @@ class Session:
             raise failure.ended(died, self.interpreter.root) from None
         if status == "absent":
             guess = words.suggest(target.name.rpartition(".")[2], value)
-            raise Stop(target.place.finding(f'{target.where} has no "{target.name}".{guess}'))
+            raise FindingsError(
+                target.place.finding(f'{target.where} has no "{target.name}".{guess}')
+            )
         if status == "raised":
             raise failure.raised(value)
         return value

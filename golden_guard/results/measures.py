@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from enum import Enum
 
 
-class Fate(str, Enum):
+class MutantOutcome(str, Enum):
     MISSED = "missed"
     WITHIN_TOLERANCE = "within_tolerance"
     NO_DIFFERENCE = "no_difference"
@@ -18,7 +18,7 @@ class Fate(str, Enum):
 class Survivor:
     """A mutant that no scene catches."""
 
-    fate: Fate
+    fate: MutantOutcome
     file: str
     line: int
     line_text: str
@@ -62,7 +62,7 @@ class Proof:
     def is_whole(self) -> bool:
         return len(self.shards) == self.shard_count
 
-    def with_fate(self, fate: Fate) -> list[Survivor]:
+    def with_fate(self, fate: MutantOutcome) -> list[Survivor]:
         return [survivor for survivor in self.survivors if survivor.fate is fate]
 
 
@@ -71,7 +71,10 @@ def tally(proofs: Iterable[Proof]) -> dict[str, int]:
     return {
         "total": sum(proof.total for proof in listed),
         "caught": sum(proof.caught for proof in listed),
-        **{fate.value: sum(len(proof.with_fate(fate)) for proof in listed) for fate in Fate},
+        **{
+            fate.value: sum(len(proof.with_fate(fate)) for proof in listed)
+            for fate in MutantOutcome
+        },
     }
 
 

@@ -14,7 +14,7 @@ from golden_guard.support.findings import Build, Difference, Exit, Finding, verd
 RESULT_FORMAT = 1
 
 
-class Sort(str, Enum):
+class ChangeKind(str, Enum):
     ADDED = "added"
     MOVED = "moved"
     REMOVED = "removed"
@@ -26,7 +26,7 @@ class Sort(str, Enum):
 class Change:
     """One way in which regenerated vectors differ from the frozen ones."""
 
-    sort: Sort
+    sort: ChangeKind
     fact: str
     scene: str | None = None
     values: tuple[Difference, ...] = ()  # the worst of `failed`
@@ -36,7 +36,7 @@ class Change:
 
     @property
     def needs_reason(self) -> bool:
-        return self.sort not in (Sort.ADDED, Sort.EDITED)
+        return self.sort not in (ChangeKind.ADDED, ChangeKind.EDITED)
 
 
 @dataclass(frozen=True)
@@ -93,7 +93,7 @@ class TwinDiff:
     def needs_review(self) -> bool:
         if self.state in ("removed", "uncompared"):
             return True
-        return any(change.sort is not Sort.ADDED for change in self.changes)
+        return any(change.sort is not ChangeKind.ADDED for change in self.changes)
 
 
 @dataclass(frozen=True)

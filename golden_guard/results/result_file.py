@@ -11,8 +11,8 @@ from pathlib import Path
 from pydantic import TypeAdapter
 
 from golden_guard.results.result import RESULT_FORMAT, Result
-from golden_guard.support.errors import Stop
-from golden_guard.support.files import shown
+from golden_guard.support.errors import FindingsError
+from golden_guard.support.files import display_path
 from golden_guard.support.findings import Finding, Kind, Place
 
 _RESULT = TypeAdapter(Result)
@@ -56,5 +56,7 @@ def _without_other_commands(finding: Finding) -> Finding:
     )
 
 
-def _unusable(path: Path, why: str) -> Stop:
-    return Stop(Place(shown(path)).finding(f"this file {why}.", kind=Kind.COULD_NOT_CHECK))
+def _unusable(path: Path, why: str) -> FindingsError:
+    return FindingsError(
+        Place(display_path(path)).finding(f"this file {why}.", kind=Kind.COULD_NOT_CHECK)
+    )

@@ -7,16 +7,16 @@ from contextlib import contextmanager
 from dataclasses import replace
 
 from golden_guard.config.schema import BUILTIN_SCENES, BuiltinSpec
-from golden_guard.config.validation import Scope
-from golden_guard.model.dtypes import Unfit
+from golden_guard.config.validation import ValidationContext
+from golden_guard.model.dtypes import InvalidValueError
 from golden_guard.model.interface import Input
 from golden_guard.scenes import yaml_scenes
-from golden_guard.scenes.input_source import Recipe
+from golden_guard.scenes.input_source import InputSource
 from golden_guard.scenes.span import Span
-from golden_guard.scenes.templates import Stage, Template
+from golden_guard.scenes.templates import SceneContext, Template
 from golden_guard.scenes.timeline import Timeline
 from golden_guard.support import words
-from golden_guard.support.errors import Problems, Stop
+from golden_guard.support.errors import FindingsError, Problems
 from golden_guard.support.yaml_document import Document, Location, read_yaml
 
 MOST_CHANNELS = 32  # that get a scene each: the first ones, and the last
@@ -24,7 +24,12 @@ MOST_CHANNELS = 32  # that get a scene each: the first ones, and the last
 
 class BuiltinSet:
     def __init__(
-        self, spec: BuiltinSpec, config: Document, at: Location, scope: Scope, stage: Stage
+        self,
+        spec: BuiltinSpec,
+        config: Document,
+        at: Location,
+        scope: ValidationContext,
+        stage: SceneContext,
     ) -> None:
         self._spec, self._config, self._at, self._stage = spec, config, at, stage
         self._set = read_yaml(BUILTIN_SCENES / f"{spec.builtin}.yaml")
@@ -56,14 +61,14 @@ class BuiltinSet:
                 )
             if problems and not self._span:
                 break  # one reason why it does not suit is enough
-        problems.stop_if_any()
+        problems.raise_if_any()
         return templates
 
     def _scenes(self) -> dict[str, tuple[int, int]]:
         """By name: the scene's number in the set, and the channel that it is about."""
         with self._unsuited():
             if self._set.get("needs_missing") and self.port.missing is None:
-                raise Unfit("it declares no `missing` value.")
+                raise InvalidValueError("it declares no `missing` value.")
             seen = self._timeline.seen(self.port.shape_at(self._stage.interface.typical))
         width = seen[1] if self._span else 1
         channels = [*range(min(width, MOST_CHANNELS) - 1), width - 1]
@@ -76,7 +81,7 @@ class BuiltinSet:
     def _template(self, name: str, number: int, channel: int) -> Template:
         scope = replace(self._scope, constants={**self._levels, "channel": channel})
         with self._unsuited(name):
-            read = Recipe.read(self._set, ("scenes", number, "input"), scope, self.port)
+            read = InputSource.read(self._set, ("scenes", number, "input"), scope, self.port)
         recipe = replace(read, timeline=self._timeline, span=self._span)
         is_written = name in self._spec.override
         at = (*self._at, "override", name) if is_written else self._at
@@ -93,17 +98,22 @@ class BuiltinSet:
     def _unsuited(self, scene: str = "") -> Iterator[None]:
         try:
             yield
-        except (Stop, Unfit) as error:
-            if isinstance(error, Stop) and error.findings[0].file != self._set.place().file:
+        except (FindingsError, InvalidValueError) as error:
+            if (
+                isinstance(error, FindingsError)
+                and error.findings[0].file != self._set.place().file
+            ):
                 raise
             why = f"in {scene}, {str(error.args[0]).partition(': ')[2]}" if scene else error
             fact = f"builtin:{self._spec.builtin} does not suit {self.port.name}: {why}"
-            raise Stop(self._config.place(*self._at).finding(fact, words.see("scenes"))) from None
+            raise FindingsError(
+                self._config.place(*self._at).finding(fact, words.see("scenes"))
+            ) from None
 
 
-def _driven(spec: BuiltinSpec, config: Document, at: Location, stage: Stage) -> Input:
+def _driven(spec: BuiltinSpec, config: Document, at: Location, stage: SceneContext) -> Input:
     ports = {port.name: port for port in stage.interface.inputs}
     if spec.input is not None and spec.input not in ports:
         fact = f'there is no input "{spec.input}".{words.suggest(spec.input, ports)}'
-        raise Stop(config.place(*at).finding(fact))
+        raise FindingsError(config.place(*at).finding(fact))
     return ports[spec.input or stage.interface.inputs[0].name]

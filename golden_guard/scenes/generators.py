@@ -8,7 +8,7 @@ import numpy as np
 from pydantic import Field, model_validator
 
 from golden_guard.config.validation import Model, Numbers, Whole
-from golden_guard.model.dtypes import Array, Unfit
+from golden_guard.model.dtypes import Array, InvalidValueError
 from golden_guard.scenes import signals
 
 Dimensions = tuple[int, ...]
@@ -17,10 +17,10 @@ Dimensions = tuple[int, ...]
 def per_channel(value: Any, shape: Dimensions, dtype: Any = np.float64) -> Array:
     array = np.array(value, dtype=dtype)
     if array.ndim and len(shape) < 2:
-        raise Unfit("a list gives a value a channel, and this input has no channels.")
+        raise InvalidValueError("a list gives a value a channel, and this input has no channels.")
     if array.ndim and array.shape != shape[1:][-array.ndim :]:
         fact = f"a list of {len(array)} gives a value a channel, but the shape is {list(shape)}."
-        raise Unfit(fact)
+        raise InvalidValueError(fact)
     return array
 
 
@@ -37,7 +37,7 @@ def alternate(values: list[Any], shape: Dimensions) -> Array:
 
 def _time(shape: Dimensions) -> Array:
     if not shape:
-        raise Unfit("this input is a scalar: give it a number.")
+        raise InvalidValueError("this input is a scalar: give it a number.")
     return np.arange(shape[0]).reshape(-1, *[1] * (len(shape) - 1))
 
 
@@ -97,7 +97,7 @@ class Chirp(_Tone):
         return self._tone(time * mean_frequency, shape)
 
 
-class Noise(_Signal):
+class UniformNoise(_Signal):
     seed: Whole = 0
 
     def values(self, shape: Dimensions) -> Array:

@@ -7,7 +7,7 @@ import operator
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from golden_guard.model.dtypes import Unfit
+from golden_guard.model.dtypes import InvalidValueError
 from golden_guard.support import words
 
 _ARITHMETIC: dict[type[ast.operator], Callable[[int, int], int]] = {
@@ -27,7 +27,9 @@ def parse_index(text: str, names: Mapping[str, Any]) -> Any:
         axes = tree.slice.elts if isinstance(tree.slice, ast.Tuple) else [tree.slice]
         return tuple(_axis(axis, names) for axis in axes)
     except (SyntaxError, RecursionError, MemoryError, ZeroDivisionError):
-        raise Unfit(f'"{text[:80]}" is not an index such as 5, "10:20" or "-1, 0:3".') from None
+        raise InvalidValueError(
+            f'"{text[:80]}" is not an index such as 5, "10:20" or "-1, 0:3".'
+        ) from None
 
 
 def _axis(node: ast.expr, names: Mapping[str, Any]) -> Any:
@@ -53,6 +55,8 @@ def _integer(node: ast.expr, names: Mapping[str, Any]) -> int:
             whole = {key: value for key, value in names.items() if type(value) is int}
             if name not in whole:
                 guess = words.suggest(name, whole)
-                raise Unfit(f'"{name}" is not a size or a whole-number constant.{guess}')
+                raise InvalidValueError(
+                    f'"{name}" is not a size or a whole-number constant.{guess}'
+                )
             return whole[name]
     raise SyntaxError

@@ -12,8 +12,15 @@ import numpy as np
 from pydantic import Field, PlainValidator, model_validator
 
 from golden_guard.config.contract import Constants
-from golden_guard.config.validation import Model, Numbers, Scope, Whole, described, validate
-from golden_guard.model.dtypes import Array, Unfit, fit
+from golden_guard.config.validation import (
+    Model,
+    Numbers,
+    ValidationContext,
+    Whole,
+    described,
+    validate,
+)
+from golden_guard.model.dtypes import Array, InvalidValueError, fit
 from golden_guard.model.interface import MAX_ARRAY_VALUES, Input, Lengths
 from golden_guard.scenes import generators
 from golden_guard.scenes.index import parse_index
@@ -22,14 +29,14 @@ from golden_guard.scenes.recordings.spec import RecordingSpec
 from golden_guard.scenes.span import Span
 from golden_guard.scenes.timeline import Timeline
 from golden_guard.support import words
-from golden_guard.support.errors import Stop
+from golden_guard.support.errors import FindingsError
 from golden_guard.support.findings import Finding
 from golden_guard.support.yaml_document import Document, Location
 
 _GENERATORS = ("constant", "alternate", "ramp", "sine", "chirp", "noise", "walk", "file")
 
 
-class OutOfReach(Stop):
+class OutOfReach(FindingsError):
     """An edit that lies outside the array. In a sweep, the scene just has no such size."""
 
 
@@ -41,7 +48,7 @@ def _index_text(value: Any) -> str:
     return str(value)
 
 
-class Edit(Model):
+class EditSpec(Model):
     at: Annotated[str, PlainValidator(_index_text)]
     to: Numbers
 
@@ -52,9 +59,9 @@ class Generated(RecordingSpec):
     ramp: generators.Ramp | None = None
     sine: generators.Sine | None = None
     chirp: generators.Chirp | None = None
-    noise: generators.Noise | None = None
+    noise: generators.UniformNoise | None = None
     walk: generators.Walk | None = None
-    edits: list[Edit] = Field([], alias="set")
+    edits: list[EditSpec] = Field([], alias="set")
     axis: Whole = 0
 
     @model_validator(mode="after")
@@ -80,7 +87,7 @@ class Generated(RecordingSpec):
 
 
 @dataclass(frozen=True)
-class Recipe:
+class InputSource:
     document: Document
     at: Location
     spec: Any  # Generated, or the numbers themselves
@@ -90,7 +97,9 @@ class Recipe:
     span: Span | None = None  # to which a built-in scene is confined
 
     @classmethod
-    def read(cls, document: Document, at: Location, scope: Scope, port: Input | None) -> Recipe:
+    def read(
+        cls, document: Document, at: Location, scope: ValidationContext, port: Input | None
+    ) -> InputSource:
         """With no port, because the input is not known, it is only checked."""
         missing = port.missing if port else 0  # the word stands for the input's sentinel
         if scope.constants is not None and missing is not None:
@@ -124,7 +133,9 @@ class Recipe:
         shape = port.shape_at(sizes)
         with self._blame():
             if math.prod(shape) > MAX_ARRAY_VALUES:
-                raise Unfit(f"{list(shape)} is past the limit of {MAX_ARRAY_VALUES:,} values.")
+                raise InvalidValueError(
+                    f"{list(shape)} is past the limit of {MAX_ARRAY_VALUES:,} values."
+                )
             if isinstance(self.spec, Generated):
                 values = self.timeline.restored(self._generate(port, sizes, in_range), shape)
             else:
@@ -186,5 +197,5 @@ class Recipe:
     def _blame(self, *below: str | int, hint: str = "") -> Iterator[None]:
         try:
             yield
-        except Unfit as unfit:
-            raise Stop(self._finding(below, str(unfit), hint)) from None
+        except InvalidValueError as invalid:
+            raise FindingsError(self._finding(below, str(invalid), hint)) from None

@@ -8,7 +8,7 @@ from collections.abc import Iterable
 import numpy as np
 
 from golden_guard.model.interface import Interface, Lengths
-from golden_guard.support.errors import Stop
+from golden_guard.support.errors import FindingsError
 from golden_guard.support.findings import Place
 
 MAX_SCENES = 10_000
@@ -34,6 +34,8 @@ def require_bytes(total: int, place: Place) -> None:
         raise _too_much(f"{MAX_BYTES / 2**20:g} MiB of inputs and outputs", place)
 
 
-def _too_much(limit: str, place: Place) -> Stop:
+def _too_much(limit: str, place: Place) -> FindingsError:
     fact = f"with their sweeps, these are past the limit of {limit} a twin."
-    return Stop(place.finding(fact, "Use fewer or shorter scenes, or fewer `values` for a size."))
+    return FindingsError(
+        place.finding(fact, "Use fewer or shorter scenes, or fewer `values` for a size.")
+    )

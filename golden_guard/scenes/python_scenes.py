@@ -8,48 +8,57 @@ from pathlib import Path
 
 import numpy as np
 
-from golden_guard.config.tolerance_schema import TermsSpec, terms_of
-from golden_guard.config.validation import Scope, validate
-from golden_guard.model.dtypes import Array, Unfit, fit
+from golden_guard.config.tolerance_schema import CriteriaSpec, criteria_of
+from golden_guard.config.validation import ValidationContext, validate
+from golden_guard.model.dtypes import Array, InvalidValueError, fit
 from golden_guard.model.interface import Input, Lengths
 from golden_guard.model.scene import InputArrays
 from golden_guard.reference.failure import Failed
 from golden_guard.reference.session import Session, Target
-from golden_guard.scenes.templates import Stage, Template, checked_catches, checked_name
-from golden_guard.support.errors import Problems, Stop
-from golden_guard.support.files import shown
+from golden_guard.scenes.templates import SceneContext, Template, checked_catches, checked_name
+from golden_guard.support.errors import FindingsError, Problems
+from golden_guard.support.files import display_path
 from golden_guard.support.findings import Kind, Place
 from golden_guard.support.yaml_document import Document
 
 
 def from_file(
-    path: Path, place: Place, session: Session, scope: Scope, stage: Stage, problems: Problems
+    path: Path,
+    place: Place,
+    session: Session,
+    scope: ValidationContext,
+    stage: SceneContext,
+    problems: Problems,
 ) -> list[Template]:
     templates = []
     first_lines: dict[str, int] = {}
     for function, defined_at in session.definitions(Target(path, "", place)):
         if (first := first_lines.setdefault(function, defined_at)) != defined_at:
             fact = f"this is defined on line {first} too, and Python keeps only the last."
-            problems.add(Place(shown(path), defined_at, function).finding(fact, "Rename one."))
+            problems.add(
+                Place(display_path(path), defined_at, function).finding(fact, "Rename one.")
+            )
     for name, docstring, line, attributes in session.scenes(Target(path, "", place)):
         at = (function := f"scene_{name}",)
-        target = Target(path, function, Place(shown(path), line, function))
+        target = Target(path, function, Place(display_path(path), line, function))
         with problems.collect():
             written = Document(path, {function: attributes}, {at: line or 1})
-            spec = validate(TermsSpec, written, at, scope)
-            terms = terms_of(spec, written, at, scope, stage.interface)
+            spec = validate(CriteriaSpec, written, at, scope)
+            criteria = criteria_of(spec, written, at, scope, stage.interface)
             template = _template(name, docstring, target, session, stage)
-            templates.append(replace(template, terms=terms))
+            templates.append(replace(template, criteria=criteria))
     return templates
 
 
-def _template(name: str, doc: str, target: Target, session: Session, stage: Stage) -> Template:
+def _template(
+    name: str, doc: str, target: Target, session: Session, stage: SceneContext
+) -> Template:
     try:
         checked_name(name)
         catches = checked_catches(re.split(r"\n\s*\n", doc)[0])
     except ValueError as error:
         hint = "The function is scene_NAME, and its docstring starts with what it catches."
-        raise Stop(target.place.finding(str(error), hint)) from None
+        raise FindingsError(target.place.finding(str(error), hint)) from None
     taken = session.sizes_taken(target, 0, stage.interface.typical)
     function = _SceneFunction(target, session, stage, taken)
     return Template(name, catches, target.place, function.pins(), function.build, computed=True)
@@ -59,7 +68,7 @@ def _template(name: str, doc: str, target: Target, session: Session, stage: Stag
 class _SceneFunction:
     target: Target
     session: Session
-    stage: Stage
+    stage: SceneContext
     taken: list[str]
 
     def pins(self) -> Lengths:
@@ -89,9 +98,11 @@ class _SceneFunction:
             returned = self.session.call(self.target, [], keywords).returned
         except Failed as failed:
             at = "".join(f" at {name}={sizes[name]}" for name in self.taken)
-            raise Stop(failed.finding(self.target.name + at, place, Kind.CONFIG)) from None
+            raise FindingsError(failed.finding(self.target.name + at, place, Kind.CONFIG)) from None
         if isinstance(returned, tuple):
-            raise Stop(place.finding("it returned a tuple.", "Return a dict by input name."))
+            raise FindingsError(
+                place.finding("it returned a tuple.", "Return a dict by input name.")
+            )
         ports = {port.name: port for port in self.stage.interface.inputs}
         given = returned if isinstance(returned, dict) else {next(iter(ports)): returned}
         self.stage.defaults_for(given, place)
@@ -99,14 +110,14 @@ class _SceneFunction:
         for name, value in given.items():
             try:
                 if isinstance(value, str):
-                    raise Unfit(f"it is {value}.")
+                    raise InvalidValueError(f"it is {value}.")
                 if value.ndim:  # a plain number fills the input, as it does in YAML
                     sizes = ports[name].lengths_from(value.shape, sizes)
                 arrays[name] = fit(value, ports[name].dtype, rounding=True)
                 _require_scaled(value, arrays[name])
                 ports[name].require_in_range(arrays[name])
-            except Unfit as unfit:
-                raise Stop(place.finding(f"{name}: {unfit}")) from None
+            except InvalidValueError as invalid:
+                raise FindingsError(place.finding(f"{name}: {invalid}")) from None
         return arrays, sizes
 
 
@@ -114,4 +125,4 @@ def _require_scaled(returned: Array, rounded: Array) -> None:
     """A signal of -1 to 1 that was never scaled to ticks would be frozen as next to nothing."""
     if rounded.dtype.kind != "f" and np.any(returned != rounded) and np.all(abs(returned) <= 1):
         fact = f"every value is between -1 and 1, so {rounded.dtype} would keep next to nothing."
-        raise Unfit(f"{fact} Scale them, or round them yourself.")
+        raise InvalidValueError(f"{fact} Scale them, or round them yourself.")

@@ -7,23 +7,27 @@ from pathlib import Path
 
 from golden_guard.config import ports
 from golden_guard.config.schema import BuiltinSpec, SceneSource
-from golden_guard.config.validation import Scope, validate
+from golden_guard.config.validation import ValidationContext, validate
 from golden_guard.model.interface import Interface
 from golden_guard.model.scene import Scene
 from golden_guard.reference.session import Session
 from golden_guard.results.result import Exemption
 from golden_guard.scenes import python_scenes, sweep, yaml_scenes
 from golden_guard.scenes.builtin_scenes import BuiltinSet
-from golden_guard.scenes.templates import Stage, Template
+from golden_guard.scenes.templates import SceneContext, Template
 from golden_guard.support import words
-from golden_guard.support.errors import Problems, Stop
-from golden_guard.support.files import beside
+from golden_guard.support.errors import FindingsError, Problems
+from golden_guard.support.files import join_path
 from golden_guard.support.findings import Finding
 from golden_guard.support.yaml_document import Document
 
 
 def load(
-    config: Document, scope: Scope, stage: Stage | None, session: Session, problems: Problems
+    config: Document,
+    scope: ValidationContext,
+    stage: SceneContext | None,
+    session: Session,
+    problems: Problems,
 ) -> tuple[list[Scene], set[Path]]:
     """The scenes, and the user's files that they came from."""
     own = Problems()
@@ -41,7 +45,7 @@ def load(
                     prefix = _prefix(source.builtin, built_in.port.name, first_driven)
                     templates += built_in.templates(prefix)
                 continue
-            files.add(path := beside(scope.folder, source))
+            files.add(path := join_path(scope.folder, source))
             if path.suffix != ".py":
                 templates += yaml_scenes.from_file(path, scope, stage, own)
             elif stage:
@@ -79,10 +83,10 @@ def _completion(scenes: Sequence[Scene], interface: Interface, config: Document)
     if all(scene.refuses for scene in scenes):
         fact = "this twin has no scene" + (" that the C must accept." if scenes else ".")
         hint = f"In a Python file, a scene is a function named scene_NAME. {words.see('scenes')}"
-        raise Stop(config.place("scenes").finding(fact, hint))
-    if all(scene.refuses or scene.terms.known_difference for scene in scenes):
+        raise FindingsError(config.place("scenes").finding(fact, hint))
+    if all(scene.refuses or scene.criteria.known_difference for scene in scenes):
         fact = "every scene is a known difference, so nothing would show that the two sides agree."
-        raise Stop(config.place("scenes").finding(fact, "Add a scene on which they do."))
+        raise FindingsError(config.place("scenes").finding(fact, "Add a scene on which they do."))
     sweep.require_every_value(scenes, interface, config)
     return sweep.refusals(scenes, interface, config)
 

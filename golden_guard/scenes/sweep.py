@@ -8,7 +8,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from golden_guard.model.criteria import USUAL
+from golden_guard.model.criteria import DEFAULT_CRITERIA
 from golden_guard.model.dtypes import Array
 from golden_guard.model.interface import Interface, Lengths, Size
 from golden_guard.model.scene import Scene
@@ -16,7 +16,7 @@ from golden_guard.scenes import limits
 from golden_guard.scenes.input_source import OutOfReach
 from golden_guard.scenes.templates import Template
 from golden_guard.support import progress
-from golden_guard.support.errors import Problems, Stop
+from golden_guard.support.errors import FindingsError, Problems
 from golden_guard.support.yaml_document import Document
 
 
@@ -34,7 +34,7 @@ def expand(
 
 def _steps(template: Template, interface: Interface) -> Iterator[tuple[str, int]]:
     # A difference that is known at one size need not show at another.
-    for size in () if template.refuses or template.terms.known_difference else interface.sizes:
+    for size in () if template.refuses or template.criteria.known_difference else interface.sizes:
         for value in () if size.name in template.pins else dict.fromkeys(size.values):
             if value != size.typical:
                 yield size.name, value
@@ -50,7 +50,7 @@ def _swept(template: Template, interface: Interface) -> Iterator[Scene]:
     for size in interface.sizes:
         if base[size.name] in size.refuses and not template.refuses:
             fact = f"the C must refuse {size.name}={base[size.name]}, the size of this scene."
-            raise Stop(template.place.finding(fact, "Change it, or say `refuses: true`."))
+            raise FindingsError(template.place.finding(fact, "Change it, or say `refuses: true`."))
     with suppress(*[OutOfReach] * template.optional):
         yield template.at(base)
     for name, value in _steps(template, interface):
@@ -61,9 +61,9 @@ def _swept(template: Template, interface: Interface) -> Iterator[Scene]:
 def _at_length(template: Template, base: dict[str, int], size: str, length: int) -> Scene:
     try:
         return template.at({**base, size: length}, f"@{size}={length}")
-    except Stop as stop:
+    except FindingsError as error:
         hint = f"This is at {size}={length}. A scene that fixes its own {size} is not swept."
-        raise type(stop)(*(replace(f, hint=f.hint or hint) for f in stop.findings)) from None
+        raise type(error)(*(replace(f, hint=f.hint or hint) for f in error.findings)) from None
 
 
 def refusals(scenes: Sequence[Scene], interface: Interface, config: Document) -> list[Scene]:
@@ -93,7 +93,7 @@ def _refusal(
             p.name: _resized(model.inputs[p.name], p.shape_at(sizes)) for p in interface.inputs
         },
         refuses=True,
-        terms=USUAL,
+        criteria=DEFAULT_CRITERIA,
     )
 
 
@@ -113,4 +113,4 @@ def require_every_value(scenes: Sequence[Scene], interface: Interface, config: D
             fact = f"no scene runs at {size.name} = {', '.join(unrun)}."
             hint = "Add a scene that can be resized, such as a ramp or noise."
             problems.add(config.place("sizes", size.name, "values").finding(fact, hint))
-    problems.stop_if_any()
+    problems.raise_if_any()

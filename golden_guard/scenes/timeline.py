@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from golden_guard.model.dtypes import Array, Unfit
+from golden_guard.model.dtypes import Array, InvalidValueError
 
 
 @dataclass(frozen=True)
@@ -17,7 +17,9 @@ class Timeline:
 
     def require_within(self, axes: int) -> None:
         if self.axis and self.axis >= axes:
-            raise Unfit(f"there is no axis {self.axis}: this input has {axes}, counted from 0.")
+            raise InvalidValueError(
+                f"there is no axis {self.axis}: this input has {axes}, counted from 0."
+            )
 
     def seen(self, shape: tuple[int, ...]) -> tuple[int, ...]:
         moved = self._moved(shape)

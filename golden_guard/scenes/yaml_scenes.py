@@ -10,18 +10,18 @@ from typing import Annotated, Any, TypeVar
 from pydantic import AfterValidator
 
 from golden_guard.config.schema import Length
-from golden_guard.config.tolerance_schema import TermsSpec, terms_of
-from golden_guard.config.validation import Scope, validate
-from golden_guard.scenes.input_source import Recipe
-from golden_guard.scenes.templates import Stage, Template, checked_catches, checked_name
+from golden_guard.config.tolerance_schema import CriteriaSpec, criteria_of
+from golden_guard.config.validation import ValidationContext, validate
+from golden_guard.scenes.input_source import InputSource
+from golden_guard.scenes.templates import SceneContext, Template, checked_catches, checked_name
 from golden_guard.support import words
-from golden_guard.support.errors import Problems, Stop
+from golden_guard.support.errors import FindingsError, Problems
 from golden_guard.support.yaml_document import Document, Location, read_yaml
 
 Catches = Annotated[str, AfterValidator(checked_catches)]
 
 
-class _Body(TermsSpec):
+class _Body(CriteriaSpec):
     inputs: dict[str, Any] = {}
     sizes: dict[str, Length] = {}
     refuses: bool = False
@@ -39,11 +39,15 @@ class OverrideSpec(_Body):
     catches: Catches | None = None
 
 
-def from_file(path: Path, scope: Scope, stage: Stage | None, problems: Problems) -> list[Template]:
+def from_file(
+    path: Path, scope: ValidationContext, stage: SceneContext | None, problems: Problems
+) -> list[Template]:
     """With no stage, because the config is broken, the file is only checked."""
     document = read_yaml(path)
     if not isinstance(document.data, list | None):
-        raise Stop(document.place().finding("expected a list of scenes, each starting with -."))
+        raise FindingsError(
+            document.place().finding("expected a list of scenes, each starting with -.")
+        )
     templates = []
     for number in range(len(document.data or ())):
         with problems.collect():
@@ -60,13 +64,13 @@ def overriding(
     config: Document,
     at: Location,
     is_written: bool,
-    scope: Scope,
-    stage: Stage,
+    scope: ValidationContext,
+    stage: SceneContext,
     catches: str,
-    given: Mapping[str, Recipe],
+    given: Mapping[str, InputSource],
 ) -> Template:
     """A built-in scene that has the `given` inputs, with what the config writes at `at`."""
-    spec, recipes = OverrideSpec.model_construct(), dict[str, Recipe]()
+    spec, recipes = OverrideSpec.model_construct(), dict[str, InputSource]()
     if is_written:
         spec, recipes = _read(OverrideSpec, config, at, scope, stage)
     return _template(
@@ -75,8 +79,12 @@ def overriding(
 
 
 def _read(
-    kind: type[_Spec], document: Document, at: Location, scope: Scope, stage: Stage | None
-) -> tuple[_Spec, dict[str, Recipe]]:
+    kind: type[_Spec],
+    document: Document,
+    at: Location,
+    scope: ValidationContext,
+    stage: SceneContext | None,
+) -> tuple[_Spec, dict[str, InputSource]]:
     problems, recipes = Problems(), {}
     with problems.collect():
         spec = validate(kind, document, at, scope)
@@ -84,8 +92,10 @@ def _read(
     written = document.get(*at, "inputs")
     for name in written if isinstance(written, dict) else ():
         with problems.collect():
-            recipes[name] = Recipe.read(document, (*at, "inputs", name), scope, ports.get(name))
-    problems.stop_if_any()
+            recipes[name] = InputSource.read(
+                document, (*at, "inputs", name), scope, ports.get(name)
+            )
+    problems.raise_if_any()
     return spec, recipes
 
 
@@ -93,11 +103,11 @@ def _template(
     name: str,
     catches: str,
     spec: _Body,
-    recipes: dict[str, Recipe],
+    recipes: dict[str, InputSource],
     document: Document,
     at: Location,
-    scope: Scope,
-    stage: Stage,
+    scope: ValidationContext,
+    stage: SceneContext,
 ) -> Template:
     problems = Problems()
     for size in spec.sizes.keys() - stage.interface.typical.keys():
@@ -106,8 +116,10 @@ def _template(
     with problems.collect():
         recipes |= stage.defaults_for(recipes, document.place(*at, *["inputs"][: len(spec.inputs)]))
     with problems.collect():
-        terms = terms_of(spec, document, at, scope, stage.interface)
-    problems.stop_if_any()
+        criteria = criteria_of(spec, document, at, scope, stage.interface)
+    problems.raise_if_any()
     build = partial(stage.build, recipes, in_range=not spec.refuses)
     pins = stage.pins(recipes, spec.sizes)
-    return Template(name, catches, document.place(*at), pins, build, spec.refuses, terms=terms)
+    return Template(
+        name, catches, document.place(*at), pins, build, spec.refuses, criteria=criteria
+    )

@@ -9,7 +9,7 @@ from dataclasses import replace
 from golden_guard.support.findings import Finding
 
 
-class Stop(Exception):
+class FindingsError(Exception):
     def __init__(self, *findings: Finding) -> None:
         super().__init__(*(finding.message for finding in findings))
         self.findings = findings
@@ -34,17 +34,17 @@ class Problems:
     def collect(self) -> Iterator[None]:
         try:
             yield
-        except Stop as stop:
-            self.add(*stop.findings)
+        except FindingsError as error:
+            self.add(*error.findings)
 
     @contextmanager
     def about(self, twin: str) -> Iterator[None]:
         """Collects, and marks each finding as that twin's."""
         try:
             yield
-        except Stop as stop:
-            self.add(*(replace(finding, twin=twin) for finding in stop.findings))
+        except FindingsError as error:
+            self.add(*(replace(finding, twin=twin) for finding in error.findings))
 
-    def stop_if_any(self) -> None:
+    def raise_if_any(self) -> None:
         if self._findings:
-            raise Stop(*self._findings)
+            raise FindingsError(*self._findings)

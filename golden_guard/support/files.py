@@ -6,7 +6,7 @@ import io
 import os
 from pathlib import Path
 
-from golden_guard.support.errors import Stop
+from golden_guard.support.errors import FindingsError
 from golden_guard.support.findings import Place
 
 _PACKAGE = Path(__file__).parents[1]
@@ -20,23 +20,25 @@ SCHEMA = "golden-guard.schema.json"
 GENERATED_MARK = "Written by `golden-guard update`"
 SCRATCH = ".golden-guard-scratch-"
 # A folder of this name stands for the file system's root, with the files of a commit in it.
-MIRROR = ".golden-guard-mirror"
+COMMIT_FOLDER = ".golden-guard-mirror"
 
 
 def original(path: Path) -> Path:
     """The path that one in a mirror stands for; any other as it is."""
     parts = path.parts
-    return Path(os.sep, *parts[parts.index(MIRROR) + 1 :]) if MIRROR in parts else path
+    return (
+        Path(os.sep, *parts[parts.index(COMMIT_FOLDER) + 1 :]) if COMMIT_FOLDER in parts else path
+    )
 
 
-def mirrored(path: Path, like: Path) -> Path:
+def in_commit_folder(path: Path, like: Path) -> Path:
     """The path as it is called in the mirror that holds `like`, if one does."""
-    if MIRROR not in like.parts:
+    if COMMIT_FOLDER not in like.parts:
         return path
-    return Path(*like.parts[: like.parts.index(MIRROR) + 1], *original(path).parts[1:])
+    return Path(*like.parts[: like.parts.index(COMMIT_FOLDER) + 1], *original(path).parts[1:])
 
 
-def shown(path: Path) -> str:
+def display_path(path: Path) -> str:
     """A path as the user would type it from the working folder."""
     return relative(original(path), Path.cwd())
 
@@ -45,7 +47,7 @@ def relative(path: Path, folder: Path) -> str:
     return Path(os.path.relpath(path, folder)).as_posix()
 
 
-def beside(folder: Path, name: str) -> Path:
+def join_path(folder: Path, name: str) -> Path:
     return Path(os.path.normpath(folder / name))
 
 
@@ -56,7 +58,7 @@ def read_bytes(path: Path, most: int) -> bytes:
         fact = f"this file is past the limit of {most / 2**20:g} MiB."
     except OSError as error:
         fact = f"cannot be read: {error.strerror}."
-    raise Stop(Place(shown(path)).finding(fact))
+    raise FindingsError(Place(display_path(path)).finding(fact))
 
 
 def read_text(path: Path, content: bytes | None = None) -> str:
@@ -66,8 +68,10 @@ def read_text(path: Path, content: bytes | None = None) -> str:
         return io.TextIOWrapper(io.BytesIO(data), encoding="utf-8-sig").read()
     except UnicodeDecodeError as error:
         line = error.object.count(b"\n", 0, error.start) + 1
-        place = Place(shown(path), line)
-        raise Stop(place.finding("this is not UTF-8 text.", "Save the file as UTF-8.")) from None
+        place = Place(display_path(path), line)
+        raise FindingsError(
+            place.finding("this is not UTF-8 text.", "Save the file as UTF-8.")
+        ) from None
 
 
 def normalised(data: bytes) -> bytes:

@@ -12,8 +12,8 @@ from collections.abc import Iterable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
-from golden_guard.support.errors import Stop
-from golden_guard.support.files import SCRATCH, shown
+from golden_guard.support.errors import FindingsError
+from golden_guard.support.files import SCRATCH, display_path
 from golden_guard.support.findings import Kind, Place
 from golden_guard.support.processes import TERMINATION_SIGNALS, TICK
 
@@ -52,8 +52,8 @@ def write_together(texts: Mapping[Path, str | bytes]) -> None:
                 _swap_in(staged)
         except OSError as error:
             culprit = Path(error.filename2 or target)
-            raise Stop(
-                Place(shown(culprit)).finding(
+            raise FindingsError(
+                Place(display_path(culprit)).finding(
                     f"cannot be written: {error.strerror}.",
                     "No file was changed.",
                     Kind.COULD_NOT_CHECK,

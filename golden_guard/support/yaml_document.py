@@ -15,8 +15,8 @@ from typing import Any
 
 import yaml
 
-from golden_guard.support.errors import Problems, Stop
-from golden_guard.support.files import read_text, shown
+from golden_guard.support.errors import FindingsError, Problems
+from golden_guard.support.files import display_path, read_text
 from golden_guard.support.findings import Place
 
 MAX_DEPTH = 32
@@ -47,7 +47,7 @@ class Document:
         known = (location[:length] for length in range(len(location), -1, -1))
         line = next((self.lines[prefix] for prefix in known if prefix in self.lines), 1)
         key = "".join(f"[{p}]" if isinstance(p, int) else f".{p}" for p in location)
-        return Place(shown(self.path), line, key.removeprefix("."))
+        return Place(display_path(self.path), line, key.removeprefix("."))
 
     def get(self, *location: str | int) -> Any:
         """The value there, or None."""
@@ -65,9 +65,9 @@ class Document:
 def read_yaml(path: Path, content: bytes | None = None) -> Document:
     text = read_text(path, content)
     if pasted := _NO_BREAK_SPACE.search(text):
-        place = Place(shown(path), text.count("\n", 0, pasted.end()) + 1)
+        place = Place(display_path(path), text.count("\n", 0, pasted.end()) + 1)
         fact = "this line has a no-break space, as text that was copied from a web page may."
-        raise Stop(place.finding(fact, "Type an ordinary space in its place."))
+        raise FindingsError(place.finding(fact, "Type an ordinary space in its place."))
     # libyaml is the faster, and PyYAML's own parser says better what is wrong.
     if yaml.__with_libyaml__:
         with suppress(yaml.YAMLError):
@@ -80,11 +80,11 @@ def read_yaml(path: Path, content: bytes | None = None) -> Document:
         if error.context_mark and error.context_mark.line + 1 != line:
             fact += f" ({error.context} from line {error.context_mark.line + 1})"
         hint = _syntax_hint("".join(text.split("\n")[line - 1 : line]))
-        raise Stop(Place(shown(path), line).finding(f"{fact}.", hint)) from None
+        raise FindingsError(Place(display_path(path), line).finding(f"{fact}.", hint)) from None
     except yaml.reader.ReaderError as error:
-        place = Place(shown(path), text.count("\n", 0, error.position) + 1)
+        place = Place(display_path(path), text.count("\n", 0, error.position) + 1)
         fact = f"not valid YAML: it holds the control character {error.character:#04x}."
-        raise Stop(place.finding(fact, "Save the file as plain UTF-8 text.")) from None
+        raise FindingsError(place.finding(fact, "Save the file as plain UTF-8 text.")) from None
 
 
 def _syntax_hint(line: str) -> str:
@@ -101,7 +101,7 @@ def _line(event: Any) -> int:
 
 class _Reader:
     def __init__(self, path: Path, events: Iterator[Any]) -> None:
-        self._file = shown(path)
+        self._file = display_path(path)
         self._path = path
         self._events = events
         self._lines: dict[Location, int] = {}
@@ -118,12 +118,12 @@ class _Reader:
                 if value is not None and found:
                     raise self._stop(event, "a second YAML document starts here.")
                 found += [] if value is None else [value]
-        self._problems.stop_if_any()
+        self._problems.raise_if_any()
         return Document(self._path, found[0] if found else None, self._lines, self._text_lines)
 
-    def _stop(self, event: Any, fact: str, hint: str = "") -> Stop:
+    def _stop(self, event: Any, fact: str, hint: str = "") -> FindingsError:
         place = Place(self._file, _line(event))
-        return Stop(*self._problems, place.finding(fact, hint))
+        return FindingsError(*self._problems, place.finding(fact, hint))
 
     def _value(self, event: Any, at: Location) -> Any:
         self._lines.setdefault(at, _line(event))

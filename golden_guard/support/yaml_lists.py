@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
-from golden_guard.support.errors import Stop
+from golden_guard.support.errors import FindingsError
 from golden_guard.support.yaml_document import Document, read_yaml
 
 
@@ -16,13 +16,13 @@ def to_list(path: Path, content: bytes, key: str | None, items: str) -> bytes | 
 
     None where the file is laid out so that they cannot be added for certain.
     """
-    with suppress(Stop, KeyError, TypeError, IndexError):
+    with suppress(FindingsError, KeyError, TypeError, IndexError):
         old, more = read_yaml(path, content), read_yaml(path, items.encode()).data
         listed = [*((old.get(key) if key else old.data) or ()), *more]
         wanted = {**(old.data or {}), key: listed} if key else listed
         for new in (_in_a_block(old, content, key, items), *_in_brackets(old, content, key, items)):
             # By their text, since NaN does not equal itself.
-            with suppress(Stop):
+            with suppress(FindingsError):
                 if repr(read_yaml(path, new).data) == repr(wanted):
                     return new
     return None

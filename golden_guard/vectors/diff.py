@@ -11,23 +11,27 @@ from golden_guard.config import declared_checks
 from golden_guard.model.distance import alike, within
 from golden_guard.model.dtypes import Array
 from golden_guard.model.interface import Output
-from golden_guard.results.result import Change, Sort
+from golden_guard.results.result import Change, ChangeKind
 from golden_guard.support import words
 from golden_guard.support.findings import Difference
 from golden_guard.vectors.differences import worst
-from golden_guard.vectors.model import Golden, Vectors
+from golden_guard.vectors.model import FrozenScene, Vectors
 
 
 def changes(old: Vectors | None, new: Vectors) -> list[Change]:
     before, after = old.by_name if old else {}, new.by_name
-    found = [Change(Sort.ADDED, s.catches, s.name) for s in new.scenes if s.name not in before]
+    found = [
+        Change(ChangeKind.ADDED, s.catches, s.name) for s in new.scenes if s.name not in before
+    ]
     if old is None:
         return found
     for scene in new.scenes:
         if scene.name in before:
             found += in_scene(before[scene.name], scene, old, new)
-        found += _in_terms(before.get(scene.name), scene, old, new)
-    found += [Change(Sort.REMOVED, s.catches, s.name) for s in old.scenes if s.name not in after]
+        found += _in_criteria(before.get(scene.name), scene, old, new)
+    found += [
+        Change(ChangeKind.REMOVED, s.catches, s.name) for s in old.scenes if s.name not in after
+    ]
     return [*found, *_in_interface(old, new), *_in_checks(old, new)]
 
 
@@ -36,39 +40,43 @@ def _in_checks(old: Vectors, new: Vectors) -> list[Change]:
         return []
     outputs = [output.name for output in new.interface.outputs]
     facts = declared_checks.weakenings(old.checks, new.checks, outputs)
-    return [Change(Sort.WEAKENED, fact) for fact in facts]
+    return [Change(ChangeKind.WEAKENED, fact) for fact in facts]
 
 
-def in_scene(old: Golden, new: Golden, olds: Vectors, news: Vectors) -> list[Change]:
+def in_scene(old: FrozenScene, new: FrozenScene, olds: Vectors, news: Vectors) -> list[Change]:
     found = []
     if old.refuses != new.refuses:
         fact = f"the C must now {'refuse' if new.refuses else 'accept'} it"
-        found.append(Change(Sort.MOVED, fact, new.name))
+        found.append(Change(ChangeKind.MOVED, fact, new.name))
     elif changed := changed_inputs(old, new, news):
-        found.append(Change(Sort.MOVED, f"{words.listed(changed)} changed", new.name))
+        found.append(Change(ChangeKind.MOVED, f"{words.listed(changed)} changed", new.name))
     before = {output.name: output for output in olds.interface.outputs}
     for output in news.interface.outputs:
         if output.name in old.expected and output.name in new.expected:
-            was, now = old.terms.applied_to(before[output.name]), new.terms.applied_to(output)
+            was, now = old.criteria.applied_to(before[output.name]), new.criteria.applied_to(output)
             found += _in_output(was, now, old.expected[output.name], new)
     return found
 
 
-def _in_terms(old: Golden | None, new: Golden, olds: Vectors, news: Vectors) -> Iterator[Change]:
+def _in_criteria(
+    old: FrozenScene | None, new: FrozenScene, olds: Vectors, news: Vectors
+) -> Iterator[Change]:
     """A new scene's own tolerance loosens nothing that was checked before."""
-    if (reason := new.terms.known_difference) and not (old and old.terms.known_difference):
-        yield Change(Sort.WEAKENED, f"the C may now differ from the Python ({reason})", new.name)
+    if (reason := new.criteria.known_difference) and not (old and old.criteria.known_difference):
+        yield Change(
+            ChangeKind.WEAKENED, f"the C may now differ from the Python ({reason})", new.name
+        )
     before = {output.name: output for output in olds.interface.outputs}
     for output in news.interface.outputs:
         if (
             old
             and output.name in before
-            and output.name in {**old.terms.tolerances, **new.terms.tolerances}
+            and output.name in {**old.criteria.tolerances, **new.criteria.tolerances}
         ):
-            was, now = old.terms.applied_to(before[output.name]), new.terms.applied_to(output)
-            because = f" ({new.terms.because})" if output.name in new.terms.tolerances else ""
+            was, now = old.criteria.applied_to(before[output.name]), new.criteria.applied_to(output)
+            because = f" ({new.criteria.because})" if output.name in new.criteria.tolerances else ""
             for fact in _loosened(was, now):
-                yield Change(Sort.WEAKENED, f"for {output.name}, {fact}{because}", new.name)
+                yield Change(ChangeKind.WEAKENED, f"for {output.name}, {fact}{because}", new.name)
 
 
 def _loosened(old: Output, new: Output) -> Iterator[str]:
@@ -82,7 +90,7 @@ def _loosened(old: Output, new: Output) -> Iterator[str]:
             yield f"under its new name, {names[0]} has a looser tolerance"
 
 
-def changed_inputs(old: Golden, new: Golden, vectors: Vectors) -> list[str]:
+def changed_inputs(old: FrozenScene, new: FrozenScene, vectors: Vectors) -> list[str]:
     def is_same(name: str) -> bool:
         a, b = old.inputs.get(name), new.inputs.get(name)
         return a is not None and b is not None and alike(a, b) and a.tobytes() == b.tobytes()
@@ -92,11 +100,11 @@ def changed_inputs(old: Golden, new: Golden, vectors: Vectors) -> list[str]:
     return inputs or [f"the size {n}" for n in sizes if old.lengths[n] != new.lengths[n]]
 
 
-def _in_output(before: Output, output: Output, old: Array, scene: Golden) -> Iterator[Change]:
+def _in_output(before: Output, output: Output, old: Array, scene: FrozenScene) -> Iterator[Change]:
     new = scene.expected[output.name]
     if not alike(old, new):
         fact = f"{output.name} was {old.dtype}{list(old.shape)} and is {new.dtype}{list(new.shape)}"
-        yield Change(Sort.MOVED, fact, scene.name)
+        yield Change(ChangeKind.MOVED, fact, scene.name)
         return
     if new.tobytes() == old.tobytes():
         return
@@ -106,7 +114,9 @@ def _in_output(before: Output, output: Output, old: Array, scene: Golden) -> Ite
     if failed := int(np.sum(moved)):
         values = worst(output, new, old, allowed, moved, np.zeros(old.shape, bool))
         others = f", and {words.count(failed - 1, 'other value')} too" if failed > 1 else ""
-        yield Change(Sort.MOVED, _movement(values[0]) + others, scene.name, tuple(values), failed)
+        yield Change(
+            ChangeKind.MOVED, _movement(values[0]) + others, scene.name, tuple(values), failed
+        )
 
 
 def _movement(value: Difference) -> str:
@@ -122,24 +132,25 @@ def _in_interface(old: Vectors, new: Vectors) -> Iterator[Change]:
     before = {output.name: output for output in old.interface.outputs}
     if old.interface.has_reference != new.interface.has_reference:
         yield Change(
-            Sort.ADDED if new.interface.has_reference else Sort.REMOVED, "the reference's outputs"
+            ChangeKind.ADDED if new.interface.has_reference else ChangeKind.REMOVED,
+            "the reference's outputs",
         )
     for output in new.interface.outputs:
         if output.name in before and not old.interface.has_reference:
             del before[output.name]  # nothing was frozen that a tolerance could loosen
         elif output.name in before:
             facts = _weakenings(before.pop(output.name), output, old)
-            yield from (Change(Sort.WEAKENED, f"{output.name}: {fact}") for fact in facts)
+            yield from (Change(ChangeKind.WEAKENED, f"{output.name}: {fact}") for fact in facts)
         else:
-            yield Change(Sort.ADDED, f"the output {output.name}")
-    yield from (Change(Sort.REMOVED, f"the output {name}") for name in before)
+            yield Change(ChangeKind.ADDED, f"the output {output.name}")
+    yield from (Change(ChangeKind.REMOVED, f"the output {name}") for name in before)
     guarded = {port.name for port in old.interface.inputs if not port.scratch}
     for port in new.interface.inputs:
         if port.scratch and port.name in guarded:
-            yield Change(Sort.WEAKENED, f"{port.name}: the C may now overwrite this input")
+            yield Change(ChangeKind.WEAKENED, f"{port.name}: the C may now overwrite this input")
     demanded = old.interface.reference_refuses
     if demanded not in (None, new.interface.reference_refuses):
-        yield Change(Sort.WEAKENED, f"the reference need no longer raise {demanded}")
+        yield Change(ChangeKind.WEAKENED, f"the reference need no longer raise {demanded}")
 
 
 def _weakenings(old: Output, new: Output, vectors: Vectors) -> Iterator[str]:

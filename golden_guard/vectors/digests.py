@@ -8,8 +8,8 @@ import re
 from contextlib import suppress
 from pathlib import Path
 
-from golden_guard.support.errors import Stop
-from golden_guard.support.files import normalised, shown
+from golden_guard.support.errors import FindingsError
+from golden_guard.support.files import display_path, normalised
 from golden_guard.support.findings import Kind, Place
 from golden_guard.support.yaml_document import read_yaml
 
@@ -25,7 +25,7 @@ def file_digest(path: Path) -> str:
 def unformatted_digest(path: Path) -> str:
     """Of what a file says, less how it is laid out. For most files it is their `file_digest`."""
     data = _read(path)
-    with suppress(Stop, ValueError, RecursionError):  # what does not parse is plain text
+    with suppress(FindingsError, ValueError, RecursionError):  # what does not parse is plain text
         if path.suffix.lower() == ".json":
             return digest(json.dumps(json.loads(data), sort_keys=True).encode())
         if path.suffix.lower() in (".yaml", ".yml"):
@@ -42,4 +42,6 @@ def _read(path: Path) -> bytes:
         return normalised(path.read_bytes())
     except OSError as error:
         fact = f"cannot be read: {error.strerror}."
-        raise Stop(Place(shown(path)).finding(fact, kind=Kind.COULD_NOT_CHECK)) from None
+        raise FindingsError(
+            Place(display_path(path)).finding(fact, kind=Kind.COULD_NOT_CHECK)
+        ) from None

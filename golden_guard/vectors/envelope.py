@@ -10,8 +10,8 @@ from pathlib import Path
 from typing import Any
 
 from golden_guard.config.declared_checks import DeclaredChecks
-from golden_guard.support.errors import Stop
-from golden_guard.support.files import GENERATED_MARK, shown
+from golden_guard.support.errors import FindingsError
+from golden_guard.support.files import GENERATED_MARK, display_path
 from golden_guard.support.findings import Kind, Place
 from golden_guard.vectors import json_layout
 from golden_guard.vectors.digests import digest
@@ -107,7 +107,7 @@ def _refuse_newer(version: float, path: Path) -> None:
     if version > FORMAT:
         fact = f"these vectors have format {version:g}, and this golden-guard reads up to {FORMAT}."
         hint = "Upgrade golden-guard, in the pre-commit config and the workflow too."
-        raise Stop(Place(shown(path)).finding(fact, hint, Kind.COULD_NOT_CHECK))
+        raise FindingsError(Place(display_path(path)).finding(fact, hint, Kind.COULD_NOT_CHECK))
 
 
 def _parsed(text: str | bytes) -> Any:

@@ -14,10 +14,10 @@ from golden_guard.model.dtypes import Array
 from golden_guard.model.scene import Scene
 from golden_guard.scenes import limits
 from golden_guard.support import progress
-from golden_guard.support.errors import Problems, Stop
+from golden_guard.support.errors import FindingsError, Problems
 from golden_guard.support.findings import Kind
 from golden_guard.twin import Twin
-from golden_guard.vectors.model import Golden, Vectors
+from golden_guard.vectors.model import FrozenScene, Vectors
 
 # How far an input that Python computes may be from the frozen one, by its peak.
 INPUT_ULPS = 4
@@ -35,22 +35,22 @@ def regenerate(twin: Twin, frozen: Vectors | None, unedited: bool) -> Vectors:
     what = f"running {twin.reference.target.name}" if twin.reference else "freezing the inputs"
     for scene in progress.each(what, twin.scenes):
         with problems.collect():
-            scenes.append(golden(twin, scene, before.get(scene.name), unedited))
+            scenes.append(freeze_scene(twin, scene, before.get(scene.name), unedited))
             total += 0 if scene.refuses else limits.size_of(scenes[-1].lengths, twin.interface)
         limits.require_bytes(total, twin.layout.config.place("scenes"))
         if any(finding.kind is Kind.TIMEOUT for finding in problems):
             break  # the next scene would most likely take as long
-    problems.stop_if_any()
+    problems.raise_if_any()
     digest, reason = contract_hash(twin.constants), frozen.reason if frozen else None
     checks = DeclaredChecks.read(twin.layout.config, twin.constants)
     vectors = Vectors(digest, twin.constants, twin.interface, tuple(scenes), reason, checks)
     if not any(vectors.comparisons_in(scene) for scene in scenes if not scene.refuses):
         fact = "every output is empty in every scene, so nothing would be compared."
-        raise Stop(twin.layout.config.place("scenes").finding(fact, "Add a longer scene."))
+        raise FindingsError(twin.layout.config.place("scenes").finding(fact, "Add a longer scene."))
     return vectors
 
 
-def golden(twin: Twin, scene: Scene, old: Golden | None, unedited: bool) -> Golden:
+def freeze_scene(twin: Twin, scene: Scene, old: FrozenScene | None, unedited: bool) -> FrozenScene:
     if old and scene.computed:
         inputs = _settled(scene.inputs, old.inputs, lambda _, frozen: _rounding(frozen, unedited))
         scene = replace(scene, inputs=inputs)
@@ -58,12 +58,14 @@ def golden(twin: Twin, scene: Scene, old: Golden | None, unedited: bool) -> Gold
     answer = twin.reference.answer(scene) if twin.reference else None
     expected, lengths = answer or ({}, {**scene.sizes, **unknown})
     if old:
-        outputs = {output.name: scene.terms.applied_to(output) for output in twin.interface.outputs}
+        outputs = {
+            output.name: scene.criteria.applied_to(output) for output in twin.interface.outputs
+        }
         expected = _settled(
             expected, old.expected, lambda name, frozen: outputs[name].allowed_drift(frozen)
         )
-    return Golden(
-        scene.name, scene.catches, lengths, scene.inputs, expected, scene.refuses, scene.terms
+    return FrozenScene(
+        scene.name, scene.catches, lengths, scene.inputs, expected, scene.refuses, scene.criteria
     )
 
 

@@ -13,7 +13,7 @@ from golden_guard.model.tolerance import Tolerance
 from golden_guard.support.files import GENERATED_MARK
 from golden_guard.vectors import header_rules
 from golden_guard.vectors.envelope import FORMAT
-from golden_guard.vectors.model import Golden, Vectors
+from golden_guard.vectors.model import FrozenScene, Vectors
 from golden_guard.vectors.spelling import MAX_PLAIN_INPUT, little_endian, shortest
 
 # Compilers read long strings many times faster than long lists, and C99 promises 4,095 bytes.
@@ -100,13 +100,13 @@ def _ports(table: str, ports: Sequence[Input | Output]) -> Iterator[str]:
     yield ""
 
 
-def _scene(number: int, scene: Golden) -> str:
+def _scene(number: int, scene: FrozenScene) -> str:
     text = f"{c_text.string(scene.name)}, {c_text.string(scene.catches)}"
     tables = f"gg_{number}_lengths, gg_{number}_inputs, gg_{number}_expected"
     return f"{{{text}, {int(scene.refuses)},\n     {tables}}}"
 
 
-def _data(number: int, scene: Golden, interface: Interface) -> Iterator[str]:
+def _data(number: int, scene: FrozenScene, interface: Interface) -> Iterator[str]:
     lengths = [str(scene.lengths.get(name, 0)) for name in length_names(interface)]
     yield f"static const unsigned long gg_{number}_lengths[] = {{{', '.join(lengths) or 0}}};"
     yield from _arrays(f"gg_{number}_inputs", interface.inputs, scene.inputs)

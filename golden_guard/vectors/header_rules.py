@@ -6,11 +6,11 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from golden_guard.csource import c_text
-from golden_guard.model.criteria import USUAL
+from golden_guard.model.criteria import DEFAULT_CRITERIA
 from golden_guard.model.interface import Output
 from golden_guard.model.rule import Bounds, Rule
 from golden_guard.model.tolerance import Tolerance
-from golden_guard.vectors.model import Golden, Vectors
+from golden_guard.vectors.model import FrozenScene, Vectors
 
 # c/gg_rule.h has the same types, for a header without them.
 _TYPES = """
@@ -30,7 +30,7 @@ typedef struct {
 
 def lines(vectors: Vectors) -> Iterator[str]:
     outputs, scenes = vectors.interface.outputs, vectors.scenes
-    if all(map(_is_plain, outputs)) and all(scene.terms == USUAL for scene in scenes):
+    if all(map(_is_plain, outputs)) and all(scene.criteria == DEFAULT_CRITERIA for scene in scenes):
         return
     rules = [_rule(output, scene) for scene in scenes for output in outputs]
     bounds = {key: n for n, key in enumerate(dict.fromkeys(rule.bounds for rule in rules))}
@@ -45,7 +45,7 @@ def lines(vectors: Vectors) -> Iterator[str]:
         )
     yield "/* For each scene, one for each output. */"
     yield from c_text.table("gg_rule gg_rules", (_row(rule, bounds, groups) for rule in rules))
-    reasons = (scene.terms.known_difference for scene in scenes)
+    reasons = (scene.criteria.known_difference for scene in scenes)
     yield from c_text.table(
         "char *const gg_known_differences", (c_text.string(r) if r else "0" for r in reasons)
     )
@@ -55,10 +55,10 @@ def _is_plain(output: Output) -> bool:
     return output.tolerance == Tolerance(output.tolerance.abs, output.tolerance.rel)
 
 
-def _rule(output: Output, scene: Golden) -> Rule:
+def _rule(output: Output, scene: FrozenScene) -> Rule:
     if not scene.expected:
         return Rule((Bounds(0.0, 0.0, 0.0),))
-    return scene.terms.applied_to(output).rule(scene.expected[output.name])
+    return scene.criteria.applied_to(output).rule(scene.expected[output.name])
 
 
 def _row(rule: Rule, bounds: Mapping[Any, int], groups: Mapping[Any, int]) -> str:

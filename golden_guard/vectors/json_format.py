@@ -7,13 +7,13 @@ from collections.abc import Mapping, Sequence
 from dataclasses import asdict
 from typing import Any
 
-from golden_guard.model.criteria import Terms
+from golden_guard.model.criteria import Criteria
 from golden_guard.model.dtypes import Array
 from golden_guard.model.interface import Input, Interface, Lengths, Output, Port, Size
 from golden_guard.model.tolerance import Tolerance
 from golden_guard.results.result import Exemption
 from golden_guard.vectors.envelope import Damaged, Envelope
-from golden_guard.vectors.model import Golden, Vectors
+from golden_guard.vectors.model import FrozenScene, Vectors
 from golden_guard.vectors.spelling import (
     MAX_PLAIN_INPUT,
     MAX_PLAIN_OUTPUT,
@@ -80,18 +80,20 @@ def _encode_tolerance(tolerance: Tolerance) -> Json:
     return {"abs": tolerance.abs, "rel": tolerance.rel, **stated}
 
 
-def _encode_terms(terms: Terms) -> Json:
-    tolerances = {name: _encode_tolerance(own) for name, own in terms.tolerances.items()}
+def _encode_criteria(criteria: Criteria) -> Json:
+    tolerances = {name: _encode_tolerance(own) for name, own in criteria.tolerances.items()}
     return _stated(
-        tolerance=tolerances or None, because=terms.because, known_difference=terms.known_difference
+        tolerance=tolerances or None,
+        because=criteria.because,
+        known_difference=criteria.known_difference,
     )
 
 
-def _encode_scene(scene: Golden) -> Json:
+def _encode_scene(scene: FrozenScene) -> Json:
     lengths = dict(scene.lengths) or None
     return {
         **_stated(name=scene.name, catches=scene.catches, sizes=lengths, refuses=scene.refuses),
-        **_encode_terms(scene.terms),
+        **_encode_criteria(scene.criteria),
         "input": {
             name: spell_array(array, MAX_PLAIN_INPUT) for name, array in scene.inputs.items()
         },
@@ -158,20 +160,20 @@ def _decode_tolerance(data: Json) -> Tolerance:
     return Tolerance(**bounds, per_name=named)
 
 
-def _decode_terms(data: Json) -> Terms:
+def _decode_criteria(data: Json) -> Criteria:
     tolerances = {name: _decode_tolerance(own) for name, own in data.get("tolerance", {}).items()}
-    return Terms(tolerances, data.get("because"), data.get("known_difference"))
+    return Criteria(tolerances, data.get("because"), data.get("known_difference"))
 
 
-def _decode_scene(data: Json, interface: Interface) -> Golden:
+def _decode_scene(data: Json, interface: Interface) -> FrozenScene:
     refuses = data.get("refuses", False)
     names = [*interface.typical, *(() if refuses else interface.counts)]
     lengths = {name: data["sizes"][name] for name in names}
     inputs = _decode_arrays(data["input"], interface.inputs, lengths)
     outputs = interface.outputs if interface.has_reference and not refuses else ()
     expected = _decode_arrays(data["expected"], outputs, lengths)
-    return Golden(
-        data["name"], data["catches"], lengths, inputs, expected, refuses, _decode_terms(data)
+    return FrozenScene(
+        data["name"], data["catches"], lengths, inputs, expected, refuses, _decode_criteria(data)
     )
 
 

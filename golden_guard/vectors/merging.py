@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass, replace
 
-from golden_guard.results.result import Change, Sort
+from golden_guard.results.result import Change, ChangeKind
 from golden_guard.vectors.diff import changes
 from golden_guard.vectors.model import Vectors
 
@@ -28,7 +28,7 @@ class Merge:
     def changes(self, new: Vectors) -> list[Change]:
         """Those that neither side has made, and so given its reason for."""
         from_ours, from_theirs = changes(self.ours, new), changes(self.theirs, new)
-        found: dict[tuple[Sort, str], Change] = {}
+        found: dict[tuple[ChangeKind, str], Change] = {}
         for mine, other, others in (
             (from_ours, self.theirs, from_theirs),
             (from_theirs, self.ours, from_ours),
@@ -38,8 +38,10 @@ class Merge:
         return list(found.values())
 
     def _moved_by(self, side: Vectors) -> set[str | None]:
-        return {change.scene for change in changes(self.base, side) if change.sort is Sort.MOVED}
+        return {
+            change.scene for change in changes(self.base, side) if change.sort is ChangeKind.MOVED
+        }
 
 
-def _subject(change: Change) -> tuple[Sort, str]:
+def _subject(change: Change) -> tuple[ChangeKind, str]:
     return change.sort, change.scene or change.fact

@@ -11,7 +11,7 @@ from golden_guard.model.interface import Output
 from golden_guard.support import words
 from golden_guard.support.findings import Finding, Kind
 from golden_guard.support.yaml_document import Document
-from golden_guard.vectors.model import Golden, Vectors
+from golden_guard.vectors.model import FrozenScene, Vectors
 
 
 def findings(vectors: Vectors, config: Document) -> list[Finding]:
@@ -41,7 +41,7 @@ def warnings(vectors: Vectors) -> Iterator[str]:
 
 
 def _untested(vectors: Vectors) -> Iterator[tuple[Output, list[str]]]:
-    scenes = [s for s in vectors.scenes if not (s.refuses or s.terms.known_difference)]
+    scenes = [s for s in vectors.scenes if not (s.refuses or s.criteria.known_difference)]
     for output in vectors.interface.outputs if vectors.interface.has_reference else ():
         excused = {exemption.name for exemption in output.unchecked}
         if names := [name for name in _passing_as_zeros(output, scenes) if name not in excused]:
@@ -68,13 +68,13 @@ def _unpinned_limits(vectors: Vectors) -> Iterator[str]:
                 )
 
 
-def _passing_as_zeros(output: Output, scenes: list[Golden]) -> list[str]:
+def _passing_as_zeros(output: Output, scenes: list[FrozenScene]) -> list[str]:
     """Return those of the output's names that zeros pass; with none, it goes by its own."""
     names = output.names or (output.name,)
     idle = np.ones(len(names), bool)
     for scene in scenes:
         expected = scene.expected[output.name]
-        rule = scene.terms.applied_to(output).rule(expected)
+        rule = scene.criteria.applied_to(output).rule(expected)
         accepted = rule.accepts(np.zeros_like(expected), expected)
         idle &= accepted.reshape(-1, len(names)).all(axis=0)
         for place in np.flatnonzero(idle) if rule.noise else ():

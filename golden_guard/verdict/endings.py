@@ -40,6 +40,6 @@ def _address_error(name: str, report: str) -> Finding:
     else:
         what = f"{name} on a {access[1].lower()}" if access else name
     frames = _FRAME.findall(report.partition("\n\n")[0])
-    ours = (n for n, frame in enumerate(frames) if frame.startswith("gg_play"))
+    ours = (n for n, frame in enumerate(frames) if frame.startswith("gg_try_scene"))
     detail = "\n".join(frames[: min(next(ours, 5), 5)])
     return Finding(Kind.MEMORY, f"the sanitizer found {what}.", detail=words.last_lines(detail))

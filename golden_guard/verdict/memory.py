@@ -8,13 +8,13 @@ from golden_guard.model.interface import Interface, Port
 from golden_guard.native.harness.protocol import Reading
 from golden_guard.support import words
 from golden_guard.support.findings import Finding, Kind
-from golden_guard.vectors.model import Golden
+from golden_guard.vectors.model import FrozenScene
 
 _BOUNDS = "Look for a loop that runs one step too far, or a size that differs from the config's."
 _SCRATCH = "If the firmware may overwrite this input, give it `scratch: true` in the config."
 
 
-def judge(scene: Golden, reading: Reading, interface: Interface) -> Finding | None:
+def judge(scene: FrozenScene, reading: Reading, interface: Interface) -> Finding | None:
     if not reading.strays:
         return None
     ports = interface.ports
@@ -23,7 +23,7 @@ def judge(scene: Golden, reading: Reading, interface: Interface) -> Finding | No
     return Finding(Kind.MEMORY, f"the C {words.listed(deeds)}.", hint)
 
 
-def _deed(word: str, port: Port, place: int, scene: Golden) -> str:
+def _deed(word: str, port: Port, place: int, scene: FrozenScene) -> str:
     width = np.dtype(port.dtype).itemsize
     if word == "changed":
         index = np.unravel_index(place, scene.inputs[port.name].shape)

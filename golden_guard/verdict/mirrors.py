@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from golden_guard.config.mirrors import Mirror, slack_of
+from golden_guard.config.mirrors import MirroredConstant, slack_of
 from golden_guard.model.dtypes import Array, index_at
 from golden_guard.native.harness.protocol import Transcript
 from golden_guard.support import words
@@ -17,7 +17,7 @@ _HINT = (
 )
 
 
-def judge(transcript: Transcript, mirrors: Sequence[Mirror]) -> Iterator[Finding]:
+def judge(transcript: Transcript, mirrors: Sequence[MirroredConstant]) -> Iterator[Finding]:
     for number, mirror in enumerate(mirrors if transcript.has_head else ()):
         if number not in transcript.mirrors:
             fact = f"the harness's line on {mirror.name} was lost on the way."
@@ -26,7 +26,7 @@ def judge(transcript: Transcript, mirrors: Sequence[Mirror]) -> Iterator[Finding
             yield mirror.place.finding(fact, _HINT, Kind.MISMATCH)
 
 
-def _difference(mirror: Mirror, got: Array) -> str:
+def _difference(mirror: MirroredConstant, got: Array) -> str:
     wanted, theirs = np.array(mirror.value, np.float64), mirror.expression.strip("{}")
     theirs += f" ({mirror.place.file}:{mirror.place.line})"
     if got.size != wanted.size:

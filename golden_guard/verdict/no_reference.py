@@ -13,13 +13,13 @@ from golden_guard.native.harness import bits
 from golden_guard.native.harness.protocol import Reading
 from golden_guard.support.findings import Finding, Kind
 from golden_guard.vectors.header import length_names
-from golden_guard.vectors.model import Golden
+from golden_guard.vectors.model import FrozenScene
 from golden_guard.verdict.parity import Verdict
 
 _HINT = "Outputs start out poisoned. If NaN or infinity is meant, say `allow_nonfinite: true`."
 
 
-def as_reported(scene: Golden, reading: Reading, interface: Interface) -> Golden:
+def as_reported(scene: FrozenScene, reading: Reading, interface: Interface) -> FrozenScene:
     """With the C's own outputs for expected ones: those that the call names, and that fit."""
     names = length_names(interface)
     lengths = {**scene.lengths, **{names[number]: n for number, n in reading.counts.items()}}
@@ -32,7 +32,7 @@ def as_reported(scene: Golden, reading: Reading, interface: Interface) -> Golden
     return replace(scene, lengths=lengths, expected=outputs)
 
 
-def judge(scene: Golden, reading: Reading, interface: Interface) -> Verdict:
+def judge(scene: FrozenScene, reading: Reading, interface: Interface) -> Verdict:
     """`scene` is as reported. Its being accepted is one comparison."""
     failures, facts = 0, []
     for output in (interface.outputs[number] for number in reading.outputs):

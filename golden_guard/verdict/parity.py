@@ -17,7 +17,7 @@ from golden_guard.support import words
 from golden_guard.support.findings import Difference, Finding, Kind, Plot
 from golden_guard.vectors.differences import worst
 from golden_guard.vectors.header import length_names
-from golden_guard.vectors.model import Golden, Vectors
+from golden_guard.vectors.model import FrozenScene, Vectors
 from golden_guard.vectors.spelling import spell
 from golden_guard.verdict import plots
 from golden_guard.verdict.diagnosis.evidence import Sample
@@ -43,7 +43,7 @@ class _Tally:
     noise: list[str] = field(default_factory=list)  # a sentence for each output with too much
 
 
-def judge(scene: Golden, reading: Reading, vectors: Vectors) -> Verdict:
+def judge(scene: FrozenScene, reading: Reading, vectors: Vectors) -> Verdict:
     if reading.refused is not None and reading.refused != scene.refuses:
         did, must = ("refused", "accept") if reading.refused else ("accepted", "refuse")
         return Verdict(1, 1, Finding(Kind.REFUSAL, f"the C {did} an input that it must {must}."))
@@ -54,7 +54,7 @@ def judge(scene: Golden, reading: Reading, vectors: Vectors) -> Verdict:
     return Verdict(tally.compared, tally.failed, _mismatch(tally), tally.samples)
 
 
-def _compare(scene: Golden, reading: Reading, vectors: Vectors) -> _Tally:
+def _compare(scene: FrozenScene, reading: Reading, vectors: Vectors) -> _Tally:
     tally = _Tally()
     for number, name in enumerate(length_names(vectors.interface)):
         if number in reading.counts:
@@ -63,7 +63,7 @@ def _compare(scene: Golden, reading: Reading, vectors: Vectors) -> _Tally:
         if number in reading.outputs:
             expected = scene.expected[output.name]
             if (got := bits.from_bytes(reading.outputs[number], expected)) is not None:
-                _compare_output(scene.terms.applied_to(output), got, scene, tally)
+                _compare_output(scene.criteria.applied_to(output), got, scene, tally)
     return tally
 
 
@@ -75,7 +75,7 @@ def _compare_count(name: str, got: int, expected: int, tally: _Tally) -> None:
         tally.values.append(Difference(name, name, (), value, expected, difference, 0))
 
 
-def _compare_output(output: Output, got: Array, scene: Golden, tally: _Tally) -> None:
+def _compare_output(output: Output, got: Array, scene: FrozenScene, tally: _Tally) -> None:
     expected = scene.expected[output.name]
     unwritten = bits.poisoned(got, expected)
     rule = output.rule(expected)

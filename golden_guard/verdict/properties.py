@@ -14,13 +14,13 @@ from golden_guard.model.dtypes import index_at
 from golden_guard.model.interface import Interface
 from golden_guard.model.tolerance import Tolerance
 from golden_guard.native.harness import property_records
-from golden_guard.native.harness.property_records import Trial, Wrong
+from golden_guard.native.harness.property_records import PropertyTrial, Wrong
 from golden_guard.native.harness.protocol import Reading
 from golden_guard.results.result import PropertyOutcome, Step, StepTable
 from golden_guard.support import words
 from golden_guard.support.findings import Difference, Finding, Kind
 from golden_guard.vectors.header import length_names
-from golden_guard.vectors.model import Golden, Vectors
+from golden_guard.vectors.model import FrozenScene, Vectors
 from golden_guard.vectors.spelling import shortest, spell
 from golden_guard.verdict import endings, memory, soundness
 
@@ -48,7 +48,7 @@ def judge(
     was_cut_short = any(reading.cut_short for reading in readings)
     for number, one in enumerate(c.properties):
         own = [r for r in readings if r.property == number and r.scene in due]
-        trials = [(vectors.scenes[r.scene], r, Trial.of(r.facts)) for r in own]
+        trials = [(vectors.scenes[r.scene], r, PropertyTrial.of(r.facts)) for r in own]
         failed = [(scene, r, t) for scene, r, t in trials if r.failures or r.cut_short]
         findings, heard = [], {reading.scene for reading in own}
         if failed:
@@ -56,8 +56,8 @@ def judge(
             findings.append(_failure(one, *failed[0], scenes, c, vectors.interface))
         elif was_cut_short:
             continue  # it may not have had its turn
-        elif unheard := [vectors.scenes[n].name for n in due if n not in heard]:
-            findings.append(soundness.unheard(unheard))
+        elif no_result := [vectors.scenes[n].name for n in due if n not in heard]:
+            findings.append(soundness.no_result(no_result))
         elif is_whole and not any(t.noticed for _, _, t in trials):
             findings.append(_idle(one, [t for _, _, t in trials]))
         outcome = PropertyOutcome(
@@ -79,9 +79,9 @@ def judge(
 
 def _failure(
     one: Property,
-    scene: Golden,
+    scene: FrozenScene,
     reading: Reading,
-    tried: Trial,
+    tried: PropertyTrial,
     scenes: tuple[str, ...],
     c: CSide,
     interface: Interface,
@@ -105,7 +105,7 @@ def _failure(
 
 
 def _differing(
-    one: Property, scene: Golden, reading: Reading, tried: Trial, interface: Interface
+    one: Property, scene: FrozenScene, reading: Reading, tried: PropertyTrial, interface: Interface
 ) -> Finding:
     lengths = {
         **scene.lengths,
@@ -127,7 +127,7 @@ def _differing(
     return replace(finding, values=values, failed=reading.failures)
 
 
-def _derived(one: Property, length: int, item: int, scene: Golden) -> str:
+def _derived(one: Property, length: int, item: int, scene: FrozenScene) -> str:
     if not one.along:
         return "the second path" if one.other else "its call"
     if length == scene.lengths[one.along.name]:
@@ -150,7 +150,7 @@ def _difference(wrong: Wrong, lengths: dict[str, int], interface: Interface) -> 
     return Difference(output.name, output.label(index), index, *numbers)
 
 
-def _idle(one: Property, trials: Sequence[Trial]) -> Finding:
+def _idle(one: Property, trials: Sequence[PropertyTrial]) -> Finding:
     size, has_compared = one.along and one.along.name, any(t.compared for t in trials)
     if one.is_idle:
         why, hint = "its call is the same as the first", "Make it take the other path."
@@ -179,7 +179,7 @@ def _idle(one: Property, trials: Sequence[Trial]) -> Finding:
     return replace(one.place, key="").finding(fact, hint, Kind.PROPERTY)
 
 
-def _table(scene: Golden, tried: Trial) -> StepTable:
+def _table(scene: FrozenScene, tried: PropertyTrial) -> StepTable:
     def short(value: float) -> float:
         return float(f"{value:.3g}") if math.isfinite(value) else 3.4e38
 

@@ -9,9 +9,9 @@ from dataclasses import replace
 from golden_guard.config.c_side import CSide
 from golden_guard.native.harness.protocol import SILENT, Reading, Transcript
 from golden_guard.results.result import Run, SceneOutcome
-from golden_guard.support.errors import Stop
+from golden_guard.support.errors import FindingsError
 from golden_guard.support.findings import Finding, Kind
-from golden_guard.vectors.model import Golden, Vectors
+from golden_guard.vectors.model import FrozenScene, Vectors
 from golden_guard.verdict import (
     endings,
     headroom,
@@ -41,7 +41,7 @@ def judge(
     """A scene must pass in each run that holds it. Stops where a run is void."""
     transcripts = [transcript for run in runs for transcript in run]
     if void := next(filter(None, map(soundness.self_check, transcripts)), None):
-        raise Stop(void)
+        raise FindingsError(void)
     timeout = c.spec.timeout
     findings = [f for transcript in transcripts for f in mirrors.judge(transcript, c.mirrors)]
     findings += [f for transcript in transcripts for f in _of_program(transcript, vectors, timeout)]
@@ -56,13 +56,13 @@ def judge(
         verdict = next((v for v in verdicts if v.finding), verdicts[0])
         finding, samples[scene.name] = verdict.finding, verdict.samples
         failures = max(verdict.failures, int(finding is not None))
-        known = scene.terms.known_difference
+        known = scene.criteria.known_difference
         outcomes.append(SceneOutcome(scene.name, scene.catches, verdict.compared, failures, known))
         if finding and not all(v.finding for v in verdicts):
             finding = replace(finding, hint=f"{finding.hint} {_PASSES_ELSEWHERE}".strip())
         findings += [replace(finding, scene=scene.name)] if finding else []
     if missing:
-        findings.append(soundness.unheard(missing))
+        findings.append(soundness.no_result(missing))
     passed = (samples[outcome.name] for outcome in outcomes if not outcome.failures)
     build = replace(build, scenes=tuple(outcomes), headroom=headroom.of(passed, vectors.interface))
     findings = diagnosis.explained(list(dict.fromkeys(findings)), samples, vectors)
@@ -104,7 +104,7 @@ def _of_program(transcript: Transcript, vectors: Vectors, timeout: float) -> Ite
 
 
 def _of_scene(
-    scene: Golden, readings: Sequence[Reading], vectors: Vectors, timeout: float
+    scene: FrozenScene, readings: Sequence[Reading], vectors: Vectors, timeout: float
 ) -> Verdict:
     """The first reading is compared with Python's values, and the others with the first."""
     first = readings[0]
@@ -121,8 +121,8 @@ def _of_scene(
         stray = replace(stray, values=values, failed=failures if values else 0)
         return Verdict(verdict.compared, failures, stray)
     if first.failures != failures:
-        raise Stop(soundness.disagreement(scene.name, first.failures, failures))
-    if scene.terms.known_difference:
+        raise FindingsError(soundness.disagreement(scene.name, first.failures, failures))
+    if scene.criteria.known_difference:
         verdict = _expecting_a_difference(verdict)
         mismatch, failures = verdict.finding, verdict.failures
     if (last := readings[-1].cut_short) and last.how == SILENT:

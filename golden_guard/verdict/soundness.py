@@ -59,7 +59,7 @@ def gaps(transcript: Transcript) -> Iterator[Finding]:
         yield Finding(Kind.COULD_NOT_CHECK, fact, "Capture them up to the line that counts scenes.")
 
 
-def unheard(scenes: Sequence[str]) -> Finding:
+def no_result(scenes: Sequence[str]) -> Finding:
     fact = f"there is no result for scene{'s' * (len(scenes) > 1)} {words.listed(scenes, most=5)}."
     hint = "For the log of an export with --scene, name the same scenes here."
     return Finding(Kind.COULD_NOT_CHECK, fact, hint)

@@ -12,7 +12,7 @@ from golden_guard.config.c_side import CSide
 from golden_guard.git import work_tree
 from golden_guard.model.interface import Interface
 from golden_guard.native.harness import harness_files
-from golden_guard.support.files import beside, shown
+from golden_guard.support.files import display_path, join_path
 from golden_guard.support.findings import Finding, Kind
 
 _Line = tuple[Path, int]
@@ -30,7 +30,7 @@ def placed(findings: Sequence[Finding], c: CSide, interface: Interface) -> list[
     def at_its_line(finding: Finding) -> Finding:
         fallback = call if finding.kind is Kind.COULD_NOT_CHECK else function
         path, line = _named_in(finding.detail, c) or fallback
-        return replace(finding, file=shown(path), line=line)
+        return replace(finding, file=display_path(path), line=line)
 
     return [finding if finding.file else at_its_line(finding) for finding in findings]
 
@@ -39,7 +39,7 @@ def _named_in(printed: str, c: CSide) -> _Line | None:
     """Only a line of the project's: not the harness's, nor a system header's."""
     root = work_tree.top_level(c.folder) or c.folder
     for name, line in _NAMED_LINE.findall(printed):
-        for path in (beside(c.folder, name), beside(c.folder, name.partition(" ")[2])):
+        for path in (join_path(c.folder, name), join_path(c.folder, name.partition(" ")[2])):
             is_own = path.is_relative_to(root) and not path.is_relative_to(harness_files.FOLDER)
             if is_own and os.path.isfile(path):
                 return path, int(line)
@@ -51,7 +51,7 @@ def _definition(c: CSide, interface: Interface) -> _Line | None:
     statements = c.spec.call.split(";")
     statements.sort(key=lambda statement: outputs.isdisjoint(re.findall(r"\w+", statement)))
     headers = (folder / name for name in c.spec.headers for folder in c.quote_folders)
-    paths = (*(beside(c.folder, name) for name in c.spec.sources), *headers)
+    paths = (*(join_path(c.folder, name) for name in c.spec.sources), *headers)
     texts = {path: path.read_bytes() for path in paths if path.is_file()}
     for name in (name for statement in statements for name in _CALLED.findall(statement)):
         if name in ("if", "for", "while", "switch"):

@@ -10,7 +10,7 @@ from golden_guard.model.interface import Interface
 from golden_guard.native.harness import bits
 from golden_guard.native.harness.protocol import Reading
 from golden_guard.support.findings import Finding, Kind
-from golden_guard.vectors.model import Golden
+from golden_guard.vectors.model import FrozenScene
 
 IF_MEANT = "; if the state is meant, set `stateful: true` under `c`"
 HINT = (
@@ -20,7 +20,7 @@ HINT = (
 _NOT_CLEARED = "Look for a running maximum or minimum that is not started afresh in each call."
 
 
-def judge(scene: Golden, readings: Sequence[Reading], interface: Interface) -> Finding | None:
+def judge(scene: FrozenScene, readings: Sequence[Reading], interface: Interface) -> Finding | None:
     first, *later = readings
     other = next((reading for reading in later if reading != first), None)
     if other is None:
@@ -37,7 +37,7 @@ def judge(scene: Golden, readings: Sequence[Reading], interface: Interface) -> F
 
 
 def _moved(
-    scene: Golden, first: Reading, other: Reading, interface: Interface
+    scene: FrozenScene, first: Reading, other: Reading, interface: Interface
 ) -> tuple[str, np.generic, np.generic] | None:
     """The first value whose bits differ."""
     for number, output in enumerate(interface.outputs):

@@ -6,7 +6,7 @@ import math
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
-from golden_guard.results.measures import Fate, Hunt, Proof, Survivor
+from golden_guard.results.measures import Hunt, MutantOutcome, Proof, Survivor
 from golden_guard.results.result import Result
 from golden_guard.support import words
 from golden_guard.support.findings import Finding, Kind
@@ -35,15 +35,15 @@ def change(finding: Finding) -> str:
 
 
 def summary(proof: Proof) -> str:
-    counts = {fate: len(proof.with_fate(fate)) for fate in Fate}
+    counts = {fate: len(proof.with_fate(fate)) for fate in MutantOutcome}
     hidden_by = "within tolerance" if proof.has_reference else "that no property sees"
     searched = words.count(proof.inputs, "input")
     parts = [
         f"{proof.caught:,} caught",
-        f"{counts[Fate.MISSED]:,} missed",
-        f"{counts[Fate.WITHIN_TOLERANCE]:,} {hidden_by}",
-        f"{counts[Fate.NO_DIFFERENCE]:,} with no difference after {searched}",
-        *[f"{counts[Fate.WAIVED]:,} waived"] * bool(counts[Fate.WAIVED]),
+        f"{counts[MutantOutcome.MISSED]:,} missed",
+        f"{counts[MutantOutcome.WITHIN_TOLERANCE]:,} {hidden_by}",
+        f"{counts[MutantOutcome.NO_DIFFERENCE]:,} with no difference after {searched}",
+        *[f"{counts[MutantOutcome.WAIVED]:,} waived"] * bool(counts[MutantOutcome.WAIVED]),
     ]
     shards = f" in shard {words.listed(map(str, proof.shards))} of {proof.shard_count}"
     return (
@@ -82,7 +82,7 @@ def hunted(hunt: Hunt, differences: int) -> str:
 
 def hidden(proof: Proof) -> list[tuple[str, Survivor]]:
     """Those within the tolerance that are more than rounding, with their shares."""
-    some = (s for s in proof.with_fate(Fate.WITHIN_TOLERANCE) if s.used >= LEAST_SHARE)
+    some = (s for s in proof.with_fate(MutantOutcome.WITHIN_TOLERANCE) if s.used >= LEAST_SHARE)
     return [(f"{math.floor(100 * s.used)}%", s) for s in sorted(some, key=lambda s: -s.used)]
 
 

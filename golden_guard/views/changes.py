@@ -7,9 +7,9 @@ from pathlib import Path
 
 import click
 
-from golden_guard.results.result import Change, Proposal, Side, Sort, TwinDiff
+from golden_guard.results.result import Change, ChangeKind, Proposal, Side, TwinDiff
 from golden_guard.support import words
-from golden_guard.support.files import shown
+from golden_guard.support.files import display_path
 from golden_guard.support.findings import Difference
 from golden_guard.support.words import printable
 from golden_guard.views import table
@@ -17,11 +17,11 @@ from golden_guard.views.lines import columns, indented, more
 
 RETRAIN = "A model that was trained on the old features may need retraining."
 _HEADINGS = {
-    Sort.ADDED: "Scenes added",
-    Sort.MOVED: "Values moved",
-    Sort.REMOVED: "Scenes removed",
-    Sort.WEAKENED: "Checks weakened",
-    Sort.EDITED: "Settings of the C edited",
+    ChangeKind.ADDED: "Scenes added",
+    ChangeKind.MOVED: "Values moved",
+    ChangeKind.REMOVED: "Scenes removed",
+    ChangeKind.WEAKENED: "Checks weakened",
+    ChangeKind.EDITED: "Settings of the C edited",
 }
 _MOST_CHANGES = 40  # listed under one heading
 
@@ -31,7 +31,9 @@ def render_proposal(proposal: Proposal) -> str:
     about = ", ".join([_contract(proposal.old_hash, proposal.new_hash), *sizes])
     lines = [_title(proposal.twin, about), *map(printable, proposal.notes)]
     lines += _sorted(proposal.changes)
-    if proposal.old_hash and not any(change.sort is Sort.MOVED for change in proposal.changes):
+    if proposal.old_hash and not any(
+        change.sort is ChangeKind.MOVED for change in proposal.changes
+    ):
         lines.append("No value moved.")
     return "\n".join(lines)
 
@@ -40,7 +42,7 @@ def render_written(paths: Sequence[Path], proposals: Sequence[Proposal]) -> str:
     if not paths:
         return "Everything is up to date: no file was written."
     commit = "it with its" if len(paths) == 1 else "them with their"
-    wrote = printable(f"Wrote {words.listed(map(shown, paths))}. Commit {commit} sources.")
+    wrote = printable(f"Wrote {words.listed(map(display_path, paths))}. Commit {commit} sources.")
     return "\n".join([wrote, *_retraining(c for p in proposals for c in p.changes)])
 
 
@@ -54,7 +56,7 @@ def diff_lines(diff: TwinDiff) -> Iterator[str]:
     if diff.new_hash and diff.old_hash not in (None, diff.new_hash):
         about.append(_contract(diff.old_hash, diff.new_hash))
     is_compared = diff.state not in ("removed", "uncompared")
-    if is_compared and all(change.sort is Sort.EDITED for change in diff.changes):
+    if is_compared and all(change.sort is ChangeKind.EDITED for change in diff.changes):
         about.append("no frozen value, scene or tolerance differs")
     yield _title(diff.twin, "; ".join(about) or "its vectors differ")
     for side in Side:
@@ -72,10 +74,10 @@ def to_review(diffs: Sequence[TwinDiff]) -> str:
     """To follow "this change"; empty where nothing needs a reviewer."""
     sorts = {change.sort for diff in diffs if diff.state != "removed" for change in diff.changes}
     deeds = {
-        "moves frozen values": Sort.MOVED in sorts,
-        "weakens a check": Sort.WEAKENED in sorts,
-        "edits how the C is built or called": Sort.EDITED in sorts,
-        "removes a scene or an output": Sort.REMOVED in sorts,
+        "moves frozen values": ChangeKind.MOVED in sorts,
+        "weakens a check": ChangeKind.WEAKENED in sorts,
+        "edits how the C is built or called": ChangeKind.EDITED in sorts,
+        "removes a scene or an output": ChangeKind.REMOVED in sorts,
         "removes a twin": any(diff.state == "removed" for diff in diffs),
         "could not be compared with its base": any(diff.state == "uncompared" for diff in diffs),
     }
@@ -100,7 +102,7 @@ def _contract(old: str | None, new: str) -> str:
 
 
 def _retraining(changes: Iterable[Change]) -> Iterator[str]:
-    if any(change.sort is Sort.MOVED and change.failed for change in changes):
+    if any(change.sort is ChangeKind.MOVED and change.failed for change in changes):
         yield RETRAIN
 
 
@@ -109,7 +111,7 @@ def _sorted(changes: Sequence[Change]) -> Iterator[str]:
         if these := [change for change in changes if change.sort is sort]:
             if any(change.scene is None for change in these):
                 heading = heading.replace("Scenes", "Scenes and outputs")
-            yield click.style(f"{heading}:", "green" if sort is Sort.ADDED else "yellow")
+            yield click.style(f"{heading}:", "green" if sort is ChangeKind.ADDED else "yellow")
             listed = [line for change in these[:_MOST_CHANGES] for line in _change(change)]
             yield from indented([*listed, *more(len(these) - _MOST_CHANGES)], 2)
 
@@ -119,9 +121,9 @@ def _change(change: Change) -> list[str]:
         name, index, new, old, *_ = table.cells(value)
         return name, index, old, new
 
-    if change.sort is Sort.EDITED:
+    if change.sort is ChangeKind.EDITED:
         return [change.fact, *(f"  {line}" for line in edited_lines(change))]
-    values = table.shown_values(change.values)
+    values = table.worst_values(change.values)
     rows = columns([("feature", "index", "old", "new"), *map(cells, values)]) if values else []
     title = f"{change.scene}: {change.fact}" if change.scene else change.fact
     return [title, *(f"  {row}" for row in (*rows, *more(change.failed - len(values))))]

@@ -88,7 +88,7 @@ def _case(suite: str, name: str, findings: Sequence[Finding]) -> Element:
 
 def _lines(finding: Finding) -> Iterator[str]:
     yield f"{finding.file}: {finding.message}" if finding.file else finding.message
-    if (finding.toolchain or finding.input) and (values := table.shown_values(finding.values)):
+    if (finding.toolchain or finding.input) and (values := table.worst_values(finding.values)):
         yield from columns([table.headings(finding), *map(table.cells, values)])
         yield from more(finding.failed - len(values))
     yield from finding.detail.splitlines()

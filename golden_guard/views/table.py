@@ -16,7 +16,7 @@ def headings(finding: Finding) -> tuple[str, ...]:
     return "feature", "index", *sides, "difference", "tolerance"
 
 
-def shown_values(values: Sequence[Difference], most: int = ROWS) -> list[Difference]:
+def worst_values(values: Sequence[Difference], most: int = ROWS) -> list[Difference]:
     """The worst of each output, back in the order of their indices."""
     outputs = (list(same)[:most] for _, same in groupby(values, lambda value: value.output))
     return [value for worst in outputs for value in sorted(worst, key=lambda value: value.index)]
@@ -52,7 +52,7 @@ def _short(number: JsonNumber, sign: str = "") -> str:
 
 
 def failure(finding: Finding, in_full: bool) -> list[str]:
-    values = shown_values(finding.values, len(finding.values) if in_full else ROWS)
+    values = worst_values(finding.values, len(finding.values) if in_full else ROWS)
     rows = columns([headings(finding), *map(cells, values)]) if values else []
     return [finding.message, *rows, *more(finding.failed - len(values)), *detail(finding)]
 

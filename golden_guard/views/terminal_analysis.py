@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 
 import click
 
-from golden_guard.results.measures import Fate, Hunt, Proof, Survivor
+from golden_guard.results.measures import Hunt, MutantOutcome, Proof, Survivor
 from golden_guard.results.result import Result
 from golden_guard.support import words
 from golden_guard.support.findings import Finding, Kind
@@ -64,7 +64,7 @@ def _proof(proof: Proof, findings: Sequence[Finding], result: Result) -> Iterato
             for share, survivor in hidden[:MOST_HIDDEN]
         ]
         yield from indented([*lines, *(" " * 8 + m for m in more(len(hidden) - MOST_HIDDEN))], 2)
-    for survivor in proof.with_fate(Fate.WAIVED):
+    for survivor in proof.with_fate(MutantOutcome.WAIVED):
         yield printable(f"  waived  {_named(survivor)}: {survivor.because}")
     yield from indented(list(analysis_text.remarks(proof)), 2)
     yield click.style(analysis_text.summary(proof), "red" if findings else "green", bold=True)

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from golden_guard.analysis.mutation.listing import MOST_NESTING, Listing
-from golden_guard.analysis.mutation.source import Source
+from golden_guard.analysis.mutation.source import SourceFile
 from golden_guard.analysis.mutation.symbols import Symbols
 
 HEAD = """
@@ -23,7 +23,7 @@ PARAMETERS = "float a, float b, int n, int k, sample q, const float *in, float *
 
 def changes(body="", outside="", is_cxx=False, spared=()):
     code = f"{HEAD}{outside}\nvoid f({PARAMETERS}, float m[4][4]) {{ {body} }}"
-    source = Source(Path("f.c"), code, code, frozenset(), is_cxx)
+    source = SourceFile(Path("f.c"), code, code, frozenset(), is_cxx)
     return [mutant.change for mutant in Listing([source], Symbols([source]), spared).mutants]
 
 
@@ -121,7 +121,7 @@ def test_an_expression_is_mutated_up_to_a_depth(extra, is_mutated):
 
 
 def test_a_long_change_keeps_what_differs():
-    terms = " + ".join(f"in[{n}]" for n in range(30))
-    found = changes(f"*out = {terms};")
+    criteria = " + ".join(f"in[{n}]" for n in range(30))
+    found = changes(f"*out = {criteria};")
     assert max(map(len, found)) < 150
     assert any(change.endswith("- in[29]") for change in found)

@@ -10,7 +10,7 @@ from golden_guard.analysis.saving import Destination
 from golden_guard.analysis.search import generate, shrinking
 from golden_guard.analysis.search.domain import Domain
 from golden_guard.config.layout import Layout
-from golden_guard.freshness.frozen_twin import open_subjects
+from golden_guard.freshness.frozen_twin import open_frozen_twins
 from golden_guard.support.errors import Problems
 from golden_guard.support.findings import Exit
 from golden_guard.twin import open_twin
@@ -45,7 +45,7 @@ def opened(project, port, size="{typical: 6, values: [0, 1, 20], refuses: [7]}")
     level = 1e-8 if "e-9" in port else 11
     project.write("first.yaml", f'- {{name: first, catches: it, inputs: {{"null": {level}}}}}')
     project.ok("update")
-    (subject,) = open_subjects([project / "golden-guard.yaml"], (), Problems())
+    (subject,) = open_frozen_twins([project / "golden-guard.yaml"], (), Problems())
     with open_twin(subject.layout) as twin:
         domain = Domain(subject.vectors, twin.defaults, [3, 1e30, -0.5])
     # With no scenes, none of what is saved counts as one that is there already.

@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from golden_guard.native.harness.protocol import Listener
+from golden_guard.native.harness.protocol import RecordReader
 from golden_guard.support.findings import Exit
 from tests.helpers.project import kinds
 from tests.helpers.twins import write_doubler, write_twice
@@ -123,13 +123,13 @@ def test_bad_usage(doubler, options):
 
 def test_a_stream_reads_the_same_however_it_is_cut_and_whatever_comes_between(log):
     lines = log.encode().splitlines(keepends=True)
-    whole = Listener(0)
+    whole = RecordReader(0)
     whole.feed(log.encode())
     assert len(whole.transcripts[0].readings) == 6
 
     @given(st.integers(1, 200), st.binary(max_size=150) | st.sampled_from([b"gg ", b"gg end 0"]))
     def same(size, noise):
-        data, listener = noise.join(lines), Listener(0)
+        data, listener = noise.join(lines), RecordReader(0)
         for start in range(0, len(data), size):
             listener.feed(data[start : start + size])
         assert listener.transcripts == whole.transcripts

@@ -8,7 +8,7 @@ import pytest
 
 from golden_guard.commands import update
 from golden_guard.support import writing
-from golden_guard.support.errors import Stop
+from golden_guard.support.errors import FindingsError
 from tests.helpers import faults
 from tests.helpers.project import PROGRAM
 from tests.helpers.twins import write_doubler
@@ -68,7 +68,7 @@ def test_a_plan_that_another_update_overtook_is_not_written(repo):
     plans = update.plan([repo / "golden-guard.yaml"])
     faults.move(repo)
     before = repo.snapshot()
-    with pytest.raises(Stop, match="changed while `update` was running"):
+    with pytest.raises(FindingsError, match="changed while `update` was running"):
         update.write(plans, None)
     assert repo.snapshot() == before
 

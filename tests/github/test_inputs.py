@@ -4,8 +4,8 @@ from pathlib import Path
 import pytest
 
 from golden_guard.github.event import Event
-from golden_guard.github.inputs import Inputs
-from golden_guard.support.errors import Stop
+from golden_guard.github.inputs import ActionInputs
+from golden_guard.support.errors import FindingsError
 from golden_guard.support.findings import Exit
 
 
@@ -15,7 +15,7 @@ def read(monkeypatch):
         with monkeypatch.context() as patch:
             for name, value in given.items():
                 patch.setenv(f"GOLDEN_GUARD_INPUT_{name.upper()}", value)
-            return Inputs.read(Event("pull_request", {"pull_request": {"number": 7}}))
+            return ActionInputs.read(Event("pull_request", {"pull_request": {"number": 7}}))
 
     return inputs
 
@@ -63,7 +63,7 @@ def test_containers_of_two_distributions_have_two_ids(read, monkeypatch):
 
 def test_the_number_of_legs_is_a_number(read):
     assert read(matrix='{"os": "linux"}', legs="4").leg.legs == 4
-    with pytest.raises(Stop, match="must be a number"):
+    with pytest.raises(FindingsError, match="must be a number"):
         read(matrix='{"os": "linux"}', legs="four")
 
 

@@ -4,12 +4,12 @@ from hypothesis import strategies as st
 
 from golden_guard.results.result import (
     Change,
+    ChangeKind,
     Fresh,
     Result,
     Run,
     SceneOutcome,
     Side,
-    Sort,
     Touched,
     TwinDiff,
     merge,
@@ -47,7 +47,7 @@ def leg(cc, got=2.0, text="x", scene="ramp", twin="twin", diagnosed=True):
 def everywhere(text):
     """With this text in every place where a user, or a fork, can put one."""
     values = (Difference(text, text, (0,), 2.0, 1.0, 1.0, 0.5),)
-    changes = tuple(Change(sort, text, text, values, 1) for sort in Sort)
+    changes = tuple(Change(sort, text, text, values, 1) for sort in ChangeKind)
     touched = (Touched(Side.C, text),)
     diff = TwinDiff(text, "renamed", changes, text, f"{text}y", text, text, touched=touched)
     outside = Finding(Kind.STALE, text, text, text, file=text, detail=text)

@@ -7,11 +7,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from golden_guard.config.validation import Scope
+from golden_guard.config.validation import ValidationContext
 from golden_guard.model.dtypes import DTYPES
 from golden_guard.model.interface import Input, Interface, Output, Size
 from golden_guard.scenes import scene_list
-from golden_guard.scenes.templates import Stage
+from golden_guard.scenes.templates import SceneContext
 from golden_guard.support.errors import Problems
 from golden_guard.support.findings import Exit
 from golden_guard.support.yaml_document import Document
@@ -20,8 +20,11 @@ from tests.helpers.project import ROOT
 
 def made(name, port, sizes=(), **options):
     config = Document(ROOT / "golden-guard.yaml", {"scenes": [{"builtin": name, **options}]})
-    stage, problems = Stage(Interface(sizes, (port,), (Output("y", "int8", ()),)), {}), Problems()
-    scenes, _ = scene_list.load(config, Scope(ROOT, {}), stage, None, problems)
+    stage, problems = (
+        SceneContext(Interface(sizes, (port,), (Output("y", "int8", ()),)), {}),
+        Problems(),
+    )
+    scenes, _ = scene_list.load(config, ValidationContext(ROOT, {}), stage, None, problems)
     if problems:
         return " ".join(finding.message for finding in problems)
     return {scene.name.partition("/")[2]: scene.inputs["x"] for scene in scenes}

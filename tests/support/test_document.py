@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from golden_guard.support import yaml_document
-from golden_guard.support.errors import Stop
+from golden_guard.support.errors import FindingsError
 from golden_guard.support.yaml_document import MAX_DEPTH, read_yaml
 
 
@@ -80,7 +80,7 @@ def test_anchors_and_merges_work(read):
     ],
 )
 def test_a_file_that_cannot_be_read_gets_its_line_and_cause(read, text, line, fact):
-    with pytest.raises(Stop) as stop:
+    with pytest.raises(FindingsError) as stop:
         read(text)
     (finding,) = stop.value.findings
     assert (finding.file, finding.line) == ("a.yaml", line)
@@ -92,12 +92,12 @@ def test_nesting_has_a_limit(read):
         return "[" * depth + "1" + "]" * depth
 
     assert read(nested(MAX_DEPTH)).get(*[0] * MAX_DEPTH) == 1
-    with pytest.raises(Stop, match="nested more than"):
+    with pytest.raises(FindingsError, match="nested more than"):
         read(nested(MAX_DEPTH + 1))
 
 
 def test_aliases_have_a_limit(read):
     text = f"- &a {list(range(999))}\n" + "- *a\n" * (yaml_document.MAX_ALIASED_VALUES // 1000)
     assert len(read(text).data) == 1001
-    with pytest.raises(Stop, match="aliases repeat more than"):
+    with pytest.raises(FindingsError, match="aliases repeat more than"):
         read(text + "- &b 1\n- *b\n")

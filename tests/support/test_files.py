@@ -3,7 +3,7 @@ import signal
 
 import pytest
 
-from golden_guard.support.errors import Stop
+from golden_guard.support.errors import FindingsError
 from golden_guard.support.files import normalised
 from golden_guard.support.writing import write_together
 
@@ -30,7 +30,7 @@ def before_replacing(monkeypatch, name, act):
 def test_a_failure_at_any_file_puts_the_earlier_ones_back(project, texts, monkeypatch, name):
     before = project.snapshot()
     before_replacing(monkeypatch, name, lambda: os.mkdir(project / "a"))
-    with pytest.raises(Stop, match="cannot be written"):
+    with pytest.raises(FindingsError, match="cannot be written"):
         write_together(texts)
     assert project.snapshot() == before
 

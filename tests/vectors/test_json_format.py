@@ -11,7 +11,7 @@ from golden_guard.model.dtypes import DTYPES, fit
 from golden_guard.model.interface import Input, Interface, Output
 from golden_guard.vectors import envelope, header, spelling
 from golden_guard.vectors.json_format import decode, encode
-from golden_guard.vectors.model import Golden, Vectors
+from golden_guard.vectors.model import FrozenScene, Vectors
 from golden_guard.vectors.stamp import Stamp
 
 ARRAYS = st.sampled_from(DTYPES).flatmap(
@@ -25,7 +25,7 @@ def vectors_of(array, text="it"):
     dtype = str(array.dtype)
     output = Output("y", dtype, array.shape, allow_nonfinite=True)
     interface = Interface((), (Input("x", dtype, array.shape),), (output,))
-    scene = Golden("one", text, {}, {"x": array}, {"y": array})
+    scene = FrozenScene("one", text, {}, {"x": array}, {"y": array})
     return Vectors("0123456789ab", {"TEXT": [text, 1.0]}, interface, (scene,), text)
 
 

@@ -119,17 +119,17 @@ def test_patterns_need_names(doubler):
 
 
 @pytest.mark.parametrize(
-    "terms",
+    "criteria",
     [
         "tolerance: {abs: 1}, because: it cancels",
         "tolerance: {abs: 1, because: it cancels}",
         "tolerance: {y: {abs: 1}}, because: it cancels",
     ],
 )
-def test_a_scenes_own_tolerance_holds_for_it_alone_and_takes_a_reason(project, terms):
+def test_a_scenes_own_tolerance_holds_for_it_alone_and_takes_a_reason(project, criteria):
     write(project, "{abs: 0.5}")
     project.freeze()
-    project.edit("scenes.yaml", "a ceiling,", f"a ceiling, {terms},")
+    project.edit("scenes.yaml", "a ceiling,", f"a ceiling, {criteria},")
     refused = project.run("update")
     assert refused.code == Exit.WRONG
     assert "loud: for y, the tolerance was abs 0.5 and is abs 1.0 (it cancels)" in refused.out
@@ -139,7 +139,7 @@ def test_a_scenes_own_tolerance_holds_for_it_alone_and_takes_a_reason(project, t
 
 
 @pytest.mark.parametrize(
-    ("terms", "message"),
+    ("criteria", "message"),
     [
         ("tolerance: {abs: 1}", "a scene with a tolerance of its own must say why"),
         ("because: so", "the scene has none"),
@@ -149,8 +149,8 @@ def test_a_scenes_own_tolerance_holds_for_it_alone_and_takes_a_reason(project, t
         ("known_difference: true", "expected text"),
     ],
 )
-def test_a_scenes_terms_are_checked(project, terms, message):
-    write(project, "exact", SCENES.replace("a floor,", f"a floor, {terms},"))
+def test_a_scenes_terms_are_checked(project, criteria, message):
+    write(project, "exact", SCENES.replace("a floor,", f"a floor, {criteria},"))
     run = project.run("update")
     assert (run.code, message in run.out) == (Exit.USAGE, True), run.out
 

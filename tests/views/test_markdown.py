@@ -6,7 +6,15 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
-from golden_guard.results.result import Change, Result, Run, SceneOutcome, Sort, TwinDiff, merge
+from golden_guard.results.result import (
+    Change,
+    ChangeKind,
+    Result,
+    Run,
+    SceneOutcome,
+    TwinDiff,
+    merge,
+)
 from golden_guard.support.findings import Finding, Kind
 from golden_guard.views import markdown
 from tests.helpers.results import HOSTILE, everywhere, leg, red
@@ -180,7 +188,7 @@ def with_scenes(count, cc="gcc", failing=None):
 
 
 def with_removed(twins, scenes):
-    changes = tuple(Change(Sort.REMOVED, "it", f"s{n}") for n in range(scenes))
+    changes = tuple(Change(ChangeKind.REMOVED, "it", f"s{n}") for n in range(scenes))
     return Result(diffs=tuple(TwinDiff(f"t{n}", "kept", changes) for n in range(twins)))
 
 

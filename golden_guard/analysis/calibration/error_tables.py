@@ -13,17 +13,17 @@ import numpy as np
 from golden_guard.model.distance import gap, ulp, within
 from golden_guard.model.dtypes import Array
 from golden_guard.model.interface import Output
-from golden_guard.model.rule import Noise
-from golden_guard.vectors.model import Golden
+from golden_guard.model.rule import NoiseLimit
+from golden_guard.vectors.model import FrozenScene
 
 FEW_NAMES = 8  # which get a group each
 MOST_GROUPS = 12
 
 
 @dataclass(frozen=True)
-class Ledger:
+class ErrorTable:
     output: Output
-    scenes: Sequence[Golden]
+    scenes: Sequence[FrozenScene]
     builds: Sequence[Sequence[Mapping[str, Array]]]  # what each toolchain gave, by scene
     movements: Sequence[Mapping[str, Array]]  # of the reference under a nudge, by scene
 
@@ -48,7 +48,7 @@ class Ledger:
     @cached_property
     def allowed(self) -> Array:
         name = self.output.name
-        rules = [s.terms.applied_to(self.output).rule(s.expected[name]) for s in self.scenes]
+        rules = [s.criteria.applied_to(self.output).rule(s.expected[name]) for s in self.scenes]
         return _row([r.allowed(s.expected[name]) for r, s in zip(rules, self.scenes, strict=True)])
 
     @cached_property
@@ -116,9 +116,10 @@ class Ledger:
         return _row([scene.expected[self.output.name] for scene in self.scenes])
 
     @cached_property
-    def _noises(self) -> dict[int, Noise]:
+    def _noises(self) -> dict[int, NoiseLimit]:
         rules = (
-            s.terms.applied_to(self.output).rule(s.expected[self.output.name]) for s in self.scenes
+            s.criteria.applied_to(self.output).rule(s.expected[self.output.name])
+            for s in self.scenes
         )
         return {number: rule.noise for number, rule in enumerate(rules) if rule.noise}
 

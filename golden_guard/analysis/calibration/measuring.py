@@ -9,16 +9,16 @@ from dataclasses import replace
 import numpy as np
 
 from golden_guard.analysis.calibration import suggestion, tolerance_warnings
-from golden_guard.analysis.calibration.error_tables import Ledger
-from golden_guard.analysis.context import Study
+from golden_guard.analysis.calibration.error_tables import ErrorTable
+from golden_guard.analysis.context import AnalysisContext
 from golden_guard.analysis.mutation.mutant import Mutant
 from golden_guard.model.dtypes import Array
 from golden_guard.native.forkserver import fork_server
-from golden_guard.native.forkserver.fork_server import Played
+from golden_guard.native.forkserver.fork_server import BatchResult
 from golden_guard.results.measures import Band, Calibration, Mistake
 from golden_guard.support import progress
-from golden_guard.support.files import shown
-from golden_guard.vectors.model import Golden
+from golden_guard.support.files import display_path
+from golden_guard.vectors.model import FrozenScene
 
 Outputs = Sequence[Mapping[str, Array]]  # by scene
 
@@ -27,71 +27,82 @@ _Effects = dict[tuple[str, str], float]  # by output and group
 _NOT_ROUNDING = "The C is further off than rounding explains, so no tolerance is suggested."
 
 
-def measured(scene: Golden) -> bool:
-    return not (scene.refuses or scene.terms.known_difference)
+def measured(scene: FrozenScene) -> bool:
+    return not (scene.refuses or scene.criteria.known_difference)
 
 
-def calibrate(study: Study, builds: Mapping[str, Outputs], with_mutants: bool) -> Calibration:
-    scenes = list(filter(measured, study.vectors.scenes))
-    movements = [study.oracle.movement(s) for s in progress.each("nudging the scenes", scenes)]
+def calibrate(
+    context: AnalysisContext, builds: Mapping[str, Outputs], with_mutants: bool
+) -> Calibration:
+    scenes = list(filter(measured, context.vectors.scenes))
+    movements = [context.oracle.movement(s) for s in progress.each("nudging the scenes", scenes)]
     every = (
-        Ledger(o, scenes, [*builds.values()], movements) for o in study.vectors.interface.outputs
+        ErrorTable(o, scenes, [*builds.values()], movements)
+        for o in context.vectors.interface.outputs
     )
-    ledgers = [ledger for ledger in every if ledger.expected.size]
-    effects = dict(_effects(study, ledgers)) if with_mutants else {}
-    warnings = [doubt for ledger in ledgers for doubt in tolerance_warnings.about(ledger)]
-    is_rounding = all(map(suggestion.is_rounding, ledgers))
+    tables = [table for table in every if table.expected.size]
+    effects = dict(_effects(context, tables)) if with_mutants else {}
+    warnings = [doubt for table in tables for doubt in tolerance_warnings.about(table)]
+    is_rounding = all(map(suggestion.is_rounding, tables))
     overall = {mutant: max(by_group.values()) for mutant, by_group in effects.items()}
     return Calibration(
-        study.name,
+        context.name,
         tuple(builds),
-        tuple(_band(ledger, group, effects) for ledger in ledgers for group in ledger.groups),
+        tuple(_band(table, group, effects) for table in tables for group in table.groups),
         tuple(_in_order(overall)),
         (*warnings, *[_NOT_ROUNDING] * (not is_rounding)),
-        suggestion.block(ledgers) if is_rounding else "",
+        suggestion.block(tables) if is_rounding else "",
     )
 
 
-def _effects(study: Study, ledgers: Sequence[Ledger]) -> Iterator[tuple[Mutant, _Effects]]:
+def _effects(
+    context: AnalysisContext, tables: Sequence[ErrorTable]
+) -> Iterator[tuple[Mutant, _Effects]]:
     """Of the mutants that do nothing worse than give other values."""
-    bench = study.bench(study.listing.mutants)
-    numbers = [n for n, scene in enumerate(bench.scenes.deck.cases) if measured(scene)]
+    runner = context.runner(context.listing.mutants)
+    numbers = [n for n, scene in enumerate(runner.scenes.case_file.cases) if measured(scene)]
     mutants = [
-        m for m in bench.runnable(study.listing.mutants) if len(bench.reaching(m, bench.scenes))
+        m
+        for m in runner.runnable(context.listing.mutants)
+        if len(runner.reaching(m, runner.scenes))
     ]
     wanted = dict.fromkeys(
-        mutants, fork_server.plays(numbers, is_fresh=bench.is_stateful, with_properties=False)
+        mutants, fork_server.requests(numbers, is_fresh=runner.is_stateful, with_properties=False)
     )
-    for mutant, played in bench.play(bench.scenes, wanted, "measuring the mutants", keep=True):
-        if 1 < played.excess.max() < fork_server.BEYOND_ALL:
-            outputs = [_outputs(played, number) for number in range(len(numbers))]
-            shares = [(ledger, ledger.shares(ledger.error_of(outputs))) for ledger in ledgers]
+    for mutant, batch_result in runner.run_cases(
+        runner.scenes, wanted, "measuring the mutants", keep=True
+    ):
+        if 1 < batch_result.excess.max() < fork_server.BEYOND_ALL:
+            outputs = [_outputs(batch_result, number) for number in range(len(numbers))]
+            shares = [(table, table.shares(table.error_of(outputs))) for table in tables]
             yield (
                 mutant,
                 {
-                    (ledger.output.name, group): float(share[chosen].max(initial=0))
-                    for ledger, share in shares
-                    for group, chosen in ledger.groups.items()
+                    (table.output.name, group): float(share[chosen].max(initial=0))
+                    for table, share in shares
+                    for group, chosen in table.groups.items()
                 },
             )
 
 
-def _outputs(played: Played, number: int) -> dict[str, Array]:
-    expected = played.deck.cases[played.plays["case"][number]].expected
-    rooms = zip(played.deck.table.interface.outputs, played.outputs(number)[1], strict=True)
+def _outputs(batch_result: BatchResult, number: int) -> dict[str, Array]:
+    expected = batch_result.case_file.cases[batch_result.requests["case"][number]].expected
+    rooms = zip(
+        batch_result.case_file.table.interface.outputs, batch_result.outputs(number)[1], strict=True
+    )
     return {output.name: room[: expected[output.name].size] for output, room in rooms}
 
 
-def _band(ledger: Ledger, group: str, effects: Mapping[Mutant, _Effects]) -> Band:
-    output, chosen = ledger.output, ledger.groups[group]
-    shares = np.where(chosen, ledger.shares(ledger.error), -1)
+def _band(table: ErrorTable, group: str, effects: Mapping[Mutant, _Effects]) -> Band:
+    output, chosen = table.output, table.groups[group]
+    shares = np.where(chosen, table.shares(table.error), -1)
     worst = int(np.argmax(shares))
-    size = max(ledger.sizes[worst], ledger.allowed[worst]) or 1
-    noise = float(np.nan_to_num(ledger.error[worst] / size, posinf=0))
+    size = max(table.sizes[worst], table.allowed[worst]) or 1
+    noise = float(np.nan_to_num(table.error[worst] / size, posinf=0))
     used = float(shares[worst])
     here = _in_order({mutant: by_group[output.name, group] for mutant, by_group in effects.items()})
     tolerance = dict(output.tolerance.per_name).get(group) or replace(output.tolerance, per_name=())
-    is_exact = not np.any(ledger.allowed[chosen])
+    is_exact = not np.any(table.allowed[chosen])
     about = output.name, group, "exact" if is_exact else str(tolerance)
     return Band(*about, noise, used if math.isfinite(used) else None, next(iter(here), None))
 
@@ -99,4 +110,4 @@ def _band(ledger: Ledger, group: str, effects: Mapping[Mutant, _Effects]) -> Ban
 def _in_order(effects: Mapping[Mutant, float]) -> list[Mistake]:
     caught = (mutant for mutant, effect in effects.items() if 1 < effect < math.inf)
     ordered = sorted(caught, key=lambda mutant: (effects[mutant], mutant.number))
-    return [Mistake(shown(m.source.path), m.line, m.change, effects[m]) for m in ordered]
+    return [Mistake(display_path(m.source.path), m.line, m.change, effects[m]) for m in ordered]

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from golden_guard.analysis.calibration.error_tables import Ledger
+from golden_guard.analysis.calibration.error_tables import ErrorTable
 from golden_guard.analysis.search.oracle import MARGIN, ROUNDINGS
 from golden_guard.model.dtypes import Array, is_float
 from golden_guard.model.tolerance import BOUNDS, Tolerance, rounded_up
@@ -16,32 +16,32 @@ ROOM = 10  # times the noise
 _ALIKE = 10  # groups whose bounds are within this factor share one
 
 
-def is_rounding(ledger: Ledger) -> bool:
+def is_rounding(table: ErrorTable) -> bool:
     """Else no tolerance should be made to fit."""
     # A long sum rounds the same way at each step, which no nudge of its input shows.
-    longest = np.array([max(v.size for v in scene.inputs.values()) for scene in ledger.scenes])
-    roundings = MARGIN * ROUNDINGS + longest[ledger.scene_of] / 2
-    room = MARGIN * ledger.movement + roundings * _half_a_step(ledger)
-    return bool(np.all((ledger.shares(ledger.error) <= 1) | (ledger.error <= room)))
+    longest = np.array([max(v.size for v in scene.inputs.values()) for scene in table.scenes])
+    roundings = MARGIN * ROUNDINGS + longest[table.scene_of] / 2
+    room = MARGIN * table.movement + roundings * _half_a_step(table)
+    return bool(np.all((table.shares(table.error) <= 1) | (table.error <= room)))
 
 
-def block(ledgers: Sequence[Ledger]) -> str:
-    lines = (line for ledger in ledgers for line in (f"  {ledger.output.name}:", *_lines(ledger)))
+def block(tables: Sequence[ErrorTable]) -> str:
+    lines = (line for table in tables for line in (f"  {table.output.name}:", *_lines(table)))
     return "\n".join(["outputs:", *lines])
 
 
-def _lines(ledger: Ledger) -> list[str]:
-    now, needed = ledger.output.tolerance, _needed(ledger)
-    groups = ledger.groups if now.per_name or (now.abs and not now.rms) else {}
+def _lines(table: ErrorTable) -> list[str]:
+    now, needed = table.output.tolerance, _needed(table)
+    groups = table.groups if now.per_name or (now.abs and not now.rms) else {}
     own = {group: dict(now.per_name).get(group) for group in groups}
     rest = np.any([groups[g] for g in groups if own[g] is None] or [needed >= 0], axis=0)
-    main = _bounds(ledger, needed, rest, now) | _snr(ledger, needed)
+    main = _bounds(table, needed, rest, now) | _snr(table, needed)
     named = {}
     for group, chosen in groups.items():
         if (written := own[group]) is not None:
-            named[group] = _bounds(ledger, needed, chosen, written)
+            named[group] = _bounds(table, needed, chosen, written)
         elif not now.per_name and group != "*":
-            floor = _up(_beyond(ledger, needed, main)[chosen].max(initial=0))
+            floor = _up(_beyond(table, needed, main)[chosen].max(initial=0))
             named |= {group: main | {"abs": floor}} if floor * _ALIKE < main.get("abs", 0) else {}
     if not named:
         return [f"    tolerance: {_flow(main)}"]
@@ -53,48 +53,48 @@ def _lines(ledger: Ledger) -> list[str]:
     return ["    tolerance:", *lines, "      per_name:", *patterns]
 
 
-def _needed(ledger: Ledger) -> Array:
+def _needed(table: ErrorTable) -> Array:
     """What was not seen here may be on another compiler, or with another libm."""
-    output = ledger.output
-    is_usual = np.array([output.name not in scene.terms.tolerances for scene in ledger.scenes])
+    output = table.output
+    is_usual = np.array([output.name not in scene.criteria.tolerances for scene in table.scenes])
     if is_float(output.dtype):
-        likely = np.maximum(ledger.movement / ROUNDINGS, _half_a_step(ledger))
-        is_exact = output.tolerance == Tolerance() and not np.any(ledger.error)
-        needed = ROOM * np.maximum(ledger.error, likely) * (not is_exact)
+        likely = np.maximum(table.movement / ROUNDINGS, _half_a_step(table))
+        is_exact = output.tolerance == Tolerance() and not np.any(table.error)
+        needed = ROOM * np.maximum(table.error, likely) * (not is_exact)
     else:
-        needed = np.maximum(ledger.error, np.minimum(ledger.movement, 1))
-    return np.asarray(needed * is_usual[ledger.scene_of])
+        needed = np.maximum(table.error, np.minimum(table.movement, 1))
+    return np.asarray(needed * is_usual[table.scene_of])
 
 
-def _bounds(ledger: Ledger, needed: Array, chosen: Array, now: Tolerance) -> dict[str, float]:
+def _bounds(table: ErrorTable, needed: Array, chosen: Array, now: Tolerance) -> dict[str, float]:
     """A share of each value for most of them, and a floor for the rest."""
     bounds: dict[str, float] = {}
     if now.snr_db and not any(getattr(now, bound) for bound in BOUNDS):
         return bounds
-    if not is_float(ledger.output.dtype) and not now.rms:
+    if not is_float(table.output.dtype) and not now.rms:
         return {"abs": float(needed[chosen].max(initial=0))}
     if now.rel or not (now.abs or now.rms or now.ulp):
-        bounds["rel"] = _share(needed[chosen], ledger.sizes[chosen], 0.75)
+        bounds["rel"] = _share(needed[chosen], table.sizes[chosen], 0.75)
     elif now.ulp:
-        bounds["ulp"] = _share(needed[chosen], ledger.steps[chosen], 0.75)
-    left = _beyond(ledger, needed, bounds) * chosen
+        bounds["ulp"] = _share(needed[chosen], table.steps[chosen], 0.75)
+    left = _beyond(table, needed, bounds) * chosen
     if now.rms:
-        is_loud = left < ledger.rms / 100
-        bounds["rms"] = _share(left[is_loud], ledger.rms[is_loud], 1)
-        left = left * (left > bounds["rms"] * ledger.rms)
+        is_loud = left < table.rms / 100
+        bounds["rms"] = _share(left[is_loud], table.rms[is_loud], 1)
+        left = left * (left > bounds["rms"] * table.rms)
     return bounds | {"abs": _up(left.max(initial=0))}
 
 
-def _beyond(ledger: Ledger, needed: Array, bounds: dict[str, float]) -> Array:
-    given = np.maximum(bounds.get("rel", 0) * ledger.sizes, bounds.get("ulp", 0) * ledger.steps)
+def _beyond(table: ErrorTable, needed: Array, bounds: dict[str, float]) -> Array:
+    given = np.maximum(bounds.get("rel", 0) * table.sizes, bounds.get("ulp", 0) * table.steps)
     return np.asarray(needed * (needed > given))
 
 
-def _snr(ledger: Ledger, needed: Array) -> dict[str, float]:
-    if not (demanded := ledger.output.tolerance.snr_db):
+def _snr(table: ErrorTable, needed: Array) -> dict[str, float]:
+    if not (demanded := table.output.tolerance.snr_db):
         return {}
-    room = 1 if is_float(ledger.output.dtype) else 2
-    signal, noise = (np.bincount(ledger.scene_of, v**2) for v in (ledger.sizes, room * needed))
+    room = 1 if is_float(table.output.dtype) else 2
+    signal, noise = (np.bincount(table.scene_of, v**2) for v in (table.sizes, room * needed))
     heard = (signal > 0) & (noise > 0)
     worst = np.min(10 * np.log10(signal[heard] / noise[heard]), initial=np.inf)
     return {"snr_db": max(int(worst), 1) if np.isfinite(worst) else demanded}
@@ -105,9 +105,9 @@ def _share(needed: Array, sizes: Array, quantile: float) -> float:
     return _up(np.quantile(shares, quantile)) if shares.size else 0.0
 
 
-def _half_a_step(ledger: Ledger) -> Array:
-    dtype = ledger.output.dtype
-    return ledger.sizes * (float(np.finfo(dtype).eps) / 2 if is_float(dtype) else 0)
+def _half_a_step(table: ErrorTable) -> Array:
+    dtype = table.output.dtype
+    return table.sizes * (float(np.finfo(dtype).eps) / 2 if is_float(dtype) else 0)
 
 
 def _up(value: float) -> float:

@@ -6,53 +6,53 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from golden_guard.analysis.calibration.error_tables import Ledger
+from golden_guard.analysis.calibration.error_tables import ErrorTable
 from golden_guard.model.dtypes import is_float
 from golden_guard.support import words
 
 MOST_SLACK = 0.01  # of a value, that an absolute tolerance may give without a warning
 
 
-def about(ledger: Ledger) -> Iterator[str]:
-    yield from _slack(ledger)
-    yield from _never_varying(ledger)
-    is_wild = (ledger.movement > ledger.allowed) & is_float(ledger.output.dtype)
-    if scenes := [ledger.scenes[number].name for number in np.unique(ledger.scene_of[is_wild])]:
+def about(table: ErrorTable) -> Iterator[str]:
+    yield from _slack(table)
+    yield from _never_varying(table)
+    is_wild = (table.movement > table.allowed) & is_float(table.output.dtype)
+    if scenes := [table.scenes[number].name for number in np.unique(table.scene_of[is_wild])]:
         yield (
-            f"{ledger.output.name} is ill-conditioned {words.in_scenes(scenes)}: a few roundings of"
+            f"{table.output.name} is ill-conditioned {words.in_scenes(scenes)}: a few roundings of"
             " the input move the reference past the tolerance, so another compiler may fail there."
         )
 
 
-def _slack(ledger: Ledger) -> Iterator[str]:
+def _slack(table: ErrorTable) -> Iterator[str]:
     """A feature is judged by its own size, and a signal, which passes through 0, by its peak."""
-    output, sizes, found = ledger.output, ledger.sizes, {}
+    output, sizes, found = table.output, table.sizes, {}
     if not output.names:
-        peaks = np.zeros(len(ledger.scenes))
-        np.maximum.at(peaks, ledger.scene_of, sizes)
-        sizes = peaks[ledger.scene_of]
+        peaks = np.zeros(len(table.scenes))
+        np.maximum.at(peaks, table.scene_of, sizes)
+        sizes = peaks[table.scene_of]
     tolerances = [output.tolerance.for_name(name) for name in output.names or [""]]
-    least = np.array([tolerance.abs for tolerance in tolerances])[ledger.place_of]
-    is_more_than_rounding = sizes > np.maximum(ledger.movement, ledger.error)
+    least = np.array([tolerance.abs for tolerance in tolerances])[table.place_of]
+    is_more_than_rounding = sizes > np.maximum(table.movement, table.error)
     slack = np.divide(least, sizes, out=np.zeros(sizes.shape), where=is_more_than_rounding)
-    for group, chosen in ledger.groups.items():
+    for group, chosen in table.groups.items():
         if np.any(slack[chosen] > MOST_SLACK) and is_float(output.dtype):
             found[group] = int(np.argmax(slack * chosen))
     if found:
         worst = max(found.values(), key=lambda number: slack[number])
         yield (
             f"The absolute tolerance swamps small values of {words.listed(found)}: up to"
-            f" {slack[worst]:,.0%} of slack, on {ledger.where(worst)}, which is {sizes[worst]:.2g}."
+            f" {slack[worst]:,.0%} of slack, on {table.where(worst)}, which is {sizes[worst]:.2g}."
         )
 
 
-def _never_varying(ledger: Ledger) -> Iterator[str]:
-    names = ledger.output.names or [ledger.output.name]
-    by_scene = {scene.expected[ledger.output.name].tobytes() for scene in ledger.scenes}
+def _never_varying(table: ErrorTable) -> Iterator[str]:
+    names = table.output.names or [table.output.name]
+    by_scene = {scene.expected[table.output.name].tobytes() for scene in table.scenes}
     still = [
         name
         for place, name in enumerate(names)
-        if len(by_scene) == 1 or len(np.unique(ledger.expected[ledger.place_of == place])) == 1
+        if len(by_scene) == 1 or len(np.unique(table.expected[table.place_of == place])) == 1
     ]
     if still:
         verb = "vary" if still[1:] else "varies"

@@ -9,9 +9,9 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from tree_sitter import Node
 
 from golden_guard.analysis.mutation import operands, operators, statements, wording
-from golden_guard.analysis.mutation.mutant import Form, Function, Mutant, Site, Swap
-from golden_guard.analysis.mutation.scope import Scope
-from golden_guard.analysis.mutation.source import Source
+from golden_guard.analysis.mutation.mutant import Form, Mutant, MutatedFunction, Site, Swap
+from golden_guard.analysis.mutation.scope import FunctionScope
+from golden_guard.analysis.mutation.source import SourceFile
 from golden_guard.analysis.mutation.symbols import Symbols, is_const
 from golden_guard.csource.c_syntax import declarators, name_in, text_of, walk
 
@@ -32,14 +32,14 @@ _ASIDES = re.compile(
 
 class Listing:
     def __init__(
-        self, sources: Sequence[Source], symbols: Symbols, spared: Collection[str]
+        self, sources: Sequence[SourceFile], symbols: Symbols, spared: Collection[str]
     ) -> None:
         """The definitions of the names in `spared` are checked in another way."""
         self.mutants: list[Mutant] = []
-        self.functions: list[Function] = []
+        self.functions: list[MutatedFunction] = []
         self.sites = 1  # 0 stands for none
-        self._seen: set[tuple[Source, int, int, str]] = set()
-        self._told = Counter[tuple[Source, int, str]]()
+        self._seen: set[tuple[SourceFile, int, int, str]] = set()
+        self._told = Counter[tuple[SourceFile, int, str]]()
         for source in sources:
             for node in walk(source.root, past=("compound_statement", "declaration")):
                 body = node.child_by_field_name("body")
@@ -48,10 +48,10 @@ class Listing:
                     and body
                     and body.type == "compound_statement"
                 ):
-                    self._scope = Scope(node, source, symbols)
+                    self._scope = FunctionScope(node, source, symbols)
                     self._of_function(name_in(node.child_by_field_name("declarator")), body)
                 elif node.type == "declaration" and not node.has_error:
-                    self._scope = Scope(node, source, symbols)
+                    self._scope = FunctionScope(node, source, symbols)
                     self._of_global(node, spared)
 
     def _of_global(self, node: Node, spared: Collection[str]) -> None:
@@ -66,7 +66,9 @@ class Listing:
     def _of_function(self, name: str, body: Node) -> None:
         source, head = self._scope.source, body.parent.children if body.parent else ()
         is_constexpr = any(text_of(part) in ("constexpr", "consteval") for part in head[:-1])
-        self.functions.append(Function(name, source, body.start_byte, body.end_byte, is_constexpr))
+        self.functions.append(
+            MutatedFunction(name, source, body.start_byte, body.end_byte, is_constexpr)
+        )
         self._sites: dict[Node, Site] = {}
         self._site(body, Form.STATEMENT)
         inner = ("ERROR", "lambda_expression", "declaration", "function_definition", *_SIMPLE)

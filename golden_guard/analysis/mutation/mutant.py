@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
-from golden_guard.analysis.mutation.source import Source
+from golden_guard.analysis.mutation.source import SourceFile
 
 
 class Swap(NamedTuple):
@@ -28,9 +28,9 @@ class Form(Enum):
 
 
 @dataclass(frozen=True, eq=False)
-class Function:
+class MutatedFunction:
     name: str
-    source: Source
+    source: SourceFile
     start: int  # of its body
     end: int
     is_constexpr: bool  # so it can hold no switch
@@ -51,12 +51,12 @@ class Site:
 @dataclass(frozen=True, eq=False)
 class Mutant:
     number: int
-    source: Source
+    source: SourceFile
     start: int
     end: int
     text: str
     change: str  # as it is shown, and as a waiver names it
-    function: Function | None = None
+    function: MutatedFunction | None = None
     site: Site | None = None
 
     @property

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from tree_sitter import Node
 
 from golden_guard.analysis.mutation.mutant import Swap
-from golden_guard.analysis.mutation.scope import COMPARISONS, Scope, is_written
+from golden_guard.analysis.mutation.scope import COMPARISONS, FunctionScope, is_written
 from golden_guard.csource.c_constants import Number
 from golden_guard.csource.c_syntax import text_of
 
@@ -20,12 +20,12 @@ _NEEDS_NO_BRACKETS = (
 )
 
 
-def swaps(node: Node, scope: Scope) -> Iterator[Swap]:
+def swaps(node: Node, scope: FunctionScope) -> Iterator[Swap]:
     mutate = _BY_TYPE.get(node.type)
     return (Swap(node, text) for text in (mutate(node, scope) if mutate else ()))
 
 
-def _number(node: Node, scope: Scope) -> Iterator[str]:
+def _number(node: Node, scope: FunctionScope) -> Iterator[str]:
     text, value = scope.text(node), scope.constant(node)
     if type(value) is int:
         suffix = text[len(text.rstrip("uUlL")) :]
@@ -55,7 +55,7 @@ def _signed(text: str, node: Node) -> str:
     return f"({text})" if text[0] == "-" and is_after_a_sign else text
 
 
-def _name(node: Node, scope: Scope) -> Iterator[str]:
+def _name(node: Node, scope: FunctionScope) -> Iterator[str]:
     name = scope.text(node)
     if variable := scope.variable(node):
         if variable.type.is_number or variable.type.depth:
@@ -70,7 +70,7 @@ def _name(node: Node, scope: Scope) -> Iterator[str]:
         yield from _sibling_constants(name, scope)
 
 
-def _for_a_variable(node: Node, scope: Scope, is_whole: bool) -> Iterator[str]:
+def _for_a_variable(node: Node, scope: FunctionScope, is_whole: bool) -> Iterator[str]:
     if _counts_its_loop(node):
         return
     if not is_whole:
@@ -102,7 +102,7 @@ def _bracketed(text: str, node: Node) -> str:
     return text if is_alone else f"({text})"
 
 
-def _sibling_constants(name: str, scope: Scope) -> list[str]:
+def _sibling_constants(name: str, scope: FunctionScope) -> list[str]:
     """Those in the same function that have a word in common with it, and another value."""
     own, value = set(name.split("_")), scope.symbols.constant(name)
     names = dict.fromkeys(scope.text(n) for n in scope.nodes if n.type == "identifier")
@@ -111,7 +111,7 @@ def _sibling_constants(name: str, scope: Scope) -> list[str]:
     return [other for other in alike if own & set(other.split("_"))][:MOST_SIBLINGS]
 
 
-def _member(node: Node, scope: Scope) -> Iterator[str]:
+def _member(node: Node, scope: FunctionScope) -> Iterator[str]:
     name = text_of(node, "field")
     fellows, declared = scope.symbols.fellows.get(name, []), scope.symbols.members.get(name)
     if len(fellows) > 1 and declared and (declared.is_number or declared.depth):

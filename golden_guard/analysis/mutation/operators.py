@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from tree_sitter import Node
 
 from golden_guard.analysis.mutation.mutant import Swap
-from golden_guard.analysis.mutation.scope import COMPARISONS, Scope
+from golden_guard.analysis.mutation.scope import COMPARISONS, FunctionScope
 from golden_guard.csource.c_syntax import text_of
 
 _OTHERS = {
@@ -34,12 +34,12 @@ _NAMED_CASTS = re.compile(r"static_cast *<[\w :]+>")
 _EITHER_WAY = re.compile(r"(std::)?(f?min|f?max|hypot)f?", re.IGNORECASE)
 
 
-def swaps(node: Node, scope: Scope) -> Iterator[Swap]:
+def swaps(node: Node, scope: FunctionScope) -> Iterator[Swap]:
     mutate = _BY_TYPE.get(node.type)
     return (Swap(node, text) for text in (mutate(node, scope) if mutate else ()))
 
 
-def _binary(node: Node, scope: Scope) -> Iterator[str]:
+def _binary(node: Node, scope: FunctionScope) -> Iterator[str]:
     operator, (left, right) = text_of(node, "operator"), _parts(node, "left", "right")
     a, b = scope.text(left), scope.text(right)
     if scope.type_of(right).depth and operator not in COMPARISONS:
@@ -59,7 +59,7 @@ def _binary(node: Node, scope: Scope) -> Iterator[str]:
             yield f"{b} * {scope.text(width)} + {scope.text(row)}"
 
 
-def _update(node: Node, scope: Scope) -> Iterator[str]:
+def _update(node: Node, scope: FunctionScope) -> Iterator[str]:
     operator, name = text_of(node, "operator"), scope.text(*_parts(node, "argument"))
     is_before, is_used = scope.text(node).startswith(operator), node.parent and node.parent.type
     yield scope.text(node).replace(operator, _OTHERS[operator][0])
@@ -67,17 +67,17 @@ def _update(node: Node, scope: Scope) -> Iterator[str]:
         yield f"{name}{operator}" if is_before else f"{operator}{name}"
 
 
-def _unary(node: Node, scope: Scope) -> Iterator[str]:
+def _unary(node: Node, scope: FunctionScope) -> Iterator[str]:
     if text_of(node, "operator") != "+":
         yield scope.text(*_parts(node, "argument"))
 
 
-def _cast(node: Node, scope: Scope) -> Iterator[str]:
+def _cast(node: Node, scope: FunctionScope) -> Iterator[str]:
     if scope.type_of(node).is_number:
         yield scope.text(*_parts(node, "value"))
 
 
-def _subscript(node: Node, scope: Scope) -> Iterator[str]:
+def _subscript(node: Node, scope: FunctionScope) -> Iterator[str]:
     (row,) = _parts(node, "argument")
     if row.type == "subscript_expression":
         (table,) = _parts(row, "argument")
@@ -86,7 +86,7 @@ def _subscript(node: Node, scope: Scope) -> Iterator[str]:
         yield scope.text(table) + second + first
 
 
-def _call(node: Node, scope: Scope) -> Iterator[str]:
+def _call(node: Node, scope: FunctionScope) -> Iterator[str]:
     name, (listed,) = text_of(node, "function"), _parts(node, "arguments")
     space, _, bare = name.rpartition("::")
     stem = bare if bare in _SIBLING_CALLS else bare.removesuffix("f")
@@ -103,7 +103,7 @@ def _call(node: Node, scope: Scope) -> Iterator[str]:
             yield f"{name}({', '.join([*texts[:n], texts[n + 1], texts[n], *texts[n + 2 :]])})"
 
 
-def _choice(node: Node, scope: Scope) -> Iterator[str]:
+def _choice(node: Node, scope: FunctionScope) -> Iterator[str]:
     if text_of(node, "consequence"):
         yield from map(scope.text, _parts(node, "consequence", "alternative"))
 

@@ -8,7 +8,7 @@ from functools import cached_property
 
 from tree_sitter import Node
 
-from golden_guard.analysis.mutation.source import Source
+from golden_guard.analysis.mutation.source import SourceFile
 from golden_guard.analysis.mutation.symbols import DOUBLE, INT, UNKNOWN, Symbols, Type, is_const
 from golden_guard.csource.c_constants import Number, evaluate
 from golden_guard.csource.c_syntax import name_in, text_of, walk
@@ -32,8 +32,8 @@ class Variable:
     ready: int  # from where on it has been given a value, going by the text alone
 
 
-class Scope:
-    def __init__(self, node: Node, source: Source, symbols: Symbols) -> None:
+class FunctionScope:
+    def __init__(self, node: Node, source: SourceFile, symbols: Symbols) -> None:
         """`node` is a function, or a declaration outside any."""
         self.source, self.symbols, self.text = source, symbols, source.text
         self.nodes = list(walk(node))

@@ -12,7 +12,7 @@ from tree_sitter import Node
 
 from golden_guard.csource import c_syntax
 from golden_guard.csource.c_text import CXX_SUFFIXES, is_cxx
-from golden_guard.native.forkserver.server_builder import Workshop
+from golden_guard.native.forkserver.server_builder import ServerBuilder
 
 _SUFFIXES = (".c", ".h", ".inc", ".inl", ".ipp", ".tpp", ".hpp", ".hh", ".hxx", *CXX_SUFFIXES)
 _CONDITIONS = ("if", "ifdef", "ifndef", "elif", "elifdef", "elifndef", "else", "endif")
@@ -20,7 +20,7 @@ _MARK = re.compile(r"gg_live_(\d+)_(\d+)")
 
 
 @dataclass(frozen=True, eq=False)
-class Source:
+class SourceFile:
     """Its texts have a character for each byte, and the same offsets."""
 
     path: Path
@@ -48,11 +48,11 @@ def readable(code: str) -> str:
     return " ".join(code.encode("latin-1").decode(errors="replace").split())
 
 
-def compiled(workshop: Workshop) -> list[Source]:
+def compiled(builder: ServerBuilder) -> list[SourceFile]:
     """A mark is put in each branch, and the preprocessor shows which are left."""
     raws = {
         path: data.removeprefix(b"\xef\xbb\xbf").replace(b"\r\n", b"\n").decode("latin-1")
-        for path, data in sorted(workshop.files.items())
+        for path, data in sorted(builder.files.items())
         if path.name.endswith(_SUFFIXES)
     }
     codes = [c_syntax.without_comments(raw) for raw in raws.values()]
@@ -63,19 +63,19 @@ def compiled(workshop: Workshop) -> list[Source]:
     }
     live = [
         {(int(file), int(branch)) for file, branch in _MARK.findall(text)}
-        for text in workshop.preprocessed(probes)
+        for text in builder.preprocessed(probes)
     ]
     sources, anywhere = [], set().union(*live)
     for number, (path, raw) in enumerate(raws.items()):
         if units := frozenset(unit for unit, marks in enumerate(live) if (number, 0) in marks):
             kept = [part for n, part in enumerate(branches[number]) if (number, n) in anywhere]
-            cxx = path.suffix != ".c" and (is_cxx(path.name) or _in_cxx(units, workshop))
-            sources.append(Source(path, raw, _only(codes[number], kept), units, cxx))
+            cxx = path.suffix != ".c" and (is_cxx(path.name) or _in_cxx(units, builder))
+            sources.append(SourceFile(path, raw, _only(codes[number], kept), units, cxx))
     return sources
 
 
-def _in_cxx(units: frozenset[int], workshop: Workshop) -> bool:
-    spec = workshop.c.spec
+def _in_cxx(units: frozenset[int], builder: ServerBuilder) -> bool:
+    spec = builder.c.spec
     languages = [*map(is_cxx, spec.sources), spec.language == "c++"]
     return any(languages[unit] for unit in units if unit < len(languages))
 
@@ -97,7 +97,7 @@ def _marked(raw: str, file: int, branches: list[tuple[int, int]]) -> str:
 
 def _only(code: str, kept: list[tuple[int, int]]) -> str:
     parts, end = [], 0
-    for start, stop in kept:
-        parts += [c_syntax.blank(code[end:start]), code[start:stop]]
-        end = stop
+    for start, error in kept:
+        parts += [c_syntax.blank(code[end:start]), code[start:error]]
+        end = error
     return "".join([*parts, c_syntax.blank(code[end:])])

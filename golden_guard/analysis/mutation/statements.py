@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from tree_sitter import Node
 
 from golden_guard.analysis.mutation.mutant import Swap
-from golden_guard.analysis.mutation.scope import Scope
+from golden_guard.analysis.mutation.scope import FunctionScope
 from golden_guard.analysis.mutation.symbols import is_const
 from golden_guard.csource.c_syntax import name_in, text_of, walk
 
@@ -37,7 +37,7 @@ def of_statement(node: Node) -> Iterator[Swap]:
         yield Swap(node, "continue;")
 
 
-def of_if(node: Node, scope: Scope) -> Iterator[Swap]:
+def of_if(node: Node, scope: FunctionScope) -> Iterator[Swap]:
     """In a loop that passes over some values, stopping at the first of them."""
     block = node.parent if node.parent and node.parent.type == "compound_statement" else node
     is_last = block is node or block.named_children[-1] == node
@@ -45,7 +45,7 @@ def of_if(node: Node, scope: Scope) -> Iterator[Swap]:
         yield Swap(node, f"{{ {scope.text(node)} else break; }}")
 
 
-def of_declaration(node: Node, scope: Scope) -> Iterator[Swap]:
+def of_declaration(node: Node, scope: FunctionScope) -> Iterator[Swap]:
     declarators, named = node.children_by_field_name("declarator"), node.child_by_field_name("type")
     if not named or is_static(node) or (node.parent and node.parent.type in LOOPS):
         return
@@ -61,7 +61,7 @@ def is_static(declaration: Node) -> bool:
     return any(text_of(part) in ("static", "constexpr", "extern") for part in declaration.children)
 
 
-def _holds_much(declarators: list[Node], scope: Scope) -> bool:
+def _holds_much(declarators: list[Node], scope: FunctionScope) -> bool:
     """A sum or a product, in a variable that nothing points to."""
     names, whole = list(map(name_in, declarators)), scope.text(scope.nodes[0])
     if any(re.search(rf"[(,=] *& *{name}\b", whole) for name in names):
@@ -70,7 +70,7 @@ def _holds_much(declarators: list[Node], scope: Scope) -> bool:
     return is_product or any(map(scope.accumulates, names))
 
 
-def _is_constant(value: Node, scope: Scope) -> bool:
+def _is_constant(value: Node, scope: FunctionScope) -> bool:
     if value.type == "initializer_list":
         return all(_is_constant(item, scope) for item in value.named_children)
     is_named = any(n.type == "identifier" and scope.text(n).islower() for n in walk(value))

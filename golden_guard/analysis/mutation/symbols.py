@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 from tree_sitter import Node
 
-from golden_guard.analysis.mutation.source import Source
+from golden_guard.analysis.mutation.source import SourceFile
 from golden_guard.csource.c_constants import Number, evaluate
 from golden_guard.csource.c_syntax import declarators, name_in, text_of, walk
 
@@ -46,7 +46,7 @@ UNKNOWN, INT, DOUBLE = Type(), Type("int32"), Type("double")
 
 
 class Symbols:
-    def __init__(self, sources: Sequence[Source]) -> None:
+    def __init__(self, sources: Sequence[SourceFile]) -> None:
         self.globals: dict[str, Type] = {}  # a function has the type that it returns
         self.members: dict[str, Type] = {}
         self.fellows: dict[str, list[str]] = {}  # the names declared beside one, with its type
@@ -124,5 +124,5 @@ def _named(node: Node) -> list[Node]:
     return node.children_by_field_name("declarator")
 
 
-def _declarations(source: Source) -> Iterator[Node]:
+def _declarations(source: SourceFile) -> Iterator[Node]:
     return walk(source.root, past=("compound_statement", "initializer_list", "parameter_list"))

@@ -6,12 +6,12 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
-from golden_guard.analysis.mutation.source import Source
+from golden_guard.analysis.mutation.source import SourceFile
 from golden_guard.config.layout import Layout
 from golden_guard.git import work_tree
 from golden_guard.support import words
 from golden_guard.support.errors import Problems
-from golden_guard.support.files import beside, relative
+from golden_guard.support.files import join_path, relative
 
 _VENDOR = re.compile(
     r"vendor(ed|s)?|(third|3rd)[-_]?party|extern(als?)?|_?deps|submodules|cmsis.*|middlewares"
@@ -21,16 +21,16 @@ _VENDOR = re.compile(
 
 
 def chosen(
-    sources: Sequence[Source], patterns: Sequence[str] | None, layout: Layout
-) -> list[Source]:
+    sources: Sequence[SourceFile], patterns: Sequence[str] | None, layout: Layout
+) -> list[SourceFile]:
     """A file that `c.mutate` names outright is taken for the user's, wherever it lies."""
     own = [source for source in sources if _is_own(source.path, layout)]
     if patterns is None:
         return own
-    problems, found = Problems(), set[Source]()
+    problems, found = Problems(), set[SourceFile]()
     for number, pattern in enumerate(patterns):
         paths = layout.matching(pattern)
-        named = [s for s in sources if s.path == beside(layout.folder, pattern)]
+        named = [s for s in sources if s.path == join_path(layout.folder, pattern)]
         found.update(matched := named or [s for s in own if s.path in paths])
         if not matched:
             known = (relative(source.path, layout.folder) for source in own)
@@ -38,7 +38,7 @@ def chosen(
                 f"{pattern} matches no file of yours in this build.{words.suggest(pattern, known)}"
             )
             problems.add(layout.config.place("c", "mutate", number).finding(fact))
-    problems.stop_if_any()
+    problems.raise_if_any()
     return [source for source in sources if source in found]
 
 

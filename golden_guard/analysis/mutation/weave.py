@@ -5,8 +5,8 @@ from __future__ import annotations
 import re
 from collections.abc import Collection, Iterable, Iterator, Sequence
 
-from golden_guard.analysis.mutation.mutant import Form, Function, Mutant, Site
-from golden_guard.analysis.mutation.source import Source
+from golden_guard.analysis.mutation.mutant import Form, Mutant, MutatedFunction, Site
+from golden_guard.analysis.mutation.source import SourceFile
 from golden_guard.native.forkserver.server_builder import SWITCH
 
 # Where it goes, its order among those that go there, and the text.
@@ -15,7 +15,9 @@ _Insertion = tuple[int, tuple[int, int, int], str]
 _BLAME = re.compile(r"gg_(mutant|function)_(\d+):\d")
 
 
-def woven(source: Source, functions: Sequence[Function], left_out: Collection[Mutant]) -> bytes:
+def woven(
+    source: SourceFile, functions: Sequence[MutatedFunction], left_out: Collection[Mutant]
+) -> bytes:
     parts, end = [SWITCH.read_text(encoding="ascii"), "#line 1\n"], 0
     for function in (function for function in functions if function.source is source):
         insertions = list(_turns(function, function.start, function.end))
@@ -38,7 +40,7 @@ def blamed(printed: str) -> tuple[set[int], set[int]]:
     return mutants, functions
 
 
-def _switch(site: Site, mutants: Sequence[Mutant], function: Function) -> tuple[str, str]:
+def _switch(site: Site, mutants: Sequence[Mutant], function: MutatedFunction) -> tuple[str, str]:
     """What goes before the original, and what goes after it."""
     back, at = _as("function", function.sites[0].number), f"GG_AT({site.number})"
     arms = [(m.number, _as("mutant", m.number) + _arm(m, site, function) + back) for m in mutants]
@@ -50,7 +52,7 @@ def _switch(site: Site, mutants: Sequence[Mutant], function: Function) -> tuple[
     return f"({at} ? {chain}{cast}0 : {cast}(", "))"
 
 
-def _arm(mutant: Mutant, site: Site, function: Function) -> str:
+def _arm(mutant: Mutant, site: Site, function: MutatedFunction) -> str:
     """The loops in it count their turns too, or a narrower counter could run for ever."""
     code = mutant.source.code
     turns = list(_turns(function, site.start, site.end, mutant))
@@ -60,7 +62,7 @@ def _arm(mutant: Mutant, site: Site, function: Function) -> str:
 
 
 def _turns(
-    function: Function, start: int, end: int, mutant: Mutant | None = None
+    function: MutatedFunction, start: int, end: int, mutant: Mutant | None = None
 ) -> Iterator[_Insertion]:
     for first, last in function.loops:
         is_replaced = mutant and mutant.start <= first < mutant.end

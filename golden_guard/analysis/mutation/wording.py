@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from tree_sitter import Node
 
-from golden_guard.analysis.mutation.source import Source, readable
+from golden_guard.analysis.mutation.source import SourceFile, readable
 from golden_guard.analysis.mutation.statements import DELETED
 
 LONGEST = 64  # of each side
@@ -15,7 +15,7 @@ _WHOLES = ("subscript_expression", "init_declarator")
 _LISTS = ("argument_list", "subscript_argument_list", "parenthesized_expression")
 
 
-def change(node: Node, text: str, source: Source) -> str:
+def change(node: Node, text: str, source: SourceFile) -> str:
     if text == DELETED:
         return f"{_ends(readable(source.text(node)))} => (nothing)"
     if node.type == "if_statement":

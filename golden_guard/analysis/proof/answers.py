@@ -8,17 +8,17 @@ from dataclasses import replace
 
 import numpy as np
 
-from golden_guard.native.forkserver.fork_server import Played
+from golden_guard.native.forkserver.fork_server import BatchResult
 from golden_guard.native.harness import bits
-from golden_guard.vectors.model import Golden
+from golden_guard.vectors.model import FrozenScene
 
 
-def answered(watched: Played) -> Iterator[tuple[int, Golden]]:
+def answered(watched: BatchResult) -> Iterator[tuple[int, FrozenScene]]:
     """Each play with outputs that a scene could freeze, by its number."""
-    table = watched.deck.table
-    interface, is_fine = table.interface, (watched.excess <= 1) & (watched.plays["case"] >= 0)
+    table = watched.case_file.table
+    interface, is_fine = table.interface, (watched.excess <= 1) & (watched.requests["case"] >= 0)
     for number in np.flatnonzero(is_fine).tolist():
-        case, (counts, rooms) = watched.deck.cases[number], watched.outputs(number)
+        case, (counts, rooms) = watched.case_file.cases[number], watched.outputs(number)
         lengths, expected = {**case.lengths, **dict(zip(interface.counts, counts, strict=True))}, {}
         for output, room in zip(interface.outputs, rooms, strict=True):
             shape = (0,) if output.name in table.unwatched else output.shape_at(lengths)

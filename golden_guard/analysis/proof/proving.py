@@ -9,19 +9,19 @@ from typing import NamedTuple
 
 import numpy as np
 
-from golden_guard.analysis.context import Study
+from golden_guard.analysis.context import AnalysisContext
 from golden_guard.analysis.hunting import Hunter
-from golden_guard.analysis.mutation.mutant import Function, Mutant
-from golden_guard.analysis.mutation.mutant_runner import Bench
+from golden_guard.analysis.mutation.mutant import Mutant, MutatedFunction
+from golden_guard.analysis.mutation.mutant_runner import MutantRunner
 from golden_guard.analysis.proof import catching, witnesses
-from golden_guard.analysis.proof.corpora import Pool, excesses
+from golden_guard.analysis.proof.corpora import Corpus, excesses
 from golden_guard.analysis.proof.waivers import Waivers
-from golden_guard.analysis.search.candidates import Sketch
+from golden_guard.analysis.search.candidates import Candidate
 from golden_guard.model.dtypes import Array
-from golden_guard.results.measures import Fate, Lines, Proof, Survivor
+from golden_guard.results.measures import Lines, MutantOutcome, Proof, Survivor
 from golden_guard.support import words
-from golden_guard.support.errors import Stop
-from golden_guard.support.files import shown
+from golden_guard.support.errors import FindingsError
+from golden_guard.support.files import display_path
 from golden_guard.support.findings import Finding, Kind
 
 _MOST_FAILED = 8  # of the inputs on which the unmutated C crashes, that are looked into
@@ -37,53 +37,55 @@ class Shard(NamedTuple):
 class Proved:
     proof: Proof
     findings: list[Finding]
-    scenes: list[tuple[Sketch, str]]  # to save, each with what it catches
+    scenes: list[tuple[Candidate, str]]  # to save, each with what it catches
 
 
-def prove(study: Study, shard: Shard, inputs: int | None) -> Proved:
-    every = study.listing.mutants
-    waivers = Waivers(study.c.waivers, every, study.layout)
+def prove(context: AnalysisContext, shard: Shard, inputs: int | None) -> Proved:
+    every = context.listing.mutants
+    waivers = Waivers(context.c.waivers, every, context.layout)
     if unmatched := list(waivers.unmatched()):
-        raise Stop(*unmatched)
+        raise FindingsError(*unmatched)
     share = _share(every, shard)
-    bench = study.bench(share)
-    pool = Pool.invented(bench, study.domain, inputs)
-    uncalled = [f for f in bench.functions if not _is_called(f, bench, pool)]
+    runner = context.runner(share)
+    corpus = Corpus.generated(runner, context.domain, inputs)
+    uncalled = [f for f in runner.functions if not _is_called(f, runner, corpus)]
     if all(mutant.function in uncalled for mutant in every):
-        raise study.no_mutants("c.call reaches none of the code that may be mutated.")
+        raise context.no_mutants("c.call reaches none of the code that may be mutated.")
     called = [mutant for mutant in share if mutant.function not in uncalled]
-    catches = catching.catches(bench, mutants := bench.runnable(called))
+    catches = catching.catches(runner, mutants := runner.runnable(called))
     if called and not mutants and shard.of == 1:
-        raise study.no_mutants("none of them compiles.")
+        raise context.no_mutants("none of them compiles.")
     survivors = [mutant for mutant in mutants if not catches[mutant]]
     suspects = [mutant for mutant in survivors if mutant not in waivers.reasons]
-    if suspects and not pool.sketches:
+    if suspects and not corpus.candidates:
         fact = "the C accepts none of the inputs that were made up, so survivors cannot be sorted."
-        raise Stop(Finding(Kind.COULD_NOT_CHECK, fact, "Declare each input's `range`."))
-    table = excesses(bench, pool, suspects)
+        raise FindingsError(Finding(Kind.COULD_NOT_CHECK, fact, "Declare each input's `range`."))
+    table = excesses(runner, corpus, suspects)
     hunter = None
-    if study.vectors.interface.has_reference:
-        hunter = Hunter(bench.rig, bench.table, study.vectors, study.domain, study.oracle)
-        hunter.consider(pool.failed[:_MOST_FAILED])
-    finder = witnesses.Finder(bench, study.domain, hunter)
-    found = finder.witnesses(pool, suspects, table) if suspects else []
-    shown_by = {mutant: witness.sketch for witness in found for mutant in witness.mutants}
+    if context.vectors.interface.has_reference:
+        hunter = Hunter(
+            runner.server, runner.table, context.vectors, context.domain, context.oracle
+        )
+        hunter.consider(corpus.failed[:_MOST_FAILED])
+    finder = witnesses.WitnessFinder(runner, context.domain, hunter)
+    found = finder.witnesses(corpus, suspects, table) if suspects else []
+    shown_by = {mutant: witness.candidate for witness in found for mutant in witness.mutants}
     rows = dict(zip(suspects, table, strict=True))
-    scenes = [case.name for case in bench.scenes.deck.cases]
+    scenes = [case.name for case in runner.scenes.case_file.cases]
     proof = Proof(
-        study.name,
-        study.toolchain.name,
-        study.toolchain.compiler,
-        _fingerprint(every, study.vectors_id),
+        context.name,
+        context.toolchain.name,
+        context.toolchain.compiler,
+        _fingerprint(every, context.vectors_id),
         (shard.number,),
         shard.of,
-        tuple(dict.fromkeys(shown(mutant.source.path) for mutant in every)),
+        tuple(dict.fromkeys(display_path(mutant.source.path) for mutant in every)),
         len(mutants) - len(survivors),
         tuple(_survivor(m, m in shown_by, rows.get(m), waivers.reasons.get(m)) for m in survivors),
         len(called) - len(mutants),
-        bench.singles,
-        len(pool.sketches),
-        tuple(_unreached([f for f in bench.functions if f not in uncalled], bench)),
+        runner.singles,
+        len(corpus.candidates),
+        tuple(_unreached([f for f in runner.functions if f not in uncalled], runner)),
         tuple(dict.fromkeys(function.name for function in uncalled)),
         tuple(scenes),
         tuple(scenes[n] for n in sorted({by[0] for by in catches.values() if len(by) == 1})),
@@ -94,7 +96,7 @@ def prove(study: Study, shard: Shard, inputs: int | None) -> Proved:
         *(finding for _, finding in (hunter.found if hunter else ())),
         *(_missed(mutant, shown_by[mutant]) for mutant in survivors if mutant in shown_by),
     ]
-    saved = [(witness.sketch, _catches(witness.mutants)) for witness in found]
+    saved = [(witness.candidate, _catches(witness.mutants)) for witness in found]
     return Proved(proof, findings, [*saved, *(hunter.scenes if hunter else ())])
 
 
@@ -107,32 +109,38 @@ def _share(mutants: Sequence[Mutant], shard: Shard) -> list[Mutant]:
     return [mutant for mutant, place in zip(mutants, places, strict=True) if place == shard.number]
 
 
-def _is_called(function: Function, bench: Bench, pool: Pool) -> bool:
+def _is_called(function: MutatedFunction, runner: MutantRunner, corpus: Corpus) -> bool:
     body = function.sites[0].number
-    return bool(bench.scenes.reached[:, body].any() or pool.course.reached[:, body].any())
+    return bool(runner.scenes.reached[:, body].any() or corpus.course.reached[:, body].any())
 
 
-def _unreached(functions: Sequence[Function], bench: Bench) -> Iterator[Lines]:
-    reached, lines = np.asarray(bench.scenes.reached.any(axis=0)), dict[str, set[int]]()
+def _unreached(functions: Sequence[MutatedFunction], runner: MutantRunner) -> Iterator[Lines]:
+    reached, lines = np.asarray(runner.scenes.reached.any(axis=0)), dict[str, set[int]]()
     for function in functions:
         code, source = function.source.code, function.source
         sites = (s for s in function.sites if not reached[s.number] and code[s.start] != "{")
-        lines.setdefault(shown(source.path), set()).update(source.line_at(s.start) for s in sites)
+        lines.setdefault(display_path(source.path), set()).update(
+            source.line_at(s.start) for s in sites
+        )
     return (Lines(file, tuple(sorted(numbers))) for file, numbers in lines.items() if numbers)
 
 
 def _survivor(mutant: Mutant, is_shown: bool, row: Array | None, because: str | None) -> Survivor:
-    about = shown(mutant.source.path), mutant.line, mutant.line_text, mutant.change
+    about = display_path(mutant.source.path), mutant.line, mutant.line_text, mutant.change
     if row is None or is_shown:
-        return Survivor(Fate.MISSED if is_shown else Fate.WAIVED, *about, because=because)
+        return Survivor(
+            MutantOutcome.MISSED if is_shown else MutantOutcome.WAIVED, *about, because=because
+        )
     used = float(row[row <= 1].max(initial=0))
-    fate = Fate.WITHIN_TOLERANCE if used else Fate.NO_DIFFERENCE
+    fate = MutantOutcome.WITHIN_TOLERANCE if used else MutantOutcome.NO_DIFFERENCE
     return Survivor(fate, *about, used=used, is_doubtful=bool(row.max(initial=0) > 1))
 
 
-def _missed(mutant: Mutant, sketch: Sketch) -> Finding:
-    fact, file = f"no scene catches `{mutant.change}`.", shown(mutant.source.path)
-    return Finding(Kind.MISSED_MUTANT, fact, _CLOSE, file=file, line=mutant.line, input=sketch.body)
+def _missed(mutant: Mutant, candidate: Candidate) -> Finding:
+    fact, file = f"no scene catches `{mutant.change}`.", display_path(mutant.source.path)
+    return Finding(
+        Kind.MISSED_MUTANT, fact, _CLOSE, file=file, line=mutant.line, input=candidate.body
+    )
 
 
 def _catches(mutants: Sequence[Mutant]) -> str:

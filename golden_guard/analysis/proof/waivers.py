@@ -9,7 +9,7 @@ from golden_guard.config.c_schema import WaiverSpec
 from golden_guard.config.layout import Layout
 from golden_guard.csource import c_syntax
 from golden_guard.support import words
-from golden_guard.support.files import beside
+from golden_guard.support.files import join_path
 from golden_guard.support.findings import Finding, Place
 
 
@@ -51,7 +51,7 @@ class Waivers:
         return self._layout.config.place("waivers", number)
 
     def _on_its_line(self, spec: WaiverSpec) -> list[Mutant]:
-        path, line = beside(self._layout.folder, spec.file), _bare(spec.line_text)
+        path, line = join_path(self._layout.folder, spec.file), _bare(spec.line_text)
         return [m for m in self._mutants if m.source.path == path and _bare(m.line_text) == line]
 
 

@@ -10,7 +10,7 @@ from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
-from golden_guard.model.dtypes import Array, Number, Unfit, fit
+from golden_guard.model.dtypes import Array, InvalidValueError, Number, fit
 from golden_guard.model.interface import Input, Lengths
 from golden_guard.scenes import generators
 from golden_guard.scenes.timeline import Timeline
@@ -24,7 +24,7 @@ ALL: Stretch = (None, None, None)
 _GENERATORS: dict[str, Any] = {
     "ramp": generators.Ramp,
     "sine": generators.Sine,
-    "noise": generators.Noise,
+    "noise": generators.UniformNoise,
     "chirp": generators.Chirp,
 }
 
@@ -103,14 +103,14 @@ class Wave:
             except IndexError:
                 is_empty = True
             if is_empty:
-                raise Unfit("the edit selects nothing.")
+                raise InvalidValueError("the edit selects nothing.")
             to = port.missing if edit.to is None else edit.to
             values[edit.where] = fit(to, port.dtype, rounding=False)
         return values
 
 
 @dataclass(frozen=True, eq=False)
-class Sketch:
+class Candidate:
     ports: tuple[Input, ...]
     sizes: Lengths
     waves: Mapping[str, Wave]  # an input that has none takes its default

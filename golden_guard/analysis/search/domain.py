@@ -8,13 +8,13 @@ from dataclasses import replace
 
 import numpy as np
 
-from golden_guard.analysis.search.candidates import Sketch, Wave
+from golden_guard.analysis.search.candidates import Candidate, Wave
 from golden_guard.model.distance import peak
-from golden_guard.model.dtypes import Number, Unfit
+from golden_guard.model.dtypes import InvalidValueError, Number
 from golden_guard.model.interface import MAX_ARRAY_VALUES, Input, Lengths, Size
-from golden_guard.scenes.input_source import Recipe
+from golden_guard.scenes.input_source import InputSource
 from golden_guard.scenes.span import Span
-from golden_guard.support.errors import Stop
+from golden_guard.support.errors import FindingsError
 from golden_guard.vectors.model import Vectors
 
 LONGEST_SEED = 64  # values of an input, in a scene that the search starts from
@@ -25,7 +25,7 @@ class Domain:
     """It draws on no scene that `prove` has saved, so that saving does not change the search."""
 
     def __init__(
-        self, vectors: Vectors, defaults: Mapping[str, Recipe], landmarks: Iterable[Number]
+        self, vectors: Vectors, defaults: Mapping[str, InputSource], landmarks: Iterable[Number]
     ) -> None:
         """`landmarks` are numbers that the code mentions."""
         self.interface, self._defaults = vectors.interface, defaults
@@ -44,7 +44,7 @@ class Domain:
         self.main = max(self.varied, key=lambda port: (port.name not in defaults, bool(port.shape)))
         self.spans = {port.name: self._span(port) for port in self.varied}
 
-    def sketch(self, sizes: Lengths, waves: Mapping[str, Wave]) -> Sketch | None:
+    def candidate(self, sizes: Lengths, waves: Mapping[str, Wave]) -> Candidate | None:
         """None where no scene could hold it."""
         ports = self.interface.inputs
         if any(sizes[name] not in lengths for name, lengths in self.lengths.items()):
@@ -58,9 +58,9 @@ class Domain:
                 else self._defaults[port.name].build(port, sizes, in_range=True)
                 for port in ports
             }
-        except (Stop, Unfit, ValueError):
+        except (FindingsError, InvalidValueError, ValueError):
             return None
-        return Sketch(ports, sizes, waves, inputs)
+        return Candidate(ports, sizes, waves, inputs)
 
     def time_axis(self, port: Input) -> int:
         typical = port.shape_at(self.interface.typical)

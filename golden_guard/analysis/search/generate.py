@@ -7,7 +7,15 @@ from collections.abc import Iterator
 from itertools import count
 from random import Random
 
-from golden_guard.analysis.search.candidates import ALL, Edit, Kind, Sketch, Stretch, Wave, literal
+from golden_guard.analysis.search.candidates import (
+    ALL,
+    Candidate,
+    Edit,
+    Kind,
+    Stretch,
+    Wave,
+    literal,
+)
 from golden_guard.analysis.search.domain import Domain
 from golden_guard.model.dtypes import Number, is_float
 from golden_guard.model.interface import Input, Lengths
@@ -26,7 +34,7 @@ _KINDS: dict[Kind, int] = {
 _PATIENCE = 1000  # tries in a row that give no input
 
 
-def sketches(domain: Domain) -> Iterator[Sketch]:
+def candidates(domain: Domain) -> Iterator[Candidate]:
     misses = 0
     for number in count():
         dice = Random(number)
@@ -34,9 +42,9 @@ def sketches(domain: Domain) -> Iterator[Sketch]:
         waves = {port.name: _Maker(dice, domain, port, sizes).wave() for port in domain.varied}
         if domain.seeds and number % 4 == 3:
             sizes, waves = _near_a_scene(dice, domain)
-        if sketch := domain.sketch(sizes, waves):
+        if candidate := domain.candidate(sizes, waves):
             misses = 0
-            yield sketch
+            yield candidate
         elif (misses := misses + 1) > _PATIENCE:
             return
 

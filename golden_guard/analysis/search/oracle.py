@@ -7,16 +7,16 @@ from dataclasses import replace
 
 import numpy as np
 
-from golden_guard.analysis.search.candidates import Sketch
+from golden_guard.analysis.search.candidates import Candidate
 from golden_guard.model.distance import gap, peak, ulp
 from golden_guard.model.dtypes import Array, is_float
 from golden_guard.model.interface import Input
 from golden_guard.model.scene import Scene
 from golden_guard.reference.function import Reference
 from golden_guard.scenes import signals
-from golden_guard.support.errors import Stop
+from golden_guard.support.errors import FindingsError
 from golden_guard.support.findings import Kind
-from golden_guard.vectors.model import Golden
+from golden_guard.vectors.model import FrozenScene
 
 ROUNDINGS = 8  # by which each input is nudged, at the most
 DRAWS = 4
@@ -40,20 +40,20 @@ class Oracle:
         )
         self.excuse = ""  # for the first input that it gave nothing for
 
-    def golden(self, sketch: Sketch) -> Golden | None:
+    def frozen_case(self, candidate: Candidate) -> FrozenScene | None:
         """None where the reference raises, or gives what could not be frozen."""
-        scene = Scene("", "", self._reference.target.place, sketch.sizes, sketch.inputs)
+        scene = Scene("", "", self._reference.target.place, candidate.sizes, candidate.inputs)
         try:
             expected, lengths = self._reference.answer(scene)
-        except Stop as stop:
-            (first, *_) = stop.findings
+        except FindingsError as error:
+            (first, *_) = error.findings
             if first.kind in (Kind.TIMEOUT, Kind.COULD_NOT_CHECK):
-                raise Stop(replace(first, scene=None, input=sketch.body)) from None
+                raise FindingsError(replace(first, scene=None, input=candidate.body)) from None
             self.excuse = self.excuse or first.message
             return None
-        return Golden("", "", lengths, sketch.inputs, expected)
+        return FrozenScene("", "", lengths, candidate.inputs, expected)
 
-    def movement(self, case: Golden) -> Movement:
+    def movement(self, case: FrozenScene) -> Movement:
         """Nothing where the input lies on a threshold: which side the reference takes there is
         no matter of rounding, but the C's to get right."""
         still = {name: np.zeros(values.shape) for name, values in case.expected.items()}
@@ -71,10 +71,10 @@ class Oracle:
             moved[name] = _in_whole_steps(moved[name], before[name])
         return moved
 
-    def explains(self, case: Golden, got: Mapping[str, Array]) -> bool:
+    def explains(self, case: FrozenScene, got: Mapping[str, Array]) -> bool:
         """Whether each value is within its tolerance, or as near as rounding can bring it."""
         moved = self.movement(case)
-        for output in map(case.terms.applied_to, self.interface.outputs):
+        for output in map(case.criteria.applied_to, self.interface.outputs):
             expected, room = case.expected[output.name], moved[output.name]
             rule, error = output.rule(expected), gap(got[output.name], expected)
             if is_float(output.dtype):
@@ -89,25 +89,25 @@ class Oracle:
                 return False
         return True
 
-    def _is_past_the_tolerance(self, case: Golden, moved: Movement) -> bool:
+    def _is_past_the_tolerance(self, case: FrozenScene, moved: Movement) -> bool:
         return any(
-            np.any(moved[o.name] > case.terms.applied_to(o).rule(e).allowed(e))
+            np.any(moved[o.name] > case.criteria.applied_to(o).rule(e).allowed(e))
             for o, e in zip(self.interface.outputs, case.expected.values(), strict=True)
         )
 
-    def is_fragile(self, case: Golden) -> bool:
+    def is_fragile(self, case: FrozenScene) -> bool:
         """Whether another compiler might fail a scene of it. A tolerance of a few ULP is so tight
         that any would be, and says that the user wants the same bits."""
         moved = self.movement(case)
         for output in (output for output in self.interface.outputs if is_float(output.dtype)):
             expected = case.expected[output.name]
-            allowed = case.terms.applied_to(output).rule(expected).allowed(expected)
+            allowed = case.criteria.applied_to(output).rule(expected).allowed(expected)
             is_tight = np.all(allowed <= MARGIN * ROUNDINGS * ulp(expected))
             if not is_tight and np.any(moved[output.name] > allowed):
                 return True
         return False
 
-    def _jumps(self, case: Golden, before: Movement) -> Movement:
+    def _jumps(self, case: FrozenScene, before: Movement) -> Movement:
         """Where the least scaling of the input gives another result, and a larger one the same.
 
         A tie between values of the input, as in an argmax, does not follow a scaling.
@@ -124,7 +124,7 @@ class Oracle:
                 spread = _widened(spread, side, self._nudged(case, sign * times * _SLIGHT))
         return {name: steps[name] > 100 * spread[name] for name in steps}
 
-    def _nudged(self, case: Golden, share: float, seed: int | None = None) -> Movement | None:
+    def _nudged(self, case: FrozenScene, share: float, seed: int | None = None) -> Movement | None:
         """With no seed, all values are scaled alike. An output of another size is all NaN."""
         arguments = [
             _nudge(case.inputs[port.name], port, share, seed if seed is None else seed + 7 * number)
@@ -144,7 +144,7 @@ def _widened(moved: Movement, before: Movement, after: Movement | None) -> dict[
         return {n: np.fmax(by, np.abs((after or before)[n] - before[n])) for n, by in moved.items()}
 
 
-def _is_the_same(before: Movement, case: Golden) -> bool:
+def _is_the_same(before: Movement, case: FrozenScene) -> bool:
     """Given floats in place of integers, a reference may do something else."""
     for name, expected in case.expected.items():
         finite = np.isfinite(expected)

@@ -10,7 +10,15 @@ from functools import lru_cache
 from itertools import islice
 from typing import TypeVar
 
-from golden_guard.analysis.search.candidates import ALL, Edit, Sketch, Stretch, Wave, literal, plain
+from golden_guard.analysis.search.candidates import (
+    ALL,
+    Candidate,
+    Edit,
+    Stretch,
+    Wave,
+    literal,
+    plain,
+)
 from golden_guard.analysis.search.domain import Domain
 from golden_guard.analysis.search.generate import LONGEST_LITERAL
 from golden_guard.model.dtypes import Array, Number, is_float
@@ -27,23 +35,23 @@ _RANKS = ("constant", "literal", "alternate", "ramp", "sine", "noise", "chirp")
 
 
 def shrunk(
-    starts: Mapping[_K, Sketch],
+    starts: Mapping[_K, Candidate],
     domain: Domain,
-    choose: Callable[[dict[_K, list[Sketch]]], Mapping[_K, Sketch]],
-) -> dict[_K, list[Sketch]]:
+    choose: Callable[[dict[_K, list[Candidate]]], Mapping[_K, Candidate]],
+) -> dict[_K, list[Candidate]]:
     """Each step of each, from the start. `choose` gives the first that will do of each list."""
-    steps = {key: [sketch] for key, sketch in starts.items()}
+    steps = {key: [candidate] for key, candidate in starts.items()}
     tried: dict[_K, set[object]] = {key: set() for key in starts}
-    waiting = {key: _simpler(sketch, domain, tried[key]) for key, sketch in starts.items()}
+    waiting = {key: _simpler(candidate, domain, tried[key]) for key, candidate in starts.items()}
     for _ in range(ROUNDS):
         offers = {key: some for key in waiting if (some := list(islice(waiting[key], _AT_ONCE)))}
         chosen = choose(offers) if offers else {}
         for key, some in offers.items():
             refused = some[: some.index(chosen[key])] if key in chosen else some
             tried[key].update(_identity((other.sizes, other.waves)) for other in refused)
-        for key, sketch in chosen.items():
-            steps[key].append(sketch)
-            waiting[key] = _simpler(sketch, domain, tried[key])
+        for key, candidate in chosen.items():
+            steps[key].append(candidate)
+            waiting[key] = _simpler(candidate, domain, tried[key])
     return steps
 
 
@@ -59,35 +67,38 @@ def cost(sizes: Lengths, waves: Mapping[str, Wave]) -> _Cost:
     )
 
 
-def _simpler(sketch: Sketch, domain: Domain, tried: set[object]) -> Iterator[Sketch]:
-    plans = list(_smaller(sketch, domain))
-    for port in (port for port in sketch.ports if port.name in sketch.waves):
-        waves = _plainer(sketch.waves[port.name], port, sketch.inputs[port.name], domain)
-        plans += [(sketch.sizes, {**sketch.waves, port.name: wave}) for wave in waves]
+def _simpler(candidate: Candidate, domain: Domain, tried: set[object]) -> Iterator[Candidate]:
+    plans = list(_smaller(candidate, domain))
+    for port in (port for port in candidate.ports if port.name in candidate.waves):
+        waves = _plainer(candidate.waves[port.name], port, candidate.inputs[port.name], domain)
+        plans += [(candidate.sizes, {**candidate.waves, port.name: wave}) for wave in waves]
     new = {key: plan for plan in plans if (key := _identity(plan)) not in tried}
-    now, costs = cost(sketch.sizes, sketch.waves), {key: cost(*plan) for key, plan in new.items()}
+    now, costs = (
+        cost(candidate.sizes, candidate.waves),
+        {key: cost(*plan) for key, plan in new.items()},
+    )
     cheaper = sorted((key for key in new if costs[key] < now), key=costs.__getitem__)
-    return filter(None, (domain.sketch(*new[key]) for key in cheaper))
+    return filter(None, (domain.candidate(*new[key]) for key in cheaper))
 
 
 def _identity(plan: _Plan) -> object:
     return *plan[0].values(), *plan[1].values()
 
 
-def _smaller(sketch: Sketch, domain: Domain) -> Iterator[_Plan]:
+def _smaller(candidate: Candidate, domain: Domain) -> Iterator[_Plan]:
     for name, lengths in domain.lengths.items():
-        place = bisect_left(lengths, length := sketch.sizes[name])
+        place = bisect_left(lengths, length := candidate.sizes[name])
         for shorter in {lengths[n] for n in (0, 1, 2, place // 2, place - 1) if 0 <= n < place}:
             for start in (0, length - shorter):
-                ports = (port for port in sketch.ports if port.name in sketch.waves)
-                waves = {p.name: _cut(sketch, p, name, start, shorter) for p in ports}
-                yield {**sketch.sizes, name: shorter}, waves
+                ports = (port for port in candidate.ports if port.name in candidate.waves)
+                waves = {p.name: _cut(candidate, p, name, start, shorter) for p in ports}
+                yield {**candidate.sizes, name: shorter}, waves
 
 
-def _cut(sketch: Sketch, port: Input, size: str, start: int, length: int) -> Wave:
-    wave = sketch.waves[port.name]
+def _cut(candidate: Candidate, port: Input, size: str, start: int, length: int) -> Wave:
+    wave = candidate.waves[port.name]
     part = tuple(slice(start, start + length) if a == size else slice(None) for a in port.shape)
-    values = sketch.inputs[port.name][part]
+    values = candidate.inputs[port.name][part]
     if size in port.shape and (
         wave.kind == "literal" or (start and values.size <= LONGEST_LITERAL)
     ):
@@ -135,8 +146,8 @@ def _plainer(wave: Wave, port: Input, values: Array, domain: Domain) -> Iterator
 def _edits_like(edit: Edit, is_whole: bool) -> Iterator[Edit]:
     times: Sequence[Stretch] = (0, 1, -1, ALL, (1, None, None))
     if not isinstance(edit.time, int):
-        start, stop, _ = edit.time
-        times = (*times, start or 0, (stop or 0) - 1, (start, stop, None))
+        start, error, _ = edit.time
+        times = (*times, start or 0, (error or 0) - 1, (start, error, None))
     yield from (edit._replace(time=time) for time in times)
     yield from (edit._replace(channel=channel) for channel in (None, 0))
     if edit.to is not None:

@@ -8,7 +8,7 @@ import shlex
 from collections.abc import Sequence
 from pathlib import Path
 
-from golden_guard.native.build.command_lines import Recipe
+from golden_guard.native.build.command_lines import CommandLines
 from golden_guard.native.harness import harness_files
 from golden_guard.support.findings import Finding, Kind
 
@@ -16,7 +16,7 @@ _SHOWN_LINES = 20
 _MISSING_HEADER = re.compile(r"error: '?([\w./+-]+?)'?(?:: No such file| file not found)")
 
 
-def explain(command: Sequence[str], printed: str, recipe: Recipe) -> Finding:
+def explain(command: Sequence[str], printed: str, recipe: CommandLines) -> Finding:
     compiling = command[-1] in ("-c", "-E")
     lines = printed.splitlines()
     # Warnings may come by the hundred before the error that matters.
@@ -48,7 +48,7 @@ def _compile_hint(printed: str) -> str:
     return "Fix the code, or the headers, include, defines or call under `c` in the config."
 
 
-def _link_hint(printed: str, recipe: Recipe) -> str:
+def _link_hint(printed: str, recipe: CommandLines) -> str:
     if re.search(r"cannot find.*(libclang_rt|libasan|libubsan)", printed):
         return "Install the sanitizers' runtime. For Debian's clang, that is libclang-rt-dev."
     if "emulated board" in printed:

@@ -17,7 +17,7 @@ from dataclasses import asdict
 from pathlib import Path
 
 from golden_guard.native.build import dependencies
-from golden_guard.native.build.dependencies import Inputs
+from golden_guard.native.build.dependencies import Dependencies
 from golden_guard.native.toolchain import Toolchain
 
 MAX_BYTES = 2**29
@@ -61,7 +61,7 @@ class Cache:
         with suppress(OSError, ValueError, TypeError, KeyError, AttributeError):
             line, _, data = entry.read_bytes().partition(b"\n")
             manifest = json.loads(line)
-            read = _moved(Inputs(**manifest["inputs"]), _BUILD, self._build)
+            read = _moved(Dependencies(**manifest["inputs"]), _BUILD, self._build)
             if manifest["seal"] == self._seal(read, data):
                 product.write_bytes(data)
                 product.chmod(0o700)
@@ -70,7 +70,7 @@ class Cache:
                 return True
         return False
 
-    def store(self, entry: Path, product: Path, read: Inputs) -> None:
+    def store(self, entry: Path, product: Path, read: Dependencies) -> None:
         with suppress(OSError):
             data = product.read_bytes()
             listed = asdict(_moved(read, self._build, _BUILD))
@@ -93,17 +93,17 @@ class Cache:
             self._digests[path] = dependencies.digest(path)
         return self._digests[path]
 
-    def _seal(self, read: Inputs, data: bytes) -> str:
+    def _seal(self, read: Dependencies, data: bytes) -> str:
         present = [path.replace(self._build, _BUILD) for path in read.present()]
         state = json.dumps([[*map(self._digest, read.files)], present])
         return hashlib.sha256(state.encode() + data).hexdigest()
 
 
-def _moved(read: Inputs, old: str, new: str) -> Inputs:
+def _moved(read: Dependencies, old: str, new: str) -> Dependencies:
     def moved(paths: Sequence[str]) -> list[str]:
         return [path.replace(old, new) for path in paths]
 
-    return Inputs(moved(read.files), moved(read.folders), read.names)
+    return Dependencies(moved(read.files), moved(read.folders), read.names)
 
 
 def trim() -> None:

@@ -35,7 +35,7 @@ _SECTIONS = ("-ffunction-sections", "-fdata-sections")
 
 
 @dataclass(frozen=True)
-class Recipe:
+class CommandLines:
     c: CSide
     toolchain: Toolchain
     harness_folder: str

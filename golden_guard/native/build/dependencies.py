@@ -24,7 +24,7 @@ _SYSTEM_FOLDERS = ("/usr/local/include", "/usr/local/lib")
 
 
 @dataclass(frozen=True)
-class Inputs:
+class Dependencies:
     """The files that were read, and the places where a new file would be read instead."""
 
     files: Sequence[str]
@@ -54,7 +54,7 @@ def prerequisites(rule: str) -> list[str]:
     return [re.sub(r"\\([ #])", r"\1", word).replace("$$", "$") for word in words]
 
 
-def of_compile(arguments: Sequence[str], rule: str, folder: Path) -> Inputs | None:
+def of_compile(arguments: Sequence[str], rule: str, folder: Path) -> Dependencies | None:
     """`rule` is what -MD wrote. None: the inputs cannot be known."""
     files = _paths(prerequisites(rule), folder)
     texts = [Path(file).read_bytes() for file in files if Path(file).name != _ONLY_DATA]
@@ -66,7 +66,7 @@ def of_compile(arguments: Sequence[str], rule: str, folder: Path) -> Inputs | No
     return _inputs(arguments, files, names, folder)
 
 
-def of_link(arguments: Sequence[str], trace: str, folder: Path) -> Inputs | None:
+def of_link(arguments: Sequence[str], trace: str, folder: Path) -> Dependencies | None:
     """`trace` is what the linker printed for -t, where an archive may stand with its member."""
     pieces = (piece for line in trace.splitlines() for piece in (line, *re.split("[()]", line)))
     files = list(filter(os.path.isfile, _paths(pieces, folder)))
@@ -81,14 +81,14 @@ def of_link(arguments: Sequence[str], trace: str, folder: Path) -> Inputs | None
 
 def _inputs(
     arguments: Sequence[str], files: Sequence[str], names: Iterable[str], folder: Path
-) -> Inputs | None:
+) -> Dependencies | None:
     if any(re.search("(^|,)(@|-MM)", word) for word in arguments):
         return None  # more arguments stand in a file, or system headers go unreported
     named = named_in(arguments, folder)
     from_outside = (p for name in SEARCH_PATHS for p in os.environ.get(name, "").split(os.pathsep))
     # A folder that does not exist yet may come to, so every word of the command is kept.
     folders = {*named, *_paths(from_outside, folder), *map(os.path.dirname, files)}
-    return Inputs(
+    return Dependencies(
         sorted({*files, *filter(os.path.isfile, named)}),
         sorted({*folders, *_SYSTEM_FOLDERS}),
         sorted(names),

@@ -12,12 +12,12 @@ from threading import Event
 
 from golden_guard.config.c_side import CSide
 from golden_guard.native.build import build_errors, cache, dependencies, own_code
-from golden_guard.native.build.command_lines import Recipe
-from golden_guard.native.build.dependencies import Inputs
+from golden_guard.native.build.command_lines import CommandLines
+from golden_guard.native.build.dependencies import Dependencies
 from golden_guard.native.harness import harness_files
 from golden_guard.native.toolchain import Toolchain
 from golden_guard.support import progress
-from golden_guard.support.errors import Stop
+from golden_guard.support.errors import FindingsError
 from golden_guard.support.processes import run
 from golden_guard.support.workers import Workers, await_all, result_of
 
@@ -33,7 +33,7 @@ def build(
     written = {**files, **harness_files.shipped(parts)}
     lay_out(written, folder)
     sources = [name for name in parts if name.endswith(".c")]
-    recipe = Recipe(
+    recipe = CommandLines(
         c, toolchain, str(folder), sources, ["-DGG_WITH_PROPERTIES"] * bool(c.properties)
     )
     if not toolchain.run:
@@ -74,7 +74,7 @@ def sweeps(toolchain: Toolchain) -> list[list[str]]:
     return [["-Wl,--gc-sections"]] if toolchain.board else [[], ["-Wl,--gc-sections"]]
 
 
-def cxx_library(recipe: Recipe, cancelled: Event) -> list[str]:
+def cxx_library(recipe: CommandLines, cancelled: Event) -> list[str]:
     """A cross compiler often comes without one, and most firmware needs none."""
     toolchain = recipe.toolchain
     question = [*toolchain.command, *toolchain.flags, "-print-file-name=libstdc++.a"]
@@ -86,7 +86,7 @@ def cxx_library(recipe: Recipe, cancelled: Event) -> list[str]:
 
 
 class Steps:
-    def __init__(self, recipe: Recipe, folder: Path, cancelled: Event) -> None:
+    def __init__(self, recipe: CommandLines, folder: Path, cancelled: Event) -> None:
         self._cancelled = cancelled
         self._recipe, self._folder, self._home = recipe, folder, recipe.c.folder
         self.cache = cache.Cache(recipe.toolchain, self._home / recipe.c.config_name, folder)
@@ -100,7 +100,7 @@ class Steps:
     def _translate(self, arguments: Sequence[str], mode: Sequence[str], product: Path) -> None:
         rule = product.with_suffix(".d")
 
-        def read(command: Sequence[str], _: str) -> Inputs | None:
+        def read(command: Sequence[str], _: str) -> Dependencies | None:
             # Plain assembly is not preprocessed, so no rule is written for it.
             plain = "o: " + arguments[-1].replace(" ", "\\ ")
             text = plain if arguments[-1].endswith(".s") else os.fsdecode(rule.read_bytes())
@@ -109,7 +109,7 @@ class Steps:
         self._step([[*arguments, *mode]], ["-MD", "-MT", "o", "-MF", str(rule)], product, read)
 
     def link(self, ways: Sequence[Sequence[str]], product: Path) -> None:
-        def read(command: Sequence[str], trace: str) -> Inputs | None:
+        def read(command: Sequence[str], trace: str) -> Dependencies | None:
             return dependencies.of_link(command, trace, self._home)
 
         self._step(ways, ["-Wl,-t"], product, read)
@@ -119,7 +119,7 @@ class Steps:
         ways: Sequence[Sequence[str]],
         reporting: Sequence[str],
         product: Path,
-        read: Callable[[Sequence[str], str], Inputs | None],
+        read: Callable[[Sequence[str], str], Dependencies | None],
     ) -> None:
         commands = [[*self._recipe.toolchain.command, *arguments] for arguments in ways]
         entries = [self.cache.entry(command) for command in commands]
@@ -132,4 +132,4 @@ class Steps:
                     if found := read(command[1:], done.stdout):
                         self.cache.store(entry, product, found)
                 return
-        raise Stop(build_errors.explain(command, done.stderr or done.stdout, self._recipe))
+        raise FindingsError(build_errors.explain(command, done.stderr or done.stdout, self._recipe))

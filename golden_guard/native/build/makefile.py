@@ -5,7 +5,7 @@ from __future__ import annotations
 import shlex
 from collections.abc import Iterable
 
-from golden_guard.native.build.command_lines import Recipe
+from golden_guard.native.build.command_lines import CommandLines
 
 _OPENING = """\
 # Written by `golden-guard export`. `make run` builds the test and prints the verdict.
@@ -20,7 +20,7 @@ SWEEP = -Wl,$(if $(filter Darwin,$(shell uname)),-dead_strip,--gc-sections)
 """
 
 
-def render(recipe: Recipe, home: str, top: str, searched: Iterable[str]) -> str:
+def render(recipe: CommandLines, home: str, top: str, searched: Iterable[str]) -> str:
     """Commands run in `home`, from where `top` leads back to the Makefile.
 
     A searched folder must exist even if it is empty, for an #include may lead through it.

@@ -16,8 +16,8 @@ from tree_sitter import Node
 from golden_guard.config.c_side import CSide
 from golden_guard.csource import c_syntax, c_text
 from golden_guard.csource.c_syntax import text_of, walk
-from golden_guard.support.errors import Stop
-from golden_guard.support.files import beside, shown
+from golden_guard.support.errors import FindingsError
+from golden_guard.support.files import display_path, join_path
 from golden_guard.support.findings import Finding, Kind
 
 # The compiler's note on where the next lines come from. The flag 3 marks a system header.
@@ -43,8 +43,8 @@ def require_use(c: CSide, preprocessed: Path) -> None:
         return
     fact = "none of your code was tested: c.call uses nothing of c.sources, c.headers or c.libs."
     hint = "Call the function that the firmware calls, and list its files under `c`."
-    file = shown(c.folder / c.config_name)
-    raise Stop(
+    file = display_path(c.folder / c.config_name)
+    raise FindingsError(
         Finding(Kind.COULD_NOT_CHECK, fact, hint, file=file, line=c.call.line, code="no-own-code")
     )
 
@@ -71,7 +71,7 @@ def _uses_code(c: CSide, adapter: _Adapter) -> bool:
     # What is left is a table, a class, or a function that shares its name with the system's.
     named = {text_of(node) for node in live if node.type.endswith("identifier")}
     code = c_syntax.DIRECTIVE.sub("", users).encode()
-    sources = (c_syntax.CFile(beside(c.folder, name)).root for name in c.spec.sources)
+    sources = (c_syntax.CFile(join_path(c.folder, name)).root for name in c.spec.sources)
     if not named.isdisjoint(_code_names(c_syntax.parse(code, is_cxx))):
         return True
     return any(not called.isdisjoint(_defined_functions(root)) for root in sources)

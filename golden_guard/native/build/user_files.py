@@ -15,10 +15,10 @@ from pathlib import Path
 from golden_guard.config.c_side import CSide
 from golden_guard.native import toolchain
 from golden_guard.native.build import dependencies
-from golden_guard.native.build.command_lines import Recipe
+from golden_guard.native.build.command_lines import CommandLines
 from golden_guard.native.harness import harness_files
 from golden_guard.support import processes
-from golden_guard.support.errors import Stop
+from golden_guard.support.errors import FindingsError
 
 # A #define or a macro such as INCBIN() may name a file too, so any quoted name is tried.
 _NAME = re.compile(rb'(?<=["<])([^"<>\\\n\0]{1,200})\\?[">]')
@@ -69,9 +69,11 @@ def _spelt(path: Path) -> Path:
 
 def _by_the_compiler(c: CSide) -> Iterator[Path]:
     """Only a preprocessor can tell which file a macro puts together."""
-    with suppress(Stop):
+    with suppress(FindingsError):
         found = toolchain.find(toolchain.chosen(())[0], {}, c.folder)
-        for unit in Recipe(replace(c, mirrors=()), found, str(harness_files.FOLDER), ()).units():
+        for unit in CommandLines(
+            replace(c, mirrors=()), found, str(harness_files.FOLDER), ()
+        ).units():
             rule = processes.run([*found.command, *unit, "-MM", "-MG"], c.folder).stdout
             yield from (
                 c.folder / n for n in dependencies.prerequisites(rule) if not os.path.isabs(n)

@@ -1,4 +1,4 @@
-"""Cases as the rig reads them. c/gg_rig.h gives the layout."""
+"""Cases as the rig reads them. c/gg_fork_server.h gives the layout."""
 
 from __future__ import annotations
 
@@ -15,13 +15,13 @@ import numpy as np
 from golden_guard.model.dtypes import Array
 from golden_guard.model.interface import Interface, Lengths, Output
 from golden_guard.vectors.header import length_names
-from golden_guard.vectors.model import Golden
+from golden_guard.vectors.model import FrozenScene
 
 _NOTHING, _REFUSAL, _VALUES, _LIKENESS = range(4)
 
 
 @dataclass(frozen=True)
-class Table:
+class CaseLayout:
     """What all the decks and programs of one twin have in common."""
 
     interface: Interface
@@ -34,7 +34,7 @@ class Table:
         """That the C may write."""
         return self.rooms.get(output.name) or math.prod(output.shape_at(sizes))
 
-    def has_room_for(self, case: Golden) -> bool:
+    def has_room_for(self, case: FrozenScene) -> bool:
         return all(case.expected[name].size <= room for name, room in self.rooms.items())
 
     def new_file(self, data: bytes = b"") -> Path:
@@ -44,10 +44,10 @@ class Table:
         return Path(name)
 
 
-class Deck:
+class CaseFile:
     """A case with no expected values that is no refusal is only watched."""
 
-    def __init__(self, table: Table, cases: Sequence[Golden]) -> None:
+    def __init__(self, table: CaseLayout, cases: Sequence[FrozenScene]) -> None:
         self.table, self.cases, interface = table, cases, table.interface
         types = (np.dtype(output.dtype) for output in interface.outputs)
         ports = [part for dtype in types for part in (ord(dtype.kind), dtype.itemsize)]
@@ -60,13 +60,13 @@ class Deck:
     def __len__(self) -> int:
         return len(self.cases)
 
-    def __enter__(self) -> Deck:
+    def __enter__(self) -> CaseFile:
         return self
 
     def __exit__(self, *_: object) -> None:
         self.path.unlink()
 
-    def _packed(self, case: Golden) -> bytes:
+    def _packed(self, case: FrozenScene) -> bytes:
         interface = self.table.interface
         values = _VALUES if interface.has_reference else _LIKENESS
         demand = _REFUSAL if case.refuses else values if case.expected else _NOTHING
@@ -75,7 +75,7 @@ class Deck:
             parts += [_words(case.inputs[port.name].nbytes), _padded(case.inputs[port.name])]
         for output in interface.outputs if demand == values else ():
             expected = case.expected[output.name]
-            rule = case.terms.applied_to(output).rule(expected)
+            rule = case.criteria.applied_to(output).rule(expected)
             noise = (rule.noise.scale, rule.noise.limit) if rule.noise else (0, 0)
             parts.append(struct.pack("=Qdd", expected.nbytes, *noise))
             allowed = rule.allowed(expected) if demand == _VALUES else np.ones(expected.shape)

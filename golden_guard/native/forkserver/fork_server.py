@@ -1,4 +1,4 @@
-"""Runs the rig: a build of the user's C that takes its cases from a file. See c/gg_rig.h."""
+"""Runs the rig: a build of the user's C that takes its cases from a file. See c/gg_fork_server.h."""
 
 from __future__ import annotations
 
@@ -16,11 +16,11 @@ import numpy as np
 from golden_guard.config.c_side import CSide
 from golden_guard.git.command import environment_for_user_code
 from golden_guard.model.dtypes import Array
-from golden_guard.native.forkserver.case_files import Deck
+from golden_guard.native.forkserver.case_files import CaseFile
 from golden_guard.native.harness.protocol import KEPT_TEXT, Ending, Reading
 from golden_guard.native.toolchain import Toolchain
 from golden_guard.support import words
-from golden_guard.support.errors import Stop
+from golden_guard.support.errors import FindingsError
 from golden_guard.support.findings import Finding, Kind
 from golden_guard.support.processes import Process
 from golden_guard.vectors.header import length_names
@@ -39,10 +39,10 @@ _FIELDS = (
     "filling",
     "with_properties",
     "enough",
-    "fuel",
+    "loop_limit",
     "kept",
 )
-_PLAY = np.dtype([(name, np.int64) for name in _FIELDS])
+_REQUEST = np.dtype([(name, np.int64) for name in _FIELDS])
 _RESULT = np.dtype(
     [
         *((name, np.uint64) for name in ("state", "status")),
@@ -56,10 +56,10 @@ _RESULT = np.dtype(
 _STRAYS = {ord(word[0]): word for word in ("before", "after", "changed")}
 
 
-def plays(cases: Sequence[int] | Array, **fields: int | Array) -> Array:
+def requests(cases: Sequence[int] | Array, **fields: int | Array) -> Array:
     """These cases in turn, starting in a new process."""
-    made = np.zeros(len(cases), _PLAY)
-    made["case"], made["fuel"], made["with_properties"] = cases, ENDLESS, True
+    made = np.zeros(len(cases), _REQUEST)
+    made["case"], made["loop_limit"], made["with_properties"] = cases, ENDLESS, True
     for name, value in fields.items():
         made[name] = value
     made["is_fresh"][:1] = True
@@ -67,9 +67,9 @@ def plays(cases: Sequence[int] | Array, **fields: int | Array) -> Array:
 
 
 @dataclass(frozen=True)
-class Played:
-    deck: Deck
-    plays: Array
+class BatchResult:
+    case_file: CaseFile
+    requests: Array
     results: Array
     data: bytes
     printed: str
@@ -79,20 +79,22 @@ class Played:
         """The worst error as a multiple of what is allowed. A crash or a hang is infinite."""
         return np.where(self.results["state"] > DONE, np.inf, self.results["excess"])
 
-    def split(self, counts: Sequence[int]) -> Iterator[Played]:
+    def split(self, counts: Sequence[int]) -> Iterator[BatchResult]:
         for end, count in zip(accumulate(counts), counts, strict=True):
             part = slice(end - count, end)
-            yield Played(self.deck, self.plays[part], self.results[part], self.data, self.printed)
+            yield BatchResult(
+                self.case_file, self.requests[part], self.results[part], self.data, self.printed
+            )
 
     def reached(self, number: int) -> Array:
-        start = int(self.plays["kept"][number])
-        return np.frombuffer(self.data, bool, self.deck.table.sites, start)
+        start = int(self.requests["kept"][number])
+        return np.frombuffer(self.data, bool, self.case_file.table.sites, start)
 
     def outputs(self, number: int) -> tuple[list[int], list[Array]]:
         """The counts, and all the room of each output."""
-        table, case = self.deck.table, self.deck.cases[self.plays["case"][number]]
+        table, case = self.case_file.table, self.case_file.cases[self.requests["case"][number]]
         start, counted = (
-            int(self.plays["kept"][number]) + _whole(table.sites),
+            int(self.requests["kept"][number]) + _whole(table.sites),
             table.interface.counts,
         )
         counts, outputs = np.frombuffer(self.data, np.uint64, len(counted), start), []
@@ -105,7 +107,7 @@ class Played:
 
     def reading(self, number: int) -> Reading:
         """As the harness of `test` would have reported it."""
-        result, interface = self.results[number], self.deck.table.interface
+        result, interface = self.results[number], self.case_file.table.interface
         if result["state"] != DONE:
             how = words.ending(os.waitstatus_to_exitcode(int(result["status"])))
             ending = Ending(None if result["state"] == HUNG else how, self.printed)
@@ -115,7 +117,7 @@ class Played:
             word, buffer = _STRAYS[int(result["stray"])], int(result["buffer"])
             width = np.dtype(interface.ports[buffer].dtype).itemsize if word == "changed" else 1
             reading.strays.append((word, buffer, int(result["place"]) // width))
-        expected = self.deck.cases[self.plays["case"][number]].expected
+        expected = self.case_file.cases[self.requests["case"][number]].expected
         counts, outputs = self.outputs(number)
         reading.counts = dict(enumerate(counts, len(length_names(interface)) - len(counts)))
         for place, (values, like) in enumerate(zip(outputs, expected.values(), strict=False)):
@@ -125,40 +127,44 @@ class Played:
 
 
 @dataclass(frozen=True)
-class Rig:
+class ForkServer:
     path: Path
     c: CSide
     toolchain: Toolchain
     cancelled: Event
 
-    def play(
+    def run_cases(
         self,
-        deck: Deck,
+        case_file: CaseFile,
         wanted: Array,
         *,
         keep: bool = False,
         listen: bool = False,
         cpu_seconds: float = math.inf,
-    ) -> Played:
+    ) -> BatchResult:
         """`keep` asks for the outputs and the sites reached, and `listen` for what is printed."""
-        size, wanted, table = len(wanted) * _RESULT.itemsize, wanted.copy(), deck.table
+        size, wanted, table = len(wanted) * _RESULT.itemsize, wanted.copy(), case_file.table
         if keep and size:
-            sizes = np.array([*(_kept(deck, n) for n in range(len(deck))), _whole(table.sites)])
+            sizes = np.array(
+                [*(_kept(case_file, n) for n in range(len(case_file))), _whole(table.sites)]
+            )
             ends = size + np.cumsum(sizes[wanted["case"]])
             wanted["kept"], size = ends - sizes[wanted["case"]], int(ends[-1])
         sent = wanted.copy()
-        sent["case"] = deck.starts[wanted["case"]]
+        sent["case"] = case_file.starts[wanted["case"]]
         files = [table.new_file(data) for data in (sent.tobytes(), b"", b"")]
         os.truncate(files[1], size)
         seconds = min(cpu_seconds, timeout := min(self.c.spec.timeout, 10**6)), timeout
         limits = (str(math.ceil(1000 * limit)) for limit in seconds)
         if size:
-            self._run([deck.path, *files[:2], *limits], files[2] if listen else Path(os.devnull))
+            self._run(
+                [case_file.path, *files[:2], *limits], files[2] if listen else Path(os.devnull)
+            )
         data, printed = files[1].read_bytes(), files[2].read_bytes()[-KEPT_TEXT:]
         for file in files:
             file.unlink()
         results = np.frombuffer(data, _RESULT, len(wanted))
-        return Played(deck, wanted, results, data, printed.decode(errors="replace"))
+        return BatchResult(case_file, wanted, results, data, printed.decode(errors="replace"))
 
     def _run(self, arguments: Sequence[Path | str], log: Path) -> None:
         # Else each fork would look up every library function anew.
@@ -180,16 +186,16 @@ class Rig:
             status = process.wait()
         if status:
             fact = f"the program that plays the inputs {words.ending(status)}."
-            raise Stop(Finding(Kind.COULD_NOT_CHECK, fact))
+            raise FindingsError(Finding(Kind.COULD_NOT_CHECK, fact))
 
 
-def patience(watched: Played) -> float:
+def patience(watched: BatchResult) -> float:
     """The processor's seconds after which a play of cases like these is taken to hang."""
     return 0.2 + 30 * float(watched.results["seconds"].max(initial=0))
 
 
-def _kept(deck: Deck, number: int) -> int:
-    table, sizes = deck.table, deck.cases[number].lengths
+def _kept(case_file: CaseFile, number: int) -> int:
+    table, sizes = case_file.table, case_file.cases[number].lengths
     outputs = table.interface.outputs
     rooms = (table.values_in(o, sizes) * np.dtype(o.dtype).itemsize for o in outputs)
     return sum(map(_whole, [table.sites, 8 * len(table.interface.counts), *rooms]))

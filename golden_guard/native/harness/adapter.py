@@ -8,12 +8,12 @@ from typing import NamedTuple
 
 from golden_guard.config.c_side import CSide
 from golden_guard.config.contract_files import macros
-from golden_guard.config.properties import Call
+from golden_guard.config.properties import CallSnippet
 from golden_guard.csource import c_text
 from golden_guard.model.dtypes import c_type
 from golden_guard.model.interface import MAX_ARRAY_VALUES, Input, Interface, Port
 from golden_guard.native.harness import mirror_code, property_code
-from golden_guard.vectors.model import Golden, Vectors
+from golden_guard.vectors.model import FrozenScene, Vectors
 
 FILE = "gg_adapter.c"
 
@@ -63,7 +63,7 @@ class _Hooks(NamedTuple):
 
 
 def _add_function(
-    lines: list[str], call: Call, hooks: _Hooks, c: CSide, interface: Interface
+    lines: list[str], call: CallSnippet, hooks: _Hooks, c: CSide, interface: Interface
 ) -> None:
     ports = interface.ports
     # C has no references, so a name stays a real array only by standing for the member itself.
@@ -134,7 +134,7 @@ def room(port: Port, vectors: Vectors) -> int:
     return max(1, *(_room(port, scene, vectors) for scene in vectors.scenes))
 
 
-def _room(port: Port, scene: Golden, vectors: Vectors) -> int:
+def _room(port: Port, scene: FrozenScene, vectors: Vectors) -> int:
     """A C that counts too many should show as a wrong count, and not as a crash."""
     counts = vectors.interface.counts
     frozen = {**dict.fromkeys(counts, 0), **scene.lengths}

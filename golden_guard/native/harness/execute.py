@@ -12,10 +12,10 @@ from threading import Event
 from golden_guard.config.c_schema import PROGRAM
 from golden_guard.config.c_side import CSide
 from golden_guard.git.command import environment_for_user_code
-from golden_guard.native.harness.protocol import Listener, Transcript
+from golden_guard.native.harness.protocol import RecordReader, Transcript
 from golden_guard.native.toolchain import Toolchain
 from golden_guard.support import progress, words
-from golden_guard.support.errors import Stop
+from golden_guard.support.errors import FindingsError
 from golden_guard.support.findings import Finding, Kind
 from golden_guard.support.processes import Process
 
@@ -41,8 +41,8 @@ class _Patience:
     between_records: float
     after_the_end: float
 
-    def at(self, listener: Listener) -> float:
-        if listener.heard_the_end:
+    def at(self, listener: RecordReader) -> float:
+        if listener.has_ended:
             return self.after_the_end
         return self.between_records if listener.records else self.at_start
 
@@ -68,7 +68,7 @@ def _run(program: Program, scenes: Collection[int], way: int, cancelled: Event) 
     key = os.urandom(4).hex()  # new each time, so that no earlier output can pass for this run's
     chosen = (scene in scenes for scene in range(program.scene_count))
     plan = key + "".join(str(int(flag)) for flag in (way, *chosen))
-    listener = Listener(int(key, 16))
+    listener = RecordReader(int(key, 16))
     last = _TIME_FOR_A_RUNNER_TO_EXIT if toolchain.run else timeout
     patience = _Patience(max(timeout, _LEAST_TIME_TO_START), timeout, last)
     environment = {**environment_for_user_code(), **toolchain.environment}
@@ -84,12 +84,12 @@ def _run(program: Program, scenes: Collection[int], way: int, cancelled: Event) 
     if not listener.transcripts:
         why = f"it {how or 'hung'} before its first scene"
         raise _not_started(toolchain, why, listener.printed)
-    if not (listener.heard_the_end and (status == 0 or (status is None and toolchain.run))):
+    if not (listener.has_ended and (status == 0 or (status is None and toolchain.run))):
         listener.stop(how)
     return listener.transcripts[0]
 
 
-def _listen(process: Process, listener: Listener, patience: _Patience) -> int | None:
+def _listen(process: Process, listener: RecordReader, patience: _Patience) -> int | None:
     """Pass on what the program prints. Return its exit status, or None if patience ran out."""
     records, last_heard = 0, time.monotonic()
     while True:
@@ -119,7 +119,7 @@ def _command(program: Program, plan: str) -> list[str]:
     return [word.replace(PROGRAM, str(copy)) for word in program.toolchain.run]
 
 
-def _not_started(toolchain: Toolchain, why: str, printed: str = "") -> Stop:
+def _not_started(toolchain: Toolchain, why: str, printed: str = "") -> FindingsError:
     fact = f"the test program was built, but does not run: {why}."
     hint = (
         "The toolchain's `run` must start the program, and pass on all that it prints."
@@ -127,4 +127,6 @@ def _not_started(toolchain: Toolchain, why: str, printed: str = "") -> Stop:
         else "A compiler for another machine needs a toolchain with a `run` command."
     )
     hint = f"{hint} {words.see('toolchains')}"
-    return Stop(Finding(Kind.COULD_NOT_CHECK, fact, hint, detail=words.last_lines(printed)))
+    return FindingsError(
+        Finding(Kind.COULD_NOT_CHECK, fact, hint, detail=words.last_lines(printed))
+    )

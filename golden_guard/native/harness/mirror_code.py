@@ -7,7 +7,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from golden_guard.config.c_side import CSide
-from golden_guard.config.mirrors import Mirror, slack_of
+from golden_guard.config.mirrors import MirroredConstant, slack_of
 from golden_guard.csource import c_text
 
 TABLE = "gg_mirror_table.h"
@@ -42,7 +42,7 @@ def readers(c: CSide, source: int | None) -> Iterator[str]:
         yield f"{head}; {head} {{ {_telling(mirror)} }}"
 
 
-def _telling(mirror: Mirror) -> str:
+def _telling(mirror: MirroredConstant) -> str:
     shape, item, before = np.shape(mirror.value), f"({mirror.expression})", ""
     if mirror.is_initialiser:
         inner = "".join(f"[{length}]" for length in shape[1:])

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 import numpy as np
 
 from golden_guard.config.c_side import CSide
-from golden_guard.config.properties import Call, Property
+from golden_guard.config.properties import CallSnippet, Property
 from golden_guard.csource import c_text
 from golden_guard.model.dtypes import c_type, is_float
 from golden_guard.model.interface import Input, Interface, Output, Port
@@ -17,7 +17,7 @@ from golden_guard.vectors.header import length_names
 PARTS = ("gg_derive.c", "gg_relations.c", "gg_gradient.c")
 
 
-def calls(properties: Sequence[Property]) -> dict[Call, str]:
+def calls(properties: Sequence[Property]) -> dict[CallSnippet, str]:
     """Each with the name of the function that makes it."""
     every = dict.fromkeys(call for p in properties for call in (p.call, p.other) if call)
     return {call: f"gg_derived_{number}" for number, call in enumerate(every)}
@@ -77,7 +77,9 @@ def _shape(port: Port, has_spare: bool, is_named: bool) -> str:
     )
 
 
-def _row(number: int, one: Property, interface: Interface, functions: Mapping[Call, str]) -> str:
+def _row(
+    number: int, one: Property, interface: Interface, functions: Mapping[CallSnippet, str]
+) -> str:
     bounds = one.tolerance
     buffers = [interface.names.index(name) for name in (*one.outputs, one.wrt) if one.wrt]
     return _list(

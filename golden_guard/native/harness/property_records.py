@@ -35,7 +35,7 @@ class Row(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Trial:
+class PropertyTrial:
     compared: int
     noticed: bool  # the null arm
     varies: bool
@@ -44,7 +44,7 @@ class Trial:
     table: list[Row]
 
     @classmethod
-    def of(cls, records: Mapping[str, bytearray]) -> Trial:
+    def of(cls, records: Mapping[str, bytearray]) -> PropertyTrial:
         def rows(word: str, layout: str) -> list[tuple[Any, ...]]:
             data = records.get(word, b"")
             return [

@@ -70,7 +70,7 @@ class Transcript:
         return all(word in self.head for word in _HEAD)
 
 
-class Listener:
+class RecordReader:
     """Sorts a stream of bytes into transcripts, and the text that the user's code printed."""
 
     def __init__(self, key: int) -> None:
@@ -87,7 +87,7 @@ class Listener:
         return (self._printed + self._unread).decode(errors="replace")
 
     @property
-    def heard_the_end(self) -> bool:
+    def has_ended(self) -> bool:
         return bool(self.transcripts) and self.transcripts[-1].announced is not None
 
     def feed(self, data: bytes) -> None:

@@ -17,7 +17,7 @@ from .redirecting import Redirector
 from .writing import Journal
 
 _SCENE = "scene_"
-_TERMS = ("tolerance", "because", "known_difference")
+_CRITERIA = ("tolerance", "because", "known_difference")
 _UNSHOWN = ("<", os.path.dirname(__file__) + os.sep)  # frames of the import system, and ours
 _BY_KEYWORD = (inspect.Parameter.POSITIONAL_OR_KEYWORD, inspect.Parameter.KEYWORD_ONLY)
 
@@ -127,7 +127,12 @@ def _signature(where: str, name: str, inputs: int, sizes: list[str]) -> dict[str
 def _scenes(path: str) -> list[tuple[str, str, int | None, dict[str, Any]]]:
     """The name, docstring, line and terms of each scene function."""
     return [
-        (name[len(_SCENE) :], inspect.getdoc(function) or "", _line_of(function), _terms(function))
+        (
+            name[len(_SCENE) :],
+            inspect.getdoc(function) or "",
+            _line_of(function),
+            _criteria(function),
+        )
         for name, function in vars(importing.load(path)).items()
         if name.startswith(_SCENE) and callable(function)
     ]
@@ -145,7 +150,7 @@ def _definitions(path: str) -> list[tuple[str, int]]:
     return [(name, line) for name, line in found if name.startswith(_SCENE)]
 
 
-def _terms(function: Callable[..., Any]) -> dict[str, Any]:
+def _criteria(function: Callable[..., Any]) -> dict[str, Any]:
     def plain(value: Any) -> Any:
         if isinstance(value, Mapping):
             return {str(key): plain(item) for key, item in value.items()}
@@ -154,7 +159,7 @@ def _terms(function: Callable[..., Any]) -> dict[str, Any]:
         except TypeError:
             return repr(value)
 
-    return {key: plain(getattr(function, key)) for key in _TERMS if hasattr(function, key)}
+    return {key: plain(getattr(function, key)) for key in _CRITERIA if hasattr(function, key)}
 
 
 def _line_of(function: Callable[..., Any]) -> int | None:

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.lib import format as npy
 
-from golden_guard.model.dtypes import Array, Unfit, is_float
+from golden_guard.model.dtypes import Array, InvalidValueError, is_float
 from golden_guard.scenes.recordings import riff
 from golden_guard.scenes.recordings.source import Excerpt, chosen
 from golden_guard.scenes.recordings.spec import RecordingSpec
@@ -45,7 +45,7 @@ def from_npy(data: bytes, spec: RecordingSpec) -> Stored:
         if all(field.dtype.kind in "biuf" and field.shape == array.shape for field in fields):
             return Stored(np.stack(fields, axis=-1), names)
     if array.dtype.kind not in "biuf":
-        raise Unfit(f"this holds {array.dtype}, and not real numbers.")
+        raise InvalidValueError(f"this holds {array.dtype}, and not real numbers.")
     return _with_columns(array, spec)
 
 
@@ -59,9 +59,11 @@ def _read_npy(data: bytes) -> Array:
     # the values then raise: TokenError, TypeError, IndexError, RecursionError and more.
     except Exception as error:
         cause = words.printable(words.shortened(str(error), 200)).rstrip(".")
-        raise Unfit(f"this is not a whole NPY file of numbers: {cause}. Save it again.") from None
+        raise InvalidValueError(
+            f"this is not a whole NPY file of numbers: {cause}. Save it again."
+        ) from None
     if unread := len(data) - file.tell():
-        raise Unfit(
+        raise InvalidValueError(
             f"this has {words.count(unread, 'byte')} more than its header declares, so it is "
             "damaged or holds several arrays. Save it again, as one array."
         )
@@ -78,7 +80,9 @@ def from_wav(data: bytes, spec: RecordingSpec, dtype: str) -> Stored:
         with soundfile.SoundFile(io.BytesIO(data)) as file:
             bits = _PCM_BITS.get(file.subtype)
             if not bits and file.subtype not in _FLOATS:
-                raise Unfit(f"this is compressed ({file.subtype_info}). Save it as PCM or float.")
+                raise InvalidValueError(
+                    f"this is compressed ({file.subtype_info}). Save it as PCM or float."
+                )
             sample_bytes = bits // 8 if bits else np.dtype(_FLOATS[file.subtype]).itemsize
             frames = riff.sound_bytes(data) // (sample_bytes * file.channels)
             if spec.scale is None:
@@ -86,7 +90,9 @@ def from_wav(data: bytes, spec: RecordingSpec, dtype: str) -> Stored:
             read_as = _FLOATS.get(file.subtype, "int32")
             samples = file.read(frames, dtype=read_as, always_2d=True)
     except soundfile.LibsndfileError as error:
-        raise Unfit(f"this is not a WAV file that can be read: {error.error_string}") from None
+        raise InvalidValueError(
+            f"this is not a WAV file that can be read: {error.error_string}"
+        ) from None
     stored = samples >> (32 - bits) if bits else samples
     return _with_columns(stored + 128 if (bits, dtype) == (8, "uint8") else stored, spec)
 
@@ -100,7 +106,7 @@ def _require_same_units(bits: int | None, dtype: str) -> None:
     factor = f"{2**steps - (not bits)}" if steps >= 0 else f"1/{2**-steps}"
     full = "-1 to 1" if is_float(dtype) else "the full scale"
     kept = ", or `scale: 1` to keep the numbers" if bits and steps else ""
-    raise Unfit(
+    raise InvalidValueError(
         f"this holds {stored}, and the input is {dtype}. Say `scale: {factor}` for {full}{kept}."
     )
 

@@ -6,7 +6,7 @@ import math
 import re
 from collections.abc import Collection
 
-from golden_guard.model.dtypes import Number, Unfit
+from golden_guard.model.dtypes import InvalidValueError, Number
 
 _ABSENT = ("", "nan", "-nan", "na", "n/a", "#n/a", "null", "none")
 _FAILURE = re.compile(r"#[A-Z/0]+[!?]|#{3,}|err(or)?\b.*|ovf|overflow|fail(ed)?|timeout", re.I)
@@ -64,13 +64,15 @@ def decimal_mark(cells: Collection[str], delimiter: str) -> str:
     commas, points = ([cell for cell in numeric if mark in cell] for mark in ",.")
     if commas and points:
         both = f'"{points[0]}"' if "," in points[0] else f'"{commas[0]}" and "{points[0]}"'
-        raise Unfit(f"the numbers have both commas and points, as in {both}. {_SAY_WHICH}")
+        raise InvalidValueError(
+            f"the numbers have both commas and points, as in {both}. {_SAY_WHICH}"
+        )
     marked, (decimal, other) = commas or points, ",." if commas else ".,"
     # Between semicolons, three places in every cell are decimals; in some only, they may not be.
     is_open = len(marked) < len(numeric) if delimiter == ";" else bool(commas)
     if marked and is_open and all(map(_GROUPED[other].fullmatch, marked)):
         fact = f'in "{marked[0]}", the "{decimal}" may group thousands or start decimals.'
-        raise Unfit(f"{fact} {_SAY_WHICH}")
+        raise InvalidValueError(f"{fact} {_SAY_WHICH}")
     return decimal
 
 

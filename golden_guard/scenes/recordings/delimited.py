@@ -7,13 +7,13 @@ from itertools import islice
 
 import numpy as np
 
-from golden_guard.model.dtypes import Number, Unfit
+from golden_guard.model.dtypes import InvalidValueError, Number
 from golden_guard.scenes.recordings import cells, dialect, preamble, totals
 from golden_guard.scenes.recordings.dialect import Row
 from golden_guard.scenes.recordings.source import Excerpt, chosen
 from golden_guard.scenes.recordings.spec import RecordingSpec
 from golden_guard.support import words
-from golden_guard.support.errors import Stop
+from golden_guard.support.errors import FindingsError
 from golden_guard.support.findings import Place
 
 
@@ -62,10 +62,14 @@ class Delimited:
         lines = self._text.removesuffix("\n").count("\n") + 1
         for key, line in (("first_line", spec.first_line), ("last_line", spec.last_line)):
             if line is not None and line > lines:
-                raise Unfit(f"`{key}` is {line}, and the file has {words.count(lines, 'line')}.")
+                raise InvalidValueError(
+                    f"`{key}` is {line}, and the file has {words.count(lines, 'line')}."
+                )
         first = self._dialect.first_line
         if spec.last_line is not None and spec.last_line < first:
-            raise Unfit(f"`last_line` is {spec.last_line}, and the data starts on line {first}.")
+            raise InvalidValueError(
+                f"`last_line` is {spec.last_line}, and the data starts on line {first}."
+            )
 
     def _require_a_certain_start(self, spec: RecordingSpec) -> None:
         doubt = preamble.doubtful_row(self._dialect, self._columns)
@@ -80,7 +84,7 @@ class Delimited:
             f"If it is not data, say `first_line: {below}` beside the file. "
             f"If it is, say `first_line: {line}`, and write NaN for each reading that is missing."
         )
-        raise Stop(Place(self._file, line).finding(fact, hint))
+        raise FindingsError(Place(self._file, line).finding(fact, hint))
 
     def _require_no_repeated_header(self, taken: Sequence[Row]) -> None:
         names = list(self._dialect.names)
@@ -91,7 +95,7 @@ class Delimited:
             if row[1:] == names[1:] and [row[0].lstrip("\ufeff# ")] == names[:1]:
                 fact = f"{self._quoted(line)} repeats the header, as if another recording follows."
                 hint = "Delete it to join the two, or take one with `first_line` or `last_line`."
-                raise Stop(Place(self._file, line).finding(fact, hint))
+                raise FindingsError(Place(self._file, line).finding(fact, hint))
 
     def _require_no_totals(self, leading: Sequence[Row], start: int, decimal: str) -> None:
         """Refuse a row of totals among those that are taken: `leading`, from `start` on."""
@@ -99,7 +103,7 @@ class Delimited:
         # The rows that follow tell whether the last ones taken are part of a footer.
         following = list(islice(self._data(), len(rows), len(rows) + totals.MAX_FOOTER_ROWS))
         rows += following
-        table = totals.Table(rows, self._width, self._columns, decimal)
+        table = totals.DataRows(rows, self._width, self._columns, decimal)
         reaches_the_end = len(following) < totals.MAX_FOOTER_ROWS
         footer = table.footer_start() if reaches_the_end else len(rows)
         taken = range(start, len(leading))
@@ -114,9 +118,9 @@ class Delimited:
             )
             raise self._totals_at(rows[footer][0], hint)
 
-    def _totals_at(self, line: int, hint: str) -> Stop:
+    def _totals_at(self, line: int, hint: str) -> FindingsError:
         fact = f"{self._quoted(line)} looks like a row of totals or statistics, and not a sample."
-        return Stop(Place(self._file, line).finding(fact, hint))
+        return FindingsError(Place(self._file, line).finding(fact, hint))
 
     def _quoted(self, line: int) -> str:
         """Return the words by which a message names a row: its number and how it starts."""
@@ -137,7 +141,7 @@ class Delimited:
             elif doubtful:
                 fact = "this row is empty, so it may be a blank row or a missing reading."
                 hint = "Delete it, or write NaN in its cells if the reading is missing."
-                raise Stop(Place(self._file, doubtful).finding(fact, hint))
+                raise FindingsError(Place(self._file, doubtful).finding(fact, hint))
             else:
                 yield line, row
 
@@ -153,13 +157,13 @@ class Delimited:
                 hint = "If the recording was cut off here, delete the row."
             elif self._dialect.delimiter == ",":
                 hint += " If these are decimal commas, save it with semicolons between cells."
-            raise Stop(Place(self._file, line).finding(fact, hint))
+            raise FindingsError(Place(self._file, line).finding(fact, hint))
         return [found[number] for number in self._columns]
 
     def _number(self, cell: str, decimal: str, line: int, column: int) -> Number:
         if (value := cells.number(cell, decimal)) is None:
             fact = f'row {line}, column {self.labels[column]}: "{cell[:40]}" is not a number.'
-            raise Stop(Place(self._file, line).finding(fact))
+            raise FindingsError(Place(self._file, line).finding(fact))
         return value
 
 

@@ -10,7 +10,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
 
-from golden_guard.model.dtypes import Unfit
+from golden_guard.model.dtypes import InvalidValueError
 from golden_guard.scenes.recordings import cells
 from golden_guard.scenes.recordings.source import folded
 from golden_guard.scenes.recordings.spec import RecordingSpec
@@ -41,7 +41,9 @@ def rows(text: str, delimiter: str) -> Iterator[Row]:
         for row in reader:
             yield reader.line_num, [cells.cleaned(cell) for cell in row]
     except csv.Error as error:
-        raise Unfit(f"line {reader.line_num} is not CSV: {error}. Is a quote left open?") from None
+        raise InvalidValueError(
+            f"line {reader.line_num} is not CSV: {error}. Is a quote left open?"
+        ) from None
 
 
 def _trimmed(line: str, delimiter: str) -> str:
@@ -57,7 +59,7 @@ def detect(text: str, spec: RecordingSpec) -> Dialect:
     opening = _opening(text, delimiter)
     body = _body(opening)
     if not body:
-        raise Unfit(f"there is no row of numbers among its first {OPENING_ROWS}.")
+        raise InvalidValueError(f"there is no row of numbers among its first {OPENING_ROWS}.")
     width = Counter(map(len, body)).most_common(1)[0][0]
     first = spec.first_line or _first_data(opening, body)
     above = [(line, _names(row)) for line, row in opening if line < first]
@@ -130,7 +132,7 @@ def _require_no_numbered_header(first_rows: Sequence[list[str]]) -> None:
         and "." in "".join(first_rows[-1])
     ):
         fact = f"its first row is {', '.join(first[:3])}, which may be a header or data."
-        raise Unfit(f"{fact} Say `start: 1` if it is a header, and `start: 0` if not.")
+        raise InvalidValueError(f"{fact} Say `start: 1` if it is a header, and `start: 0` if not.")
 
 
 def _naming(names: Sequence[str], wanted: set[str]) -> int:

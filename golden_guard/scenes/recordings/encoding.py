@@ -5,7 +5,7 @@ from __future__ import annotations
 import io
 import math
 
-from golden_guard.model.dtypes import Unfit
+from golden_guard.model.dtypes import InvalidValueError
 
 # In order of preference. Nearly any bytes are valid Windows-1252, so it comes last.
 _ENCODINGS = ["utf_8", "utf_16", "cp1252"]
@@ -20,7 +20,7 @@ def decode(data: bytes) -> str:
     matches = from_bytes(data, cp_isolation=_ENCODINGS, threshold=math.inf)
     match = min(matches, key=lambda match: _ENCODINGS.index(match.encoding), default=None)
     if match is None or "\0" in str(match):
-        raise Unfit(
+        raise InvalidValueError(
             "this is not whole text in UTF-8, Windows-1252, or UTF-16 with a BOM. "
             "Save it as a UTF-8 CSV file."
         )

@@ -10,16 +10,16 @@ from pathlib import Path
 
 import numpy as np
 
-from golden_guard.config.validation import Scope
-from golden_guard.model.dtypes import Array, Unfit, fit, refuse
+from golden_guard.config.validation import ValidationContext
+from golden_guard.model.dtypes import Array, InvalidValueError, fit, refuse
 from golden_guard.model.interface import Input
 from golden_guard.scenes.recordings import arrays, encoding
 from golden_guard.scenes.recordings.delimited import Delimited
-from golden_guard.scenes.recordings.source import Excerpt, Source
+from golden_guard.scenes.recordings.source import Excerpt, RecordingReader
 from golden_guard.scenes.recordings.spec import CSV_KEYS, TEXT_SUFFIXES, RecordingSpec
 from golden_guard.support import words
-from golden_guard.support.errors import Stop
-from golden_guard.support.files import beside, read_bytes, shown
+from golden_guard.support.errors import FindingsError
+from golden_guard.support.files import display_path, join_path, read_bytes
 from golden_guard.support.findings import Place
 
 MAX_BYTES = 2**27
@@ -33,11 +33,11 @@ class Recording:
 
     spec: RecordingSpec
     path: Path
-    source: Source
+    source: RecordingReader
 
     @classmethod
-    def open(cls, spec: RecordingSpec, dtype: str, scope: Scope) -> Recording:
-        path = beside(scope.folder, spec.file or "")
+    def open(cls, spec: RecordingSpec, dtype: str, scope: ValidationContext) -> Recording:
+        path = join_path(scope.folder, spec.file or "")
         if path not in scope.recordings:
             scope.recordings[path] = read_bytes(path, MAX_BYTES)
         with _naming(path):
@@ -47,7 +47,7 @@ class Recording:
         with _naming(self.path):
             rows = self.source.length()
             if rows <= self.spec.start:
-                raise Unfit(self._too_short(rows, 1))
+                raise InvalidValueError(self._too_short(rows, 1))
         return rows - self.spec.start
 
     def values(self, port: Input, shape: tuple[int, ...], in_range: bool) -> Array:
@@ -57,25 +57,27 @@ class Recording:
             self._require_columns(rest)
             excerpt = self.source.excerpt(self.spec.start, rows, port.missing is not None)
             if len(excerpt.values) < rows:
-                raise Unfit(self._too_short(self.source.length(), rows))
+                raise InvalidValueError(self._too_short(self.source.length(), rows))
             factor = self._factor(excerpt.values.shape)
         try:
             return _fitted(excerpt, factor, port, in_range).reshape(shape)
-        except Unfit as unfit:
-            raise self._at_its_cell(unfit, excerpt) from None
+        except InvalidValueError as invalid:
+            raise self._at_its_cell(invalid, excerpt) from None
 
     def _require_columns(self, rest: tuple[int, ...]) -> None:
         found, needed = self.source.row_shape, math.prod(rest)
         if found in (rest, (needed,)):
             return
         if len(found) > 1:
-            raise Unfit(f"each row has the shape {list(found)}, and the input needs {list(rest)}.")
+            raise InvalidValueError(
+                f"each row has the shape {list(found)}, and the input needs {list(rest)}."
+            )
         verb = "`columns` chooses" if self.spec.columns else "it has"
         fact = f"{verb} {words.count(found[0], 'column')}, and the input has {needed}."
         hint = f" Choose with `columns`, among {words.listed(self.source.labels)}."
         if isinstance(self.source, Delimited) and (found, needed) == ((2,), 1):
             hint += ' If it is one column with decimal commas, say `decimal: ","`.'
-        raise Unfit(fact + hint * (found[0] > needed and not self.spec.columns))
+        raise InvalidValueError(fact + hint * (found[0] > needed and not self.spec.columns))
 
     def _too_short(self, rows: int, needed: int) -> str:
         first = f" from row {self.spec.start:,} on" * bool(self.spec.start)
@@ -86,29 +88,35 @@ class Recording:
             return None
         factor = np.array(self.spec.scale, np.float64)
         if factor.ndim and factor.shape != shape[1:][-factor.ndim :]:
-            raise Unfit(f"`scale` has {len(factor)} values for {words.count(shape[-1], 'column')}.")
+            raise InvalidValueError(
+                f"`scale` has {len(factor)} values for {words.count(shape[-1], 'column')}."
+            )
         return factor
 
-    def _at_its_cell(self, unfit: Unfit, excerpt: Excerpt) -> Stop:
-        row, *_, column = unfit.index or (0, 0)
-        place = excerpt.places[row] if excerpt.places else Place(shown(self.path))
+    def _at_its_cell(self, invalid: InvalidValueError, excerpt: Excerpt) -> FindingsError:
+        row, *_, column = invalid.index or (0, 0)
+        place = excerpt.places[row] if excerpt.places else Place(display_path(self.path))
         where = f"row {place.line or self.spec.start + row}, column {self.source.labels[column]}"
-        scaled = " once scaled," * (self.spec.scale is not None and not excerpt.empty[unfit.index])
-        hint = "`scale` turns the file's unit into the input's, and rounds." * (
-            "whole" in unfit.fact
+        scaled = " once scaled," * (
+            self.spec.scale is not None and not excerpt.empty[invalid.index]
         )
-        return Stop(place.finding(f"{where}:{scaled} {unfit.fact}", hint))
+        hint = "`scale` turns the file's unit into the input's, and rounds." * (
+            "whole" in invalid.fact
+        )
+        return FindingsError(place.finding(f"{where}:{scaled} {invalid.fact}", hint))
 
 
-def _source(path: Path, data: bytes, spec: RecordingSpec, dtype: str) -> Source:
+def _source(path: Path, data: bytes, spec: RecordingSpec, dtype: str) -> RecordingReader:
     suffix = path.suffix.lower()
     if data.startswith(_LFS_POINTER):
-        raise Unfit("this is a Git LFS pointer. Run `git lfs pull`; in a workflow, `lfs: true`.")
+        raise InvalidValueError(
+            "this is a Git LFS pointer. Run `git lfs pull`; in a workflow, `lfs: true`."
+        )
     if suffix in TEXT_SUFFIXES:
-        return Delimited(shown(path), encoding.decode(data), spec)
+        return Delimited(display_path(path), encoding.decode(data), spec)
     for key in CSV_KEYS:
         if getattr(spec, key) is not None:
-            raise Unfit(f"`{key}` is for CSV files.")
+            raise InvalidValueError(f"`{key}` is for CSV files.")
     return arrays.from_wav(data, spec, dtype) if suffix == ".wav" else arrays.from_npy(data, spec)
 
 
@@ -118,7 +126,7 @@ def _fitted(excerpt: Excerpt, factor: Array | None, port: Input, in_range: bool)
     if port.missing is None and np.any(missing):
         index = tuple(np.argwhere(missing)[0])
         fact = f"this is empty or NaN, and {port.name} declares no `missing` value to stand for it."
-        raise Unfit(fact, index)
+        raise InvalidValueError(fact, index)
     if port.missing is not None:
         missing = missing | np.isin(
             stored, [port.missing, np.array(port.missing, port.dtype).item()]
@@ -140,5 +148,5 @@ def _fitted(excerpt: Excerpt, factor: Array | None, port: Input, in_range: bool)
 def _naming(path: Path) -> Iterator[None]:
     try:
         yield
-    except Unfit as unfit:
-        raise Unfit(f"{shown(path)}: {unfit}") from None
+    except InvalidValueError as invalid:
+        raise InvalidValueError(f"{display_path(path)}: {invalid}") from None

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal
 
-from golden_guard.model.dtypes import Unfit
+from golden_guard.model.dtypes import InvalidValueError
 
 
 @dataclass(frozen=True)
@@ -37,7 +37,9 @@ def sound_bytes(data: bytes) -> int:
     """Return the size of a WAV file's sound, and raise Unfit if part of it is missing."""
     layout = _LAYOUTS.get(data[:4])
     if layout is None:
-        raise Unfit("this is another kind of sound file under the name of a WAV. Export it as WAV.")
+        raise InvalidValueError(
+            "this is another kind of sound file under the name of a WAV. Export it as WAV."
+        )
     size_in_ds64 = None
     for name, start, size in _chunks(data, layout):
         if name == b"ds64":
@@ -49,9 +51,11 @@ def sound_bytes(data: bytes) -> int:
                 return present
             if present < declared:
                 fact = f"this is cut off: it has {present:,} of its {declared:,} bytes of sound."
-                raise Unfit(f"{fact} Copy or export it again.")
+                raise InvalidValueError(f"{fact} Copy or export it again.")
             return declared
-    raise Unfit("this is cut off or damaged before its sound starts. Copy or export it again.")
+    raise InvalidValueError(
+        "this is cut off or damaged before its sound starts. Copy or export it again."
+    )
 
 
 def _chunks(data: bytes, layout: _Layout) -> Iterator[tuple[bytes, int, int]]:

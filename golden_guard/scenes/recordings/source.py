@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
-from golden_guard.model.dtypes import Array, Unfit
+from golden_guard.model.dtypes import Array, InvalidValueError
 from golden_guard.scenes.recordings.spec import Columns
 from golden_guard.support import words
 from golden_guard.support.findings import Place
@@ -21,7 +21,7 @@ class Excerpt:
     places: Sequence[Place] | None = None  # of each row, in a file that has lines
 
 
-class Source(Protocol):
+class RecordingReader(Protocol):
     @property
     def row_shape(self) -> tuple[int, ...]: ...
 
@@ -50,16 +50,22 @@ def _number(column: str | int, names: Sequence[str], width: int) -> int:
     if isinstance(column, int):
         if column >= width:
             has = words.count(width, "column")
-            raise Unfit(f"there is no column {column}: the file has {has}, counted from 0.")
+            raise InvalidValueError(
+                f"there is no column {column}: the file has {has}, counted from 0."
+            )
         return column
     if not names:
-        raise Unfit(f'there is no column "{column}": these have no names. Number them, from 0.')
+        raise InvalidValueError(
+            f'there is no column "{column}": these have no names. Number them, from 0.'
+        )
     exact = [n for n, name in enumerate(names) if name == column]
     found = exact or [n for n, name in enumerate(names) if folded(name) == folded(column)]
     if not found:
         known = [name for name in names if name]
-        raise Unfit(f'there is no column "{column}".{words.suggest(column, known)}')
+        raise InvalidValueError(f'there is no column "{column}".{words.suggest(column, known)}')
     if len(found) > 1:
         numbers = words.listed(map(str, found))
-        raise Unfit(f'the columns {numbers} are each called "{column}". Choose one by its number.')
+        raise InvalidValueError(
+            f'the columns {numbers} are each called "{column}". Choose one by its number.'
+        )
     return found[0]

@@ -34,7 +34,7 @@ _SUMMARY_LABEL = re.compile(rf"({_SUMMARY_WORDS})[.:= ]*", re.IGNORECASE)
 _SUBTOTAL_LABEL = re.compile(rf".+ ({_SUMMARY_WORDS})|({_SUMMARY_WORDS}) .+", re.IGNORECASE)
 
 
-class Table:
+class DataRows:
     """The rows of a CSV file from the start of its data."""
 
     def __init__(
@@ -207,7 +207,7 @@ class Table:
 class _Block:
     """The rows that a row of totals would be about. A column is summed when it is first needed."""
 
-    def __init__(self, table: Table, rows: range) -> None:
+    def __init__(self, table: DataRows, rows: range) -> None:
         self._table, self.rows = table, rows
         self._columns: dict[int, Column] = {}
 

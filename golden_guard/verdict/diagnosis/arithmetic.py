@@ -11,7 +11,7 @@ import numpy as np
 from golden_guard.model.dtypes import Array
 from golden_guard.support.findings import Pattern
 from golden_guard.verdict.diagnosis import offsets, ratios
-from golden_guard.verdict.diagnosis.columns import Scope
+from golden_guard.verdict.diagnosis.columns import Selection
 from golden_guard.verdict.diagnosis.evidence import Evidence, Theory
 from golden_guard.verdict.diagnosis.fitting import holds, measured_ratio, within
 
@@ -49,7 +49,7 @@ def _failing(evidence: Evidence) -> list[int]:
     return [int(column) for column in np.flatnonzero(np.bincount(evidence.column[evidence.wrong]))]
 
 
-def _power(pattern: Pattern, evidence: Evidence, scope: Scope) -> Theory | None:
+def _power(pattern: Pattern, evidence: Evidence, scope: Selection) -> Theory | None:
     """In fixed point, a square comes with a shift."""
     exponent, name, meaning = _POWERS[pattern]
 

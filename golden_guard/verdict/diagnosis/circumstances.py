@@ -11,7 +11,7 @@ import numpy as np
 from golden_guard.model.dtypes import Array
 from golden_guard.support import words
 from golden_guard.support.findings import Diagnosis, Pattern
-from golden_guard.vectors.model import Golden, Vectors
+from golden_guard.vectors.model import FrozenScene, Vectors
 from golden_guard.verdict.diagnosis import readings
 from golden_guard.verdict.diagnosis.evidence import Evidence
 
@@ -22,8 +22,8 @@ TELLING = 100  # times its tolerance, for an output whose passing says something
 
 @dataclass(frozen=True)
 class Outcomes:
-    failed: Sequence[Golden]
-    passed: Sequence[Golden]
+    failed: Sequence[FrozenScene]
+    passed: Sequence[FrozenScene]
     outputs: Sequence[Evidence]  # those with a wrong value
     vectors: Vectors
 
@@ -40,7 +40,7 @@ def diagnosis(outcomes: Outcomes) -> Diagnosis | None:
 def _missing(outcomes: Outcomes) -> Diagnosis | None:
     ports = outcomes.vectors.interface.inputs
 
-    def kinds(scene: Golden) -> set[bool]:
+    def kinds(scene: FrozenScene) -> set[bool]:
         """For each channel with a gap, whether it has no reading at all. C treats those apart."""
         masks = (np.atleast_1d(readings.missing(port, scene)) for port in ports)
         return {bool(n == len(mask)) for mask in masks for n in np.ravel(mask.sum(axis=0)) if n}
@@ -59,11 +59,11 @@ def _missing(outcomes: Outcomes) -> Diagnosis | None:
 def _full_scale(outcomes: Outcomes) -> Diagnosis | None:
     ports = [port for port in outcomes.vectors.interface.inputs if port.shape]
 
-    def is_loud(scene: Golden) -> bool:
+    def is_loud(scene: FrozenScene) -> bool:
         scales = ((readings.largest(port, scene), readings.full_scale(port)) for port in ports)
         return any(0 < NEAR_FULL_SCALE * top <= largest for largest, top in scales)
 
-    def has_negatives(scene: Golden) -> bool:
+    def has_negatives(scene: FrozenScene) -> bool:
         return any(np.any(readings.valid(port, scene) < 0) for port in ports)
 
     others = [scene for scene in outcomes.passed if not is_loud(scene)]
@@ -80,13 +80,16 @@ def _full_scale(outcomes: Outcomes) -> Diagnosis | None:
     )
 
 
-def _only(outcomes: Outcomes, kind: str, others: Sequence[Golden]) -> str:
+def _only(outcomes: Outcomes, kind: str, others: Sequence[FrozenScene]) -> str:
     which = words.listed((scene.name for scene in outcomes.failed), most=3)
     return f"Only scenes with {kind} fail ({which}), and all {len(others)} scenes with none pass"
 
 
 def _is_no_accident(
-    outcomes: Outcomes, spared: int, others: Sequence[Golden], shows: Callable[[Evidence], Array]
+    outcomes: Outcomes,
+    spared: int,
+    others: Sequence[FrozenScene],
+    shows: Callable[[Evidence], Array],
 ) -> bool:
     """`spared` scenes are of the kind and pass; `others` are not of it."""
     outputs, failed = outcomes.outputs, len(outcomes.failed)
@@ -104,13 +107,14 @@ def _is_no_accident(
     return failed > 1 or (len(others) > 2 and _is_more_than_a_stray(outcomes, len(others) + 1))
 
 
-def _is_telling(scene: Golden, outcomes: Outcomes) -> bool:
+def _is_telling(scene: FrozenScene, outcomes: Outcomes) -> bool:
     """Most wrong code gets silence, a constant and an impulse right."""
     inputs = (values for values in scene.inputs.values() if values.size > 1)
     if not any(np.unique(values).size >= min(values.size, 4) for values in inputs):
         return False
     frozen = (
-        (scene.terms.applied_to(e.output), scene.expected[e.output.name]) for e in outcomes.outputs
+        (scene.criteria.applied_to(e.output), scene.expected[e.output.name])
+        for e in outcomes.outputs
     )
     return all(
         np.any(np.abs(values.astype(float)) > TELLING * output.rule(values).parts(values)[0])

@@ -18,25 +18,25 @@ _LISTED = 4
 
 
 @dataclass(frozen=True)
-class Scope:
+class Selection:
     mask: Array
     name: str  # to follow "on"
 
 
-def scopes(evidence: Evidence, failing: Sequence[int], alone: bool) -> Iterator[Scope]:
+def scopes(evidence: Evidence, failing: Sequence[int], alone: bool) -> Iterator[Selection]:
     """Ways to take in these columns, best put first. `alone`: no other column fails."""
     output, column = evidence.output, evidence.column
     if output.names and (found := glob(output.names, failing)):
-        yield Scope(np.isin(column, found[1]), f"every {found[0]}")
+        yield Selection(np.isin(column, found[1]), f"every {found[0]}")
     if alone and (len(failing) > 1 or not output.names):
         whole = f"every value of {output.name}" if output.shape else output.name
-        yield Scope(np.ones(column.shape, bool), whole)
+        yield Selection(np.ones(column.shape, bool), whole)
     if column.any() or output.names:
-        yield Scope(np.isin(column, failing), _listed(output, failing))
+        yield Selection(np.isin(column, failing), _listed(output, failing))
     # A spectrum's first and last bins are scaled in a way of their own.
     if alone and not output.names and len(failing) > 2 * _LISTED:
         inner = [index for index in failing if 0 < index < column.max()]
-        yield Scope(np.isin(column, inner), _listed(output, inner))
+        yield Selection(np.isin(column, inner), _listed(output, inner))
 
 
 def _listed(output: Output, chosen: Sequence[int]) -> str:

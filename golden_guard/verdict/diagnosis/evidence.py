@@ -13,7 +13,7 @@ from golden_guard.model.dtypes import Array, is_float
 from golden_guard.model.interface import Output
 from golden_guard.support import words
 from golden_guard.support.findings import Diagnosis, Pattern
-from golden_guard.vectors.model import Golden, Vectors
+from golden_guard.vectors.model import FrozenScene, Vectors
 
 FLOAT_NOISE = 1e-6  # of a value: a few roundings in float32
 UNEXPLAINED = 0.1  # the most of the error that a theory may leave
@@ -26,7 +26,7 @@ GLIMPSE = 2000  # wrong values, and as many right ones
 class Sample:
     """One output in one scene."""
 
-    scene: Golden
+    scene: FrozenScene
     got: Array
     expected: Array
     wrong: Array
@@ -54,7 +54,7 @@ class Evidence:
         self.column = np.arange(self.got.size) % (width if isinstance(width, int) else 1)
         self.error = np.abs(self.got - self.expected)
         parts = [
-            s.scene.terms.applied_to(output).rule(s.expected).parts(s.expected) for s in samples
+            s.scene.criteria.applied_to(output).rule(s.expected).parts(s.expected) for s in samples
         ]
         self.least, self.rel = (np.concatenate([p[n].ravel() for p in parts]) for n in (0, 1))
         self.is_float = is_float(output.dtype)

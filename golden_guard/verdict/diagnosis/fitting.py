@@ -9,10 +9,10 @@ import numpy as np
 
 from golden_guard.model.dtypes import Array
 from golden_guard.verdict.diagnosis import columns
-from golden_guard.verdict.diagnosis.columns import Scope
+from golden_guard.verdict.diagnosis.columns import Selection
 from golden_guard.verdict.diagnosis.evidence import FLOAT_NOISE, WITNESSES, Evidence, Theory
 
-Fit = Callable[[Evidence, Scope], Theory | None]
+Fit = Callable[[Evidence, Selection], Theory | None]
 
 
 def within(
@@ -22,12 +22,17 @@ def within(
     kept = np.isin(evidence.expected, evidence.sentinels)
     kept |= ~np.isfinite(evidence.expected) | evidence.is_clipped(evidence.expected)
     computed = evidence.wrong | ~kept
-    scopes = (Scope(s.mask & computed, s.name) for s in columns.scopes(evidence, failing, alone))
+    scopes = (
+        Selection(s.mask & computed, s.name) for s in columns.scopes(evidence, failing, alone)
+    )
     return next(filter(None, (fit(evidence, scope) for scope in scopes)), None)
 
 
 def holds(
-    evidence: Evidence, function: Callable[[Array], Array], scope: Scope, witnesses: int = WITNESSES
+    evidence: Evidence,
+    function: Callable[[Array], Array],
+    scope: Selection,
+    witnesses: int = WITNESSES,
 ) -> Array | None:
     """The function passes on whatever rounding there was in Python's value."""
     expected, before = evidence.expected, evidence.slack(evidence.expected)

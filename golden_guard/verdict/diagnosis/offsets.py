@@ -8,12 +8,12 @@ import numpy as np
 
 from golden_guard.support.findings import Pattern
 from golden_guard.verdict.diagnosis import factors
-from golden_guard.verdict.diagnosis.columns import Scope
+from golden_guard.verdict.diagnosis.columns import Selection
 from golden_guard.verdict.diagnosis.evidence import FLOAT_NOISE, WITNESSES, Evidence, Theory
 from golden_guard.verdict.diagnosis.fitting import digits, holds, measurable
 
 
-def constant(evidence: Evidence, scope: Scope) -> Theory | None:
+def constant(evidence: Evidence, scope: Selection) -> Theory | None:
     if not (usable := measurable(evidence, scope.mask)).any():
         return None
     steps = (evidence.got - evidence.expected)[usable]
@@ -29,18 +29,18 @@ def constant(evidence: Evidence, scope: Scope) -> Theory | None:
     return None
 
 
-def _above_the_floor(evidence: Evidence, scope: Scope, offset: float) -> Scope | None:
+def _above_the_floor(evidence: Evidence, scope: Selection, offset: float) -> Selection | None:
     """In log(x + epsilon), a scale moves the lowest values by only a part of its offset."""
     step, slack = evidence.got - evidence.expected, evidence.slack(evidence.expected)
     short = scope.mask & ~(np.abs(step - offset) <= slack)
     is_between = np.abs(step - offset / 2) <= abs(offset) / 2 + slack
     above = scope.mask & (evidence.expected > evidence.expected[short].max(initial=-np.inf))
     if is_between[short].all() and above.sum() >= max(evidence.wrong.sum() / 3, 3 * WITNESSES):
-        return Scope(above, f"{scope.name} but the lowest")
+        return Selection(above, f"{scope.name} but the lowest")
     return None
 
 
-def _said(evidence: Evidence, offset: float, noise: float, scope: Scope) -> str:
+def _said(evidence: Evidence, offset: float, noise: float, scope: Selection) -> str:
     name = factors.constant_like(offset, noise, evidence.vectors.constants)
     amount = digits(abs(offset), noise / abs(offset)) + (f", which is {name}," if name else "")
     meaning = "a bias or a zero point on one side only, or a scale that differs before a logarithm"

@@ -11,7 +11,7 @@ from golden_guard.model.dtypes import Array
 from golden_guard.support import words
 from golden_guard.support.findings import Pattern
 from golden_guard.verdict.diagnosis import factors, readings
-from golden_guard.verdict.diagnosis.columns import Scope
+from golden_guard.verdict.diagnosis.columns import Selection
 from golden_guard.verdict.diagnosis.evidence import WITNESSES, Evidence, Theory
 from golden_guard.verdict.diagnosis.fitting import digits, holds, measurable, measured_ratio, within
 
@@ -19,7 +19,7 @@ _MOST_RATIOS = 3  # as when two sensors each have a wrong scale
 _MOST_COLUMNS = 256  # that are sorted by their ratios
 
 
-def constant(evidence: Evidence, scope: Scope) -> Theory | None:
+def constant(evidence: Evidence, scope: Selection) -> Theory | None:
     if not (measured := measured_ratio(evidence, evidence.expected, scope.mask)):
         return None
     ratio, uncertainty = measured
@@ -45,7 +45,7 @@ def _known(evidence: Evidence, ratio: float, uncertainty: float) -> tuple[float,
     return (-known[0], f"a sign flip and {known[1]}") if known and ratio < 0 else known
 
 
-def by_count(evidence: Evidence, scope: Scope) -> Theory | None:
+def by_count(evidence: Evidence, scope: Selection) -> Theory | None:
     """The ratio differs between scenes, as their lengths or their valid readings do."""
     counts = [sorted(readings.counts(s.scene, evidence.vectors)) or [1] for s in evidence.samples]
     choices = [
@@ -98,7 +98,7 @@ def several(evidence: Evidence, failing: Sequence[int]) -> Theory | None:
     return Theory(Pattern.RATIO, " ".join(part.claim for part in parts), covers)
 
 
-def about_a_zero_point(evidence: Evidence, scope: Scope) -> Theory | None:
+def about_a_zero_point(evidence: Evidence, scope: Selection) -> Theory | None:
     usable = measurable(evidence, scope.mask)
     x, y = evidence.expected[usable], evidence.got[usable]
     if not x.size or not (spread := float(np.var(x))):

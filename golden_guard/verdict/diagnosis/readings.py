@@ -7,21 +7,21 @@ import numpy as np
 from golden_guard.model.distance import peak
 from golden_guard.model.dtypes import Array, is_float
 from golden_guard.model.interface import Input
-from golden_guard.vectors.model import Golden, Vectors
+from golden_guard.vectors.model import FrozenScene, Vectors
 
 _FRAME = 16  # a shorter axis or a smaller constant more likely counts channels than readings
 _MOST_COUNTS = 16
 
 
-def missing(port: Input, scene: Golden) -> Array:
+def missing(port: Input, scene: FrozenScene) -> Array:
     return port.is_missing(scene.inputs[port.name])
 
 
-def valid(port: Input, scene: Golden) -> Array:
+def valid(port: Input, scene: FrozenScene) -> Array:
     return np.asarray(scene.inputs[port.name][~missing(port, scene)], np.float64)
 
 
-def largest(port: Input, scene: Golden) -> float:
+def largest(port: Input, scene: FrozenScene) -> float:
     return float(peak(valid(port, scene)))
 
 
@@ -31,7 +31,7 @@ def full_scale(port: Input) -> float:
     return float(np.finfo(port.dtype).max if is_float(port.dtype) else np.iinfo(port.dtype).max)
 
 
-def counts(scene: Golden, vectors: Vectors) -> set[int]:
+def counts(scene: FrozenScene, vectors: Vectors) -> set[int]:
     """What the C may have divided by: lengths, numbers of valid readings, and constants."""
     found = list(scene.lengths.values())
     for port in vectors.interface.inputs:

@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from golden_guard.support.findings import Diagnosis, Finding, Kind
-from golden_guard.vectors.model import Golden, Vectors
+from golden_guard.vectors.model import FrozenScene, Vectors
 from golden_guard.verdict.diagnosis import (
     arithmetic,
     circumstances,
@@ -26,7 +26,7 @@ def explained(
     findings: Sequence[Finding], compared: Mapping[str, Samples], vectors: Vectors
 ) -> list[Finding]:
     """`compared` has, by scene, those whose values were all written and can be relied on."""
-    known = {scene.name for scene in vectors.scenes if scene.terms.known_difference}
+    known = {scene.name for scene in vectors.scenes if scene.criteria.known_difference}
     by_scene = {f.scene: f for f in findings if f.scene and f.scene not in known}
     if not any(f.kind in (Kind.MISMATCH, Kind.CRASH) for f in by_scene.values()):
         return list(findings)
@@ -78,7 +78,7 @@ def _of_inputs(
 ) -> Diagnosis | None:
     if any(finding.kind not in (Kind.MISMATCH, Kind.CRASH) for finding in findings.values()):
         return None
-    scenes: Mapping[str, Golden] = vectors.by_name
+    scenes: Mapping[str, FrozenScene] = vectors.by_name
     passed = [
         scenes[name] for name, samples in compared.items() if samples and name not in findings
     ]

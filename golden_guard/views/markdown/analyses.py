@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from golden_guard.results.measures import Fate, Proof, tally
+from golden_guard.results.measures import MutantOutcome, Proof, tally
 from golden_guard.results.result import Result
 from golden_guard.support import words
 from golden_guard.views import analysis_text, calibration
@@ -70,7 +70,7 @@ def details(result: Result) -> Iterator[str]:
 
 
 def _mark(proof: Proof) -> str:
-    return "❌" if proof.with_fate(Fate.MISSED) else "✅" if proof.is_whole else "⏳"
+    return "❌" if proof.with_fate(MutantOutcome.MISSED) else "✅" if proof.is_whole else "⏳"
 
 
 def _about(proof: Proof) -> str:

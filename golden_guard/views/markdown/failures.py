@@ -58,7 +58,7 @@ def _body(failure: Failure, said: str) -> str:
 
 
 def values(headings: Sequence[str], worst: Sequence[Difference], failed: int) -> str:
-    shown = table.shown_values(worst, ROWS)[: ROWS * MOST_OUTPUTS]
+    shown = table.worst_values(worst, ROWS)[: ROWS * MOST_OUTPUTS]
     rows = ([cell(text) for text in table.cells(value)[: len(headings)]] for value in shown)
     rest = f"\n\nThese are the worst {len(shown)} of {failed:,}." * (failed > len(shown))
     return escaping.table(headings, rows, text_columns=1) + rest if shown else ""

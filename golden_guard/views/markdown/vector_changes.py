@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
-from golden_guard.results.result import Change, Result, Side, Sort, TwinDiff
+from golden_guard.results.result import Change, ChangeKind, Result, Side, TwinDiff
 from golden_guard.support import words
 from golden_guard.support.findings import Kind
 from golden_guard.views.changes import RETRAIN, edited_lines
@@ -30,8 +30,10 @@ def section(result: Result) -> Iterator[str]:
 
 
 def _twin(diff: TwinDiff, is_named: bool, is_stale: bool) -> Iterator[str]:
-    by_sort = {sort: [change for change in diff.changes if change.sort is sort] for sort in Sort}
-    moved = by_sort[Sort.MOVED]
+    by_sort = {
+        sort: [change for change in diff.changes if change.sort is sort] for sort in ChangeKind
+    }
+    moved = by_sort[ChangeKind.MOVED]
     state = {
         "added": "This twin is new.",
         "removed": "**This twin is removed**, and nothing guards its C now.",
@@ -46,7 +48,7 @@ def _twin(diff: TwinDiff, is_named: bool, is_stale: bool) -> Iterator[str]:
     ]
     yield f"{code(diff.twin)}: " * is_named + " ".join(filter(None, sentences))
     yield "\n".join(f"- {line}" for line in _changes(diff, by_sort))
-    edited = by_sort[Sort.EDITED]
+    edited = by_sort[ChangeKind.EDITED]
     for change in edited[:MOST_CHANGES]:
         lines = "\n".join(edited_lines(change))
         yield f"⚠️ **Edited:** {code(change.fact)}\n\n{block(lines, 'diff')}"
@@ -72,25 +74,25 @@ def _touched(diff: TwinDiff) -> str:
     return f"It touches {'both ' * (len(named) == 2 and not spared)}{words.listed(named)}{ending}."
 
 
-def _changes(diff: TwinDiff, by_sort: dict[Sort, list[Change]]) -> Iterator[str]:
+def _changes(diff: TwinDiff, by_sort: dict[ChangeKind, list[Change]]) -> Iterator[str]:
     def named(changes: Sequence[Change]) -> str:
         names = (code(change.scene) if change.scene else prose(change.fact) for change in changes)
         return words.listed(dict.fromkeys(names), most=MOST_CHANGES)
 
-    if moved := by_sort[Sort.MOVED]:
+    if moved := by_sort[ChangeKind.MOVED]:
         number = sum(change.failed for change in moved)
         what = words.count(number, "value") if number else "Inputs or shapes"
         yield f"⚠️ **{what} moved**, in {named(moved)}." + f" {RETRAIN}" * bool(number)
-    if removed := by_sort[Sort.REMOVED]:
+    if removed := by_sort[ChangeKind.REMOVED]:
         yield f"⚠️ **Removed:** {named(removed)}."
-    if weakened := by_sort[Sort.WEAKENED]:
+    if weakened := by_sort[ChangeKind.WEAKENED]:
         facts = words.listed((prose(change.fact) for change in weakened), most=MOST_CHANGES)
         yield f"⚠️ **Checks weakened:** {facts}."
     if diff.reason:
         yield f"**Stated reason:** {prose(diff.reason)}"
     if diff.unexplained:
         yield "⚠️ **There is no new reason for this in the vectors.**"
-    if added := by_sort[Sort.ADDED]:
+    if added := by_sort[ChangeKind.ADDED]:
         yield f"Added: {named(added)}."
     if diff.old_hash and diff.new_hash and diff.old_hash != diff.new_hash:
         yield f"The contract's hash was {code(diff.old_hash)} and is {code(diff.new_hash)}."

@@ -1,8 +1,8 @@
 import pytest
 
-from golden_guard.config.validation import Scope
-from golden_guard.scenes.input_source import Recipe
-from golden_guard.support.errors import Stop
+from golden_guard.config.validation import ValidationContext
+from golden_guard.scenes.input_source import InputSource
+from golden_guard.support.errors import FindingsError
 from golden_guard.support.yaml_document import Document
 from tests.helpers.recordings import PAIRS
 
@@ -14,11 +14,11 @@ def read(project):
     def read(content, port=PAIRS, name="r.csv", sizes=(), **options):
         (project / name).write_bytes(content.encode() if isinstance(content, str) else content)
         written = Document(project / "scenes.yaml", {"x": {"file": name, **options}})
-        scope = Scope(project.folder, {"CHANNELS": ["ax", "ay"], "PER_G": 4})
+        scope = ValidationContext(project.folder, {"CHANNELS": ["ax", "ay"], "PER_G": 4})
         try:
-            recipe = Recipe.read(written, ("x",), scope, port)
+            recipe = InputSource.read(written, ("x",), scope, port)
             return recipe.build(port, recipe.pins(port, dict(sizes)), in_range=True).tolist()
-        except Stop as stop:
+        except FindingsError as stop:
             (found,) = stop.findings
             return f"{found.file}:{found.line}: {found.message} {found.hint}"
 

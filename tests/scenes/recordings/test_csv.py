@@ -7,9 +7,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from golden_guard.config.validation import Scope
+from golden_guard.config.validation import ValidationContext
 from golden_guard.model.interface import Input
-from golden_guard.scenes.input_source import Recipe
+from golden_guard.scenes.input_source import InputSource
 from golden_guard.scenes.recordings import recording
 from golden_guard.support.findings import Exit
 from golden_guard.support.yaml_document import Document
@@ -69,7 +69,9 @@ def test_any_numbers_come_back_from_any_dialect(tmp_path_factory, rows, marks, e
     lines = [marks[0].join(repr(value).replace(".", marks[1]) for value in row) for row in rows]
     folder = tmp_path_factory.getbasetemp()
     (folder / "r.csv").write_bytes(end.join([f"a{marks[0]}b", *lines]).encode())
-    recipe = Recipe.read(Document(folder, {"file": "r.csv"}), (), Scope(folder, {}), PAIRS)
+    recipe = InputSource.read(
+        Document(folder, {"file": "r.csv"}), (), ValidationContext(folder, {}), PAIRS
+    )
     assert recipe.build(PAIRS, {}, True).tolist() == [list(row) for row in rows]
 
 

@@ -16,7 +16,7 @@ from golden_guard.results.result import Result, Run, SceneOutcome
 from golden_guard.support.findings import Diagnosis, Finding, Kind, Pattern
 from golden_guard.vectors import envelope
 from golden_guard.vectors.json_format import decode
-from golden_guard.vectors.model import Golden, Vectors
+from golden_guard.vectors.model import FrozenScene, Vectors
 from golden_guard.verdict.diagnosis import builds, scenes
 from golden_guard.verdict.diagnosis.evidence import Sample
 from tests.helpers.mistakes import write_twin
@@ -33,7 +33,7 @@ def twin(*expected, dtype="float32", inputs=None, constants=None, tolerance=None
     interface = Interface((), (Input("x", "int16", (4,), missing=GAP),), (output,))
     firsts = [x if isinstance(x, list) else [x, -1, 2, 3] for x in inputs or [1] * len(outputs)]
     goldens = (
-        Golden(f"s{n}", "it", {}, {"x": np.array(x, "int16")}, {"y": y})
+        FrozenScene(f"s{n}", "it", {}, {"x": np.array(x, "int16")}, {"y": y})
         for n, (x, y) in enumerate(zip(firsts, outputs, strict=True))
     )
     return Vectors("0" * 12, constants or {}, interface, tuple(goldens))

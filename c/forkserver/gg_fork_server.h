@@ -1,4 +1,4 @@
-/* The files through which golden-guard drives the rig. golden_guard/native/rig.py writes them.
+/* The files through which golden-guard drives the rig. golden_guard/native/forkserver/fork_server.py writes them.
  *
  * The deck holds the cases, in words of 8 bytes. Values are padded to a whole word.
  *
@@ -6,8 +6,8 @@
  *     case: DEMAND, each length, BYTES VALUES of each input, and where values are demanded,
  *           BYTES SCALE NOISE VALUES ALLOWED of each output
  */
-#ifndef GG_RIG_H
-#define GG_RIG_H
+#ifndef GG_FORK_SERVER_H
+#define GG_FORK_SERVER_H
 
 #include "gg_harness.h"
 #include "gg_switch.h"
@@ -42,7 +42,7 @@ typedef struct {
     word stray, stray_buffer, stray_place; /* as in gg_report.c, by the word's first letter */
 } result;
 
-/* gg_rig_case.c. `kept` may be null. */
+/* gg_case.c. `kept` may be null. */
 void gg_perform(const word *deck, const play *it, result *outcome, unsigned char *kept);
 
 #endif

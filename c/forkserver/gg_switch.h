@@ -8,7 +8,7 @@ extern "C" {
 
 extern unsigned long gg_site, gg_mutant; /* 0: the code as it was written */
 extern unsigned char gg_reached[];
-extern long long gg_fuel; /* turns of a loop that are left */
+extern long long gg_loop_limit; /* turns of a loop that are left */
 void gg_hang(void);
 
 #ifdef __cplusplus
@@ -16,6 +16,6 @@ void gg_hang(void);
 #endif
 
 #define GG_AT(site) (gg_reached[site] = 1, gg_site == site)
-#define GG_TURN if (--gg_fuel < 0) gg_hang();
+#define GG_TURN if (--gg_loop_limit < 0) gg_hang();
 
 #endif

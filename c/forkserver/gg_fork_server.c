@@ -13,14 +13,14 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "gg_rig.h"
+#include "gg_fork_server.h"
 
 #define TICKS 8 /* of a timer, in a time limit */
 #define MOAT (1l << 16) /* a whole number of pages on any machine */
 
 unsigned long gg_site, gg_mutant;
 unsigned char gg_reached[MOST_SITES];
-long long gg_fuel = INT64_MAX;
+long long gg_loop_limit = INT64_MAX;
 
 static const word *deck;
 static const play *plays;

@@ -5,7 +5,7 @@
 
 #include "gg_cells.h"
 #include "gg_properties.h"
-#include "gg_rig.h"
+#include "gg_fork_server.h"
 
 #define BEYOND_ALL DBL_MAX
 #define WORDS(bytes) (((bytes) + 7) / 8)
@@ -252,7 +252,7 @@ void gg_perform(const word *deck, const play *it, result *outcome, unsigned char
     }
     gg_site = it->site;
     gg_mutant = it->mutant;
-    gg_fuel = (long long)it->fuel;
+    gg_loop_limit = (long long)it->fuel;
     if (it->start) {
         soil(); /* for the variables of c.call */
         gg_call();
@@ -262,7 +262,7 @@ void gg_perform(const word *deck, const play *it, result *outcome, unsigned char
     if (it->start && it->with_properties && found->state == DONE && demand() != REFUSAL) {
         try_properties();
     }
-    found->turns = it->fuel - (word)gg_fuel;
+    found->turns = it->fuel - (word)gg_loop_limit;
     if (kept) {
         memcpy(kept, gg_reached, head[SITES]);
         found->seconds = (double)(clock() - start) / CLOCKS_PER_SEC;
