@@ -8,13 +8,14 @@ import os
 import signal
 import sys
 from importlib import import_module
+from pathlib import Path
 
 import click
 
 from golden_guard import __version__
 from golden_guard.cli import streams
 from golden_guard.cli.progress_line import ProgressLine
-from golden_guard.support import processes, progress
+from golden_guard.support import invocation, processes
 from golden_guard.support.findings import Exit
 
 _COMMANDS = (
@@ -53,7 +54,8 @@ class _Commands(click.Group):
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
 @click.version_option(__version__, prog_name="golden-guard")
-def cli() -> None:
+@click.pass_context
+def cli(context: click.Context) -> None:
     """Keeps a Python feature extractor and its C counterpart from drifting apart.
 
     A PATH is a config, or a folder with configs in it. With none, every config in the repository
@@ -66,6 +68,7 @@ def cli() -> None:
       2  bad usage or config
       3  could not check
     """
+    context.with_resource(invocation.started(Path.cwd(), on_progress=context.obj))
 
 
 def main() -> None:
@@ -73,8 +76,7 @@ def main() -> None:
     _exit_on_termination()
     _spare_idle_work()
     # It has a stream of its own, because a lost progress line is no reason to fail.
-    progress.watchers.append(ProgressLine(streams.reopened(sys.stderr, streams.STDERR)).notice)
-    code = _run_command()
+    code = _run_command(ProgressLine(streams.reopened(sys.stderr, streams.STDERR)))
     if error := streams.write_error(sys.stdout):
         fact = f"standard output cannot be written: {error.strerror}."
         click.echo(f"golden-guard: {fact} Send it somewhere else, and run this again.", err=True)
@@ -83,10 +85,12 @@ def main() -> None:
     sys.exit(code)
 
 
-def _run_command() -> int | str | None:
+def _run_command(progress_line: ProgressLine) -> int | str | None:
     """Run the command that the arguments name, and return what to exit with."""
     try:
-        code: int | None = cli.main(prog_name="golden-guard", standalone_mode=False)
+        code: int | None = cli.main(
+            prog_name="golden-guard", standalone_mode=False, obj=progress_line.notice
+        )
     except SystemExit as ending:
         return ending.code
     except click.ClickException as error:

@@ -22,20 +22,22 @@ class ProgressLine:
         self._stream, self._is_terminal = stream, stream.isatty()
         self._lock, self._is_drawn = threading.Lock(), False
         self._ticker: threading.Thread | None = None
+        self._tasks: list[progress.Task] = []
 
-    def notice(self) -> None:
+    def notice(self, tasks: list[progress.Task]) -> None:
         """The line is gone before the work returns, so that nothing is printed after it."""
         with self._lock:
+            self._tasks = tasks
             if self._ticker is None:
                 self._ticker = threading.Thread(target=self._tick, daemon=True)
                 self._ticker.start()
-            if self._is_drawn and not progress.tasks:
+            if self._is_drawn and not tasks:
                 self._write(_ERASE)
                 self._is_drawn = False
 
     def draw(self) -> bool:
         with self._lock:
-            tasks = list(progress.tasks)
+            tasks = list(self._tasks)
             text = words.printable("; ".join(map(_described, tasks)))
             if text and self._is_terminal:
                 text = _bar(tasks[-1]) + text

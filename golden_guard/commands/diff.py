@@ -16,6 +16,7 @@ from golden_guard.git import history, snapshot, work_tree
 from golden_guard.results.result import Change, ChangeKind, Result, Touched, TwinDiff
 from golden_guard.support.errors import FindingsError, Problems
 from golden_guard.support.findings import Finding
+from golden_guard.support.invocation import working_folder
 from golden_guard.support.yaml_document import Document
 from golden_guard.vectors import envelope
 from golden_guard.vectors.diff import changes
@@ -56,7 +57,7 @@ class _Base:
 
 def diff(paths: Sequence[Path], revision: str | None) -> Result:
     problems, notes = Problems(), []
-    root = work_tree.top_level((paths[0] if paths else Path()).resolve())
+    root = work_tree.top_level((paths[0] if paths else working_folder()).resolve())
     if revision is not None:
         root = work_tree.required("--base", paths)
         base = _base(root, snapshot.commit_id(root, revision), paths)
@@ -112,7 +113,7 @@ def _base(root: Path, commit: str, paths: Sequence[Path]) -> _Base:
 def _on_disk(paths: Sequence[Path], root: Path | None, base: _Base) -> list[Path]:
     """A path need hold no twin now, if it held one before."""
     found = []
-    for path in paths or [root or Path()]:
+    for path in paths or [root or working_folder()]:
         held_one = any(config.is_relative_to(path.resolve()) for config in base.asked)
         with suppress(*([FindingsError] if held_one else [])):
             found += find_configs([path])

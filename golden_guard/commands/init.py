@@ -25,6 +25,7 @@ from golden_guard.support import progress, words, writing
 from golden_guard.support.errors import FindingsError
 from golden_guard.support.files import PRE_COMMIT_CONFIG, SCHEMA, display_path, relative
 from golden_guard.support.findings import Finding, Place
+from golden_guard.support.invocation import working_folder
 
 
 @dataclass
@@ -38,7 +39,7 @@ class Adoption:
 
 
 def init(reference: str | None, c_arguments: Sequence[str], repository: str | None) -> Adoption:
-    folder = Path.cwd()
+    folder = working_folder()
     root, repository = work_tree.top_level(folder) or folder, repository or origin.repository()
     configs = sorted(path for path in folder.iterdir() if CONFIG_NAME.fullmatch(path.name))
     if configs and not reference:
@@ -131,7 +132,7 @@ def _add_workflow(
     if any(using.search(path.read_bytes()) for path in folder.glob("*.y*ml") if path.is_file()):
         return
     path = _unused(folder, "golden", ".yml")
-    starts = [python.path.resolve().parent, Path.cwd()] if python.path else [Path.cwd()]
+    starts = [python.path.resolve().parent, working_folder()] if python.path else [working_folder()]
     adoption.created[path] = workflow.render(repository, libraries_of(python), root, starts)
     if not repository:
         adoption.notes.append(

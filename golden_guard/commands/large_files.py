@@ -12,6 +12,7 @@ from golden_guard.git import work_tree
 from golden_guard.support import words
 from golden_guard.support.errors import FindingsError
 from golden_guard.support.files import PRE_COMMIT_CONFIG, relative
+from golden_guard.support.invocation import working_folder
 from golden_guard.support.yaml_document import read_yaml
 
 HOOK = "check-added-large-files"
@@ -21,7 +22,7 @@ DEFAULT_KB = 500
 def advice(written: Iterable[Path]) -> Iterator[str]:
     by_root: dict[Path, list[Path]] = {}
     for path in written:
-        by_root.setdefault(work_tree.top_level(path.parent) or Path.cwd(), []).append(path)
+        by_root.setdefault(work_tree.top_level(path.parent) or working_folder(), []).append(path)
     for root, paths in by_root.items():
         yield from _in_repository(root, paths)
 

@@ -12,6 +12,7 @@ from golden_guard.support import words
 from golden_guard.support.errors import Problems
 from golden_guard.support.files import display_path, original, relative
 from golden_guard.support.findings import Finding, Kind
+from golden_guard.support.invocation import working_folder
 
 CONFIG_NAME = re.compile(r"(?:(?P<name>.+)\.)?golden-guard\.ya?ml")
 
@@ -20,7 +21,7 @@ def find_configs(paths: Sequence[Path]) -> list[Path]:
     """Raises where a path holds no config: having nothing to check is never a pass."""
     problems = Problems()
     found: dict[Path, None] = {}
-    for path in paths or [work_tree.top_level(Path.cwd()) or Path.cwd()]:
+    for path in paths or [work_tree.top_level(working_folder()) or working_folder()]:
         if not path.exists():
             problems.add(Finding(Kind.CONFIG, f"{path} does not exist."))
         elif path.is_dir():
@@ -42,7 +43,7 @@ def find_configs(paths: Sequence[Path]) -> list[Path]:
 def twin_name(config: Path) -> str:
     """What results call a twin: the same from any folder of the repository."""
     config = original(config)
-    return relative(config, work_tree.top_level(config.parent) or Path.cwd())
+    return relative(config, work_tree.top_level(config.parent) or working_folder())
 
 
 def configs_below(folder: Path) -> list[Path]:

@@ -134,8 +134,8 @@ def _about_the_baseline(layout: Layout, old: Baseline | None) -> Iterator[str]:
 def _about_ignored_modules(ignored: set[Path]) -> Iterator[str]:
     if ignored:
         yield (
-            f"these values come from {words.listed(map(display_path, sorted(ignored)))}, which git"
-            " ignores. A fresh clone cannot check them until it has that too."
+            f"these values come from {words.listed(map(display_path, sorted(ignored)))}, which"
+            " git ignores. A fresh clone cannot check them until it has that too."
         )
 
 
@@ -143,7 +143,8 @@ def _unguarded(layout: Layout, old: Baseline | None, stamp: Stamp) -> Iterator[s
     dropped = old.sealed.stamp.sources.keys() - {*stamp.sources, *stamp.opened} if old else set()
     paths = [path for name in sorted(dropped) if (path := join_path(layout.folder, name)).exists()]
     if paths:
-        yield f"From now on, an edit to {words.listed(map(display_path, paths), 'or')} goes unnoticed."
+        files = words.listed(map(display_path, paths), "or")
+        yield f"From now on, an edit to {files} goes unnoticed."
 
 
 def _foreign_files(layout: Layout, old: Baseline | None) -> Iterator[Finding]:

@@ -9,11 +9,11 @@ import os
 import shutil
 import subprocess
 from collections.abc import Mapping
-from functools import cache
 from pathlib import Path
 
 from golden_guard.support.errors import FindingsError
 from golden_guard.support.findings import Finding, Kind
+from golden_guard.support.invocation import remembered
 
 _LOCATIONS = ("GIT_DIR", "GIT_INDEX_FILE", "GIT_WORK_TREE")
 
@@ -83,7 +83,7 @@ def environment_for_user_code() -> dict[str, str]:
     return {name: value for name, value in os.environ.items() if name not in local}
 
 
-@cache
+@remembered
 def _local_variables() -> list[str]:
     if shutil.which("git") is None:
         return []

@@ -6,42 +6,31 @@ import os
 import shutil
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
-from functools import cache
 from pathlib import Path
 
 from golden_guard.git.command import ask, holder, listing
 from golden_guard.support.errors import FindingsError
 from golden_guard.support.findings import Finding, Kind
-
-_top_levels: dict[Path | None, Path | None] = {}
-
-
-def forget() -> None:
-    """Answers are kept for the length of a command, so that fifty twins cost what one does."""
-    _top_levels.clear()
-    ignored.cache_clear()
-    others.cache_clear()
-    python_projects.cache_clear()
+from golden_guard.support.invocation import remembered, working_folder
 
 
 def top_level(folder: Path) -> Path | None:
-    """The work tree that holds `folder`; None outside git."""
-    key = holder(folder)
-    if key not in _top_levels:
-        existing = next(f for f in (folder, *folder.parents) if f.is_dir())
-        _top_levels[key] = _top_level(existing)
-    return _top_levels[key]
+    """Return the work tree that holds `folder`, or None outside git."""
+    # Git is asked once for each repository, so that fifty twins cost what one does.
+    existing = (f for f in (folder, *folder.parents) if f.is_dir())
+    return _top_level(holder(folder) or next(existing))
 
 
 def required(by: str, paths: Sequence[Path] = ()) -> Path:
     """The one work tree that holds these paths, or else the working folder."""
-    roots = {top_level(path.resolve()) for path in paths or [Path.cwd()]}
+    roots = {top_level(path.resolve()) for path in paths or [working_folder()]}
     if None in roots or len(roots) > 1:
         fact = "its paths are in several" if None not in roots else "there is none here"
         raise FindingsError(Finding(Kind.CONFIG, f"{by} needs a git repository, and {fact}."))
     return next(filter(None, roots))
 
 
+@remembered
 def _top_level(folder: Path) -> Path | None:
     if shutil.which("git") is None:
         return None
@@ -61,7 +50,7 @@ def files(folder: Path, *patterns: str) -> list[Path]:
     )
 
 
-@cache
+@remembered
 def ignored(root: Path) -> frozenset[Path]:
     """A folder is listed as a whole, which keeps git from walking a virtual environment."""
     options = ("--others", "--ignored", "--exclude-standard", "--directory")
@@ -118,7 +107,7 @@ def private_folder(root: Path) -> Path:
     return Path(os.path.normpath(root / ask(root, "rev-parse", "--git-path", "golden-guard")))
 
 
-@cache
+@remembered
 def python_projects(root: Path) -> list[str]:
     """Return the folders that have a Python project's build file, relative to `root`."""
     if top_level(root) is None:
@@ -138,7 +127,7 @@ def sparse(root: Path) -> set[Path]:
     return {root / line[2:] for line in listing(root, "ls-files", "-t") if line[0] == "S"}
 
 
-@cache
+@remembered
 def others(root: Path) -> list[Path]:
     """The repository's other work trees. From a linked one, the main one is the first."""
     may_have_some = (root / ".git").is_file() or (root / ".git" / "worktrees").is_dir()

@@ -12,6 +12,7 @@ from golden_guard.git import history, work_tree
 from golden_guard.github.event import Event
 from golden_guard.reference.locate import OVERRIDE
 from golden_guard.results.result import Result, TwinDiff
+from golden_guard.support import invocation
 from golden_guard.support.errors import FindingsError
 from golden_guard.support.findings import Exit
 
@@ -48,7 +49,8 @@ def inside(folder: Path) -> Iterator[None]:
     before = Path.cwd()
     os.chdir(folder)
     try:
-        yield
+        with invocation.started(Path.cwd(), invocation.current().on_progress):
+            yield
     finally:
         os.chdir(before)
 

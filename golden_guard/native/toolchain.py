@@ -15,6 +15,7 @@ from golden_guard.native.presets import PRESETS, Preset
 from golden_guard.support import words
 from golden_guard.support.errors import FindingsError
 from golden_guard.support.findings import Finding, Kind
+from golden_guard.support.invocation import working_folder
 from golden_guard.support.processes import run
 
 
@@ -55,7 +56,7 @@ def has_runner(name: str, configured: Mapping[str, ToolchainSpec]) -> bool:
 def find(name: str, configured: Mapping[str, ToolchainSpec], folder: Path) -> Toolchain:
     """A path in the config starts from `folder`, and one on the command line from here."""
     own = configured.get(name)
-    cc, start = (own.cc, folder) if own else (name, Path.cwd())
+    cc, start = (own.cc, folder) if own else (name, working_folder())
     preset = PRESETS.get(cc) or Preset(cc)
     match = None if own or cc in PRESETS else words.closest(name, [*configured, *PRESETS])
     remedy = f'Did you mean "{match}"?' if match else preset.remedy

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from golden_guard.support.errors import FindingsError
 from golden_guard.support.findings import Place
+from golden_guard.support.invocation import working_folder
 
 _PACKAGE = Path(__file__).parents[1]
 # c/, hooks/ and scenes/ stand beside the package in a checkout, and inside it in a wheel.
@@ -40,7 +41,7 @@ def in_commit_folder(path: Path, like: Path) -> Path:
 
 def display_path(path: Path) -> str:
     """A path as the user would type it from the working folder."""
-    return relative(original(path), Path.cwd())
+    return relative(original(path), working_folder())
 
 
 def relative(path: Path, folder: Path) -> str:

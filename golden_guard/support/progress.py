@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import TypeVar
+
+from golden_guard.support.invocation import current
 
 _T = TypeVar("_T")
 
@@ -17,19 +19,17 @@ class Task:
     done: int = 0
 
 
-tasks: list[Task] = []
-watchers: list[Callable[[], None]] = []  # called when a task starts or ends, from any thread
-
-
 @contextmanager
 def working(what: str, total: int = 0) -> Iterator[Task]:
-    tasks.append(task := Task(what, total))
-    _tell()
+    invocation, task = current(), Task(what, total)
+    notify = invocation.on_progress or (lambda _: None)
+    invocation.tasks.append(task)
+    notify(invocation.tasks)
     try:
         yield task
     finally:
-        tasks.remove(task)
-        _tell()
+        invocation.tasks.remove(task)
+        notify(invocation.tasks)
 
 
 def each(what: str, items: Sequence[_T]) -> Iterator[_T]:
@@ -37,8 +37,3 @@ def each(what: str, items: Sequence[_T]) -> Iterator[_T]:
         for item in items:
             yield item
             task.done += 1
-
-
-def _tell() -> None:
-    for watcher in watchers:
-        watcher()

@@ -5,6 +5,8 @@ from __future__ import annotations
 import os
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor, wait
+from contextvars import copy_context
+from functools import partial
 from threading import Event
 from typing import ParamSpec, TypeVar
 
@@ -33,7 +35,7 @@ class Workers:
 
     def submit(self, work: Callable[_P, _R], *args: _P.args, **kwargs: _P.kwargs) -> Future[_R]:
         """Start the work. Ask `result_of` for its result, and not the future itself."""
-        return self._pool.submit(work, *args, **kwargs)
+        return self._pool.submit(copy_context().run, partial(work, *args, **kwargs))
 
     def map(self, work: Callable[[_T], _R], items: Iterable[_T]) -> Iterator[_R]:
         """Yield the result for each item in order, and keep none that has been yielded."""

@@ -5,7 +5,6 @@ from __future__ import annotations
 import fcntl
 import os
 import shutil
-import signal
 import tempfile
 import time
 from collections.abc import Iterable, Iterator, Mapping
@@ -15,7 +14,8 @@ from pathlib import Path
 from golden_guard.support.errors import FindingsError
 from golden_guard.support.files import SCRATCH, display_path
 from golden_guard.support.findings import Kind, Place
-from golden_guard.support.processes import TERMINATION_SIGNALS, TICK
+from golden_guard.support.processes import TICK
+from golden_guard.support.workers import Workers, result_of
 
 
 @contextmanager
@@ -42,14 +42,19 @@ def _lock(handle: int) -> None:
 
 def write_together(texts: Mapping[Path, str | bytes]) -> None:
     """Replaces all the files, in order, or leaves all of them as they were."""
+    # A signal interrupts only the main thread, and no process exits before its workers end.
+    with Workers(1) as worker:
+        result_of(worker.submit(_write_together, texts))
+
+
+def _write_together(texts: Mapping[Path, str | bytes]) -> None:
     with ExitStack() as cleanup:
         staged: dict[Path, Path] = {}
         try:
             for path, text in texts.items():
                 target = path.resolve()
                 staged[target] = _stage(target, text, cleanup)
-            with _uninterrupted():
-                _swap_in(staged)
+            _swap_in(staged)
         except OSError as error:
             culprit = Path(error.filename2 or target)
             raise FindingsError(
@@ -86,20 +91,3 @@ def _swap_in(staged: Mapping[Path, Path]) -> None:
             else:
                 undo.callback(target.unlink)
         undo.pop_all()
-
-
-@contextmanager
-def _uninterrupted() -> Iterator[None]:
-    """Holds back Ctrl-C and the termination signals until the block is over."""
-    held: list[int] = []
-    handlers = {
-        number: signal.signal(number, lambda caught, _frame: held.append(caught))
-        for number in (signal.SIGINT, *TERMINATION_SIGNALS)
-    }
-    try:
-        yield
-    finally:
-        for number, handler in handlers.items():
-            signal.signal(number, handler)
-        for caught in held:
-            signal.raise_signal(caught)

@@ -16,13 +16,13 @@ FULL = "No space left on device"
 
 # A command that draws the progress line at once.
 WITH_PROGRESS = """
-from golden_guard import progress
+from golden_guard.support import invocation, progress
 from golden_guard.cli.main import cli, main
 
 @cli.result_callback()
 def work(_):
     with progress.working("working"):
-        progress.watchers[0].__self__.draw()
+        invocation.current().on_progress.__self__.draw()
 
 cli.command("idle")(lambda: None)
 main()

@@ -11,7 +11,6 @@ from pathlib import Path
 from click.testing import CliRunner
 
 from golden_guard.cli.main import cli
-from golden_guard.git import work_tree
 
 ROOT = Path(__file__).parents[2]
 PROGRAM = str(Path(sys.executable).with_name("golden-guard"))
@@ -68,7 +67,6 @@ class Project:
 
     def run(self, *arguments, env=None):
         """Runs the command in this process, from the working folder, to spare the imports."""
-        work_tree.forget()
         ours = str(Path(sys.executable).parent)
         path = os.environ["PATH"].replace(ours, f"{self.warm_python}{os.pathsep}{ours}", 1)
         env = {"PATH": path, **(env or {})}

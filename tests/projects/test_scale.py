@@ -5,8 +5,10 @@ import time
 
 import numpy as np
 import pytest
+from click.testing import CliRunner
 
 from golden_guard.cli import progress_line
+from golden_guard.cli.main import cli
 from golden_guard.commands.large_files import advice
 from golden_guard.scenes import limits
 from golden_guard.support import files, progress
@@ -86,14 +88,14 @@ def test_the_advice_starts_where_the_hook_does_and_ends_with_the_commit(project,
     assert not list(advice([project / "v.h"]))
 
 
-def test_each_long_step_tells_its_progress(doubler, monkeypatch):
-    seen = []
-    monkeypatch.setattr(progress, "watchers", [lambda: seen.extend(progress.tasks)])
-    doubler.ok("update")
-    doubler.ok("test", "--cc", "cc")
+def test_each_long_step_tells_its_progress(doubler):
+    notices = []
+    for command in (["update"], ["test", "--cc", "cc"]):
+        CliRunner().invoke(cli, command, obj=lambda tasks: notices.append(list(tasks)))
+    seen = [task for tasks in notices for task in tasks]
     steps = {(task.what, task.done, task.total) for task in seen}
     assert {("running double", 2, 2), ("compiling with cc", 0, 0), ("testing on cc", 2, 2)} <= steps
-    assert not progress.tasks
+    assert notices[-1] == []
 
 
 @pytest.mark.parametrize("is_terminal", [True, False])

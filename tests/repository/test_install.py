@@ -20,6 +20,8 @@ def test_an_installed_copy_does_the_main_job(imu, release, offline_pip, tmp_path
     out = imu.must(str(tmp_path / "env" / "bin" / "golden-guard"), "run")
 
     assert "10 scenes, 240 comparisons, 0 failures" in out
-    shipped = imu.must(python, "-c", "from golden_guard.files import SHIPPED; print(SHIPPED)")
+    shipped = imu.must(
+        python, "-c", "from golden_guard.support.files import SHIPPED; print(SHIPPED)"
+    )
     assert shipped.startswith(str(tmp_path / "env"))
     assert Path(shipped.strip(), "golden-guard.schema.json").is_file()

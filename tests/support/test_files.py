@@ -1,5 +1,6 @@
 import os
 import signal
+import threading
 
 import pytest
 
@@ -42,6 +43,9 @@ def test_a_signal_between_two_files_waits_for_the_last(project, texts, monkeypat
     with pytest.raises(KeyboardInterrupt):
         write_together(texts)
     signal.signal(number, inherited)
+    for thread in threading.enumerate():  # as Python does before it exits
+        if thread.name.startswith("ThreadPoolExecutor"):
+            thread.join()
     assert project.snapshot() == {name: f"new {name}".encode() for name in "abc"}
 
 

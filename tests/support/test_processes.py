@@ -93,7 +93,7 @@ def test_nothing_starts_once_it_is_cancelled(tmp_path):
 def test_a_program_is_watched_before_its_start_has_returned(tmp_path):
     script = """if True:
         import os, subprocess
-        from golden_guard.processes import Process
+        from golden_guard.support.processes import Process
 
         def start_and_die(command, start=subprocess.Popen, **options):
             started = start(command, **options)
@@ -114,7 +114,7 @@ def test_a_program_is_watched_before_its_start_has_returned(tmp_path):
 def test_a_program_that_reads_the_terminal_fails_and_is_not_waited_for():
     script = """if True:
         import fcntl, sys, termios
-        from golden_guard import processes
+        from golden_guard.support import processes
 
         fcntl.ioctl(0, termios.TIOCSCTTY, 0)
         print(processes.run(["env", "LC_ALL=C", "cat", "/dev/tty"], None).stderr)

@@ -1,4 +1,4 @@
-"""Runs the rig: a build of the user's C that takes its cases from a file. See c/gg_fork_server.h."""
+"""Runs the fork server: a build of the user's C that takes its cases from a file."""
 
 from __future__ import annotations
 

@@ -63,7 +63,7 @@ def test_other_bytes_are_refused_with_the_encodings_that_are_read(read, data):
 
 
 def test_the_library_is_not_imported_until_text_is_read():
-    code = "import sys, golden_guard.twin.load; print('charset_normalizer' in sys.modules)"
+    code = "import sys, golden_guard.twin; print('charset_normalizer' in sys.modules)"
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "False\n"
 
 
