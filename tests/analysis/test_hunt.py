@@ -17,10 +17,10 @@ FLOATS = {"x": "float32, as: float64", "y": "float32, tolerance: {abs: 1e-4}"}
 
 @pytest.fixture
 def hunt(project, monkeypatch):
-    stream = generate.sketches
+    stream = generate.candidates
 
     def run(*options, inputs=150):
-        monkeypatch.setattr(generate, "sketches", lambda domain: islice(stream(domain), inputs))
+        monkeypatch.setattr(generate, "candidates", lambda domain: islice(stream(domain), inputs))
         return project.result("hunt", "--seconds", "300", *options)
 
     return run

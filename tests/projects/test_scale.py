@@ -11,7 +11,7 @@ from golden_guard.cli import progress_line
 from golden_guard.cli.main import cli
 from golden_guard.commands.large_files import advice
 from golden_guard.scenes import limits
-from golden_guard.support import files, progress
+from golden_guard.support import files, invocation, progress
 from golden_guard.support.findings import Exit
 from golden_guard.vectors.spelling import MAX_PLAIN_OUTPUT, read_array, spell_array
 
@@ -100,7 +100,7 @@ def test_each_long_step_tells_its_progress(doubler):
 
 @pytest.mark.parametrize("is_terminal", [True, False])
 def test_progress_shows_only_once_work_is_long_and_leaves_a_terminal_clean(
-    monkeypatch, is_terminal
+    monkeypatch, is_terminal, tmp_path
 ):
     stream, go = io.StringIO(), progress_line.threading.Event()
     stream.isatty = lambda: is_terminal
@@ -111,8 +111,8 @@ def test_progress_shows_only_once_work_is_long_and_leaves_a_terminal_clean(
         (go if len(waits) == 1 else progress_line.threading.Event()).wait()
 
     monkeypatch.setattr(progress_line, "time", type("Clock", (), {"sleep": sleep}))
-    monkeypatch.setattr(progress, "watchers", [progress_line.ProgressLine(stream).notice])
-    with progress.working("running f", 100) as task:
+    notice = progress_line.ProgressLine(stream).notice
+    with invocation.started(tmp_path, notice), progress.working("running f", 100) as task:
         task.done = 37
         assert stream.getvalue() == ""
         go.set()

@@ -20,11 +20,15 @@ float unused(void) { const int local = 400; return taps[0][0] * pre_emphasis * l
 ALL = "RATE: KWS_RATE, FRAME: KWS_FRAME, ALPHA: pre_emphasis, TAPS: taps, ON: USE_LOG"
 
 
-def mirror(project, pairs):
+def declare(project, pairs):
     config = project.read("golden-guard.yaml").partition("contract:")[0]
     project.write(
         "golden-guard.yaml", f"{config}contract: {{source: k.yaml, mirrors: {{{pairs}}}}}"
     )
+
+
+def mirror(project, pairs):
+    declare(project, pairs)
     project.freeze("--reason", "Other mirrors")
 
 
@@ -94,7 +98,7 @@ def test_each_sources_own_copy_counts_unless_one_is_named(kws):
     ],
 )
 def test_a_pair_that_cannot_be_compared_is_refused(kws, pairs, message):
-    mirror(kws, pairs)
+    declare(kws, pairs)
     run = kws.run("test")
     assert (run.code, message in run.out) == (Exit.USAGE, True), run.out
 
