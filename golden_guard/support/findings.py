@@ -125,9 +125,11 @@ class Place:
     line: int | None = None
     key: str = ""
 
-    def finding(self, fact: str, hint: str = "", kind: Kind = Kind.CONFIG) -> Finding:
+    def finding(
+        self, fact: str, hint: str = "", kind: Kind = Kind.CONFIG, *, code: str = ""
+    ) -> Finding:
         message = f"{self.key}: {fact}" if self.key else fact
-        return Finding(kind, message, hint, file=self.file, line=self.line)
+        return Finding(kind, message, hint, file=self.file, line=self.line, code=code)
 
 
 def verdict(findings: Iterable[Finding]) -> Exit:
