@@ -58,6 +58,7 @@ class Twin:
             sources=sources,
             opened=layout.dependencies(present) - sources,
             ignored=layout.ignored_among([*imported, *self.named_sources]),
+            ignored_data=layout.ignored_among(present),
             unseen_reads=self.session.unseen_reads() or ("data" if awaits_files else None),
         )
 

@@ -4,17 +4,17 @@ from __future__ import annotations
 
 import hashlib
 import os
-import tempfile
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
-from threading import Event
 
+from golden_guard.commands import test
 from golden_guard.config.discovery import twin_name
 from golden_guard.freshness.frozen_twin import FrozenTwin, open_frozen_twins, selected
 from golden_guard.native import toolchain
-from golden_guard.native.build import driver, makefile, own_code, user_files
+from golden_guard.native.build import makefile, user_files
 from golden_guard.native.build.command_lines import CommandLines
-from golden_guard.native.harness import adapter, harness_files
+from golden_guard.native.harness import harness_files
 from golden_guard.native.toolchain import Toolchain
 from golden_guard.support import words
 from golden_guard.support.errors import FindingsError, Problems
@@ -47,18 +47,13 @@ def export(configs: Sequence[Path], folder: Path, scenes: Sequence[str]) -> int:
 
 def _require_own_code(twin: FrozenTwin) -> None:
     """An export may be for a compiler that is not here, so only this one fault stops it."""
-    c, vectors = twin.c, twin.vectors
-    with tempfile.TemporaryDirectory(prefix="golden-guard-") as name:
-        folder, preprocessed = Path(name), Path(name, "adapter.i")
-        adapter_source = {adapter.FILE: adapter.source(c, vectors).encode()}
-        driver.lay_out(harness_files.headers(c) | adapter_source, folder)
-        try:
-            compiler = toolchain.find(toolchain.chosen((), c.toolchains)[0], c.toolchains, c.folder)
-            recipe = CommandLines(c, compiler, name, ())
-            driver.Steps(recipe, folder, Event()).preprocess(recipe.adapter_unit(), preprocessed)
-        except FindingsError:
-            return
-        own_code.require_use(c, preprocessed)
+    c = twin.c
+    try:
+        compiler = toolchain.find(toolchain.chosen((), c.toolchains)[0], c.toolchains, c.folder)
+    except FindingsError:
+        return
+    if unused := [f for f in test.built(twin, compiler).findings if f.code == "no-own-code"]:
+        raise FindingsError(*(replace(finding, toolchain=None) for finding in unused))
 
 
 def _contents(twin: FrozenTwin, numbers: Sequence[int]) -> dict[str, bytes]:

@@ -41,6 +41,7 @@ class MirrorCheck:
 class ToolchainCheck:
     name: str
     cc: str
+    flags: Sequence[str]
 
 
 @dataclass(frozen=True)
@@ -68,8 +69,7 @@ class DeclaredChecks:
             properties=list(_properties(config, constants)),
             mirrors=[MirrorCheck(name, _text(text)) for name, text in sorted(mirrors.items())],
             toolchains=[
-                ToolchainCheck(name, _text(_mapping(spec).get("cc")))
-                for name, spec in sorted(toolchains.items())
+                _toolchain(name, _mapping(spec)) for name, spec in sorted(toolchains.items())
             ],
             waivers=[_waiver(_mapping(entry)) for entry in _list(config.get("waivers"))],
             unwatched=[pattern[1:] for pattern in watch if pattern.startswith("!")],
@@ -111,6 +111,8 @@ def weakenings(old: DeclaredChecks, new: DeclaredChecks, outputs: Sequence[str])
             yield f"the toolchain {toolchain.name} was {toolchain.cc} and is {now}"
         elif successor is None:
             yield f"the toolchain {toolchain.name} was dropped"
+        elif lost := [flag for flag in toolchain.flags if flag not in successor.flags]:
+            yield f"the toolchain {successor.name} no longer has {words.listed(lost)}"
 
     if new.stateful and not old.stateful:
         yield "the C is now `stateful`, so state that it keeps between calls goes unnoticed"
@@ -143,7 +145,13 @@ def paired_toolchains(
     old: DeclaredChecks, new: DeclaredChecks
 ) -> list[tuple[ToolchainCheck, ToolchainCheck | None]]:
     """Pair each old toolchain with one that has the same compiler, whatever its name."""
-    return _paired(old.toolchains, new.toolchains, lambda check: check, lambda check: check.cc)
+    return _paired(
+        old.toolchains,
+        new.toolchains,
+        lambda check: (check.cc, check.flags),
+        lambda check: (check.cc, check.name),
+        lambda check: check.cc,
+    )
 
 
 def _paired(
@@ -170,8 +178,15 @@ def _weakenings_of_property(
     if any(bound > old.tolerance.get(key, 0) for key, bound in new.tolerance.items()):
         was, now = _tolerance_text(old.tolerance), _tolerance_text(new.tolerance)
         yield f"the tolerance of {new.name} was {was} and is {now}"
+    # The second path is all that such a property tests, so another one is another property.
+    if old.relation == "same_as" and _second_path(old) != _second_path(new):
+        yield f"{new.name} has another second path"
     if lost := [name for name in old.outputs if name in outputs and name not in new.outputs]:
         yield f"{new.name} no longer compares {words.listed(lost)}"
+
+
+def _second_path(check: PropertyCheck) -> list[str]:
+    return c_text.tokens(check.calls[-1]) if check.calls else []
 
 
 def _properties(config: Document, constants: Mapping[str, Any]) -> Iterator[PropertyCheck]:
@@ -214,6 +229,10 @@ def _bounds(written: Mapping[str, Any], constants: Mapping[str, Any]) -> dict[st
 def _tolerance_text(bounds: Mapping[str, float]) -> str:
     stated = [f"{key} {bounds[key]!r}" for key in _BOUNDS if key in bounds]
     return " or ".join(stated) or "the default"
+
+
+def _toolchain(name: str, spec: Mapping[str, Any]) -> ToolchainCheck:
+    return ToolchainCheck(name, _text(spec.get("cc")), list(map(_text, _list(spec.get("flags")))))
 
 
 def _waiver(entry: Mapping[str, Any]) -> Waiver:

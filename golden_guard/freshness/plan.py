@@ -96,7 +96,7 @@ def plan(layout: Layout, interpreter: Interpreter) -> Plan:
         *about_the_python,
     )
     name = twin_name(layout.config.path)
-    warnings = (*vacuity.warnings(vectors), *_about_ignored_modules(used.ignored))
+    warnings = (*vacuity.warnings(vectors), *_about_ignored_files(used.ignored | used.ignored_data))
     proposal = Proposal(name, *hashes, *sizes, tuple(changes), notes, warnings)
     return Plan(proposal, layout, content, vectors, stamp, texts)
 
@@ -131,11 +131,11 @@ def _about_the_baseline(layout: Layout, old: Baseline | None) -> Iterator[str]:
         yield fact + " Delete it once the new files are written." * old.path.exists()
 
 
-def _about_ignored_modules(ignored: set[Path]) -> Iterator[str]:
+def _about_ignored_files(ignored: set[Path]) -> Iterator[str]:
     if ignored:
         yield (
             f"these values come from {words.listed(map(display_path, sorted(ignored)))}, which"
-            " git ignores. A fresh clone cannot check them until it has that too."
+            " git ignores. A fresh clone lacks that, and may fail or give other values."
         )
 
 

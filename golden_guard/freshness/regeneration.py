@@ -83,6 +83,8 @@ def _if_a_mistake(
         "No source changed, so the likely cause is the environment: another version of Python "
         f"or of a library. {ran_under}"
     )
+    if not sealed.is_current:
+        cause += " An earlier golden-guard froze them: its CHANGELOG.md says what can move."
     if ignored := [
         display_path(join_path(twin.layout.folder, name)) for name in sealed.stamp.ignored
     ]:

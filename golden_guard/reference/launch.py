@@ -104,11 +104,11 @@ class Interpreter:
 
     def undo_writes(self) -> list[str]:
         """Put back the project's files that the user's code has written, and name them in notes."""
-        notes = self._originals.undo_seen_writes(self._name)
+        self._originals.undo_seen_writes(self._name)
         requests, self._first_requests = self._first_requests, []
         if requests and self.recall("unseen_reads"):
-            notes += self._originals.undo_unseen_writes(lambda: self._repeat(requests))
-        return notes
+            self._originals.undo_unseen_writes(self._name, lambda: self._repeat(requests))
+        return self._originals.notes(self._name)
 
     def close(self) -> None:
         try:

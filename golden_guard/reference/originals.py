@@ -6,9 +6,12 @@ so, the C would be tested against a header that nobody committed.
 
 from __future__ import annotations
 
+import filecmp
+import hashlib
 import os
 import shutil
 import tempfile
+from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable
 from pathlib import Path
 from threading import RLock
@@ -16,7 +19,7 @@ from threading import RLock
 from golden_guard.git import work_tree
 from golden_guard.support import words
 from golden_guard.support.errors import FindingsError
-from golden_guard.support.files import display_path, relative
+from golden_guard.support.files import display_path
 from golden_guard.support.findings import Kind, Place
 
 # A file that git does not track is the project's if it is code. Else it may be a log or a cache.
@@ -33,6 +36,9 @@ class Originals:
         self._lock = RLock()
         self._journal: Path | None = None
         self._uncommitted: dict[Path, bytes | None] = {}  # None: it is too large, or gone
+        self._restored: defaultdict[str, set[Path]] = defaultdict(set)  # by writer
+        self._unexplained: defaultdict[str, set[Path]] = defaultdict(set)
+        self._kept: Path | None = None  # the folder of displaced files, once there is one
 
     def journal(self) -> Path:
         """Return the folder for child/writing.py. Ask before any of the user's code runs."""
@@ -47,72 +53,106 @@ class Originals:
             shutil.rmtree(self._journal, ignore_errors=True)
             self._journal = None
 
-    def undo_seen_writes(self, writer: str) -> list[str]:
-        """Restore what this writer changed through Python's functions, and return a note on it."""
+    def undo_seen_writes(self, writer: str) -> None:
+        """Restore what this writer changed through Python's own functions."""
         with self._lock:
-            copies = {
-                path: entry / "content"
-                for path, entry in self._entries().items()
-                if (entry / writer).exists() and (entry / "content").exists()
-            }
-            written = sorted(path for path in copies if self._is_the_projects(path))
-            for path in written:
-                path.parent.mkdir(parents=True, exist_ok=True)
-                if not (path.is_file() and _stamp(path) == _stamp(copies[path])):
-                    shutil.copy2(copies[path], path)
-        return [_restored(written)] if written else []
+            for path, entry in self._entries().items():
+                copy = entry / "content"
+                is_written = (entry / writer).exists() and copy.exists()
+                if is_written and _stamp(path) != _stamp(copy) and self._is_the_projects(path):
+                    if not (path.is_file() and filecmp.cmp(path, copy, shallow=False)):
+                        self._displace(path, writer)
+                    path.parent.mkdir(parents=True, exist_ok=True)
+                    shutil.copy2(copy, path)
 
-    def undo_unseen_writes(self, run_again: Callable[[], None]) -> list[str]:
-        """Restore what a native library or another program wrote, and return a note on it.
+    def undo_unseen_writes(self, writer: str, run_again: Callable[[], None]) -> None:
+        """Restore what a native library or another program changed.
 
-        The user may have saved a file meanwhile. So a file is only taken for the Python's work if
-        `run_again` writes to it each of two more times, and leaves the same bytes in it.
+        The user may have saved or deleted a file meanwhile. So a change is only taken for the
+        Python's work if `run_again` makes it twice more.
         """
         with self._lock:
             changed = self._changed()
-            if not changed:
-                return []
-            first = _written_by(run_again, changed)
-            rewritten = _written_by(run_again, first) if first else {}
-            for path, content in rewritten.items():
-                is_kept = self._uncommitted.get(path, b"") is not None
-                if not is_kept or content != first[path]:
-                    raise _cannot_restore(path)
-            displaced = work_tree.private_folder(self.root) / "displaced"
-            for path in rewritten:
-                self._restore(path, displaced / relative(path, self.root))
+            first = self._changed_again(run_again, changed)
+            confirmed = self._changed_again(run_again, first)
+            self._unexplained[writer] |= set(changed) - confirmed.keys()
+            for path, content in confirmed.items():
+                # Source that is new each time may be in an editor that saves as one types.
+                is_being_edited = content != first[path] and path.suffix.lower() in _CODE
+                if is_being_edited or self._uncommitted.get(path, b"") is None:
+                    raise self._left_changed(path)
+                self._displace(path, writer)
+                self._restore(path)
+
+    def notes(self, writer: str) -> list[str]:
+        """Say which files were put back for this writer, and which changed for no known cause."""
         notes = []
-        if rewritten:
-            notes.append(f"{_restored(rewritten)} What it wrote is in {display_path(displaced)}.")
-        if others := [path for path in changed if path not in rewritten]:
-            notes.append(f"{_listed(others)} changed while the project's Python ran.")
+        if restored := self._restored[writer]:
+            which = "was put back as it was" if len(restored) == 1 else "were put back as they were"
+            kept = f" What was replaced is in {display_path(self._kept)}." if self._kept else ""
+            notes.append(f"The project's Python wrote to {_listed(restored)}, which {which}.{kept}")
+            notes[0] += f" {_ADVICE}"
+        if unexplained := self._unexplained[writer]:
+            notes.append(f"{_listed(unexplained)} changed while the project's Python ran.")
         return notes
+
+    def _changed_again(
+        self, run_again: Callable[[], None], paths: Collection[Path]
+    ) -> dict[Path, bytes | None]:
+        """Return those of these files that another run writes or deletes, with their content."""
+        if not paths:
+            return {}
+        deleted = [path for path in paths if not path.exists()]
+        for path in deleted:
+            self._restore(path)
+        before = {path: _stamp(path) for path in paths}
+        run_again()
+        changed = {path: _content(path) for path in paths if _stamp(path) != before[path]}
+        for path in deleted:
+            path.unlink(missing_ok=True)
+        return changed
 
     def _entries(self) -> dict[Path, Path]:
         entries = self._journal.glob("entry*") if self._journal else ()
         return {Path(os.fsdecode((entry / "path").read_bytes())): entry for entry in entries}
 
-    def _restore(self, path: Path, displaced: Path) -> None:
-        displaced.parent.mkdir(parents=True, exist_ok=True)
-        shutil.copy2(path, displaced)
+    def _displace(self, path: Path, writer: str) -> None:
+        """Keep the content that is about to be replaced, since it may exist nowhere else."""
+        self._restored[writer].add(path)
+        if path.is_file():
+            self._keep(path.name, path.read_bytes())
+
+    def _keep(self, name: str, content: bytes) -> Path:
+        if self._kept is None and work_tree.top_level(self.root):
+            self._kept = work_tree.private_folder(self.root) / "displaced"
+        self._kept = self._kept or Path(tempfile.mkdtemp(prefix="golden-guard-displaced-"))
+        self._kept.mkdir(parents=True, exist_ok=True)
+        copy = self._kept / f"{hashlib.sha256(content).hexdigest()[:8]}-{name}"
+        copy.write_bytes(content)
+        return copy
+
+    def _restore(self, path: Path) -> None:
         if (content := self._uncommitted.get(path)) is not None:
+            path.parent.mkdir(parents=True, exist_ok=True)
             path.write_bytes(content)
-        else:
+        elif path not in self._uncommitted:
             work_tree.check_out(self.root, path)
+
+    def _left_changed(self, path: Path) -> FindingsError:
+        fact = "this file changes each time that the project's Python runs, and was not put back."
+        hint = f"If you were saving it, run again. If the Python writes it, restore it. {_ADVICE}"
+        if (content := self._uncommitted.get(path)) is not None:
+            hint += f" What it held before is in {display_path(self._keep(path.name, content))}."
+        place = Place(display_path(path))
+        return FindingsError(place.finding(fact, hint, Kind.COULD_NOT_CHECK, code="file-rewritten"))
 
     def _changed(self) -> list[Path]:
         """Return the files that are not as they were, less those that did not exist then."""
-        candidates = {*self._uncommitted, *self._differing_from_git()} - self._entries().keys()
-        return [
-            path
-            for path in sorted(candidates)
-            if path.is_file()
-            and (
-                _content(path) != self._uncommitted[path]
-                if path in self._uncommitted
-                else work_tree.is_tracked(self.root, path)
-            )
-        ]
+        edited = [path for path, was in self._uncommitted.items() if _content(path) != was]
+        others = set(self._differing_from_git()) - self._uncommitted.keys()
+        tracked = [path for path in others if work_tree.is_tracked(self.root, path)]
+        seen = {path for path, entry in self._entries().items() if (entry / "content").exists()}
+        return [path for path in (*edited, *tracked) if path not in seen and not path.is_dir()]
 
     def _differing_from_git(self) -> Collection[Path]:
         if work_tree.top_level(self.root) is None:
@@ -127,13 +167,6 @@ class Originals:
         return top is not None and work_tree.is_tracked(top, path)
 
 
-def _written_by(work: Callable[[], None], paths: Iterable[Path]) -> dict[Path, bytes]:
-    """Return those of these files that are written during the work, with their new content."""
-    before = {path: _stamp(path) for path in paths}
-    work()
-    return {path: path.read_bytes() for path in before if _stamp(path) not in (None, before[path])}
-
-
 def _content(path: Path) -> bytes | None:
     return path.read_bytes() if path.is_file() and path.stat().st_size <= _LARGEST_KEPT else None
 
@@ -143,15 +176,4 @@ def _stamp(path: Path) -> tuple[int, int] | None:
 
 
 def _listed(paths: Iterable[Path]) -> str:
-    return words.listed(map(display_path, paths), most=6)
-
-
-def _restored(paths: Collection[Path]) -> str:
-    which = "was put back as it was" if len(paths) == 1 else "were put back as they were"
-    return f"The project's Python wrote to {_listed(paths)}, which {which}. {_ADVICE}"
-
-
-def _cannot_restore(path: Path) -> FindingsError:
-    fact = "this file changes each time that the project's Python runs, and was not put back."
-    hint = f"If you were saving it, run again. If the Python writes it, restore it. {_ADVICE}"
-    return FindingsError(Place(display_path(path)).finding(fact, hint, Kind.COULD_NOT_CHECK))
+    return words.listed(map(display_path, sorted(paths)), most=6)

@@ -6,6 +6,7 @@ index of a Series and the columns of a DataFrame. Position decides only without 
 
 from __future__ import annotations
 
+import re
 from collections.abc import Mapping, Sequence
 
 import numpy as np
@@ -64,12 +65,25 @@ def _places(labels: Sequence[str], names: Sequence[str]) -> list[int] | None:
         wanted = [spelt(name) for name in names]
         if len(places) == len(labels) == len(names) and places.keys() == set(wanted):
             return [places[name] for name in wanted]
-    if places.keys().isdisjoint(wanted):
+    if places.keys().isdisjoint(wanted) and not _suggest_another_order(labels, wanted):
         return None
     given, declared = words.listed(labels, most=8), words.listed(names, most=8)
     differing = [name for name in (*labels, *names) if name not in labels or name not in names]
     first = f" The first to differ is {differing[0]}." if differing else ""
     raise InvalidValueError(f"the labels {given}, which contradict the declared {declared}.{first}")
+
+
+def _suggest_another_order(labels: Sequence[str], names: Sequence[str]) -> bool:
+    """Return whether a label such as x_hi holds a declared name, but not the one in its place."""
+    for label, own_name in zip(labels, names, strict=False):
+        held = [
+            name
+            for name in names
+            if re.search(rf"(?<![a-z0-9]){re.escape(name)}(?![a-z0-9])", label.casefold())
+        ]
+        if held and own_name not in held:
+            return True
+    return False
 
 
 def _by_feature(returned: Mapping[str, Value], names: Sequence[str]) -> Value:

@@ -18,6 +18,7 @@ class UsedFiles:
     sources: set[Path]  # any edit to one of these makes the vectors stale
     opened: set[Path]  # other files that it read, such as a recording
     ignored: set[Path]  # modules that git ignores
+    ignored_data: set[Path]  # other files that it read and git ignores, such as a cache
     unseen_reads: UnseenReads | None
 
 

@@ -22,6 +22,8 @@ WEAKENINGS = {
     "a looser property": ("abs: SLACK", "abs: 0.5000001", "was abs 0.5 and is abs 0.5000001"),
     "a further bound": ("abs: SLACK", "abs: SLACK, rel: 1e-9", "is abs 0.5 or rel 1e-09"),
     "a narrower property": (" z = first(x);'", "'", "property/same_as no longer compares z"),
+    "another path": ("'twice(x, y); ", "'", "property/same_as has another second path"),
+    "a dropped flag": ("[-DFAST]", "[]", "the toolchain fast no longer has -DFAST"),
     "a dropped mirror": (MIRROR, "", "the mirror of GAIN was dropped"),
     "another mirror": ("TWIN_GAIN", "OTHER", "GAIN read TWIN_GAIN and reads OTHER"),
     "a dropped toolchain": ("  host: {cc: gcc}\n", "", "the toolchain host was dropped"),
@@ -178,8 +180,8 @@ def test_an_old_reason_does_not_do_for_dropping_an_unfrozen_check(guarded):
         ("  call:", "  flags: [-O0]\n  call:", "c.flags", "", "-O0"),
         ("[twin.c]", "[copy.c]", "c.sources", "twin.c", "copy.c"),
         ("  call:", "  mutate: [twin.h]\n  call:", "c.mutate", "", "twin.h"),
-        ("[-DFAST]", "[-DSLOW]", "toolchains.fast.flags", "-DFAST", "-DSLOW"),
-        ("'twice(x, y); ", "'first(x); ", "the call of property/same_as", "y); twice", "first(x);"),
+        ("{cc: gcc}", "{cc: gcc, flags: [-DSLOW]}", "toolchains.host.flags", "", "-DSLOW"),
+        ("'twice(x, y); ", "'/* 1 */ twice(x, y); ", "the call of property/same_as", "z =", "1"),
     ],
 )
 def test_an_edit_to_the_build_is_not_stale_but_is_shown(guarded, old, new, setting, was, now):

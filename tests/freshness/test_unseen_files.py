@@ -38,6 +38,10 @@ def exporting(project, statement, folder="."):
     )
 
 
+def displaced(project):
+    return [path.read_text() for path in (project / ".git/golden-guard/displaced").iterdir()]
+
+
 def staged(project):
     project.git("add", "-A")
     return project.result("check", "--staged")
@@ -62,6 +66,7 @@ def test_a_file_that_a_native_library_reads_is_guarded_without_watch(project):
     ("expression", "name"),
     [
         ("int(os.popen('cat gain.c').read())", "gain.c"),
+        ("(open('gain.c', 'a').close() or int(open('gain.c').read()))", "gain.c"),
         ("(1 + len(os.listdir('gains')))", "gains/more.txt"),
         ("len(np.loadtxt(sorted(glob.glob('gains/*'))[-1]))", "gains/two.txt"),
     ],
@@ -117,6 +122,7 @@ def test_a_header_that_the_reference_rewrites_stays_as_it_was_and_is_named(proje
     "statement",
     [
         "os.remove('gain.h')",
+        "os.system('rm -f gain.h'); raise ValueError",
         f"{EXPORTS['open']}; raise ValueError",
         f"{EXPORTS['open']}; os._exit(1)",
         f"{EXPORTS['shell']}; raise ValueError",
@@ -175,11 +181,55 @@ def test_a_file_that_is_saved_while_the_reference_runs_is_not_undone(project):
     assert project.read("gain.h") == "mine\n"
 
 
-def test_a_file_that_a_program_changes_differently_each_time_is_no_pass(project):
+def test_source_that_a_program_changes_differently_each_time_is_no_pass(project):
     exporting(project, "os.system('echo >> gain.h')")
     project.commit()
+    project.write("gain.h", "Not committed")
     run = project.run("update")
     assert (run.code, "gain.h: this file changes each time" in run.out) == (Exit.UNCHECKED, True)
+    assert displaced(project) == ["Not committed"]
+
+
+def test_data_that_a_program_changes_differently_each_time_is_put_back(project):
+    exporting(project, "os.system('echo >> runs.log')")
+    project.write("runs.log", "")
+    project.commit()
+    assert "wrote to runs.log" in project.ok("update").out
+    assert project.read("runs.log") == ""
+
+
+@pytest.mark.parametrize("clear", ["shutil.rmtree('out')", "os.rename('out', tempfile.mktemp())"])
+def test_a_folder_that_the_reference_clears_is_put_back(project, clear):
+    write = "os.mkdir('out'); open('out/gain.h', 'w').write('new')"
+    exporting(project, f"import shutil, tempfile; tempfile.tempdir = '..'; {clear}; {write}")
+    project.write("out/gain.h", "old")
+    project.write("out/notes/a.txt", "notes")
+    project.commit()
+    assert "wrote to out/gain.h and out/notes/a.txt" in project.ok("update").out
+    assert (project.read("out/gain.h"), project.read("out/notes/a.txt")) == ("old", "notes")
+
+
+def test_what_is_replaced_when_a_file_is_put_back_is_not_lost(project):
+    exporting(project, "os.path.exists('new.json') and os.replace('new.json', 'cal.json')")
+    project.write("cal.json", "old")
+    project.commit()
+    project.write("new.json", "the only copy")
+    assert "What was replaced is in .git/golden-guard/displaced" in project.ok("update").out
+    assert (project.read("cal.json"), displaced(project)) == ("old", ["the only copy"])
+
+
+def test_a_file_that_is_only_opened_for_writing_is_not_named(project):
+    exporting(project, "open('gain.h', 'r+').read()")
+    project.commit()
+    assert "gain.h" not in project.ok("update").out
+
+
+def test_update_names_an_ignored_cache_that_the_values_come_from(project):
+    with_gain(project, "int(open('cache.txt').read())")
+    project.write("cache.txt", "2")
+    project.write(".gitignore", "cache.txt\n")
+    project.git("init", "-q")
+    assert "these values come from cache.txt, which git ignores" in project.ok("update").out
 
 
 def test_values_from_an_ignored_module_are_named_by_update_and_in_a_fresh_clone(

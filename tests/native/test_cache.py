@@ -73,7 +73,7 @@ def test_the_built_in_toolchains_are_cached_too(frozen, entries, name):
     first = [(path, path.stat().st_ino) for path in entries()]
     frozen.ok("test", "--cc", name)
     assert [(path, path.stat().st_ino) for path in entries()] == first
-    assert len(first) == 9  # seven sources, the preprocessed adapter and the link
+    assert len(first) == 9  # seven sources, the adapter's assembly and the link
 
 
 def test_an_edited_header_is_seen_though_its_size_and_date_stay(offset):

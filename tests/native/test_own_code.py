@@ -5,25 +5,29 @@ import json
 import pytest
 
 from golden_guard.support.findings import Exit
-from tests.helpers.tools import COMPILERS, needs
+from tests.helpers.tools import COMPILERS, M4F, SANITIZERS, needs
 
 SUM = "for (int i = 0; i < 4; i++) y[i] = 2 * x[i];"
 BODY = f"(const float *x, float *y) {{ {SUM} }}"
 HEADER = """
 #include <math.h>
 #define LENGTH 4
+#define MAX(a, b) ((a) > (b) ? (a) : (b))
+float unreached(float v) { return v / 3; }
 typedef float sample;
 static const float gain = 2;
 static inline float half(float v) { return v / 2; }
 void twice(const float *x, float *y);
 """
+NO_SOURCES = {"sources": []}
+CXX = {"language": "c++", "headers": ["twin.h", "<algorithm>"]}
 
 
 def outcome(project, call, header=HEADER, cc="gcc", command="test", **keys):
     project.write("twin.h", header)
     keys = {"sources": ["twin.c"], "headers": ["twin.h"], "call": call, **keys}
-    config = project.read("golden-guard.yaml").partition("c:\n")[0]
-    project.write("golden-guard.yaml", f"{config}c: {json.dumps(keys)}\nscenes: [scenes.yaml]\n")
+    config = project.read("golden-guard.yaml").partition("\nc:")[0]
+    project.write("golden-guard.yaml", f"{config}\nc: {json.dumps(keys)}\nscenes: [scenes.yaml]\n")
     project.freeze()
     result = project.result(command, "--cc", cc)
     return result["exit"], [finding["code"] for finding in result["findings"]]
@@ -37,8 +41,12 @@ def outcome(project, call, header=HEADER, cc="gcc", command="test", **keys):
         f"/* twice(x, y); */ {SUM}",
         f"(void)twice; (void)sizeof(half(1)); {SUM}",
         f"if (0) twice(x, y); else {SUM}",
+        f"if (8 > 64) twice(x, y); else {SUM}",
         f"#ifdef NEVER\ntwice(x, y);\n#endif\n{SUM}",
         "for (int i = 0; i < LENGTH; i++) y[i] = (sample)(gain * fabsf(x[i]));",
+        "for (int i = 0; i < 4; i++) y[i] = MAX(2 * x[i], 0);",
+        "float (*size)(float) = fabsf; for (int i = 0; i < 4; i++) y[i] = 2 * size(x[i]);",
+        "static float g[] = {2, 2, 2, 2}; for (int i = 0; i < 4; i++) y[i] = g[i] * x[i];",
         "#define TWICE(v) (2 * (v))\nfor (int i = 0; i < 4; i++) y[i] = TWICE(x[i]);",
     ],
 )
@@ -69,24 +77,41 @@ def test_the_standard_library_and_a_lambda_are_not_the_users_code(doubler):
     [
         ("void twice(const float *, float *); twice(x, y);", "", {}),
         ("void (*run)(const float *, float *) = twice; run(x, y);", HEADER, {}),
-        ("for (int i = 0; i < 4; i++) y[i] = 4 * half(x[i]);", HEADER, {"sources": []}),
-        ("for (int i = 0; i < 4; i++) y[i] = TWICE(x[i]);", "#define TWICE(v) (2 * (v))", {}),
+        ("for (int i = 0; i < 4; i++) y[i] = 4 * half(x[i]);", HEADER, NO_SOURCES),
+        ("for (int i = 0; i < 4; i++) y[i] = TWICE(x[i]);", "#define TWICE(v) 2 * v", NO_SOURCES),
         ("for (int i = 0; i < 4; i++) y[i] = gains[i] * x[i];", "int gains[] = {2,2,2,2};", {}),
         ("run_2(x, y);", f"#define MAKE(n) static void run_##n{BODY}\nMAKE(2)", {}),
         ("quot(x, y);", f"#include <stdlib.h>\nstatic void quot{BODY}", {}),
-        ('#include "twin.h"\n', "for (int i = 0; i < 4; i++) out[i] = 2 * in[i];", None),
-        ("for (int i = 0; i < 4; i++) y[i] = ldexpf(x[i], 1);", "", "system"),
-        ("Gain(x, y);", f"struct Gain {{ Gain{BODY} }};", "c++"),
-        ("Gain gain(x, y);", f"struct Gain {{ Gain{BODY} }};", "c++"),
-        ("dsp::copy<4>(x, y);", f"namespace dsp {{ template <int> void copy{BODY} }}", "c++"),
+        (
+            'const float *in = x; float *out = y;\n#include "twin.h"\n',
+            "for (int i = 0; i < 4; i++) out[i] = 2 * in[i];",
+            {"headers": []},
+        ),
+        (
+            "for (int i = 0; i < 4; i++) y[i] = ldexpf(x[i], 1);",
+            "",
+            {"sources": [], "headers": ["<math.h>"]},
+        ),
+        ("go(x, y);", f"#pragma GCC system_header\nstatic inline void go{BODY}", {}),
+        ("Gain gain(x, y);", f"template <int> struct G {{ G{BODY} }}; using Gain = G<4>;", CXX),
+        ("F{}(x, y);", f"struct G {{ void operator(){BODY} }}; using F = G;", CXX),
+        ("dsp::copy<4>(x, y);", f"namespace dsp {{ template <int> void copy{BODY} }}", CXX),
     ],
 )
 def test_any_way_to_reach_the_users_code_will_do(doubler, call, header, keys, cc):
-    if keys is None:
-        call, keys = f"const float *in = x; float *out = y;\n{call}", {"headers": []}
-    elif keys == "system":
-        keys = {"sources": [], "headers": ["<math.h>"]}
-    elif keys == "c++":
-        call = call.replace("Gain(x, y);", "delete new Gain(x, y);")
-        keys = {"language": "c++", "headers": ["twin.h", "<algorithm>"]}
     assert outcome(doubler, call, header, cc, **keys) == (Exit.OK, [])
+
+
+@pytest.mark.parametrize("cc", [M4F, *SANITIZERS, "gcc -flto"])
+def test_every_kind_of_build_tells_the_two_apart(doubler, cc):
+    assert outcome(doubler, SUM, cc=cc) == (Exit.UNCHECKED, ["no-own-code"])
+    assert outcome(doubler, "twice(x, y);", cc=cc) == (Exit.OK, [])
+    assert outcome(doubler, "go(x, y);", f"static void go{BODY}", cc) == (Exit.OK, [])
+
+
+def test_a_library_counts_only_where_the_call_needs_it(doubler):
+    doubler.must("sh", "-c", "gcc -c twin.c && ar rc libtwin.a twin.o")
+    keys = {"sources": [], "libs": ["./libtwin.a", "pthread"]}
+    assert outcome(doubler, "twice(x, y);", **keys) == (Exit.OK, [])
+    own_sum = SUM.replace("x[i]", "fabsf(x[i])")
+    assert outcome(doubler, own_sum, **keys) == (Exit.UNCHECKED, ["no-own-code"])

@@ -41,6 +41,7 @@ def update(project, outputs, returned):
     ("outputs", "returned", "frozen"),
     [
         (SCALARS, "named(hi=8, lo=1)", {"lo": 1, "hi": 8}),
+        (SCALARS, "named(x_lo=1, x_hi=8)", {"lo": 1, "hi": 8}),
         (SCALARS, "named(Hi=8, Lo=1)", {"lo": 1, "hi": 8}),
         (SCALARS, "named(smallest=1, largest=8)", {"lo": 1, "hi": 8}),
         (SCALARS, "pd.Series({'hi': 8, 'lo': 1})", {"lo": 1, "hi": 8}),
@@ -63,6 +64,7 @@ def test_labels_win_over_position(project, outputs, returned, frozen):
     [
         (SCALARS, "named(hi=8, low=1)"),
         (SCALARS, "named(lo=1, top=8)"),
+        (SCALARS, "named(x_hi=8, x_lo=1)"),
         (NAMED, "named(hi=8, lo=1, mean=4)"),
         (NAMED, "pd.Series([1, 8], ['lo', 'lo'])"),
     ],
@@ -89,3 +91,13 @@ def test_a_scene_that_is_defined_twice_is_an_error(doubler, first, code):
     run = doubler.run("update")
     assert run.code == code
     assert ("scenes.py:2: scene_a: this is defined on line 1 too" in run.out) == bool(code)
+
+
+@pytest.mark.parametrize(("second", "code"), [("if True:", 2), ("else:", 0)])
+def test_a_scene_in_a_block_is_defined_twice_unless_the_blocks_exclude_each_other(
+    doubler, second, code
+):
+    doubler.configure("scenes.yaml", "scenes.py")
+    scene = '\n    def scene_a():\n        "It."\n        return [1, 2, 3, 4]\n'
+    doubler.write("scenes.py", f"if True:{scene}{second}{scene}")
+    assert doubler.run("update").code == code

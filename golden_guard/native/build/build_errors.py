@@ -17,7 +17,7 @@ _MISSING_HEADER = re.compile(r"error: '?([\w./+-]+?)'?(?:: No such file| file no
 
 
 def explain(command: Sequence[str], printed: str, recipe: CommandLines) -> Finding:
-    compiling = command[-1] in ("-c", "-E")
+    compiling = command[-1] in ("-c", "-S")
     lines = printed.splitlines()
     # Warnings may come by the hundred before the error that matters.
     first = next((n for n, line in enumerate(lines) if re.search(r"\berror:", line)), 0)

@@ -45,7 +45,7 @@ def build(
     steps = Steps(recipe, folder, pool.cancelled)
     units = {folder / f"{number}.o": unit for number, unit in enumerate(recipe.units())}
     jobs = [pool.submit(steps.compile, unit, product) for product, unit in units.items()]
-    preprocessed = folder / "adapter.i"
+    preprocessed = folder / "adapter.s"
     jobs.append(pool.submit(steps.preprocess, recipe.adapter_unit(), preprocessed))
     with progress.working(f"compiling with {toolchain.name}"):
         await_all(jobs)
@@ -56,7 +56,28 @@ def build(
     steps.link([[*link, *sweep] for sweep in sweeps(toolchain)], program := folder / "harness")
     if steps.cache.has_grown:
         cache.trim()
-    own_code.require_use(c, preprocessed)
+    objects, count = list(units), len(c.spec.sources)
+
+    def links_alone() -> bool:
+        flags = [
+            f
+            for f in c.spec.flags
+            if not f.startswith("-l") and not f.endswith((".a", ".o", ".so"))
+        ]
+        bare = replace(
+            recipe, c=replace(c, spec=c.spec.model_copy(update={"libs": [], "flags": flags}))
+        )
+        link = [
+            *bare.link([*map(str, [*objects[count:], *scripts])]),
+            *cxx_library(recipe, pool.cancelled),
+        ]
+        try:
+            steps.link([[*link, *sweep] for sweep in sweeps(toolchain)], folder / "alone")
+        except FindingsError:
+            return False
+        return True
+
+    own_code.require_use(c, preprocessed, objects[:count], links_alone)
     return program
 
 
@@ -95,7 +116,7 @@ class Steps:
         self._translate(arguments, ["-c"], product)
 
     def preprocess(self, arguments: Sequence[str], product: Path) -> None:
-        self._translate(arguments, ["-dD", "-E"], product)
+        self._translate(arguments, own_code.TO_ASSEMBLY, product)
 
     def _translate(self, arguments: Sequence[str], mode: Sequence[str], product: Path) -> None:
         rule = product.with_suffix(".d")

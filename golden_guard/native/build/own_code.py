@@ -1,151 +1,137 @@
 """Whether c.call uses any of the user's code. A call that does the sum itself tests none of it.
 
-The adapter is read as the compiler preprocessed it, so comments, `#if` and macros count as they do
-in the build, and each line is known to come from the user's files or from the system's.
+The compiler is asked, since it alone knows what a template, an overload or an `#if` comes to. It
+turns the adapter into assembly, with nothing inlined and with the source file of each instruction.
 """
 
 from __future__ import annotations
 
+import os
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
+from itertools import pairwise
 from pathlib import Path
 
-from tree_sitter import Node
-
 from golden_guard.config.c_side import CSide
-from golden_guard.csource import c_syntax, c_text
-from golden_guard.csource.c_syntax import text_of, walk
+from golden_guard.csource import c_text
+from golden_guard.native.build import user_files
 from golden_guard.support.errors import FindingsError
-from golden_guard.support.files import display_path, join_path
+from golden_guard.support.files import display_path
 from golden_guard.support.findings import Finding, Kind
 
-# The compiler's note on where the next lines come from. The flag 3 marks a system header.
-_LINE_MARKER = re.compile(r'^# \d+ "((?:\\.|[^"\\])*)"([ \d]*)$', re.MULTILINE)
-_MACRO_WITH_ARGUMENTS = re.compile(r"^#define (\w+)\(", re.MULTILINE)
-_CALL = re.compile(r"void gg_call\(void\)\s*\{.*?gg_prepare\(\);(.*?)const size_t gg_counts", re.S)
-_TYPE_NAME = re.compile(r"\b(?:typedef\b[^;{(]*?|using\s+)\b(\w+)\s*[;=]")
-_FALSE = ("(0)", "(false)")
-_CLASSES = ("class_specifier", "struct_specifier")
+TO_ASSEMBLY = ("-O0", "-fno-lto", "-gdwarf-4", "-g1", "-w", "-S")
+
+_LABEL = re.compile(r"([A-Za-z_][\w.$]*):")
+_LOCAL_LABEL = re.compile(r"L(BB|FB|FE|CFI|CPI|tmp|func|loh|JTI)|[lL]_")  # as on macOS
+_FILE = re.compile(r'\s*\.file\s+(\d+)\s+(?:"(.*?)"\s+)?"(.*?)"')
+_LOCATION = re.compile(r"\s*\.loc\s+(\d+)")
+_SIZE = re.compile(r"\s*\.size\s+([\w.$]+),\s*(\d+)")
+_ALIAS = re.compile(r"\s*\.(?:thumb_)?set\s+([A-Za-z_][\w.$]*),\s*([\w.$]+)")  # as of a constructor
+_OPERANDS = re.compile(r"\s+(?:[a-z][\w.]*|\.word|\.long|\.quad|\.xword)\s(.*)")
+_SYMBOL = re.compile(r"(?<![\w.%])[A-Za-z_][\w.$]*")
+_NOT_THE_USERS = re.compile(
+    r"(^|/)gg_(adapter\.c|harness\.h)$|/stubs/(Arduino|esp_\w+)\.h$|/c\+\+/|/lib/(gcc|clang|llvm)"
+)
+_LARGEST_NUMBER = 8  # bytes. Anything larger is a table, and not a lone constant.
 
 
 @dataclass
-class _Adapter:
-    call: str = ""
-    users: list[str] = field(default_factory=list)  # the text of the user's headers
-    systems: list[str] = field(default_factory=list)
-    includes_code: bool = False  # the call itself has an #include of the user's
+class _Symbol:
+    """A function or a variable that the adapter or one of its headers defines."""
+
+    refers_to: set[str] = field(default_factory=set)
+    source_files: set[str] = field(default_factory=set)  # a variable has none
+    size: int | None = None
 
 
-def require_use(c: CSide, preprocessed: Path) -> None:
-    """Raise Stop if the call in this preprocessed adapter uses none of the user's code."""
-    if _uses_code(c, _split(preprocessed.read_bytes().decode(errors="replace"), c)):
+def require_use(
+    c: CSide, assembly: Path, objects: Iterable[Path], links_alone: Callable[[], bool]
+) -> None:
+    """Raise unless the call reaches code in the user's headers, sources or libraries.
+
+    `objects` were compiled from the sources. `links_alone` tries the link without those and
+    without the libraries.
+    """
+    symbols = _symbols(os.fsdecode(assembly.read_bytes()))
+    reached = _reached_from_the_call(symbols)
+    if (
+        any(_is_the_users(name, symbols[name], c) for name in reached & symbols.keys())
+        or _defines_any(objects, reached - symbols.keys())
+        or _tests_macros_or_the_system(c)
+        or not links_alone()
+    ):
         return
     fact = "none of your code was tested: c.call uses nothing of c.sources, c.headers or c.libs."
-    hint = "Call the function that the firmware calls, and list its files under `c`."
+    hint = (
+        "Call the function that the firmware calls, and list its files under `c`."
+        " To test a macro alone, list no sources."
+    )
     file = display_path(c.folder / c.config_name)
     raise FindingsError(
         Finding(Kind.COULD_NOT_CHECK, fact, hint, file=file, line=c.call.line, code="no-own-code")
     )
 
 
-def _uses_code(c: CSide, adapter: _Adapter) -> bool:
-    is_cxx = c.spec.language == "c++"
-    call = c_syntax.parse(f"void gg_call(void) {{{adapter.call}}}".encode(), is_cxx)
-    live = list(_live(call))
-    called = {_callee(node) for node in live if node.type == "call_expression"}
-    called -= set(_lambdas(live))
-    users = "\n".join(adapter.users)
-    called -= set(_TYPE_NAME.findall(users))  # a cast may look like a call
-    macros = _MACRO_WITH_ARGUMENTS.findall(users)
-    if adapter.includes_code or any(c.names(macro) for macro in macros):
-        return True
-
-    # The program links, so a function that the system does not declare is the user's.
-    systems = set(c_text.IDENTIFIER.findall("\n".join(adapter.systems)))
-    if any(name and name not in systems and not name.startswith("__") for name in called):
-        return True
-    if c.spec.headers and (_tests_a_library(c) or not (c.spec.sources or users.strip())):
-        return bool(called)
-
-    # What is left is a table, a class, or a function that shares its name with the system's.
-    named = {text_of(node) for node in live if node.type.endswith("identifier")}
-    code = c_syntax.DIRECTIVE.sub("", users).encode()
-    sources = (c_syntax.CFile(join_path(c.folder, name)).root for name in c.spec.sources)
-    if not named.isdisjoint(_code_names(c_syntax.parse(code, is_cxx))):
-        return True
-    return any(not called.isdisjoint(_defined_functions(root)) for root in sources)
+def _symbols(assembly: str) -> dict[str, _Symbol]:
+    symbols: dict[str, _Symbol] = {}
+    files: dict[str, str] = {}
+    sizes: dict[str, int] = {}
+    current = _Symbol()
+    for line in assembly.splitlines():
+        if (label := _LABEL.match(line)) and not _LOCAL_LABEL.match(line):
+            current = symbols.setdefault(label[1], _Symbol())
+        elif file := _FILE.match(line):
+            files[file[1]] = f"{file[2] or ''}/{file[3]}"
+        elif location := _LOCATION.match(line):
+            current.source_files.add(files.get(location[1], ""))
+        elif alias := _ALIAS.match(line):
+            symbols[alias[1]] = _Symbol(refers_to={alias[2]}, size=0)
+        elif size := _SIZE.match(line):
+            sizes[size[1]] = int(size[2])
+        elif re.match(r"\s*\.section\s+\W*debug", line):
+            current = _Symbol()  # which names every symbol, and belongs to none
+        elif operands := _OPERANDS.match(line):
+            current.refers_to.update(_SYMBOL.findall(operands[1]))
+    for name in sizes.keys() & symbols.keys():
+        symbols[name].size = sizes[name]
+    return symbols
 
 
-def _tests_a_library(c: CSide) -> bool:
-    return any(name.removeprefix("-l") != "m" for name in c.spec.libs)
-
-
-def _split(preprocessed: str, c: CSide) -> _Adapter:
-    adapter, ours = _Adapter(), []
-    pieces = _LINE_MARKER.split(preprocessed)
-    for file, flags, text in zip(pieces[1::3], pieces[2::3], pieces[3::3], strict=True):
-        if file == c.config_name or Path(file).name.startswith(("gg_", "golden_guard.h")):
-            ours.append(text)
-        elif "3" in flags.split() or file.startswith("<"):
-            adapter.systems.append(text)
-        elif "gg_prepare();" in "".join(ours) and "gg_judge(refused" not in "".join(ours):
-            adapter.includes_code |= bool(c_syntax.DIRECTIVE.sub("", text).strip())
-        else:
-            adapter.users.append(text)
-    call = _CALL.search(c_syntax.DIRECTIVE.sub("", "".join(ours)))
-    adapter.call = call[1].rstrip().removesuffix("{") if call else ""
-    return adapter
-
-
-def _live(node: Node) -> Iterator[Node]:
-    """Walk the tree, past what plainly never runs: `sizeof`, `(void)name` and `if (0)`."""
-    waiting = [node]
+def _reached_from_the_call(symbols: dict[str, _Symbol]) -> set[str]:
+    waiting = [name for name in symbols if name in ("gg_call", "_gg_call")]
+    reached = set(waiting)
     while waiting:
-        node = waiting.pop()
-        value = node.child_by_field_name("value")
-        is_discarded = text_of(node, "type") == "void" and value and value.type == "identifier"
-        if node.type == "sizeof_expression" or (node.type == "cast_expression" and is_discarded):
-            continue
-        yield node
-        condition = "".join(text_of(node, "condition").split())
-        if node.type in ("if_statement", "while_statement") and condition in _FALSE:
-            waiting += filter(None, [node.child_by_field_name("alternative")])
-        else:
-            waiting += node.named_children
+        symbol = symbols.get(waiting.pop(), _Symbol())
+        waiting += symbol.refers_to - reached
+        reached |= symbol.refers_to
+    return reached
 
 
-def _callee(call: Node) -> str:
-    """Return the last name before the arguments, as in `dsp::run<4>(x)` or `filter.run(x)`."""
-    function = call.child_by_field_name("function")
-    nodes = walk(function, past=("template_argument_list", "argument_list")) if function else ()
-    names = [text_of(node) for node in nodes if node.type in ("identifier", "field_identifier")]
-    return names[-1] if names else ""
+def _is_the_users(name: str, symbol: _Symbol, c: CSide) -> bool:
+    if symbol.source_files:
+        in_headers = (f for f in symbol.source_files if not f.endswith(f"/{c.config_name}"))
+        return not all(map(_NOT_THE_USERS.search, in_headers))
+    # A compiler gives a static variable of the call's own a dot, or the name of the function.
+    is_ours = "gg_" in name or "." in name or name.startswith(("_ZSt", "_ZNSt", "_ZT"))
+    return not is_ours and (symbol.size is None or symbol.size > _LARGEST_NUMBER)
 
 
-def _lambdas(live: list[Node]) -> Iterator[str]:
-    """Yield the names of the functions that the call defines for itself."""
-    for node in live:
-        value = node.child_by_field_name("value")
-        if node.type == "function_definition" or (value and value.type == "lambda_expression"):
-            yield c_syntax.name_in(node.child_by_field_name("declarator"))
+def _defines_any(objects: Iterable[Path], names: set[str]) -> bool:
+    """Look for the section that each function and variable gets, which spares most runs a link."""
+    sections = re.compile(rb"\.(?:text|rodata|data|bss)[.$]([\w$]+)\0")
+    defined = (name for path in objects for name in sections.findall(path.read_bytes()))
+    return not names.isdisjoint(map(os.fsdecode, defined))
 
 
-def _code_names(root: Node) -> Iterator[str]:
-    """Yield the functions, tables and classes of a header, but not its types or lone numbers."""
-    for node in walk(root, past=("compound_statement",)):
-        if node.type == "function_declarator":
-            yield c_syntax.name_in(node).rpartition("::")[2]
-        elif node.type == "declaration":
-            for declarator in node.children_by_field_name("declarator"):
-                kinds = {part.type for part in c_syntax.declarators(declarator)}
-                if kinds & {"array_declarator", "pointer_declarator"} or "{" in text_of(declarator):
-                    yield c_syntax.name_in(declarator)
-        elif node.type in _CLASSES and any(n.type == "function_declarator" for n in walk(node)):
-            yield text_of(node, "name")
-
-
-def _defined_functions(root: Node) -> Iterator[str]:
-    for node in walk(root, past=("compound_statement",)):
-        if node.type == "function_definition":
-            yield c_syntax.name_in(node.child_by_field_name("declarator")).rpartition("::")[2]
+def _tests_macros_or_the_system(c: CSide) -> bool:
+    """Return whether a twin with no sources calls one of its macros, or has only system headers."""
+    if c.spec.sources or not c.spec.headers:
+        return False
+    tokens = c_text.tokens(c.call.text)
+    called = {name for name, following in pairwise(tokens) if following == "("}
+    if all(name.startswith("<") for name in c.spec.headers):
+        return any(map(c_text.is_name, called))
+    files, _ = user_files.gather(c)
+    macros = re.findall(rb"#\s*define\s+(\w+)\(", b"\n".join(files.values()))
+    return not called.isdisjoint(map(os.fsdecode, macros))

@@ -44,9 +44,9 @@ def _note(event: str, arguments: tuple[Any, ...]) -> None:
         name, _, flags = arguments
         path = os.path.abspath(os.fsdecode(name))
         # What it reads back after writing it is a cache or a scratch file, and no source.
-        if flags & (os.O_WRONLY | os.O_TRUNC | os.O_EXCL):
+        if flags & (os.O_TRUNC | os.O_EXCL):
             _written.add(path)
-        elif path not in _written:
+        elif path not in _written and not flags & os.O_WRONLY:
             _read.add(path)
     elif event in _LISTING_EVENTS and not isinstance(arguments[0], int):
         if _is_asked_by_the_project(sys._getframe(1)):

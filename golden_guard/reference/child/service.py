@@ -139,15 +139,24 @@ def _scenes(path: str) -> list[tuple[str, str, int | None, dict[str, Any]]]:
 
 
 def _definitions(path: str) -> list[tuple[str, int]]:
-    """Return the name and line of each definition or import of a scene at the top of the file."""
+    """Return the name and line of each definition or import of a scene, outside any function."""
     importing.load(path)
-    found = []
-    for node in ast.parse(importing.imported[os.path.realpath(path)]).body:
+    return sorted(_bindings(ast.parse(importing.imported[os.path.realpath(path)]).body))
+
+
+def _bindings(body: list[ast.stmt]) -> set[tuple[str, int]]:
+    found = set()
+    for node in body:
         if isinstance(node, ast.FunctionDef):
-            found.append((node.name, node.lineno))
+            found.add((node.name, node.lineno))
         elif isinstance(node, ast.ImportFrom):
-            found += [(alias.asname or alias.name, node.lineno) for alias in node.names]
-    return [(name, line) for name, line in found if name.startswith(_SCENE)]
+            found |= {(alias.asname or alias.name, node.lineno) for alias in node.names}
+        elif isinstance(node, (ast.If, ast.Try, ast.With)):
+            # A name that both branches define is defined once.
+            inside = _bindings(node.body)
+            others = _bindings(getattr(node, "orelse", []))
+            found |= inside | {other for other in others if other[0] not in dict(inside)}
+    return {(name, line) for name, line in found if name.startswith(_SCENE)}
 
 
 def _criteria(function: Callable[..., Any]) -> dict[str, Any]:

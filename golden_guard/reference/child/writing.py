@@ -17,8 +17,7 @@ from typing import Any
 
 from .importing import is_installed
 
-# By audit event: which of its arguments name a file that is about to change.
-_CHANGED_BY = {"os.remove": (0,), "os.rename": (0, 1), "os.truncate": (0,)}
+_NO_FOLDER = -1  # how an audit event says that no `dir_fd` was given
 
 
 class Journal:
@@ -32,8 +31,23 @@ class Journal:
     def _note(self, event: str, arguments: tuple[Any, ...]) -> None:
         if event == "open" and arguments[2] & (os.O_WRONLY | os.O_RDWR):
             self._keep(arguments[0])
-        for number in _CHANGED_BY.get(event, ()):
-            self._keep(arguments[number])
+        elif event in ("os.truncate", "shutil.rmtree"):
+            self._keep_all(arguments[0])
+        # A name that is relative to an open folder comes from rmtree, which was noted as a whole.
+        elif event == "os.remove" and arguments[1] == _NO_FOLDER:
+            self._keep(arguments[0])
+        elif event == "os.rename" and arguments[2:] == (_NO_FOLDER, _NO_FOLDER):
+            self._keep_all(arguments[0])
+            self._keep(arguments[1])
+
+    def _keep_all(self, name: Any) -> None:
+        """Keep a file, or every file below a folder."""
+        if isinstance(name, int) or not os.path.isdir(name):
+            self._keep(name)
+        elif self._root in Path(os.path.realpath(os.fsdecode(name)), "any").parents:
+            for folder, _, files in os.walk(name):
+                for file in files:
+                    self._keep(os.path.join(folder, file))
 
     def _keep(self, name: Any) -> None:
         if isinstance(name, int):  # a file that is open already
