@@ -4,7 +4,11 @@ export PATH := $(PATH):$(CURDIR)/.tools/bin
 # Packages are compiled as they are first used: most of SciPy never is.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo test lint tools constraints clean
+# The layers that build little or no C, and one twin from end to end.
+QUICK := support csource model reference config scenes vectors views native/test_rule.py \
+	verdict/diagnosis/test_edges.py commands/test_check.py github/test_comment.py projects/test_imu.py
+
+.PHONY: demo test test-quick test-all lint tools constraints clean
 
 demo: .venv/installed
 	$(BIN)/golden-guard run examples/imu
@@ -12,6 +16,12 @@ demo: .venv/installed
 test:
 	@$(MAKE) --no-print-directory --jobs 3 lint tools .venv/wheels/downloaded
 	$(BIN)/pytest -n auto --dist loadgroup $(ARGS)
+
+test-quick: .venv/installed-dev
+	$(BIN)/pytest -n auto --dist loadgroup $(addprefix tests/,$(QUICK)) $(ARGS)
+
+test-all:
+	@EVERY_COMBINATION=1 $(MAKE) --no-print-directory test
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .
