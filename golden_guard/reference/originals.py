@@ -6,7 +6,6 @@ so, the C would be tested against a header that nobody committed.
 
 from __future__ import annotations
 
-import filecmp
 import hashlib
 import os
 import shutil
@@ -20,7 +19,7 @@ from golden_guard.git import work_tree
 from golden_guard.support import words
 from golden_guard.support.errors import FindingsError
 from golden_guard.support.files import display_path
-from golden_guard.support.findings import Kind, Place
+from golden_guard.support.findings import Finding, Kind, Place
 
 # A file that git does not track is the project's if it is code. Else it may be a log or a cache.
 _CODE = (".py", ".c", ".h", ".cc", ".cpp", ".cxx", ".hh", ".hpp", ".inc", ".ino", ".s")
@@ -58,12 +57,8 @@ class Originals:
         with self._lock:
             for path, entry in self._entries().items():
                 copy = entry / "content"
-                is_written = (entry / writer).exists() and copy.exists()
-                if is_written and _stamp(path) != _stamp(copy) and self._is_the_projects(path):
-                    if not (path.is_file() and filecmp.cmp(path, copy, shallow=False)):
-                        self._displace(path, writer)
-                    path.parent.mkdir(parents=True, exist_ok=True)
-                    shutil.copy2(copy, path)
+                if (entry / writer).exists() and copy.exists() and self._is_the_projects(path):
+                    self._restore_from_journal(path, copy, writer)
 
     def undo_unseen_writes(self, writer: str, run_again: Callable[[], None]) -> None:
         """Restore what a native library or another program changed.
@@ -76,13 +71,17 @@ class Originals:
             first = self._changed_again(run_again, changed)
             confirmed = self._changed_again(run_again, first)
             self._unexplained[writer] |= set(changed) - confirmed.keys()
+            left = []
             for path, content in confirmed.items():
                 # Source that is new each time may be in an editor that saves as one types.
                 is_being_edited = content != first[path] and path.suffix.lower() in _CODE
                 if is_being_edited or self._uncommitted.get(path, b"") is None:
-                    raise self._left_changed(path)
-                self._displace(path, writer)
-                self._restore(path)
+                    left.append(self._left_changed(path))
+                else:
+                    self._displace(path, writer)
+                    self._restore(path)
+            if left:
+                raise FindingsError(*left)
 
     def notes(self, writer: str) -> list[str]:
         """Say which files were put back for this writer, and which changed for no known cause."""
@@ -131,6 +130,17 @@ class Originals:
         copy.write_bytes(content)
         return copy
 
+    def _restore_from_journal(self, path: Path, copy: Path, writer: str) -> None:
+        # Equal times and sizes prove nothing: a file that is copied or moved here brings its own.
+        if not path.is_file() or path.read_bytes() != copy.read_bytes():
+            self._displace(path, writer)
+        elif _stamp(path) == _stamp(copy):
+            return
+        if path.is_symlink():  # writing through it would overwrite another file
+            path.unlink()
+        path.parent.mkdir(parents=True, exist_ok=True)
+        shutil.copy2(copy, path)
+
     def _restore(self, path: Path) -> None:
         if (content := self._uncommitted.get(path)) is not None:
             path.parent.mkdir(parents=True, exist_ok=True)
@@ -138,13 +148,13 @@ class Originals:
         elif path not in self._uncommitted:
             work_tree.check_out(self.root, path)
 
-    def _left_changed(self, path: Path) -> FindingsError:
+    def _left_changed(self, path: Path) -> Finding:
         fact = "this file changes each time that the project's Python runs, and was not put back."
         hint = f"If you were saving it, run again. If the Python writes it, restore it. {_ADVICE}"
         if (content := self._uncommitted.get(path)) is not None:
             hint += f" What it held before is in {display_path(self._keep(path.name, content))}."
         place = Place(display_path(path))
-        return FindingsError(place.finding(fact, hint, Kind.COULD_NOT_CHECK, code="file-rewritten"))
+        return place.finding(fact, hint, Kind.COULD_NOT_CHECK, code="file-rewritten")
 
     def _changed(self) -> list[Path]:
         """Return the files that are not as they were, less those that did not exist then."""

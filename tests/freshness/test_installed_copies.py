@@ -67,6 +67,14 @@ def test_an_edit_to_a_package_that_is_installed_as_a_copy_counts(
     project.ok("check")
 
 
+def test_a_package_of_the_same_name_in_another_namespace_is_not_taken_for_it(project, offline_pip):
+    project.write("ml/abc/gains/__init__.py", "")
+    project.write("ml/abc/gains/table.py", "GAIN = 5\n")
+    table = installed(project, offline_pip, "namespace")
+    project.write(table, "GAIN = 3\n")
+    assert "moved" in kinds(project.result("check"))
+
+
 def test_the_copy_gives_what_its_build_wrote_and_no_module_that_was_deleted(project, offline_pip):
     table = installed(project, offline_pip)
     (copy,) = project.folder.glob(".venv/lib/*/site-packages/gains")

@@ -1,5 +1,6 @@
 """Files that the Python reads or writes where a stamp does not look."""
 
+import os
 import shutil
 import subprocess
 
@@ -188,6 +189,37 @@ def test_source_that_a_program_changes_differently_each_time_is_no_pass(project)
     run = project.run("update")
     assert (run.code, "gain.h: this file changes each time" in run.out) == (Exit.UNCHECKED, True)
     assert displaced(project) == ["Not committed"]
+
+
+def test_a_file_that_cannot_be_put_back_does_not_cost_the_others_their_edits(project):
+    exporting(project, "os.system('echo >> a.h; echo >> b.h; echo new > gain.h')")
+    names = ("a.h", "b.h", "gain.h")
+    for name in names:
+        project.write(name, "")
+    project.commit()
+    for name in names:
+        project.write(name, f"An edit to {name}")
+    assert project.run("update").code == Exit.UNCHECKED
+    assert project.read("gain.h") == "An edit to gain.h"
+    assert {"An edit to a.h", "An edit to b.h"} <= set(displaced(project))
+
+
+def test_a_header_is_put_back_though_its_replacement_has_its_size_and_time(project):
+    exporting(project, "import shutil; shutil.copy2('trained.h', 'gain.h')")
+    project.write("trained.h", HEADER.replace("1000", "2.00"))
+    for name in ("gain.h", "trained.h"):  # as a checkout often leaves them
+        os.utime(project / name, (1e9, 1e9))
+    project.commit()
+    assert "wrote to gain.h" in project.ok("update").out
+    assert project.read("gain.h") == HEADER
+
+
+def test_a_header_that_became_a_link_is_not_put_back_through_it(project):
+    exporting(project, "os.remove('gain.h'); os.symlink('trained.h', 'gain.h')")
+    project.write("trained.h", "#define GAIN 2\n")
+    project.commit()
+    project.ok("update")
+    assert (project.read("gain.h"), project.read("trained.h")) == (HEADER, "#define GAIN 2\n")
 
 
 def test_data_that_a_program_changes_differently_each_time_is_put_back(project):

@@ -10,6 +10,7 @@ import json
 import os
 import re
 import sys
+from itertools import takewhile
 from pathlib import Path, PurePosixPath
 from typing import Collection, Iterator, Sequence
 from urllib.parse import unquote, urlsplit
@@ -88,15 +89,19 @@ def _modules(info: Path) -> dict[str, list[str]]:
 
 
 def _source_of(module: str, files: Sequence[str], project: Path) -> Path | None:
-    """A build backend may take a package from any folder, so the likeliest one is chosen."""
+    """Return the likeliest source, since a build backend may take a package from any folder."""
     name = module.rpartition(".")[2]
+
+    def likeness(path: Path) -> tuple[int, int]:
+        # The whole dotted name counts, since two namespaces may each have a module of this name.
+        parts = path.parts if files else path.with_suffix("").parts
+        pairs = zip(reversed(parts), reversed(module.split(".")))
+        shared_ending = list(takewhile(lambda pair: pair[0] == pair[1], pairs))
+        return len(shared_ending), sum((path / file).is_file() for file in files)
+
     if not files:
-        candidates = (folder / f"{name}.py" for folder in _folders(project))
-        return next((path for path in candidates if path.is_file()), None)
-
-    def likeness(folder: Path) -> tuple[bool, int]:
-        return folder.name == name, sum((folder / file).is_file() for file in files)
-
+        modules = (folder / f"{name}.py" for folder in _folders(project))
+        return max((path for path in modules if path.is_file()), key=likeness, default=None)
     packages = [folder for folder in _folders(project) if (folder / "__init__.py").is_file()]
     best = max(packages, key=likeness, default=None)
     return best if best and (best.name == name or likeness(best)[1] == len(files)) else None
