@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -18,31 +18,31 @@ _DUMPED_FRAME = re.compile(r'^  File "(.+)", line (\d+) in (.*)$', re.MULTILINE)
 _MORE_TIME = "If it is only slow, raise `reference_timeout` (seconds) in the config."
 
 
+@dataclass(eq=False)
 class Failed(Exception):
-    """The user's code raised, or took the process down with it."""
+    """The user's code raised, timed out, or took the process down with it."""
 
-    def __init__(
-        self, how: str, place: Place | None = None, detail: str = "", types: Iterable[str] = ()
-    ) -> None:
-        super().__init__(how)
-        self.how, self.place, self.detail, self.types = how, place, detail, tuple(types)
+    how: str
+    place: Place | None = None
+    detail: str = ""
+    types: Sequence[str] = ()  # the names of the exception's class and of its bases
+    timed_out: bool = False
 
-    def finding(self, subject: str, fallback: Place, kind: Kind, hint: str = "") -> Finding:
+    def finding(self, who: str, fallback: Place, kind: Kind, hint: str = "") -> Finding:
+        """Return the finding, whose message begins with `who`: the function or module that ran."""
+        code = "python-failed"
+        if self.timed_out:
+            code, hint = "python-timed-out", _MORE_TIME
+            kind = kind if kind is Kind.COULD_NOT_CHECK else Kind.TIMEOUT
         place = self.place or replace(fallback, key="")
-        return replace(place.finding(f"{subject} {self.how}", hint, kind), detail=self.detail)
-
-
-class TimedOut(Failed):
-    def finding(self, subject: str, fallback: Place, kind: Kind, hint: str = "") -> Finding:
-        kind = kind if kind is Kind.COULD_NOT_CHECK else Kind.TIMEOUT
-        return super().finding(subject, fallback, kind, _MORE_TIME)
+        finding = place.finding(f"{who} {self.how}", hint, kind, code=code)
+        return replace(finding, detail=self.detail)
 
 
 def raised(error: Mapping[str, Any]) -> Failed:
     place = Place(display_path(Path(error["file"])), error["line"]) if error["file"] else None
-    return Failed(
-        f"raised {error['summary'][:1000]}", place, _stack(error["calls"]), error["types"]
-    )
+    how = f"raised {error['summary'][:1000]}"
+    return Failed(how, place, detail=_stack(error["calls"]), types=error["types"])
 
 
 def ended(died: Died, root: Path) -> Failed:
@@ -60,10 +60,10 @@ def ended(died: Died, root: Path) -> Failed:
         for file, line, _ in calls
         if Path(file).is_relative_to(root) and "site-packages" not in file
     ]
-    return TimedOut(f"timed out: it {died.how}.", theirs[-1] if theirs else None, _stack(calls))
+    place = theirs[-1] if theirs else None
+    return Failed(f"timed out: it {died.how}.", place, detail=_stack(calls), timed_out=True)
 
 
 def _stack(calls: Sequence[tuple[str, int, str]]) -> str:
-    return words.last_lines(
-        "\n".join(f"{display_path(Path(f))}:{n}: {code}" for f, n, code in calls)
-    )
+    lines = (f"{display_path(Path(file))}:{line}: {code}" for file, line, code in calls)
+    return words.last_lines("\n".join(lines))

@@ -11,7 +11,7 @@ from golden_guard.model.dtypes import Array, InvalidValueError, fit, refuse
 from golden_guard.model.interface import Interface, Lengths, Output
 from golden_guard.model.scene import Scene
 from golden_guard.reference import returned
-from golden_guard.reference.failure import Failed, TimedOut
+from golden_guard.reference.failure import Failed
 from golden_guard.reference.session import Answer, Session, Target, Value
 from golden_guard.support import words
 from golden_guard.support.errors import FindingsError
@@ -31,24 +31,24 @@ class Reference:
     printed: dict[str, str] = field(default_factory=dict)  # by scene
 
     def answer(self, scene: Scene) -> tuple[dict[str, Array], Lengths]:
-        """The outputs, and the scene's sizes together with the counts that they show."""
+        """Return the outputs, and the scene's sizes together with the outputs' counts."""
         if scene.refuses:
             self._demand_refusal(scene)
             return {}, scene.sizes
         try:
             answer = self._call(scene)
         except Failed as failed:
-            raise FindingsError(self._crash(failed, scene)) from None
+            raise self._crash(failed, scene) from None
         self._require_inputs_kept(answer, scene)
         if answer.printed.strip():
             self.printed[scene.name] = answer.printed
         outputs, lengths, values = {}, scene.sizes, self._ordered(answer)
         for output, value in zip(self.interface.outputs, values, strict=True):
-            outputs[output.name], lengths = self._conformed(output, value, lengths, scene)
+            outputs[output.name], lengths = self._as_declared(output, value, lengths, scene)
         return outputs, lengths
 
     def unrounded(self, arguments: Sequence[Array], sizes: Lengths) -> list[Array] | None:
-        """The outputs as float64, for arguments of any dtype. None where it gives none."""
+        """Return the outputs as float64, for arguments of any dtype, or None if the call fails."""
         try:
             answer = self.session.call(self.target, arguments, {n: sizes[n] for n in self.keywords})
             return [np.asarray(value, np.float64) for value in self._ordered(answer)]
@@ -56,7 +56,7 @@ class Reference:
             return None
 
     def notes(self) -> tuple[str, ...]:
-        """What is worth a word about the calls so far, though it fails nothing."""
+        """Return a note on what the reference has printed so far, which fails nothing."""
         if not self.printed:
             return ()
         where = words.in_scenes(list(self.printed))
@@ -71,26 +71,27 @@ class Reference:
                 "In training, that alters the data of whatever reads it next. "
                 "Work on a copy, or say `scratch: true` on the input if both sides may do so."
             )
-            finding = replace(self.target.place, key="").finding(fact, hint, Kind.MEMORY)
-            raise FindingsError(replace(finding, scene=scene.name))
+            place = replace(self.target.place, key="")
+            raise _in_scene(place.finding(fact, hint, Kind.MEMORY, code="input-changed"), scene)
 
     def _call(self, scene: Scene) -> Answer:
         arguments = []
         for port in self.interface.inputs:
             values = scene.inputs[port.name]
             try:
-                arguments.append(
-                    fit(values, port.passed_as, rounding=False) if port.passed_as else values
-                )
+                if port.passed_as:
+                    values = fit(values, port.passed_as, rounding=False)
             except InvalidValueError as invalid:
                 place = self.config.place("inputs", port.name, "as")
-                raise FindingsError(place.finding(f"in scene {scene.name}, {invalid}")) from None
+                fact = f"in scene {scene.name}, {invalid}"
+                raise FindingsError(place.finding(fact, code="input-not-convertible")) from None
+            arguments.append(values)
         return self.session.call(self.target, arguments, {n: scene.sizes[n] for n in self.keywords})
 
-    def _crash(self, failed: Failed, scene: Scene, hint: str = "") -> Finding:
-        hint = hint or f"Fix the reference, or {_change(scene)}."
+    def _crash(self, failed: Failed, scene: Scene) -> FindingsError:
+        hint = f"Fix the reference, or {_advice(scene)}."
         finding = failed.finding(self.target.name, self.target.place, Kind.CRASH, hint)
-        return replace(finding, scene=scene.name)
+        return _in_scene(finding, scene)
 
     def _demand_refusal(self, scene: Scene) -> None:
         demanded = self.interface.reference_refuses
@@ -99,47 +100,52 @@ class Reference:
         hint = f"`reference_refuses` demands {demanded} here."
         try:
             self._call(scene)
-        except TimedOut as failed:
-            raise FindingsError(self._crash(failed, scene)) from None
         except Failed as failed:
+            if failed.timed_out:
+                raise self._crash(failed, scene) from None
             if demanded.rpartition(".")[2] in failed.types:
                 return
-            raise FindingsError(
-                replace(self._crash(failed, scene, hint), kind=Kind.REFUSAL)
-            ) from None
-        place = self.config.place("reference_refuses")
+            finding = failed.finding(self.target.name, self.target.place, Kind.REFUSAL, hint)
+            raise _in_scene(replace(finding, code="wrong-exception"), scene) from None
+        place = replace(self.config.place("reference_refuses"), key="")
         fact = f"{self.target.name} accepted an input that it must refuse."
-        finding = replace(place, key="").finding(fact, hint, Kind.REFUSAL)
-        raise FindingsError(replace(finding, scene=scene.name))
+        raise _in_scene(place.finding(fact, hint, Kind.REFUSAL, code="reference-accepted"), scene)
 
     def _ordered(self, answer: Answer) -> list[Value]:
         try:
             return returned.by_output(answer, self.interface.outputs)
         except InvalidValueError as invalid:
             fact = f"{self.target.name} returned {invalid}"
-            raise FindingsError(self.config.place("outputs").finding(fact, _ADAPT)) from None
+            finding = self.config.place("outputs").finding(fact, _ADAPT, code="result-not-declared")
+            raise FindingsError(finding) from None
 
-    def _conformed(
+    def _as_declared(
         self, output: Output, value: Value, lengths: Lengths, scene: Scene
     ) -> tuple[Array, Lengths]:
-        hint = _ADAPT
+        code, hint = "result-not-declared", _ADAPT  # each step sets those of its own failure
         try:
             if isinstance(value, str):
                 raise InvalidValueError(f"it is {value}.")
             lengths = output.lengths_from(value.shape, lengths)
+            code = "result-outside-dtype"
             hint = "The C could not write that. Change the dtype, the scene or the reference."
             values = fit(value, output.dtype, rounding=True)
             if not output.allow_nonfinite:
+                code = "result-not-finite"
                 hint = "If that is meant, say `allow_nonfinite: true` on the output."
-                hint += f" If not, {_change(scene)}."
+                hint += f" If not, {_advice(scene)}."
                 refuse(values, ~np.isfinite(values), "is not finite")
         except InvalidValueError as invalid:
             fact = f"{self.target.name}'s result is not as declared: {invalid}"
-            finding = self.config.place("outputs", output.name).finding(fact, hint)
-            raise FindingsError(replace(finding, scene=scene.name)) from None
+            finding = self.config.place("outputs", output.name).finding(fact, hint, code=code)
+            raise _in_scene(finding, scene) from None
         return values, lengths
 
 
-def _change(scene: Scene) -> str:
+def _in_scene(finding: Finding, scene: Scene) -> FindingsError:
+    return FindingsError(replace(finding, scene=scene.name))
+
+
+def _advice(scene: Scene) -> str:
     is_built_in = scene.place.key.startswith("scenes[")
     return "`skip` the scene in its built-in set" if is_built_in else "change the scene"

@@ -6,6 +6,7 @@ import os
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from dataclasses import replace
 from pathlib import Path
 from threading import Event
 from typing import Any
@@ -20,7 +21,7 @@ from golden_guard.support.files import original, relative
 from golden_guard.support.findings import Finding, Kind
 
 CHOOSE = f"Name the project's interpreter with `python:` in the config, or with {locate.OVERRIDE}."
-STARTING_SECONDS = 60.0
+_STARTING_SECONDS = 60.0
 _REQUESTS_TO_REPEAT = 20  # enough for the imports and the first scenes
 
 
@@ -43,7 +44,7 @@ class Interpreter:
         self._cancelled = cancelled or Event()
         self._originals = originals or Originals(original(root))
         self._owns_originals = originals is None
-        self._name = f"writer{os.urandom(8).hex()}"
+        self._writer = f"writer{os.urandom(8).hex()}"  # its name in the journal of writes
         self._setup: list[tuple[Any, ...]] = []
         self._first_requests: list[tuple[Any, ...]] = []  # since writes were last undone
         self._early: Child | None = None
@@ -55,19 +56,19 @@ class Interpreter:
         other = Interpreter(
             self._folder, self.root, self._configured, self._cancelled, self._originals
         )
-        other._name = self._name
+        other._writer = self._writer
         try:
             yield other
         finally:
             other._stop()
 
     def start_early(self) -> None:
-        """Returns at once. The process loads NumPy while the caller does."""
+        """Start the process without waiting for it, so that it loads NumPy while we do."""
         with suppress(Died):  # child() will say why
             self._early = Child(self._candidates()[0], self._folder, self._cancelled)
 
     def prepare(self, *request: Any) -> None:
-        """A request for this process, and for each one after it."""
+        """Make a request of this process, and of each one that takes its place."""
         self._setup.append(request)
         if self._child:
             _set_up(self._child, request)
@@ -75,9 +76,11 @@ class Interpreter:
     def child(self) -> Child:
         if self._child is None:
             real = original(self.root)
+            # An editable install may point at any of these, in place of the files being judged.
+            other_trees = sorted(map(str, {real, *work_tree.others(real)} - {self.root}))
             projects = work_tree.python_projects(real)
-            install = ("install", str(self._folder), str(self.root), self._other_trees(), projects)
-            journal = ("journal", str(self._originals.journal()), str(real), self._name)
+            install = ("install", str(self._folder), str(self.root), other_trees, projects)
+            journal = ("journal", str(self._originals.journal()), str(real), self._writer)
             self._child = self._first_that_starts()
             for request in (install, journal, *self._setup):
                 _set_up(self._child, request)
@@ -85,8 +88,7 @@ class Interpreter:
 
     def description(self) -> str:
         """Name the interpreter, with its version and that of its NumPy."""
-        child = self.child()
-        return f"{child.python} ({self.recall('versions')})"
+        return f"{self.child().python} ({self.recall('versions')})"
 
     def ask(self, seconds: float, *request: Any) -> tuple[str, Any]:
         """Make a request that runs the user's code."""
@@ -100,15 +102,15 @@ class Interpreter:
 
     def recall(self, request: str) -> Any:
         """Ask what the process has noted so far. One that is not running has noted nothing."""
-        return self._child.ask(STARTING_SECONDS, request)[1] if self._child else ()
+        return self._child.ask(_STARTING_SECONDS, request)[1] if self._child else ()
 
     def undo_writes(self) -> list[str]:
         """Put back the project's files that the user's code has written, and name them in notes."""
-        self._originals.undo_seen_writes(self._name)
+        self._originals.undo_seen_writes(self._writer)
         requests, self._first_requests = self._first_requests, []
         if requests and self.recall("unseen_reads"):
-            self._originals.undo_unseen_writes(self._name, lambda: self._repeat(requests))
-        return self._originals.notes(self._name)
+            self._originals.undo_unseen_writes(self._writer, lambda: self._repeat(requests))
+        return self._originals.notes(self._writer)
 
     def close(self) -> None:
         try:
@@ -124,7 +126,7 @@ class Interpreter:
         for child in filter(None, (self._early, self._child)):
             child.close()
         self._early = self._child = None
-        self._originals.undo_seen_writes(self._name)
+        self._originals.undo_seen_writes(self._writer)
 
     def _repeat(self, requests: list[tuple[Any, ...]]) -> None:
         with self.another() as again, suppress(Died):
@@ -134,34 +136,29 @@ class Interpreter:
 
     def _candidates(self) -> list[str]:
         folder, root = original(self._folder), original(self.root)
-        main = work_tree.others(root)[:1] if (root / ".git").is_file() else []
-        in_main_tree = main[0] / relative(folder, root) if main else None
+        trees = work_tree.others(root) if (root / ".git").is_file() else []  # the main one first
+        in_main_tree = trees[0] / relative(folder, root) if trees else None
         return locate.candidates(folder, self._configured, in_main_tree)
 
-    def _other_trees(self) -> list[str]:
-        """Where an editable install may point, in place of the files that are being judged."""
-        real = original(self.root)
-        trees = {real, *work_tree.others(real)}
-        return sorted(map(str, trees - {self.root}))
-
     def _first_that_starts(self) -> Child:
-        excuses = []
+        failures = []
         for python in self._candidates():
             try:
-                self._early = child = self._early or Child(python, self._folder, self._cancelled)
-                child.await_greeting(STARTING_SECONDS)
+                self._early = self._early or Child(python, self._folder, self._cancelled)
+                self._early.await_greeting(_STARTING_SECONDS)
             except Died as died:
                 self._early = None
-                excuses.append(f"{python}: {words.last_lines(died.printed, 1) or died.how}")
+                failures.append(f"{python}: {words.last_lines(died.printed, 1) or died.how}")
             else:
-                self._early = None
+                child, self._early = self._early, None
                 return child
         fact = "found no Python with NumPy to run the project's code."
-        raise FindingsError(Finding(Kind.COULD_NOT_CHECK, fact, CHOOSE, detail="\n".join(excuses)))
+        finding = Finding(Kind.COULD_NOT_CHECK, fact, CHOOSE, code="python-not-found")
+        raise FindingsError(replace(finding, detail="\n".join(failures)))
 
 
 def _set_up(child: Child, request: tuple[Any, ...]) -> None:
-    status, error = child.ask(STARTING_SECONDS, *request)
+    status, error = child.ask(_STARTING_SECONDS, *request)
     if status != "ok":
         fact = f"{child.python} could not be prepared for the project's code: {error['summary']}"
-        raise FindingsError(Finding(Kind.COULD_NOT_CHECK, fact))
+        raise FindingsError(Finding(Kind.COULD_NOT_CHECK, fact, code="python-not-prepared"))

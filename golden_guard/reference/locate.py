@@ -12,7 +12,7 @@ OVERRIDE = "GOLDEN_GUARD_PYTHON"
 
 
 def candidates(folder: Path, configured: str | None, in_main_tree: Path | None) -> list[str]:
-    """An interpreter that the user names is the only candidate.
+    """Return the interpreters to try. One that the user names is the only candidate.
 
     A linked work tree seldom has a .venv, so the same folder of the main one is looked at too.
     """
@@ -44,5 +44,5 @@ def _on_path() -> Iterator[str]:
 
 
 def _is_made_for_a_hook(environment: Path) -> bool:
-    """pre-commit and prek put theirs ahead of the user's."""
+    """Return whether pre-commit or prek made it. They put theirs ahead of the user's on PATH."""
     return environment.name.startswith("py_env-") or os.path.exists(environment / ".prek-hook.json")

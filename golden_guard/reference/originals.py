@@ -104,9 +104,9 @@ class Originals:
         deleted = [path for path in paths if not path.exists()]
         for path in deleted:
             self._restore(path)
-        before = {path: _stamp(path) for path in paths}
+        before = {path: _time_and_size(path) for path in paths}
         run_again()
-        changed = {path: _content(path) for path in paths if _stamp(path) != before[path]}
+        changed = {path: _content(path) for path in paths if _time_and_size(path) != before[path]}
         for path in deleted:
             path.unlink(missing_ok=True)
         return changed
@@ -134,7 +134,7 @@ class Originals:
         # Equal times and sizes prove nothing: a file that is copied or moved here brings its own.
         if not path.is_file() or path.read_bytes() != copy.read_bytes():
             self._displace(path, writer)
-        elif _stamp(path) == _stamp(copy):
+        elif _time_and_size(path) == _time_and_size(copy):
             return
         if path.is_symlink():  # writing through it would overwrite another file
             path.unlink()
@@ -181,7 +181,7 @@ def _content(path: Path) -> bytes | None:
     return path.read_bytes() if path.is_file() and path.stat().st_size <= _LARGEST_KEPT else None
 
 
-def _stamp(path: Path) -> tuple[int, int] | None:
+def _time_and_size(path: Path) -> tuple[int, int] | None:
     return (path.stat().st_mtime_ns, path.stat().st_size) if path.is_file() else None
 
 

@@ -21,7 +21,7 @@ CHILD_FOLDER = Path(__file__).with_name("child")
 
 _GREETING = "golden-guard-is-ready"
 _GRACE = 2.0  # for the child's own watchdog, which says where it was stuck
-_KEPT = 2**16  # bytes of what is printed
+_CHUNK = 2**16  # bytes that are read at once, and that are kept of what is printed
 
 
 class Died(Exception):
@@ -47,13 +47,13 @@ class _Stream(io.RawIOBase):
         return True
 
     def readinto(self, buffer: Any) -> int:
-        data = self._receive(min(len(buffer), _KEPT))
+        data = self._receive(min(len(buffer), _CHUNK))
         buffer[: len(data)] = data
         return len(data)
 
 
 class Child:
-    """Raises Died where the interpreter is missing, has no NumPy, or ends in mid-request."""
+    """One Python process. It raises Died if Python is missing, lacks NumPy, or ends early."""
 
     def __init__(self, python: str, folder: Path, cancelled: Event) -> None:
         self.python = python
@@ -69,22 +69,21 @@ class Child:
                 stdin=PIPE,
                 stderr=self._log,
             )
-        except OSError as error:
+        except BaseException as error:
             self._log.close()
-            raise Died(f"cannot be started ({error.strerror})") from None
-        except BaseException:
-            self._log.close()
+            if isinstance(error, OSError):
+                raise Died(f"cannot be started ({error.strerror})") from None
             raise
         self._replies = io.BufferedReader(_Stream(self._receive))
 
     def await_greeting(self, seconds: float) -> None:
-        self._deadline, heard = time.monotonic() + seconds, b""
+        self._deadline, received = time.monotonic() + seconds, b""
         # A wrapper script may print before Python starts.
-        while not heard.endswith(f"\n{_GREETING}\n".encode()):
-            more = self._receive(_KEPT)
+        while not received.endswith(f"\n{_GREETING}\n".encode()):
+            more = self._receive(_CHUNK)
             if not more or self._is_overdue:
                 raise self._death(seconds)
-            heard = heard[-_KEPT:] + more
+            received = received[-_CHUNK:] + more
 
     def ask(self, seconds: float, *request: Any) -> tuple[str, Any]:
         self._deadline = time.monotonic() + seconds
@@ -113,7 +112,7 @@ class Child:
         """Return the child's next bytes, or none if it has ended, or is silent and overdue."""
         with suppress(EOFError):
             while not (data := self._process.read(size)) and not self._is_overdue:
-                if self._log.seek(0, os.SEEK_END) > 16 * _KEPT:  # an endless loop that prints
+                if self._log.seek(0, os.SEEK_END) > 16 * _CHUNK:  # an endless loop that prints
                     self._log.write(self._take_printed().encode())
             return data
         return b""
@@ -122,8 +121,8 @@ class Child:
         size = self._log.seek(0, os.SEEK_END)
         if size == 0:
             return ""
-        self._log.seek(max(size - _KEPT, 0))
-        tail = self._log.read(_KEPT)
+        self._log.seek(max(size - _CHUNK, 0))
+        tail = self._log.read(_CHUNK)
         self._log.truncate(0)
         return tail.decode(errors="replace")
 
@@ -131,7 +130,7 @@ class Child:
         is_late = dumping or time.monotonic() >= self._deadline
         if dumping or not is_late:
             self._deadline = time.monotonic()  # from now, it has the grace period to end
-        stack = self._replies.read(_KEPT)
+        stack = self._replies.read(_CHUNK)
         printed = words.last_lines(self._take_printed())
         self.close()
         if is_late:

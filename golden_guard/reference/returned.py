@@ -18,7 +18,7 @@ from golden_guard.support import words
 
 
 def by_output(answer: Answer, outputs: Sequence[Output]) -> list[Value]:
-    """Raises Unfit with words that follow "the reference returned"."""
+    """Return each output's value. An InvalidValueError's words follow "the reference returned"."""
     returned, names = answer.returned, [output.name for output in outputs]
     features = outputs[0].names if len(outputs) == 1 else None
     if isinstance(returned, dict):

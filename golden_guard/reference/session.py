@@ -5,15 +5,15 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any
 
 from numpy.typing import NDArray
 
-from golden_guard.reference import failure
 from golden_guard.reference.child import wire
-from golden_guard.reference.failure import Failed
+from golden_guard.reference.failure import Failed, ended, raised
 from golden_guard.reference.launch import CHOOSE, Interpreter
 from golden_guard.reference.process import Died
+from golden_guard.reference.used_files import UnseenReads
 from golden_guard.support import words
 from golden_guard.support.errors import FindingsError
 from golden_guard.support.files import display_path
@@ -55,7 +55,7 @@ class Session:
         self._seconds = seconds
 
     def overlay(self, path: Path, text: str) -> None:
-        """From now on, importing the module at `path` gives `text`."""
+        """Make importing the module at `path` give `text` from now on."""
         self.interpreter.prepare("overlay", str(path), text)
 
     def constants(self, module: Target) -> dict[str, Any]:
@@ -71,34 +71,27 @@ class Session:
         names = self._inspect(target, "names", target.name)
         if names is None:
             fact = f"{target.name} must be a list of strings, or return one."
-            raise FindingsError(target.place.finding(fact))
+            raise FindingsError(target.place.finding(fact, code="names-not-strings"))
         return list(names)
 
     def sizes_taken(self, target: Target, inputs: int, sizes: Iterable[str]) -> list[str]:
-        """Which sizes the function takes as keywords, after `inputs` positional arguments."""
-        signature = self._inspect(target, "signature", target.name, inputs, list(sizes))
-        if signature["unfit"]:
+        """Return the sizes that the function takes by name, after `inputs` positional arguments."""
+        taken, error = self._inspect(target, "signature", target.name, inputs, list(sizes))
+        if error:
             given = words.count(inputs, "input") if inputs else "the declared sizes alone"
-            fact = f"{target.name} cannot be called with {given}: {signature['unfit']}."
-            raise FindingsError(target.place.finding(fact))
-        return list(signature["sizes"])
+            fact = f"{target.name} cannot be called with {given}: {error}."
+            raise FindingsError(target.place.finding(fact, code="signature-mismatch"))
+        return list(taken)
 
     def call(
         self, target: Target, inputs: Iterable[NDArray[Any]], sizes: Mapping[str, int]
     ) -> Answer:
         request = "call", target.name, [wire.pack(array) for array in inputs], dict(sizes)
-        form, value, changed = self._ask(self._seconds, target, *request)
-        returned: Returned
-        fields, parts = [], {0: value}
-        if form == "dict":
-            parts = value
-            returned = {key: wire.unpack(item) for key, item in value.items()}
-        elif form == "tuple":
-            items, fields = value
-            parts = dict(enumerate(items))
-            returned = tuple(map(wire.unpack, items))
-        else:
-            returned = wire.unpack(value)
+        form, parts, fields, changed = self._ask(self._seconds, target, *request)
+        values = {key: wire.unpack(packed) for key, packed in parts.items()}
+        returned: Returned = values
+        if form != "dict":
+            returned = tuple(values.values()) if form == "tuple" else values[0]
         return Answer(
             returned=returned,
             changed=changed,
@@ -108,15 +101,15 @@ class Session:
         )
 
     def imported(self) -> dict[Path, bytes]:
-        """Every module imported so far that is not an installed one, as it was read."""
+        """Return each module of the project that was imported so far, as it was read."""
         sources = dict(self.interpreter.recall("imported"))
         return {Path(path): source for path, source in sources.items()}
 
     def opened(self) -> list[Path]:
-        """Every file read so far, by the name that it was opened under."""
+        """Return each file that was read so far, by the name that it was opened under."""
         return list(map(Path, self.interpreter.recall("opened")))
 
-    def unseen_reads(self) -> Literal["data", "any"] | None:
+    def unseen_reads(self) -> UnseenReads | None:
         return self.interpreter.recall("unseen_reads") or None
 
     def _inspect(self, target: Target, request: str, *arguments: Any) -> Any:
@@ -124,23 +117,21 @@ class Session:
         try:
             return self._ask(_LOADING_FACTOR * self._seconds, target, request, *arguments)
         except Failed as failed:
-            wrong_one = f"It ran under {python}. Is a library missing there? {CHOOSE}"
-            hint = wrong_one if "ImportError" in failed.types else ""
-            subject = f"{target.where} cannot be loaded: it"
-            raise FindingsError(
-                failed.finding(subject, target.place, Kind.COULD_NOT_CHECK, hint)
-            ) from None
+            which_python = f"It ran under {python}. Is a library missing there? {CHOOSE}"
+            hint = which_python if "ImportError" in failed.types else ""
+            who = f"{target.where} cannot be loaded: it"
+            finding = failed.finding(who, target.place, Kind.COULD_NOT_CHECK, hint)
+            raise FindingsError(finding) from None
 
     def _ask(self, seconds: float, target: Target, request: str, *arguments: Any) -> Any:
         try:
             status, value = self.interpreter.ask(seconds, request, str(target.module), *arguments)
         except Died as died:
-            raise failure.ended(died, self.interpreter.root) from None
+            raise ended(died, self.interpreter.root) from None
         if status == "absent":
             guess = words.suggest(target.name.rpartition(".")[2], value)
-            raise FindingsError(
-                target.place.finding(f'{target.where} has no "{target.name}".{guess}')
-            )
+            fact = f'{target.where} has no "{target.name}".{guess}'
+            raise FindingsError(target.place.finding(fact, code="python-name-unknown"))
         if status == "raised":
-            raise failure.raised(value)
+            raise raised(value)
         return value

@@ -98,5 +98,5 @@ def test_its_file_may_have_any_name(doubler, name):
 def test_a_fault_in_an_imported_module_shows_the_users_lines_alone(doubler, line):
     doubler.append("twin.py", "import util")
     doubler.write("util.py", line)
-    shown = [row.strip() for row in doubler.run("update").out.splitlines() if "| " in row]
-    assert shown == ["| twin.py:3: import util", f"| util.py:1: {line}"]
+    printed = [row.strip() for row in doubler.run("update").out.splitlines() if "| " in row]
+    assert printed == ["| twin.py:3: import util", f"| util.py:1: {line}"]

@@ -15,7 +15,7 @@ _PACKAGE = "_golden_guard_child"
 
 
 def _load_package() -> None:
-    """Under a name, and from a place, that cannot hide a module of the user's."""
+    """Load this folder under a name that cannot hide a module of the user's."""
     sys.path[:] = [entry for entry in sys.path if os.path.abspath(entry) != _HERE]
     spec = importlib.util.spec_from_file_location(_PACKAGE, os.path.join(_HERE, "__init__.py"))
     assert spec is not None

@@ -29,26 +29,22 @@ def sources(root: Path, trees: Collection[Path], projects: Sequence[str]) -> dic
     """
     by_name = {name: root / folder for folder in projects for name in _names(root / folder)}
     found = {}
-    for info in _distributions():
+    sites = [Path(f) for f in sys.path if Path(f).name in ("site-packages", "dist-packages")]
+    for info in (info for site in sites for info in site.glob("*.dist-info")):
         project = _project_of(info, root, trees, by_name)
-        for module, files in _modules(info).items() if project else ():
-            assert project is not None
+        if project is None:
+            continue
+        for module, files in _modules(info).items():
             source = _source_of(module, files, project)
             if source is not None:
                 found[module] = source
     return found
 
 
-def _distributions() -> Iterator[Path]:
-    for folder in map(Path, sys.path):
-        if folder.name in ("site-packages", "dist-packages"):
-            yield from folder.glob("*.dist-info")
-
-
 def _project_of(
     info: Path, root: Path, trees: Collection[Path], by_name: dict[str, Path]
 ) -> Path | None:
-    """Go by where pip says that it came from, or by its name, as for a wheel that was built."""
+    """Return the project that pip says it came from, or else the one that has its name."""
     record = info / "direct_url.json"
     origin = json.loads(record.read_bytes()) if record.is_file() else {}
     if origin.get("dir_info", {}).get("editable"):

@@ -29,20 +29,20 @@ def install(folder: str, root: str) -> None:
 
 
 def overlay(path: str, text: str) -> None:
-    """Makes the module at `path` read as `text`, whatever is on disk."""
+    """Make the module at `path` read as `text`, whatever is on disk."""
     _overlays[Path(path).resolve()] = text
 
 
 def is_installed(path: Path) -> bool:
-    return is_in_a_package(path) or is_standard(path)
+    return is_in_site_packages(path) or is_standard(path)
 
 
-def is_in_a_package(path: Path) -> bool:
+def is_in_site_packages(path: Path) -> bool:
     return not {"site-packages", "dist-packages"}.isdisjoint(path.parts)
 
 
 def is_standard(path: Path) -> bool:
-    return _STANDARD_LIBRARY in path.parents and not is_in_a_package(path)
+    return _STANDARD_LIBRARY in path.parents and not is_in_site_packages(path)
 
 
 def _current_code(loader: SourceFileLoader, name: str) -> CodeType | None:
@@ -70,7 +70,7 @@ class _OverlayFinder:
 
 
 def load(where: str) -> ModuleType:
-    """`where` is the absolute path of a file, or the name of a module."""
+    """Import a module by its name, or by the absolute path of its file."""
     if not os.path.isabs(where):
         return importlib.import_module(where)
     path = Path(where).resolve()

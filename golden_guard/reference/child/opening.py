@@ -61,7 +61,7 @@ def _is_asked_by_the_project(frame: FrameType | None) -> bool:
     """Tell the project's own request from that of a library, or of the import system."""
     while frame is not None:
         file = frame.f_code.co_filename
-        if "importlib" in file or importing.is_in_a_package(Path(file)):
+        if "importlib" in file or importing.is_in_site_packages(Path(file)):
             return False
         if os.path.realpath(file) in importing.imported:
             return True
@@ -70,7 +70,7 @@ def _is_asked_by_the_project(frame: FrameType | None) -> bool:
 
 
 def _may_open_files(name: str) -> bool:
-    """NumPy and the standard library open files through Python, where the audit hook sees it."""
+    """Return whether this module may open files unseen. NumPy and the standard library do not."""
     if name in _modules_at_start or name.partition(".")[0] == "numpy":
         return False
     file = getattr(sys.modules.get(name), "__dict__", {}).get("__file__")

@@ -8,6 +8,7 @@ import os
 import sys
 import traceback
 from collections.abc import Mapping
+from contextlib import suppress
 from typing import Any, Callable
 
 import numpy as np
@@ -18,7 +19,7 @@ from .writing import Journal
 
 _SCENE = "scene_"
 _CRITERIA = ("tolerance", "because", "known_difference")
-_UNSHOWN = ("<", os.path.dirname(__file__) + os.sep)  # frames of the import system, and ours
+_HIDDEN = ("<", os.path.dirname(__file__) + os.sep)  # frames of the import system, and ours
 _BY_KEYWORD = (inspect.Parameter.POSITIONAL_OR_KEYWORD, inspect.Parameter.KEYWORD_ONLY)
 
 
@@ -43,7 +44,7 @@ def _describe(error: BaseException) -> dict[str, Any]:
         if os.path.realpath(frame.filename) in importing.imported
     ]
     frames = stack[theirs[0] :] if theirs else []
-    calls = [(f.filename, f.lineno, f.line) for f in frames if not f.filename.startswith(_UNSHOWN)]
+    calls = [(f.filename, f.lineno, f.line) for f in frames if not f.filename.startswith(_HIDDEN)]
     file, line = (stack[theirs[-1]].filename, stack[theirs[-1]].lineno) if theirs else (None, None)
     if isinstance(error, SyntaxError) and error.filename:
         file, line = error.filename, error.lineno
@@ -68,7 +69,7 @@ def _find(where: str, name: str) -> Any:
 
 
 def _constant(value: Any) -> Any:
-    """The value in built-in types. Raises TypeError where it is no contract constant."""
+    """Return the value in built-in types, or raise TypeError if it is no contract constant."""
     if isinstance(value, np.generic):
         value = value.item()
     if isinstance(value, (list, tuple)):
@@ -86,10 +87,8 @@ def _constants(path: str) -> dict[str, Any]:
     found = {}
     for name, value in vars(importing.load(path)).items():
         if name.isupper() and not name.startswith("_"):
-            try:
+            with suppress(TypeError):
                 found[name] = _constant(value)
-            except TypeError:
-                continue
     return found
 
 
@@ -109,32 +108,27 @@ def _keywords(function: Callable[..., Any], offered: list[str]) -> list[str]:
     return [n for n in offered if n in parameters and parameters[n].kind in _BY_KEYWORD]
 
 
-def _signature(where: str, name: str, inputs: int, sizes: list[str]) -> dict[str, Any]:
-    """Which of `sizes` the function takes by keyword, or why it cannot be called at all."""
+def _signature(where: str, name: str, inputs: int, sizes: list[str]) -> tuple[list[str], str]:
+    """Return the `sizes` that the function takes by keyword, and why it cannot be called, if so."""
     function = _find(where, name)
     if not callable(function):
-        return {"unfit": "it is not a function", "sizes": []}
+        return [], "it is not a function"
     try:
         taken = _keywords(function, sizes)
         inspect.signature(function).bind(*range(inputs), **dict.fromkeys(taken))
     except ValueError:  # a function written in C may have no signature to read
-        return {"unfit": None, "sizes": []}
+        return [], ""
     except TypeError as error:
-        return {"unfit": str(error), "sizes": []}
-    return {"unfit": None, "sizes": taken}
+        return [], str(error)
+    return taken, ""
 
 
 def _scenes(path: str) -> list[tuple[str, str, int | None, dict[str, Any]]]:
-    """The name, docstring, line and terms of each scene function."""
+    """Return the name, docstring, line and criteria of each scene function."""
     return [
-        (
-            name[len(_SCENE) :],
-            inspect.getdoc(function) or "",
-            _line_of(function),
-            _criteria(function),
-        )
-        for name, function in vars(importing.load(path)).items()
-        if name.startswith(_SCENE) and callable(function)
+        (name[len(_SCENE) :], inspect.getdoc(scene) or "", _line_of(scene), _criteria(scene))
+        for name, scene in vars(importing.load(path)).items()
+        if name.startswith(_SCENE) and callable(scene)
     ]
 
 
@@ -177,16 +171,16 @@ def _line_of(function: Callable[..., Any]) -> int | None:
 
 
 def _call(where: str, name: str, inputs: list[dict[str, Any]], sizes: dict[str, int]) -> Any:
-    """What the function returned, and which of its inputs it changed."""
+    """Return the result's form, its parts by key or place, its fields, and the changed inputs."""
     arrays = [wire.unpack(packed) for packed in inputs]
     returned = _find(where, name)(*(a if a.ndim else a.item() for a in arrays), **sizes)
     changed = [i for i, array in enumerate(arrays) if array.tobytes() != inputs[i]["bytes"]]
     if isinstance(returned, Mapping):
-        return "dict", {str(key): wire.pack(value) for key, value in returned.items()}, changed
+        return "dict", {str(key): wire.pack(value) for key, value in returned.items()}, [], changed
     if isinstance(returned, tuple):
         fields = list(map(str, getattr(returned, "_fields", ())))
-        return "tuple", (list(map(wire.pack, returned)), fields), changed
-    return "one", wire.pack(returned), changed
+        return "tuple", dict(enumerate(map(wire.pack, returned))), fields, changed
+    return "one", {0: wire.pack(returned)}, [], changed
 
 
 def _install(folder: str, root: str, other_trees: list[str], projects: list[str]) -> None:
@@ -207,7 +201,7 @@ _REQUESTS: dict[str, Callable[..., Any]] = {
     "signature": _signature,
     "scenes": _scenes,
     "call": _call,
-    "journal": lambda *arguments: Journal(*arguments).install(),
+    "journal": lambda *arguments: sys.addaudithook(Journal(*arguments).audit),
     "versions": _versions,
     "definitions": _definitions,
     "opened": opening.read,

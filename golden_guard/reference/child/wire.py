@@ -29,7 +29,7 @@ def pack(value: Any) -> dict[str, Any]:
 
 
 def _numbers(value: Any) -> dict[str, Any]:
-    """What is not an array of real numbers travels as a description, under "not"."""
+    """Pack an array of real numbers. Anything else travels as a description, under "not"."""
     try:
         array = np.asarray(value)
     except Exception as error:
@@ -49,7 +49,7 @@ def _numbers(value: Any) -> dict[str, Any]:
 
 
 def unpack(packed: dict[str, Any]) -> Any:
-    """A writable array, or the description of what came instead."""
+    """Return a writable array, or the description of what came instead."""
     if "not" in packed:
         return packed["not"]
     if "integers" in packed:

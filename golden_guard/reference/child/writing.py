@@ -10,7 +10,6 @@ from __future__ import annotations
 import hashlib
 import os
 import shutil
-import sys
 import tempfile
 from pathlib import Path
 from typing import Any
@@ -25,10 +24,7 @@ class Journal:
         self._folder, self._root, self._writer = Path(folder), Path(root), writer
         self._seen: set[Path] = set()
 
-    def install(self) -> None:
-        sys.addaudithook(self._note)
-
-    def _note(self, event: str, arguments: tuple[Any, ...]) -> None:
+    def audit(self, event: str, arguments: tuple[Any, ...]) -> None:
         if event == "open" and arguments[2] & (os.O_WRONLY | os.O_RDWR):
             self._keep(arguments[0])
         elif event in ("os.truncate", "shutil.rmtree"):
