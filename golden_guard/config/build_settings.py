@@ -14,8 +14,6 @@ from golden_guard.csource import c_text
 from golden_guard.results.result import Change, ChangeKind
 from golden_guard.support.yaml_document import Document
 
-_FROZEN_KEYS = ("stateful",)
-
 
 def edits(old: Document, new: Document) -> Iterator[Change]:
     for key, before, after in _settings(old, new):
@@ -28,7 +26,7 @@ def _settings(old: Document, new: Document) -> Iterator[tuple[str, Any, Any]]:
     """Yield the name of each setting, with its old and its new value."""
     sections = [section for section in (old.get("c"), new.get("c")) if isinstance(section, dict)]
     for key in dict.fromkeys(key for section in sections for key in section):
-        if key not in _FROZEN_KEYS:
+        if key != "stateful":  # the one key of `c` that is frozen
             yield f"c.{key}", old.get("c", key), new.get("c", key)
 
     checks = DeclaredChecks.read(old, {}), DeclaredChecks.read(new, {})

@@ -17,7 +17,7 @@ from golden_guard.support.yaml_document import Document
 
 PROPERTY_KINDS = ("prefix", "batch", "same_as", "gradient")
 _BOUNDS = ("abs", "rel", "ulp", "rms")
-_SUBJECT_KEYS = ("along", "of", "is", "wrt")
+_RELATION_KEYS = ("along", "of", "is", "wrt")
 
 _Item = TypeVar("_Item")
 
@@ -68,9 +68,7 @@ class DeclaredChecks:
         return cls(
             properties=list(_properties(config, constants)),
             mirrors=[MirrorCheck(name, _text(text)) for name, text in sorted(mirrors.items())],
-            toolchains=[
-                _toolchain(name, _mapping(spec)) for name, spec in sorted(toolchains.items())
-            ],
+            toolchains=[_toolchain(name, spec) for name, spec in sorted(toolchains.items())],
             waivers=[_waiver(_mapping(entry)) for entry in _list(config.get("waivers"))],
             unwatched=[pattern[1:] for pattern in watch if pattern.startswith("!")],
             stateful=config.get("c", "stateful") is True,
@@ -200,11 +198,11 @@ def _properties(config: Document, constants: Mapping[str, Any]) -> Iterator[Prop
         options = {**inner, **entry}
         name = words.unused(f"property/{options.get('name') or kind}", names)
         names.add(name)
-        subject = [f"{key} {inner[key]}" for key in _SUBJECT_KEYS if key in inner]
+        operands = [f"{key} {inner[key]}" for key in _RELATION_KEYS if key in inner]
         calls = [c_text.unindented(str(part["call"])) for part in (entry, inner) if "call" in part]
         yield PropertyCheck(
             name=name,
-            relation=" ".join([kind, *subject]),
+            relation=" ".join([kind, *operands]),
             outputs=[
                 output
                 for output in _mapping(config.get("outputs"))
@@ -231,7 +229,8 @@ def _tolerance_text(bounds: Mapping[str, float]) -> str:
     return " or ".join(stated) or "the default"
 
 
-def _toolchain(name: str, spec: Mapping[str, Any]) -> ToolchainCheck:
+def _toolchain(name: str, written: Any) -> ToolchainCheck:
+    spec = _mapping(written)
     return ToolchainCheck(name, _text(spec.get("cc")), list(map(_text, _list(spec.get("flags")))))
 
 
@@ -244,7 +243,7 @@ def _waiver(entry: Mapping[str, Any]) -> Waiver:
 
 
 def _identity(waiver: Waiver) -> tuple[str, str, str]:
-    """Return what a waiver excuses, in a form that reformatting its line does not change."""
+    """Return the waived mutant, in a form that reformatting its line does not change."""
     file = os.path.normpath(waiver.file)
     return file, _without_spaces(waiver.line_text), _without_spaces(waiver.change)
 

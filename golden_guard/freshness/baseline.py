@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -35,19 +35,19 @@ class Baseline:
 
 
 def find(path: Path, root: Path) -> Baseline | None:
-    """On disk; else the sides of a conflict; else staged; else in HEAD and the other side."""
+    """Return the first readable vectors: on disk, in a conflict, staged, or last committed."""
     with suppress(Damaged):
         sealed = envelope.read(path)
         return Baseline(path, sealed, decode(sealed))
     return (
-        _merged(path, root, ":2", ":3", ":1")
+        _merged(path, root, first=":2", second=":3", base=":1")
         or in_history(path, root, ":0")
         or _merged(path, root, "HEAD", *history.other_side(root))
     )
 
 
 def of_config(config: Path, root: Path, commit: str) -> Baseline | None:
-    """The vectors that this config named in that commit."""
+    """Return the vectors that this config named in that commit."""
     text = history.content(config, root, commit) or b""
     try:
         layout = Layout.read(config, text)
@@ -61,13 +61,12 @@ def of_configs(
     configs: Iterable[Path], root: Path, commit: str
 ) -> tuple[dict[Path, Baseline | None], dict[Path, FindingsError]]:
     """Return each config's vectors in that commit, and why git could not read some of them."""
-    found: dict[Path, Baseline | None] = {}
+    found: dict[Path, Baseline | None] = dict.fromkeys(configs)
     unreadable: dict[Path, FindingsError] = {}
-    for config in configs:
+    for config in found:
         try:
             found[config] = of_config(config, root, commit)
         except FindingsError as error:
-            found[config] = None
             unreadable[config] = error
     return found, unreadable
 
@@ -81,7 +80,7 @@ def changed_since(commit: str, root: Path) -> set[Path]:
 
 
 def gone_since(commit: str, root: Path) -> list[Path]:
-    """The commit's configs that are not on disk, other than through a sparse checkout."""
+    """Return the commit's configs that are not on disk, other than through a sparse checkout."""
     configs = configs_among(root, snapshot.entries(root, commit), [root])
     absent = [config for config in configs if not config.is_file()]
     sparse = work_tree.sparse(root) if absent else set()
@@ -108,14 +107,18 @@ def _merged(
 
 
 def left_behind(twin: Twin) -> Baseline | None:
-    """Vectors of this twin under a name that no config has any more."""
+    """Return this twin's vectors from under a name that no config has any more."""
     if twin.layout.json.exists():
         return None
-    return _beside_it(twin.layout, twin.interface.names) or _in_head(twin)
+    return _in_its_folder(twin.layout, twin.interface.names) or _in_head(twin)
 
 
-def _beside_it(layout: Layout, names: list[str]) -> Baseline | None:
-    if not (candidates := set(_vector_files(layout))):
+def _in_its_folder(layout: Layout, names: list[str]) -> Baseline | None:
+    candidates = set(history.committed_with(GENERATED_MARK, layout.folder, "*.json"))
+    for path in layout.folder.glob("*.json"):
+        if path.is_file() and GENERATED_MARK.encode() in path.read_bytes():
+            candidates.add(path)
+    if not candidates:
         return None
     # The search from the top passes over a folder that is hidden or ignored.
     for config in {*configs_below(layout.root), *configs_below(layout.folder)}:
@@ -126,7 +129,7 @@ def _beside_it(layout: Layout, names: list[str]) -> Baseline | None:
 
 
 def _in_head(twin: Twin) -> Baseline | None:
-    """Those that its config named then; else those of a twin that is gone, and was like it."""
+    """Return the vectors that its config named in HEAD, or else those of a similar, gone twin."""
     root = twin.layout.root
     if not (head := history.head(root)):
         return None
@@ -136,10 +139,3 @@ def _in_head(twin: Twin) -> Baseline | None:
     alike = (old for old in gone if old.vectors.interface.names == twin.interface.names)
     scenes = {scene.name for scene in twin.scenes}
     return next((old for old in alike if not scenes.isdisjoint(old.vectors.by_name)), None)
-
-
-def _vector_files(layout: Layout) -> Iterator[Path]:
-    yield from history.committed_with(GENERATED_MARK, layout.folder, "*.json")
-    for path in layout.folder.glob("*.json"):
-        if path.is_file() and GENERATED_MARK.encode() in path.read_bytes():
-            yield path

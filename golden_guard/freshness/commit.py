@@ -19,50 +19,39 @@ from golden_guard.results.result import Fresh, Result, merge
 from golden_guard.support.errors import FindingsError, Problems
 from golden_guard.support.files import display_path, join_path, original, relative
 from golden_guard.support.findings import Finding, Kind
-from golden_guard.vectors import envelope
 
 
 @dataclass
 class _Twin:
-    config: Path  # in the mirror
+    config: Path  # in the commit's folder
     files: set[Path] = field(default_factory=set)  # on disk
     result: Result = field(default_factory=Result)
     json: Path | None = None
     declarations: set[Path] = field(default_factory=set)  # its config, scenes and vectors
     unseen_reads: UnseenReads | None = None
+    absent_submodules: Sequence[Path] = ()
+    is_touched: bool = True  # by the commit
     suspects: list[Path] = field(default_factory=list)  # in the commit, and perhaps read unseen
 
 
 def check_commit(
     paths: Sequence[Path], revision: str | None, only_stamps: bool, allow_empty: bool
 ) -> Result:
-    """With no revision, the commit is the one that would be made now."""
+    """Judge this revision, or with none the commit that would be made now."""
     root = work_tree.required("--commit" if revision else "--staged", paths)
     snapshot = Snapshot(root, revision and commit_id(root, revision))
     with checked_out(snapshot) as commit_folder:
-        twins = [
-            _stamped(config, commit_folder) for config in _configs(snapshot, paths, allow_empty)
-        ]
-        due = []
-        others = _other_files(snapshot, twins)
-        for twin in twins:
-            is_touched = bool(snapshot.commit) or _is_touched(twin, snapshot)
-            if not is_touched:
-                twin.suspects = [path for path in others if may_be_read(path, twin.unseen_reads)]
-            may_have_moved = is_touched or bool(twin.suspects)
-            if absent := commit_folder.absent_submodules(twin.files):
-                twin.result = _without(absent, twin, is_touched)
-            elif may_have_moved and not only_stamps and _can_run(twin, snapshot, commit_folder):
-                due.append(twin)
-        if due:
+        configs = _configs(snapshot, paths, allow_empty)
+        twins = [_check_stamps(config, commit_folder) for config in configs]
+        if not revision:
+            _mark_touched(twins, snapshot)
+        due = [twin for twin in twins if _is_due(twin, snapshot, commit_folder)]
+        if due and not only_stamps:
             _regenerate(due, commit_folder)
-        for twin in twins:
-            if not snapshot.commit and snapshot.touches(original(twin.config)):
-                twin.result = weakening.failing_among(twin.result, [twin.config])
-        results = [
-            staging.explained(t.result, t.config, t.files, snapshot, commit_folder) for t in twins
-        ]
-    result = merge([*results, *(() if revision else _leavers(snapshot, paths, twins))])
+        results = [_final_result(twin, snapshot, commit_folder) for twin in twins]
+    if not revision:
+        results += _gone_twins(snapshot, paths, twins)
+    result = merge(results)
     if result == Result():
         return Result(notes=("The commit holds no twin, so there is nothing to check.",))
     return result
@@ -79,7 +68,7 @@ def _configs(snapshot: Snapshot, paths: Sequence[Path], allow_empty: bool) -> li
     return list(found)
 
 
-def _stamped(config: Path, commit_folder: CommitFolder) -> _Twin:
+def _check_stamps(config: Path, commit_folder: CommitFolder) -> _Twin:
     twin, problems = _Twin(commit_folder.path(config)), Problems()
 
     def pin(*paths: Path) -> None:
@@ -94,54 +83,58 @@ def _stamped(config: Path, commit_folder: CommitFolder) -> _Twin:
         pin(*layout.generated.values(), *layout.declared_sources())
         declared = (config, *layout.generated.values(), *layout.scene_files)
         twin.declarations = set(map(original, declared))
-        with stamps.blaming_the_json(layout):
-            sealed = envelope.read(layout.json)
+        sealed = stamps.read_vectors(layout)
         twin.unseen_reads = sealed.stamp.unseen_reads
         pin(*(join_path(layout.folder, n) for n in (*sealed.stamp.sources, *sealed.stamp.opened)))
-        problems.add(*(replace(finding, twin=name) for finding in stamps.stale(layout, sealed)))
-        if not problems:
-            twin.result = Result(fresh=(Fresh(name, sealed.contract_hash, sealed.scenes, None),))
+        if findings := stamps.findings(layout, sealed):
+            raise FindingsError(*findings)
+        twin.result = Result(fresh=(Fresh(name, sealed.contract_hash, sealed.scenes, None),))
     twin.result = replace(twin.result, findings=tuple(problems))
+    twin.absent_submodules = commit_folder.absent_submodules(twin.files)
     return twin
 
 
-def _other_files(snapshot: Snapshot, twins: Sequence[_Twin]) -> list[Path]:
-    """Return the files that the commit in progress touches, less those that declare a twin."""
-    if snapshot.commit:
-        return []
+def _mark_touched(twins: Sequence[_Twin], snapshot: Snapshot) -> None:
+    """Note which twins the commit in progress touches, and what the others may read unseen."""
     declarations = {path for twin in twins for path in twin.declarations}
-    return sorted({snapshot.root / name for name in snapshot.touched} - declarations)
+    others = sorted({snapshot.root / name for name in snapshot.touched} - declarations)
+    for twin in twins:
+        twin.is_touched = _is_touched(twin, snapshot)
+        if not twin.is_touched:
+            twin.suspects = [path for path in others if may_be_read(path, twin.unseen_reads)]
 
 
 def _is_touched(twin: _Twin, snapshot: Snapshot) -> bool:
     if any(map(snapshot.touches, twin.files)):
         return True
-    # A new module beside its own may take the place of one that it imports.
+    # A new module in the same folder as its own may take the place of one that it imports.
     added = [n for n, status in snapshot.touched.items() if status == "A" and n.endswith(".py")]
     modules = (*added, *(name.removesuffix("/__init__.py") for name in added))
-    homes = {(snapshot.root / name).parent for name in modules}
+    folders = {(snapshot.root / name).parent for name in modules}
     own = {original(twin.config), *(path for path in twin.files if path.suffix == ".py")}
-    return any(path.parent in homes for path in own)
+    return any(path.parent in folders for path in own)
 
 
-def _can_run(twin: _Twin, snapshot: Snapshot, commit_folder: CommitFolder) -> bool:
-    """Not outside a sparse checkout; and a stale twin that lacks a file would only add noise."""
-    config = original(twin.config)
-    if relative(config, snapshot.root) in snapshot.unwatched and not config.exists():
-        return False
-    return not (twin.result.findings and staging.left_out(twin.files, commit_folder))
-
-
-def _without(submodules: Sequence[Path], twin: _Twin, is_touched: bool) -> Result:
-    """What can be said of a twin that has sources in submodules that are not checked out."""
-    names, name = [display_path(folder) for folder in submodules], twin_name(twin.config)
+def _without_submodules(twin: _Twin) -> Result:
+    names, name = list(map(display_path, twin.absent_submodules)), twin_name(twin.config)
     inside = tuple(f"{folder}/" for folder in names)
     findings = tuple(f for f in twin.result.findings if not str(f.file).startswith(inside))
     fact = f"{name} has sources in a submodule that is not checked out."
     hint = f"Run: {shlex.join(['git', 'submodule', 'update', '--init', *names])}"
-    if is_touched:
-        return Result(findings=(*findings, Finding(Kind.COULD_NOT_CHECK, fact, hint, name)))
+    if twin.is_touched:
+        absent = Finding(Kind.COULD_NOT_CHECK, fact, hint, twin=name, code="submodule-absent")
+        return Result(findings=(*findings, absent))
     return Result(findings=findings, notes=(f"{fact} Those were not checked. {hint}",))
+
+
+def _is_due(twin: _Twin, snapshot: Snapshot, commit_folder: CommitFolder) -> bool:
+    """Return whether the twin's values may have moved, and running its Python would tell."""
+    config = original(twin.config)
+    is_sparse = relative(config, snapshot.root) in snapshot.unwatched and not config.exists()
+    if is_sparse or twin.absent_submodules or not (twin.is_touched or twin.suspects):
+        return False
+    # Running a stale twin that lacks a file would only add noise.
+    return not (twin.result.findings and staging.left_out(twin.files, commit_folder))
 
 
 def _regenerate(twins: Sequence[_Twin], commit_folder: CommitFolder) -> None:
@@ -152,8 +145,15 @@ def _regenerate(twins: Sequence[_Twin], commit_folder: CommitFolder) -> None:
         twin.result = staging.suspecting(result, twin.suspects, twin.config)
 
 
-def _leavers(snapshot: Snapshot, paths: Sequence[Path], twins: list[_Twin]) -> Iterator[Result]:
-    """Configs that the commit lacks. Vectors left without one would never be checked again."""
+def _final_result(twin: _Twin, snapshot: Snapshot, commit_folder: CommitFolder) -> Result:
+    result = _without_submodules(twin) if twin.absent_submodules else twin.result
+    if not snapshot.commit and snapshot.touches(original(twin.config)):
+        result = weakening.fail_since_head(result, [twin.config])
+    return staging.explained(result, twin.config, twin.files, snapshot, commit_folder)
+
+
+def _gone_twins(snapshot: Snapshot, paths: Sequence[Path], twins: list[_Twin]) -> Iterator[Result]:
+    """Report each config that the commit lacks, whose vectors would never be checked again."""
     root, named = snapshot.root, {twin.json for twin in twins}
     gone = (n for n in {*snapshot.only_on_disk, *snapshot.touched} if not snapshot.holds(n))
     for config in configs_among(root, gone, paths or [root]):
@@ -162,10 +162,10 @@ def _leavers(snapshot: Snapshot, paths: Sequence[Path], twins: list[_Twin]) -> I
         with suppress(FindingsError):
             json = Layout.read(config, text).json
         if json and json not in named and snapshot.holds(relative(json, root)):
-            fact = (
-                f"the commit would hold these vectors without their config, {display_path(config)}."
-            )
+            where = display_path(config)
+            fact = f"the commit would hold these vectors without their config, {where}."
             hint = "Stage the config, or remove its vectors as well."
-            yield Result(findings=(Finding(Kind.STALE, fact, hint, name, file=display_path(json)),))
+            finding = stamps.stale(json, fact, hint, code="config-left-out")
+            yield Result(findings=(replace(finding, twin=name),))
         elif name in snapshot.touched:
             yield Result(notes=(f"{name} is not in the commit any more, and was not checked.",))

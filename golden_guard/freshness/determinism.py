@@ -22,11 +22,10 @@ _HINT = (
 
 
 def require(twin: Twin, vectors: Vectors, changes: Sequence[Change], unedited: bool) -> None:
-    """`vectors` and `unedited` are as `regenerate` gave and took them."""
-    doubted = {
-        change.scene for change in changes if change.sort in (ChangeKind.ADDED, ChangeKind.MOVED)
-    }
-    if not doubted - {None}:
+    """Raise unless a second run agrees. `vectors` and `unedited` are those of `regenerate`."""
+    kinds = (ChangeKind.ADDED, ChangeKind.MOVED)
+    names = {change.scene for change in changes if change.scene and change.sort in kinds}
+    if not names:
         return
     # A new process has new seeds, and another order shows what one call leaves for the next.
     with twin.session.interpreter.another() as interpreter:
@@ -34,18 +33,18 @@ def require(twin: Twin, vectors: Vectors, changes: Sequence[Change], unedited: b
         # Compared as text, since NaN equals nothing.
         if repr((again.constants, again.interface)) != repr((twin.constants, twin.interface)):
             fact = "the constants or the names are not deterministic: a second run gave others."
-            raise FindingsError(twin.layout.config.place().finding(fact, _HINT, Kind.STATE))
-        scenes = [scene for scene in again.scenes if scene.name in doubted]
-        findings = {
-            scene.name: finding
-            for scene in progress.each("running it again", (*scenes[:1], *reversed(scenes)))
-            if (finding := _unsteady(again, scene, vectors, unedited))
-        }
+            place = twin.layout.config.place()
+            raise FindingsError(place.finding(fact, _HINT, Kind.STATE, code="not-deterministic"))
+        scenes = [scene for scene in again.scenes if scene.name in names]
+        findings = {}
+        for scene in progress.each("running it again", (*scenes[:1], *reversed(scenes))):
+            if finding := _run_again(again, scene, vectors, unedited):
+                findings[scene.name] = finding
     if findings:
         raise FindingsError(*(findings[scene.name] for scene in scenes if scene.name in findings))
 
 
-def _unsteady(twin: Twin, scene: Scene, vectors: Vectors, unedited: bool) -> Finding | None:
+def _run_again(twin: Twin, scene: Scene, vectors: Vectors, unedited: bool) -> Finding | None:
     first = vectors.by_name[scene.name]
     second = freeze_scene(twin, scene, first, unedited)
     if not diff.in_scene(first, second, vectors, vectors):
@@ -56,4 +55,5 @@ def _unsteady(twin: Twin, scene: Scene, vectors: Vectors, unedited: bool) -> Fin
         target = twin.reference.target
         place, what, given = target.place, target.name, "other values for the same input"
     fact = f"{what} is not deterministic: a second run gave {given}."
-    return replace(replace(place, key="").finding(fact, _HINT, Kind.STATE), scene=scene.name)
+    finding = replace(place, key="").finding(fact, _HINT, Kind.STATE, code="not-deterministic")
+    return replace(finding, scene=scene.name)

@@ -12,7 +12,6 @@ from golden_guard.config.contract import contract_hash
 from golden_guard.config.discovery import twin_name
 from golden_guard.config.layout import Layout
 from golden_guard.freshness import stamps
-from golden_guard.freshness.stamps import stamped_vectors
 from golden_guard.native.harness import harness_files
 from golden_guard.support import words
 from golden_guard.support.errors import FindingsError, Problems
@@ -35,14 +34,14 @@ class FrozenTwin:
 
     @cached_property
     def untested(self) -> list[Finding]:
-        """The outputs that cannot fail, which keep any run of these vectors from passing."""
+        """Return a finding for each output that cannot fail. They keep any run from passing."""
         return vacuity.findings(self.vectors, self.layout.config)
 
 
 def open_frozen_twins(
     configs: Sequence[Path], scenes: Sequence[str], problems: Problems
 ) -> list[FrozenTwin]:
-    """Those that open. Where all do, each of `scenes` must be in one of them."""
+    """Return the twins that open. If all do, each of `scenes` must be in one of them."""
     twins = []
     for config in configs:
         with problems.about(name := twin_name(config)):
@@ -54,11 +53,11 @@ def open_frozen_twins(
 
 def _open(name: str, layout: Layout) -> FrozenTwin:
     try:
-        sealed = stamped_vectors(layout)
+        sealed = stamps.read_fresh_vectors(layout)
     except FindingsError as stale:
         envelope.refuse_newer(layout.json)
         raise FindingsError(*_explained(stale, layout)) from None
-    with stamps.blaming_the_json(layout):
+    with stamps.reporting_damage(layout):
         vectors = decode(sealed)
     committed = normalised(layout.header.read_bytes())
     c = load_c_side(layout, vectors.constants)
@@ -73,18 +72,18 @@ def _open(name: str, layout: Layout) -> FrozenTwin:
 
 
 def _explained(stale: FindingsError, layout: Layout) -> Sequence[Finding]:
-    """Stale stamps are what a broken config looks like too, so see whether it still loads."""
+    """Return the config's errors if it has any, since a broken config looks stale as well."""
     try:
-        with open_twin(layout) as loaded, stamps.blaming_the_json(layout):
-            load_c_side(layout, loaded.constants)
-            sealed = envelope.read(layout.json)
-            return stamps.stale(layout, sealed, contract_hash(loaded.constants)) or stale.findings
+        with open_twin(layout) as twin:
+            load_c_side(layout, twin.constants)
+            sealed = stamps.read_vectors(layout)
+            return stamps.findings(layout, sealed, contract_hash(twin.constants)) or stale.findings
     except FindingsError as error:
         return error.findings if verdict(error.findings) is Exit.USAGE else stale.findings
 
 
 def selected(vectors: Vectors, wanted: Sequence[str]) -> list[int]:
-    """A built-in scene may be named without its set."""
+    """Return the numbers of the wanted scenes. A built-in one may be named without its set."""
     numbers = {scene.name: number for number, scene in enumerate(vectors.scenes)}
     short = [name for name in wanted if name not in numbers]
     return [
@@ -96,11 +95,15 @@ def selected(vectors: Vectors, wanted: Sequence[str]) -> list[int]:
 
 def _require_known(wanted: Sequence[str], twins: Sequence[FrozenTwin]) -> None:
     known = [scene.name for twin in twins for scene in twin.vectors.scenes]
-    unknown = [n for n in wanted if not any(selected(s.vectors, [n]) for s in twins)]
-    properties = {one.name for twin in twins for one in twin.c.properties}
-    if name := next((name for name in unknown if name in properties), None):
-        fact = f'"{name}" is a property, which is tried in every scene.'
-        raise FindingsError(Finding(Kind.CONFIG, fact, "Name a scene, or leave --scene out."))
-    if unknown:
-        facts = (f'there is no scene "{name}".{words.suggest(name, known)}' for name in unknown)
-        raise FindingsError(*(Finding(Kind.CONFIG, fact) for fact in facts))
+    unknown = [name for name in wanted if not any(selected(t.vectors, [name]) for t in twins)]
+    properties = {check.name for twin in twins for check in twin.c.properties}
+    findings = []
+    for name in unknown:
+        if name in properties:
+            fact = f'"{name}" is a property, which is tried in every scene.'
+            hint = "Name a scene, or leave --scene out."
+            raise FindingsError(Finding(Kind.CONFIG, fact, hint, code="scene-is-property"))
+        fact = f'there is no scene "{name}".{words.suggest(name, known)}'
+        findings.append(Finding(Kind.CONFIG, fact, code="scene-unknown"))
+    if findings:
+        raise FindingsError(*findings)

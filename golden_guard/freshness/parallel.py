@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager
+from dataclasses import dataclass
 from pathlib import Path
 from threading import Event
 from typing import TypeVar
@@ -19,24 +20,21 @@ from golden_guard.support.files import original
 from golden_guard.support.workers import Workers, result_of
 
 T = TypeVar("T")
+_Member = tuple[Layout, Interpreter] | FindingsError  # the error, if its config cannot be read
 
 # A reference waits for the disk too. Past eight, several copies of a large library fill memory.
 AT_ONCE = min((os.cpu_count() or 1) + 2, 8)
 
 
+@dataclass(frozen=True)
 class TwinPool:
-    def __init__(
-        self,
-        members: Sequence[tuple[Path, tuple[Layout, Interpreter] | FindingsError]],
-        workers: Workers,
-    ) -> None:
-        self._members = members
-        self._workers = workers
+    members: Sequence[tuple[Path, _Member]]
+    workers: Workers
 
     def each(self, work: Callable[[Layout, Interpreter], T]) -> list[T | FindingsError]:
-        """For each twin in order: what the work gave, or what stopped it."""
+        """Return what the work gave for each twin in order, or the error that ended it."""
 
-        def run(name: str, member: tuple[Layout, Interpreter] | FindingsError) -> T | FindingsError:
+        def run(name: str, member: _Member) -> T | FindingsError:
             problems = Problems()
             with problems.about(name):
                 if isinstance(member, FindingsError):
@@ -45,15 +43,15 @@ class TwinPool:
                     return work(*member)
             return FindingsError(*problems)
 
-        futures = [self._workers.submit(run, twin_name(c), member) for c, member in self._members]
+        futures = [self.workers.submit(run, twin_name(c), member) for c, member in self.members]
         return [result_of(future) for future in futures]
 
 
 @contextmanager
 def started(configs: Sequence[Path]) -> Iterator[TwinPool]:
-    """Import NumPy and pydantic inside the block: the first processes are starting meanwhile."""
+    """Start the first interpreters. Import NumPy and pydantic in the block, while they start."""
     cancelled = Event()
-    members: list[tuple[Path, tuple[Layout, Interpreter] | FindingsError]] = []
+    members: list[tuple[Path, _Member]] = []
     originals: dict[Path, Originals] = {}
     with ExitStack() as cleanup:
         for config in configs:

@@ -15,14 +15,7 @@ from golden_guard.reference.launch import Interpreter
 from golden_guard.results.result import Change, ChangeKind, Proposal
 from golden_guard.support import words
 from golden_guard.support.errors import FindingsError
-from golden_guard.support.files import (
-    GENERATED_MARK,
-    display_path,
-    holds,
-    join_path,
-    normalised,
-    relative,
-)
+from golden_guard.support.files import GENERATED_MARK, display_path, holds, join_path, normalised
 from golden_guard.support.findings import Finding, Kind, Place
 from golden_guard.twin import Twin, load_twin
 from golden_guard.vectors import diff, envelope, generated, vacuity
@@ -47,7 +40,7 @@ class Plan:
         return self.proposal.needs_reason and self.vectors.reason == words.one_line(reason or "")
 
     def json(self, reason: str) -> str | None:
-        """None where the file on disk says the same, however it is laid out."""
+        """Return the JSON's new text, or None if the file says the same in whatever layout."""
         vectors = self.vectors
         if self.proposal.needs_reason:
             vectors = replace(vectors, reason=reason)
@@ -56,49 +49,57 @@ class Plan:
         if content == envelope.unseal(text.encode(), path).content:
             if self.proposal.needs_reason and content == self.content_before:
                 fact = "nothing was written: the vectors have this reason already."
-                raise FindingsError(
-                    Finding(Kind.MOVED, fact, "Give this change a reason of its own.")
-                )
+                hint = "Give this change a reason of its own."
+                raise FindingsError(Finding(Kind.MOVED, fact, hint, code="reason-repeated"))
             return None
         if content != self.content_before:
-            raise _overtaken(path)
+            raise _changed_meanwhile(path)
         return text
 
 
 def plan(layout: Layout, interpreter: Interpreter) -> Plan:
-    content, old = _content_on_disk(layout.json), baseline.find(layout.json, layout.root)
-    before = {path: file_digest(path) for path in layout.declared_sources()}
+    content_before, old = _content_on_disk(layout.json), baseline.find(layout.json, layout.root)
+    digests_before = {path: file_digest(path) for path in layout.declared_sources()}
     twin = load_twin(layout, interpreter)
     old = old or baseline.left_behind(twin)
-    unedited = old is not None and stamps.is_unedited(layout, old.sealed)
+    vectors, changes = _regenerate(twin, old)
+    python_notes = twin.notes()  # which also puts back the files that the Python wrote
+    texts, used = generated.render(layout, vectors), twin.used_files()
+    stamp = Stamp.of(layout, used, texts, old.sealed.stamp if old else None)
+    _require_as_read(used.sources, digests_before, twin)
+    proposal = Proposal(
+        twin=twin_name(layout.config.path),
+        old_hash=old.vectors.contract_hash if old else None,
+        new_hash=vectors.contract_hash,
+        scenes=len(vectors.scenes),
+        comparisons=vectors.comparisons,
+        changes=tuple(_complete(changes, twin, old, texts[layout.header])),
+        notes=(*_baseline_notes(layout, old, stamp), *python_notes),
+        warnings=(*vacuity.warnings(vectors), *_ignored_warnings(used.ignored | used.ignored_data)),
+    )
+    return Plan(proposal, layout, content_before, vectors, stamp, texts)
+
+
+def _regenerate(twin: Twin, old: Baseline | None) -> tuple[Vectors, list[Change]]:
+    unedited = old is not None and stamps.is_unedited(twin.layout, old.sealed)
     vectors = regenerate(twin, old.vectors if old else None, unedited)
-    if foreign := list(_foreign_files(layout, old)):
+    if foreign := list(_foreign_files(twin.layout, old)):
         raise FindingsError(*foreign)
     changes = old.changes(vectors) if old else diff.changes(None, vectors)
     determinism.require(twin, vectors, changes, unedited)
-    about_the_python = twin.notes()
+    return vectors, changes
+
+
+def _complete(changes: list[Change], twin: Twin, old: Baseline | None, header: str) -> list[Change]:
+    """Allow for what the baseline cannot show: checks weakened since HEAD, or a damaged file."""
+    layout = twin.layout
     if old and not old.merge:
-        facts = weakening.since_head(layout, old.sealed, twin.constants)
-        changes = list(
-            dict.fromkeys([*changes, *(Change(ChangeKind.WEAKENED, fact) for fact in facts)])
-        )
-    texts, used = generated.render(layout, vectors), twin.used_files()
-    stamp = Stamp.of(layout, used, texts, old.sealed.stamp if old else None)
-    _require_as_read(used.sources, before, twin)
-    if not old and layout.json.exists() and not holds(layout.header, texts[layout.header]):
+        facts = weakening.facts_since_head(layout, old.sealed, twin.constants)
+        return list(dict.fromkeys(changes + [Change(ChangeKind.WEAKENED, fact) for fact in facts]))
+    if not old and layout.json.exists() and not holds(layout.header, header):
         fact = f"{layout.json.name} is damaged and not in HEAD, so any value may have moved"
-        changes = [Change(ChangeKind.MOVED, fact)]
-    hashes = old.vectors.contract_hash if old else None, vectors.contract_hash
-    sizes = len(vectors.scenes), vectors.comparisons
-    notes = (
-        *_about_the_baseline(layout, old),
-        *_unguarded(layout, old, stamp),
-        *about_the_python,
-    )
-    name = twin_name(layout.config.path)
-    warnings = (*vacuity.warnings(vectors), *_about_ignored_files(used.ignored | used.ignored_data))
-    proposal = Proposal(name, *hashes, *sizes, tuple(changes), notes, warnings)
-    return Plan(proposal, layout, content, vectors, stamp, texts)
+        return [Change(ChangeKind.MOVED, fact)]
+    return changes
 
 
 def _content_on_disk(path: Path) -> str | None:
@@ -108,30 +109,35 @@ def _content_on_disk(path: Path) -> str | None:
 
 
 def _require_as_read(sources: set[Path], before: Mapping[Path, str], twin: Twin) -> None:
-    """Else a file that was saved in mid-run would be stamped beside the values of its old text."""
+    """Raise if a source was saved in mid-run, which would stamp it with its old text's values."""
     imported = {**twin.session.imported(), **twin.recordings}
     as_read = {**before, **{path: digest(normalised(text)) for path, text in imported.items()}}
     for path in sorted(sources):
         if file_digest(path) != as_read.get(path, as_read.get(path.resolve())):
-            raise _overtaken(path)
+            raise _changed_meanwhile(path)
 
 
-def _overtaken(path: Path) -> FindingsError:
+def _changed_meanwhile(path: Path) -> FindingsError:
     fact = "this file changed while `update` was running, so nothing was written."
-    return FindingsError(
-        Place(display_path(path)).finding(fact, "Run it again.", Kind.COULD_NOT_CHECK)
-    )
+    place, hint = Place(display_path(path)), "Run it again."
+    return FindingsError(place.finding(fact, hint, Kind.COULD_NOT_CHECK, code="changed-meanwhile"))
 
 
-def _about_the_baseline(layout: Layout, old: Baseline | None) -> Iterator[str]:
-    if old and old.merge:
+def _baseline_notes(layout: Layout, old: Baseline | None, stamp: Stamp) -> Iterator[str]:
+    if old is None:
+        return
+    if old.merge:
         yield "Compared with both sides of the merge. What either side froze needs no new reason."
-    if old and old.path != layout.json:
-        fact = f"Compared with {display_path(old.path)}, which no config names any more."
-        yield fact + " Delete it once the new files are written." * old.path.exists()
+    if old.path != layout.json:
+        advice = " Delete it once the new files are written." if old.path.exists() else ""
+        yield f"Compared with {display_path(old.path)}, which no config names any more.{advice}"
+    dropped = old.sealed.stamp.sources.keys() - {*stamp.sources, *stamp.opened}
+    paths = [join_path(layout.folder, name) for name in sorted(dropped)]
+    if unguarded := [display_path(path) for path in paths if path.exists()]:
+        yield f"From now on, an edit to {words.listed(unguarded, 'or')} goes unnoticed."
 
 
-def _about_ignored_files(ignored: set[Path]) -> Iterator[str]:
+def _ignored_warnings(ignored: set[Path]) -> Iterator[str]:
     if ignored:
         yield (
             f"these values come from {words.listed(map(display_path, sorted(ignored)))}, which"
@@ -139,21 +145,17 @@ def _about_ignored_files(ignored: set[Path]) -> Iterator[str]:
         )
 
 
-def _unguarded(layout: Layout, old: Baseline | None, stamp: Stamp) -> Iterator[str]:
-    dropped = old.sealed.stamp.sources.keys() - {*stamp.sources, *stamp.opened} if old else set()
-    paths = [path for name in sorted(dropped) if (path := join_path(layout.folder, name)).exists()]
-    if paths:
-        files = words.listed(map(display_path, paths), "or")
-        yield f"From now on, an edit to {files} goes unnoticed."
-
-
 def _foreign_files(layout: Layout, old: Baseline | None) -> Iterator[Finding]:
-    known = {relative(layout.json, layout.folder), *old.sealed.stamp.generated} if old else set()
+    known = set()
+    if old:
+        known = {layout.json, *(join_path(layout.folder, n) for n in old.sealed.stamp.generated)}
     for key, path in layout.generated.items():
-        if not path.exists() or (path.is_file() and relative(path, layout.folder) in known):
+        if not path.exists() or (path.is_file() and path in known):
             continue
         content = path.read_bytes() if path.is_file() else b"a folder"
         if content.strip() and GENERATED_MARK.encode() not in content:
             fact = f"{display_path(path)} is not golden-guard's, and `update` would overwrite it."
             hint = f"Choose another name with {'.'.join(key)}, or move it away."
-            yield replace(layout.config.place(*key), key="").finding(fact, hint)
+            yield replace(layout.config.place(*key), key="").finding(
+                fact, hint, code="foreign-file"
+            )

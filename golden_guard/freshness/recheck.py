@@ -3,42 +3,57 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 
 from golden_guard.config.discovery import twin_name
 from golden_guard.config.layout import Layout
 from golden_guard.freshness import determinism, regeneration, stamps, weakening
-from golden_guard.freshness.stamps import stamped_vectors
 from golden_guard.reference.launch import Interpreter
 from golden_guard.results.result import Fresh, Result
+from golden_guard.support import words
 from golden_guard.support.errors import FindingsError, Problems
-from golden_guard.support.files import normalised
+from golden_guard.support.files import display_path, join_path, normalised
 from golden_guard.support.findings import Exit, Finding, verdict
 from golden_guard.twin import Twin, load_twin
 from golden_guard.vectors import diff, envelope, generated
-from golden_guard.vectors.envelope import Envelope
+from golden_guard.vectors.envelope import Damaged, Envelope
 from golden_guard.vectors.freeze import regenerate
 from golden_guard.vectors.json_format import decode
 from golden_guard.vectors.model import Vectors
 
 
 def recheck(layout: Layout, interpreter: Interpreter) -> Result:
-    problems = Problems()
     try:
         return _compare(load_twin(layout, interpreter))
     except FindingsError as error:
         envelope.refuse_newer(layout.json)
+        problems = Problems()
         # A reference that cannot run must not hide that the vectors are stale as well.
         if verdict(error.findings) is not Exit.USAGE:
             with problems.collect():
-                stamped_vectors(layout)
-        problems.add(*stamps.naming_absent_modules(error.findings, layout))
+                stamps.read_fresh_vectors(layout)
+        hint = _absent_modules_hint(layout)
+        problems.add(*(replace(finding, hint=hint or finding.hint) for finding in error.findings))
         raise FindingsError(*problems) from None
+
+
+def _absent_modules_hint(layout: Layout) -> str | None:
+    """Return a hint if the vectors came from modules that git ignores and that are not here."""
+    with suppress(Damaged):
+        paths = [join_path(layout.folder, n) for n in envelope.read(layout.json).stamp.ignored]
+        if absent := [display_path(path) for path in paths if not path.exists()]:
+            return (
+                f"The vectors were frozen with {words.listed(absent)}, which git ignores and this"
+                " checkout lacks. Add it with `git add --force`, or generate it before"
+                " golden-guard runs."
+            )
+    return None
 
 
 def _compare(twin: Twin) -> Result:
     layout, name = twin.layout, twin_name(twin.layout.config.path)
-    with stamps.blaming_the_json(layout):
+    with stamps.reporting_damage(layout):
         sealed = envelope.read(layout.json)
         frozen = decode(sealed)
     unedited = stamps.is_unedited(layout, sealed)
@@ -47,12 +62,13 @@ def _compare(twin: Twin) -> Result:
     changes = diff.changes(replace(frozen, checks=None), fresh)
     determinism.require(twin, fresh, changes, unedited)
     notes = twin.notes()
-    edited = stamps.changed_sources(layout, sealed, fresh.contract_hash, twin.used_files().sources)
-    findings = [
-        *regeneration.compare(twin, sealed, frozen, fresh, changes, edited),
-        *stamps.changed_generated(layout, sealed),
-        *weakening.findings(weakening.since_frozen(layout, sealed), layout),
-    ] or list(_not_as_rendered(layout, sealed, fresh))
+    edited = stamps.source_findings(layout, sealed, fresh.contract_hash, twin.used_files().sources)
+    if moves := [change for change in changes if change.needs_reason]:
+        findings = regeneration.with_moves(twin, sealed, moves, edited)
+    else:
+        findings = regeneration.without_moves(layout, frozen, fresh, edited)
+    findings += stamps.generated_findings(layout, sealed) + weakening.since_frozen(layout, sealed)
+    findings = findings or list(_not_as_rendered(layout, sealed, fresh))
     if findings:
         return Result(findings=tuple(replace(f, twin=name) for f in findings), notes=notes)
     passed = Fresh(name, sealed.contract_hash, sealed.scenes, fresh.comparisons)
@@ -60,7 +76,7 @@ def _compare(twin: Twin) -> Result:
 
 
 def _not_as_rendered(layout: Layout, sealed: Envelope, vectors: Vectors) -> Iterator[Finding]:
-    """The stamp itself may have been made to fit."""
+    """Compare the generated files with a fresh rendering, since the stamp may be made to fit."""
     texts = generated.render(layout, vectors)
     if not sealed.is_current:
         del texts[layout.header]  # nothing is built from it

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from golden_guard.config.discovery import twin_name
 from golden_guard.config.layout import Layout
-from golden_guard.freshness.stamps import check_stamps
+from golden_guard.freshness.stamps import check_stamps, stale
 from golden_guard.git import work_tree
 from golden_guard.git.commit_folder import CommitFolder
 from golden_guard.git.snapshot import Snapshot
@@ -22,10 +22,8 @@ _MENDED = (Kind.STALE, Kind.MOVED)  # by `update`
 
 
 def left_out(files: Iterable[Path], commit_folder: CommitFolder) -> list[Path]:
-    """Those that are on disk, and not in the commit."""
-    return sorted(
-        path for path in files if path.is_file() and not commit_folder.path(path).is_file()
-    )
+    """Return those of these files that are on disk, and not in the commit."""
+    return sorted(f for f in files if f.is_file() and not commit_folder.path(f).is_file())
 
 
 def explained(
@@ -36,18 +34,17 @@ def explained(
     missing = left_out(files, commit_folder)
     lacking = [replace(_lacking(path, snapshot), twin=twin_name(config)) for path in missing]
     named = {finding.file for finding in lacking}
-    others = [
-        _without_the_temporary_path(f, commit_folder)
-        for f in result.findings
-        if f.file not in named
-    ]
+    others = [_with_real_paths(f, commit_folder) for f in result.findings if f.file not in named]
     findings, notes = [*lacking, *others], list(result.notes)
-    unlike = sorted(path for path in files if _content(path) != _content(commit_folder.path(path)))
+    unstaged = sorted(
+        path for path in files if _content(path) != _content(commit_folder.path(path))
+    )
     if snapshot.commit:
         notes.append(f"This is the verdict on commit {snapshot.commit[:12]}, not on the disk.")
-    elif unlike and not check_stamps([original(config)]).findings:
-        step = f"The files on disk are up to date, but not all are staged. {_add(unlike, snapshot)}"
-        findings = [replace(f, hint=step) if f.kind in _MENDED else f for f in findings]
+    elif unstaged and not check_stamps([original(config)]).findings:
+        step = _git_add(unstaged, snapshot)
+        hint = f"The files on disk are up to date, but not all are staged. {step}"
+        findings = [replace(f, hint=hint) if f.kind in _MENDED else f for f in findings]
     elif not missing and any(finding.kind in _MENDED for finding in findings):
         # pre-commit puts unstaged edits aside, so there may be an update that we cannot see.
         notes.append("Only what is staged counts: after `update`, `git add` what it wrote.")
@@ -71,17 +68,16 @@ def suspecting(result: Result, suspects: Sequence[Path], config: Path) -> Result
 def _lacking(path: Path, snapshot: Snapshot) -> Finding:
     if relative(path, snapshot.root) in snapshot.unmerged:
         hint = "Resolve the conflicts in the sources, run `golden-guard update`, then `git add`."
-        return Finding(Kind.STALE, "this file is still in conflict.", hint, file=display_path(path))
-    hint = "" if snapshot.commit else _add([path], snapshot)
-    fact = "this file is on disk, but not in the commit."
-    return Finding(Kind.STALE, fact, hint, file=display_path(path))
+        return stale(path, "this file is still in conflict.", hint, code="file-in-conflict")
+    hint = "" if snapshot.commit else _git_add([path], snapshot)
+    return stale(path, "this file is on disk, but not in the commit.", hint, code="file-left-out")
 
 
 def _content(path: Path) -> bytes | None:
     return path.read_bytes() if path.is_file() else None
 
 
-def _add(paths: list[Path], snapshot: Snapshot) -> str:
+def _git_add(paths: list[Path], snapshot: Snapshot) -> str:
     tops = {path: work_tree.top_level(path.parent) or snapshot.root for path in paths}
     submodules = set(tops.values()) - {snapshot.root}
     own = [path for path, top in tops.items() if top == snapshot.root]
@@ -98,8 +94,8 @@ def _arguments(paths: Iterable[Path]) -> Iterator[str]:
     return (f"./{name}" if name[0] == "-" else name for name in map(display_path, paths))
 
 
-def _without_the_temporary_path(finding: Finding, commit_folder: CommitFolder) -> Finding:
-    """The user's own code may name its files in an error."""
+def _with_real_paths(finding: Finding, commit_folder: CommitFolder) -> Finding:
+    """Remove the path of the commit's folder, which an error of the user's code may name."""
     base = str(commit_folder.base)
     message, detail = finding.message.replace(base, ""), finding.detail.replace(base, "")
     return replace(finding, message=message, detail=detail)

@@ -19,7 +19,7 @@ from golden_guard.vectors.stamp import Stamp
 def among(
     changed: Collection[Path], layout: Layout, stamp: Stamp, constants: Constants
 ) -> tuple[Touched, ...] | None:
-    """None where the config is too broken to say which files are the C."""
+    """Return the twin's changed files, or None if the config is too broken to name the C."""
     if not changed:
         return ()
     try:
@@ -28,7 +28,7 @@ def among(
         return None
     stamped = [join_path(layout.folder, name) for name in (*stamp.sources, *stamp.opened)]
     # What is neither imported, opened nor watched is there because a scene names it.
-    recordings = {path for path in stamped[: len(stamp.sources)] if path.suffix != ".py"}
+    recordings = {join_path(layout.folder, n) for n in stamp.sources if not n.endswith(".py")}
     # Where a file has two roles, the later one here counts.
     sides = {
         **dict.fromkeys([*stamped, *sorted(layout.dependencies())], Side.PYTHON),

@@ -23,15 +23,28 @@ from golden_guard.support.findings import Finding, Kind
 from golden_guard.vectors import envelope
 from golden_guard.vectors.envelope import Damaged, Envelope
 
-CODE = "check-weakened"
+
+def since_frozen(layout: Layout, sealed: Envelope) -> list[Finding]:
+    """Report each way in which the config is weaker than the checks frozen in these vectors."""
+    facts = _facts(sealed.checks, layout, sealed.constants) if sealed.checks else []
+    return _findings(facts, layout)
 
 
-def since_frozen(layout: Layout, sealed: Envelope) -> list[str]:
-    """Say how the config is weaker than the checks that are frozen in these vectors."""
-    return _facts(sealed.checks, layout, sealed.constants) if sealed.checks else []
+def fail_since_head(result: Result, edited: Iterable[Path]) -> Result:
+    """Fail each twin that `result` passed, if its edited config is weaker than the one in HEAD."""
+    fresh, findings = {twin.twin: twin for twin in result.fresh}, list(result.findings)
+    for config in edited:
+        name = twin_name(config)
+        if name in fresh:
+            layout = Layout.read(config)
+            sealed = envelope.read(layout.json)
+            if facts := facts_since_head(layout, sealed, sealed.constants):
+                findings += [replace(finding, twin=name) for finding in _findings(facts, layout)]
+                del fresh[name]
+    return replace(result, findings=tuple(findings), fresh=tuple(fresh.values()))
 
 
-def since_head(layout: Layout, sealed: Envelope, constants: Constants) -> list[str]:
+def facts_since_head(layout: Layout, sealed: Envelope, constants: Constants) -> list[str]:
     """Say how the config is weaker than the one in HEAD, unless `update` has run since."""
     config, root = original(layout.config.path), work_tree.top_level(original(layout.folder))
     if root is None or not (text := history.content(config, root, "HEAD")):
@@ -48,38 +61,14 @@ def since_head(layout: Layout, sealed: Envelope, constants: Constants) -> list[s
     return []
 
 
-def findings(facts: Iterable[str], layout: Layout) -> list[Finding]:
-    update = layout.command("update")
-    hint = f'If that is a mistake, undo the edit. If it is meant, run: {update} --reason "..."'
-    weakened = Finding(Kind.MOVED, "", hint, file=display_path(layout.config.path), code=CODE)
-    return [replace(weakened, message=f"a check was weakened: {fact}.") for fact in facts]
-
-
 def _facts(old: DeclaredChecks, layout: Layout, constants: Constants) -> list[str]:
     outputs = layout.config.get("outputs")
     new = DeclaredChecks.read(layout.config, constants)
     return list(weakenings(old, new, list(outputs) if isinstance(outputs, dict) else []))
 
 
-def failing_on_disk(result: Result, configs: Iterable[Path]) -> Result:
-    """Fail the twins that `result` passed, where their configs are weaker than in HEAD."""
-    return failing_among(result, work_tree.edited(configs))
-
-
-def failing_among(result: Result, edited: Iterable[Path]) -> Result:
-    """Do the same for these configs, which are known to differ from those in HEAD."""
-    passed = {fresh.twin for fresh in result.fresh}
-    found = [f for config in edited if twin_name(config) in passed for f in _weakened(config)]
-    failed = {finding.twin for finding in found}
-    return replace(
-        result,
-        findings=(*result.findings, *found),
-        fresh=tuple(fresh for fresh in result.fresh if fresh.twin not in failed),
-    )
-
-
-def _weakened(config: Path) -> list[Finding]:
-    layout = Layout.read(config)
-    sealed = envelope.read(layout.json)
-    facts = since_head(layout, sealed, sealed.constants)
-    return [replace(found, twin=twin_name(config)) for found in findings(facts, layout)]
+def _findings(facts: Iterable[str], layout: Layout) -> list[Finding]:
+    update, file = layout.command("update"), display_path(layout.config.path)
+    hint = f'If that is a mistake, undo the edit. If it is meant, run: {update} --reason "..."'
+    messages = (f"a check was weakened: {fact}." for fact in facts)
+    return [Finding(Kind.MOVED, text, hint, file=file, code="check-weakened") for text in messages]
