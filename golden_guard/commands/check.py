@@ -6,8 +6,9 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from golden_guard.freshness import parallel, weakening
+from golden_guard.git import work_tree
 from golden_guard.results.result import Result, merge
 
 
 def check(configs: Sequence[Path]) -> Result:
-    return weakening.failing_on_disk(merge(parallel.check_each(configs)), configs)
+    return weakening.fail_since_head(merge(parallel.check_each(configs)), work_tree.edited(configs))

@@ -76,7 +76,7 @@ def diff(paths: Sequence[Path], revision: str | None) -> Result:
             layout = Layout.read(config)
             sealed, vectors = _frozen(layout)
             now[config] = _Version.of(vectors, layout.config)
-            if config in asked and stamps.stale(layout, sealed):
+            if config in asked and stamps.findings(layout, sealed):
                 fact = "its vectors are stale: `golden-guard update` shows what would move."
                 notes.append(f"{twin_name(config)}: {fact}")
             if base.twins.get(config):
@@ -121,7 +121,7 @@ def _on_disk(paths: Sequence[Path], root: Path | None, base: _Base) -> list[Path
 
 
 def _frozen(layout: Layout) -> tuple[Envelope, Vectors]:
-    with stamps.blaming_the_json(layout):
+    with stamps.reporting_damage(layout):
         sealed = envelope.read(layout.json)
         return sealed, decode(sealed)
 
