@@ -20,7 +20,6 @@ from golden_guard.analysis.search.oracle import Oracle
 from golden_guard.config.c_side import CSide
 from golden_guard.config.layout import Layout
 from golden_guard.csource import c_text
-from golden_guard.csource.c_constants import evaluate
 from golden_guard.native.forkserver.server_builder import ServerBuilder
 from golden_guard.native.toolchain import Toolchain
 from golden_guard.reference.launch import Interpreter
@@ -67,7 +66,7 @@ class AnalysisContext:
     @cached_property
     def domain(self) -> Domain:
         written = (text for s in self.targets for text in _NOTABLE.findall(s.code))
-        numbers = [*self._symbols.numbers(), *(evaluate(text, lambda _: None) for text in written)]
+        numbers = [*self._symbols.numbers(), *map(self._symbols.constant, written)]
         for value in self.vectors.constants.values():
             numbers += [n for n in np.array(value, object).flat[:8] if type(n) in (int, float)]
         return Domain(self.vectors, self._twin.defaults, (n for n in numbers if n is not None))
@@ -85,7 +84,8 @@ class AnalysisContext:
 
     def no_mutants(self, why: str) -> FindingsError:
         hint = "Vendor code is left alone, unless c.mutate names the file."
-        return FindingsError(Finding(Kind.COULD_NOT_CHECK, f"there are no mutants: {why}", hint))
+        fact = f"there are no mutants: {why}"
+        return FindingsError(Finding(Kind.COULD_NOT_CHECK, fact, hint, code="no-mutants"))
 
     @cached_property
     def _twin(self) -> Twin:

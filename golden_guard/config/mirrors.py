@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -28,14 +28,14 @@ _IN_ONE_SOURCE = re.compile(r"([\w ./+-]+\.\w+):(?!:) *(.*[A-Za-z_].*)")
 
 @dataclass(frozen=True)
 class MirroredConstant:
-    """One reading of one constant. Several sources may each have a copy of their own."""
+    """One copy of a contract constant in the C. Several sources may each have their own."""
 
     name: str
     value: Any
     expression: str
     line: int  # in the config
     place: Place  # of the C's definition
-    source: int | None = None  # the one at whose end it is read; None: beside the call
+    source: int | None = None  # the one at whose end it is read; None: in the file of the call
     is_initialiser: bool = False  # a macro such as {1, 2, 3}
 
 
@@ -56,61 +56,64 @@ def located(
         return ()
     from golden_guard.csource import c_syntax  # only mirrors need a parser
 
-    home = config.path.parent
-    searched = [*folders, *(join_path(home, name) for name in c.include)]
+    config_folder = config.path.parent
+    searched = [*folders, *(join_path(config_folder, name) for name in c.include)]
     headers = filter(None, (c_syntax.find(name.strip("<>"), searched) for name in c.headers))
     units = [_Unit(None, c_syntax.with_includes(headers, searched))]
     for number, name in enumerate(c.sources):
-        units.append(_Unit(number, c_syntax.with_includes([join_path(home, name)], searched)))
+        units.append(
+            _Unit(number, c_syntax.with_includes([join_path(config_folder, name)], searched))
+        )
     problems, mirrors = Problems(), list[MirroredConstant]()
     for name, expression in pairs.items():
         with problems.collect():
             place = config.place("contract", "mirrors", name)
-            mirrors += _readings(name, constants[name], expression, place, units, c)
+            mirrors += _copies(name, constants[name], expression, place, units, c)
     problems.raise_if_any()
     return tuple(mirrors)
 
 
-def _readings(
+def _copies(
     name: str, value: Any, expression: str, place: Place, units: Sequence[_Unit], c: CSpec
 ) -> Iterator[MirroredConstant]:
     if in_one := _IN_ONE_SOURCE.fullmatch(expression):
         file, expression = in_one.groups()
-        units = [
-            u
-            for u in units
-            if u.source is not None and f"/{c.sources[u.source]}".endswith(f"/{file}")
-        ]
+        numbers = [n for n, source in enumerate(c.sources) if f"/{source}".endswith(f"/{file}")]
+        units = [unit for unit in units if unit.source in numbers]
         if not units:
-            raise FindingsError(place.finding(f"{file} is not among c.sources."))
+            fact = f"{file} is not among c.sources."
+            raise FindingsError(place.finding(fact, code="mirror-source-unknown"))
     names = c_text.IDENTIFIER.findall(expression)
     defined = [n for n in names if any(_first([n], unit.files) for unit in units)]
-    able = [unit for unit in units if all(_first([n], unit.files) for n in defined)]
-    if not able:
-        raise FindingsError(place.finding(f"no one source sees all of {words.listed(defined)}."))
-    own = [
-        (u, found) for u in able if u.source is not None and (found := _first(names, u.files[:1]))
-    ]
-    included = [(unit, found) for unit in able if (found := _first(names, unit.files))]
+    units_seeing_all = [unit for unit in units if all(_first([n], unit.files) for n in defined)]
+    if not units_seeing_all:
+        fact = f"no one source sees all of {words.listed(defined)}."
+        raise FindingsError(place.finding(fact, code="mirror-spans-sources"))
+    in_sources, in_headers = [], []
+    for unit in units_seeing_all:
+        if unit.source is not None and (found := _first(names, unit.files[:1])):
+            in_sources.append((unit, found))
+        elif found := _first(names, unit.files):
+            in_headers.append((unit, found))
+    plain = MirroredConstant(
+        name, value, expression, place.line or 1, Place(place.file, place.line)
+    )
     # A header's copy counts too: the call and the rest of the firmware see that one.
-    homes = own + [pair for pair in included if all(pair[0] is not unit for unit, _ in own)][:1]
-    for unit, found in homes:
+    for unit, found in in_sources + in_headers[:1]:
         if names == [expression.strip()]:
             _require_alike(name, value, found, place)
         is_initialiser = found.is_macro and found.is_list
-        bare = is_initialiser and not found.value.startswith("{")
-        text, there = (
-            f"{{{expression}}}" if bare else expression,
-            Place(display_path(found.file), found.line),
+        needs_braces = is_initialiser and not found.value.startswith("{")
+        yield replace(
+            plain,
+            expression=f"{{{expression}}}" if needs_braces else expression,
+            place=Place(display_path(found.file), found.line),
+            source=unit.source,
+            is_initialiser=is_initialiser,
         )
-        yield MirroredConstant(
-            name, value, text, place.line or 1, there, unit.source, is_initialiser
-        )
-    if not homes:
+    if not (in_sources or in_headers):
         _require_from_outside(names, place, units, c)
-        yield MirroredConstant(
-            name, value, expression, place.line or 1, Place(place.file, place.line)
-        )
+        yield plain
 
 
 def _require_alike(name: str, value: Any, found: Definition, place: Place) -> None:
@@ -118,8 +121,10 @@ def _require_alike(name: str, value: Any, found: Definition, place: Place) -> No
     is_list = isinstance(value, list)
     if found.is_list != is_list and not is_an_alias and not (is_list and len(value) == 1):
         ours, theirs = ("a list", "is no array") if is_list else ("one number", "is an array")
-        where = f"{display_path(found.file)}:{found.line}"
-        raise FindingsError(place.finding(f"{name} is {ours}, and what {where} defines {theirs}."))
+        fact = (
+            f"{name} is {ours}, and what {display_path(found.file)}:{found.line} defines {theirs}."
+        )
+        raise FindingsError(place.finding(fact, code="mirror-shape"))
 
 
 def _first(names: Sequence[str], files: Sequence[CFile]) -> Definition | None:
@@ -130,12 +135,13 @@ def _first(names: Sequence[str], files: Sequence[CFile]) -> Definition | None:
 def _require_from_outside(
     names: Sequence[str], place: Place, units: Sequence[_Unit], c: CSpec
 ) -> None:
-    """What the files do not define may yet come from a flag, a type or a system header."""
+    """Raise unless the names, which no file defines, may come from a flag or a system header."""
     flags = set(c_text.IDENTIFIER.findall(" ".join([*c.defines, *c.flags]).replace("-D", " ")))
     if flags & set(names) or "sizeof" in names or any(h.startswith("<") for h in c.headers):
         return
     known = (name for unit in units for file in unit.files for name in file.definitions)
-    match = words.closest(names[0], known)
     fact = f"no source or header defines {names[0]} outside a function."
+    if match := words.closest(names[0], known):
+        fact += f' Did you mean "{match}"?'
     hint = "It must be a macro, an enumerator, or a variable at file scope that is given a value."
-    raise FindingsError(place.finding(fact + f' Did you mean "{match}"?' * bool(match), hint))
+    raise FindingsError(place.finding(fact, hint, code="mirror-undefined"))

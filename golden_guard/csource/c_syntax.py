@@ -43,6 +43,7 @@ class Definition:
     value: str  # as it is written; empty for an enumerator without one
     is_macro: bool
     is_list: bool
+    type: str = ""  # a variable's, as it is written
 
 
 class CFile:
@@ -65,29 +66,32 @@ class CFile:
 
     @cached_property
     def variables(self) -> set[str]:
-        """The names that it declares outside functions."""
-        declarations = (
-            n for n in walk(self.root, past=("compound_statement",)) if n.type == "declaration"
-        )
+        """Return the names that the file declares outside functions."""
+        declarations = (n for n in outside_functions(self.root) if n.type == "declaration")
         return {name_in(d) for n in declarations for d in n.children_by_field_name("declarator")}
 
     @cached_property
     def definitions(self) -> dict[str, Definition]:
         found: dict[str, Definition] = {}
-        outside = walk(self.root, past=("compound_statement",))
         macros = (node for node in walk(self.root) if node.type == "preproc_def")
-        for node in (*macros, *outside):
-            if (parts := _defined(node)) and parts[0]:
-                value = re.sub(r"//.*|/\*.*|\\\n", " ", parts[1]).strip()
-                line, is_macro = node.start_point[0] + 1, node.type == "preproc_def"
-                is_list = _is_list(node, value)
-                found.setdefault(parts[0], Definition(self.path, line, value, is_macro, is_list))
+        for node in (*macros, *outside_functions(self.root)):
+            name, value = _defined(node)
+            if name and name not in found:
+                value = re.sub(r"//.*|/\*.*|\\\n", " ", value).strip()
+                found[name] = Definition(
+                    self.path,
+                    line=node.start_point[0] + 1,
+                    value=value,
+                    is_macro=node.type == "preproc_def",
+                    is_list=_is_list(node, value),
+                    type=text_of(node.parent, "type") if node.type == "init_declarator" else "",
+                )
         return {**dict(self._decorated()), **found}
 
     def _decorated(self) -> Iterator[tuple[str, Definition]]:
-        """The grammar loses a name beside PROGMEM or an attribute, so here any word may be it."""
+        """Yield each word that may be a variable: the grammar loses a name next to PROGMEM."""
         text = bytearray(self._text)
-        for body in walk(self.root, past=("compound_statement",)):
+        for body in outside_functions(self.root):
             if body.type == "compound_statement":
                 inner = slice(body.start_byte + 1, body.end_byte - 1)
                 text[inner] = blank(text[inner].decode("latin-1")).encode()
@@ -97,9 +101,11 @@ class CFile:
         for match in _WITH_A_VALUE.finditer(code):
             head = re.sub(r"\(.*\)|\[.*?\]|<.*>", " ", match[1])
             line = code.count("\n", 0, match.end()) + 1
-            found = Definition(self.path, line, match[2].strip(), False, "[" in match[1])
-            names = () if "," in head or "(" in head else IDENTIFIER.findall(head)[1:]
-            yield from ((name, found) for name in names if is_name(name))
+            found = Definition(
+                self.path, line, match[2].strip(), is_macro=False, is_list="[" in match[1]
+            )
+            if "," not in head and "(" not in head:
+                yield from ((name, found) for name in IDENTIFIER.findall(head)[1:] if is_name(name))
 
 
 def parse(text: bytes, is_cxx: bool) -> Node:
@@ -108,7 +114,7 @@ def parse(text: bytes, is_cxx: bool) -> Node:
 
 
 def blank(text: str) -> str:
-    """Every offset and line stays where it is."""
+    """Replace the text with spaces, so that every offset and line stays where it is."""
     return "\n".join(" " * len(line) for line in text.split("\n"))
 
 
@@ -117,7 +123,7 @@ def without_comments(text: str) -> str:
 
 
 def with_includes(starts: Iterable[Path], folders: Sequence[Path]) -> list[CFile]:
-    """These files first, and then all that they include from beside themselves or `folders`."""
+    """Return these files, and then all that they include from their own folder or `folders`."""
     found: dict[Path, CFile] = {}
     waiting = list(starts)
     for path in waiting:
@@ -132,12 +138,33 @@ def find(name: str, folders: Iterable[Path]) -> Path | None:
 
 
 def walk(node: Node, past: Sequence[str] = ()) -> Iterator[Node]:
-    """In the order of the text, without entering nodes of the types in `past`."""
+    """Yield the nodes in the order of the text, without entering those of the types in `past`."""
     waiting = [node]
     while waiting:
-        yield (node := waiting.pop())
+        node = waiting.pop()
+        yield node
         if node.type not in past:
             waiting += reversed(node.named_children)
+
+
+def outside_functions(root: Node) -> Iterator[Node]:
+    return walk(root, past=("compound_statement", "initializer_list"))
+
+
+def ancestors(node: Node) -> Iterator[Node]:
+    """Yield the nodes around this one, from the innermost outwards."""
+    while node.parent:
+        node = node.parent
+        yield node
+
+
+def fields(node: Node, *names: str) -> list[Node]:
+    """Return the node's children in these fields. An empty field gives none."""
+    return [child for name in names for child in node.children_by_field_name(name)]
+
+
+def has_specifier(declaration: Node, *words: str) -> bool:
+    return any(text_of(part) in words for part in declaration.children)
 
 
 def text_of(node: Node | None, field: str = "") -> str:
@@ -146,7 +173,7 @@ def text_of(node: Node | None, field: str = "") -> str:
 
 
 def declarators(node: Node | None) -> Iterator[Node]:
-    """From a declaration's outermost declarator down to the name."""
+    """Yield the parts of a declarator, from the outermost down to the name."""
     while node:
         yield node
         inner = node.child_by_field_name("declarator")
@@ -167,11 +194,12 @@ def _is_list(node: Node, value: str) -> bool:
     return "array_declarator" in kinds or has_several
 
 
-def _defined(node: Node) -> tuple[str, str] | None:
+def _defined(node: Node) -> tuple[str, str]:
+    """Return the name that the node defines and its value. The name is empty if there is none."""
     if node.type in ("preproc_def", "enumerator"):
         return text_of(node, "name"), text_of(node, "value")
     if node.type == "init_declarator":
         return name_in(node).rpartition("::")[2], text_of(node, "value")
     if node.type == "field_declaration" and (value := text_of(node, "default_value")):
         return name_in(node.child_by_field_name("declarator")), value
-    return None
+    return "", ""

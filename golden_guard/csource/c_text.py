@@ -1,4 +1,4 @@
-"""Names and strings as C takes them."""
+"""Reads and writes C as plain text: names, literals and tables. It needs no parser."""
 
 from __future__ import annotations
 
@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 IDENTIFIER = re.compile(r"[A-Za-z_][A-Za-z0-9_]*")
 CXX_SUFFIXES = (".cpp", ".cc", ".cxx", ".c++", ".C", ".ino")
+HEADER_SUFFIXES = (".h", ".hpp", ".hh", ".hxx")
 
 _TOKEN = re.compile(
     r"""//.*|/\*[\s\S]*?\*/|"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'"""
@@ -54,19 +55,19 @@ def rows(items: Sequence[str], width: int) -> Iterator[str]:
 
 
 def lines_naming(code: str, name: str) -> list[int]:
-    """Counted from 0. A comment or a string names nothing."""
+    """Return the lines, counted from 0, that use the name outside comments and strings."""
     starts = (token.start() for token in _TOKEN.finditer(code) if token[0] == name)
     return list(dict.fromkeys(code.count("\n", 0, start) for start in starts))
 
 
 def tokens(code: str) -> list[str]:
-    """What is left without comments, layout, semicolons and braces."""
+    """Return the code's tokens, without comments, semicolons and braces."""
     bare = _TOKEN.sub(lambda token: " " if token[0][0] == "/" else token[0], code)
     return re.findall(r"\w+|[^\s;{}]", bare)
 
 
 def renamed(code: str, names: Mapping[str, str]) -> str:
-    """Replaces variables. A member, a string or a comment with the same name stays as it is."""
+    """Replace variables. A member, a string or a comment with the same name stays as it is."""
     return _TOKEN.sub(lambda token: names.get(token[0], token[0]), code)
 
 

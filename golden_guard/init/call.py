@@ -6,15 +6,15 @@ import math
 from collections.abc import Iterator
 
 from golden_guard.config.todo_marks import MARK
+from golden_guard.csource.c_functions import Parameter
+from golden_guard.csource.c_text import HEADER_SUFFIXES
 from golden_guard.init.draft import Entry
 from golden_guard.init.inputs import DraftInputs
 from golden_guard.init.outputs import COUNT, RETURNED, DraftOutputs, is_status
-from golden_guard.init.prototypes import Parameter
 from golden_guard.init.roles import Role, Signature, Slot
-from golden_guard.init.survey import HEADER_SUFFIXES
 from golden_guard.model.dtypes import c_type
 
-_SAME_EVERYWHERE = ("short", "unsigned short", "unsigned char", "signed char")
+_SAME_EVERYWHERE = ("short", "unsigned short", "unsigned char", "signed char", "float", "double")
 
 
 class CallWriter:
@@ -34,21 +34,14 @@ class CallWriter:
         statement = self._statement()
         if self._inputs.per_sample:
             statement = f"for (size_t i = 0; i < n; i++) {statement}"
-        filled = set(self._outputs.through.values())
-        unfilled = [
-            e.name
-            for e in self._outputs.entries
-            if e.name not in filled and not self._outputs.spread
-        ]
-        copies = [f"{MARK};  /* copy what the C gave to {name} */" for name in unfilled]
-        end = (
-            [
-                f"{self._signature.end.name}({self._state_for(self._signature.having(Role.STATE)[0])});"
-            ]
-            if self._signature.end
-            else []
-        )
-        return [*self._before, *start, statement, *self._after, *copies, *end]
+        lines = [*self._before, *start, statement, *self._after]
+        for entry in self._outputs.entries:
+            if entry.name not in self._outputs.through.values() and not self._outputs.spread:
+                lines.append(f"{MARK};  /* copy what the C gave to {entry.name} */")
+        if self._signature.end:
+            state = self._state_for(self._signature.having(Role.STATE)[0])
+            lines.append(f"{self._signature.end.name}({state});")
+        return lines
 
     def _start(self) -> Iterator[str]:
         if start := self._signature.start:
@@ -64,18 +57,20 @@ class CallWriter:
         signature, outputs = self._signature, self._outputs
         called = f"{signature.function.name}({', '.join(map(self._argument, signature.slots))})"
         if RETURNED in outputs.through:
-            return f"{outputs.through[RETURNED]}{'[i]' * bool(self._inputs.per_sample)} = {called};"
+            index = "[i]" if self._inputs.per_sample else ""
+            return f"{outputs.through[RETURNED]}{index} = {called};"
         if outputs.count == RETURNED:
             return f"{COUNT} = {called};"
         if is_status(signature):
-            return f"refused {'|' * bool(self._inputs.per_sample)}= {called} != {self._success()};"
+            assignment = "|=" if self._inputs.per_sample else "="
+            return f"refused {assignment} {called} != {self._success()};"
         if signature.returned.type != "void" and not signature.returned.dtype:
             stars = "*" * len(signature.returned.axes)
             return f"{signature.returned.type} {stars}returned = {called};"
         return f"{called};"
 
     def _success(self) -> str:
-        """What the function returns at its end."""
+        """Return the status that means success: the one that the function returns at its end."""
         last, file = self._signature.body.last_return(), self._signature.function.file
         if last in ("ok", "true", "false") or last[0].islower():
             return {"ok": "true", "true": "true", "false": "false"}.get(last, "0")
@@ -101,21 +96,22 @@ class CallWriter:
             return self._passed(output, parameter)
         if slot.role is Role.COUNT:
             self._before.append(f"{parameter.type} c_{slot.name} = 0;")
-            self._after += [f"{COUNT} = c_{slot.name};"] if outputs.count == slot.name else []
-            return f"{'&' * (not parameter.is_reference)}c_{slot.name}"
+            if outputs.count == slot.name:
+                self._after.append(f"{COUNT} = c_{slot.name};")
+            return f"c_{slot.name}" if parameter.is_reference else f"&c_{slot.name}"
         if slot.name in self._inputs.values:
             entry = self._entries.get(slot.name)
             return self._passed(entry, parameter) if entry else self._inputs.values[slot.name]
-        if slot.role is Role.LENGTH and (room := self._room(slot)):
-            return room
+        if slot.role is Role.LENGTH and (capacity := self._capacity(slot)):
+            return capacity
         self._before.append(f"{MARK};  /* declare and set {parameter.text}, for the call below */")
         return slot.name
 
     def _state_for(self, slot: Slot) -> str:
         return self._state if self._is_handle or slot.parameter.is_reference else f"&{self._state}"
 
-    def _room(self, length: Slot) -> str | None:
-        """A length that no input has is that of the output before it."""
+    def _capacity(self, length: Slot) -> str | None:
+        """Return the capacity of the output before a length that belongs to no input."""
         slots = self._signature.slots
         before = [s for s in slots[: slots.index(length)] if s.name in self._outputs.through]
         shape = self._entries[self._outputs.through[before[-1].name]].shape if before else [MARK]
@@ -125,13 +121,8 @@ class CallWriter:
         return _product(self._inputs.entries[0].shape if COUNT in shape else shape)
 
     def _copy(self, source: Entry, target: Entry) -> None:
-        to, of = (
-            f"(({c_type(e.keys['dtype'])} *){e.name})" if len(e.shape) > 1 else e.name
-            for e in (target, source)
-        )
-        self._before.append(
-            f"for (size_t i = 0; i < {_product(source.shape)}; i++) {to}[i] = {of}[i];"
-        )
+        copy = f"{_flat(target)}[i] = {_flat(source)}[i];"
+        self._before.append(f"for (size_t i = 0; i < {_product(source.shape)}; i++) {copy}")
 
     def _passed(self, entry: Entry, parameter: Parameter) -> str:
         if not parameter.axes:
@@ -139,20 +130,22 @@ class CallWriter:
         is_flat = any(isinstance(axis, str) for axis in entry.shape)
         inner = () if is_flat else tuple(entry.shape[1:])
         # int is int32_t on a PC, but not on Arm, whose int32_t is a long.
-        is_portable = parameter.type.endswith("_t") or parameter.type in (
-            "float",
-            "double",
-            *_SAME_EVERYWHERE,
-        )
+        is_portable = parameter.type.endswith("_t") or parameter.type in _SAME_EVERYWHERE
         address = entry.name if entry.shape else f"&{entry.name}"
         if inner == parameter.axes[1:] and is_portable and parameter.type != "size_t":
             return address
         rows = "".join(f"[{axis}]" for axis in parameter.axes[1:])
-        element = parameter.type if not rows else c_type(parameter.dtype or "")
-        return f"({element} {f'(*){rows}' if rows else '*'}){address}"
+        pointer = f"{c_type(parameter.dtype or '')} (*){rows}" if rows else f"{parameter.type} *"
+        return f"({pointer}){address}"
+
+
+def _flat(entry: Entry) -> str:
+    return (
+        f"(({c_type(entry.keys['dtype'])} *){entry.name})" if len(entry.shape) > 1 else entry.name
+    )
 
 
 def _product(shape: list[int | str]) -> str:
     number = math.prod(axis for axis in shape if isinstance(axis, int))
     names = [axis for axis in shape if isinstance(axis, str)]
-    return " * ".join([*names, *[str(number)] * (number != 1 or not names)])
+    return " * ".join(names if names and number == 1 else [*names, str(number)])

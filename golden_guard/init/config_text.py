@@ -8,8 +8,8 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
+from golden_guard.csource.c_text import HEADER_SUFFIXES
 from golden_guard.init.draft import Draft, Entry, SceneSet
-from golden_guard.init.survey import HEADER_SUFFIXES
 from golden_guard.support import words
 
 _PLAIN = re.compile(r"[A-Za-z_][\w./+-]*(:[A-Za-z_][\w.]*)?( [\w.'-]+)*")
@@ -46,32 +46,25 @@ def scenes(draft: Draft) -> str:
 
 def _lines(draft: Draft) -> Iterator[str]:
     yield f"# One Python function and its C counterpart. {words.see('config')}"
-    yield from ("", "# The model learned this function's output, so it defines what is right.")
+    yield "\n# The model learned this function's output, so it defines what is right."
     yield f"reference: {_flow(draft.reference)}"
     if draft.sizes:
-        yield from (
-            "",
-            "# Free lengths. Add `values: [1, 7, 256]` to run every scene at those too.",
-            "sizes:",
-        )
+        yield "\n# Free lengths. Add `values: [1, 7, 256]` to run every scene at those too."
+        yield "sizes:"
         yield from (f"  {name}: {{typical: {length}}}" for name, length in draft.sizes.items())
-    yield from (
-        "",
-        "# In the reference's order. Add `range: [LOW, HIGH]`, and the scenes keep within it.",
-    )
+    yield "\n# In the reference's order. Add `range: [LOW, HIGH]`, and the scenes keep within it."
     yield from _entries("inputs", draft.inputs)
-    yield from ("", f"# What the C writes. For the tolerance: {words.see('tolerances')}")
+    yield f"\n# What the C writes. For the tolerance: {words.see('tolerances')}"
     yield from _entries("outputs", draft.outputs)
-    yield from ("", *_c(draft), "", "scenes:")
+    yield from _c(draft)
+    yield "\nscenes:"
     for scene_set in draft.sets:
         yield from _set(scene_set, is_first_input=scene_set.input == draft.inputs[0].name)
-    yield from [f"  - {_flow(draft.scene_file)}"] if draft.scene_file else ()
+    if draft.scene_file:
+        yield f"  - {_flow(draft.scene_file)}"
     if draft.vectors:
-        yield from (
-            "",
-            "# The project has a file of the usual name already.",
-            f"vectors: {_flow(draft.vectors)}",
-        )
+        yield "\n# The project has a file of the usual name already."
+        yield f"vectors: {_flow(draft.vectors)}"
 
 
 def _entries(key: str, entries: list[Entry]) -> Iterator[str]:
@@ -84,15 +77,18 @@ def _entries(key: str, entries: list[Entry]) -> Iterator[str]:
 
 def _c(draft: Draft) -> Iterator[str]:
     build = draft.build
-    yield "c:"
-    yield from [f"  sources: {_flow(build.sources)}"] if build.sources else ()
-    is_a_source = any(not name.strip("<>").endswith(HEADER_SUFFIXES) for name in build.headers)
-    yield _commented(
-        f"  headers: {_flow(build.headers)}", "no header declares the function" * is_a_source
-    )
-    yield from [f"  include: {_flow(build.include)}"] if build.include else ()
-    yield from ["  language: c++"] if build.is_cxx else ()
-    yield from ["  stubs: true  # stand-ins for the vendor's headers"] if build.stubs else ()
+    yield "\nc:"
+    if build.sources:
+        yield f"  sources: {_flow(build.sources)}"
+    are_headers = all(name.strip("<>").endswith(HEADER_SUFFIXES) for name in build.headers)
+    comment = "" if are_headers else "no header declares the function"
+    yield _commented(f"  headers: {_flow(build.headers)}", comment)
+    if build.include:
+        yield f"  include: {_flow(build.include)}"
+    if build.is_cxx:
+        yield "  language: c++"
+    if build.stubs:
+        yield "  stubs: true  # stand-ins for the vendor's headers"
     yield "  # C statements, in which each input, output and size is a variable."
     yield "  call: |"
     yield from (f"    {line}" for line in draft.call)
@@ -104,10 +100,13 @@ def _set(scene_set: SceneSet, is_first_input: bool) -> Iterator[str]:
         yield _commented(f"  - builtin:{scene_set.name}", about)
         return
     yield _commented(f"  - builtin: {scene_set.name}", about)
-    yield from () if is_first_input else [f"    input: {_flow(scene_set.input)}"]
-    yield from ["    skip:"] if scene_set.skip else ()
+    if not is_first_input:
+        yield f"    input: {_flow(scene_set.input)}"
+    if scene_set.skip:
+        yield "    skip:"
     yield from (f"      {name}: {_flow(why)}" for name, why in scene_set.skip.items())
-    yield from ["    override:"] if scene_set.override else ()
+    if scene_set.override:
+        yield "    override:"
     for name, criteria in scene_set.override.items():
         yield f"      {name}:"
         yield f"        tolerance: {_flow(criteria['tolerance'])}"
@@ -127,10 +126,7 @@ def _flow(value: Any) -> str:
         if not math.isfinite(value):
             return str(value).replace("nan", ".nan").replace("inf", ".inf")
         short = f"{value:.0e}"
-        return (
-            re.sub(r"e-0", "e-", short)
-            if abs(value) < 0.01 and value and float(short) == value
-            else repr(value)
-        )
+        is_small_and_round = 0 < abs(value) < 0.01 and float(short) == value
+        return short.replace("e-0", "e-") if is_small_and_round else repr(value)
     is_plain = isinstance(value, str) and _PLAIN.fullmatch(value) and value.lower() not in _NOT_TEXT
     return str(value) if is_plain else json.dumps(value, ensure_ascii=False)

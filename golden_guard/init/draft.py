@@ -1,11 +1,11 @@
-"""A config in the making. Each step of `init` fills in what it can tell, and marks the rest."""
+"""A config being drafted. Each step of `init` fills in what it can infer, and marks the rest."""
 
 from __future__ import annotations
 
 from dataclasses import dataclass, field
 from typing import Any
 
-from golden_guard.init.survey import Build
+from golden_guard.init.survey import DraftBuild
 
 
 @dataclass
@@ -36,7 +36,7 @@ class SceneSet:
 @dataclass
 class Draft:
     reference: str
-    build: Build
+    build: DraftBuild
     inputs: list[Entry] = field(default_factory=list)
     outputs: list[Entry] = field(default_factory=list)
     sizes: dict[str, int] = field(default_factory=dict)

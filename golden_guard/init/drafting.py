@@ -6,19 +6,20 @@ import re
 from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
+from typing import NamedTuple
 
 from golden_guard.config.todo_marks import MARK
-from golden_guard.csource.c_syntax import text_of
+from golden_guard.csource.c_functions import CFunction
+from golden_guard.csource.c_syntax import text_of, without_comments
 from golden_guard.init import inputs, outputs, tuning
 from golden_guard.init.call import CallWriter
 from golden_guard.init.draft import Draft, SceneSet
+from golden_guard.init.draft_runner import DraftRunner
 from golden_guard.init.inputs import DraftInputs
-from golden_guard.init.outputs import DraftOutputs, Results
-from golden_guard.init.prototypes import CFunction
+from golden_guard.init.outputs import DraftOutputs, Observation
 from golden_guard.init.python_functions import PythonFunction
 from golden_guard.init.roles import Role, Signature
 from golden_guard.init.survey import Survey
-from golden_guard.init.trial import DraftRunner
 from golden_guard.reference.launch import Interpreter
 from golden_guard.support import words
 from golden_guard.support.errors import FindingsError
@@ -26,7 +27,11 @@ from golden_guard.support.findings import Exit, verdict
 
 _SPECTRAL = re.compile(r"fft|mfcc|(\b|_|log)mel(\b|_)|spectr|cepstr|audio", re.IGNORECASE)
 
-_Seen = list[tuple[Mapping[str, int], Results]]
+
+class _Attempt(NamedTuple):
+    inputs: DraftInputs
+    outputs: DraftOutputs
+    runner: DraftRunner | None  # None if the reference gave no result
 
 
 class Drafter:
@@ -43,109 +48,111 @@ class Drafter:
         self._build = survey.build(self._signature.functions)
         sources = (survey.parsed(survey.folder / name) for name in self._build.sources)
         code = "\n".join(text_of(file.root) for file in dict.fromkeys([c.file, *sources]))
-        self._c_text = re.sub(r"//.*|/\*[\s\S]*?\*/", "", code)
-        self._trouble = ""
+        self._c_text = without_comments(code)
+        self._first_failure = ""
 
     def draft(self) -> Draft:
-        """By the first reading of the prototype that the reference bears out."""
+        """Return the draft for the first reading of the prototype that the reference confirms."""
         attempts = []
         for found in inputs.candidates(self._signature, self._python.arguments):
-            attempts.append(attempt := self._attempt(found))
-            if attempt[2] and not attempt[1].misfits:
-                return self._finished(*attempt)
-        return self._finished(*next((a for a in attempts if a[2]), attempts[0]))
+            attempt = self._attempt(found)
+            if attempt.runner and not attempt.outputs.size_conflicts:
+                return self._finished(attempt)
+            attempts.append(attempt)
+        return self._finished(next((a for a in attempts if a.runner), attempts[0]))
 
-    def _attempt(self, found: DraftInputs) -> tuple[DraftInputs, DraftOutputs, DraftRunner | None]:
-        trial, seen = self._observed(found)
-        matcher = outputs.Matcher(self._signature, seen, found, self._python.parts)
-        return found, matcher.outputs(), trial
+    def _attempt(self, found: DraftInputs) -> _Attempt:
+        runner, observations = self._observed(found)
+        matcher = outputs.Matcher(self._signature, observations, found, self._python.parts)
+        return _Attempt(found, matcher.outputs(), runner)
 
-    def _observed(self, found: DraftInputs) -> tuple[DraftRunner | None, _Seen]:
+    def _observed(self, found: DraftInputs) -> tuple[DraftRunner | None, list[Observation]]:
         if any(MARK in (entry.keys["dtype"], *entry.shape) for entry in found.entries):
             return None, []
-        trial, seen = self._at(found, found.sizes)
-        if not seen:
+        runner, observations = self._run_at(found, found.sizes)
+        if not observations:
             return None, []
         for name, length in found.sizes.items():
             # Other lengths tell an axis that follows the size from one that only equals it.
             lengths = length + length // 4 + 1, 2 * length
-            others = [one for n in lengths for one in self._at(found, {**found.sizes, name: n})[1]]
+            others = [
+                one for n in lengths for one in self._run_at(found, {**found.sizes, name: n})[1]
+            ]
             if not others:
                 return self._observed(_with_fixed_sizes(found))
-            seen += others
-        return trial, seen
+            observations += others
+        return runner, observations
 
-    def _at(self, found: DraftInputs, sizes: Mapping[str, int]) -> tuple[DraftRunner | None, _Seen]:
+    def _run_at(
+        self, found: DraftInputs, sizes: Mapping[str, int]
+    ) -> tuple[DraftRunner | None, list[Observation]]:
+        draft = replace(self._without_outputs(found), sizes=dict(sizes))
         try:
-            trial = DraftRunner(
-                replace(self._bare(found), sizes=dict(sizes)), self._config, self._interpreter
-            )
+            runner = DraftRunner(draft, self._config, self._interpreter)
         except FindingsError as error:
             first = error.findings[0]
-            if (
-                verdict(error.findings) is Exit.USAGE
-                and first.message.startswith("reference: ")
-                and " has no " in first.message
-            ):
-                raise FindingsError(
-                    replace(first, file=None, line=None, message=f"--{first.message}")
-                ) from None
-            self._trouble = self._trouble or f"{first.message} {first.hint}".strip()
+            lacks_the_function = (
+                first.message.startswith("reference: ") and " has no " in first.message
+            )
+            if verdict(error.findings) is Exit.USAGE and lacks_the_function:
+                message = f"--{first.message}"
+                raise FindingsError(replace(first, file=None, line=None, message=message)) from None
+            self._first_failure = self._first_failure or f"{first.message} {first.hint}".strip()
             return None, []
         for wider in (None, "float64"):
-            given = [trial.results(scene.inputs, wider) for scene in trial.scenes]
-            self._trouble = self._trouble or next(
-                (why for why in given if isinstance(why, str)), ""
-            )
+            given = [runner.results(scene.inputs, wider) for scene in runner.scenes]
+            failures = (why for why in given if isinstance(why, str))
+            self._first_failure = self._first_failure or next(failures, "")
             results = [result for result in given if not isinstance(result, str)]
             if any(part.size for result in results for part in result.values()):
-                return trial, [(dict(sizes), result) for result in results]
-        return trial, []
+                return runner, [Observation(dict(sizes), result) for result in results]
+        return runner, []
 
-    def _bare(self, found: DraftInputs) -> Draft:
+    def _without_outputs(self, found: DraftInputs) -> Draft:
         driven = found.signal
         is_audio = _SPECTRAL.search(f"{self._python.text} {self._signature.function.name}")
-        names = ["audio" if is_audio else "edges", *["gaps"] * ("missing" in driven.keys)]
-        sets = [SceneSet(name, driven.name) for name in names]
+        sets = [SceneSet("audio" if is_audio else "edges", driven.name)]
+        if "missing" in driven.keys:
+            sets.append(SceneSet("gaps", driven.name))
         return Draft(self._python.target, self._build, found.entries, sizes=found.sizes, sets=sets)
 
-    def _finished(self, found: DraftInputs, ways: DraftOutputs, trial: DraftRunner | None) -> Draft:
-        if ways.needs_fixed_sizes and found.sizes:
-            found, ways, trial = self._attempt(_with_fixed_sizes(found))
-        draft = replace(self._bare(found), outputs=ways.entries)
-        draft.call = CallWriter(self._signature, found, ways).lines()
-        if trial:
-            tuning.Tuner(draft, ways, trial, self._c_text, self._python.text).tune()
+    def _finished(self, attempt: _Attempt) -> Draft:
+        if attempt.outputs.needs_fixed_sizes and attempt.inputs.sizes:
+            attempt = self._attempt(_with_fixed_sizes(attempt.inputs))
+        found, found_outputs, runner = attempt
+        draft = replace(self._without_outputs(found), outputs=found_outputs.entries)
+        draft.call = CallWriter(self._signature, found, found_outputs).lines()
+        if runner:
+            tuning.Tuner(draft, runner, self._c_text, self._python.text).tune()
         else:
-            self._untried(draft)
-        self._doubts(draft, found, ways)
+            self._finish_without_results(draft)
+        self._add_warnings(draft, found, found_outputs)
         return draft
 
-    def _doubts(self, draft: Draft, found: DraftInputs, ways: DraftOutputs) -> None:
+    def _add_warnings(self, draft: Draft, found: DraftInputs, found_outputs: DraftOutputs) -> None:
         entries = {entry.name: entry for entry in (*draft.inputs, *draft.outputs)}
         for slot in self._signature.having(Role.IN_PLACE):
-            if slot.name in entries and slot.name not in ways.through:
+            if slot.name in entries and slot.name not in found_outputs.through:
                 entries[slot.name].state("scratch", True, "the C overwrites it")
-        for name, why in ways.misfits.items():
+        for name, why in found_outputs.size_conflicts.items():
             # A loop's bound may be a bug, which `run` will show; a declared length is none.
             if any(s.name == name and None not in s.parameter.axes for s in self._signature.slots):
-                entries[ways.through[name]].state(
-                    "shape", [MARK], f"{why}. Are an input's axes the other way round?"
-                )
+                comment = f"{why}. Are an input's axes the other way round?"
+                entries[found_outputs.through[name]].state("shape", [MARK], comment)
             else:
                 draft.notes.append(f"For {name}, {why}. Check the inputs' shapes and order.")
-        if names := [*found.by_order, *ways.by_order]:
+        if names := [*found.by_order, *found_outputs.by_order]:
             draft.notes.append(
                 f"Only their order matches {words.listed(names)} to the reference's: check it."
             )
 
-    def _untried(self, draft: Draft) -> None:
+    def _finish_without_results(self, draft: Draft) -> None:
         for entry in draft.outputs:
             tuning.default_tolerance(entry)
-        if not self._trouble:
+        if not self._first_failure:
             draft.notes.append("The reference was not run, so check the outputs against it.")
             return
-        draft.notes.append(f"There was no result to go by: {words.one_line(self._trouble)}")
+        draft.notes.append(f"There was no result to go by: {words.one_line(self._first_failure)}")
         draft.notes.append(
             "Check the inputs' shapes. If it takes no arrays, give `reference` an adapter."
         )
@@ -154,7 +161,7 @@ class Drafter:
 
 
 def _with_fixed_sizes(found: DraftInputs) -> DraftInputs:
-    """In place: the reference takes no other length, or its result's length is no size's."""
+    """Replace each free size with its length, in place, where no other length would work."""
     for entry in (entry for entry in found.entries if entry.shape):
         entry.keys["shape"] = [found.sizes.get(axis, axis) for axis in entry.shape]
     found.values |= {name: str(length) for name, length in found.sizes.items()}

@@ -31,11 +31,10 @@ def entry(repository: str | None) -> str:
 
 
 def is_in(content: bytes) -> bool:
-    return bool(
-        re.search(rb"""^[^#\n]*\b(id|entry)["']?: *["']?\S*golden-guard""", content, re.MULTILINE)
-    )
+    live_hook = rb"""^[^#\n]*\b(id|entry)["']?: *["']?\S*golden-guard"""
+    return bool(re.search(live_hook, content, re.MULTILINE))
 
 
 def added(path: Path, content: bytes, text: str) -> bytes | None:
-    """None where the file is laid out so that the entry cannot be added for certain."""
+    """Return the file with the entry, or None if its layout makes adding one unsafe."""
     return yaml_lists.to_list(path, content, "repos", text)

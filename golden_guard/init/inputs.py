@@ -10,6 +10,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from golden_guard.config.todo_marks import MARK
+from golden_guard.init.bodies import MIN_CAPACITY
 from golden_guard.init.draft import Entry
 from golden_guard.init.naming import paired, snake
 from golden_guard.init.python_functions import Argument
@@ -17,8 +18,10 @@ from golden_guard.init.roles import Role, Signature, Slot
 from golden_guard.model.dtypes import InvalidValueError, fit, is_float
 
 LENGTHS = (64, 256, 1024, 4096, 16000)  # the first at which the reference gives something is taken
-CHANNELS = 3
-COEFFICIENTS = 5
+CHANNELS = 3  # the length of an axis of channels, as of an accelerometer
+COEFFICIENTS = 5  # the length of an array other than the signal
+# A signal should be this many times the C's largest loop constant, to fill a few frames.
+_REACH_FACTOR, _LONG_ENOUGH = 2.5, 4096
 
 _CHANNELS = re.compile(r"ch|cols|axes|dim")
 _TABLE = re.compile(r"coef|taps|kernel|weight|section|^(sos|h|a|b)$")
@@ -42,27 +45,32 @@ class DraftInputs:
 
     @property
     def signal(self) -> Entry:
-        """The input that the built-in scenes drive."""
+        """Return the input that the built-in scenes drive."""
         return min(self.entries, key=lambda e: (not e.shape, bool(_TABLE.search(snake(e.name)))))
 
 
 def candidates(signature: Signature, arguments: Sequence[Argument] | None) -> Iterator[DraftInputs]:
-    """The likeliest first: a flat pointer may be rows of channels, and a length must suffice."""
+    """Yield readings of the prototype, likeliest first. A flat pointer may hold rows."""
     seen: list[DraftInputs] = []
     for length in _lengths(signature):
         for width in (None, *signature.body.loop_lengths({})):
-            if (found := _Reader(signature, arguments, length, width).inputs()) not in seen:
+            found = _Reader(signature, arguments, length, width).inputs()
+            if found not in seen:
                 seen.append(found)
                 yield found
 
 
 def _lengths(signature: Signature) -> list[int]:
-    """First those that are well past the C's own constants, as far as it has room."""
+    """Return lengths that the C has room for, first those well past its own constants."""
     body, unit = signature.body, signature.unit
     limits = [unit.value(name) for name in unit.definitions if _LIMIT_MACRO.search(name)]
     limits.append(body.capacity([slot.name for slot in signature.having(Role.LENGTH)]))
-    most = min((v for v in limits if isinstance(v, int) and v >= 8), default=max(LENGTHS))
-    likely = sorted(LENGTHS, key=lambda length: length < min(2.5 * body.reach(), 4096))
+    most = min(
+        (v for v in limits if isinstance(v, int) and v >= MIN_CAPACITY), default=max(LENGTHS)
+    )
+    likely = sorted(
+        LENGTHS, key=lambda length: length < min(_REACH_FACTOR * body.reach(), _LONG_ENOUGH)
+    )
     return list(dict.fromkeys(min(length, most) for length in likely))
 
 
@@ -77,9 +85,9 @@ class _Reader:
         self._signature, self._length, self._width = signature, length, width
         self._slots = [*signature.slots, *signature.start_slots]
         self._read = list({slot.name: slot for slot in self._slots if slot.is_read}.values())
-        self._arguments = (
-            arguments if arguments is not None else [Argument(s.name, True) for s in self._read]
-        )
+        if arguments is None:
+            arguments = [Argument(slot.name, is_required=True) for slot in self._read]
+        self._arguments = arguments
         self._found = DraftInputs()
 
     def inputs(self) -> DraftInputs:
@@ -87,14 +95,12 @@ class _Reader:
         named = {slot.name for slot in matched.values()}
         lengths = [slot for slot in self._signature.having(Role.LENGTH) if slot.name not in named]
         has_arrays = any(
-            slot.parameter.axes for slot in self._signature.slots if slot.role is not Role.STATE
+            s.parameter.axes and s.role is not Role.STATE for s in self._signature.slots
         )
-        is_streaming = not has_arrays and bool(
-            self._signature.start or self._signature.having(Role.UNKNOWN)
-        )
-        last = max(
-            (n for n, a in enumerate(self._arguments) if a.is_required or a in matched), default=0
-        )
+        has_state = self._signature.start or self._signature.having(Role.UNKNOWN)
+        is_streaming = has_state and not has_arrays
+        needed = (n for n, a in enumerate(self._arguments) if a.is_required or a in matched)
+        last = max(needed, default=0)
         for number, argument in enumerate(self._arguments[: last + 1]):
             slot = matched.get(argument)
             entry = self._entry(argument, slot, lengths) if slot else self._unmatched(argument)
@@ -106,7 +112,7 @@ class _Reader:
         return self._found
 
     def _matched(self) -> dict[Argument, Slot]:
-        """By name; then the required ones that are left, with arrays before scalars."""
+        """Match by name, and then what is left in order, with arrays before scalars."""
         free = [*self._read, *self._signature.having(Role.LENGTH)]
         matched: dict[Argument, Slot] = {}
         for argument in self._arguments:
@@ -120,17 +126,16 @@ class _Reader:
         left = sorted((s for s in free if s.is_read), key=lambda slot: not slot.parameter.axes)
         left += [slot for slot in free if not slot.is_read][1:]  # one length is the signal's
         waiting = [argument for argument in self._arguments if argument not in matched]
-        is_hidden = not any(s.parameter.axes for s in self._read) and any(
-            s.parameter.axes and s.parameter.is_const for s in self._signature.having(Role.UNKNOWN)
-        )
+        # The signal may be in a struct, which no dtype describes.
+        unknown = (slot.parameter for slot in self._signature.having(Role.UNKNOWN))
+        reads_an_array = any(slot.parameter.axes for slot in self._read)
+        if not reads_an_array and any(p.axes and p.is_const for p in unknown):
+            waiting = waiting[1:]
         kinds = [bool(slot.parameter.axes) for slot in left]
         self._found.by_order = [s.name for s in left if kinds.count(bool(s.parameter.axes)) > 1]
-        # The signal may be in a struct, which no dtype describes.
-        for argument in waiting[is_hidden:]:
-            if left and (
-                argument.is_required
-                or (argument.default is not None and not left[0].parameter.axes)
-            ):
+        for argument in waiting:
+            fits_a_scalar = left and argument.default is not None and not left[0].parameter.axes
+            if fits_a_scalar or (left and argument.is_required):
                 matched[argument] = left.pop(0)
         return matched
 
@@ -143,12 +148,11 @@ class _Reader:
 
     def _entry(self, argument: Argument, slot: Slot, lengths: Sequence[Slot]) -> Entry:
         entry = Entry(slot.name, {"dtype": slot.parameter.dtype})
-        if not slot.parameter.axes:
-            self._scalar(
-                entry, argument, slot, is_the_length=slot.role is Role.LENGTH and not lengths
-            )
-            return entry
         self._found.values[slot.name] = slot.name
+        if not slot.parameter.axes:
+            is_the_length = slot.role is Role.LENGTH and not lengths
+            entry.state("default", *self._scalar_default(argument, slot, is_the_length))
+            return entry
         entry.state("shape", *self._shape(slot, lengths))
         if (sentinel := self._signature.body.sentinel()) and not self._found.entries:
             with suppress(InvalidValueError):
@@ -156,21 +160,20 @@ class _Reader:
                 entry.state("missing", value, f"the C tests for it with {sentinel[0]}")
         return entry
 
-    def _scalar(self, entry: Entry, argument: Argument, slot: Slot, is_the_length: bool) -> None:
-        self._found.values[slot.name] = slot.name
+    def _scalar_default(
+        self, argument: Argument, slot: Slot, is_the_length: bool
+    ) -> tuple[Any, str]:
+        """Return a scalar's default, and the comment that goes with it."""
         if argument.default is not None:
-            entry.state("default", argument.default, "as in the reference")
-        elif is_the_length and any(
+            return argument.default, "as in the reference"
+        if is_the_length and any(
             s.parameter.axes[:1] in ((None,), (slot.name,)) for s in self._read
         ):
-            entry.state("default", self._length)
-        else:
-            usual = 0.75 if is_float(entry.keys["dtype"]) else 4
-            guess = next(
-                (v for pattern, v in _GUESSES if re.search(pattern, snake(slot.name))), usual
-            )
-            value = guess if is_float(entry.keys["dtype"]) else math.ceil(guess)
-            entry.state("default", value, "a guess: put the value that you use")
+            return self._length, ""
+        is_real = is_float(slot.parameter.dtype or "")
+        guesses = (value for pattern, value in _GUESSES if re.search(pattern, snake(slot.name)))
+        guess = next(guesses, 0.75 if is_real else 4)
+        return guess if is_real else math.ceil(guess), "a guess: put the value that you use"
 
     def _shape(self, slot: Slot, lengths: Sequence[Slot]) -> tuple[list[Any], str]:
         axes: list[Any] = list(slot.parameter.axes)
@@ -188,15 +191,14 @@ class _Reader:
             self._found.values |= {length.name: str(axes[0]) for length in own[:1]}
         if len(axes) == 1:
             return self._of_flat(slot, axes[0], lengths)
-        return (
-            (axes, "") if axes[0] is not None else ([MARK, *axes[1:]], "how many rows the C reads")
-        )
+        if axes[0] is None:
+            return [MARK, *axes[1:]], "how many rows the C reads"
+        return axes, ""
 
     def _of_flat(self, slot: Slot, axis: Any, lengths: Sequence[Slot]) -> tuple[list[Any], str]:
-        is_given = not lengths and self._signature.having(Role.LENGTH)  # as an input of its own
-        sizes = {
-            s.name: self._length for s in self._signature.having(Role.LENGTH)
-        } | self._found.sizes
+        sizes = {length.name: self._length for length in self._signature.having(Role.LENGTH)}
+        is_given = sizes and not lengths  # as an input of its own
+        sizes |= self._found.sizes
         extent = self._signature.body.extent(slot.name, sizes)
         if isinstance(axis, str):
             width, rest = divmod(extent or 0, sizes[axis])
@@ -204,12 +206,9 @@ class _Reader:
                 return [axis, width], ""
             return ([axis], "") if extent or not self._width else ([axis, self._width], "")
         # A loop that stops just short of its own constant may be the very bug to find.
-        near = (
-            v
-            for v in self._signature.body.constants()
-            if extent and 0 <= v - extent <= 2 + extent // 8
-        )
-        extent = min(near, default=extent)
+        if extent:
+            near = range(extent, extent + 3 + extent // 8)
+            extent = min((v for v in self._signature.body.constants() if v in near), default=extent)
         total = axis or extent or (self._length if is_given else self._from_a_macro())
         if not total:
             return [MARK], f"how many values the C reads from {slot.name}"
@@ -222,19 +221,18 @@ class _Reader:
         named = {name: unit.value(name) for name in unit.definitions if _LENGTH_MACRO.search(name)}
         whole = {name: v for name, v in named.items() if isinstance(v, int) and v > 1}
         # Frames and windows are parts of what is read, so the longest is the likeliest.
-        return max(
-            [v for name, v in whole.items() if name in used or len(whole) == 1], default=None
-        )
+        likely = (value for name, value in whole.items() if name in used or len(whole) == 1)
+        return max(likely, default=None)
 
     def _lengths_of(self, slot: Slot, lengths: Sequence[Slot]) -> list[Slot]:
-        """The next one in the prototype, else the first; and a second if it counts channels."""
+        """Return the length after an array, or else the first, and with it any channel count."""
         slots = self._signature.slots
         shared = [length for length in lengths if not re.search("out|cap|max", snake(length.name))]
         named = [length for length in shared if snake(slot.name) in snake(length.name).split("_")]
         later = [length for length in shared if slots.index(length) > slots.index(slot)]
         own = named or later or shared
         is_matrix = len(own) > 1 and any(_CHANNELS.search(snake(length.name)) for length in own[:2])
-        return own[: 1 + is_matrix]
+        return own[:2] if is_matrix else own[:1]
 
     def _give_defaults(self) -> None:
         """A built-in set drives the signal, and leaves the other arrays to their defaults."""
@@ -242,8 +240,8 @@ class _Reader:
         others = (entry for entry in self._found.entries if entry.shape and entry is not signal)
         for seed, entry in enumerate(others, 11):
             dtype = entry.keys["dtype"]
-            levels = {"amplitude": 1 if is_float(dtype) else 50, "offset": 50 * (dtype[0] == "u")}
-            noise = {key: value for key, value in {**levels, "seed": seed}.items() if value}
+            offset = {"offset": 50} if dtype.startswith("u") else {}
+            noise = {"amplitude": 1 if is_float(dtype) else 50, **offset, "seed": seed}
             entry.state("default", {"noise": noise}, "a guess: a literal list can stand here")
             for axis in set(entry.shape) & self._found.sizes.keys() - set(signal.shape):
                 self._found.sizes[axis] = min(self._found.sizes[axis], COEFFICIENTS)

@@ -18,11 +18,10 @@ _ON_GITHUB = re.compile(rf"(?:[\w+]+://)?(?:[^/]*@)?github\.com[:/]({NAME.patter
 
 
 def repository() -> str | None:
-    """OWNER/NAME. pip notes the git URL or the clone that it was given."""
+    """Return OWNER/NAME, from the git URL or the clone that pip recorded at installation."""
     with suppress(metadata.PackageNotFoundError, FindingsError, OSError, KeyError, ValueError):
-        url = json.loads(metadata.distribution("golden-guard").read_text("direct_url.json") or "")[
-            "url"
-        ]
+        record = metadata.distribution("golden-guard").read_text("direct_url.json")
+        url = json.loads(record or "")["url"]
         if url.startswith("file:"):
             clone = Path(unquote(urlsplit(url).path))
             url = ask(clone, "remote", "get-url", "origin") if (clone / ".git").exists() else ""

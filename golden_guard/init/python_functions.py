@@ -31,10 +31,10 @@ class PythonFunction:
         return self.path.read_text(errors="replace") if self.path else self.target
 
 
-def functions_in(path: Path, shown_as: str) -> Iterator[PythonFunction]:
-    """Those that take something and return something."""
+def functions_in(path: Path, display_name: str) -> Iterator[PythonFunction]:
+    """Yield the file's functions that take something and return something."""
     body = _parsed(path).body
-    defined = [node for node in body if isinstance(node, ast.FunctionDef)]
+    defined = [node for node in body if isinstance(node, ast.FunctionDef) and _returns(node)]
     numbers = {
         target.id: _number(node.value, {})
         for node in body
@@ -42,25 +42,21 @@ def functions_in(path: Path, shown_as: str) -> Iterator[PythonFunction]:
         for target in node.targets
         if isinstance(target, ast.Name)
     }
-    working = [
-        node for node in defined if _returns(node) and (node.args.posonlyargs or node.args.args)
-    ]
-    for node in working:
-        others = (
-            part
-            for other in defined
-            if other is not node and _returns(other) and other.name != "main"
-            for part in ast.walk(other)
-        )
-        is_helper = any(isinstance(part, ast.Name) and part.id == node.name for part in others)
-        arguments = tuple(_arguments(node.args, numbers))
+    for node in (node for node in defined if node.args.posonlyargs or node.args.args):
+        callers = (other for other in defined if other is not node and other.name != "main")
+        parts = (part for caller in callers for part in ast.walk(caller))
         yield PythonFunction(
-            f"{shown_as}:{node.name}", node.name, arguments, path, is_helper, _parts(node)
+            target=f"{display_name}:{node.name}",
+            name=node.name,
+            arguments=tuple(_arguments(node.args, numbers)),
+            path=path,
+            is_helper=any(isinstance(part, ast.Name) and part.id == node.name for part in parts),
+            parts=_parts(node),
         )
 
 
 def libraries_of(function: PythonFunction) -> list[str]:
-    """What it imports that is neither Python's own nor beside it."""
+    """Return what its file imports, other than the standard library and the project's files."""
     if not function.path:
         return [function.target.partition(":")[0].partition(".")[0]]
     names = set()
@@ -102,5 +98,5 @@ def _number(node: ast.expr | None, numbers: dict[str, int | float | None]) -> in
         return numbers.get(node.id)
     with suppress(ValueError, TypeError):
         if node and isinstance(value := ast.literal_eval(node), int | float):
-            return value + 0  # a flag becomes 0 or 1
+            return int(value) if isinstance(value, bool) else value  # a flag becomes 0 or 1
     return None

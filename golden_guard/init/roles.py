@@ -8,9 +8,9 @@ from dataclasses import dataclass, replace
 from enum import Enum, auto
 
 from golden_guard.csource import c_text
+from golden_guard.csource.c_functions import CFunction, Parameter
 from golden_guard.init.bodies import Body
 from golden_guard.init.naming import snake
-from golden_guard.init.prototypes import CFunction, Parameter, functions_in
 from golden_guard.init.python_functions import Argument
 from golden_guard.init.survey import Survey
 from golden_guard.model.dtypes import is_float
@@ -55,13 +55,12 @@ class Signature:
     def __init__(self, function: CFunction, arguments: Sequence[Argument], survey: Survey) -> None:
         self.function, self.unit, self._survey = function, survey.unit(function.file), survey
         self.body, self.returned = Body(function, self.unit), self.unit.returned(function)
-        self._taken = {snake(argument.name) for argument in arguments if argument.is_required}
+        self._required = {snake(argument.name) for argument in arguments if argument.is_required}
         parameters = self._named(function)
-        self._siblings = [f for file in self.unit.files for f in functions_in(file)]
         self.start = self._starting(parameters)
         self.end = self._ending()
         self.slots = self._slots(parameters)
-        # What the starting function takes beside the state is an input too.
+        # What the starting function takes other than the state is an input too.
         extra = self._named(self.start) if self.start else []
         self.start_slots = [Slot(p, self._of_start(p)) for p in extra]
 
@@ -73,7 +72,7 @@ class Signature:
         return [slot for slot in self.slots if slot.role in roles]
 
     def _named(self, function: CFunction) -> list[Parameter]:
-        """Each name becomes a variable of the call, so it must hide nothing there."""
+        """Return the parameters, renamed where a variable of the call would hide something."""
 
         def usable(name: str) -> bool:
             hides = name in (self.function.short_name, "refused") or name in self.unit.definitions
@@ -89,44 +88,40 @@ class Signature:
         return next((p.type for p in first if not p.dtype and (p.axes or p.is_reference)), None)
 
     def _starting(self, parameters: Sequence[Parameter]) -> CFunction | None:
-        """One that sets up a parameter's type; else one of its family, or that fills its tables."""
+        """Return the function that sets up the state, or the tables, of the one under test."""
         types = {p.type for p in parameters if not p.dtype}
-        starts = [
-            (f, match[1]) for f in self._siblings if (match := _START.fullmatch(f.short_name))
-        ]
-        starts.sort(key=lambda start: "reset" in start[0].short_name.lower())
-        found = [f for f, _ in starts if self._state_of(f) in types] or [
-            f
-            for f, family in starts
-            if not f.is_static and (family or f.short_name != "setup")
-            if (family and self.function.short_name.startswith(family)) or self._shares_data(f)
-            if all(p.dtype and not p.axes for p in self.unit.parameters(f))
-        ]
-        return self._defined(found)
+        starts = [f for f in self.unit.functions if _START.fullmatch(f.short_name)]
+        starts.sort(key=lambda start: "reset" in start.short_name.lower())
+        of_a_parameter = [start for start in starts if self._state_of(start) in types]
+        return self._defined(of_a_parameter or list(filter(self._sets_up_globals, starts)))
+
+    def _sets_up_globals(self, start: CFunction) -> bool:
+        takes_scalars = all(p.dtype and not p.axes for p in self.unit.parameters(start))
+        if start.is_static or start.short_name == "setup" or not takes_scalars:
+            return False
+        match = _START.fullmatch(start.short_name)
+        has_its_prefix = match and match[1] and self.function.short_name.startswith(match[1])
+        return bool(has_its_prefix) or self._shares_data(start)
 
     def _shares_data(self, other: CFunction) -> bool:
-        """Whether it sets a global that the function under test may read."""
+        """Return whether it sets a global that the function under test may read."""
         defined = self._defined([other])
-        assigned = Body(defined, self.unit).assigned() if defined else set()
-        return bool(
-            defined
-            and defined.file is self.function.file
-            and assigned & self.function.mentions & self.function.file.variables
-        )
+        if not defined or defined.file is not self.function.file:
+            return False
+        assigned = Body(defined, self.unit).assigned()
+        return bool(assigned & self.function.mentions & self.function.file.variables)
 
     def _ending(self) -> CFunction | None:
         state = self._state_of(self.start) if self.start else None
-        ends = (f for f in self._siblings if state and _END.fullmatch(f.short_name))
-        return self._defined(
-            [f for f in ends if [p.type for p in self.unit.parameters(f)] == [state]]
-        )
+        ends = (f for f in self.unit.functions if state and _END.fullmatch(f.short_name))
+        found = [f for f in ends if [p.type for p in self.unit.parameters(f)] == [state]]
+        return self._defined(found)
 
     def _defined(self, found: Sequence[CFunction]) -> CFunction | None:
-        return (
-            (self._survey.definition_of(found[0].name, found[0].file) or found[0])
-            if found
-            else None
-        )
+        """Return the first of these, with its body if the project has one."""
+        if not found:
+            return None
+        return self._survey.definition_of(found[0].name, found[0].file) or found[0]
 
     def _of_start(self, parameter: Parameter) -> Role:
         if self.start and parameter.type == self._state_of(self.start):
@@ -137,29 +132,22 @@ class Signature:
         slots = [Slot(parameter, self._role(parameter)) for parameter in parameters]
         arrays = [n for n, slot in enumerate(slots) if slot.parameter.is_array]
         # Where nothing shows which way a pointer goes, inputs come first.
-        for number in (
-            n
-            for n in arrays
-            if slots[n].role is Role.UNKNOWN and not _SCRATCH.search(snake(slots[n].name))
-        ):
-            is_input = (
-                not any(slots[n].is_read for n in arrays)
-                or snake(slots[number].name) in self._taken
-            )
-            slots[number] = replace(slots[number], role=Role.INPUT if is_input else Role.OUTPUT)
+        for number in arrays:
+            name = snake(slots[number].name)
+            if slots[number].role is Role.UNKNOWN and not _SCRATCH.search(name):
+                is_input = name in self._required or not any(slots[n].is_read for n in arrays)
+                slots[number] = replace(slots[number], role=Role.INPUT if is_input else Role.OUTPUT)
         written = [n for n in arrays if slots[n].role is Role.OUTPUT]
-        if written and not any(
-            slot.is_read or slot.role is Role.UNKNOWN for slot in slots if slot.parameter.axes
-        ):
+        may_read = any(s.is_read or s.role is Role.UNKNOWN for s in slots if s.parameter.axes)
+        is_void = self.returned.type == "void"
+        if written and not may_read:
             if not _OUT.search(snake(slots[written[0]].name)):
                 slots[written[0]] = replace(slots[written[0]], role=Role.IN_PLACE)
-        elif (
-            len(arrays) == 1 and self.returned.type == "void" and not self._has_other_way_out(slots)
-        ):
+        elif len(arrays) == 1 and is_void and not self._rules_out_in_place(slots):
             slots[arrays[0]] = replace(slots[arrays[0]], role=Role.IN_PLACE)
         return slots
 
-    def _has_other_way_out(self, slots: Sequence[Slot]) -> bool:
+    def _rules_out_in_place(self, slots: Sequence[Slot]) -> bool:
         return any(
             s.role in (Role.OUTPUT, Role.UNKNOWN) or (s.parameter.is_array and s.parameter.is_const)
             for s in slots

@@ -4,26 +4,26 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
-from golden_guard.csource import c_syntax, c_text
+from golden_guard.csource import c_syntax
+from golden_guard.csource.c_functions import CFunction, TranslationUnit, functions_in
 from golden_guard.csource.c_syntax import CFile
+from golden_guard.csource.c_text import CXX_SUFFIXES, HEADER_SUFFIXES
 from golden_guard.git import work_tree
-from golden_guard.init.prototypes import CFunction, Unit, functions_in
 from golden_guard.support.files import GENERATED_MARK, SHIPPED, relative
 
-HEADER_SUFFIXES = (".h", ".hpp", ".hh", ".hxx")
-C_SUFFIXES = (".c", *c_text.CXX_SUFFIXES, *HEADER_SUFFIXES)
+C_SUFFIXES = (".c", *CXX_SUFFIXES, *HEADER_SUFFIXES)
 
 _NOT_OWN = re.compile(r"(^|/)(\.[^/.][^/]*|site-packages|node_modules|build|venv|__pycache__)/")
 _TEST = re.compile(r"(^|/)(tests?/|test_|conftest\.|setup\.py)|_test\.\w+$")
 
 
 @dataclass(frozen=True)
-class Build:
+class DraftBuild:
     """The `c` section, less its call. Paths are from the config's folder."""
 
     sources: list[str]
@@ -37,7 +37,7 @@ class Survey:
     def __init__(self, folder: Path, named: Sequence[Path]) -> None:
         self.folder, self.named = folder, list(named)
         self._parsed: dict[Path, CFile] = {}
-        self._units: dict[CFile, Unit] = {}
+        self._units: dict[CFile, TranslationUnit] = {}
 
     @cached_property
     def files(self) -> list[Path]:
@@ -48,14 +48,14 @@ class Survey:
         return [p for p in found if not _NOT_OWN.search(relative(p, self.folder)) and p.is_file()]
 
     def own(self, *suffixes: str) -> list[Path]:
-        """Less the tests, and what golden-guard has written."""
+        """Return the files with these suffixes, except tests and what golden-guard generated."""
         paths = (path for path in self.files if path.suffix in suffixes)
         kept = (path for path in paths if not _TEST.search(relative(path, self.folder)))
         return [path for path in kept if GENERATED_MARK.encode() not in path.read_bytes()[:300]]
 
     @cached_property
     def c_files(self) -> list[CFile]:
-        """The named ones come first."""
+        """Return the project's C files, with those that the user named first."""
         return [self.parsed(path) for path in dict.fromkeys([*self.named, *self.own(*C_SUFFIXES)])]
 
     def parsed(self, path: Path) -> CFile:
@@ -66,56 +66,48 @@ class Survey:
     def definition_of(self, name: str, near: CFile) -> CFunction | None:
         short = name.rpartition("::")[2]
         files = sorted(self.c_files, key=lambda f: (f is not near, f.path.stem != near.path.stem))
-        defined = (
-            f for file in files if file.mentions(short) for f in functions_in(file) if f.body
-        )
-        seen = {file.path for file in self.unit(near).files}
-        return next(
-            (
-                f
-                for f in defined
-                if f.short_name == short and (not f.is_static or f.file.path in seen)
-            ),
-            None,
-        )
+        included = {file.path for file in self.unit(near).files}
+        for function in (f for file in files if file.mentions(short) for f in functions_in(file)):
+            is_visible = not function.is_static or function.file.path in included
+            if function.short_name == short and function.body and is_visible:
+                return function
+        return None
 
-    def unit(self, file: CFile) -> Unit:
+    def unit(self, file: CFile) -> TranslationUnit:
         if file not in self._units:
-            self._units[file] = Unit(self._included(file)[0])
+            self._units[file] = TranslationUnit(self._included(file)[0])
         return self._units[file]
 
-    def build(self, functions: Sequence[CFunction]) -> Build:
-        """The first is the one under test."""
+    def build(self, functions: Sequence[CFunction]) -> DraftBuild:
+        """Return what builds these functions, of which the first is the one under test."""
         main = functions[0]
-        sources = [path for path in self.named if path.suffix not in HEADER_SUFFIXES]
-        sources += [
-            file.path for file in self._needed(functions) if file.path.suffix not in HEADER_SUFFIXES
-        ]
+        paths = [*self.named, *(file.path for file in self._needed(functions))]
+        sources = [path for path in paths if path.suffix not in HEADER_SUFFIXES]
         headers = list(dict.fromkeys(self._header(function) for function in functions))
         parts = [self._included(self.parsed(path)) for path in dict.fromkeys([*sources, *headers])]
         files = [file for included, _ in parts for file in included]
         near = {self.folder, *(path.parent for path in (*sources, *headers))}
-        folders = (
-            f for _, searched in parts for f, is_quoted in searched if not (is_quoted and f in near)
-        )
+        searched = [folder for _, folders in parts for folder in folders]
+        include = (folder for folder, is_quoted in searched if not (is_quoted and folder in near))
         lacking = {name for file in files for name in file.includes} - {f.path.name for f in files}
         is_cxx = any(self.parsed(path).is_cxx for path in headers) or (
             main.file.is_cxx and not self.parsed(headers[0]).mentions('extern "C"')
         )
-        return Build(
-            self._names(path for path in sources if path not in headers),
-            [*["<Arduino.h>"] * any(p.suffix == ".ino" for p in headers), *self._names(headers)],
-            self._names(folders),
-            is_cxx,
-            any((SHIPPED / "c" / "stubs" / name).is_file() for name in lacking)
-            or any(file.path.suffix == ".ino" for file in files),
+        arduino = ["<Arduino.h>"] if any(path.suffix == ".ino" for path in headers) else []
+        has_stub = any((SHIPPED / "c" / "stubs" / name).is_file() for name in lacking)
+        return DraftBuild(
+            sources=self._names(path for path in sources if path not in headers),
+            headers=[*arduino, *self._names(headers)],
+            include=self._names(include),
+            is_cxx=is_cxx,
+            stubs=has_stub or any(file.path.suffix == ".ino" for file in files),
         )
 
-    def _names(self, paths: Iterator[Path] | Sequence[Path]) -> list[str]:
+    def _names(self, paths: Iterable[Path]) -> list[str]:
         return list(dict.fromkeys(relative(path, self.folder) for path in paths))
 
     def _header(self, function: CFunction) -> Path:
-        """Where none declares it, the call includes the source itself."""
+        """Return the header that declares it, or else its source, for the call to include."""
         headers = [*self.unit(function.file).files, *self.c_files]
         declaring = (
             file.path
@@ -126,31 +118,28 @@ class Survey:
         return next(declaring, function.file.path)
 
     def _needed(self, functions: Sequence[CFunction]) -> list[CFile]:
-        """The files that define these, and the functions and tables that they use in turn."""
+        """Return the files that define these, and the functions and tables that they use."""
         reached, files, seen = list(functions), dict[CFile, None](), set[str]()
         for function in reached:
             files[function.file] = None
-            declared = {
-                f.short_name for file in self.unit(function.file).files for f in functions_in(file)
-            }
+            declared = {f.short_name for f in self.unit(function.file).functions}
             for name in sorted(function.mentions - seen):
                 seen.add(name)
                 if name in declared:
                     reached += filter(None, [self.definition_of(name, function.file)])
                 elif self._is_extern(name, function.file):
-                    files |= dict.fromkeys(
-                        [f for f in self.c_files if f.mentions(name) and name in f.definitions][:1]
-                    )
+                    defining = [
+                        f for f in self.c_files if f.mentions(name) and name in f.definitions
+                    ]
+                    files |= dict.fromkeys(defining[:1])
         return list(files)
 
     def _is_extern(self, name: str, file: CFile) -> bool:
-        texts = (
-            c_syntax.text_of(other.root) for other in self.unit(file).files if other.mentions(name)
-        )
+        texts = (c_syntax.text_of(f.root) for f in self.unit(file).files if f.mentions(name))
         return any(re.search(rf"\bextern\b[^;(){{]*\b{name}\b", text) for text in texts)
 
     def _included(self, start: CFile) -> tuple[list[CFile], list[tuple[Path, bool]]]:
-        """And each folder that had to be searched, with whether only for a name in quotes."""
+        """Return all that a file includes, and each folder searched, with whether for quotes."""
         files, folders = [start], []
         for file in files:
             for name in file.includes:

@@ -9,6 +9,8 @@ from dataclasses import replace
 from pathlib import Path
 
 from golden_guard.config.c_side import CSide
+from golden_guard.csource.c_functions import line_defining
+from golden_guard.csource.c_syntax import CFile
 from golden_guard.git import work_tree
 from golden_guard.model.interface import Interface
 from golden_guard.native.harness import harness_files
@@ -23,7 +25,7 @@ _CALLED = re.compile(r"\b([A-Za-z_]\w*)\s*\(")
 
 
 def placed(findings: Sequence[Finding], c: CSide, interface: Interface) -> list[Finding]:
-    """The line that a tool named; else, for a scene, the function that gives the outputs."""
+    """Give each finding the line that a tool named, or else that of the function under test."""
     call = c.folder / c.config_name, c.call.line
     function = (_definition(c, interface) if findings else None) or call
 
@@ -36,7 +38,7 @@ def placed(findings: Sequence[Finding], c: CSide, interface: Interface) -> list[
 
 
 def _named_in(printed: str, c: CSide) -> _Line | None:
-    """Only a line of the project's: not the harness's, nor a system header's."""
+    """Return the first line of the project's own that a compiler or a sanitizer named."""
     root = work_tree.top_level(c.folder) or c.folder
     for name, line in _NAMED_LINE.findall(printed):
         for path in (join_path(c.folder, name), join_path(c.folder, name.partition(" ")[2])):
@@ -47,17 +49,15 @@ def _named_in(printed: str, c: CSide) -> _Line | None:
 
 
 def _definition(c: CSide, interface: Interface) -> _Line | None:
+    """Return where the function under test is defined: preferably one that gives an output."""
     outputs = {output.name for output in interface.outputs}
     statements = c.spec.call.split(";")
     statements.sort(key=lambda statement: outputs.isdisjoint(re.findall(r"\w+", statement)))
     headers = (folder / name for name in c.spec.headers for folder in c.quote_folders)
     paths = (*(join_path(c.folder, name) for name in c.spec.sources), *headers)
-    texts = {path: path.read_bytes() for path in paths if path.is_file()}
-    for name in (name for statement in statements for name in _CALLED.findall(statement)):
-        if name in ("if", "for", "while", "switch"):
-            continue
-        head = rb"^[\w \t*&:<>,]*\b%b\s*\([^;{}]*\)\s*(?:const\s*)?\{" % name.encode()
-        for path, text in texts.items():
-            if match := re.search(head, text, re.MULTILINE):
-                return path, text.count(b"\n", 0, match.start()) + 1
+    files = [CFile(path) for path in paths if path.is_file()]
+    for name in _CALLED.findall(";".join(statements)):
+        for file in files:
+            if file.mentions(name) and (line := line_defining(name, file)):
+                return file.path, line
     return None

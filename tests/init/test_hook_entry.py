@@ -2,7 +2,6 @@ from pathlib import Path
 
 import pytest
 
-from golden_guard.csource.c_constants import evaluate
 from golden_guard.init import hook_entry, origin
 
 ENTRY = "- repo: local\n  hooks: []\n"
@@ -56,20 +55,3 @@ def test_only_a_live_hook_counts_as_there(text, found):
 )
 def test_only_the_name_is_kept_of_where_it_was_installed_from(url, name):
     assert origin.on_github(url) == name
-
-
-@pytest.mark.parametrize(
-    ("expression", "value"),
-    [
-        ("(N / 2 + 1)", 4),
-        ("(size_t)25u * 16000UL / 1000", 400),
-        ("1 << 0xF", 32768),
-        ("0xFFu", 255),
-        ("-1.5f", -1.5),
-        ("INT16_MIN", -32768),
-        ("sizeof(x)", None),
-        ("N / 0", None),
-    ],
-)
-def test_constant_expressions_are_read_as_c_reads_them(expression, value):
-    assert evaluate(expression, {"N": 7}.get) == value

@@ -13,18 +13,26 @@ from golden_guard.analysis.mutation.mutant import Form, Mutant, MutatedFunction,
 from golden_guard.analysis.mutation.scope import FunctionScope
 from golden_guard.analysis.mutation.source import SourceFile
 from golden_guard.analysis.mutation.symbols import Symbols, is_const
-from golden_guard.csource.c_syntax import declarators, name_in, text_of, walk
+from golden_guard.csource.c_syntax import (
+    ancestors,
+    declarators,
+    has_specifier,
+    name_in,
+    text_of,
+    walk,
+)
 
 MOST_NESTING = 100  # of an expression that is mutated
 
+_MUTATORS = {**operators.MUTATORS, **operands.MUTATORS}
 _SIMPLE = ("expression_statement", "return_statement", "break_statement", "continue_statement")
 _UNEVALUATED = (
     *("sizeof_expression", "alignof_expression", "offsetof_expression", "type_descriptor"),
     *("lambda_expression", "gnu_asm_expression", "compound_statement", "template_argument_list"),
     *("concatenated_string", "qualified_identifier", "subscript_designator"),
 )
-# What they do shows in no output.
-_ASIDES = re.compile(
+# Logging, assertions and the like, whose effect shows in no output.
+_NO_EFFECT = re.compile(
     r"\(void\) *\w+;|(\w*(printf|assert|ASSERT|Assert)\w*|f?puts|free|Serial\.\w+"
     r"|(\w+_)?(LOG[EWIDV]|LOG_[A-Z]+|LOG|TRACE|DEBUG(_\w+)?)) *\("
 )
@@ -34,54 +42,51 @@ class Listing:
     def __init__(
         self, sources: Sequence[SourceFile], symbols: Symbols, spared: Collection[str]
     ) -> None:
-        """The definitions of the names in `spared` are checked in another way."""
+        """Names in `spared` keep their definitions, which are checked in another way."""
         self.mutants: list[Mutant] = []
         self.functions: list[MutatedFunction] = []
         self.sites = 1  # 0 stands for none
         self._seen: set[tuple[SourceFile, int, int, str]] = set()
-        self._told = Counter[tuple[SourceFile, int, str]]()
+        self._repeats = Counter[tuple[SourceFile, int, str]]()
         for source in sources:
             for node in walk(source.root, past=("compound_statement", "declaration")):
                 body = node.child_by_field_name("body")
-                if (
-                    node.type == "function_definition"
-                    and body
-                    and body.type == "compound_statement"
-                ):
+                has_block = body is not None and body.type == "compound_statement"
+                if node.type == "function_definition" and body and has_block:
                     self._scope = FunctionScope(node, source, symbols)
-                    self._of_function(name_in(node.child_by_field_name("declarator")), body)
+                    self._of_function(node, body)
                 elif node.type == "declaration" and not node.has_error:
                     self._scope = FunctionScope(node, source, symbols)
                     self._of_global(node, spared)
 
     def _of_global(self, node: Node, spared: Collection[str]) -> None:
-        """A single constant is mutated where it is used."""
+        """Mutate the entries of a table. A single constant is mutated where it is used."""
         for declarator in node.children_by_field_name("declarator"):
             value, name = declarator.child_by_field_name("value"), name_in(declarator)
             if value and name not in spared and self._scope.symbols.constant(name) is None:
-                numbers = (n for n in self._parts(value) if n.type == "number_literal")
-                firsts = (next(operands.swaps(number, self._scope), None) for number in numbers)
-                self._add(filter(None, firsts), None)
+                for number in (n for n in self._parts(value) if n.type == "number_literal"):
+                    texts = list(operands.of_number(number, self._scope))
+                    self._add([Swap(number, text) for text in texts[:1]], None)
 
-    def _of_function(self, name: str, body: Node) -> None:
-        source, head = self._scope.source, body.parent.children if body.parent else ()
-        is_constexpr = any(text_of(part) in ("constexpr", "consteval") for part in head[:-1])
+    def _of_function(self, node: Node, body: Node) -> None:
+        name = name_in(node.child_by_field_name("declarator"))
+        is_constexpr = has_specifier(node, "constexpr", "consteval")
         self.functions.append(
-            MutatedFunction(name, source, body.start_byte, body.end_byte, is_constexpr)
+            MutatedFunction(name, self._scope.source, body.start_byte, body.end_byte, is_constexpr)
         )
         self._sites: dict[Node, Site] = {}
         self._site(body, Form.STATEMENT)
         inner = ("ERROR", "lambda_expression", "declaration", "function_definition", *_SIMPLE)
-        for node in walk(body, past=inner):
-            if node.type in _SIMPLE and not node.has_error:
-                self._of_simple(node)
-            elif node.type == "declaration" and not node.has_error:
-                self._of_declaration(node)
-            elif node.type in (*statements.LOOPS, "if_statement"):
-                self._of_control(node)
+        for part in walk(body, past=inner):
+            if part.type in _SIMPLE and not part.has_error:
+                self._of_simple(part)
+            elif part.type == "declaration" and not part.has_error:
+                self._of_declaration(part)
+            elif part.type in (*statements.LOOPS, "if_statement"):
+                self._of_control(part)
 
     def _of_simple(self, node: Node) -> None:
-        if not _ASIDES.match(text := self._scope.text(node)) and text != ";":
+        if not _NO_EFFECT.match(text_of(node)) and text_of(node) != ";":
             swaps = [*statements.of_statement(node), *self._within(node)]
             self._add(swaps, self._site(node, Form.STATEMENT))
 
@@ -91,7 +96,7 @@ class Listing:
         if test and test.type in ("parenthesized_expression", "condition_clause"):
             test = test.child_by_field_name("value") or next(iter(test.named_children), None)
         if test and test.type != "declaration" and scope.constant(test) is None:
-            fixed = [Swap(test, truth) for truth in "10" if node.type == "if_statement"]
+            fixed = [Swap(test, "1"), Swap(test, "0")] if node.type == "if_statement" else []
             self._add([*fixed, *self._within(test)], self._site(test, Form.TEST))
         for effect in filter(None, [part("initializer"), part("update")]):
             if effect.type.endswith("_expression"):
@@ -102,47 +107,47 @@ class Listing:
             self.functions[-1].loops.append((body.start_byte, body.end_byte))
 
     def _of_declaration(self, node: Node) -> None:
-        scope, block = self._scope, node
-        while block.parent and block.type != "compound_statement":
-            block = block.parent
+        scope = self._scope
+        block = next(outer for outer in ancestors(node) if outer.type == "compound_statement")
         self._add_to_block(statements.of_declaration(node, scope), block)
         for declarator in node.children_by_field_name("declarator"):
             if not (value := declarator.child_by_field_name("value")):
                 continue
-            declared, is_constant = scope.symbols.declared(node, declarator), scope.constant(value)
+            declared, constant = scope.symbols.declared(node, declarator), scope.constant(value)
             swaps = list(self._within(value))
-            if declared.is_number and is_constant is None and value.type != "initializer_list":
+            if declared.is_number and constant is None and value.type != "initializer_list":
                 swaps.append(Swap(value, "0"))
-            is_fixed = statements.is_static(node) or (is_const(node) and is_constant is not None)
+            is_fixed = statements.is_static(node) or (is_const(node) and constant is not None)
             shapes = {part.type for part in declarators(declarator)} | {value.type}
             is_plain = shapes.isdisjoint(
                 ("array_declarator", "reference_declarator", "initializer_list", "argument_list")
             )
-            is_known = declared.is_number or (declared.depth and declared.base != "auto")
+            is_known = declared.is_number or (declared.axes and declared.base != "auto")
             if is_plain and is_known and not is_fixed:
                 self._add(swaps, self._site(value, Form.VALUE, name_in(declarator)))
             else:
                 self._add_to_block(swaps, block)
 
     def _within(self, root: Node) -> Iterator[Swap]:
-        for node in (
-            self._parts(root) if not root.has_error and _depth(root) <= MOST_NESTING else ()
-        ):
-            yield from operators.swaps(node, self._scope)
-            yield from operands.swaps(node, self._scope)
+        if root.has_error or _depth(root) > MOST_NESTING:
+            return
+        for node in self._parts(root):
+            if node.type in _MUTATORS:
+                yield from (Swap(node, text) for text in _MUTATORS[node.type](node, self._scope))
 
     def _parts(self, root: Node) -> Iterator[Node]:
-        """Of a table, only the first, the middle and the last entry."""
+        """Yield the nodes that are evaluated: of a table, the first, middle and last entry."""
         waiting = [root]
         while waiting:
-            if (node := waiting.pop()).type in _UNEVALUATED:
+            node = waiting.pop()
+            if node.type in _UNEVALUATED:
                 continue
             yield node
             parts = node.named_children
             if node.type == "initializer_list" and len(parts) > 3:
                 parts = [parts[0], parts[len(parts) // 2], parts[-1]]
             elif node.type == "call_expression":
-                parts = [] if _ASIDES.match(text_of(node)) else parts[-1:]
+                parts = [] if _NO_EFFECT.match(text_of(node)) else parts[-1:]
             waiting += reversed(parts)
 
     def _site(self, node: Node, form: Form, variable: str = "") -> Site:
@@ -160,19 +165,31 @@ class Listing:
         source, function = self._scope.source, self.functions[-1] if site else None
         for node, text in swaps:
             start, end = (site.start, site.end) if site else (node.start_byte, node.end_byte)
-            whole = source.code[start : node.start_byte] + text + source.code[node.end_byte : end]
-            key = source, start, end, re.sub(r"\s", "", whole)
-            if key not in self._seen and key[3] != re.sub(r"\s", "", source.code[start:end]):
-                self._seen.add(key)
-                about = node.start_byte, node.end_byte, text, self._change(node, text)
-                self.mutants.append(Mutant(len(self.mutants) + 1, source, *about, function, site))
-                (site.mutants if site else []).append(self.mutants[-1])
+            mutated = source.code[start : node.start_byte] + text + source.code[node.end_byte : end]
+            mutated, original = (re.sub(r"\s", "", c) for c in (mutated, source.code[start:end]))
+            if mutated == original or (source, start, end, mutated) in self._seen:
+                continue
+            self._seen.add((source, start, end, mutated))
+            mutant = Mutant(
+                number=len(self.mutants) + 1,
+                source=source,
+                start=node.start_byte,
+                end=node.end_byte,
+                text=text,
+                change=self._change(node, text),
+                function=function,
+                site=site,
+            )
+            self.mutants.append(mutant)
+            if site:
+                site.mutants.append(mutant)
 
     def _change(self, node: Node, text: str) -> str:
-        """No two on one line read alike."""
-        change = wording.change(node, text, source := self._scope.source)
-        self._told[key := (source, node.start_point[0], change)] += 1
-        return change if self._told[key] == 1 else f"{change} (#{self._told[key]})"
+        """Describe the change, with a number if another on its line reads the same."""
+        change = wording.change(node, text, self._scope.source)
+        key = self._scope.source, node.start_point[0], change
+        self._repeats[key] += 1
+        return change if self._repeats[key] == 1 else f"{change} (#{self._repeats[key]})"
 
 
 def _depth(root: Node) -> int:

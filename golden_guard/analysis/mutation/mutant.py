@@ -19,7 +19,7 @@ class Swap(NamedTuple):
 
 
 class Form(Enum):
-    """Each is switched as a whole, so that no mutant can change the type of the original."""
+    """The kind of a site. It is switched whole, so that no mutant changes the original's type."""
 
     STATEMENT = auto()
     TEST = auto()
@@ -55,7 +55,7 @@ class Mutant:
     start: int
     end: int
     text: str
-    change: str  # as it is shown, and as a waiver names it
+    change: str  # as reports print it, and as a waiver names it
     function: MutatedFunction | None = None
     site: Site | None = None
 

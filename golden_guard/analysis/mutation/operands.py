@@ -7,9 +7,8 @@ from collections.abc import Iterator
 
 from tree_sitter import Node
 
-from golden_guard.analysis.mutation.mutant import Swap
 from golden_guard.analysis.mutation.scope import COMPARISONS, FunctionScope, is_written
-from golden_guard.csource.c_constants import Number
+from golden_guard.csource.c_constants import Number, literal
 from golden_guard.csource.c_syntax import text_of
 
 MOST_SIBLINGS = 2
@@ -20,27 +19,28 @@ _NEEDS_NO_BRACKETS = (
 )
 
 
-def swaps(node: Node, scope: FunctionScope) -> Iterator[Swap]:
-    mutate = _BY_TYPE.get(node.type)
-    return (Swap(node, text) for text in (mutate(node, scope) if mutate else ()))
-
-
-def _number(node: Node, scope: FunctionScope) -> Iterator[str]:
-    text, value = scope.text(node), scope.constant(node)
-    if type(value) is int:
+def of_number(node: Node, scope: FunctionScope) -> Iterator[str]:
+    text = scope.text(node)
+    if scope.constant(node) is None:
+        return
+    value, dtype = literal(text)  # as it is written, so that 0.1f becomes a short 0.11f
+    if isinstance(value, int):
         suffix = text[len(text.rstrip("uUlL")) :]
         steps = [value + 1, value - 1] if value or not suffix else [1]
         yield from (_signed(f"{step}{suffix}", node) for step in steps)
-    elif value is not None:
-        suffix = "f" * (text[-1] in "fF")
-        others = [1.0] if value == 0 else [_nearby(value), 0.0][: 1 + (not _divides(node))]
-        yield from (_signed(f"{float(f'{other:.9g}')!r}{suffix}", node) for other in others)
-        if value % 1 == 0 and _divides(node):
-            yield _signed(str(int(value)), node)  # which makes it a division of integers
+        return
+    suffix = "f" if dtype == "float32" else ""
+    yield _signed(f"{float(f'{_nearby(value):.9g}')!r}{suffix}", node)
+    if value and not _divides(node):
+        yield f"0.0{suffix}"
+    if value % 1 == 0 and _divides(node):
+        yield _signed(str(int(value)), node)  # which makes it a division of integers
 
 
 def _nearby(value: Number) -> Number:
-    """32767 for 32768, and else a slip that is well past any rounding."""
+    """Return 32767 for 32768, and else a number that is well past any rounding."""
+    if value == 0:
+        return 1.0
     return value - 1 if abs(value) >= 2 and float(value).is_integer() else value * 1.1
 
 
@@ -58,10 +58,10 @@ def _signed(text: str, node: Node) -> str:
 def _name(node: Node, scope: FunctionScope) -> Iterator[str]:
     name = scope.text(node)
     if variable := scope.variable(node):
-        if variable.type.is_number or variable.type.depth:
+        if variable.type.is_number or variable.type.axes:
             yield from scope.siblings(node)[: 1 if is_written(node) else MOST_SIBLINGS]
         if variable.type.is_number and not is_written(node):
-            yield from _for_a_variable(node, scope, variable.type.is_whole)
+            yield from _for_a_variable(node, scope, variable.type.is_integer)
     elif (value := scope.constant(node)) is not None:
         if float(value).is_integer():
             yield from _one_off(name, node)
@@ -70,21 +70,21 @@ def _name(node: Node, scope: FunctionScope) -> Iterator[str]:
         yield from _sibling_constants(name, scope)
 
 
-def _for_a_variable(node: Node, scope: FunctionScope, is_whole: bool) -> Iterator[str]:
+def _for_a_variable(node: Node, scope: FunctionScope, is_integer: bool) -> Iterator[str]:
     if _counts_its_loop(node):
         return
-    if not is_whole:
+    if not is_integer:
         yield "1" if text_of(node.parent, "operator") in ("*", "/") else "0"
         return
     yield from _one_off(scope.text(node), node)
     if node.parent and node.parent.type.startswith("subscript"):
         yield "0"
-    else:  # the room that there is, for how much of it is used
+    else:  # an array's capacity in place of a count
         yield from scope.lengths[:MOST_SIBLINGS]
 
 
 def _counts_its_loop(node: Node) -> bool:
-    """The i of `i < n`, whose mistakes are those of n."""
+    """Return whether this is the i of `i < n`, whose mistakes are those of n."""
     test = node.parent
     is_first = test and test.child_by_field_name("left") == node
     return bool(test and is_first and test.parent and test.parent.type == "for_statement")
@@ -103,7 +103,7 @@ def _bracketed(text: str, node: Node) -> str:
 
 
 def _sibling_constants(name: str, scope: FunctionScope) -> list[str]:
-    """Those in the same function that have a word in common with it, and another value."""
+    """Return the function's constants that share a word with this one, but not its value."""
     own, value = set(name.split("_")), scope.symbols.constant(name)
     names = dict.fromkeys(scope.text(n) for n in scope.nodes if n.type == "identifier")
     others = {n: scope.symbols.constant(n) for n in names if re.fullmatch(r"[A-Z]\w*", n)}
@@ -113,13 +113,15 @@ def _sibling_constants(name: str, scope: FunctionScope) -> list[str]:
 
 def _member(node: Node, scope: FunctionScope) -> Iterator[str]:
     name = text_of(node, "field")
-    fellows, declared = scope.symbols.fellows.get(name, []), scope.symbols.members.get(name)
-    if len(fellows) > 1 and declared and (declared.is_number or declared.depth):
-        at = fellows.index(name)
-        yield (
-            scope.text(node).removesuffix(name)
-            + fellows[at - 1 if at % 2 else (at + 1) % len(fellows)]
-        )
+    siblings, declared = (
+        scope.symbols.member_siblings.get(name, []),
+        scope.symbols.members.get(name),
+    )
+    if len(siblings) > 1 and declared and (declared.is_number or declared.axes):
+        # Members tend to come in pairs, such as x1 and x2.
+        at = siblings.index(name)
+        partner = siblings[at - 1 if at % 2 else (at + 1) % len(siblings)]
+        yield scope.text(node).removesuffix(name) + partner
 
 
-_BY_TYPE = {"number_literal": _number, "identifier": _name, "field_expression": _member}
+MUTATORS = {"number_literal": of_number, "identifier": _name, "field_expression": _member}

@@ -7,11 +7,10 @@ from collections.abc import Iterator
 
 from tree_sitter import Node
 
-from golden_guard.analysis.mutation.mutant import Swap
 from golden_guard.analysis.mutation.scope import COMPARISONS, FunctionScope
-from golden_guard.csource.c_syntax import text_of
+from golden_guard.csource.c_syntax import fields, text_of
 
-_OTHERS = {
+_OTHER_OPERATORS = {
     **{"+": ["-"], "-": ["+"], "*": ["/", "+"], "/": ["*"], "%": ["/"]},
     **{"<<": [">>"], ">>": ["<<"], "&": ["|"], "|": ["&"], "^": ["|"], "&&": ["||"], "||": ["&&"]},
     **{"<": ["<=", ">"], "<=": ["<", ">"], ">": [">=", "<"], ">=": [">", "<"]},
@@ -29,22 +28,18 @@ _SIBLING_CALLS = {
     **{"lround": ["lrint"], "lrint": ["lround"], "fmod": ["remainder"]},
     **{"min": ["max"], "max": ["min"], "MIN": ["MAX"], "MAX": ["MIN"]},
 }
-_FORGOTTEN = re.compile(r"(std::)?(sqrt|f?abs|labs|l?round|l?rint|floor|ceil)f?")
+_REMOVABLE_CALLS = re.compile(r"(std::)?(sqrt|f?abs|labs|l?round|l?rint|floor|ceil)f?")
+_DISCARDS_THE_VALUE = ("expression_statement", "for_statement", "comma_expression")
 _NAMED_CASTS = re.compile(r"static_cast *<[\w :]+>")
-_EITHER_WAY = re.compile(r"(std::)?(f?min|f?max|hypot)f?", re.IGNORECASE)
-
-
-def swaps(node: Node, scope: FunctionScope) -> Iterator[Swap]:
-    mutate = _BY_TYPE.get(node.type)
-    return (Swap(node, text) for text in (mutate(node, scope) if mutate else ()))
+_COMMUTATIVE_CALLS = re.compile(r"(std::)?(f?min|f?max|hypot)f?", re.IGNORECASE)
 
 
 def _binary(node: Node, scope: FunctionScope) -> Iterator[str]:
-    operator, (left, right) = text_of(node, "operator"), _parts(node, "left", "right")
+    operator, (left, right) = text_of(node, "operator"), fields(node, "left", "right")
     a, b = scope.text(left), scope.text(right)
-    if scope.type_of(right).depth and operator not in COMPARISONS:
+    if scope.type_of(right).axes and operator not in COMPARISONS:
         return
-    yield from (f"{a} {other} {b}" for other in _OTHERS.get(operator, ()))
+    yield from (f"{a} {other} {b}" for other in _OTHER_OPERATORS.get(operator, ()))
     if node.type == "assignment_expression":
         return
     if operator in ("+", "-", "&&", "||", "&", "%") or (operator in "*/" and scope.constant(right)):
@@ -54,65 +49,64 @@ def _binary(node: Node, scope: FunctionScope) -> Iterator[str]:
     if operator == ">>" and scope.type_of(left).base.startswith("int"):
         yield f"(({a}) / (1LL << ({b})))"  # which rounds a negative value the other way
     if operator == "+" and text_of(left, "operator") == "*" and right.type == "identifier":
-        row, width = _parts(left, "left", "right")
-        if scope.type_of(node).is_whole and scope.variable(row) and scope.variable(right):
+        row, width = fields(left, "left", "right")
+        if scope.type_of(node).is_integer and scope.variable(row) and scope.variable(right):
             yield f"{b} * {scope.text(width)} + {scope.text(row)}"
 
 
 def _update(node: Node, scope: FunctionScope) -> Iterator[str]:
-    operator, name = text_of(node, "operator"), scope.text(*_parts(node, "argument"))
-    is_before, is_used = scope.text(node).startswith(operator), node.parent and node.parent.type
-    yield scope.text(node).replace(operator, _OTHERS[operator][0])
-    if is_used not in ("expression_statement", "for_statement", "comma_expression"):
+    operator, name = text_of(node, "operator"), scope.text(*fields(node, "argument"))
+    is_before = scope.text(node).startswith(operator)
+    yield scope.text(node).replace(operator, _OTHER_OPERATORS[operator][0])
+    if node.parent and node.parent.type not in _DISCARDS_THE_VALUE:
         yield f"{name}{operator}" if is_before else f"{operator}{name}"
 
 
 def _unary(node: Node, scope: FunctionScope) -> Iterator[str]:
     if text_of(node, "operator") != "+":
-        yield scope.text(*_parts(node, "argument"))
+        yield scope.text(*fields(node, "argument"))
 
 
 def _cast(node: Node, scope: FunctionScope) -> Iterator[str]:
     if scope.type_of(node).is_number:
-        yield scope.text(*_parts(node, "value"))
+        yield scope.text(*fields(node, "value"))
 
 
 def _subscript(node: Node, scope: FunctionScope) -> Iterator[str]:
-    (row,) = _parts(node, "argument")
+    (row,) = fields(node, "argument")
     if row.type == "subscript_expression":
-        (table,) = _parts(row, "argument")
+        (table,) = fields(row, "argument")
         code = scope.source.code
         first, second = code[table.end_byte : row.end_byte], code[row.end_byte : node.end_byte]
         yield scope.text(table) + second + first
 
 
 def _call(node: Node, scope: FunctionScope) -> Iterator[str]:
-    name, (listed,) = text_of(node, "function"), _parts(node, "arguments")
+    name, (listed,) = text_of(node, "function"), fields(node, "arguments")
     space, _, bare = name.rpartition("::")
     stem = bare if bare in _SIBLING_CALLS else bare.removesuffix("f")
     for other in _SIBLING_CALLS.get(stem, ()):
         if stem.lower() not in ("min", "max") or space or other in scope.symbols.macros:
             yield name.replace(stem, other) + scope.text(listed)
     arguments = listed.named_children
-    if len(arguments) == 1 and (_FORGOTTEN.fullmatch(name) or _NAMED_CASTS.fullmatch(name)):
+    if len(arguments) == 1 and (_REMOVABLE_CALLS.fullmatch(name) or _NAMED_CASTS.fullmatch(name)):
         yield scope.text(listed)
+    if _COMMUTATIVE_CALLS.fullmatch(name):
+        return
     texts = list(map(scope.text, arguments))
     types = [scope.type_of(argument) for argument in arguments]
-    for n in range(0 if _EITHER_WAY.fullmatch(name) else len(arguments) - 1):
+    for n in range(len(arguments) - 1):
         if types[n] == types[n + 1] and types[n].base != "?":
             yield f"{name}({', '.join([*texts[:n], texts[n + 1], texts[n], *texts[n + 2 :]])})"
 
 
-def _choice(node: Node, scope: FunctionScope) -> Iterator[str]:
+def _conditional(node: Node, scope: FunctionScope) -> Iterator[str]:
     if text_of(node, "consequence"):
-        yield from map(scope.text, _parts(node, "consequence", "alternative"))
+        yield from map(scope.text, fields(node, "consequence", "alternative"))
 
 
-def _parts(node: Node, *fields: str) -> list[Node]:
-    return [part for field in fields if (part := node.child_by_field_name(field))]
-
-
-_BY_TYPE = {
+# By the type of a node: the function that yields the texts to replace it with.
+MUTATORS = {
     "binary_expression": _binary,
     "assignment_expression": _binary,
     "update_expression": _update,
@@ -120,5 +114,5 @@ _BY_TYPE = {
     "cast_expression": _cast,
     "subscript_expression": _subscript,
     "call_expression": _call,
-    "conditional_expression": _choice,
+    "conditional_expression": _conditional,
 }

@@ -1,4 +1,4 @@
-"""One function's variables, and the types of its expressions as far as they can be told."""
+"""One function's variables, and the types of its expressions as far as they can be inferred."""
 
 from __future__ import annotations
 
@@ -9,11 +9,13 @@ from functools import cached_property
 from tree_sitter import Node
 
 from golden_guard.analysis.mutation.source import SourceFile
-from golden_guard.analysis.mutation.symbols import DOUBLE, INT, UNKNOWN, Symbols, Type, is_const
-from golden_guard.csource.c_constants import Number, evaluate
-from golden_guard.csource.c_syntax import name_in, text_of, walk
+from golden_guard.analysis.mutation.symbols import Symbols, is_const
+from golden_guard.csource.c_constants import Number
+from golden_guard.csource.c_syntax import ancestors, name_in, text_of, walk
+from golden_guard.csource.c_types import CType
 
 COMPARISONS = ("<", "<=", ">", ">=", "==", "!=")
+UNKNOWN, INT, DOUBLE = CType(), CType("int32"), CType("float64")
 
 _LIBM = re.compile(
     r"(std::)?(sqrt|a?(sin|cos|tan)h?|atan2|exp(2|m1)?|log(2|10|1p)?|pow|fabs|fm(in|ax|od|a)|hypot"
@@ -23,9 +25,9 @@ _SCOPES = ("compound_statement", "for_statement", "for_range_loop", "function_de
 
 
 @dataclass(frozen=True)
-class Variable:
+class LocalVariable:
     name: str
-    type: Type
+    type: CType
     is_const: bool
     start: int
     end: int
@@ -47,43 +49,43 @@ class FunctionScope:
 
     @cached_property
     def lengths(self) -> list[str]:
-        """Constants that are the length of an array: this function's own, then the largest."""
+        """Return the constants that are an array's length: this function's, then the largest."""
         by_size = sorted(self.symbols.lengths, key=lambda name: -(self.symbols.constant(name) or 0))
         own = {self.text(node) for node in self.nodes if node.type == "identifier"}
         in_file = [name for name in by_size if name in self.source.code]
         return list(dict.fromkeys([*[name for name in by_size if name in own][:1], *in_file]))
 
-    def variable(self, node: Node) -> Variable | None:
+    def variable(self, node: Node) -> LocalVariable | None:
         name, at = self.text(node), node.start_byte
         seen = (v for v in reversed(self._variables) if v.name == name and v.start <= at < v.end)
         return next(seen, None)
 
     def siblings(self, node: Node) -> list[str]:
-        """Variables that could stand in this one's place, those declared nearest to it first."""
+        """Return the variables that could replace this one, those declared nearest first."""
         if not (own := self.variable(node)):
             return []
         seen = [v for v in self._variables if v.ready <= node.start_byte < v.end]
         alike = [v for v in seen if v.type == own.type and v.name != own.name]
         # What is not const may be written to, or handed to a function that does so.
-        may_change = not own.is_const and (own.type.depth or is_written(node))
+        may_change = not own.is_const and (own.type.axes or is_written(node))
         alike = [v for v in alike if not (may_change and v.is_const)]
         return [v.name for v in sorted(alike, key=lambda v: abs(v.start - own.start))]
 
     def constant(self, node: Node) -> Number | None:
-        """The value of an expression that has no variable in it."""
+        """Return the value of an expression that has no variable in it."""
         if any(n.type == "identifier" and self.variable(n) for n in walk(node)):
             return None
-        return evaluate(self.text(node).replace("'", ""), self.symbols.constant)
+        return self.symbols.constant(self.text(node))
 
     def accumulates(self, name: str) -> bool:
-        """Whether it is added to, or worked out from itself."""
+        """Return whether the variable is added to, or computed from itself."""
         return any(
             text_of(node, "operator") != "=" or re.search(rf"\b{name}\b", text_of(node, "right"))
             for node in self._assigned
             if text_of(node, "left") == name
         )
 
-    def type_of(self, node: Node | None) -> Type:
+    def type_of(self, node: Node | None) -> CType:
         if node is None:
             return UNKNOWN
         part = node.child_by_field_name
@@ -92,15 +94,16 @@ class FunctionScope:
                 return variable.type
             case "identifier" | "number_literal":
                 value = self.constant(node)
-                known = self.symbols.globals.get(self.text(node), UNKNOWN)
-                return known if value is None else INT if type(value) is int else DOUBLE
+                if value is None:
+                    return self.symbols.globals.get(self.text(node), UNKNOWN)
+                return INT if type(value) is int else DOUBLE
             case "parenthesized_expression":
                 return self.type_of(node.named_children[0])
             case "pointer_expression" | "subscript_expression":
-                inner, step = self.type_of(part("argument")), text_of(node, "operator") == "&"
-                return (
-                    Type(inner.base, inner.depth + 2 * step - 1) if step or inner.depth else UNKNOWN
-                )
+                inner = self.type_of(part("argument"))
+                if text_of(node, "operator") == "&":
+                    return CType(inner.base, (None, *inner.axes))
+                return CType(inner.base, inner.axes[1:]) if inner.axes else UNKNOWN
             case "field_expression":
                 return self.symbols.members.get(text_of(node, "field"), UNKNOWN)
             case "cast_expression" if named := part("type"):
@@ -118,16 +121,18 @@ class FunctionScope:
                 return _common(self.type_of(part("left")), self.type_of(part("right")))
         return UNKNOWN
 
-    def _variable(self, declaration: Node, declarator: Node) -> Variable:
-        name, ready, owner = name_in(declarator), declarator.end_byte, declaration
-        while owner.parent and owner.type not in _SCOPES:
-            owner = owner.parent
+    def _variable(self, declaration: Node, declarator: Node) -> LocalVariable:
+        name, ready = name_in(declarator), declarator.end_byte
+        owner = next(
+            outer for outer in ancestors(declaration) if outer.type in _SCOPES or not outer.parent
+        )
         declared = self.symbols.declared(declaration, declarator)
         if declaration.type == "declaration" and declarator.type == "identifier":
             ends = (n.end_byte for n in self._assigned if text_of(n, "left") == name)
             ready = next((end for end in ends if end > ready), owner.end_byte)
-        return Variable(
-            name, declared, is_const(declaration), declarator.start_byte, owner.end_byte, ready
+        start, end = declarator.start_byte, owner.end_byte
+        return LocalVariable(
+            name, declared, is_const(declaration), start=start, end=end, ready=ready
         )
 
 
@@ -140,7 +145,11 @@ def is_written(node: Node) -> bool:
     return parent.type in ("update_expression", "pointer_expression")
 
 
-def _common(a: Type, b: Type) -> Type:
-    if a.depth or b.depth:
-        return INT if a.depth and b.depth else max(a, b, key=lambda t: t.depth)
-    return DOUBLE if a.is_real or b.is_real else a if a.is_whole and b.is_whole else UNKNOWN
+def _common(a: CType, b: CType) -> CType:
+    if a.axes and b.axes:
+        return INT
+    if a.axes or b.axes:
+        return a if a.axes else b
+    if a.is_float or b.is_float:
+        return DOUBLE
+    return a if a.is_integer and b.is_integer else UNKNOWN

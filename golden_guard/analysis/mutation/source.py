@@ -11,17 +11,17 @@ from pathlib import Path
 from tree_sitter import Node
 
 from golden_guard.csource import c_syntax
-from golden_guard.csource.c_text import CXX_SUFFIXES, is_cxx
+from golden_guard.csource.c_text import CXX_SUFFIXES, HEADER_SUFFIXES, is_cxx
 from golden_guard.native.forkserver.server_builder import ServerBuilder
 
-_SUFFIXES = (".c", ".h", ".inc", ".inl", ".ipp", ".tpp", ".hpp", ".hh", ".hxx", *CXX_SUFFIXES)
+_SUFFIXES = (".c", ".inc", ".inl", ".ipp", ".tpp", *HEADER_SUFFIXES, *CXX_SUFFIXES)
 _CONDITIONS = ("if", "ifdef", "ifndef", "elif", "elifdef", "elifndef", "else", "endif")
 _MARK = re.compile(r"gg_live_(\d+)_(\d+)")
 
 
 @dataclass(frozen=True, eq=False)
 class SourceFile:
-    """Its texts have a character for each byte, and the same offsets."""
+    """A file of the build. `raw` and `code` have a character for each byte, at equal offsets."""
 
     path: Path
     raw: str
@@ -49,7 +49,7 @@ def readable(code: str) -> str:
 
 
 def compiled(builder: ServerBuilder) -> list[SourceFile]:
-    """A mark is put in each branch, and the preprocessor shows which are left."""
+    """Return the build's files. A mark in each #if branch shows which the preprocessor keeps."""
     raws = {
         path: data.removeprefix(b"\xef\xbb\xbf").replace(b"\r\n", b"\n").decode("latin-1")
         for path, data in sorted(builder.files.items())
@@ -70,7 +70,7 @@ def compiled(builder: ServerBuilder) -> list[SourceFile]:
         if units := frozenset(unit for unit, marks in enumerate(live) if (number, 0) in marks):
             kept = [part for n, part in enumerate(branches[number]) if (number, n) in anywhere]
             cxx = path.suffix != ".c" and (is_cxx(path.name) or _in_cxx(units, builder))
-            sources.append(SourceFile(path, raw, _only(codes[number], kept), units, cxx))
+            sources.append(SourceFile(path, raw, _blanked_outside(codes[number], kept), units, cxx))
     return sources
 
 
@@ -95,9 +95,9 @@ def _marked(raw: str, file: int, branches: list[tuple[int, int]]) -> str:
     return "".join(f"\ngg_live_{file}_{number}\n{part}" for number, part in enumerate(parts))
 
 
-def _only(code: str, kept: list[tuple[int, int]]) -> str:
+def _blanked_outside(code: str, kept: list[tuple[int, int]]) -> str:
     parts, end = [], 0
-    for start, error in kept:
-        parts += [c_syntax.blank(code[end:start]), code[start:error]]
-        end = error
+    for start, kept_end in kept:
+        parts += [c_syntax.blank(code[end:start]), code[start:kept_end]]
+        end = kept_end
     return "".join([*parts, c_syntax.blank(code[end:])])

@@ -10,13 +10,13 @@ from tree_sitter import Node
 from golden_guard.analysis.mutation.mutant import Swap
 from golden_guard.analysis.mutation.scope import FunctionScope
 from golden_guard.analysis.mutation.symbols import is_const
-from golden_guard.csource.c_syntax import name_in, text_of, walk
+from golden_guard.csource.c_syntax import ancestors, fields, has_specifier, name_in, text_of, walk
 
 LOOPS = ("for_statement", "for_range_loop", "while_statement", "do_statement")
 DELETED = ";"
 
 _NARROWER = {
-    "double": ["float"],
+    "float64": ["float"],
     "int64": ["int"],
     "uint64": ["unsigned"],
     "int32": ["short", "unsigned"],
@@ -38,7 +38,7 @@ def of_statement(node: Node) -> Iterator[Swap]:
 
 
 def of_if(node: Node, scope: FunctionScope) -> Iterator[Swap]:
-    """In a loop that passes over some values, stopping at the first of them."""
+    """Make a loop that skips some values end at the first of them."""
     block = node.parent if node.parent and node.parent.type == "compound_statement" else node
     is_last = block is node or block.named_children[-1] == node
     if is_last and block.parent and block.parent.type in LOOPS and not text_of(node, "alternative"):
@@ -50,19 +50,19 @@ def of_declaration(node: Node, scope: FunctionScope) -> Iterator[Swap]:
     if not named or is_static(node) or (node.parent and node.parent.type in LOOPS):
         return
     types = {scope.symbols.declared(node, declarator) for declarator in declarators}
-    if len(types) == 1 and not (declared := types.pop()).depth and _holds_much(declarators, scope):
-        yield from (Swap(named, other) for other in _NARROWER.get(declared.base, ()))
-    values = [value for d in declarators if (value := d.child_by_field_name("value"))]
+    if len(types) == 1 and next(iter(types)).is_number and _may_overflow(declarators, scope):
+        yield from (Swap(named, other) for other in _NARROWER.get(types.pop().base, ()))
+    values = [value for declarator in declarators for value in fields(declarator, "value")]
     if values and not is_const(node) and all(_is_constant(value, scope) for value in values):
         yield Swap(named, f"static {scope.text(named)}")
 
 
 def is_static(declaration: Node) -> bool:
-    return any(text_of(part) in ("static", "constexpr", "extern") for part in declaration.children)
+    return has_specifier(declaration, "static", "constexpr", "extern")
 
 
-def _holds_much(declarators: list[Node], scope: FunctionScope) -> bool:
-    """A sum or a product, in a variable that nothing points to."""
+def _may_overflow(declarators: list[Node], scope: FunctionScope) -> bool:
+    """Return whether a variable holds a sum or a product, and nothing points to it."""
     names, whole = list(map(name_in, declarators)), scope.text(scope.nodes[0])
     if any(re.search(rf"[(,=] *& *{name}\b", whole) for name in names):
         return False
@@ -78,21 +78,15 @@ def _is_constant(value: Node, scope: FunctionScope) -> bool:
 
 
 def _is_early(node: Node) -> bool:
-    """Without the last return, what the function gives is undefined."""
-    return _innermost(
-        node, ("if_statement", "else_clause", "case_statement")
-    ) == "if_statement" and (_is_followed(node))
+    """Return whether this return can be deleted: without the last, the result is undefined."""
+    is_in_an_if = (
+        _innermost(node, ("if_statement", "else_clause", "case_statement")) == "if_statement"
+    )
+    return is_in_an_if and any(
+        outer.parent and outer.parent.type == "compound_statement" and outer.next_named_sibling
+        for outer in (node, *ancestors(node))
+    )
 
 
-def _is_followed(node: Node) -> bool:
-    while node.parent and node.parent.type != "function_definition":
-        if node.parent.type == "compound_statement" and node.next_named_sibling:
-            return True
-        node = node.parent
-    return False
-
-
-def _innermost(node: Node, types: tuple[str, ...]) -> str:
-    while node.parent and node.type not in types:
-        node = node.parent
-    return node.type
+def _innermost(node: Node, types: tuple[str, ...]) -> str | None:
+    return next((outer.type for outer in ancestors(node) if outer.type in types), None)

@@ -23,7 +23,7 @@ _VENDOR = re.compile(
 def chosen(
     sources: Sequence[SourceFile], patterns: Sequence[str] | None, layout: Layout
 ) -> list[SourceFile]:
-    """A file that `c.mutate` names outright is taken for the user's, wherever it lies."""
+    """Return the files to mutate. One that `c.mutate` names outright counts wherever it lies."""
     own = [source for source in sources if _is_own(source.path, layout)]
     if patterns is None:
         return own
@@ -31,13 +31,13 @@ def chosen(
     for number, pattern in enumerate(patterns):
         paths = layout.matching(pattern)
         named = [s for s in sources if s.path == join_path(layout.folder, pattern)]
-        found.update(matched := named or [s for s in own if s.path in paths])
+        matched = named or [s for s in own if s.path in paths]
+        found.update(matched)
         if not matched:
-            known = (relative(source.path, layout.folder) for source in own)
-            fact = (
-                f"{pattern} matches no file of yours in this build.{words.suggest(pattern, known)}"
-            )
-            problems.add(layout.config.place("c", "mutate", number).finding(fact))
+            known = words.suggest(pattern, (relative(s.path, layout.folder) for s in own))
+            fact = f"{pattern} matches no file of yours in this build.{known}"
+            place = layout.config.place("c", "mutate", number)
+            problems.add(place.finding(fact, code="mutate-matches-nothing"))
     problems.raise_if_any()
     return [source for source in sources if source in found]
 

@@ -20,30 +20,35 @@ def woven(
 ) -> bytes:
     parts, end = [SWITCH.read_text(encoding="ascii"), "#line 1\n"], 0
     for function in (function for function in functions if function.source is source):
-        insertions = list(_turns(function, function.start, function.end))
+        insertions = list(_loop_counters(function, function.start, function.end))
         for site in function.sites:
             mutants = [mutant for mutant in site.mutants if mutant not in left_out]
             insertions += _around(site.start, site.end, 1, *_switch(site, mutants, function))
-        body = _with(insertions, source.code, function.start, function.end)
-        parts += [source.raw[end : function.start], _as("function", function.sites[0].number), body]
+        body = _inserted(insertions, source.code, function.start, function.end)
+        parts += [
+            source.raw[end : function.start],
+            _line_marker("function", function.sites[0].number),
+            body,
+        ]
         parts.append(f'\n#line {source.line_at(function.end)} "gg_elsewhere"\n')
         end = function.end
     return "".join([*parts, source.raw[end:]]).encode("latin-1")
 
 
 def blamed(printed: str) -> tuple[set[int], set[int]]:
-    """The mutants, and the functions by their first site, of which a compiler complains."""
+    """Return the mutants, and the functions by their first site, that a compiler rejects."""
     found = _BLAME.findall(printed)
-    mutants, functions = (
-        {int(n) for kind, n in found if kind == k} for k in ("mutant", "function")
-    )
-    return mutants, functions
+    mutants = {int(number) for kind, number in found if kind == "mutant"}
+    return mutants, {int(number) for kind, number in found if kind == "function"}
 
 
 def _switch(site: Site, mutants: Sequence[Mutant], function: MutatedFunction) -> tuple[str, str]:
-    """What goes before the original, and what goes after it."""
-    back, at = _as("function", function.sites[0].number), f"GG_AT({site.number})"
-    arms = [(m.number, _as("mutant", m.number) + _arm(m, site, function) + back) for m in mutants]
+    """Return the code that goes before the site's original, and the code that goes after it."""
+    back, at = _line_marker("function", function.sites[0].number), f"GG_AT({site.number})"
+    arms = [
+        (m.number, _line_marker("mutant", m.number) + _arm(m, site, function) + back)
+        for m in mutants
+    ]
     if site.form is Form.STATEMENT:
         chain = "".join(f"if (gg_mutant == {number}) {{{text}}} else " for number, text in arms)
         return f"{{ if ({at}) {{ {chain}; }} else ", " }"
@@ -53,15 +58,17 @@ def _switch(site: Site, mutants: Sequence[Mutant], function: MutatedFunction) ->
 
 
 def _arm(mutant: Mutant, site: Site, function: MutatedFunction) -> str:
-    """The loops in it count their turns too, or a narrower counter could run for ever."""
+    """Return the mutated site. Its loops count too, or a narrower counter could run for ever."""
     code = mutant.source.code
-    turns = list(_turns(function, site.start, site.end, mutant))
-    before = _with([i for i in turns if i[0] <= mutant.start], code, site.start, mutant.start)
-    after = _with([i for i in turns if i[0] > mutant.start], code, mutant.end, site.end)
+    counters = list(_loop_counters(function, site.start, site.end, mutant))
+    before = _inserted(
+        [i for i in counters if i[0] <= mutant.start], code, site.start, mutant.start
+    )
+    after = _inserted([i for i in counters if i[0] > mutant.start], code, mutant.end, site.end)
     return f"{before} {mutant.text} {after}"
 
 
-def _turns(
+def _loop_counters(
     function: MutatedFunction, start: int, end: int, mutant: Mutant | None = None
 ) -> Iterator[_Insertion]:
     for first, last in function.loops:
@@ -74,7 +81,7 @@ def _around(start: int, end: int, depth: int, before: str, after: str) -> list[_
     return [(start, (1, -end, depth), before), (end, (0, -start, -depth), after)]
 
 
-def _with(insertions: Iterable[_Insertion], code: str, start: int, end: int) -> str:
+def _inserted(insertions: Iterable[_Insertion], code: str, start: int, end: int) -> str:
     parts = []
     for offset, _, text in sorted(insertions):
         parts += [code[start:offset], text]
@@ -82,6 +89,6 @@ def _with(insertions: Iterable[_Insertion], code: str, start: int, end: int) -> 
     return "".join([*parts, code[start:end]])
 
 
-def _as(kind: str, number: int) -> str:
-    """So that a compiler's complaint says whose it is."""
+def _line_marker(kind: str, number: int) -> str:
+    """Return a #line that makes a compiler's error name the mutant or function."""
     return f'\n#line 1 "gg_{kind}_{number}"\n'

@@ -23,37 +23,35 @@ def change(node: Node, text: str, source: SourceFile) -> str:
         head = _ends(readable(source.code[node.start_byte : test.end_byte]))
         return f"{head} ... => {head} ... else break;"
     context = _context(node)
-    before, after = (
-        source.code[context.start_byte : node.start_byte],
-        source.code[node.end_byte : context.end_byte],
-    )
+    before = source.code[context.start_byte : node.start_byte]
+    after = source.code[node.end_byte : context.end_byte]
     old, new = readable(source.text(context)), readable(before + text + after)
     return " => ".join(_differing(old, new) if max(len(old), len(new)) > LONGEST else (old, new))
 
 
 def _context(node: Node) -> Node:
-    """Enough to tell one use of a name from the others on its line."""
+    """Return enough of the code around a name to tell it from other uses on its line."""
     parent = node.parent
-    if not parent or (
-        node.type not in _LEAVES and parent.type not in ("declaration", "init_declarator")
-    ):
+    declarations = ("declaration", "init_declarator")
+    if not parent or (node.type not in _LEAVES and parent.type not in declarations):
         return node
     while parent.type in _LISTS and parent.parent and parent.parent.type.endswith("_expression"):
         parent = parent.parent
     while parent.type.startswith("subscript") and parent.parent and parent.parent.type in _WHOLES:
         parent = parent.parent
-    return (
-        node if parent.type.endswith(("_statement", "_clause")) or parent.type in _LISTS else parent
-    )
+    is_alone = parent.type.endswith(("_statement", "_clause")) or parent.type in _LISTS
+    return node if is_alone else parent
 
 
 def _differing(old: str, new: str) -> tuple[str, str]:
+    """Return both texts with most of their common start and common end cut off."""
     shortest = min(len(old), len(new))
     start = next((n for n in range(shortest) if old[n] != new[n]), shortest)
-    end = next((n for n in range(shortest - start) if old[~n] != new[~n]), shortest - start)
+    end = next((n for n in range(shortest - start) if old[-1 - n] != new[-1 - n]), shortest - start)
     start, end = (0 if n < 2 * _AROUND else n - _AROUND for n in (start, end))
-    a, b = ("..." * bool(start) + s[start : len(s) - end] + "..." * bool(end) for s in (old, new))
-    return _ends(a), _ends(b)
+    head, tail = "..." if start else "", "..." if end else ""
+    old, new = (_ends(head + text[start : len(text) - end] + tail) for text in (old, new))
+    return old, new
 
 
 def _ends(text: str) -> str:

@@ -1,15 +1,16 @@
-"""Runs the reference on a draft's scenes, and never the C: what is fitted to it passes its bugs."""
+"""Runs the reference on a draft's scenes. A tolerance fitted to the C would pass its bugs."""
 
 from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from golden_guard.config.layout import Layout
 from golden_guard.init import config_text
 from golden_guard.init.draft import Draft, Entry
-from golden_guard.init.outputs import Results, as_results
+from golden_guard.init.outputs import Results
 from golden_guard.model.dtypes import Array
 from golden_guard.reference.failure import Failed
 from golden_guard.reference.launch import Interpreter
@@ -17,23 +18,19 @@ from golden_guard.twin import load_twin
 
 
 class DraftRunner:
-    """Stops where the reference cannot be loaded, or cannot take these inputs."""
+    """Making one raises FindingsError if the reference or the draft's inputs cannot be loaded."""
 
     def __init__(self, draft: Draft, config: Path, interpreter: Interpreter) -> None:
         unknown = [Entry("not_yet_known", {"dtype": "int8"})]
-        text = config_text.render(
-            replace(draft, outputs=unknown, call=[";"], scene_file=None), None
-        )
+        loadable = replace(draft, outputs=unknown, call=[";"], scene_file=None)
+        text = config_text.render(loadable, schema=None)
         twin = load_twin(Layout.read(config, text.encode()), interpreter)
-        self.scenes, self.ports, self._reference = (
-            twin.scenes,
-            twin.interface.inputs,
-            twin.reference,
-        )
+        self.scenes, self.ports = twin.scenes, twin.interface.inputs
+        self._reference = twin.reference
         self.changes_its_input = False
 
     def results(self, inputs: Mapping[str, Array], wider: str | None = None) -> Results | str:
-        """Or else what went wrong. `wider` is the dtype in which arrays are passed."""
+        """Return the results, or what went wrong. Arrays are passed in the dtype `wider`."""
         assert self._reference
         arrays = [inputs[port.name] for port in self.ports]
         passed = [array.astype(wider) if wider and array.ndim else array for array in arrays]
@@ -42,4 +39,9 @@ class DraftRunner:
         except Failed as failed:
             return f"the reference {failed.how}"
         self.changes_its_input |= bool(answer.changed)
-        return as_results(answer.returned) or "the reference returns something other than numbers"
+        returned = answer.returned
+        parts = returned if isinstance(returned, tuple) else (returned,)
+        results: dict[Any, Any] = returned if isinstance(returned, dict) else dict(enumerate(parts))
+        if not results or any(isinstance(part, str) for part in results.values()):
+            return "the reference returns something other than numbers"
+        return results
