@@ -1,4 +1,4 @@
-"""A module a command: parse, call, render.
+"""The command line: one module a command, which declares its options and calls commands/.
 
-Operations are imported inside their commands, so that a command pays only for what it uses.
+That call's import is inside the function, so that `--help` and `check --stamps` load no NumPy.
 """

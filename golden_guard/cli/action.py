@@ -10,10 +10,10 @@ from pathlib import Path
 
 import click
 
-from golden_guard.cli import report, run
-from golden_guard.cli.outcome import attempt, saved, say, warn
+from golden_guard.cli.outcome import attempt, leg_name, saved, say, warn
+from golden_guard.cli.report import post_comment
 from golden_guard.config.discovery import find_configs
-from golden_guard.github import annotations as marks
+from golden_guard.github import annotations as github_annotations
 from golden_guard.github import checkout, workflow
 from golden_guard.github.event import Event
 from golden_guard.github.inputs import ActionInputs
@@ -40,67 +40,66 @@ def action() -> None:
 @action.command()
 @click.argument("folder", type=click.Path(path_type=Path, resolve_path=True))
 def judge(folder: Path) -> None:
-    """Succeeds whatever the verdict, so that the steps after it run. Never sees the token."""
+    """Write the result to FOLDER, and succeed so that later steps run. It never sees the token."""
 
     def work() -> Result:
         event = Event.read(has_own_results=True)
-        with (
-            workflow.out_of_reach()
-        ):  # It starts the compilers, which may be the project's scripts.
+        # Reading the inputs starts the compilers, which may be the project's scripts.
+        with workflow.out_of_reach():
             inputs = ActionInputs.read(event)
         # Before anything else can fail, so that a failure is still kept and commented on.
         workflow.set_outputs(
-            {
-                "artifact": inputs.artifact,
-                "writer": inputs.step.id,
-                "comment": inputs.comment,
-                "mode": inputs.mode,
-            }
+            artifact=inputs.artifact,
+            writer=inputs.step.id,
+            comment=inputs.comment,
+            mode=inputs.mode,
         )
         if inputs.leg is not None and inputs.comment == "false":
             say(_LEG)
         result = attempt(lambda: _judged(inputs, event, folder))
         return replace(result, matrix=inputs.leg, step=inputs.step)
 
-    paths = {"result": folder / "result.json", "junit": folder / "junit.xml"}
-    result = saved(attempt(work), paths["junit"], junit.render)
-    result = saved(result, paths["result"], json_result.render)
+    json_file, junit_file = folder / "result.json", folder / "junit.xml"
+    result = saved(attempt(work), junit_file, junit.render)
+    result = saved(result, json_file, json_result.render)
     say(terminal.render(result))
-    scenes = "\n".join(map(words.printable, result.failed_scenes))
-    outputs = {"ok": str(result.exit is Exit.OK).lower(), "failed-scenes": scenes}
-    workflow.set_outputs(outputs | {name: str(path) for name, path in paths.items()})
+    workflow.set_outputs(
+        ok="true" if result.exit is Exit.OK else "false",
+        failed_scenes="\n".join(map(words.printable, result.failed_scenes)),
+        result=str(json_file),
+        junit=str(junit_file),
+    )
 
 
 def _judged(inputs: ActionInputs, event: Event, folder: Path) -> Result:
     with trusting_the_workspace():
         root = folder if inputs.mode == "report" else checkout.root_of(inputs.paths) or Path.cwd()
-        workflow.set_outputs({"root": str(root)})
+        workflow.set_outputs(root=str(root))
         inputs = inputs.seen_from(root)
         with workflow.out_of_reach(), checkout.inside(root):
             return _merged(inputs) if inputs.mode == "report" else _tested(inputs, event)
 
 
 def _merged(inputs: ActionInputs) -> Result:
-    from golden_guard.commands.report import report as merged
+    from golden_guard.commands.report import report
 
     os.makedirs("artifacts", exist_ok=True)
-    return attempt(lambda: merged([Path("artifacts")], inputs.expect), "report")
+    return attempt(lambda: report([Path("artifacts")], inputs.expect), "report")
 
 
 def _tested(inputs: ActionInputs, event: Event) -> Result:
+    from golden_guard.commands.run import run
+
     # First, since the user's code may write to the checkout.
     changes = attempt(lambda: checkout.changes(inputs.paths, event))
-    tested = run.result_of(inputs.paths, inputs.compilers, inputs.name)
-    if inputs.shard and tested.exit is Exit.OK:
-        tested = merge([tested, _proved(inputs, inputs.shard)], tested.name)
-    name = inputs.name or "/".join([*inputs.matrix, tested.name])
+    tested = attempt(lambda: run(find_configs(inputs.paths), inputs.compilers))
+    name = inputs.name or "/".join([*inputs.matrix, tested.name or leg_name(inputs.compilers)])
+    if (shard := inputs.shard) and tested.exit is Exit.OK:
+        from golden_guard.commands.prove import prove
+
+        proved = attempt(lambda: prove(find_configs(inputs.paths), inputs.compilers, shard))
+        tested = merge([tested, proved])
     return merge([tested, replace(changes, findings=())], name)
-
-
-def _proved(inputs: ActionInputs, shard: tuple[int, int]) -> Result:
-    from golden_guard.commands.prove import prove
-
-    return attempt(lambda: prove(find_configs(inputs.paths), inputs.compilers, shard))
 
 
 @action.command()
@@ -114,7 +113,7 @@ def _proved(inputs: ActionInputs, shard: tuple[int, int]) -> Result:
 def publish(
     path: Path, comment: str, writer: str, mode: str, root: Path, job: str, relay: bool
 ) -> None:
-    """Runs none of the user's code, and exits with the verdict."""
+    """Show the result at PATH on GitHub, and exit with its verdict. It runs no user's code."""
     from golden_guard.results import result_file
 
     result = attempt(lambda: result_file.read(path))
@@ -130,7 +129,7 @@ def publish(
             workflows=workflows,
             job=job,
         )
-        report.post_comment(result, who, event)
+        post_comment(result, who, event)
 
     _or_warn("write the summary", lambda: workflow.add_summary(markdown.render(result)))
     _or_warn("annotate", lambda: _annotate(result, root))
@@ -143,14 +142,14 @@ def publish(
 
 def _annotate(result: Result, root: Path) -> None:
     with trusting_the_workspace(), checkout.inside(root):
-        commands = marks.commands(result)
+        commands = github_annotations.commands(result)
     if checkout.NO_BASE in result.notes:
         commands.append(workflow.command("notice", checkout.NO_BASE))
     for command in commands:
         click.echo(command)
 
 
-def _or_warn(deed: str, publishing: Callable[[], None]) -> None:
+def _or_warn(verb: str, publishing: Callable[[], None]) -> None:
     """Publish in one way. A failure changes neither the verdict nor the other ways."""
 
     def work() -> Result:
@@ -158,4 +157,4 @@ def _or_warn(deed: str, publishing: Callable[[], None]) -> None:
         return Result()
 
     for finding in attempt(work).findings:
-        warn(f"Could not {deed}: {finding.message}\n{finding.detail}".rstrip())
+        warn(f"Could not {verb}: {finding.message}\n{finding.detail}".rstrip())

@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 
 from golden_guard.cli import options
-from golden_guard.cli.outcome import attempt, conclude
+from golden_guard.cli.outcome import concluded
 from golden_guard.config.discovery import find_configs
 from golden_guard.results.result import Result
 
@@ -21,19 +21,11 @@ from golden_guard.results.result import Result
 )
 @click.option("--commit", metavar="REV", help="Judge this commit, whatever is checked out.")
 @click.option("--allow-empty", is_flag=True, help="Pass a commit that holds no twin.")
-@options.json_file
-@options.junit_file
-@options.name
+@options.result_files
+@concluded
 def check(
-    paths: list[Path],
-    stamps: bool,
-    staged: bool,
-    commit: str | None,
-    allow_empty: bool,
-    json_file: Path | None,
-    junit_file: Path | None,
-    name: str | None,
-) -> None:
+    paths: list[Path], stamps: bool, staged: bool, commit: str | None, allow_empty: bool
+) -> Result:
     """Check that the vectors are what the Python gives today. Writes none of your files.
 
     As a hook of pre-commit's, it judges what is being committed or pushed.
@@ -46,23 +38,19 @@ def check(
         raise click.UsageError("--commit needs the name of a commit.")
     if allow_empty and not (staged or commit):
         raise click.UsageError("--allow-empty goes with --staged or --commit.")
+    if staged or commit:
+        from golden_guard.freshness.commit import check_commit
 
-    def work() -> Result:
-        if staged or commit:
-            from golden_guard.freshness.commit import check_commit
-
-            return check_commit(paths, commit, stamps, allow_empty)
-        if stamps:
-            from golden_guard.freshness.stamps import check_stamps as operation
-        else:
-            from golden_guard.commands.check import check as operation
-        return operation(find_configs(paths))
-
-    conclude(attempt(work, name or "check"), json_file, junit_file)
+        return check_commit(paths, commit, stamps, allow_empty)
+    if stamps:
+        from golden_guard.freshness.stamps import check_stamps as operation
+    else:
+        from golden_guard.commands.check import check as operation
+    return operation(find_configs(paths))
 
 
 def _asked_by_pre_commit() -> tuple[bool, str | None]:
-    """Whether git is making a commit, and which it is pushing. `pre-commit run` is neither."""
+    """Return whether git is committing, and what it is pushing. `pre-commit run` does neither."""
     given = os.environ if os.environ.get("PRE_COMMIT") else {}
     if "PRE_COMMIT_REMOTE_NAME" in given:
         return False, given.get("PRE_COMMIT_TO_REF") or given.get("PRE_COMMIT_LOCAL_BRANCH") or None

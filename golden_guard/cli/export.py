@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 
 from golden_guard.cli import options
-from golden_guard.cli.outcome import attempt, conclude, say
+from golden_guard.cli.outcome import concluded
 from golden_guard.config.discovery import find_configs
 from golden_guard.results.result import Result
 from golden_guard.support import words
@@ -16,17 +16,14 @@ from golden_guard.support import words
 @click.argument("folder", metavar="DIR", type=click.Path(file_okay=False, path_type=Path))
 @options.paths
 @options.scenes
-def export(folder: Path, paths: list[Path], scenes: list[str]) -> None:
+@concluded
+def export(folder: Path, paths: list[Path], scenes: list[str]) -> Result:
     """Write one twin's test to DIR, for a board or another build system.
 
     `make run` there prints the verdict with no Python.
     """
     from golden_guard.commands.export import export as operation
 
-    def work() -> Result:
-        exported = words.count(operation(find_configs(paths), folder, scenes), "scene")
-        command = f"make -C {shlex.quote(str(folder))} run"
-        say(words.printable(f"Exported {exported}. To run the test: {command}"))
-        return Result()
-
-    conclude(attempt(work))
+    exported = words.count(operation(find_configs(paths), folder, scenes), "scene")
+    command = f"make -C {shlex.quote(str(folder))} run"
+    return Result(notes=(f"Exported {exported}. To run the test: {command}",))

@@ -1,13 +1,14 @@
 from __future__ import annotations
 
+import math
 from pathlib import Path
 
 import click
 
 from golden_guard.cli import options
-from golden_guard.cli.outcome import attempt, conclude
-from golden_guard.cli.test import named
+from golden_guard.cli.outcome import concluded
 from golden_guard.config.discovery import find_configs
+from golden_guard.results.result import Result
 
 
 @click.command(short_help="Search for inputs on which Python and C disagree.")
@@ -22,23 +23,12 @@ from golden_guard.config.discovery import find_configs
     help="How long to search, for each twin.",
 )
 @options.save
-@options.json_file
-@options.junit_file
-@options.name
-def hunt(
-    paths: list[Path],
-    compiler: str | None,
-    seconds: float,
-    save: Path | None,
-    json_file: Path | None,
-    junit_file: Path | None,
-    name: str | None,
-) -> None:
+@options.result_files
+@concluded
+def hunt(paths: list[Path], compilers: list[str], seconds: float, save: Path | None) -> Result:
     """Run both sides on inputs that lean on the edges, and shrink each disagreement to a scene."""
     from golden_guard.commands.hunt import hunt as operation
 
-    if seconds != seconds:
+    if math.isnan(seconds):
         raise click.BadParameter("expected a number.", param_hint="--seconds")
-    compilers = [compiler] if compiler else []
-    result = attempt(lambda: operation(find_configs(paths), compilers, seconds, save))
-    conclude(named(result, name, compilers), json_file, junit_file)
+    return operation(find_configs(paths), compilers, seconds, save)

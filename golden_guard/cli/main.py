@@ -36,16 +36,17 @@ _COMMANDS = (
 
 
 class _Commands(click.Group):
-    """Imports only the command that is run: a hook has no time for the others."""
+    """A group that imports only the command that is run: a hook has no time for the others."""
 
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(_COMMANDS)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         # Where the name is unknown, click looks through all of them for a likely one.
-        for name in [cmd_name] if cmd_name in _COMMANDS else _COMMANDS:
-            word = name.replace("-", "_")
-            self.add_command(getattr(import_module(f"golden_guard.cli.{word}"), word))
+        needed = [cmd_name] if cmd_name in _COMMANDS else _COMMANDS
+        for name in needed:
+            module = name.replace("-", "_")
+            self.add_command(getattr(import_module(f"golden_guard.cli.{module}"), module))
         return super().get_command(ctx, cmd_name)
 
 
@@ -74,7 +75,7 @@ def cli(context: click.Context) -> None:
 def main() -> None:
     streams.install()
     _exit_on_termination()
-    _spare_idle_work()
+    _speed_up_start_and_exit()
     # It has a stream of its own, because a lost progress line is no reason to fail.
     code = _run_command(ProgressLine(streams.reopened(sys.stderr, streams.STDERR)))
     if error := streams.write_error(sys.stdout):
@@ -109,7 +110,7 @@ def _exit_on_termination() -> None:
             signal.signal(number, lambda caught, _frame: sys.exit(128 + caught))
 
 
-def _spare_idle_work() -> None:
+def _speed_up_start_and_exit() -> None:
     # Imports make many objects and no garbage, and at exit nothing is worth collecting.
     gc.set_threshold(200_000)
     atexit.register(gc.freeze)

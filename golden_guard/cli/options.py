@@ -1,9 +1,10 @@
-"""What several commands take."""
+"""The arguments and options that several commands take."""
 
 from __future__ import annotations
 
 import os
 import re
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -46,8 +47,9 @@ compilers = click.option(
 
 one_compiler = click.option(
     "--cc",
-    "compiler",
+    "compilers",
     metavar="NAME",
+    callback=lambda _context, _option, name: [name] if name else [],
     help="A compiler command or a toolchain that runs on this computer."
     " Default: the config's first such, else $CC, else cc.",
 )
@@ -71,7 +73,7 @@ json_file = click.option(
     help="Also write the result to FILE, as JSON.",
 )
 
-junit_file = click.option(
+_junit_file = click.option(
     "--junit",
     "junit_file",
     metavar="FILE",
@@ -79,8 +81,14 @@ junit_file = click.option(
     help="Also write the result to FILE, as JUnit XML.",
 )
 
-name = click.option(
+_name = click.option(
     "--name",
     metavar="NAME",
+    default="",
     help="Which leg of a matrix this is, for `report`. Default: its toolchains, else the command.",
 )
+
+
+def result_files(command: Callable[..., Any]) -> Callable[..., Any]:
+    """Give a command --json, --junit and --name."""
+    return json_file(_junit_file(_name(command)))

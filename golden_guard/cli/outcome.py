@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import wraps
 from pathlib import Path
-from typing import NoReturn
+from typing import Any, NoReturn
 
 import click
 
@@ -20,24 +21,52 @@ from golden_guard.support.findings import Exit, Finding, Kind, Place
 from golden_guard.views import json_result, terminal
 
 
+def concluded(command: Callable[..., Result]) -> Callable[..., NoReturn]:
+    """Decorate a command that returns its result, so that it is named, shown and exited with.
+
+    The decorator takes the values of --json, --junit and --name, and the command takes the rest.
+    """
+
+    @wraps(command)
+    def run(
+        json_file: Path | None = None, junit_file: Path | None = None, name: str = "", **given: Any
+    ) -> NoReturn:
+        result = attempt(lambda: command(**given), name)
+        if not result.name:
+            name = leg_name(given["compilers"]) if "compilers" in given else command.__name__
+            result = replace(result, name=name)
+        conclude(result, json_file, junit_file)
+
+    return run
+
+
+def leg_name(compilers: Sequence[str]) -> str:
+    """Return the name of a leg in which no config could say what its toolchains are."""
+    from golden_guard.native import toolchain
+
+    return toolchain.leg_name(toolchain.chosen(compilers))
+
+
 def attempt(work: Callable[[], Result], name: str = "") -> Result:
-    """Whatever happens, there is a result: a leg that leaves none cannot be explained."""
+    """Return a result whatever the work raises: a leg that leaves none cannot be explained."""
     try:
         result = work()
         return replace(result, name=name or result.name)
     except FindingsError as error:
         return Result(name, error.findings)
-    except click.Abort:
+    except (click.Abort, click.UsageError):
         raise
     except OSError as error:
-        about = f"{error.filename}: " if error.filename else ""
-        finding = Finding(Kind.COULD_NOT_CHECK, f"{about}{error.strerror or error}.")
+        file = f"{error.filename}: " if error.filename else ""
+        finding = Finding(
+            Kind.COULD_NOT_CHECK, f"{file}{error.strerror or error}.", code="os-error"
+        )
     except Exception:
         import traceback
 
-        fact = "golden-guard failed, through a fault of its own."
+        fact, hint = "golden-guard failed, through a fault of its own.", "Please report it."
         detail = words.last_lines(traceback.format_exc(), 30)
-        finding = Finding(Kind.COULD_NOT_CHECK, fact, "Please report it.", detail=detail)
+        finding = Finding(Kind.COULD_NOT_CHECK, fact, hint, detail=detail, code="internal-error")
     return Result(name, (finding,))
 
 
@@ -60,21 +89,20 @@ def warn(message: str) -> None:
 
 
 def saved(result: Result, path: Path | None, render: Callable[[Result], str]) -> Result:
-    """The result, with one more finding if its view cannot be written."""
+    """Write a view of the result to a file. Return the result, with a finding if that fails."""
+    if path is None:
+        return result
     try:
-        if path:
-            path.parent.mkdir(parents=True, exist_ok=True)
-            path.write_text(render(result), encoding="utf-8")
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(render(result), encoding="utf-8")
     except OSError as error:
-        fact = f"cannot be written: {error.strerror}."
-        finding = Place(display_path(path or Path())).finding(fact, kind=Kind.COULD_NOT_CHECK)
+        place, fact = Place(display_path(path)), f"cannot be written: {error.strerror}."
+        finding = place.finding(fact, kind=Kind.COULD_NOT_CHECK, code="file-unwritable")
         return replace(result, findings=(*result.findings, finding))
     return result
 
 
-def conclude(
-    result: Result, json_file: Path | None = None, junit_file: Path | None = None
-) -> NoReturn:
+def conclude(result: Result, json_file: Path | None, junit_file: Path | None) -> NoReturn:
     if junit_file:
         from golden_guard.views import junit
 

@@ -25,7 +25,7 @@ class ProgressLine:
         self._tasks: list[progress.Task] = []
 
     def notice(self, tasks: list[progress.Task]) -> None:
-        """The line is gone before the work returns, so that nothing is printed after it."""
+        """Take the tasks under way. With none, erase the line before anything else is printed."""
         with self._lock:
             self._tasks = tasks
             if self._ticker is None:
@@ -36,6 +36,7 @@ class ProgressLine:
                 self._is_drawn = False
 
     def draw(self) -> bool:
+        """Show the tasks under way, and return whether there were any."""
         with self._lock:
             tasks = list(self._tasks)
             text = words.printable("; ".join(map(_described, tasks)))

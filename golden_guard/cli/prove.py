@@ -5,9 +5,9 @@ from pathlib import Path
 import click
 
 from golden_guard.cli import options
-from golden_guard.cli.outcome import attempt, conclude
-from golden_guard.cli.test import named
+from golden_guard.cli.outcome import concluded
 from golden_guard.config.discovery import find_configs
+from golden_guard.results.result import Result
 from golden_guard.support import words
 
 MOST_INPUTS = 20_000
@@ -32,22 +32,16 @@ def _shard(_context: click.Context, _option: click.Parameter, text: str) -> tupl
     type=click.IntRange(1, MOST_INPUTS),
     help="Inputs to try on uncaught mutants. Default: 100 to 500, by the work that each takes.",
 )
-@options.json_file
-@options.junit_file
-@options.name
+@options.result_files
+@concluded
 def prove(
     paths: list[Path],
-    compiler: str | None,
+    compilers: list[str],
     save: Path | None,
     shard: tuple[int, int],
     inputs: int | None,
-    json_file: Path | None,
-    junit_file: Path | None,
-    name: str | None,
-) -> None:
+) -> Result:
     """Run scenes and properties on mutants of the C, and search for inputs that show the rest."""
     from golden_guard.commands.prove import prove as operation
 
-    compilers = [compiler] if compiler else []
-    result = attempt(lambda: operation(find_configs(paths), compilers, shard, inputs, save))
-    conclude(named(result, name, compilers), json_file, junit_file)
+    return operation(find_configs(paths), compilers, shard=shard, inputs=inputs, save=save)

@@ -28,9 +28,7 @@ from golden_guard.views import markdown
 @click.option(
     "--comment", "comments", is_flag=True, help="Post it to the pull request named by GITHUB_*."
 )
-@options.json_file
-@options.junit_file
-@options.name
+@options.result_files
 def report(
     results: list[Path],
     expect: list[str],
@@ -38,7 +36,7 @@ def report(
     comments: bool,
     json_file: Path | None,
     junit_file: Path | None,
-    name: str | None,
+    name: str,
 ) -> None:
     """Merge the files that --json wrote, or folders of them, and exit with their verdict."""
     from golden_guard.commands.report import report as operation
@@ -51,7 +49,7 @@ def report(
 
 
 def post_comment(result: Result, writer: Writer, event: Event) -> None:
-    """Failing to post changes no verdict."""
+    """Post the result on the pull request. A failure to post changes no verdict."""
     from golden_guard.github import comment
     from golden_guard.github.pull_request import Outdated
 

@@ -16,8 +16,8 @@ STDOUT, STDERR = 1, 2
 _SECONDS_BETWEEN_TRIES = 0.01
 
 
-class _Outlet(io.FileIO):
-    """Keeps the error of a failed write instead of raising it, and drops all that follows."""
+class _ErrorKeepingFile(io.FileIO):
+    """A file that keeps a failed write's error instead of raising it, and drops what follows."""
 
     error: OSError | None = None
 
@@ -43,7 +43,7 @@ def reopened(stream: TextIO | None, descriptor: int) -> TextIO:
         # No later file may take its number, and as it is open for reading, writes still fail.
         os.dup2(os.open(os.devnull, os.O_RDONLY), descriptor)
     return io.TextIOWrapper(
-        _Outlet(descriptor, "w", closefd=False),
+        _ErrorKeepingFile(descriptor, "w", closefd=False),
         encoding=stream.encoding if stream else "utf-8",
         errors="backslashreplace",
         write_through=True,
@@ -58,4 +58,4 @@ def install() -> None:
 
 def write_error(stream: TextIO) -> OSError | None:
     """Return why something that was printed to this stream was lost, if anything was."""
-    return stream.buffer.error if isinstance(stream.buffer, _Outlet) else None
+    return stream.buffer.error if isinstance(stream.buffer, _ErrorKeepingFile) else None

@@ -1,13 +1,12 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Sequence
 from pathlib import Path
 
 import click
 
 from golden_guard.cli import options
-from golden_guard.cli.outcome import attempt, conclude, raise_if_unseen, say, warn
+from golden_guard.cli.outcome import concluded, raise_if_unseen, say, warn
 from golden_guard.config.discovery import find_configs
 from golden_guard.results.result import Result
 from golden_guard.support import words
@@ -17,18 +16,15 @@ from golden_guard.views import changes
 @click.command(short_help="Freeze the vectors, and show what moved.")
 @options.paths
 @click.option("--reason", metavar="TEXT", help="Why frozen values may move. Kept in the vectors.")
-def update(paths: list[Path], reason: str | None) -> None:
+@concluded
+def update(paths: list[Path], reason: str | None) -> Result:
     """Run the Python on every scene, show what moved, and write the vectors.
 
     Moving or removing a frozen value, or weakening a check, takes a reason. On a terminal it is
     asked for; elsewhere nothing is written without --reason.
     """
-    conclude(attempt(lambda: _update(paths, reason)))
-
-
-def _update(paths: Sequence[Path], reason: str | None) -> Result:
-    from golden_guard.commands import large_files
     from golden_guard.commands import update as operation
+    from golden_guard.git import large_files
 
     plans = operation.plan(find_configs(paths))
     proposals = [plan.proposal for plan in plans]

@@ -24,16 +24,13 @@ def calibrate(configs: Sequence[Path], compilers: Sequence[str]) -> Result:
     def work(twin: FrozenTwin) -> Result:
         c = twin.c
         names = toolchain.chosen(compilers, c.toolchains)
-        run_all_scenes = test.run_all_scenes(
-            twin, [toolchain.find(n, c.toolchains, c.folder) for n in names]
-        )
-        tested = merge((result for result, _ in run_all_scenes), toolchain.leg_name(names))
+        toolchains = [toolchain.find(name, c.toolchains, c.folder) for name in names]
+        outcomes = test.run_all_scenes(twin, toolchains)
+        tested = merge((result for result, _ in outcomes), toolchain.leg_name(names))
         # A tolerance that is too tight is just what the user may have come about.
         if any(f.kind is not Kind.MISMATCH for f in tested.findings):
             return tested
-        builds = {
-            result.runs[0].label: _outputs(runs, twin.vectors) for result, runs in run_all_scenes
-        }
+        builds = {result.runs[0].label: _outputs(runs, twin.vectors) for result, runs in outcomes}
         with per_twin.opened(twin, per_twin.on_this_computer(twin, names)) as context:
             calibration = measuring.calibrate(context, builds, with_mutants=not tested.findings)
             notes = tuple(context.interpreter.undo_writes())
@@ -48,7 +45,7 @@ def calibrate(configs: Sequence[Path], compilers: Sequence[str]) -> Result:
 
 
 def _outputs(transcripts: Sequence[Transcript], vectors: Vectors) -> Outputs:
-    """Of each scene in a process of its own, which comes first."""
+    """Return each measured scene's outputs from its first run, which had a process to itself."""
     readings = {r.scene: r for run in reversed(transcripts) for r in run.readings}
     numbers = (n for n, scene in enumerate(vectors.scenes) if measuring.measured(scene))
     return [_of_scene(readings[number], vectors.scenes[number], vectors) for number in numbers]

@@ -1,4 +1,4 @@
-"""`check`, of the files on disk."""
+"""`check`: regenerates the vectors from the files on disk, and compares them with the frozen."""
 
 from __future__ import annotations
 

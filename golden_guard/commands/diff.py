@@ -20,7 +20,6 @@ from golden_guard.support.invocation import working_folder
 from golden_guard.support.yaml_document import Document
 from golden_guard.vectors import envelope
 from golden_guard.vectors.diff import changes
-from golden_guard.vectors.envelope import Envelope
 from golden_guard.vectors.json_format import decode
 from golden_guard.vectors.model import Vectors
 
@@ -40,19 +39,19 @@ class _Version:
 
 @dataclass(frozen=True)
 class _Base:
+    """The twins of the commit that is compared with."""
+
     twins: dict[Path, _Version | None]  # by config; None where it had no vectors that open
     asked: list[Path]  # those of them that the paths lead to
-    gone: list[Path]
+    gone: list[Path]  # those of them that are no longer on disk
     changed: set[Path] = field(default_factory=set)  # files that differ from the commit's
-    unreadable: dict[Path, FindingsError] = field(
-        default_factory=dict
-    )  # by config, as in a partial clone
+    unreadable: dict[Path, FindingsError] = field(default_factory=dict)  # as in a partial clone
 
     def why_unknown(self, config: Path) -> list[Finding]:
         """Return why git cannot read what this twin was, under its name or perhaps another."""
         formers = [config] if config in self.twins else self.gone
-        stops = [self.unreadable[former] for former in formers if former in self.unreadable]
-        return [replace(f, twin=twin_name(config)) for error in stops for f in error.findings]
+        errors = [self.unreadable[former] for former in formers if former in self.unreadable]
+        return [replace(f, twin=twin_name(config)) for error in errors for f in error.findings]
 
 
 def diff(paths: Sequence[Path], revision: str | None) -> Result:
@@ -64,7 +63,7 @@ def diff(paths: Sequence[Path], revision: str | None) -> Result:
     elif root and (head := history.head(root)):
         base = _base(root, head, paths)
     else:
-        base = _Base({}, [], [])
+        base = _Base(twins={}, asked=[], gone=[])
         notes.append("There is no commit to compare with, so everything is new.")
     asked = _on_disk(paths, root, base)
     # A twin may have been renamed to, or from, a place outside the paths.
@@ -74,14 +73,17 @@ def diff(paths: Sequence[Path], revision: str | None) -> Result:
     for config in (c for c in everywhere if c in asked or c not in base.twins):
         with problems.about(twin_name(config)) if config in asked else suppress(FindingsError):
             layout = Layout.read(config)
-            sealed, vectors = _frozen(layout)
+            with stamps.reporting_damage(layout):
+                stamped = envelope.read(layout.json)
+                vectors = decode(stamped)
             now[config] = _Version.of(vectors, layout.config)
-            if config in asked and stamps.findings(layout, sealed):
+            if config in asked and stamps.findings(layout, stamped):
                 fact = "its vectors are stale: `golden-guard update` shows what would move."
                 notes.append(f"{twin_name(config)}: {fact}")
             if base.twins.get(config):
-                constants = vectors.constants
-                files[config] = touched.among(base.changed, layout, sealed.stamp, constants)
+                files[config] = touched.among(
+                    base.changed, layout, stamped.stamp, vectors.constants
+                )
     diffs = [
         replace(
             _compared(config, former, now.get(config), base.twins.get(former)),
@@ -111,33 +113,30 @@ def _base(root: Path, commit: str, paths: Sequence[Path]) -> _Base:
 
 
 def _on_disk(paths: Sequence[Path], root: Path | None, base: _Base) -> list[Path]:
-    """A path need hold no twin now, if it held one before."""
+    """Return the configs that the paths lead to. One that led to a twin before may have none."""
     found = []
     for path in paths or [root or working_folder()]:
-        held_one = any(config.is_relative_to(path.resolve()) for config in base.asked)
-        with suppress(*([FindingsError] if held_one else [])):
+        try:
             found += find_configs([path])
+        except FindingsError:
+            if not any(config.is_relative_to(path.resolve()) for config in base.asked):
+                raise
     return found
 
 
-def _frozen(layout: Layout) -> tuple[Envelope, Vectors]:
-    with stamps.reporting_damage(layout):
-        sealed = envelope.read(layout.json)
-        return sealed, decode(sealed)
-
-
 def _pairs(now: dict[Path, _Version], base: _Base) -> Iterator[tuple[Path, Path]]:
-    """Each twin's config, and the one that it had before. The same for one that came or went."""
+    """Yield each twin's config with the one that it had before, which differs after a rename."""
     gone = {config: old.vectors if (old := base.twins[config]) else None for config in base.gone}
     present = {config: version.vectors for config, version in now.items()}
-    likeness = sorted(
+    # The likeliest rename shares the most scenes, and then has the fewest changes.
+    renames = sorted(
         (-len(new.by_name.keys() & old.by_name.keys()), len(changes(old, new)), config, former)
         for config, new in present.items()
         for former, old in gone.items()
         if config not in base.twins and old and old.interface.names == new.interface.names
     )
     formers: dict[Path, Path] = {}
-    for shared, _, config, former in likeness:
+    for shared, _, config, former in renames:
         if shared and config not in formers and former not in formers.values():
             formers[config] = former
     yield from ((config, formers.get(config, config)) for config in now)
@@ -150,20 +149,19 @@ def _compared(
     old = before.vectors if before else None
     name, old_hash = twin_name(config), old.contract_hash if old else None
     if after is None:
-        scenes = (
-            Change(ChangeKind.REMOVED, s.catches, s.name) for s in (old.scenes if old else ())
-        )
-        return TwinDiff(name, "removed", tuple(scenes), old_hash)
+        scenes = old.scenes if old else ()
+        removed = tuple(Change(ChangeKind.REMOVED, scene.catches, scene.name) for scene in scenes)
+        return TwinDiff(name, "removed", removed, old_hash)
     new = after.vectors
     edits = build_settings.edits(before.config, after.config) if before else ()
     found = (*changes(old, new), *edits)
     reason = new.reason if old and new.reason != old.reason else None
     return TwinDiff(
-        name,
-        "renamed" if former != config else "kept" if old else "added",
-        found,
-        old_hash,
-        new.contract_hash,
+        twin=name,
+        state="renamed" if former != config else "kept" if old else "added",
+        changes=found,
+        old_hash=old_hash,
+        new_hash=new.contract_hash,
         former=twin_name(former) if former != config else None,
         reason=reason,
         unexplained=reason is None and any(change.needs_reason for change in found),

@@ -29,10 +29,11 @@ _OWN_PARTS = ("gg_verdict.c", "gg_stdout.c", "gg_main.c")
 
 
 def export(configs: Sequence[Path], folder: Path, scenes: Sequence[str]) -> int:
-    """The number of scenes exported."""
+    """Write the export, and return how many scenes it holds."""
     if len(configs) > 1:
         fact = f"an export holds one twin, and there are {words.listed(map(twin_name, configs))}."
-        raise FindingsError(Finding(Kind.CONFIG, fact, "Name one: golden-guard export DIR PATH."))
+        hint = "Name one: golden-guard export DIR PATH."
+        raise FindingsError(Finding(Kind.CONFIG, fact, hint, code="export-several-twins"))
     problems = Problems()
     twins = open_frozen_twins(configs, scenes, problems)
     problems.raise_if_any()
@@ -78,7 +79,7 @@ def _contents(twin: FrozenTwin, numbers: Sequence[int]) -> dict[str, bytes]:
 
 
 def _write(folder: Path, contents: Mapping[str, bytes]) -> None:
-    """Replaces what an earlier export wrote, and nothing that anyone else has written."""
+    """Replace what an earlier export wrote, and nothing that anyone else has written."""
     manifest = folder / MANIFEST
     listed = read_text(manifest).splitlines() if manifest.is_file() else []
     untouched = {
@@ -96,7 +97,8 @@ def _write(folder: Path, contents: Mapping[str, bytes]) -> None:
     if foreign:
         fact = "this was written or edited by someone else, and the export would replace it."
         hint = "No file was changed. Move it away, or export to another folder."
-        raise FindingsError(*(Place(display_path(path)).finding(fact, hint) for path in foreign))
+        places = (Place(display_path(path)) for path in foreign)
+        raise FindingsError(*(p.finding(fact, hint, code="export-would-overwrite") for p in places))
     lines = "".join(f"{_digest(data)}  {name}\n" for name, data in sorted(contents.items()))
     written = {**contents, MANIFEST: lines.encode(errors="replace")}
     write_together({folder / name: data for name, data in written.items()})

@@ -20,7 +20,8 @@ from golden_guard.results.result import Result
 from golden_guard.support import progress, words
 from golden_guard.support.findings import Finding, Kind
 
-LEAST_INPUTS = 50
+LEAST_INPUTS = 50  # finding no difference only means something after this many that could show one
+# Batches grow while they are quick, so that a slow reference does not run far past --seconds.
 _MOST_AT_ONCE = 64
 _SECONDS_A_BATCH = 0.25
 
@@ -81,7 +82,6 @@ def _hunted(context: AnalysisContext, seconds: float) -> Hunter:
 
 
 def _too_few(hunt: Hunt) -> Finding | None:
-    """Finding no difference only means something after enough inputs that could have shown one."""
     judged = hunt.inputs - hunt.ill_conditioned - hunt.known
     if judged >= LEAST_INPUTS:
         return None

@@ -6,7 +6,6 @@ import os
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import closing, suppress
-from dataclasses import dataclass, field
 from itertools import count
 from pathlib import Path
 
@@ -16,38 +15,26 @@ from golden_guard.config.discovery import CONFIG_NAME
 from golden_guard.config.layout import Layout
 from golden_guard.git import work_tree
 from golden_guard.init import config_text, hook_entry, origin, pairing, workflow
-from golden_guard.init.draft import SceneSet
 from golden_guard.init.drafting import Drafter
 from golden_guard.init.python_functions import PythonFunction, libraries_of
 from golden_guard.init.survey import Survey
 from golden_guard.reference.launch import Interpreter
+from golden_guard.results.result import Result
 from golden_guard.support import progress, words, writing
 from golden_guard.support.errors import FindingsError
 from golden_guard.support.files import PRE_COMMIT_CONFIG, SCHEMA, display_path, relative
-from golden_guard.support.findings import Finding, Place
+from golden_guard.support.findings import Place
 from golden_guard.support.invocation import working_folder
 
 
-@dataclass
-class Adoption:
-    twins: str
-    layout: Layout
-    marks: list[Finding]
-    created: dict[Path, str | bytes] = field(default_factory=dict)
-    extended: dict[Path, str | bytes] = field(default_factory=dict)
-    notes: list[str] = field(default_factory=list)
-
-
-def init(reference: str | None, c_arguments: Sequence[str], repository: str | None) -> Adoption:
+def init(reference: str | None, c_arguments: Sequence[str], repository: str | None) -> Result:
+    """Write the files, and return notes on what was written and what is left to do."""
     folder = working_folder()
     root, repository = work_tree.top_level(folder) or folder, repository or origin.repository()
     configs = sorted(path for path in folder.iterdir() if CONFIG_NAME.fullmatch(path.name))
     if configs and not reference:
-        raise _declared(
-            configs[0],
-            "this folder has a config already.",
-            "For another twin, name its --reference.",
-        )
+        fact = "this folder has a config already."
+        raise _config_exists(configs[0], fact, "For another twin, name its --reference.")
     named, c_name = pairing.c_files(c_arguments, folder)
     survey = Survey(folder, named)
     with progress.working("reading the code"):
@@ -59,19 +46,35 @@ def init(reference: str | None, c_arguments: Sequence[str], repository: str | No
     prefix = config.name.removesuffix("golden-guard.yaml").replace(".", "_")
     scenes = _unused(folder, f"{prefix}scenes", ".yaml")
     draft.scene_file, draft.vectors = scenes.name, dict(_own_names(survey, prefix))
-    hosted = (
-        repository and f"https://raw.githubusercontent.com/{repository}/v{__version__}/{SCHEMA}"
-    )
-    text = config_text.render(draft, hosted)
+    schema_url = f"https://raw.githubusercontent.com/{repository}/v{__version__}/{SCHEMA}"
+    text = config_text.render(draft, schema_url if repository else None)
     layout = Layout.read(config, text.encode())
-    twins = f"{python.target} and {c.name}() in {relative(c.file.path, folder)}"
-    adoption = Adoption(twins, layout, list(todo_marks.marks(layout.config)), notes=draft.notes)
-    adoption.created |= {config: text, scenes: config_text.scenes(draft)}
-    adoption.notes += _on_skips(draft.sets)
-    _add_hook(adoption, root / PRE_COMMIT_CONFIG, repository)
-    _add_workflow(adoption, root, repository, python)
-    writing.write_together({**adoption.created, **adoption.extended})
-    return adoption
+    files: dict[Path, str | bytes] = {config: text, scenes: config_text.scenes(draft)}
+    notes = list(draft.notes)
+    if skipped := [f"{each.name}/{name}" for each in draft.sets for name in each.skip]:
+        notes.append(f"Skipped {words.listed(skipped)}: the config says why.")
+    files |= _hook(root / PRE_COMMIT_CONFIG, repository, notes)
+    files |= _workflow(root, repository, python, notes)
+    created = [display_path(path) for path in files if not os.path.lexists(path)]
+    lines = [
+        f"The twin is {python.target} and {c.name}() in {relative(c.file.path, folder)}.",
+        f"Wrote {words.listed(created)}.",
+        *(f"Added the hook to {display_path(path)}." for path in files if os.path.lexists(path)),
+        *notes,
+        *_next_steps(layout),
+    ]
+    writing.write_together(files)
+    return Result(notes=tuple(lines))
+
+
+def _next_steps(layout: Layout) -> Iterator[str]:
+    marks = list(todo_marks.marks(layout.config))
+    if marks:
+        yield "Left for you:"
+        yield from (f"  {mark.file}:{mark.line}: {mark.message}" for mark in marks)
+    yield "Then:" if marks else "Next:"
+    yield from (f"  {layout.command(command)}" for command in ("update", "run"))
+    yield "  pre-commit install -t pre-commit -t pre-merge-commit -t pre-push"
 
 
 def _config_path(python: PythonFunction, configs: Sequence[Path], folder: Path) -> Path:
@@ -79,26 +82,25 @@ def _config_path(python: PythonFunction, configs: Sequence[Path], folder: Path) 
         with suppress(FindingsError):
             if Layout.read(config).config.get("reference") != python.target:
                 continue
-        raise _declared(
-            config,
-            f"this may declare {python.target} already.",
-            "Edit it, or remove it to start afresh.",
-        )
+        fact = f"this may declare {python.target} already."
+        raise _config_exists(config, fact, "Edit it, or remove it to start afresh.")
     name = re.sub(r"\W", "_", python.name)
     return _unused(folder, name, ".golden-guard.yaml") if configs else folder / "golden-guard.yaml"
 
 
-def _declared(config: Path, fact: str, hint: str) -> FindingsError:
-    return FindingsError(Place(display_path(config)).finding(fact, f"Nothing was written. {hint}"))
+def _config_exists(config: Path, fact: str, hint: str) -> FindingsError:
+    place = Place(display_path(config))
+    return FindingsError(place.finding(fact, f"Nothing was written. {hint}", code="config-exists"))
 
 
 def _unused(folder: Path, stem: str, suffix: str) -> Path:
-    paths = (folder / f"{stem}{f'_{n}' * (n > 1)}{suffix}" for n in count(1))
+    stems = (f"{stem}_{n}" if n > 1 else stem for n in count(1))
+    paths = (folder / f"{each}{suffix}" for each in stems)
     return next(path for path in paths if not os.path.lexists(path))
 
 
 def _own_names(survey: Survey, prefix: str) -> Iterator[tuple[str, str]]:
-    """Ours must not replace a file of the project's, nor be included in its place."""
+    """Rename each generated file that would replace one of the project's, or be included for it."""
     for key, suffix in (("json", ".json"), ("header", ".h")):
         usual = f"{prefix}golden_vectors{suffix}"
         if os.path.lexists(survey.folder / usual) or (
@@ -107,34 +109,31 @@ def _own_names(survey: Survey, prefix: str) -> Iterator[tuple[str, str]]:
             yield key, _unused(survey.folder, f"{prefix}guard_vectors", suffix).name
 
 
-def _on_skips(sets: Sequence[SceneSet]) -> Iterator[str]:
-    if skipped := [f"{each.name}/{name}" for each in sets for name in each.skip]:
-        yield f"Skipped {words.listed(skipped)}: the config says why."
-
-
-def _add_hook(adoption: Adoption, path: Path, repository: str | None) -> None:
-    exists, entry = os.path.lexists(path), hook_entry.entry(repository)
-    content = path.read_bytes() if exists else b""
+def _hook(path: Path, repository: str | None, notes: list[str]) -> dict[Path, str | bytes]:
+    """Return pre-commit's config with our hook added, or add a note on how to do that by hand."""
+    entry = hook_entry.entry(repository)
+    content = path.read_bytes() if os.path.lexists(path) else b""
     if hook_entry.is_in(content):
-        return
+        return {}
     if new := hook_entry.added(path, content, entry):
-        (adoption.extended if exists else adoption.created)[path] = new
-    else:
-        adoption.notes.append(f"{display_path(path)} was left as it is. Add this to its `repos`:")
-        adoption.notes += (f"  {line}" for line in entry.splitlines())
+        return {path: new}
+    notes.append(f"{display_path(path)} was left as it is. Add this to its `repos`:")
+    notes += (f"  {line}" for line in entry.splitlines())
+    return {}
 
 
-def _add_workflow(
-    adoption: Adoption, root: Path, repository: str | None, python: PythonFunction
-) -> None:
+def _workflow(
+    root: Path, repository: str | None, python: PythonFunction, notes: list[str]
+) -> dict[Path, str | bytes]:
+    """Return a new workflow file, unless one uses golden-guard already."""
     folder = root / ".github" / "workflows"
     using = re.compile(rb"^[^#\n]*golden-guard", re.MULTILINE)
     if any(using.search(path.read_bytes()) for path in folder.glob("*.y*ml") if path.is_file()):
-        return
+        return {}
     path = _unused(folder, "golden", ".yml")
     starts = [python.path.resolve().parent, working_folder()] if python.path else [working_folder()]
-    adoption.created[path] = workflow.render(repository, libraries_of(python), root, starts)
     if not repository:
-        adoption.notes.append(
+        notes.append(
             f"In {display_path(path)}, replace OWNER with whoever hosts your copy of golden-guard."
         )
+    return {path: workflow.render(repository, libraries_of(python), root, starts)}

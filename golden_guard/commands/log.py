@@ -25,28 +25,28 @@ def judge_log(configs: Sequence[Path], log: Path, scenes: Sequence[str]) -> Resu
     twins = open_frozen_twins(configs, scenes, problems)
     problems.raise_if_any()
     transcripts = _read(log, place)
-    if not {t.vectors_id for t in transcripts} & {s.vectors_id for s in twins}:
+    if not {t.vectors_id for t in transcripts} & {twin.vectors_id for twin in twins}:
         fact = "this log comes from other vectors than the ones here."
         hint = "Run `golden-guard export` again, rebuild the firmware, and capture a new log."
-        raise FindingsError(place.finding(fact, hint, Kind.STALE))
+        raise FindingsError(place.finding(fact, hint, Kind.STALE, code="log-stale"))
     wanted = [twin for twin in twins if selected(twin.vectors, scenes)]
     return merge(_judge(twin, transcripts, scenes, log) for twin in wanted)
 
 
 def _read(log: Path, place: Place) -> list[Transcript]:
-    listener = RecordReader(key=0)
+    reader = RecordReader(key=0)
     with open(log, "rb") as file:
         for data in iter(partial(file.read, 2**20), b""):
-            listener.feed(data.replace(b"\0", b""))  # a serial line adds them, and so does UTF-16
-    listener.fall_silent()
-    if not listener.transcripts:
+            reader.feed(data.replace(b"\0", b""))  # a serial line adds them, and so does UTF-16
+    reader.fall_silent()
+    if not reader.transcripts:
         fact = "no run of an exported test starts in this log."
         hint = f"Capture it from the line `gg begin` on, unchanged. {words.see('export')}"
-        raise FindingsError(place.finding(fact, hint, Kind.COULD_NOT_CHECK))
-    if any(transcript.version != protocol.VERSION for transcript in listener.transcripts):
-        fact = "this log comes from a newer golden-guard's harness."
-        raise FindingsError(place.finding(fact, "Upgrade golden-guard.", Kind.COULD_NOT_CHECK))
-    return listener.transcripts
+        raise FindingsError(place.finding(fact, hint, Kind.COULD_NOT_CHECK, code="log-empty"))
+    if any(transcript.version != protocol.VERSION for transcript in reader.transcripts):
+        fact, hint = "this log comes from a newer golden-guard's harness.", "Upgrade golden-guard."
+        raise FindingsError(place.finding(fact, hint, Kind.COULD_NOT_CHECK, code="log-too-new"))
+    return reader.transcripts
 
 
 def _judge(
@@ -56,7 +56,8 @@ def _judge(
     if not own:
         fact = f"this log holds no run of {twin.name}."
         hint = "Name the config whose test it is, as in `golden-guard test PATH --log FILE`."
-        finding = Place(display_path(log)).finding(fact, hint, Kind.COULD_NOT_CHECK)
+        place = Place(display_path(log))
+        finding = place.finding(fact, hint, Kind.COULD_NOT_CHECK, code="log-lacks-twin")
         return Result(findings=(replace(finding, twin=twin.name),))
     numbers = selected(twin.vectors, scenes)
     compiler = words.printable(own[0].text("compiler")) or "an unknown compiler"

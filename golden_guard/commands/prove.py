@@ -28,12 +28,13 @@ def prove(
 
     def work(twin: FrozenTwin) -> Result:
         chosen = per_twin.asked_for(twin, compilers)
-        name = chosen.name + (f"/{shard[0]}of{shard[1]}" if shard[1] > 1 else "")
+        number, shards = shard
+        name = f"{chosen.name}/{number}of{shards}" if shards > 1 else chosen.name
         with per_twin.opened(twin, chosen) as context:
             ((tested, _),) = test.run_all_scenes(twin, [chosen])
             if tested.findings:
                 return replace(tested, name=name, notes=(_FIRST,))
-            proved = proving.prove(context, Shard(*shard), inputs)
+            proved = proving.prove(context, Shard(number, shards), inputs)
             notes = context.interpreter.undo_writes()
         findings = (per_twin.to_repeat(f, twin, "prove", chosen.name) for f in proved.findings)
         if destination:

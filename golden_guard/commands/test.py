@@ -50,7 +50,7 @@ def test(configs: Sequence[Path], compilers: Sequence[str], scenes: Sequence[str
 
 
 def run_all_scenes(twin: FrozenTwin, toolchains: Sequence[Toolchain]) -> list[_Outcome]:
-    """All scenes, on each of these."""
+    """Run all the twin's scenes on each toolchain, and return what each gave."""
     every = selected(twin.vectors, ())
     return _in_parallel([_Job(twin, every, each) for each in toolchains])
 
@@ -62,7 +62,7 @@ def built(twin: FrozenTwin, compiler: Toolchain) -> Result:
 
 
 def _in_parallel(jobs: Sequence[_Job]) -> list[_Outcome]:
-    """Toolchains run side by side. Each takes its twins in turn, since it may be a single board."""
+    """Run the toolchains in parallel. Each takes its twins in turn, since it may be one board."""
     with Workers() as compilers, ExitStack() as cleanup:
         lanes = {
             name: cleanup.enter_context(Workers(1, compilers.cancelled))
@@ -91,11 +91,12 @@ def _run(job: _Job, compilers: Workers) -> _Outcome:
 
 
 def _placed(finding: Finding, job: _Job) -> Finding:
+    """Return the finding with its twin, its toolchain and the command that reproduces it."""
     name, layout = job.toolchain.name, job.twin.layout
+    failed_in = finding.scenes[0] if finding.scenes else finding.scene
     # State shows only after the other scenes.
-    shown_by = finding.scenes[0] if finding.scenes else finding.scene
-    is_alone = shown_by in job.twin.vectors.by_name and finding.kind is not Kind.STATE
-    scene = ("--scene", str(shown_by)) if is_alone else ()
+    fails_alone = failed_in in job.twin.vectors.by_name and finding.kind is not Kind.STATE
+    scene = ("--scene", str(failed_in)) if fails_alone else ()
     return replace(
         finding,
         twin=job.twin.name,

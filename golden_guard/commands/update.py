@@ -22,21 +22,21 @@ def plan(configs: Sequence[Path]) -> list[Plan]:
 
         outcomes = pool.each(plan_one)
     plans = [outcome for outcome in outcomes if not isinstance(outcome, FindingsError)]
-    stopped = (
-        f for outcome in outcomes if isinstance(outcome, FindingsError) for f in outcome.findings
-    )
-    if findings := [*stopped, *_contested(plans)]:
+    errors = [outcome for outcome in outcomes if isinstance(outcome, FindingsError)]
+    findings = [finding for error in errors for finding in error.findings]
+    findings += _shared_files(plans)
+    if findings:
         raise FindingsError(*findings)
     return plans
 
 
 def write(plans: Sequence[Plan], reason: str | None) -> list[Path]:
-    """Writes all the files that differ, or none, and returns them."""
+    """Write all the files that differ, or none, and return them."""
     reason = words.one_line(reason or "")
     if not reason and any(plan.proposal.needs_reason for plan in plans):
         fact = "nothing was written: moving, removing or weakening what is frozen takes a reason."
         hint = 'If this is a mistake, undo the edit. If it is meant, add: --reason "..."'
-        raise FindingsError(Finding(Kind.MOVED, fact, hint))
+        raise FindingsError(Finding(Kind.MOVED, fact, hint, code="reason-needed"))
     paths = [path for plan in plans for path in plan.layout.generated.values()]
     with progress.working("writing the vectors"), writing.exclusively(paths):
         texts = {p: text for plan in plans for p, text in plan.texts.items() if not holds(p, text)}
@@ -46,8 +46,8 @@ def write(plans: Sequence[Plan], reason: str | None) -> list[Path]:
     return list(texts)
 
 
-def _contested(plans: Sequence[Plan]) -> Iterator[Finding]:
-    """Twins may share a contract's generated files, and nothing else."""
+def _shared_files(plans: Sequence[Plan]) -> Iterator[Finding]:
+    """Find the files that two twins would write. They may share only a contract's."""
     writers: dict[Path, tuple[str, str]] = {}
     for plan in plans:
         twin = plan.proposal.twin
@@ -55,4 +55,5 @@ def _contested(plans: Sequence[Plan]) -> Iterator[Finding]:
             first, first_text = writers.setdefault(path, (twin, text))
             if first_text != text:
                 fact = f"both {first} and {twin} would write this file."
-                yield Place(display_path(path)).finding(fact, "Give each its own name for it.")
+                hint = "Give each its own name for it."
+                yield Place(display_path(path)).finding(fact, hint, code="generated-file-shared")

@@ -14,18 +14,17 @@ from golden_guard.support import words
 from golden_guard.support.errors import FindingsError
 from golden_guard.support.files import relative
 from golden_guard.support.findings import Finding
+from golden_guard.support.groups import grouped
 from golden_guard.views import changes, grouping
-from golden_guard.views.grouping import Failure
+from golden_guard.views.lines import to_reproduce
 
-MOST = 10  # errors that GitHub shows of one action
+MOST = 10  # errors, and as many warnings, that GitHub shows of one action
 
 
 def commands(result: Result) -> list[str]:
-    outside = grouping.outside_in_brief(result)
-    marks = [
-        *_of_builds(result),
-        *(_mark(f, f.kind.value.replace("_", " "), f.message) for f in outside),
-    ]
+    marks = list(_of_builds(result))
+    for finding in grouping.outside_in_brief(result):
+        marks.append(_mark(finding, finding.kind.value.replace("_", " "), finding.message))
     if len(marks) > MOST:
         more = f"The log has {words.count(len(marks) - MOST + 1, 'more finding')}."
         marks[MOST - 1 :] = [workflow.command("error", more)]
@@ -45,13 +44,10 @@ def _to_review(diff: TwinDiff) -> str:
 
 
 def _of_builds(result: Result) -> Iterator[str]:
-    """One mark for all the scenes that fail at one line with one hint."""
-    alike: dict[object, list[Failure]] = {}
-    for failure in grouping.across_builds(result):
-        f = failure.finding
-        alike.setdefault((f.twin, f.file, f.line, f.kind, f.hint), []).append(failure)
-    for first, *others in alike.values():
-        failures, finding = [first, *others], first.finding
+    """Yield one mark for all the scenes that fail at one line with one hint."""
+    alike = grouped(grouping.across_builds(result), lambda failure: _line_and_hint(failure.finding))
+    for failures in alike.values():
+        first, finding = failures[0], failures[0].finding
         scenes = dict.fromkeys(f.finding.scene or "the C" for f in failures)
         builds = labels(run for failure in failures for run in failure.runs)
         title = f"{words.listed(scenes, most=2)} on {words.listed(builds, most=2)}"
@@ -60,9 +56,13 @@ def _of_builds(result: Result) -> Iterator[str]:
         yield _mark(finding, title, f"{where}{finding.message}{catches}")
 
 
+def _line_and_hint(finding: Finding) -> tuple[object, ...]:
+    return finding.twin, finding.file, finding.line, finding.kind, finding.hint
+
+
 def _mark(finding: Finding, title: str, fact: str) -> str:
-    again = finding.reproduce and f"To reproduce: {finding.reproduce}"
-    lines = [fact, finding.hint, *(finding.detail or finding.input).splitlines()[:10], again]
+    detail = (finding.detail or finding.input).splitlines()[:10]
+    lines = [fact, finding.hint, *detail, to_reproduce(finding)]
     message = "\n".join(words.printable(line) for line in lines if line)
     # A leg has marked its own files.
     places = [(finding.file, finding.line), (finding.twin, None)] if finding.leg is None else []
@@ -70,7 +70,7 @@ def _mark(finding: Finding, title: str, fact: str) -> str:
 
 
 def _place(choices: Sequence[tuple[str | None, int | None]]) -> dict[str, str]:
-    """The first file that is there, and a line that it has."""
+    """Return the first of these files that exists, and a line that it has."""
     for name, line in choices:
         if name and os.path.isfile(name):
             path = Path(os.path.abspath(name))

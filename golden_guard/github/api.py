@@ -14,7 +14,7 @@ import urllib3
 
 from golden_guard import __version__
 
-PATIENCE = 150  # seconds of waiting for rate limits, over all calls
+MOST_SECONDS_WAITED = 150  # for rate limits, over all calls
 
 _NEXT_PAGE = re.compile(r'<([^>]+)>;\s*rel="next"')
 # A POST is not sent again here: the first may have made a comment although its answer was lost.
@@ -29,19 +29,19 @@ _RETRY = urllib3.Retry(
 
 
 class ApiError(Exception):
-    def __init__(self, why: str, status: int | None = None, may_pass: bool = False) -> None:
+    def __init__(self, why: str, status: int | None = None, is_transient: bool = False) -> None:
         super().__init__(why)
-        self.status, self.may_pass = status, may_pass
+        self.status, self.is_transient = status, is_transient
 
     @property
     def is_refusal(self) -> bool:
-        """What a token may not see does not exist for it."""
+        """Return whether the token lacks a permission. GitHub answers 404 for what it hides."""
         return self.status in (403, 404)
 
 
 class Client:
     def __init__(self, url: str, token: str) -> None:
-        self._url, self._patience = url.rstrip("/"), float(PATIENCE)
+        self._url, self._seconds_left = url.rstrip("/"), float(MOST_SECONDS_WAITED)
         # No API version is named, so each server answers in the oldest that it still has. One that
         # suits an older Enterprise Server is one that github.com is going to retire.
         self._headers = {
@@ -57,8 +57,17 @@ class Client:
     def call(self, method: str, path: str, body: dict[str, str] | None = None) -> Any:
         return self._request(method, self._url + path, body)[0]
 
+    def get_if_allowed(self, path: str) -> Any:
+        """Return what is at the path, or None if the token may not see it."""
+        try:
+            return self.call("GET", path) or {}  # an empty answer is no refusal
+        except ApiError as error:
+            if error.is_refusal:
+                return None
+            raise
+
     def query(self, text: str) -> Any:
-        """On Enterprise Server, GraphQL is at /api/graphql, beside /api/v3."""
+        """Send a GraphQL query. Enterprise Server has /api/graphql next to /api/v3."""
         url = f"{self._url.removesuffix('/v3')}/graphql"
         return self._request("POST", url, {"query": text})[0]
 
@@ -67,7 +76,8 @@ class Client:
         while url:
             items, link = self._request("GET", url, None)
             yield from items
-            url = match[1] if (match := _NEXT_PAGE.search(link)) else None
+            next_page = _NEXT_PAGE.search(link)
+            url = next_page[1] if next_page else None
             if url and not url.startswith(f"{self._url}/"):
                 raise ApiError("the next page of comments is on another host")
 
@@ -79,23 +89,24 @@ class Client:
                     break
                 self._wait(seconds)
             if (status := response.status) >= 300:
-                raise ApiError(f"GitHub answered {status}{_said(response)}", status, status >= 500)
+                why = f"GitHub answered {status}{_explanation(response)}"
+                raise ApiError(why, status, is_transient=status >= 500)
             return response.json() if response.data else None, response.headers.get("Link", "")
         except urllib3.exceptions.HTTPError as error:
             why = f"{self._url} cannot be reached ({type(error).__name__})"
-            raise ApiError(why, may_pass=True) from None
+            raise ApiError(why, is_transient=True) from None
         except ValueError:
             raise ApiError("the token or GitHub's answer is malformed") from None
 
     def _wait(self, seconds: float) -> None:
-        if seconds > self._patience:
+        if seconds > self._seconds_left:
             raise ApiError(f"GitHub's rate limit holds for another {seconds:.0f} s")
-        self._patience -= seconds
+        self._seconds_left -= seconds
         time.sleep(seconds)
 
 
 def _pool_for(url: str) -> urllib3.PoolManager:
-    """A company's runner often reaches GitHub only through the proxy that its variables name."""
+    """Return a connection pool, through the proxy that a company's runner may name."""
     address = urlsplit(url)
     proxy = getproxies().get("https") if address.scheme == "https" else None
     if not proxy or proxy_bypass(address.netloc):
@@ -106,7 +117,7 @@ def _pool_for(url: str) -> urllib3.PoolManager:
 
 
 def _rate_limit(response: urllib3.BaseHTTPResponse) -> float | None:
-    """The seconds to wait, where the answer is a rate limit and not a missing permission."""
+    """Return the seconds to wait if the answer is a rate limit, and not a missing permission."""
     headers = response.headers
     if response.status not in (403, 429):
         return None
@@ -115,10 +126,10 @@ def _rate_limit(response: urllib3.BaseHTTPResponse) -> float | None:
     reset = headers.get("x-ratelimit-reset", "")
     if headers.get("x-ratelimit-remaining") == "0" and reset.isdecimal():
         return max(int(reset) - time.time(), 0) + 1
-    return 60 if response.status == 429 or "rate limit" in _said(response).lower() else None
+    return 60 if response.status == 429 or "rate limit" in _explanation(response).lower() else None
 
 
-def _said(response: urllib3.BaseHTTPResponse) -> str:
+def _explanation(response: urllib3.BaseHTTPResponse) -> str:
     with suppress(KeyError, TypeError, ValueError):
         return f" ({response.json()['message'][:200]})"
     return ""

@@ -29,7 +29,7 @@ _BASES = {
 
 
 def root_of(paths: Sequence[Path]) -> Path | None:
-    """The one repository that the twins are in, which may be below the workspace."""
+    """Return the one repository that the twins are in, which may be below the workspace."""
     here = work_tree.top_level(Path.cwd())
     with suppress(FindingsError):
         places = paths or ([] if here else find_configs([]))
@@ -42,9 +42,10 @@ def root_of(paths: Sequence[Path]) -> Path | None:
 
 @contextmanager
 def inside(folder: Path) -> Iterator[None]:
-    """Files and commands are named from the working folder, and a reviewer's is the root."""
-    for name in (OVERRIDE, "CC") if folder != Path.cwd() else ():
-        if os.sep in (program := os.environ.get(name, "")) and os.path.isfile(program):
+    """Work in this folder, so that files and commands are named as a reviewer would name them."""
+    for name in (OVERRIDE, "CC"):
+        program = os.environ.get(name, "")
+        if folder != Path.cwd() and os.sep in program and os.path.isfile(program):
             os.environ[name] = os.path.abspath(program)
     before = Path.cwd()
     os.chdir(folder)
@@ -63,12 +64,13 @@ def workflows_id() -> str:
 
 
 def changes(paths: Sequence[Path], event: Event) -> Result:
-    """Only diffs and notes, since a verdict must need no base."""
+    """Compare the vectors with the base's. Return no findings: a verdict must need no base."""
     from golden_guard.commands.diff import diff  # and NumPy, which no other step needs
 
     try:
         root = work_tree.top_level(Path.cwd())
-        if not (root and (commit := _base(event, root))):
+        commit = _base(event, root) if root else None
+        if not (root and commit):
             return Result(notes=(NO_BASE,) if event.name == "pull_request" else ())
         # A twin that is removed is taken out of the workflow's paths too.
         found = diff([root, *(path for path in paths if path.exists())], commit)
@@ -98,7 +100,7 @@ def _uncompared(paths: Sequence[Path]) -> tuple[TwinDiff, ...]:
 
 
 def _base(event: Event, root: Path) -> str | None:
-    """None where the checkout does not reach it, as at the default depth of 1."""
+    """Return the base commit, or None if the checkout lacks it, as at the default depth of 1."""
     if event.name not in _BASES:
         return None
     merged = history.commit(root, "HEAD^2") if event.name == "pull_request" else None

@@ -6,21 +6,18 @@ import os
 import time
 from contextlib import closing
 from dataclasses import dataclass
-from functools import partial
 from urllib.parse import quote
 
-from golden_guard.github import parts, pull_request
+from golden_guard.github import parts
 from golden_guard.github.api import ApiError, Client
 from golden_guard.github.event import Event
-from golden_guard.github.parts import Part, Writer, digest
-from golden_guard.github.pull_request import Outdated
-from golden_guard.github.thread import Comment, Thread
+from golden_guard.github.parts import Part, Writer
+from golden_guard.github.pull_request import Comment, Outdated, PullRequest
 from golden_guard.results.result import Result
 from golden_guard.support import words
-from golden_guard.support.findings import Exit
 from golden_guard.views import markdown
 
-WRITES = 3
+MOST_WRITES = 3
 
 _NEEDED = ("GITHUB_API_URL", "GITHUB_REPOSITORY", "GITHUB_TOKEN")
 _PERMISSION = " The job needs `permissions: {contents: read, pull-requests: write}`."
@@ -31,7 +28,7 @@ _FORK = (
 
 
 class NotPosted(Exception):
-    """The text says why, in a sentence."""
+    """The comment could not be posted. The text says why, in a sentence."""
 
 
 def post(result: Result, writer: Writer, event: Event) -> None:
@@ -44,96 +41,82 @@ def post(result: Result, writer: Writer, event: Event) -> None:
     url, repository, token = (os.environ[name].strip() for name in _NEEDED)
     try:
         with closing(Client(url, token)) as client:
-            found = pull_request.find(client, repository, event)
-            thread = Thread(client, repository, found.number)
-            _Update(thread, result, writer, event, found.is_at_our_head).make()
+            _Update(PullRequest(client, repository, event), result, writer, event).make()
     except ApiError as error:
         remedy = _FORK if event.is_from_a_fork and event.pull_request else _PERMISSION
         is_permission = error.is_refusal and "locked" not in str(error)
-        raise NotPosted(f"{error}.{remedy * is_permission}") from None
+        raise NotPosted(f"{error}.{remedy if is_permission else ''}") from None
     except (AttributeError, KeyError, TypeError, ValueError):
         raise NotPosted(f"{url} does not answer as GitHub's API does.") from None
 
 
 @dataclass
 class _Update:
-    """Edits have no lock, so each write is read back, and made again if it was lost."""
+    """An update of the comment. Edits have no lock, so a write is read back, and redone if lost."""
 
-    thread: Thread
+    pull_request: PullRequest
     result: Result
     writer: Writer
     event: Event
-    is_at_our_head: bool
     has_posted: bool = False
 
     def make(self) -> None:
         is_news, wrote = self.writer.always or self.result.needs_review, False
         why = ApiError("another job keeps changing the comment")
-        for writes in range(WRITES + 1):
-            ours = self.thread.ours()
+        for writes in range(MOST_WRITES + 1):
+            ours = self.pull_request.our_comments()
             # A listing may lag behind a new comment.
             if not ours and (self.has_posted or not is_news):
                 return
-            old = list({(p.writer, p.job): p for c in ours for p in parts.parse(c.body)}.values())
+            old = parts.in_comments(comment.body for comment in ours)
             body = self._body(old)
             # What was written is known again by its index, should GitHub have tidied the rest.
             if len(ours) == 1 and ours[0].body.startswith(body.split("\n")[0] if wrote else body):
                 return
-            if writes == WRITES:
+            if writes == MOST_WRITES:
                 raise why
+            is_worse = bool(old) and all(p.urgency < parts.urgency(self.result) for p in old)
             try:
                 time.sleep(writes)
-                self._write(
-                    ours, body, is_worse=bool(old) and all(p.urgency < self._urgency for p in old)
-                )
+                self._write(ours, body, is_worse)
                 is_news = wrote = True
             except ApiError as error:
-                if not (error.may_pass or (ours and error.status == 404)):  # deleted meanwhile
+                if not (error.is_transient or (ours and error.status == 404)):  # deleted meanwhile
                     raise
                 why = error
 
-    @property
-    def _urgency(self) -> int:
-        return int(self.result.needs_review) + int(self.result.exit is not Exit.OK)
-
     def _body(self, old: list[Part]) -> str:
-        event, checkout = self.event, os.environ.get("GITHUB_SHA", "")
-        names = digest(event.workflow, self.writer.name), digest(event.workflow)
-        versions = digest(event.head), digest(checkout), self.writer.workflows[:8]
-        subjects, checked = parts.subjects(self.result)
-        new = Part(*names, *versions, *event.run, self._urgency, subjects, job=self.writer.job)
-        rivals = (part for part in old if part.head == new.head or not self.is_at_our_head)
+        new = Part.of(self.result, self.writer, self.event)
+        # At the pull request's head, a part about another commit is outdated whatever its run.
+        rivals = (p for p in old if p.head == new.head or not self.pull_request.is_at_our_head)
         if any(part.is_newer_than(new) for part in rivals):
             raise Outdated("a newer run has written the comment")
-        others = list(
-            filter(None, (part.after(new, self.writer.speaks_for_its_run, checked) for part in old))
-        )
-        return parts.body(others, new, partial(_text, self.result, _footer(event)))
+        checked = parts.checked(self.result)
+        left = [part.after(new, self.writer.speaks_for_its_run, checked) for part in old]
+        return parts.body([part for part in left if part], new, self._text)
+
+    def _text(self, room: int) -> str:
+        footer = _footer(self.event)
+        return f"{markdown.text(self.result, room - len(footer))}{footer}".rstrip()
 
     def _write(self, ours: list[Comment], body: str, is_worse: bool) -> None:
         # An edit notifies nobody, so worse news gets a new comment.
-        if is_worse and self.thread.delete(ours[0]):
+        if is_worse and self.pull_request.delete(ours[0]):
             ours = ours[1:]
         if ours:
-            self.thread.edit(ours[0], body)
+            self.pull_request.edit(ours[0], body)
         else:
-            self.thread.add(body)
+            self.pull_request.add(body)
             self.has_posted = True
         for double in ours[1:]:
-            self.thread.delete(double)
-
-
-def _text(result: Result, footer: str, room: int) -> str:
-    return f"{markdown.text(result, room - len(footer))}{footer}".rstrip()
+            self.pull_request.delete(double)
 
 
 def _footer(event: Event) -> str:
-    server, repository = (os.environ.get(f"GITHUB_{n}") for n in ("SERVER_URL", "REPOSITORY"))
-    url = quote(f"{(server or '').rstrip('/')}/{repository}/actions/runs/{event.run[0]}", ":/")
-    facts = [
-        event.head and f"Commit `{event.head[:7]}`",
-        server and event.run[0] and f"[The job's log]({url})",
-        event.is_relay and "As the pull request's own run reported it",
-    ]
-    line = " · ".join(fact for fact in facts if isinstance(fact, str) and fact)
-    return line and f"\n\n<sub>{line}</sub>"
+    facts = [f"Commit `{event.head[:7]}`"] if event.head else []
+    if event.run_id and (server := os.environ.get("GITHUB_SERVER_URL")):
+        url = f"{server.rstrip('/')}/{os.environ['GITHUB_REPOSITORY']}/actions/runs/{event.run_id}"
+        facts.append(f"[The job's log]({quote(url, ':/')})")
+    if event.is_relay:
+        facts.append("As the pull request's own run reported it")
+    return f"\n\n<sub>{' · '.join(facts)}</sub>" if facts else ""

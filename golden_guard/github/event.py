@@ -25,28 +25,29 @@ class Event:
         return cls(os.environ.get("GITHUB_EVENT_NAME", ""), payload, has_own_results)
 
     def text(self, path: str) -> str:
-        """The value at a dotted path; empty where there is none."""
+        """Return the payload's value at a dotted path, or "" where there is none."""
         value = self.payload
         for key in path.split("."):
             value = value.get(key) if isinstance(value, dict) else None
         return str(value) if isinstance(value, str | int) else ""
 
     def commit(self, path: str) -> str:
-        return sha if re.fullmatch(r"[0-9a-f]{7,64}", sha := self.text(path)) else ""
+        sha = self.text(path)
+        return sha if re.fullmatch(r"[0-9a-f]{7,64}", sha) else ""
 
     @property
     def follows_a_pull_request(self) -> bool:
-        """Whether this is a workflow_run that an earlier run on a pull request has started."""
+        """Return whether this is a workflow_run that a run on a pull request has started."""
         return self.text("workflow_run.event") == "pull_request"
 
     @property
     def is_relay(self) -> bool:
-        """Whether this run only passes on the results of that earlier run."""
+        """Return whether this run only passes on the results of that earlier run."""
         return self.follows_a_pull_request and not self.has_own_results
 
     @property
     def relays_a_run_that_never_started(self) -> bool:
-        """A run that waits for a maintainer's approval is announced as completed too."""
+        # A run that waits for a maintainer's approval is announced as completed too.
         conclusion = self.text("workflow_run.conclusion")
         return self.is_relay and conclusion in ("action_required", "skipped")
 
@@ -58,7 +59,7 @@ class Event:
 
     @property
     def head(self) -> str:
-        """The pull request's newest commit when the run began."""
+        """Return the pull request's newest commit when the run began."""
         return self.commit("pull_request.head.sha") or self.commit("workflow_run.head_sha")
 
     @property
@@ -72,14 +73,15 @@ class Event:
         return self._of_the_run("workflow.name", "GITHUB_WORKFLOW")
 
     @property
-    def run(self) -> tuple[int, int]:
-        """The id and the attempt, both of which only grow."""
-        texts = (
-            self._of_the_run("workflow_run.id", "GITHUB_RUN_ID"),
-            self._of_the_run("workflow_run.run_attempt", "GITHUB_RUN_ATTEMPT"),
-        )
-        number, attempt = (int(text) if text.isdecimal() else 0 for text in texts)
-        return number, attempt
+    def run_id(self) -> int:
+        """Return the run's id, which grows from one run to the next."""
+        text = self._of_the_run("workflow_run.id", "GITHUB_RUN_ID")
+        return int(text) if text.isdecimal() else 0
+
+    @property
+    def attempt(self) -> int:
+        text = self._of_the_run("workflow_run.run_attempt", "GITHUB_RUN_ATTEMPT")
+        return int(text) if text.isdecimal() else 0
 
     def _of_the_run(self, path: str, variable: str) -> str:
         """Return a fact about the run whose results are reported."""

@@ -28,7 +28,7 @@ def job() -> list[str]:
 def step(inputs: Sequence[str], compilers: Sequence[str]) -> str:
     """Return an id that is unique to this step of its job, and the same on a re-run."""
     use = digest(*job(), *inputs, *map(_compiler_version, compilers))
-    return f"{use}-{_turn(use)}"
+    return f"{use}-{_occurrence(use)}"
 
 
 def _distribution() -> str:
@@ -49,10 +49,11 @@ def _compiler_version(name: str) -> str:
         return ""
 
 
-def _turn(use: str) -> int:
+def _occurrence(use: str) -> int:
     """Count the job's steps that look alike, since they may still test different things."""
     if not (folder := os.environ.get("RUNNER_TEMP")):
         return 1
     run = (os.environ.get(f"GITHUB_{name}", "") for name in ("RUN_ID", "RUN_ATTEMPT", "SHA"))
     with open(Path(folder, f"golden-guard-turns-{digest(use, *run)}"), "ab") as file:
-        return file.tell() + file.write(b".")
+        file.write(b".")
+        return file.tell()

@@ -40,7 +40,7 @@ class ActionInputs:
         if mode == "run" and event.name == "pull_request_target":
             fact = "under pull_request_target, the pull request's code would run with your secrets."
             hint = f"Run on pull_request, and comment from workflow_run. {words.see('action')}"
-            raise FindingsError(Finding(Kind.CONFIG, fact, hint))
+            raise FindingsError(Finding(Kind.CONFIG, fact, hint, code="pull-request-target"))
         comment, matrix = _choice("comment", "auto", "true", "false", "always"), _matrix()
         if comment == "auto":
             # Only a report job sees all legs, and which of them are lost.
@@ -62,7 +62,7 @@ class ActionInputs:
         )
 
     def seen_from(self, folder: Path) -> ActionInputs:
-        """With its paths, which start at the workspace, starting at this folder."""
+        """Return the inputs with their paths relative to this folder, not to the workspace."""
         if folder == Path.cwd():
             return self
         files = {cc for cc in self.compilers if os.path.isfile(cc) and not os.path.isabs(cc)}
@@ -116,7 +116,8 @@ def _list(name: str) -> list[str]:
 
 
 def _bad(name: str, fact: str) -> FindingsError:
-    return FindingsError(Finding(Kind.CONFIG, f'the Action\'s input "{name}" {fact}.'))
+    message = f'the Action\'s input "{name}" {fact}.'
+    return FindingsError(Finding(Kind.CONFIG, message, code="action-input-invalid"))
 
 
 def _step(mode: str, event: Event) -> ActionStep:
@@ -124,8 +125,7 @@ def _step(mode: str, event: Event) -> ActionStep:
 
     inputs = [_text(name) for name in ("mode", "matrix", "path", "cc", "name")]
     compilers = chosen(_list("cc")) if mode == "run" else []
-    _, attempt = event.run
-    return ActionStep(identity.step(inputs, compilers), attempt)
+    return ActionStep(identity.step(inputs, compilers), event.attempt)
 
 
 def _artifact() -> str:

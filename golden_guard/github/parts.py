@@ -7,18 +7,20 @@ from __future__ import annotations
 
 import hashlib
 import json
+import os
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import asdict, dataclass, replace
 
+from golden_guard.github.event import Event
 from golden_guard.results.result import Result
 from golden_guard.views.markdown import MARKER, MAX_LENGTH
 
 _INDEX = re.compile(rf"{MARKER}<!-- (.*) -->\n")
 _RULE = "\n\n---\n\n"
 _EARLIER = "⏳ From an earlier run, and not checked again yet:\n\n"
-_MOST_SUBJECTS = 20
+_MOST_FAULTY = 20  # twins and builds that a part's index names
 _LEAST_ROOM = 2000
 
 
@@ -33,7 +35,10 @@ class Writer:
 
 @dataclass(frozen=True)
 class Part:
-    """Its names are digests."""
+    """One step's part. Its fields are the index's keys, so comments that are posted fix them.
+
+    It holds digests of names, never the names themselves.
+    """
 
     writer: str
     workflow: str
@@ -42,10 +47,25 @@ class Part:
     files: str  # those of all workflows, where they are known
     run: int
     attempt: int
-    urgency: int  # 0: all is well; 1: something to review; 2: a failure
-    subjects: str  # the twins and builds that are not well, with spaces between
+    urgency: int
+    subjects: str  # the twins and builds that are at fault, with spaces between
     job: str = ""
     text: str = ""
+
+    @classmethod
+    def of(cls, result: Result, writer: Writer, event: Event) -> Part:
+        return cls(
+            writer=digest(event.workflow, writer.name),
+            workflow=digest(event.workflow),
+            head=digest(event.head),
+            checkout=digest(os.environ.get("GITHUB_SHA", "")),
+            files=writer.workflows[:8],
+            run=event.run_id,
+            attempt=event.attempt,
+            urgency=urgency(result),
+            subjects=" ".join(_faulty(result)[:_MOST_FAULTY]),
+            job=writer.job,
+        )
 
     def is_newer_than(self, other: Part) -> bool:
         is_rival = self.head != other.head or self.workflow == other.workflow
@@ -53,7 +73,7 @@ class Part:
         return (is_rival and self.run > other.run) or (is_rerun and self.attempt > other.attempt)
 
     def after(self, new: Part, speaks_for_its_run: bool, checked: set[str]) -> Part | None:
-        """What is left of this part once `new` is written, which has `checked` these subjects."""
+        """Return what is left of this part once `new`, which has `checked` these, is written."""
         is_sibling = self.workflow == new.workflow
         # Two calls of a reusable workflow may differ in nothing that a step can see but the job.
         is_other_job = (self.run, self.attempt) == (new.run, new.attempt) and self.job != new.job
@@ -63,30 +83,48 @@ class Part:
         is_current = (self.head, self.checkout) == (new.head, new.checkout)
         if is_current and (self.run == new.run or not is_sibling):
             return self
-        # After a change to the workflows, nothing may ever check its subjects again.
+        # After a change to the workflows, nothing may ever check its twins and builds again.
         is_orphan = self.files and new.files and self.files != new.files
-        if is_orphan or not (left := [s for s in self.subjects.split() if s not in checked]):
+        left = [name for name in self.subjects.split() if name not in checked]
+        if is_orphan or not left:
             return None
         text = _EARLIER + self.text.removeprefix(_EARLIER)
         return replace(self, subjects=" ".join(left), text=text)
 
 
-def subjects(result: Result) -> tuple[str, set[str]]:
-    """What this result finds fault with, and all that it has checked."""
-    bad = [digest(f.twin, f.toolchain or "") for f in result.findings if f.twin]
-    bad += [digest(diff.twin, "") for diff in result.diffs if diff.needs_review]
-    twins = {part.twin for part in result.runs} | {part.twin for part in result.fresh}
-    checked = {digest(run.twin, run.toolchain) for run in result.runs}
-    checked |= {*bad, *(digest(twin, "") for twin in twins)}
-    return " ".join(list(dict.fromkeys(bad))[:_MOST_SUBJECTS]), checked
+def urgency(result: Result) -> int:
+    """Return 2 for a failure, 1 for something to review, and 0 where all is well."""
+    if result.findings:
+        return 2
+    return 1 if result.needs_review else 0
+
+
+def _faulty(result: Result) -> list[str]:
+    faulty = [digest(f.twin, f.toolchain or "") for f in result.findings if f.twin]
+    faulty += [digest(diff.twin, "") for diff in result.diffs if diff.needs_review]
+    return list(dict.fromkeys(faulty))
+
+
+def checked(result: Result) -> set[str]:
+    """Return the digests of all the twins and builds that the result has a verdict on."""
+    twins = {run.twin for run in result.runs} | {fresh.twin for fresh in result.fresh}
+    builds = {digest(run.twin, run.toolchain) for run in result.runs}
+    return {*_faulty(result), *builds, *(digest(twin, "") for twin in twins)}
 
 
 def digest(*names: str) -> str:
     return hashlib.sha256("\n".join(names).encode(errors="replace")).hexdigest()[:8]
 
 
-def parse(body: str) -> list[Part]:
-    """None of a comment that was edited by hand."""
+def in_comments(bodies: Iterable[str]) -> list[Part]:
+    """Return the parts of these comments, and of each writer and job only the last."""
+    return list(
+        {(part.writer, part.job): part for body in bodies for part in _parse(body)}.values()
+    )
+
+
+def _parse(body: str) -> list[Part]:
+    """Return a comment's parts, oldest first, or none if it was edited by hand."""
     with suppress(KeyError, TypeError, ValueError):
         parts, rest = [], body.replace("\r\n", "\n").rstrip() + _RULE
         if index := _INDEX.match(rest):
@@ -100,7 +138,8 @@ def parse(body: str) -> list[Part]:
 
 
 def body(others: Sequence[Part], new: Part, render: Callable[[int], str]) -> str:
-    """`render` makes the new part's text in so many characters. Half the room stays for later."""
+    """Return the comment's body. `render` makes the new part's text in so many characters."""
+    # Half the room stays for the steps that write later.
     room = max((MAX_LENGTH - len(_joined([*others, new]))) // 2, _LEAST_ROOM)
     new = replace(new, text=render(room))
     parts = sorted(

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import contextmanager
 
 from golden_guard.support import words
@@ -21,7 +21,7 @@ def is_running() -> bool:
 
 
 def inert(text: str) -> str:
-    """Text in which the runner obeys no command."""
+    """Wrap the text so that the runner obeys no command in it."""
     token = os.urandom(16).hex()
     return f"::stop-commands::{token}\n{text}\n::{token}::"
 
@@ -35,7 +35,7 @@ def command(severity: str, message: str, title: str = "golden-guard", **place: s
 
 @contextmanager
 def out_of_reach() -> Iterator[None]:
-    """While the user's code runs, its environment names neither the runner's files nor a token."""
+    """Take the runner's files and tokens out of the environment, while the user's code runs."""
     names = (n for n in os.environ if n in _FILES or (n.startswith("ACTIONS_") and "TOKEN" in n))
     hidden = {name: os.environ.pop(name) for name in list(names)}
     try:
@@ -44,9 +44,11 @@ def out_of_reach() -> Iterator[None]:
         os.environ.update(hidden)
 
 
-def set_outputs(outputs: Mapping[str, str]) -> None:
+def set_outputs(**outputs: str) -> None:
+    """Set outputs of this step. An underscore in a name stands for a hyphen."""
     end = os.urandom(16).hex()
-    _append("GITHUB_OUTPUT", "".join(f"{k}<<{end}\n{v}\n{end}\n" for k, v in outputs.items()))
+    for name, value in outputs.items():
+        _append("GITHUB_OUTPUT", f"{name.replace('_', '-')}<<{end}\n{value}\n{end}\n")
 
 
 def add_summary(markdown: str) -> None:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import Enum
 
@@ -62,19 +62,17 @@ class Proof:
     def is_whole(self) -> bool:
         return len(self.shards) == self.shard_count
 
-    def with_fate(self, fate: MutantOutcome) -> list[Survivor]:
-        return [survivor for survivor in self.survivors if survivor.fate is fate]
+    def with_outcome(self, outcome: MutantOutcome) -> list[Survivor]:
+        return [survivor for survivor in self.survivors if survivor.fate is outcome]
 
 
-def tally(proofs: Iterable[Proof]) -> dict[str, int]:
-    listed = list(proofs)
+def tally(proofs: Sequence[Proof]) -> dict[str, int]:
+    """Count the mutants of these proofs: all, the caught, and the survivors by their outcome."""
+    outcomes = [survivor.fate for proof in proofs for survivor in proof.survivors]
     return {
-        "total": sum(proof.total for proof in listed),
-        "caught": sum(proof.caught for proof in listed),
-        **{
-            fate.value: sum(len(proof.with_fate(fate)) for proof in listed)
-            for fate in MutantOutcome
-        },
+        "total": sum(proof.total for proof in proofs),
+        "caught": sum(proof.caught for proof in proofs),
+        **{outcome.value: outcomes.count(outcome) for outcome in MutantOutcome},
     }
 
 
@@ -87,7 +85,7 @@ class Hunt:
     ill_conditioned: int
     known: int  # that show a known difference
     unanswered: int  # more, that the reference gave nothing for
-    excuse: str  # for the first of those
+    excuse: str  # why it gave nothing for the first of those
 
 
 @dataclass(frozen=True)
@@ -100,7 +98,7 @@ class Mistake:
 
 @dataclass(frozen=True)
 class Band:
-    """One output, or one group of its features."""
+    """The noise and the smallest mistake in one output, or in one group of its features."""
 
     output: str
     group: str

@@ -10,6 +10,7 @@ from typing import Literal
 
 from golden_guard.results.measures import Calibration, Hunt, Proof
 from golden_guard.support.findings import Build, Difference, Exit, Finding, verdict
+from golden_guard.support.groups import grouped
 
 RESULT_FORMAT = 1
 
@@ -117,7 +118,7 @@ class SceneOutcome:
 
 @dataclass(frozen=True)
 class Step:
-    """The last two are shares of the largest slope."""
+    """A gradient's check at one step size. Discrepancy and noise are shares of its top slope."""
 
     step: float
     discrepancy: float
@@ -175,12 +176,12 @@ class Run:
 
     @property
     def outcomes(self) -> tuple[SceneOutcome, ...]:
-        """Views show a property as they show a scene."""
+        """Return the scenes and the properties, which views show alike."""
         return (*self.scenes, *self.properties)
 
     @property
     def label(self) -> str:
-        """The real compiler, and whatever else tells this build from the others."""
+        """Return the real compiler, and whatever else tells this build from the others."""
         family = self.compiler.partition(" ")[0]
         leg = None if f"+{self.toolchain}+" in f"+{self.leg}+" else self.leg
         toolchain = None if leg and leg.endswith(f"/{self.toolchain}") else self.toolchain
@@ -210,7 +211,7 @@ def labels(runs: Iterable[Run]) -> list[str]:
 
 @dataclass(frozen=True)
 class MatrixLeg:
-    """By which `report` tells that a leg is lost, without being told its name."""
+    """A leg's place in its matrix, by which `report` tells that one is lost without its name."""
 
     job: str
     leg: str
@@ -250,7 +251,7 @@ class Result:
 
     @property
     def compared(self) -> int:
-        """Comparisons of the C; where no C ran, those of the regeneration."""
+        """Count the comparisons of the C; where no C ran, those of the regeneration."""
         if self.runs:
             return sum(run.compared for run in self.runs)
         return sum(fresh.regenerated or 0 for fresh in self.fresh)
@@ -269,30 +270,25 @@ class Result:
 
     @cached_property
     def _by_build(self) -> dict[Build, list[Finding]]:
-        found: dict[Build, list[Finding]] = {}
-        for finding in self.findings:
-            found.setdefault(finding.build, []).append(finding)
-        return found
+        return grouped(self.findings, lambda finding: finding.build)
 
     def as_leg(self) -> Result:
-        """Marks each part with this result's name, so that it can be told apart once merged."""
-        return replace(
-            self,
-            findings=tuple(replace(f, leg=f.leg or self.name) for f in self.findings),
-            runs=tuple(replace(run, leg=run.leg or self.name) for run in self.runs),
-        )
+        """Mark each part with this result's name, so that it can be told apart once merged."""
+        findings = tuple(replace(f, leg=f.leg or self.name) for f in self.findings)
+        runs = tuple(replace(run, leg=run.leg or self.name) for run in self.runs)
+        return replace(self, findings=findings, runs=runs)
 
 
 def merge(results: Iterable[Result], name: str = "") -> Result:
     parts = list(results)
     return Result(
-        name,
-        tuple(dict.fromkeys(finding for part in parts for finding in part.findings)),
-        tuple(dict.fromkeys(fresh for part in parts for fresh in part.fresh)),
-        tuple(run for part in parts for run in part.runs),
-        tuple(dict.fromkeys(note for part in parts for note in part.notes)),
-        tuple(dict.fromkeys(diff for part in parts for diff in part.diffs)),
-        tuple(dict.fromkeys(leg for part in parts for leg in part.missing)),
+        name=name,
+        findings=tuple(dict.fromkeys(finding for part in parts for finding in part.findings)),
+        fresh=tuple(dict.fromkeys(fresh for part in parts for fresh in part.fresh)),
+        runs=tuple(run for part in parts for run in part.runs),
+        notes=tuple(dict.fromkeys(note for part in parts for note in part.notes)),
+        diffs=tuple(dict.fromkeys(diff for part in parts for diff in part.diffs)),
+        missing=tuple(dict.fromkeys(leg for part in parts for leg in part.missing)),
         proofs=tuple(proof for part in parts for proof in part.proofs),
         hunts=tuple(hunt for part in parts for hunt in part.hunts),
         calibrations=tuple(each for part in parts for each in part.calibrations),

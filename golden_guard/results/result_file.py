@@ -23,18 +23,24 @@ def read(path: Path) -> Result:
     try:
         data = json.loads(path.read_bytes(), parse_float=_finite, parse_constant=_finite)
         if data["format"] > RESULT_FORMAT:
-            raise _unusable(path, "comes from a newer golden-guard. Upgrade this one")
+            raise _unusable(
+                path, "comes from a newer golden-guard. Upgrade this one", code="result-too-new"
+            )
         result = _RESULT.validate_python(data)
         says_ok = data["ok"]
         findings = tuple(map(_without_other_commands, result.findings))
     except OSError as error:
-        raise _unusable(path, f"cannot be read: {error.strerror}") from None
+        raise _unusable(path, f"cannot be read: {error.strerror}", code="file-unreadable") from None
     except (KeyError, TypeError, ValueError, RecursionError):
-        raise _unusable(path, "is not a result of golden-guard's --json") from None
+        raise _unusable(
+            path, "is not a result of golden-guard's --json", code="result-invalid"
+        ) from None
     passed = result.fresh or result.compared or (result.diffs and not result.runs)
     passed = passed or result.has_measures
     if not findings and not (says_ok is True and passed):
-        raise _unusable(path, "holds neither a failure nor anything that passed")
+        raise _unusable(
+            path, "holds neither a failure nor anything that passed", code="result-empty"
+        )
     return replace(result, findings=findings)
 
 
@@ -45,18 +51,15 @@ def _finite(text: str) -> float:
 
 
 def _without_other_commands(finding: Finding) -> Finding:
-    """A reviewer will paste this line into a shell."""
+    """Drop a `reproduce` that is not a command of ours: a reviewer will paste it into a shell."""
     command = shlex.split(finding.reproduce[:2000])
     is_ours = command[:2] in _REPRODUCING and shlex.join(command) == finding.reproduce
     options = {word for word in command if word.startswith("-")}
-    return (
-        finding
-        if is_ours and options <= {"--cc", "--scene", "--log"}
-        else replace(finding, reproduce="")
-    )
+    if is_ours and options <= {"--cc", "--scene", "--log"}:
+        return finding
+    return replace(finding, reproduce="")
 
 
-def _unusable(path: Path, why: str) -> FindingsError:
-    return FindingsError(
-        Place(display_path(path)).finding(f"this file {why}.", kind=Kind.COULD_NOT_CHECK)
-    )
+def _unusable(path: Path, why: str, code: str) -> FindingsError:
+    place = Place(display_path(path))
+    return FindingsError(place.finding(f"this file {why}.", kind=Kind.COULD_NOT_CHECK, code=code))

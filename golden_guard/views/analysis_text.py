@@ -2,16 +2,15 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Iterator, Sequence
-from itertools import groupby
 
-from golden_guard.results.measures import Hunt, MutantOutcome, Proof, Survivor
+from golden_guard.results.measures import Hunt, MutantOutcome, Proof, Survivor, tally
 from golden_guard.results.result import Result
 from golden_guard.support import words
 from golden_guard.support.findings import Finding, Kind
+from golden_guard.support.groups import grouped
 
-LEAST_SHARE = 0.01  # of the tolerance
+LEAST_SHARE = 0.01  # of the tolerance: a mutant that uses less only changes the rounding
 
 
 def build(measure: Proof | Hunt) -> str:
@@ -19,36 +18,36 @@ def build(measure: Proof | Hunt) -> str:
     return measure.compiler if is_plain else f"{measure.compiler} ({measure.toolchain})"
 
 
-def holes(result: Result, twin: str) -> dict[str, list[Finding]]:
-    """The missed mutants, by the input that shows them. Legs that agree are told once."""
-    found: dict[str, list[Finding]] = {}
-    seen = set()
-    for f in (f for f in result.findings if f.kind is Kind.MISSED_MUTANT and f.twin == twin):
-        if (f.file, f.line, f.message) not in seen:
-            seen.add((f.file, f.line, f.message))
-            found.setdefault(f.input, []).append(f)
-    return found
+def missed_by_input(result: Result, twin: str) -> dict[str, list[Finding]]:
+    """Return the missed mutants by the input that shows them, once for all legs that agree."""
+    missed: dict[object, Finding] = {}
+    for finding in result.findings:
+        if finding.kind is Kind.MISSED_MUTANT and finding.twin == twin:
+            missed.setdefault((finding.file, finding.line, finding.message), finding)
+    return grouped(missed.values(), lambda finding: finding.input)
 
 
 def change(finding: Finding) -> str:
+    """Return a missed mutant's change, which a finding holds only in its message, in backticks."""
     return finding.message.partition("`")[2].rpartition("`")[0]
 
 
 def summary(proof: Proof) -> str:
-    counts = {fate: len(proof.with_fate(fate)) for fate in MutantOutcome}
+    counts = tally([proof])
     hidden_by = "within tolerance" if proof.has_reference else "that no property sees"
     searched = words.count(proof.inputs, "input")
     parts = [
         f"{proof.caught:,} caught",
-        f"{counts[MutantOutcome.MISSED]:,} missed",
-        f"{counts[MutantOutcome.WITHIN_TOLERANCE]:,} {hidden_by}",
-        f"{counts[MutantOutcome.NO_DIFFERENCE]:,} with no difference after {searched}",
-        *[f"{counts[MutantOutcome.WAIVED]:,} waived"] * bool(counts[MutantOutcome.WAIVED]),
+        f"{counts['missed']:,} missed",
+        f"{counts['within_tolerance']:,} {hidden_by}",
+        f"{counts['no_difference']:,} with no difference after {searched}",
     ]
-    shards = f" in shard {words.listed(map(str, proof.shards))} of {proof.shard_count}"
-    return (
-        f"{words.count(proof.total, 'mutant')}{shards * (not proof.is_whole)}: {', '.join(parts)}"
-    )
+    if counts["waived"]:
+        parts.append(f"{counts['waived']:,} waived")
+    mutants = words.count(proof.total, "mutant")
+    if not proof.is_whole:
+        mutants += f" in shard {words.listed(map(str, proof.shards))} of {proof.shard_count}"
+    return f"{mutants}: {', '.join(parts)}"
 
 
 def remarks(proof: Proof) -> Iterator[str]:
@@ -60,7 +59,7 @@ def remarks(proof: Proof) -> Iterator[str]:
     if spare and proof.is_whole:
         names = words.listed(spare, most=8)
         yield f"Any one of these could go, as it catches nothing that others do not: {names}."
-    if doubtful := sum(survivor.is_doubtful for survivor in proof.survivors):
+    if doubtful := len([survivor for survivor in proof.survivors if survivor.is_doubtful]):
         yield (
             f"{words.count(doubtful, 'mutant')} went past the tolerance only in a way that no scene"
             " can hold: on an ill-conditioned input, on one that the reference rejects, or by luck"
@@ -71,22 +70,27 @@ def remarks(proof: Proof) -> Iterator[str]:
 
 
 def hunted(hunt: Hunt, differences: int) -> str:
-    parts = [
-        f"{words.count(hunt.inputs, 'input')} tried",
-        words.count(differences, "real difference"),
-    ]
-    parts += [f"{hunt.ill_conditioned:,} ill-conditioned"] * bool(hunt.ill_conditioned)
-    parts += [f"{hunt.known:,} like a known difference"] * bool(hunt.known)
-    return ", ".join(parts)
+    text = (
+        f"{words.count(hunt.inputs, 'input')} tried, {words.count(differences, 'real difference')}"
+    )
+    if hunt.ill_conditioned:
+        text += f", {hunt.ill_conditioned:,} ill-conditioned"
+    if hunt.known:
+        text += f", {hunt.known:,} like a known difference"
+    return text
 
 
-def hidden(proof: Proof) -> list[tuple[str, Survivor]]:
-    """Those within the tolerance that are more than rounding, with their shares."""
-    some = (s for s in proof.with_fate(MutantOutcome.WITHIN_TOLERANCE) if s.used >= LEAST_SHARE)
-    return [(f"{math.floor(100 * s.used)}%", s) for s in sorted(some, key=lambda s: -s.used)]
+def hidden(proof: Proof) -> list[Survivor]:
+    """Return the mutants within the tolerance that are more than rounding, largest first."""
+    within = proof.with_outcome(MutantOutcome.WITHIN_TOLERANCE)
+    return sorted((s for s in within if s.used >= LEAST_SHARE), key=lambda s: -s.used)
 
 
 def _ranges(lines: Sequence[int]) -> str:
-    runs = (list(run) for _, run in groupby(enumerate(lines), lambda pair: pair[1] - pair[0]))
-    spans = (str(run[0][1]) + f"-{run[-1][1]}" * (len(run) > 1) for run in runs)
-    return words.listed(spans, most=30)
+    spans: list[list[int]] = []
+    for line in lines:
+        if spans and spans[-1][-1] == line - 1:
+            spans[-1].append(line)
+        else:
+            spans.append([line])
+    return words.listed((f"{s[0]}-{s[-1]}" if len(s) > 1 else str(s[0]) for s in spans), most=30)

@@ -11,6 +11,7 @@ from golden_guard.support import words
 
 LOWEST, HIGHEST = -6, 4  # powers of ten, of the tolerance
 _DECADE = 4  # columns
+_TOLERANCE_COLUMN = -LOWEST * _DECADE
 
 _LEGEND = "o the worst rounding noise   | the tolerance   x the smallest effect of a caught mutant"
 
@@ -22,16 +23,14 @@ def title(calibration: Calibration) -> str:
 def lines(calibration: Calibration) -> Iterator[str]:
     width = min(max((len(band.group) for band in calibration.bands), default=0), 24)
     if any(band.tolerance != "exact" for band in calibration.bands):
-        ticks = (f"1e{p}" if p else "1" for p in range(LOWEST, HIGHEST + 1, 2))
+        ticks = (f"1e{power}" if power else "1" for power in range(LOWEST, HIGHEST + 1, 2))
+        scale = "".join(f"{tick:^{2 * _DECADE}}" for tick in ticks)
         yield _LEGEND
-        yield (
-            f"{'':{width}}  {''.join(f'{tick:^{2 * _DECADE}}' for tick in ticks)[1:]}".rstrip()
-            + " times the tolerance"
-        )
+        yield f"{'':{width}}  {scale[1:].rstrip()} times the tolerance"
     for (output, tolerance), bands in groupby(calibration.bands, lambda b: (b.output, b.tolerance)):
         yield f"{output}: {tolerance}"
         yield from (f"  {band.group:{width}}  {_row(band)}" for band in bands)
-    smallest = {b.smallest: None for b in calibration.bands if b.smallest}
+    smallest = [band.smallest for band in calibration.bands if band.smallest]
     if least := min(smallest, key=lambda mistake: mistake.effect, default=None):
         yield f"The smallest is {least.file}:{least.line}  {least.change}"
     yield from (f"warning: {warning}" for warning in calibration.warnings)
@@ -44,14 +43,14 @@ def _row(band: Band) -> str:
     if band.tolerance == "exact":
         return "the same on every toolchain" if band.used == 0 else "differs"
     cells = ["."] * (_DECADE * (HIGHEST - LOWEST) + 1)
-    cells[_column(1)] = "|"
-    told = [_noise(band)]
+    cells[_TOLERANCE_COLUMN] = "|"
+    remark = _noise(band)
     if band.used != 0:
-        cells[_column(band.used or math.inf, beside=True)] = "o"
+        cells[_column(band.used or math.inf)] = "o"
     if band.smallest:
-        cells[_column(band.smallest.effect, beside=True)] = "x"
-        told.append(f"mutant {_times(band.smallest.effect)} over")
-    return f"{''.join(cells)}  {'; '.join(told)}"
+        cells[_column(band.smallest.effect)] = "x"
+        remark += f"; mutant {_times(band.smallest.effect)} over"
+    return f"{''.join(cells)}  {remark}"
 
 
 def _noise(band: Band) -> str:
@@ -61,11 +60,11 @@ def _noise(band: Band) -> str:
     return f"noise {band.noise:.2g}, {how}"
 
 
-def _column(multiple: float, beside: bool = False) -> int:
-    """A mark `beside` the tolerance is on its proper side, however near it is."""
+def _column(multiple: float) -> int:
+    """Return a mark's column, which is on its proper side of the tolerance however near it is."""
     power = min(max(math.log10(max(multiple, 1e-300)), LOWEST), HIGHEST)
-    steps = round(_DECADE * power) or beside * (1 if multiple > 1 else -1)
-    return steps - _DECADE * LOWEST
+    steps = round(_DECADE * power)
+    return _TOLERANCE_COLUMN + (max(steps, 1) if multiple > 1 else min(steps, -1))
 
 
 def _times(factor: float) -> str:

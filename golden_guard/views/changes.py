@@ -10,10 +10,9 @@ import click
 from golden_guard.results.result import Change, ChangeKind, Proposal, Side, TwinDiff
 from golden_guard.support import words
 from golden_guard.support.files import display_path
-from golden_guard.support.findings import Difference
 from golden_guard.support.words import printable
 from golden_guard.views import table
-from golden_guard.views.lines import columns, indented, more
+from golden_guard.views.lines import bold, columns, indented, more
 
 RETRAIN = "A model that was trained on the old features may need retraining."
 _HEADINGS = {
@@ -27,13 +26,14 @@ _MOST_CHANGES = 40  # listed under one heading
 
 
 def render_proposal(proposal: Proposal) -> str:
-    sizes = words.count(proposal.scenes, "scene"), words.count(proposal.comparisons, "comparison")
-    about = ", ".join([_contract(proposal.old_hash, proposal.new_hash), *sizes])
-    lines = [_title(proposal.twin, about), *map(printable, proposal.notes)]
-    lines += _sorted(proposal.changes)
-    if proposal.old_hash and not any(
-        change.sort is ChangeKind.MOVED for change in proposal.changes
-    ):
+    about = [
+        _contract(proposal.old_hash, proposal.new_hash),
+        words.count(proposal.scenes, "scene"),
+        words.count(proposal.comparisons, "comparison"),
+    ]
+    lines = [bold(f"{proposal.twin}: {', '.join(about)}"), *map(printable, proposal.notes)]
+    lines += _by_kind(proposal.changes)
+    if proposal.old_hash and all(c.sort is not ChangeKind.MOVED for c in proposal.changes):
         lines.append("No value moved.")
     return "\n".join(lines)
 
@@ -58,30 +58,30 @@ def diff_lines(diff: TwinDiff) -> Iterator[str]:
     is_compared = diff.state not in ("removed", "uncompared")
     if is_compared and all(change.sort is ChangeKind.EDITED for change in diff.changes):
         about.append("no frozen value, scene or tolerance differs")
-    yield _title(diff.twin, "; ".join(about) or "its vectors differ")
+    yield bold(f"{diff.twin}: {'; '.join(about) or 'its vectors differ'}")
     for side in Side:
         if files := [touched.file for touched in diff.touched or () if touched.side is side]:
             yield printable(f"Touches {side.phrase}: {words.listed(files)}")
-    yield from _sorted(diff.changes)
+    yield from _by_kind(diff.changes)
     if diff.reason:
         yield printable(f"Reason: {diff.reason}")
     if diff.unexplained:
-        yield click.style("There is no new reason for this in the vectors.", "red", bold=True)
+        yield bold("There is no new reason for this in the vectors.", "red")
     yield from _retraining(diff.changes)
 
 
 def to_review(diffs: Sequence[TwinDiff]) -> str:
-    """To follow "this change"; empty where nothing needs a reviewer."""
-    sorts = {change.sort for diff in diffs if diff.state != "removed" for change in diff.changes}
-    deeds = {
-        "moves frozen values": ChangeKind.MOVED in sorts,
-        "weakens a check": ChangeKind.WEAKENED in sorts,
-        "edits how the C is built or called": ChangeKind.EDITED in sorts,
-        "removes a scene or an output": ChangeKind.REMOVED in sorts,
+    """Return what needs a reviewer, worded to follow "this change", or "" if nothing does."""
+    kinds = {change.sort for diff in diffs if diff.state != "removed" for change in diff.changes}
+    phrases = {
+        "moves frozen values": ChangeKind.MOVED in kinds,
+        "weakens a check": ChangeKind.WEAKENED in kinds,
+        "edits how the C is built or called": ChangeKind.EDITED in kinds,
+        "removes a scene or an output": ChangeKind.REMOVED in kinds,
         "removes a twin": any(diff.state == "removed" for diff in diffs),
         "could not be compared with its base": any(diff.state == "uncompared" for diff in diffs),
     }
-    return words.listed(deed for deed, is_done in deeds.items() if is_done)
+    return words.listed(phrase for phrase, applies in phrases.items() if applies)
 
 
 def edited_lines(change: Change) -> list[str]:
@@ -93,10 +93,6 @@ def edited_lines(change: Change) -> list[str]:
     return ["  ..." if line.startswith("@@") else f"{line[0]} {line[1:]}" for line in body]
 
 
-def _title(twin: str, about: str) -> str:
-    return click.style(printable(f"{twin}: {about}"), bold=True)
-
-
 def _contract(old: str | None, new: str) -> str:
     return f"contract {new}" + ("" if old in (None, new) else f" (was {old})")
 
@@ -106,24 +102,21 @@ def _retraining(changes: Iterable[Change]) -> Iterator[str]:
         yield RETRAIN
 
 
-def _sorted(changes: Sequence[Change]) -> Iterator[str]:
-    for sort, heading in _HEADINGS.items():
-        if these := [change for change in changes if change.sort is sort]:
+def _by_kind(changes: Sequence[Change]) -> Iterator[str]:
+    for kind, heading in _HEADINGS.items():
+        if these := [change for change in changes if change.sort is kind]:
             if any(change.scene is None for change in these):
                 heading = heading.replace("Scenes", "Scenes and outputs")
-            yield click.style(f"{heading}:", "green" if sort is ChangeKind.ADDED else "yellow")
+            yield click.style(f"{heading}:", "green" if kind is ChangeKind.ADDED else "yellow")
             listed = [line for change in these[:_MOST_CHANGES] for line in _change(change)]
             yield from indented([*listed, *more(len(these) - _MOST_CHANGES)], 2)
 
 
 def _change(change: Change) -> list[str]:
-    def cells(value: Difference) -> tuple[str, ...]:
-        name, index, new, old, *_ = table.cells(value)
-        return name, index, old, new
-
     if change.sort is ChangeKind.EDITED:
         return [change.fact, *(f"  {line}" for line in edited_lines(change))]
     values = table.worst_values(change.values)
-    rows = columns([("feature", "index", "old", "new"), *map(cells, values)]) if values else []
+    cells = [(name, index, old, new) for name, index, new, old, _, _ in map(table.cells, values)]
+    rows = columns([("feature", "index", "old", "new"), *cells]) if values else []
     title = f"{change.scene}: {change.fact}" if change.scene else change.fact
     return [title, *(f"  {row}" for row in (*rows, *more(change.failed - len(values))))]

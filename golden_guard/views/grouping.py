@@ -10,6 +10,7 @@ from itertools import zip_longest
 from golden_guard.results.result import Exemption, Fresh, Headroom, PropertyOutcome, Result, Run
 from golden_guard.support import words
 from golden_guard.support.findings import Difference, Exit, Finding, JsonNumber, Kind
+from golden_guard.support.groups import grouped
 
 
 @dataclass(frozen=True)
@@ -22,12 +23,12 @@ class Failure:
 
 
 def content(finding: Finding) -> Finding:
-    """What is left without the build in which it was found."""
+    """Return the finding without the build in which it was found."""
     return replace(finding, leg=None, toolchain=None, reproduce="")
 
 
 def across_builds(result: Result) -> list[Failure]:
-    """What is wrong comes before what could not be checked, and what says most first of all."""
+    """Group the builds' findings. What is wrong comes first, and then what explains the most."""
     failures: dict[Finding, list[Failure]] = {}
     for run in result.runs:
         catches = {scene.name: scene.catches for scene in run.outcomes}
@@ -46,7 +47,7 @@ def _rank(finding: Finding) -> tuple[Exit, bool, bool]:
 
 
 def _agree(a: Finding, b: Finding) -> bool:
-    """Builds that round differently show one mistake, though their worst values may differ."""
+    """Return whether two builds show one mistake, though rounding may change their worst values."""
     theirs = {(value.output, value.index): value.got for value in b.values}
     pairs = [(v, theirs[v.output, v.index]) for v in a.values if (v.output, v.index) in theirs]
     if len(pairs) < len(a.values) and (len(a.values) == a.failed or not pairs):
@@ -57,45 +58,37 @@ def _agree(a: Finding, b: Finding) -> bool:
 def _is_near(value: Difference, got: JsonNumber | None) -> bool:
     if not (isinstance(value.got, float) and isinstance(got, float)):
         return False
+    # Values that agree to a tenth of the tolerance differ only by rounding.
     allowed = value.tolerance if isinstance(value.tolerance, float) else 0
     return math.isclose(value.got, got, rel_tol=1e-6, abs_tol=max(allowed / 10, 0))
 
 
 def across_scenes(findings: Iterable[Finding], result: Result) -> list[Finding]:
-    """One finding for each fault, whose message names its scenes, and its legs unless it is all."""
-    alike: dict[Finding, list[Finding]] = {}
-    for finding in findings:
-        alike.setdefault(replace(content(finding), scene=None), []).append(finding)
+    """Return one finding for each fault, which names its scenes, and its legs unless it is all."""
+    alike = grouped(findings, lambda finding: replace(content(finding), scene=None))
     parts: list[Finding | Run] = [*result.findings, *result.runs]
     legs = {part.leg for part in parts} - {None, *result.missing}
     return _hinted_once([_with_where(finding, same, legs) for finding, same in alike.items()])
 
 
 def outside_in_brief(result: Result) -> list[Finding]:
-    """For the views that have little room."""
-    return across_scenes(_moves_together(outside_runs(result)), result)
+    """Return the findings outside any build, with a twin's first moved scene standing for all."""
 
-
-def _moves_together(findings: Sequence[Finding]) -> list[Finding]:
-    """The first of a twin's moved scenes stands for the others."""
-    firsts: dict[object, list[Finding]] = {}
-    for finding in findings:
+    def key(finding: Finding) -> object:
         is_move = finding.kind is Kind.MOVED and finding.values
-        firsts.setdefault((finding.twin, finding.leg) if is_move else finding, []).append(finding)
-    return [
-        replace(first, message=f"{first.message} Values moved {_also(others)}.")
-        if others
-        else first
-        for first, *others in firsts.values()
-    ]
+        return (finding.twin, finding.leg) if is_move else finding
 
-
-def _also(others: Sequence[Finding]) -> str:
-    return f"{words.in_scenes([str(finding.scene) for finding in others])} too"
+    findings = []
+    for first, *others in grouped(outside_runs(result), key).values():
+        if others:
+            where = words.in_scenes([str(other.scene) for other in others])
+            first = replace(first, message=f"{first.message} Values moved {where} too.")
+        findings.append(first)
+    return across_scenes(findings, result)
 
 
 def _hinted_once(findings: list[Finding]) -> list[Finding]:
-    """Of neighbours with the same hint, only the last keeps it."""
+    """Leave a hint that neighbouring findings share on the last of them only."""
     return [
         replace(finding, hint="") if following and following.hint == finding.hint else finding
         for finding, following in zip_longest(findings, findings[1:])
@@ -107,7 +100,8 @@ def _with_where(finding: Finding, same: Sequence[Finding], legs: set[str | None]
     scenes = list(dict.fromkeys(f.scene for f in same if f.scene and f.kind is not Kind.MOVED))
     own = list(dict.fromkeys(f.leg for f in same if f.leg and f.leg in legs))
     where = [words.in_scenes(scenes)] if scenes else []
-    where += [f"in the leg {words.listed(own, most=3)}"] if 0 < len(own) < len(legs) else []
+    if 0 < len(own) < len(legs):
+        where.append(f"in the leg {words.listed(own, most=3)}")
     message = f"{finding.message.removesuffix('.')} ({', '.join(where)})."
     return replace(finding, message=message) if where else finding
 
@@ -118,11 +112,15 @@ def outside_runs(result: Result) -> list[Finding]:
 
 
 def place(finding: Finding, result: Result) -> str:
-    """The file and line; else the twin, where there is more than one."""
+    """Return the finding's file and line; else its twin, where there is more than one."""
     if finding.file:
         is_named = finding.kind is Kind.MOVED and finding.message.startswith(f"{finding.file} ")
-        return "" if is_named else finding.file + (f":{finding.line}" if finding.line else "")
+        return "" if is_named else file_and_line(finding)
     return (finding.twin or "") if has_several_twins(result) else ""
+
+
+def file_and_line(finding: Finding) -> str:
+    return f"{finding.file}:{finding.line}" if finding.line else finding.file or ""
 
 
 def has_several_twins(result: Result) -> bool:
@@ -157,10 +155,8 @@ def exemptions(runs: Sequence[Run]) -> list[str]:
 
 
 def by_reason(exempt: Iterable[Exemption]) -> dict[str, list[str]]:
-    names: dict[str, list[str]] = {}
-    for exemption in dict.fromkeys(exempt):
-        names.setdefault(exemption.because, []).append(exemption.name)
-    return names
+    groups = grouped(dict.fromkeys(exempt), lambda exemption: exemption.because)
+    return {because: [each.name for each in group] for because, group in groups.items()}
 
 
 def held(one: PropertyOutcome) -> str:

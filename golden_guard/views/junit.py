@@ -10,7 +10,7 @@ from golden_guard.results.result import Result, Run
 from golden_guard.support.findings import Exit, Finding, Kind
 from golden_guard.support.words import printable
 from golden_guard.views import analysis_text, grouping, table
-from golden_guard.views.lines import columns, more
+from golden_guard.views.lines import to_reproduce
 
 # Some readers of JUnit insist on a duration, and a result holds none.
 _TIME = "0"
@@ -35,21 +35,15 @@ def _of_the_vectors(result: Result) -> Iterator[Element]:
 
 
 def _of_the_measures(result: Result) -> Iterator[Element]:
-    """A case for each finding that has an input, and one for each measure."""
-    cases = [
-        *(_case(p.twin, f"prove ran on {analysis_text.build(p)}", ()) for p in result.proofs),
-        *(
-            _case(hunt.twin, f"hunt ran on {analysis_text.build(hunt)}", ())
-            for hunt in result.hunts
-        ),
-        *(_case(each.twin, "calibrate ran", ()) for each in result.calibrations),
-    ]
-    for number, f in enumerate((f for f in result.findings if f.input), 1):
-        is_missed = f.kind is Kind.MISSED_MUTANT
-        name = (
-            f"{f.file}:{f.line} {analysis_text.change(f)}" if is_missed else f"difference {number}"
-        )
-        cases.append(_case(f.twin or "", name, [f]))
+    """Yield a suite with a case for each measure, and for each finding that has an input."""
+    cases = [_case(p.twin, f"prove ran on {analysis_text.build(p)}") for p in result.proofs]
+    cases += [_case(h.twin, f"hunt ran on {analysis_text.build(h)}") for h in result.hunts]
+    cases += [_case(each.twin, "calibrate ran") for each in result.calibrations]
+    for number, finding in enumerate([f for f in result.findings if f.input], 1):
+        name = f"difference {number}"
+        if finding.kind is Kind.MISSED_MUTANT:
+            name = f"{finding.file}:{finding.line} {analysis_text.change(finding)}"
+        cases.append(_case(finding.twin or "", name, [finding]))
     if cases:
         yield _counted("testsuite", "strength", cases)
 
@@ -63,17 +57,18 @@ def _of_build(run: Run, result: Result) -> Element:
     known = {scene.name: scene.known_difference for scene in run.known_differences}
     for scene, case in zip(found, cases, strict=True):
         if scene in known:
-            reason = printable(f"known difference: {known[scene]}")
-            ElementTree.SubElement(case, "skipped", message=reason)
+            _skipped(case, f"known difference: {known[scene]}")
     for word, exempt in (("skipped", run.skipped), ("unchecked", run.unchecked)):
-        for exemption in exempt:
-            cases.append(case := _case(name, exemption.name, ()))
-            reason = printable(f"{word}: {exemption.because}")
-            ElementTree.SubElement(case, "skipped", message=reason)
+        cases += [_skipped(_case(name, each.name), f"{word}: {each.because}") for each in exempt]
     return _counted("testsuite", name, cases)
 
 
-def _case(suite: str, name: str, findings: Sequence[Finding]) -> Element:
+def _skipped(case: Element, reason: str) -> Element:
+    ElementTree.SubElement(case, "skipped", message=printable(reason))
+    return case
+
+
+def _case(suite: str, name: str, findings: Sequence[Finding] = ()) -> Element:
     case = Element("testcase", classname=printable(suite), name=printable(name), time=_TIME)
     if findings:
         first = next((f for f in findings if f.kind.exit is Exit.WRONG), findings[0])
@@ -81,25 +76,26 @@ def _case(suite: str, name: str, findings: Sequence[Finding]) -> Element:
         message = printable(f"{first.message} {first.cause}".strip())
         problem = ElementTree.SubElement(case, tag, type=first.kind.value, message=message)
         problem.text = "\n".join(printable(line) for f in findings for line in _lines(f) if line)
-        case.attrib |= {"file": printable(first.file)} if first.file else {}
-        case.attrib |= {"line": str(first.line)} if first.line else {}
+        if first.file:
+            case.set("file", printable(first.file))
+        if first.line:
+            case.set("line", str(first.line))
     return case
 
 
 def _lines(finding: Finding) -> Iterator[str]:
     yield f"{finding.file}: {finding.message}" if finding.file else finding.message
-    if (finding.toolchain or finding.input) and (values := table.worst_values(finding.values)):
-        yield from columns([table.headings(finding), *map(table.cells, values)])
-        yield from more(finding.failed - len(values))
+    if finding.values and (finding.toolchain or finding.input):
+        yield from table.of_values(finding)
     yield from finding.detail.splitlines()
     yield from finding.input.splitlines()
     yield finding.hint
-    yield finding.reproduce and f"To reproduce: {finding.reproduce}"
+    yield to_reproduce(finding)
 
 
 def _counted(tag: str, name: str, children: Sequence[Element]) -> Element:
     element = Element(tag, name=printable(name), time=_TIME)
     element.extend(children)
     for count, counted in (("tests", "testcase"), ("failures", "failure"), ("errors", "error")):
-        element.set(count, str(sum(1 for _ in element.iter(counted))))
+        element.set(count, str(len(list(element.iter(counted)))))
     return element

@@ -36,13 +36,14 @@ def render(plot: Plot) -> str:
 
 
 def _bar(excess: float | None, top: float) -> str:
-    """From the top down to the line of the tolerance."""
+    """Return one column's characters, from the top down to the line of the tolerance."""
     if excess is None:
         return "?" * ROWS + "┴"
     if excess <= 1:
         return " " * ROWS + "─"
     steps = max(1, round(2 * ROWS * math.log(excess) / math.log(top)))
-    return ("▄" * (steps % 2) + "█" * (steps // 2)).rjust(ROWS) + "┴"
+    full_blocks, half_blocks = divmod(steps, 2)
+    return ("▄" * half_blocks + "█" * full_blocks).rjust(ROWS) + "┴"
 
 
 def _times(number: float) -> str:

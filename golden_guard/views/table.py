@@ -1,14 +1,16 @@
-"""Differing values as rows of text, the same in every view."""
+"""Differing values and a gradient's steps as rows of text, the same in every view."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
 from itertools import groupby
 
+from golden_guard.results.result import PropertyOutcome, StepTable
 from golden_guard.support.findings import Difference, Finding, JsonNumber
 from golden_guard.views.lines import columns, more
 
-ROWS = 8  # shown of each output
+ROWS = 8  # for each output
+MOST_SCENES = 8  # in a table of steps
 
 
 def headings(finding: Finding) -> tuple[str, ...]:
@@ -17,13 +19,13 @@ def headings(finding: Finding) -> tuple[str, ...]:
 
 
 def worst_values(values: Sequence[Difference], most: int = ROWS) -> list[Difference]:
-    """The worst of each output, back in the order of their indices."""
+    """Return the worst values of each output, back in the order of their indices."""
     outputs = (list(same)[:most] for _, same in groupby(values, lambda value: value.output))
     return [value for worst in outputs for value in sorted(worst, key=lambda value: value.index)]
 
 
 def cells(value: Difference) -> tuple[str, str, str, str, str, str]:
-    """Name, index, got, expected, difference, tolerance."""
+    """Return a value's name, index, what was got, what was expected, difference and tolerance."""
     got, expected = _apart(value.got, value.expected)
     difference = "" if value.difference is None else _short(value.difference, sign="+")
     tolerance = _short(value.tolerance) if value.tolerance else "exact"
@@ -31,7 +33,7 @@ def cells(value: Difference) -> tuple[str, str, str, str, str, str]:
 
 
 def _apart(got: JsonNumber | None, expected: JsonNumber) -> tuple[str, str]:
-    """Six decimals, and more where two different values would look the same."""
+    """Write both values with six decimals, or with more where they would look the same."""
     if got is None:
         return "never written", _decimal(expected, 6)
     pairs = ((_decimal(got, places), _decimal(expected, places)) for places in range(6, 20))
@@ -51,11 +53,33 @@ def _short(number: JsonNumber, sign: str = "") -> str:
     return f"{number:{sign}}" if isinstance(number, int) else f"{number:{sign}.6g}"
 
 
-def failure(finding: Finding, in_full: bool) -> list[str]:
+def of_values(finding: Finding, in_full: bool = False) -> list[str]:
+    """Return the table of a finding's values, and a line that counts those left out."""
     values = worst_values(finding.values, len(finding.values) if in_full else ROWS)
     rows = columns([headings(finding), *map(cells, values)]) if values else []
-    return [finding.message, *rows, *more(finding.failed - len(values)), *detail(finding)]
+    return [*rows, *more(finding.failed - len(values))]
 
 
 def detail(finding: Finding) -> list[str]:
     return [f"| {line}" for line in finding.detail.splitlines()]
+
+
+def of_steps(outcome: PropertyOutcome, failure: Finding | None) -> list[str]:
+    """Return a gradient's discrepancies in the scenes that fail, or else at the typical sizes."""
+    failed = [table for table in outcome.tables if failure and table.scene in failure.scenes]
+    usual = [table for table in outcome.tables if "@" not in table.scene]
+    tables = (failed or usual or outcome.tables)[:MOST_SCENES]
+    steps = sorted({row.step for table in tables for row in table.steps}, reverse=True)
+    rows = [["discrepancy at a step of", *(f"{step:.0e} " for step in steps)]]
+    rows += [[table.scene, *_step_cells(table, steps)] for table in tables]
+    return [line.rstrip() for line in columns(rows)] if tables else []
+
+
+def _step_cells(table: StepTable, steps: Sequence[float]) -> list[str]:
+    """Return a scene's discrepancy at each step, with a star at the step that was judged."""
+    marks = {
+        row.step: f"{row.discrepancy:.0e}{'*' if n == table.best else ' '}"
+        for n, row in enumerate(table.steps)
+        if row.discrepancy or row.noise is not None
+    }
+    return [marks.get(step, "") for step in steps]

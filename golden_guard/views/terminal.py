@@ -10,8 +10,8 @@ from golden_guard.results.result import Fresh, PropertyOutcome, Result, Run
 from golden_guard.support import words
 from golden_guard.support.findings import Exit, Finding
 from golden_guard.support.words import printable
-from golden_guard.views import changes, grouping, step_tables, table, terminal_analysis
-from golden_guard.views.lines import FAIL, indented
+from golden_guard.views import changes, grouping, table, terminal_analysis
+from golden_guard.views.lines import FAIL, bold, indented
 
 _OK = click.style("ok   ", "green")
 _KNOWN = click.style("known", "yellow")
@@ -20,7 +20,9 @@ _SKIP = click.style("skip ", "yellow")
 
 def render(result: Result) -> str:
     seen: dict[Finding, str] = {}
-    others = [f for f in grouping.outside_runs(result) if not terminal_analysis.is_told(f, result)]
+    # A finding with an input is printed with the proof or the hunt of its twin.
+    searched = {proof.twin for proof in result.proofs} | {hunt.twin for hunt in result.hunts}
+    others = [f for f in grouping.outside_runs(result) if not (f.input and f.twin in searched)]
     blocks = [
         *(list(changes.diff_lines(diff)) for diff in result.diffs),
         list(map(_fresh, result.fresh)),
@@ -39,13 +41,12 @@ def _fresh(fresh: Fresh) -> str:
 
 
 def _run(run: Run, result: Result, seen: dict[Finding, str]) -> Iterator[str]:
-    """`seen` says on which build each failure was first shown in full."""
-    build = run.label
+    """Yield one build's lines. `seen` has the build on which each failure was printed in full."""
     findings = result.findings_of(run)
     by_scene = {finding.scene: finding for finding in findings}
     names = [*(scene.name for scene in run.outcomes), *(scene.name for scene in run.skipped)]
     width = min(max(map(len, names), default=0), 40)
-    yield click.style(printable(f"{run.twin} on {build}"), bold=True)
+    yield bold(f"{run.twin} on {run.label}")
     for scene in run.outcomes:
         finding = by_scene.get(scene.name)
         mark = FAIL if finding else _KNOWN if scene.known_difference else _OK
@@ -55,27 +56,28 @@ def _run(run: Run, result: Result, seen: dict[Finding, str]) -> Iterator[str]:
         if finding and (first := seen.get(grouping.content(finding))):
             yield printable(f"        The same as on {first}.")
         elif finding:
-            seen[grouping.content(finding)] = build
-            yield from indented(table.failure(finding, in_full=len(run.scenes) == 1), 8)
+            seen[grouping.content(finding)] = run.label
+            values = table.of_values(finding, in_full=len(run.scenes) == 1)
+            yield from indented([finding.message, *values, *table.detail(finding)], 8)
         if isinstance(scene, PropertyOutcome):
-            told = [] if finding else [f"It {grouping.held(scene)}."]
-            yield from indented([*told, *step_tables.lines(scene, finding)], 8)
+            holds = [] if finding else [f"It {grouping.held(scene)}."]
+            yield from indented([*holds, *table.of_steps(scene, finding)], 8)
     for skipped in run.skipped:
         yield f"  {_SKIP} {printable(f'{skipped.name:{width}}  {skipped.because}')}"
     for because, listed in grouping.by_reason(run.unchecked).items():
         yield printable(f"  Unchecked: {words.listed(listed)} ({because}).")
     of_the_whole = [finding for finding in findings if finding.scene is None]
     for finding in of_the_whole:
-        mark = f"{FAIL} " * (finding.kind.exit is Exit.WRONG)
+        mark = f"{FAIL} " if finding.kind.exit is Exit.WRONG else ""
         yield f"  {mark}{printable(finding.message)}"
         yield from indented(table.detail(finding), 2)
     if not findings:
         yield from indented([f"{grouping.headroom(room)}." for room in run.headroom], 2)
     if run.scenes:
-        others = sum(finding.kind.exit is Exit.WRONG for finding in of_the_whole)
-        yield click.style(grouping.counts(run, others), "red" if findings else "green", bold=True)
+        wrong = [finding for finding in of_the_whole if finding.kind.exit is Exit.WRONG]
+        yield bold(grouping.counts(run, len(wrong)), "red" if findings else "green")
     hints = (f"Probable cause: {f.hint}" if f.diagnosis else f.hint for f in findings if f.hint)
-    yield from indented(list(dict.fromkeys(hints)), 2)
+    yield from indented(dict.fromkeys(hints), 2)
     yield from indented([f"To reproduce: {finding.reproduce}" for finding in findings[:1]], 2)
 
 

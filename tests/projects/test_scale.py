@@ -9,7 +9,7 @@ from click.testing import CliRunner
 
 from golden_guard.cli import progress_line
 from golden_guard.cli.main import cli
-from golden_guard.commands.large_files import advice
+from golden_guard.git.large_files import advice
 from golden_guard.scenes import limits
 from golden_guard.support import files, invocation, progress
 from golden_guard.support.findings import Exit

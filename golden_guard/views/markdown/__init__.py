@@ -7,19 +7,12 @@ from collections.abc import Sequence
 from golden_guard.results.result import Result
 from golden_guard.support import words
 from golden_guard.views import grouping
-from golden_guard.views.markdown import (
-    analyses,
-    failures,
-    grid,
-    headlines,
-    other_findings,
-    vector_changes,
-)
-from golden_guard.views.markdown.escaping import folded, prose_with_code
+from golden_guard.views.markdown import analyses, failures, grid, headlines, vector_changes
+from golden_guard.views.markdown.escaping import folded, prose_with_code, rest_in_log
 
 MARKER = "<!-- golden-guard -->"
 MAX_LENGTH = 65_536  # GitHub refuses a longer comment
-MOST_FAILURES = 12  # told in full
+MOST_FAILURES = 12  # that are given in full
 MOST_NOTES = 20
 
 _CUT = "More was found than fits here. See the job's log, or its result as JSON."
@@ -30,29 +23,29 @@ def render(result: Result) -> str:
 
 
 def text(result: Result, room: int) -> str:
-    """The verdict and the cause come first, and what a reviewer needs least is cut first."""
+    """Return the comment's text in at most `room` characters."""
     alike = grouping.across_builds(result)
-    start = headlines.causes(alike)
-    told = [failures.opened(same, result, start) for same in alike[:1]]
-    told += [failures.folded(same, result) for same in alike[1:MOST_FAILURES]]
+    causes = headlines.causes(alike)
+    # The parts in the order of reading, each with its rank: the highest number is cut first.
     ranked = [
         (0, headlines.headline(result)),
-        (0, start),
-        *((3, part) for part in other_findings.parts(result)),
+        (0, causes),
+        *((3, part) for part in failures.outside_builds(result)),
         *((2, part) for part in grid.tables(result)),
         *((2, part) for part in vector_changes.section(result)),
-        *((1 if n == 0 else 5, part) for n, part in enumerate(told)),
+        *((1, failures.opened(failure, result, causes)) for failure in alike[:1]),
+        *((5, failures.folded(failure, result)) for failure in alike[1:MOST_FAILURES]),
         (1, analyses.lines(result)),
         *((3, part) for part in analyses.details(result)),
-        (4, other_findings.more(len(alike) - len(told), "more failure")),
-        *((4, part) for part in grid.passing(result)),
+        (4, rest_in_log(len(alike) - MOST_FAILURES, "more failure")),
+        (4, grid.passing(result)),
         (4, _notes(result.notes)),
     ]
     return _fitted([(rank, part) for rank, part in ranked if part], room)
 
 
 def _fitted(ranked: Sequence[tuple[int, str]], room: int) -> str:
-    """Whole parts only: one that is cut could leave a code block open."""
+    """Join the parts that fit, and only whole ones: a cut could leave a code block open."""
     if len(whole := "\n\n".join(part for _, part in ranked)) <= room:
         return whole
     kept, room = {}, room - len(_CUT)

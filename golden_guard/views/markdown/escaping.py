@@ -6,11 +6,11 @@ import html
 import re
 from collections.abc import Iterable, Sequence
 
-from golden_guard.support.words import printable, shortened
+from golden_guard.support.words import count, printable, shortened
 
 _MARKUP = re.compile(r"[\\`*_\[\]<>|~&$#]")
 # GitHub finds mentions, issue numbers, emoji and links after it has undone the escapes.
-_LIVE = re.compile(r"@|#(?=\d)|:(?=[\w/+-])|www(?=\.)|GH(?=-\d)", re.IGNORECASE)
+_LINKED = re.compile(r"@|#(?=\d)|:(?=[\w/+-])|www(?=\.)|GH(?=-\d)", re.IGNORECASE)
 _BLOCK_START = re.compile(r"^(\d*)([-+=.)])")
 _CODE = re.compile(r"(?<= )(`\w[^`]*`|(?=[\w/]*[_*[])[\w*/]+(?:\[[\d:, ]+\])*)(?=[.,:]?(?: |$))")
 _WORD_JOINER = "\u2060"
@@ -23,14 +23,14 @@ def prose(text: str) -> str:
 
 
 def prose_with_code(text: str) -> str:
-    """For a hint, in which `this`, *_std and y[:, 0] are set as code."""
+    """Escape a hint, and set `this`, *_std and y[:, 0] in it as code."""
     pieces = enumerate(_CODE.split(_clipped(text, _SENTENCES)))
     set_out = (code(piece.strip("`")) if n % 2 else _escaped(piece) for n, piece in pieces)
     return _BLOCK_START.sub(r"\1\\\2", "".join(set_out))
 
 
 def in_html(text: str) -> str:
-    return html.escape(_lifeless(_clipped(text, _SENTENCES)))
+    return html.escape(_unlinked(_clipped(text, _SENTENCES)))
 
 
 def code_in_html(text: str) -> str:
@@ -46,7 +46,7 @@ def code(text: str) -> str:
 
 
 def cell(text: str) -> str:
-    """A table is split at its bars before code spans are read."""
+    """Set text as code in a table, which is split at its bars before code spans are read."""
     return code(text).replace("|", "\\|")
 
 
@@ -58,22 +58,31 @@ def block(text: str, language: str = "text") -> str:
 
 
 def table(headings: Sequence[str], rows: Iterable[Sequence[str]], text_columns: int) -> str:
-    """The cells are Markdown already."""
+    """Return a table of cells that are Markdown already. Columns after the text align right."""
     rule = ["---"] * text_columns + ["--:"] * (len(headings) - text_columns)
     return "\n".join(f"| {' | '.join(row)} |" for row in (headings, rule, *rows))
 
 
 def folded(summary: str, body: str) -> str:
-    """The summary is HTML already, and the body Markdown."""
+    """Return a section that opens on a click. The summary is HTML, and the body Markdown."""
     return f"<details>\n<summary>{summary}</summary>\n\n{body}\n\n</details>"
 
 
+def paragraphs(parts: Iterable[str]) -> str:
+    """Join the parts that are not empty."""
+    return "\n\n".join(filter(None, parts))
+
+
+def rest_in_log(number: int, noun: str) -> str:
+    return f"The job's log has {count(number, noun)}." if number > 0 else ""
+
+
 def _escaped(text: str) -> str:
-    return _MARKUP.sub(r"\\\g<0>", _lifeless(text))
+    return _MARKUP.sub(r"\\\g<0>", _unlinked(text))
 
 
-def _lifeless(text: str) -> str:
-    return _LIVE.sub(rf"\g<0>{_WORD_JOINER}", text)
+def _unlinked(text: str) -> str:
+    return _LINKED.sub(rf"\g<0>{_WORD_JOINER}", text)
 
 
 def _clipped(text: str, most: int) -> str:

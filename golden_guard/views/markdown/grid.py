@@ -7,9 +7,10 @@ from collections.abc import Iterator, Sequence
 from golden_guard.results.result import Result, Run
 from golden_guard.support import words
 from golden_guard.support.findings import Exit, Finding, Kind
+from golden_guard.support.groups import grouped
 from golden_guard.views import grouping
-from golden_guard.views.markdown import headlines, other_findings
-from golden_guard.views.markdown.escaping import cell, code, folded, prose, table
+from golden_guard.views.markdown import headlines
+from golden_guard.views.markdown.escaping import cell, code, folded, prose, rest_in_log, table
 
 MOST_SCENES = 15
 MOST_COLUMNS = 8
@@ -18,32 +19,32 @@ MOST_TWINS = 5  # with a table each; and with a line each before those are folde
 
 
 def tables(result: Result) -> Iterator[str]:
-    twins = _by_twin(result)
+    twins = grouped(result.runs, lambda run: run.twin)
     # Where there are several twins, nothing says which of them a lost leg was to test.
     missing = result.missing if len(twins) == 1 else ()
     failing = {
-        t: runs
-        for t, runs in twins.items()
+        twin: runs
+        for twin, runs in twins.items()
         if any(run.scenes for run in runs) and (missing or any(map(result.findings_of, runs)))
     }
     for twin, runs in list(failing.items())[:MOST_TWINS]:
         yield _table(f"scene of {cell(twin)}" if len(twins) > 1 else "scene", runs, missing, result)
-    yield other_findings.more(len(failing) - MOST_TWINS, "more failing twin")
+    yield rest_in_log(len(failing) - MOST_TWINS, "more failing twin")
 
 
-def passing(result: Result) -> Iterator[str]:
-    twins = _by_twin(result)
+def passing(result: Result) -> str:
+    twins = grouped(result.runs, lambda run: run.twin)
     lines = [
         f"- ✅ {code(twin)} on {headlines.builds(runs)}: {grouping.counts(runs[0])}{_margins(runs)}"
         for twin, runs in twins.items()
         if not any(map(result.findings_of, runs)) and not (result.missing and len(twins) == 1)
     ]
     listed = "\n".join(lines[:100])
-    yield folded(f"✅ {len(lines):,} twins pass", listed) if len(lines) > MOST_TWINS else listed
+    return folded(f"✅ {len(lines):,} twins pass", listed) if len(lines) > MOST_TWINS else listed
 
 
 def _margins(runs: Sequence[Run]) -> str:
-    """The least headroom on any build, and what is let pass."""
+    """Return the least headroom on any build, and a list of what the config lets pass."""
     nearest = max((r for run in runs for r in run.headroom), key=lambda r: r.used, default=None)
     known = {s.name: s.known_difference for run in runs for s in run.known_differences}
     lines = [
@@ -61,42 +62,42 @@ def _exempt(run: Run) -> Iterator[str]:
             yield f"⚠️ {word}: {words.listed(map(code, names), most=MOST_KNOWN)} ({prose(because)})"
 
 
-def _by_twin(result: Result) -> dict[str, list[Run]]:
-    twins: dict[str, list[Run]] = {}
-    for run in result.runs:
-        twins.setdefault(run.twin, []).append(run)
-    return twins
-
-
-def _table(title: str, runs: Sequence[Run], missing: Sequence[str], result: Result) -> str:
+def _rows(runs: Sequence[Run], result: Result) -> Iterator[tuple[str, str, list[str]]]:
+    """Yield each row's label, what it catches, and the scenes that it stands for."""
     catches = {scene.name: scene.catches for run in runs for scene in run.outcomes}
     failed = {finding.scene for run in runs for finding in result.findings_of(run)}
     bad = [name for name in catches if name in failed]
-    kept = {one.name: None for run in runs for one in run.properties if one.name not in failed}
-    good = [name for name in catches if name not in failed and name not in kept]
-    alone = [*bad[:MOST_SCENES], *list(kept)[:MOST_SCENES]]
-    rows = [([cell(name), prose(catches[name])], [name]) for name in alone]
-    for names, noun in ((bad[MOST_SCENES:], "more failed scene"), (good, "other scene")):
-        label = words.count(len(names), noun if bad else "scene")
-        rows += [([label, ""], names)] if names else []
-    rows += [(["the whole program", ""], [])] if None in failed or not rows else []
+    held = {one.name: None for run in runs for one in run.properties if one.name not in failed}
+    for name in [*bad[:MOST_SCENES], *list(held)[:MOST_SCENES]]:
+        yield cell(name), prose(catches[name]), [name]
+    if more_bad := bad[MOST_SCENES:]:
+        yield words.count(len(more_bad), "more failed scene"), "", more_bad
+    if good := [name for name in catches if name not in failed and name not in held]:
+        yield words.count(len(good), "other scene" if bad else "scene"), "", good
+    if None in failed or not catches:
+        yield "the whole program", "", []
+
+
+def _table(title: str, runs: Sequence[Run], missing: Sequence[str], result: Result) -> str:
+    rows = list(_rows(runs, result))
+    # Builds with the same cells share a column, which has all their labels.
     columns: dict[tuple[str, ...], dict[str, None]] = {}
     for run in runs:
-        cells = tuple(_cell(run, names, result.findings_of(run)) for _, names in rows)
+        cells = tuple(_cell(run, names, result.findings_of(run)) for _, _, names in rows)
         columns.setdefault(cells, {})[prose(run.label)] = None
     if missing:
         columns[("⚠️ no result",) * len(rows)] = dict.fromkeys(map(prose, missing))
-    shown = sorted(columns, key=lambda cells: all(c.startswith("✅") for c in cells))[:MOST_COLUMNS]
-    headings = [title, "what it catches", *(words.listed(columns[c], most=4) for c in shown)]
-    body = ([*start, *(cells[n] for cells in shown)] for n, (start, _) in enumerate(rows))
-    rest = other_findings.more(len(columns) - len(shown), "more outcome")
+    kept = sorted(columns, key=lambda cells: set(cells) == {"✅"})[:MOST_COLUMNS]
+    headings = [title, "what it catches", *(words.listed(columns[c], most=4) for c in kept)]
+    body = [[label, aim, *(c[n] for c in kept)] for n, (label, aim, _) in enumerate(rows)]
+    rest = rest_in_log(len(columns) - len(kept), "more outcome")
     if exempt := grouping.exemptions(runs):
         rest = f"Not tested: {words.listed(exempt)}. {rest}"
     return f"{table(headings, body, text_columns=len(headings))}\n\n{rest}".rstrip()
 
 
 def _cell(run: Run, scenes: Sequence[str], findings: Sequence[Finding]) -> str:
-    """For no scenes: what was found outside any."""
+    """Return how these scenes fared on one build. With none, return how the whole program did."""
     names = set(scenes)
     ran = [scene for scene in run.outcomes if scene.name in names]
     found = [f for f in findings if (f.scene in names if names else f.scene is None)]

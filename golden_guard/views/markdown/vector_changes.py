@@ -8,54 +8,49 @@ from golden_guard.results.result import Change, ChangeKind, Result, Side, TwinDi
 from golden_guard.support import words
 from golden_guard.support.findings import Kind
 from golden_guard.views.changes import RETRAIN, edited_lines
-from golden_guard.views.markdown import failures, other_findings
-from golden_guard.views.markdown.escaping import block, code, folded, prose
+from golden_guard.views.markdown import failures
+from golden_guard.views.markdown.escaping import block, code, folded, paragraphs, prose, rest_in_log
 
 MOST_TWINS = 10
-MOST_CHANGES = 10  # of one sort
+MOST_CHANGES = 10  # of one kind
 
 _TITLE = "#### What this change does to the golden vectors"
 
 
 def section(result: Result) -> Iterator[str]:
-    diffs = result.diffs
     stale = {f.twin for f in result.findings if f.kind in (Kind.STALE, Kind.MOVED)}
-    told = [diff for diff in diffs if diff.changes or diff.touched or diff.state != "kept"]
-    told.sort(key=lambda diff: not diff.needs_review)
-    for number, diff in enumerate(told[:MOST_TWINS]):
-        yield "\n\n".join(
-            filter(None, [_TITLE * (number == 0), *_twin(diff, len(diffs) > 1, diff.twin in stale)])
-        )
-    yield other_findings.more(len(told) - MOST_TWINS, "more changed twin")
+    changed = [
+        diff for diff in result.diffs if diff.changes or diff.touched or diff.state != "kept"
+    ]
+    changed.sort(key=lambda diff: not diff.needs_review)
+    for number, diff in enumerate(changed[:MOST_TWINS]):
+        parts = _twin(diff, is_named=len(result.diffs) > 1, is_stale=diff.twin in stale)
+        yield paragraphs([_TITLE if number == 0 else "", *parts])
+    yield rest_in_log(len(changed) - MOST_TWINS, "more changed twin")
 
 
 def _twin(diff: TwinDiff, is_named: bool, is_stale: bool) -> Iterator[str]:
-    by_sort = {
-        sort: [change for change in diff.changes if change.sort is sort] for sort in ChangeKind
-    }
-    moved = by_sort[ChangeKind.MOVED]
+    by_kind = {kind: [c for c in diff.changes if c.sort is kind] for kind in ChangeKind}
+    moved = by_kind[ChangeKind.MOVED]
     state = {
         "added": "This twin is new.",
         "removed": "**This twin is removed**, and nothing guards its C now.",
         "renamed": f"This twin was {code(diff.former or '')}.",
         "uncompared": "**This twin could not be compared with the base**: the notes say why.",
     }.get(diff.state, "")
-    is_compared = diff.state in ("kept", "renamed") and not is_stale
-    sentences = [
-        state,
-        _touched(diff),
-        "No frozen value moves." * (is_compared and not moved),
-    ]
-    yield f"{code(diff.twin)}: " * is_named + " ".join(filter(None, sentences))
-    yield "\n".join(f"- {line}" for line in _changes(diff, by_sort))
-    edited = by_sort[ChangeKind.EDITED]
+    sentences = [state, _touched(diff)]
+    if diff.state in ("kept", "renamed") and not is_stale and not moved:
+        sentences.append("No frozen value moves.")
+    name = f"{code(diff.twin)}: " if is_named else ""
+    yield name + " ".join(filter(None, sentences))
+    yield "\n".join(f"- {line}" for line in _changes(diff, by_kind))
+    edited = by_kind[ChangeKind.EDITED]
     for change in edited[:MOST_CHANGES]:
         lines = "\n".join(edited_lines(change))
         yield f"⚠️ **Edited:** {code(change.fact)}\n\n{block(lines, 'diff')}"
-    yield other_findings.more(len(edited) - MOST_CHANGES, "more edited setting")
+    yield rest_in_log(len(edited) - MOST_CHANGES, "more edited setting")
     if moved:
-        details = (part for change in moved[:MOST_CHANGES] for part in _move(change))
-        yield folded("What moved", "\n\n".join(filter(None, details)))
+        yield folded("What moved", paragraphs(map(_move, moved[:MOST_CHANGES])))
 
 
 def _touched(diff: TwinDiff) -> str:
@@ -67,37 +62,40 @@ def _touched(diff: TwinDiff) -> str:
         for side in Side
         if files[side]
     ]
-    spared = [side.phrase for side in (Side.PYTHON, Side.C) if not files[side]]
+    untouched = [side.phrase for side in (Side.PYTHON, Side.C) if not files[side]]
     if not named:
         return "It touches neither the Python nor the C."
-    ending = f", but not {words.listed(spared, 'or')}" if spared else ""
-    return f"It touches {'both ' * (len(named) == 2 and not spared)}{words.listed(named)}{ending}."
+    if untouched:
+        return f"It touches {words.listed(named)}, but not {words.listed(untouched, 'or')}."
+    return f"It touches {'both ' if len(named) == 2 else ''}{words.listed(named)}."
 
 
-def _changes(diff: TwinDiff, by_sort: dict[ChangeKind, list[Change]]) -> Iterator[str]:
+def _changes(diff: TwinDiff, by_kind: dict[ChangeKind, list[Change]]) -> Iterator[str]:
     def named(changes: Sequence[Change]) -> str:
         names = (code(change.scene) if change.scene else prose(change.fact) for change in changes)
         return words.listed(dict.fromkeys(names), most=MOST_CHANGES)
 
-    if moved := by_sort[ChangeKind.MOVED]:
+    if moved := by_kind[ChangeKind.MOVED]:
         number = sum(change.failed for change in moved)
-        what = words.count(number, "value") if number else "Inputs or shapes"
-        yield f"⚠️ **{what} moved**, in {named(moved)}." + f" {RETRAIN}" * bool(number)
-    if removed := by_sort[ChangeKind.REMOVED]:
+        if number:
+            yield f"⚠️ **{words.count(number, 'value')} moved**, in {named(moved)}. {RETRAIN}"
+        else:
+            yield f"⚠️ **Inputs or shapes moved**, in {named(moved)}."
+    if removed := by_kind[ChangeKind.REMOVED]:
         yield f"⚠️ **Removed:** {named(removed)}."
-    if weakened := by_sort[ChangeKind.WEAKENED]:
+    if weakened := by_kind[ChangeKind.WEAKENED]:
         facts = words.listed((prose(change.fact) for change in weakened), most=MOST_CHANGES)
         yield f"⚠️ **Checks weakened:** {facts}."
     if diff.reason:
         yield f"**Stated reason:** {prose(diff.reason)}"
     if diff.unexplained:
         yield "⚠️ **There is no new reason for this in the vectors.**"
-    if added := by_sort[ChangeKind.ADDED]:
+    if added := by_kind[ChangeKind.ADDED]:
         yield f"Added: {named(added)}."
     if diff.old_hash and diff.new_hash and diff.old_hash != diff.new_hash:
         yield f"The contract's hash was {code(diff.old_hash)} and is {code(diff.new_hash)}."
 
 
-def _move(change: Change) -> list[str]:
+def _move(change: Change) -> str:
     fact = f"{code(change.scene or '')}: {prose(change.fact)}."
-    return [fact, failures.values(failures.MOVE_HEADINGS, change.values, change.failed)]
+    return paragraphs([fact, failures.values(failures.MOVE_HEADINGS, change.values, change.failed)])

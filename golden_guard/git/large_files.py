@@ -12,6 +12,7 @@ from golden_guard.git import work_tree
 from golden_guard.support import words
 from golden_guard.support.errors import FindingsError
 from golden_guard.support.files import PRE_COMMIT_CONFIG, relative
+from golden_guard.support.groups import grouped
 from golden_guard.support.invocation import working_folder
 from golden_guard.support.yaml_document import read_yaml
 
@@ -20,24 +21,23 @@ DEFAULT_KB = 500
 
 
 def advice(written: Iterable[Path]) -> Iterator[str]:
-    by_root: dict[Path, list[Path]] = {}
-    for path in written:
-        by_root.setdefault(work_tree.top_level(path.parent) or working_folder(), []).append(path)
+    """Yield lines that tell how to exempt those of the files that are too large."""
+    by_root = grouped(written, lambda path: work_tree.top_level(path.parent) or working_folder())
     for root, paths in by_root.items():
         yield from _in_repository(root, paths)
 
 
 def _in_repository(root: Path, paths: list[Path]) -> Iterator[str]:
-    hook, everywhere = _settings(root)
+    hook, global_exclude = _settings(root)
     arguments = " ".join(map(str, hook.get("args") or ()))
     stated = re.search(r"--maxkb[= ](\d{1,12})", arguments)
     limit = int(stated[1]) if stated else DEFAULT_KB
     large = [path for path in paths if path.stat().st_size > 1024 * limit]
     if large and "--enforce-all" not in arguments:  # it looks only at files that are new
         large = [path for path in large if not work_tree.is_committed(root, path)]
-    patterns = [p for p in (hook.get("exclude"), everywhere) if isinstance(p, str)]
-    names = [name for path in large if not _excluded(name := relative(path, root), patterns)]
-    if names:
+    patterns = [p for p in (hook.get("exclude"), global_exclude) if isinstance(p, str)]
+    names = [relative(path, root) for path in large]
+    if names := [name for name in names if not _excluded(name, patterns)]:
         pattern = f"^({'|'.join(map(re.escape, names))})$".replace("'", "''")
         how = "add this to its `exclude`" if hook.get("exclude") else "add this below its `id`"
         yield (
@@ -48,7 +48,7 @@ def _in_repository(root: Path, paths: list[Path]) -> Iterator[str]:
 
 
 def _settings(root: Path) -> tuple[dict[str, Any], Any]:
-    """The hook's entry, and what is excluded from every hook. pre-commit judges its own config."""
+    """Return the hook's entry and the global `exclude`. A broken config is pre-commit's to tell."""
     with suppress(FindingsError, AttributeError, KeyError, TypeError):
         config = read_yaml(root / PRE_COMMIT_CONFIG).data
         hooks = (hook for repo in config["repos"] for hook in repo["hooks"])
