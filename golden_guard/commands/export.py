@@ -70,9 +70,9 @@ def _contents(twin: FrozenTwin, numbers: Sequence[int]) -> dict[str, bytes]:
         parts
     )
     searched = dict.fromkeys(Path("src", relative(path, root)).as_posix() for path in folders)
-    recipe = CommandLines(c, Toolchain("cc", ()), f"{top}/harness", parts)
+    commands = CommandLines(c, Toolchain("cc", ()), f"{top}/harness", parts)
     return {
-        "Makefile": os.fsencode(makefile.render(recipe, home.as_posix(), top, searched)),
+        "Makefile": os.fsencode(makefile.render(commands, home.as_posix(), top, searched)),
         **{f"harness/{name}": data for name, data in own.items()},
         **{f"src/{relative(path, root)}": data for path, data in sources.items()},
     }
