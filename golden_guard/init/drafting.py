@@ -91,9 +91,7 @@ class Drafter:
             runner = DraftRunner(draft, self._config, self._interpreter)
         except FindingsError as error:
             first = error.findings[0]
-            lacks_the_function = (
-                first.message.startswith("reference: ") and " has no " in first.message
-            )
+            lacks_the_function = first.code == "python-name-unknown"
             if verdict(error.findings) is Exit.USAGE and lacks_the_function:
                 message = f"--{first.message}"
                 raise FindingsError(replace(first, file=None, line=None, message=message)) from None

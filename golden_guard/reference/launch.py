@@ -108,8 +108,12 @@ class Interpreter:
         """Put back the project's files that the user's code has written, and name them in notes."""
         self._originals.undo_seen_writes(self._writer)
         requests, self._first_requests = self._first_requests, []
-        if requests and self.recall("unseen_reads"):
-            self._originals.undo_unseen_writes(self._writer, lambda: self._repeat(requests))
+        # A process that has died cannot say what it started.
+        unseen = self.recall("unseen_reads") if self._child else "any"
+        if requests and unseen:
+            self._originals.undo_unseen_writes(
+                self._writer, lambda: self._repeat(requests), starts_programs=unseen == "any"
+            )
         return self._originals.notes(self._writer)
 
     def close(self) -> None:

@@ -60,7 +60,9 @@ class Originals:
                 if (entry / writer).exists() and copy.exists() and self._is_the_projects(path):
                     self._restore_from_journal(path, copy, writer)
 
-    def undo_unseen_writes(self, writer: str, run_again: Callable[[], None]) -> None:
+    def undo_unseen_writes(
+        self, writer: str, run_again: Callable[[], None], starts_programs: bool
+    ) -> None:
         """Restore what a native library or another program changed.
 
         The user may have saved or deleted a file meanwhile. So a change is only taken for the
@@ -68,8 +70,8 @@ class Originals:
         """
         with self._lock:
             changed = self._changed()
-            first = self._changed_again(run_again, changed)
-            confirmed = self._changed_again(run_again, first)
+            first = self._changed_again(run_again, changed, starts_programs)
+            confirmed = self._changed_again(run_again, first, starts_programs)
             self._unexplained[writer] |= set(changed) - confirmed.keys()
             left = []
             for path, content in confirmed.items():
@@ -96,20 +98,33 @@ class Originals:
         return notes
 
     def _changed_again(
-        self, run_again: Callable[[], None], paths: Collection[Path]
+        self, run_again: Callable[[], None], paths: Collection[Path], starts_programs: bool
     ) -> dict[Path, bytes | None]:
         """Return those of these files that another run writes or deletes, with their content."""
         if not paths:
             return {}
-        deleted = [path for path in paths if not path.exists()]
-        for path in deleted:
-            self._restore(path)
-        before = {path: _time_and_size(path) for path in paths}
-        run_again()
-        changed = {path: _content(path) for path in paths if _time_and_size(path) != before[path]}
-        for path in deleted:
-            path.unlink(missing_ok=True)
-        return changed
+        # A program such as make leaves a file alone that it has brought up to date. So that
+        # run starts from the original, made to look old, as it must for a file that is gone.
+        set_aside = {
+            path: self._keep(path.name, path.read_bytes()) if path.exists() else None
+            for path in paths
+            if starts_programs or not path.exists()
+        }
+        before = {}
+        try:
+            for path in set_aside:
+                self._restore(path)
+                if path.exists():
+                    os.utime(path, (0, 0))
+            before = {path: _time_and_size(path) for path in paths}
+            run_again()
+            return {path: _content(path) for path in paths if _time_and_size(path) != before[path]}
+        finally:
+            for path, copy in set_aside.items():
+                if copy is None:
+                    path.unlink(missing_ok=True)
+                elif path not in before or _time_and_size(path) == before[path]:
+                    shutil.copyfile(copy, path)
 
     def _entries(self) -> dict[Path, Path]:
         entries = self._journal.glob("entry*") if self._journal else ()

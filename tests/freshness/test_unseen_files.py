@@ -18,6 +18,7 @@ EXPORTS = {
     "append": "open('gain.h', 'a').write('#undef GAIN\\n#define GAIN 2\\n')",
     "pathlib": "pathlib.Path(__file__).with_name('gain.h').write_text('#define GAIN 2\\n')",
     "rename": "open('new', 'w').write('#define GAIN 2\\n'); os.replace('new', 'gain.h')",
+    "if it differs": "os.system('grep -q 2 gain.h || echo \"#define GAIN 2\" > gain.h')",
     "shell": "os.system('echo \"#define GAIN 2\" > gain.h')",
 }
 
@@ -127,6 +128,7 @@ def test_a_header_that_the_reference_rewrites_stays_as_it_was_and_is_named(proje
         f"{EXPORTS['open']}; raise ValueError",
         f"{EXPORTS['open']}; os._exit(1)",
         f"{EXPORTS['shell']}; raise ValueError",
+        f"{EXPORTS['shell']}; os._exit(1)",
     ],
 )
 def test_the_file_is_put_back_though_the_reference_fails(project, statement):
@@ -183,12 +185,12 @@ def test_a_file_that_is_saved_while_the_reference_runs_is_not_undone(project):
 
 
 def test_source_that_a_program_changes_differently_each_time_is_no_pass(project):
-    exporting(project, "os.system('echo >> gain.h')")
+    exporting(project, "os.system('echo $$ >> gain.h')")
     project.commit()
     project.write("gain.h", "Not committed")
     run = project.run("update")
     assert (run.code, "gain.h: this file changes each time" in run.out) == (Exit.UNCHECKED, True)
-    assert displaced(project) == ["Not committed"]
+    assert "Not committed" in displaced(project)
 
 
 def test_a_file_that_cannot_be_put_back_does_not_cost_the_others_their_edits(project):
