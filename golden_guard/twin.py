@@ -11,10 +11,9 @@ from golden_guard.config import contract, contract_files, mirrors, ports, proper
 from golden_guard.config.c_side import CSide
 from golden_guard.config.contract import Constants
 from golden_guard.config.layout import Layout, is_by_product
-from golden_guard.config.properties import Property
-from golden_guard.config.schema import Config, OutputSpec
+from golden_guard.config.schema import Config
 from golden_guard.config.validation import ValidationContext, validate
-from golden_guard.model.interface import Interface, Output
+from golden_guard.model.interface import Interface
 from golden_guard.model.scene import Scene
 from golden_guard.reference.function import Reference
 from golden_guard.reference.launch import Interpreter
@@ -77,8 +76,8 @@ def load_twin(layout: Layout, interpreter: Interpreter) -> Twin:
     return _Loader(layout, Session(interpreter, layout.reference_seconds)).twin()
 
 
-def load_constants(layout: Layout, session: Session) -> Constants | None:
-    """None where the contract is named but is not there: the config's validation says so."""
+def _load_constants(layout: Layout, session: Session) -> Constants | None:
+    """Return the contract's constants, or None if its file is missing, which validation reports."""
     path = layout.contract
     if path is None:
         return {} if layout.config.get("contract") is None else None
@@ -96,55 +95,44 @@ def load_constants(layout: Layout, session: Session) -> Constants | None:
 
 
 def load_c_side(layout: Layout, constants: Constants) -> CSide:
-    """Runs none of the user's Python."""
-    if lacking := list(_lacking_a_reference(layout.config)):
-        raise FindingsError(*lacking)
-    config = validate(Config, layout.config, (), _scope(layout, constants))
+    """Load what building the C needs, and run none of the user's Python."""
+    if faults := list(_reference_faults(layout.config)):
+        raise FindingsError(*faults)
+    config = validate(Config, layout.config, (), _validation_context(layout, constants))
     c = CSide.of(config.c, layout, config.toolchains)
     pairs = config.contract.mirrors if config.contract else {}
     located = mirrors.located(pairs, constants, c.spec, layout.config, c.quote_folders)
-    relations = _properties(config, layout.config)
+    relations = properties.resolved(config, layout.config)
     skipped = scene_list.skipped(config.scenes, first_input=next(iter(config.inputs)))
     return replace(
         c, mirrors=located, waivers=tuple(config.waivers), properties=relations, skipped=skipped
     )
 
 
-def _properties(config: Config, document: Document) -> tuple[Property, ...]:
-    if config.properties and config.c.stateful:
-        fact = "a property makes many calls in one process, which `stateful` C cannot take."
-        raise FindingsError(
-            document.place("properties").finding(fact, "Reset the state in c.call instead.")
-        )
-    interface = Interface(
-        ports.sizes_of(config.sizes),
-        tuple(ports.input_of(name, spec) for name, spec in config.inputs.items()),
-        tuple(ports.output_of(name, spec, None) for name, spec in config.outputs.items()),
-    )
-    call = properties.call_at(document, "c", "call")
-    return properties.resolved(config.properties, call, interface, document)
-
-
-def _scope(layout: Layout, constants: Constants | None) -> ValidationContext:
+def _validation_context(layout: Layout, constants: Constants | None) -> ValidationContext:
     sizes = layout.config.get("sizes")
     names = frozenset(sizes if isinstance(sizes, dict) else ())
     return ValidationContext(layout.folder, constants, names, _has_reference(layout.config))
 
 
 def _has_reference(config: Document) -> bool:
-    """One that has neither is taken to lack its reference."""
+    """Return False only for a twin with `properties` alone. One with neither lacks a reference."""
     return config.get("reference") is not None or not config.get("properties")
 
 
-def _lacking_a_reference(config: Document) -> Iterator[Finding]:
-    if config.get("reference") is None and _has_reference(config):
+def _reference_faults(config: Document) -> Iterator[Finding]:
+    if config.get("reference") is not None:
+        return
+    if _has_reference(config):
         fact = 'the key "reference" is missing. Only a twin with `properties` may do without.'
-        yield config.place().finding(fact)
-    elif config.get("reference") is None:
-        inputs = config.get("inputs")
-        passed = [("inputs", name, "as") for name in inputs] if isinstance(inputs, dict) else []
-        for at in (at for at in [("reference_refuses",), *passed] if config.get(*at)):
-            yield config.place(*at).finding("this is about the reference, and there is none.")
+        yield config.place().finding(fact, code="key-missing")
+        return
+    inputs = config.get("inputs")
+    passed = [("inputs", name, "as") for name in inputs] if isinstance(inputs, dict) else []
+    for at in [("reference_refuses",), *passed]:
+        if config.get(*at):
+            fact = "this is about the reference, and there is none."
+            yield config.place(*at).finding(fact, code="key-unused")
 
 
 class _Loader:
@@ -154,83 +142,93 @@ class _Loader:
         self.named = {layout.contract} if layout.contract else set()
         constants = None
         with self.problems.collect():
-            constants = load_constants(layout, session)
+            constants = _load_constants(layout, session)
         if constants is not None and layout.contract_module:
             session.overlay(layout.contract_module, contract_files.python_module(constants))
-        self.scope = _scope(layout, constants)
+        self.context = _validation_context(layout, constants)
 
     def twin(self) -> Twin:
         config = reference = None
         marks = list(todo_marks.marks(self.config))
-        if marks and todo_marks.MARK not in (self.scope.constants or ()):
+        if marks and todo_marks.MARK not in (self.context.constants or ()):
             raise FindingsError(*marks)
         with self.problems.collect():
-            config = validate(Config, self.config, (), self.scope)
-            _properties(config, self.config)
-        self.problems.add(*_lacking_a_reference(self.config))
-        if "c" in self.scope.valid:
+            config = validate(Config, self.config, (), self.context)
+            properties.resolved(config, self.config)
+        self.problems.add(*_reference_faults(self.config))
+        if "c" in self.context.valid:
             with self.problems.collect():
-                CSide.of(self.scope.valid["c"], self.layout, {})
+                CSide.of(self.context.valid["c"], self.layout, {})
         # Code that imports a broken contract would only repeat the contract's errors.
-        may_run = self.scope.constants is not None and self._passed("python")
-        stage = self._stage() if may_run else None
-        if stage and self.scope.valid.get("reference"):
+        may_run = self.context.constants is not None and self._is_valid("python")
+        scene_context = self._scene_context() if may_run else None
+        if scene_context and self.context.valid.get("reference"):
             with self.problems.collect():
-                reference = self._reference(self.scope.valid["reference"], stage.interface)
-        scenes, files = scene_list.load(self.config, self.scope, stage, self.session, self.problems)
-        self.named |= files | self.scope.recordings.keys()
-        self.problems.add(*self._overlaps(), *self._idle_globs())
+                reference = self._reference(
+                    self.context.valid["reference"], scene_context.interface
+                )
+        scenes, files = scene_list.load(
+            self.config, self.context, scene_context, self.session, self.problems
+        )
+        self.named |= files | self.context.recordings.keys()
+        self.problems.add(*self._overlaps(), *self._unused_globs())
         if self.problems:
             raise FindingsError(*sorted(self.problems, key=self._reading_order))
         assert config
-        assert stage
-        constants = self.scope.constants or {}
-        sources = frozenset(self.named), self.scope.recordings, stage.defaults
-        about = self.layout, constants, stage.interface, tuple(scenes), reference, self.session
-        return Twin(*about, *sources)
+        assert scene_context
+        return Twin(
+            layout=self.layout,
+            constants=self.context.constants or {},
+            interface=scene_context.interface,
+            scenes=tuple(scenes),
+            reference=reference,
+            session=self.session,
+            named_sources=frozenset(self.named),
+            recordings=self.context.recordings,
+            defaults=scene_context.defaults,
+        )
 
     def _reading_order(self, finding: Finding) -> tuple[bool, str, int]:
         return finding.file != self.config.place().file, finding.file or "", finding.line or 0
 
-    def _passed(self, key: str) -> bool:
-        return key in self.scope.valid or key not in self.config.data
+    def _is_valid(self, key: str) -> bool:
+        return key in self.context.valid or key not in self.config.data
 
-    def _stage(self) -> SceneContext | None:
-        valid = self.scope.valid
-        if "inputs" not in valid or not self._passed("sizes"):
+    def _scene_context(self) -> SceneContext | None:
+        valid = self.context.valid
+        if "inputs" not in valid or not self._is_valid("sizes"):
             return None
-        interface = Interface(
-            ports.sizes_of(valid.get("sizes", {})),
-            tuple(ports.input_of(name, spec) for name, spec in valid["inputs"].items()),
-            tuple(self._output(name, spec) for name, spec in valid.get("outputs", {}).items()),
-            valid.get("reference_refuses"),
-            self.scope.has_reference,
-        )
-        self.problems.add(*ports.disagreements(interface, self.config, self.scope.constants or {}))
+        interface = ports.interface_of(valid, self._output_names(), self.context.has_reference)
+        constants = self.context.constants or {}
+        self.problems.add(*ports.disagreements(interface, self.config, constants))
         defaults = {}
-        wanted = [
-            port for port in interface.inputs if valid["inputs"][port.name].default is not None
-        ]
+        specs = valid["inputs"]
+        wanted = [port for port in interface.inputs if specs[port.name].default is not None]
         for port in wanted:
             with self.problems.collect():
                 at = ("inputs", port.name, "default")
-                recipe = InputSource.read(self.config, at, self.scope, port)
-                recipe.build(port, {**interface.typical, **recipe.pins(port, {})}, in_range=True)
-                defaults[port.name] = recipe
+                source = InputSource.read(self.config, at, self.context, port)
+                source.build(port, {**interface.typical, **source.pins(port, {})}, in_range=True)
+                defaults[port.name] = source
         return SceneContext(interface, defaults) if len(defaults) == len(wanted) else None
 
-    def _output(self, name: str, spec: OutputSpec) -> Output:
-        names = spec.names if isinstance(spec.names, list) else None
-        if isinstance(spec.names, str):
-            with self.problems.collect():
-                names = self.session.names(self._target(spec.names, "outputs", name, "names"))
-        return ports.output_of(name, spec, names)
+    def _output_names(self) -> dict[str, list[str]]:
+        """Return the `names` of each output that has some, asking the user's Python if need be."""
+        names = {}
+        for output, spec in self.context.valid.get("outputs", {}).items():
+            if isinstance(spec.names, list):
+                names[output] = spec.names
+            elif isinstance(spec.names, str):
+                with self.problems.collect():
+                    target = self._target(spec.names, "outputs", output, "names")
+                    names[output] = self.session.names(target)
+        return names
 
     def _reference(self, text: str, interface: Interface) -> Reference:
         target = self._target(text, "reference")
-        shown_by_inputs = {axis for port in interface.inputs for axis in port.shape}
-        hidden = [name for name in interface.typical if name not in shown_by_inputs]
-        keywords = self.session.sizes_taken(target, len(interface.inputs), hidden)
+        input_axes = {axis for port in interface.inputs for axis in port.shape}
+        other_sizes = [name for name in interface.typical if name not in input_axes]
+        keywords = self.session.sizes_taken(target, len(interface.inputs), other_sizes)
         return Reference(target, self.session, self.config, interface, tuple(keywords))
 
     def _target(self, text: str, *location: str) -> Target:
@@ -248,12 +246,12 @@ class _Loader:
         for key, path in self.layout.generated.items():
             if path in taken:
                 fact = f"`update` would write {path.name}, which is also {taken[path]}."
-                yield self.config.place(*key).finding(fact, "Choose another name.")
+                place = self.config.place(*key)
+                yield place.finding(fact, "Choose another name.", code="file-overlaps")
             taken[path] = ".".join(key)
 
-    def _idle_globs(self) -> Iterator[Finding]:
-        for number, pattern in enumerate(self.scope.valid.get("watch", ())):
+    def _unused_globs(self) -> Iterator[Finding]:
+        for number, pattern in enumerate(self.context.valid.get("watch", ())):
             if not pattern.startswith("!") and not self.layout.matching(pattern):
-                yield self.config.place("watch", number).finding(
-                    f"{pattern} matches no file.", "Mend it, or remove it."
-                )
+                fact, hint = f"{pattern} matches no file.", "Mend it, or remove it."
+                yield self.config.place("watch", number).finding(fact, hint, code="pattern-unused")

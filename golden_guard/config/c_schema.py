@@ -6,7 +6,7 @@ import re
 import shlex
 from typing import Annotated, Any, Literal
 
-from pydantic import AfterValidator, Field, PlainValidator, ValidationInfo, field_validator
+from pydantic import AfterValidator, Field, PlainValidator, ValidationInfo
 
 from golden_guard.config.validation import (
     Amount,
@@ -23,7 +23,7 @@ PROGRAM = "{exe}"
 
 
 def _defines(value: Any, info: ValidationInfo) -> list[str]:
-    """NAME or NAME=VALUE for each, from a list of these or from a mapping."""
+    """Return NAME or NAME=VALUE for each define, from a list of these or from a mapping."""
     if isinstance(value, dict):
         constants = context_of(info).constants or {}
         value = [_define(name, body, constants) for name, body in value.items()]
@@ -40,11 +40,13 @@ def _define(name: str, body: Any, constants: Any) -> str:
         raise ValueError(f"{name} must be a number or text, not {described(body)}.")
     if isinstance(body, str) and isinstance(constants.get(body), int | float):
         body = constants[body]
-    return name if body is None else f"{name}={int(body) if isinstance(body, bool) else body}"
+    if isinstance(body, bool):
+        body = int(body)
+    return name if body is None else f"{name}={body}"
 
 
 def _flags(flags: list[str]) -> list[str]:
-    """Catches the two ways in which a command line is mistyped as a YAML list."""
+    """Refuse the two ways in which a command line is mistyped as a YAML list."""
     for before, flag in zip(["", *flags], [*flags, ""], strict=True):
         cut_value = "=" in before and re.fullmatch(r"\w[\w-]*", flag)
         if cut_value or before in ("-Wl", "-Wa", "-Wp"):
@@ -66,6 +68,12 @@ def _runner(text: str) -> str:
     if PROGRAM not in text:
         raise ValueError(f'say where the built program goes, as in "{text} {PROGRAM}".')
     return text
+
+
+def _timeout(seconds: float) -> float:
+    if seconds == 0:
+        raise ValueError("expected more than 0 seconds.")
+    return seconds
 
 
 def _toolchain_name(name: str) -> str:
@@ -92,15 +100,8 @@ class CSpec(Model):
     language: Literal["c", "c++"] = "c"
     stubs: bool = False
     stateful: bool = False
-    timeout: Amount = 10.0
+    timeout: Annotated[Amount, AfterValidator(_timeout)] = 10.0
     mutate: Annotated[list[Text], Field(min_length=1)] | None = None
-
-    @field_validator("timeout")
-    @classmethod
-    def _leaves_time(cls, seconds: float) -> float:
-        if seconds == 0:
-            raise ValueError("expected more than 0 seconds.")
-        return seconds
 
 
 class ToolchainSpec(Model):

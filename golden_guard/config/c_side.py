@@ -38,14 +38,15 @@ class CSide:
         for number, name in enumerate(spec.headers):
             place = layout.config.place("c", "headers", number)
             if not re.fullmatch(r'<[^<>\n]+>|[^"<\n]+', name):
-                problems.add(place.finding("an #include cannot name this file."))
+                fact = "an #include cannot name this file."
+                problems.add(place.finding(fact, code="value-invalid"))
             elif path := _find(name, spec, layout):
                 folders.append(path.parent)
             elif not name.startswith("<"):
                 match = words.closest(name, (path.name for path in layout.folder.glob("*.h")))
                 fact = f"there is no file {name} beside the config, a source, or in c.include."
                 hint = f'Did you mean "{match}"?' if match else f"For a system header: <{name}>."
-                problems.add(place.finding(fact, hint))
+                problems.add(place.finding(fact, hint, code="file-missing"))
         problems.raise_if_any()
         call = call_at(layout.config, "c", "call")
         return cls(spec, layout.folder, tuple(folders), layout.config.path.name, call, toolchains)
@@ -57,11 +58,11 @@ class CSide:
         return "\n".join(call.text for call in (self.call, *others))
 
     def names(self, variable: str) -> bool:
-        """Whether c.call does."""
+        """Return whether c.call names this variable."""
         return bool(c_text.lines_naming(self.call.text, variable))
 
     def with_relative_paths(self) -> CSide:
-        """For a build in a copy of the user's files."""
+        """Return this with paths that also hold in a copy of the user's files."""
 
         def moved(names: list[str]) -> list[str]:
             return [relative(join_path(self.folder, name), self.folder) for name in names]
@@ -71,7 +72,7 @@ class CSide:
 
     @property
     def quote_folders(self) -> list[Path]:
-        """Searched for "header.h" alone, so that a features.h cannot hide the C library's."""
+        """The folders for "header.h" alone, so that a features.h cannot hide the C library's."""
         sources = [join_path(self.folder, name).parent for name in self.spec.sources]
         return list(dict.fromkeys([self.folder, *sources, *self.header_folders]))
 

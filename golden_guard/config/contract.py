@@ -29,12 +29,12 @@ def contract_hash(constants: Constants) -> str:
 
 
 def read_data(path: Path) -> Document:
-    """A contract written as YAML or JSON."""
+    """Read a contract that is written as YAML or JSON."""
     return _read_json(path) if path.suffix.lower() == ".json" else read_yaml(path)
 
 
 def from_module(path: Path, constants: Constants) -> Document:
-    """A contract written as a Python module, given the constants that it defines."""
+    """Return a contract that is a Python module, given the constants that it defines."""
     data = {name: value for name, value in constants.items() if name != HASH_NAME}
     return _located(path, data, path.read_bytes().decode(errors="replace"), r"^\s*{}\b")
 
@@ -42,12 +42,13 @@ def from_module(path: Path, constants: Constants) -> Document:
 def constants_of(contract: Document) -> Constants:
     if not isinstance(contract.data, dict) or not contract.data:
         fact = "this contract holds no constants."
-        raise FindingsError(
-            contract.place().finding(fact, "Give each one an upper-case name and a value.")
-        )
+        hint = "Give each one an upper-case name and a value."
+        raise FindingsError(contract.place().finding(fact, hint, code="contract-empty"))
     problems = Problems()
     for name, value in contract.data.items():
-        problems.add(*(contract.place(name).finding(fact) for fact in _faults(name, value)))
+        for fact in _faults(name, value):
+            code = "nesting-too-deep" if fact == _TOO_DEEP else "constant-invalid"
+            problems.add(contract.place(name).finding(fact, code=code))
     problems.raise_if_any()
     return contract.data
 
@@ -76,7 +77,7 @@ def _read_json(path: Path) -> Document:
         for name, value in pairs:
             if name in seen:
                 place = _located(path, seen, text, r'"{}"\s*:').place(name)
-                raise FindingsError(place.finding("this is given twice."))
+                raise FindingsError(place.finding("this is given twice.", code="key-repeated"))
             seen[name] = value
         return seen
 
@@ -84,14 +85,16 @@ def _read_json(path: Path) -> Document:
         return _located(path, json.loads(text, object_pairs_hook=once_each), text, r'"{}"\s*:')
     except json.JSONDecodeError as error:
         place = Place(display_path(path), error.lineno)
+        fact = f"not valid JSON: {error.msg}."
         hint = "JSON allows no comment, and no comma after the last item. YAML allows both."
-        raise FindingsError(place.finding(f"not valid JSON: {error.msg}.", hint)) from None
+        raise FindingsError(place.finding(fact, hint, code="json-invalid")) from None
     except RecursionError:
-        raise FindingsError(Place(display_path(path)).finding(_TOO_DEEP)) from None
+        place = Place(display_path(path))
+        raise FindingsError(place.finding(_TOO_DEEP, code="nesting-too-deep")) from None
 
 
 def _located(path: Path, data: Any, text: str, pattern: str) -> Document:
-    """Gives each name the last line on which `pattern` finds it."""
+    """Return a document that gives each name the last line on which `pattern` finds it."""
     document = Document(path, data)
     for name in data if isinstance(data, dict) else ():
         for match in re.finditer(pattern.format(re.escape(name)), text, re.MULTILINE):

@@ -52,21 +52,22 @@ def python_module(constants: Constants) -> str:
 
 
 def refuse_clashes(contract: Document) -> None:
-    """Two constants must not make the same macro, as CHANNELS: [ax] and CHANNELS_AX would."""
+    """Raise if two constants make the same macro, as CHANNELS: [ax] and CHANNELS_AX would."""
     problems = Problems()
     makers = {HASH_NAME: "the hash"}
     for name, value in contract.data.items():
         for macro, _ in macros(name, value):
             if macro in makers:
                 fact = f"the C header would define {macro} twice: for this and for {makers[macro]}."
-                problems.add(contract.place(name).finding(fact, "Rename one of them."))
+                place = contract.place(name)
+                problems.add(place.finding(fact, "Rename one of them.", code="name-taken"))
             makers[macro] = name
     problems.raise_if_any()
 
 
 def macros(name: str, value: Any) -> Iterator[tuple[str, str]]:
     yield name, _c(name, value, "f")
-    if any(True for _ in _floats(value)):
+    if _floats(value):
         yield f"{name}_F64", _c(name, value, "")
     if isinstance(value, list) and all(isinstance(item, str) for item in value):
         for index, item in enumerate(value):
@@ -75,12 +76,10 @@ def macros(name: str, value: Any) -> Iterator[tuple[str, str]]:
                 yield f"{name}_{re.sub(r'[^A-Za-z0-9]', '_', item).upper()}", str(index)
 
 
-def _floats(value: Any) -> Iterator[float]:
-    if isinstance(value, float):
-        yield value
-    elif isinstance(value, list):
-        for item in value:
-            yield from _floats(item)
+def _floats(value: Any) -> list[float]:
+    if isinstance(value, list):
+        return [number for item in value for number in _floats(item)]
+    return [value] if isinstance(value, float) else []
 
 
 def _c(name: str, value: Any, suffix: str) -> str:

@@ -18,30 +18,31 @@ CONFIG_NAME = re.compile(r"(?:(?P<name>.+)\.)?golden-guard\.ya?ml")
 
 
 def find_configs(paths: Sequence[Path]) -> list[Path]:
-    """Raises where a path holds no config: having nothing to check is never a pass."""
+    """Return the configs at these paths. One with none is an error, and never a pass."""
     problems = Problems()
     found: dict[Path, None] = {}
     for path in paths or [work_tree.top_level(working_folder()) or working_folder()]:
         if not path.exists():
-            problems.add(Finding(Kind.CONFIG, f"{path} does not exist."))
+            problems.add(Finding(Kind.CONFIG, f"{path} does not exist.", code="file-missing"))
         elif path.is_dir():
             configs = configs_below(path.resolve())
             found.update(dict.fromkeys(configs))
             if not configs:
                 where = "here" if display_path(path) == "." else f"in {display_path(path)}/"
                 fact = f"found no golden-guard.yaml or NAME.golden-guard.yaml {where}."
-                problems.add(Finding(Kind.CONFIG, fact, words.see("config")))
+                problems.add(Finding(Kind.CONFIG, fact, words.see("config"), code="config-missing"))
         elif CONFIG_NAME.fullmatch(path.name):
             found[path.parent.resolve() / path.name] = None
         else:
             fact = f"{path} is not named golden-guard.yaml or NAME.golden-guard.yaml."
-            problems.add(Finding(Kind.CONFIG, fact, "Give a config, or a folder that holds some."))
+            hint = "Give a config, or a folder that holds some."
+            problems.add(Finding(Kind.CONFIG, fact, hint, code="config-misnamed"))
     problems.raise_if_any()
     return list(found)
 
 
 def twin_name(config: Path) -> str:
-    """What results call a twin: the same from any folder of the repository."""
+    """Return what results call a twin, which is the same from any folder of the repository."""
     config = original(config)
     return relative(config, work_tree.top_level(config.parent) or working_folder())
 
@@ -55,7 +56,7 @@ def configs_below(folder: Path) -> list[Path]:
 
 
 def configs_among(root: Path, names: Iterable[str], paths: Sequence[Path]) -> list[Path]:
-    """The configs that `paths` lead to, in a list of files that need not be on disk."""
+    """Return the configs that `paths` lead to, in a list of files that need not be on disk."""
     candidates = sorted(root / name for name in names if "golden-guard.y" in name)
     wanted = [p.parent.resolve() / p.name if p.is_file() else p.resolve() for p in paths]
     return [config for config in candidates if any(_is_config(config, path) for path in wanted)]

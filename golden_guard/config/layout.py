@@ -35,7 +35,8 @@ class Layout:
         config = read_yaml(path, content)
         if not isinstance(config.data, dict):
             fact = "expected the keys reference, inputs, outputs, c and scenes."
-            raise FindingsError(config.place().finding(fact, words.see("config")))
+            hint = words.see("config")
+            raise FindingsError(config.place().finding(fact, hint, code="type-wrong"))
         return cls(config)
 
     @property
@@ -47,9 +48,11 @@ class Layout:
         return in_commit_folder(self._top_level or self.folder, self.folder)
 
     def command(self, *arguments: str) -> str:
-        """A golden-guard command for this twin, to be typed in the working folder."""
+        """Return a golden-guard command for this twin, to be typed in the working folder."""
         path = display_path(self.config.path)
-        which = [] if path == "golden-guard.yaml" else [f"./{path}" if path[0] == "-" else path]
+        if path.startswith("-"):
+            path = f"./{path}"
+        which = [] if path == "golden-guard.yaml" else [path]
         return shlex.join(["golden-guard", arguments[0], *which, *arguments[1:]])
 
     @property
@@ -78,11 +81,12 @@ class Layout:
 
     @property
     def python(self) -> str | None:
-        return self._text("python")
+        command = self.config.get("python")
+        return command if _is_text(command) else None
 
     @property
     def reference_seconds(self) -> float:
-        """Needed to load the contract, before the config can be validated."""
+        """The reference's time limit, which loading the contract needs before validation."""
         seconds = self.config.get("reference_timeout")
         return float(seconds) if is_time_limit(seconds) else REFERENCE_SECONDS
 
@@ -98,13 +102,13 @@ class Layout:
         return {key: path for key, path in paths.items() if path}
 
     def matching(self, pattern: str) -> set[Path]:
-        # A walk does not follow a mirror's links, so the folder that it stands for is walked too.
+        # A walk does not follow a commit folder's links, so the user's own folder is walked too.
         found = (_walk(folder, pattern) for folder in {self.folder, original(self.folder)})
         paths = {in_commit_folder(path, self.folder) for walked in found for path in walked}
         return {path for path in paths if path.is_file() and not is_by_product(path, self.folder)}
 
     def dependencies(self, imported: Iterable[Path] = ()) -> set[Path]:
-        """The `watch` files and these modules, less what git ignores or a `!glob` leaves out."""
+        """Return the `watch` files and these modules, less what git or a `!glob` leaves out."""
         patterns, top = self._texts("watch"), self._top_level
         modules = (path for path in imported if top is None or original(path).is_relative_to(top))
         paths = {in_commit_folder(path, self.folder) for path in modules}
@@ -117,14 +121,15 @@ class Layout:
     def ignored_among(self, paths: Iterable[Path]) -> set[Path]:
         """Return those files of the repository that git ignores, less the generated ones."""
         top = self._top_level
-        inside = {path for path in map(original, paths) if top and path.is_relative_to(top)}
-        ignored = inside - work_tree.without_ignored(top, inside) if top else set()
-        return {in_commit_folder(path, self.folder) for path in ignored} - set(
-            self.generated.values()
-        )
+        if top is None:
+            return set()
+        inside = {path for path in map(original, paths) if path.is_relative_to(top)}
+        ignored = inside - work_tree.without_ignored(top, inside)
+        generated = set(self.generated.values())
+        return {in_commit_folder(path, self.folder) for path in ignored} - generated
 
     def declared_sources(self) -> set[Path]:
-        """The sources that can be told with no code run, and that exist."""
+        """Return the sources that exist, and that are known without running any code."""
         named = {self.contract, *self.scene_files}
         return {path for path in named if path and path.is_file()} | self.dependencies()
 
@@ -134,16 +139,11 @@ class Layout:
 
     def _texts(self, key: str) -> list[str]:
         items = self.config.get(key)
-        numbers = range(len(items)) if isinstance(items, list) else ()
-        return [text for number in numbers if (text := self._text(key, number))]
-
-    def _text(self, *location: str | int) -> str | None:
-        value = self.config.get(*location)
-        return value if isinstance(value, str) and value and "\0" not in value else None
+        return list(filter(_is_text, items)) if isinstance(items, list) else []
 
     def _path(self, *location: str) -> Path | None:
-        name = self._text(*location)
-        return join_path(self.folder, name) if name else None
+        name = self.config.get(*location)
+        return join_path(self.folder, name) if _is_text(name) else None
 
     def _default_vectors(self, suffix: str) -> Path:
         match = CONFIG_NAME.fullmatch(self.config.path.name)
@@ -155,14 +155,17 @@ def is_time_limit(seconds: Any) -> bool:
     return type(seconds) in (int, float) and 0 < seconds <= MAX_REFERENCE_SECONDS
 
 
+def _is_text(value: Any) -> bool:
+    return isinstance(value, str) and value != "" and "\0" not in value
+
+
 def _walk(folder: Path, pattern: str) -> set[Path]:
-    found = {
-        join_path(folder, name) for name in glob.glob(pattern, root_dir=folder, recursive=True)
-    }
+    names = glob.glob(pattern, root_dir=folder, recursive=True)
+    found = {join_path(folder, name) for name in names}
     return found | {path for below in found if below.is_dir() for path in below.rglob("*")}
 
 
 def is_by_product(path: Path, folder: Path) -> bool:
-    """Bytecode, installed packages, git's files and our scratch files are nothing's source."""
+    """Return whether this is bytecode, an installed package, git's file or our scratch file."""
     parts = (part for part in path.parts if part not in folder.parts)
     return any(part in _BY_PRODUCTS or part.startswith(SCRATCH) for part in parts)

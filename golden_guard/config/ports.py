@@ -5,39 +5,60 @@ from __future__ import annotations
 import math
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from fnmatch import fnmatchcase
+from typing import Any
 
 from golden_guard.config.contract import Constants
 from golden_guard.config.schema import InputSpec, OutputSpec, SizeSpec
-from golden_guard.config.tolerance_schema import idle_patterns
+from golden_guard.config.tolerance_schema import unused_patterns
 from golden_guard.csource import c_text
 from golden_guard.model.interface import MAX_ARRAY_VALUES, Input, Interface, Output, Port, Size
-from golden_guard.model.tolerance import Tolerance
+from golden_guard.model.tolerance import Tolerance, matches
 from golden_guard.results.result import Exemption
 from golden_guard.support import words
 from golden_guard.support.findings import Finding
 from golden_guard.support.yaml_document import Document
 
 
-def sizes_of(specs: Mapping[str, SizeSpec]) -> tuple[Size, ...]:
-    return tuple(Size(n, s.typical, tuple(s.values), tuple(s.refuses)) for n, s in specs.items())
+def interface_of(
+    sections: Mapping[str, Any], names: Mapping[str, Sequence[str]], has_reference: bool
+) -> Interface:
+    """Make the interface from the validated sections, and each output's loaded `names`."""
+    sizes, outputs = sections.get("sizes", {}), sections.get("outputs", {})
+    return Interface(
+        sizes=tuple(_size(name, spec) for name, spec in sizes.items()),
+        inputs=tuple(_input(name, spec) for name, spec in sections["inputs"].items()),
+        outputs=tuple(_output(name, spec, names.get(name)) for name, spec in outputs.items()),
+        reference_refuses=sections.get("reference_refuses"),
+        has_reference=has_reference,
+    )
 
 
-def input_of(name: str, spec: InputSpec) -> Input:
-    ends = (spec.range[0], spec.range[1]) if spec.range else None
-    return Input(name, spec.dtype, tuple(spec.shape), ends, spec.missing, spec.as_, spec.scratch)
+def _size(name: str, spec: SizeSpec) -> Size:
+    return Size(name, spec.typical, values=tuple(spec.values), refuses=tuple(spec.refuses))
 
 
-def output_of(name: str, spec: OutputSpec, names: list[str] | None) -> Output:
+def _input(name: str, spec: InputSpec) -> Input:
+    return Input(
+        name=name,
+        dtype=spec.dtype,
+        shape=tuple(spec.shape),
+        range=(spec.range[0], spec.range[1]) if spec.range else None,
+        missing=spec.missing,
+        passed_as=spec.as_,
+        scratch=spec.scratch,
+    )
+
+
+def _output(name: str, spec: OutputSpec, names: Sequence[str] | None) -> Output:
     return Output(
-        name,
-        spec.dtype,
-        tuple(spec.shape),
-        spec.tolerance.resolved() if spec.tolerance else Tolerance(),
-        spec.drift.resolved() if spec.drift else None,
-        None if names is None else tuple(names),
-        spec.allow_nonfinite,
-        _unchecked(name, names or [], spec.unchecked),
+        name=name,
+        dtype=spec.dtype,
+        shape=tuple(spec.shape),
+        tolerance=spec.tolerance.resolved() if spec.tolerance else Tolerance(),
+        drift=spec.drift.resolved() if spec.drift else None,
+        names=None if names is None else tuple(names),
+        allow_nonfinite=spec.allow_nonfinite,
+        unchecked=_unchecked(name, names or [], spec.unchecked),
     )
 
 
@@ -54,7 +75,7 @@ def _unchecked(
 
 def _named_by(pattern: str, output: str, names: Sequence[str]) -> Sequence[str]:
     """Return the names that a key of `unchecked` stands for. The output's own stands for all."""
-    if matching := [name for name in names if pattern == name or fnmatchcase(name, pattern)]:
+    if matching := [name for name in names if matches(name, pattern)]:
         return matching
     return (names or [output]) if pattern == output else []
 
@@ -66,7 +87,7 @@ def _unknown_unchecked(output: Output, config: Document) -> Iterator[Finding]:
         if not _named_by(pattern, output.name, names):
             guess = words.suggest(pattern, [output.name, *names])
             fact = f"this is neither {output.name} nor one of its `names`.{guess}"
-            yield config.place(*at, pattern).finding(fact)
+            yield config.place(*at, pattern).finding(fact, code="pattern-unused")
 
 
 def disagreements(
@@ -78,23 +99,24 @@ def disagreements(
             if part.name in taken:
                 fact = f"this name is taken by {taken[part.name]}."
                 hint = "Each is a variable of its own in c.call, so rename one."
-                yield config.place(section, part.name).finding(fact, hint)
+                yield config.place(section, part.name).finding(fact, hint, code="name-taken")
             taken[part.name] = f"one of the {section}"
             if isinstance(part, Port) and _largest(part, interface) > MAX_ARRAY_VALUES:
                 fact = f"this is past the limit of {MAX_ARRAY_VALUES:,} values an array."
-                yield config.place(section, part.name, "shape").finding(fact)
+                place = config.place(section, part.name, "shape")
+                yield place.finding(fact, code="array-too-large")
     for output in interface.outputs:
+        at = ("outputs", output.name)
         if fault := _naming_fault(output):
-            yield config.place("outputs", output.name, "names").finding(fault)
+            yield config.place(*at, "names").finding(fault, code="names-invalid")
         # Names that could not be loaded have had their own message.
-        if output.names or config.get("outputs", output.name, "names") is None:
-            for key in ("tolerance", "drift"):
-                at = ("outputs", output.name, key)
-                yield from idle_patterns(getattr(output, key), output, config, at)
+        if output.names or config.get(*at, "names") is None:
+            yield from unused_patterns(output.tolerance, output, config, (*at, "tolerance"))
+            yield from unused_patterns(output.drift, output, config, (*at, "drift"))
             yield from _unknown_unchecked(output, config)
         for count in set(output.shape) & set(interface.counts):
             if fault := _count_fault(str(count), taken, config):
-                yield config.place("outputs", output.name, "shape").finding(fault)
+                yield config.place(*at, "shape").finding(fault, code="axis-invalid")
 
 
 def _largest(port: Port, interface: Interface) -> int:
@@ -121,9 +143,8 @@ def _count_fault(count: str, taken: Mapping[str, str], config: Document) -> str 
     if call_mentions(config, count):
         return None
     # Without this, a misspelt constant would quietly become a count.
-    match = words.closest(count, taken)
     fact = f'"{count}" is not a constant or a size, nor a count that c.call assigns.'
-    return fact + (f' Did you mean "{match}"?' if match else "")
+    return fact + words.did_you_mean(count, taken)
 
 
 def call_mentions(config: Document, name: str) -> bool:

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import TypeVar
 
+from golden_guard.config import ports
 from golden_guard.config.property_schema import AlongSpec, GradientSpec, PropertySpec
+from golden_guard.config.schema import Config
 from golden_guard.csource import c_text
 from golden_guard.model.dtypes import is_float
 from golden_guard.model.interface import Input, Interface, Output, Size
@@ -32,14 +34,15 @@ class Property:
     place: Place
     call: CallSnippet
     tolerance: Tolerance
-    outputs: tuple[str, ...] = ()  # that are compared. For a gradient: `of`, and then `is`
+    outputs: tuple[str, ...] = ()  # those compared. For a gradient: `of`, and then `is`
     along: Size | None = None
     other: CallSnippet | None = None
     wrt: str = ""
 
     @property
     def catches(self) -> str:
-        outputs, size = words.listed(self.outputs, most=3), self.along and self.along.name
+        outputs = words.listed(self.outputs, most=3)
+        size = self.along.name if self.along else None
         return {
             "prefix": f"{outputs} depending on what comes later along {size}",
             "batch": f"{outputs} depending on the other items along {size}",
@@ -49,30 +52,35 @@ class Property:
 
     @property
     def is_idle(self) -> bool:
-        """Its second path is the first, however it is laid out."""
+        """Whether the second path is the same code as the first, however it is laid out."""
         return bool(self.other and c_text.tokens(self.other.text) == c_text.tokens(self.call.text))
 
     @property
     def shorter_lengths(self) -> list[int]:
-        """Those that a prefix tries. One that is not declared is negative: the C may refuse it."""
+        """The lengths that a prefix tries. An undeclared one is negated: the C may refuse it."""
         size = self.along
         if not size:
             return []
-        guesses = () if size.values else (1, 2, size.typical // 2, size.typical - 1)
-        known = {n: n for n in (size.typical, *size.values)}
-        every = {n: -n for n in guesses if n not in size.refuses} | known
-        return [every[length] for length in sorted(every) if length > 0]
+        declared = {size.typical, *size.values}
+        guessed = set() if size.values else {1, 2, size.typical // 2, size.typical - 1}
+        lengths = sorted(declared | guessed.difference(size.refuses))
+        return [length if length in declared else -length for length in lengths if length > 0]
 
 
-def resolved(
-    specs: Sequence[PropertySpec], call: CallSnippet, interface: Interface, config: Document
-) -> tuple[Property, ...]:
+def resolved(config: Config, document: Document) -> tuple[Property, ...]:
+    if config.properties and config.c.stateful:
+        fact = "a property makes many calls in one process, which `stateful` C cannot take."
+        hint = "Reset the state in c.call instead."
+        place = document.place("properties")
+        raise FindingsError(place.finding(fact, hint, code="property-stateful"))
+    interface = ports.interface_of(dict(config), {}, has_reference=bool(config.reference))
     problems, found = Problems(), dict[str, Property]()
-    for number, spec in enumerate(specs):
+    for number, spec in enumerate(config.properties):
         with problems.collect():
-            one = _Resolver(spec, ("properties", number), interface, config).property(call)
+            one = _Resolver(spec, ("properties", number), interface, document).property()
             if (spec.name or spec.inner.name) and one.name in found:
-                raise FindingsError(one.place.finding("an earlier property has this name."))
+                fact = "an earlier property has this name."
+                raise FindingsError(one.place.finding(fact, code="name-taken"))
             name = words.unused(one.name, found)
             found[name] = replace(one, name=name)
     problems.raise_if_any()
@@ -87,74 +95,74 @@ class _Resolver:
     def __init__(self, spec: PropertySpec, at: Location, interface: Interface, config: Document):
         self._spec, self._at, self._interface, self._config = spec, at, interface, config
 
-    def property(self, call: CallSnippet) -> Property:
+    def property(self) -> Property:
         spec, inner, config = self._spec, self._spec.inner, self._config
-        beside = call_at(config, *self._at, "call") if spec.call else None
+        outside = call_at(config, *self._at, "call") if spec.call else None
         inside = call_at(config, *self._at, spec.kind, "call") if inner.call else None
         bounds = spec.tolerance or inner.tolerance
-        made = Property(
-            spec.kind,
-            f"property/{spec.name or inner.name or spec.kind}",
-            config.place(*self._at),
-            beside or (None if spec.same_as else inside) or call,
-            bounds.resolved() if bounds else Tolerance(),
+        # The call inside same_as is its second path. Inside any other, it is the only one.
+        first = outside if spec.same_as else outside or inside
+        draft = Property(
+            kind=spec.kind,
+            name=f"property/{spec.name or inner.name or spec.kind}",
+            place=config.place(*self._at),
+            call=first or call_at(config, "c", "call"),
+            tolerance=bounds.resolved() if bounds else Tolerance(),
             other=inside if spec.same_as else None,
         )
-        calls = [own.text for own in (beside, inside) if own]
+        calls = [own.text for own in (outside, inside) if own]
         written = [
             output
             for output in self._interface.outputs
             if all(c_text.lines_naming(text, output.name) for text in calls)
         ]
         if isinstance(inner, GradientSpec):
-            return self._gradient(made, written)
+            return self._gradient(draft, written)
         if isinstance(inner, AlongSpec):
-            return self._along(made, written)
-        return self._comparing(made, written, "this call names no output.")
+            return self._along(draft, written)
+        return self._comparing(draft, written, "this call names no output.")
 
-    def _along(self, made: Property, written: list[Output]) -> Property:
+    def _along(self, draft: Property, written: list[Output]) -> Property:
         size, counts = self._named(self._interface.sizes, "along", "size"), self._interface.counts
-        if made.kind == "batch" and 1 in size.refuses:
-            raise self._stop("along", f"an item cannot be run alone, as {size.name} refuses 1.")
+        if draft.kind == "batch" and 1 in size.refuses:
+            raise self._invalid("along", f"an item cannot be run alone, as {size.name} refuses 1.")
         # What the C counts can grow with the steps, but belongs to no one item.
-        axes = {size.name, *counts} if made.kind == "prefix" else {size.name}
+        axes = {size.name, *counts} if draft.kind == "prefix" else {size.name}
         others = set(counts) - axes
         outputs = [o for o in written if axes & set(o.shape) and not others & set(o.shape)]
         fact = f"no output of its call has {size.name} as an axis, so there is nothing to compare."
-        return self._comparing(replace(made, along=size), outputs, fact)
+        return self._comparing(replace(draft, along=size), outputs, fact)
 
-    def _gradient(self, made: Property, written: list[Output]) -> Property:
+    def _gradient(self, draft: Property, written: list[Output]) -> Property:
         of, slope = (self._named(self._interface.outputs, key, "output") for key in ("of", "is"))
         wrt = self._named(self._interface.inputs, "wrt", "input")
         for key, port in (("of", of), ("is", slope), ("wrt", wrt)):
             if not is_float(port.dtype):
-                raise self._stop(key, f"{port.name} must be float32 or float64.")
+                raise self._invalid(key, f"{port.name} must be float32 or float64.")
             if key != "wrt" and port not in written:
-                raise self._stop(key, f"this property's call does not name {port.name}.")
+                raise self._invalid(key, f"this property's call does not name {port.name}.")
         if slope.shape != wrt.shape:
-            raise self._stop("is", f"{slope.name} must have the shape of {wrt.name}.")
+            raise self._invalid("is", f"{slope.name} must have the shape of {wrt.name}.")
         if of.shape != wrt.shape[: len(of.shape)]:
             fact = f"{of.name} must be a scalar, or have the first axes of {wrt.name}."
-            raise self._stop("of", fact)
-        if made.tolerance.ulp or made.tolerance.rms:
-            raise FindingsError(
-                made.place.finding("a gradient's tolerance takes `abs` and `rel` only.")
-            )
-        return replace(made, outputs=(of.name, slope.name), wrt=wrt.name)
+            raise self._invalid("of", fact)
+        if draft.tolerance.ulp or draft.tolerance.rms:
+            fact = "a gradient's tolerance takes `abs` and `rel` only."
+            raise FindingsError(draft.place.finding(fact, code="property-invalid"))
+        return replace(draft, outputs=(of.name, slope.name), wrt=wrt.name)
 
-    def _comparing(self, made: Property, outputs: list[Output], else_fact: str) -> Property:
+    def _comparing(self, draft: Property, outputs: list[Output], if_none: str) -> Property:
         if not outputs:
-            raise FindingsError(made.place.finding(else_fact))
-        return replace(made, outputs=tuple(output.name for output in outputs))
+            raise FindingsError(draft.place.finding(if_none, code="property-compares-nothing"))
+        return replace(draft, outputs=tuple(output.name for output in outputs))
 
     def _named(self, known: Iterable[_Named], key: str, noun: str) -> _Named:
-        name, by_name = (
-            self._config.get(*self._at, self._spec.kind, key),
-            {k.name: k for k in known},
-        )
+        name = self._config.get(*self._at, self._spec.kind, key)
+        by_name = {part.name: part for part in known}
         if name not in by_name:
-            raise self._stop(key, f'there is no {noun} "{name}".{words.suggest(name, by_name)}')
+            raise self._invalid(key, f'there is no {noun} "{name}".{words.suggest(name, by_name)}')
         return by_name[name]
 
-    def _stop(self, key: str, fact: str) -> FindingsError:
-        return FindingsError(self._config.place(*self._at, self._spec.kind, key).finding(fact))
+    def _invalid(self, key: str, fact: str) -> FindingsError:
+        place = self._config.place(*self._at, self._spec.kind, key)
+        return FindingsError(place.finding(fact, code="property-invalid"))

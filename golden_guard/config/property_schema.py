@@ -19,7 +19,7 @@ def _name(name: str) -> str:
 
 
 class _Options(Model):
-    """They may stand inside a property's braces, or beside them."""
+    """The keys that may stand inside a property's braces, or next to them."""
 
     name: Annotated[Text, AfterValidator(_name)] | None = None
     call: Text | None = None
@@ -51,23 +51,20 @@ class PropertySpec(_Options):
     @classmethod
     def _is_no_limit(cls, data: Any) -> Any:
         if isinstance(data, dict) and "refuses" in data:
-            raise ValueError(
-                "a limit is declared with its size: sizes: {n: {refuses: [257], ...}}."
-            )
+            fact = "a limit is declared with its size: sizes: {n: {refuses: [257], ...}}."
+            raise ValueError(fact)
         return data
 
     @model_validator(mode="after")
     def _is_one_property(self) -> PropertySpec:
         if sum(getattr(self, kind) is not None for kind in PROPERTY_KINDS) != 1:
             raise ValueError(f"give exactly one of {words.listed(PROPERTY_KINDS, 'or')}.")
-        # The call inside same_as is the second path, and one beside it the first.
+        # The call inside same_as is the second path, and one outside it the first.
         shared = _Options.model_fields.keys() - ({"call"} if self.same_as else set())
         if twice := sorted(shared & self.model_fields_set & self.inner.model_fields_set):
             raise ValueError(f'"{twice[0]}" is given twice.')
-        tolerance, because = (
-            self.tolerance or self.inner.tolerance,
-            self.because or self.inner.because,
-        )
+        tolerance = self.tolerance or self.inner.tolerance
+        because = self.because or self.inner.because
         if bool(tolerance) != bool(because):
             raise ValueError("a property's `tolerance` and its `because` go together.")
         return self

@@ -23,6 +23,7 @@ from golden_guard.config.property_schema import PropertySpec
 from golden_guard.config.tolerance_schema import WrittenDrift, WrittenTolerance
 from golden_guard.config.validation import (
     NUMBER,
+    CodedError,
     File,
     Model,
     Real,
@@ -64,7 +65,8 @@ def _dtype(value: Any) -> str:
 
 def _length(value: Any, info: ValidationInfo) -> int:
     if (length := whole(value, info)) > MAX_ARRAY_VALUES:
-        raise ValueError(f"{length:,} is past the limit of {MAX_ARRAY_VALUES:,} values an array.")
+        fact = f"{length:,} is past the limit of {MAX_ARRAY_VALUES:,} values an array."
+        raise CodedError(fact, code="array-too-large")
     return length
 
 
@@ -86,8 +88,8 @@ def _output_axis(value: Any, info: ValidationInfo) -> int | str:
 
 def _target(value: str, info: ValidationInfo) -> str:
     module, _, name = value.rpartition(":")
-    dotted = name.split(".") + ([] if module.endswith(".py") else module.split("."))
-    if not all(part.isidentifier() for part in dotted):
+    dotted = name if module.endswith(".py") else f"{module}.{name}"
+    if not all(part.isidentifier() for part in dotted.split(".")):
         raise ValueError(f'expected FILE.py:NAME or package.module:NAME, found "{value}".')
     if module.endswith(".py"):
         existing_file(module, info)
@@ -104,7 +106,7 @@ def _names(value: Any, info: ValidationInfo) -> str | list[str]:
 
 
 def _scene_source(value: Any, info: ValidationInfo) -> Any:
-    """A file's name as it stands; a built-in set in its long form."""
+    """Return a file's name as it stands, and a built-in set in its long form."""
     if isinstance(value, str) and not value.startswith("builtin:"):
         if not value.endswith((".yaml", ".yml", ".py")):
             raise ValueError(f'expected a .yaml or .py file, or builtin:NAME, found "{value}".')
@@ -134,13 +136,21 @@ def _mirrored(name: str, info: ValidationInfo) -> str:
 
 
 def _in_c(text: str) -> str:
-    if not (
-        c_text.IDENTIFIER.search(text) and re.fullmatch(r"[\w :.\[\]()*/+<>-]+", text)
-    ) or re.search(r"/[/*]", text):
+    is_arithmetic = re.fullmatch(r"[\w :.\[\]()*/+<>-]+", text) and not re.search(r"/[/*]", text)
+    if not (is_arithmetic and c_text.IDENTIFIER.search(text)):
         raise ValueError("expected the constant's name in the C, or arithmetic on such names.")
     return text
 
 
+def _seconds(value: Any) -> float:
+    if not is_time_limit(value):
+        expected = f"a number of seconds, above 0 and up to {MAX_REFERENCE_SECONDS:,}"
+        raise ValueError(f"expected {expected}, found {described(value)}.")
+    return float(value)
+
+
+_Seconds = Annotated[float, PlainValidator(_seconds), accepting({"type": "number"})]
+_Names = Annotated[str | list[str], PlainValidator(_names), accepting(_TEXT_OR_TEXTS)]
 Variable = Annotated[str, AfterValidator(_variable)]
 DTypeName = Annotated[str, PlainValidator(_dtype), accepting({"enum": list(DTYPES)})]
 Length = Annotated[int, PlainValidator(_length), accepting(NUMBER)]
@@ -206,33 +216,37 @@ class InputSpec(Model):
         return float(value) if is_float(info.data["dtype"]) else int(value)
 
 
-def _names_with_reasons(value: Any) -> Any:
-    if not isinstance(value, dict) or None in value.values():
-        raise ValueError("give each name its reason, as in {dc_phase: always 0 for a real signal}.")
-    return value
+def _with_reasons(noun: str, example: str) -> BeforeValidator:
+    def check(value: Any) -> Any:
+        if not isinstance(value, dict) or None in value.values():
+            raise ValueError(f"give each {noun} its reason, as in {example}.")
+        return value
+
+    return BeforeValidator(check)
 
 
 class OutputSpec(Model):
     dtype: DTypeName
     shape: list[Annotated[int | str, PlainValidator(_output_axis), accepting(NUMBER)]] = []
-    names: Annotated[str | list[str], PlainValidator(_names), accepting(_TEXT_OR_TEXTS)] | None = (
-        None
-    )
+    names: _Names | None = None
     tolerance: WrittenTolerance | None = None
     drift: WrittenDrift | None = None
     allow_nonfinite: bool = False
-    unchecked: Annotated[dict[str, Sentence], BeforeValidator(_names_with_reasons)] = {}
+    unchecked: Annotated[
+        dict[str, Sentence], _with_reasons("name", "{dc_phase: always 0 for a real signal}")
+    ] = {}
 
     @model_validator(mode="after")
     def _states_its_tolerance(self, info: ValidationInfo) -> OutputSpec:
-        if not context_of(info).has_reference and (self.tolerance or self.drift):
+        has_reference = context_of(info).has_reference
+        if not has_reference and (self.tolerance or self.drift):
             raise ValueError(
                 "with no reference, nothing is frozen that a tolerance or a drift could apply to. "
                 "A property may have a `tolerance`."
             )
-        if not context_of(info).has_reference and self.unchecked:
+        if not has_reference and self.unchecked:
             raise ValueError("with no reference, no value is frozen that could go `unchecked`.")
-        if is_float(self.dtype) and self.tolerance is None and context_of(info).has_reference:
+        if is_float(self.dtype) and self.tolerance is None and has_reference:
             raise ValueError(
                 "a float output must state its tolerance, since no default fits every scale: "
                 "for example, tolerance: {rel: 1e-4, abs: 1e-6}."
@@ -240,17 +254,13 @@ class OutputSpec(Model):
         return self
 
 
-def _with_reasons(value: Any) -> Any:
-    if not isinstance(value, dict) or None in value.values():
-        raise ValueError("give each scene its reason, as in {step: the filter has no 0 Hz}.")
-    return value
-
-
 class BuiltinSpec(Model):
     builtin: Annotated[str, AfterValidator(_builtin)]
     input: str | None = None
     axis: Whole | None = None
-    skip: Annotated[dict[str, Sentence], BeforeValidator(_with_reasons)] = {}
+    skip: Annotated[
+        dict[str, Sentence], _with_reasons("scene", "{step: the filter has no 0 Hz}")
+    ] = {}
     override: dict[str, Any] = {}  # each is read as a scene is
 
 
@@ -266,22 +276,13 @@ def _contract(value: Any) -> Any:
     return {"source": value} if isinstance(value, str) else value
 
 
-def _seconds(value: Any) -> float:
-    if not is_time_limit(value):
-        expected = f"a number of seconds, above 0 and up to {MAX_REFERENCE_SECONDS:,}"
-        raise ValueError(f"expected {expected}, found {described(value)}.")
-    return float(value)
-
-
 class Config(Model):
     contract: Annotated[
         ContractSpec | None, BeforeValidator(_contract), accepting({"type": "string"}, too=True)
     ] = None
     reference: Annotated[Text, AfterValidator(_target)] | None = None
     reference_refuses: Text | None = None
-    reference_timeout: Annotated[float, PlainValidator(_seconds), accepting({"type": "number"})] = (
-        REFERENCE_SECONDS
-    )
+    reference_timeout: _Seconds = REFERENCE_SECONDS
     python: Text | None = None
     watch: list[Text] = []
     sizes: dict[Variable, SizeSpec] = {}
@@ -297,6 +298,6 @@ class Config(Model):
     @field_validator("*")
     @classmethod
     def _keep(cls, value: Any, info: ValidationInfo) -> Any:
-        """Lets the checks that need only this section go on when another is broken."""
+        """Note a valid section, so that what needs only it is checked when another is broken."""
         context_of(info).valid[str(info.field_name)] = value
         return value

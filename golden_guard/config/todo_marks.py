@@ -12,7 +12,6 @@ from golden_guard.support.yaml_document import Document, Location
 
 MARK = "TODO"
 
-_HINT = "`golden-guard init` could not tell this from the code."
 _WANTED: dict[str | int, str] = {
     "dtype": ": a type such as int16 or float32",
     "default": ": a number, a list or a generator",
@@ -23,13 +22,19 @@ _WANTED: dict[str | int, str] = {
 def marks(config: Document) -> Iterator[Finding]:
     for location in _locations(config.data, ()):
         what = next((_WANTED[key] for key in location[2:] if key in _WANTED), "")
-        yield config.place(*location).finding(f"fill in the {MARK} here{what}.", _HINT)
+        yield _finding(config.place(*location), what)
     call = config.get("c", "call")
-    first = config.text_lines.get(("c", "call"), 1)
-    for line in c_text.lines_naming(call, MARK) if isinstance(call, str) else ():
-        said = re.search(r"/\* *(.*?) *\*/", call.split("\n")[line])
-        fact = f"fill in the {MARK} here{f': {said[1]}' if said else ''}."
-        yield Place(config.place().file, first + line, "c.call").finding(fact, _HINT)
+    if isinstance(call, str):
+        first = config.text_lines.get(("c", "call"), 1)
+        for line in c_text.lines_naming(call, MARK):
+            comment = re.search(r"/\* *(.*?) *\*/", call.split("\n")[line])
+            what = f": {comment[1]}" if comment else ""
+            yield _finding(Place(config.place().file, first + line, "c.call"), what)
+
+
+def _finding(place: Place, what: str) -> Finding:
+    hint = "`golden-guard init` could not tell this from the code."
+    return place.finding(f"fill in the {MARK} here{what}.", hint, code="todo-left")
 
 
 def _locations(value: Any, at: Location) -> Iterator[Location]:

@@ -18,7 +18,7 @@ from golden_guard.config.validation import (
 )
 from golden_guard.model.criteria import Criteria
 from golden_guard.model.interface import Interface, Output
-from golden_guard.model.tolerance import BOUNDS, Tolerance
+from golden_guard.model.tolerance import BOUNDS, Tolerance, matches
 from golden_guard.support import words
 from golden_guard.support.errors import Problems
 from golden_guard.support.findings import Finding
@@ -42,7 +42,7 @@ def _decibels(value: float) -> float:
     return value
 
 
-_OR_EXACT = BeforeValidator(_exact), accepting({"const": "exact"}, too=True)
+_OR_EXACT = accepting({"const": "exact"}, too=True)
 
 
 class BoundsSpec(Model):
@@ -58,22 +58,26 @@ class BoundsSpec(Model):
         return Tolerance(**fields, per_name=tuple((p, spec.resolved()) for p, spec in named))
 
 
+WrittenBounds = Annotated[BoundsSpec, BeforeValidator(_exact), _OR_EXACT]
+
+
 class DriftSpec(BoundsSpec):
-    per_name: dict[str, Annotated[BoundsSpec, _OR_EXACT[0], _OR_EXACT[1]]] = {}
+    per_name: dict[str, WrittenBounds] = {}
 
 
 class ToleranceSpec(DriftSpec):
     snr_db: Annotated[Amount, AfterValidator(_decibels)] | None = None
 
 
-class _OfScene(ToleranceSpec):
+class _OwnTolerance(ToleranceSpec):
+    """A scene's own tolerance, which may hold its reason."""
+
     because: Sentence | None = None
 
 
-WrittenBounds = Annotated[BoundsSpec, _OR_EXACT[0], _OR_EXACT[1]]
-WrittenDrift = Annotated[DriftSpec, _OR_EXACT[0], _OR_EXACT[1]]
-WrittenTolerance = Annotated[ToleranceSpec, _OR_EXACT[0], _OR_EXACT[1]]
-_WrittenOfScene: Any = Annotated[_OfScene, _OR_EXACT[0]]
+WrittenDrift = Annotated[DriftSpec, BeforeValidator(_exact), _OR_EXACT]
+WrittenTolerance = Annotated[ToleranceSpec, BeforeValidator(_exact), _OR_EXACT]
+_WrittenOwnTolerance: Any = Annotated[_OwnTolerance, BeforeValidator(_exact)]
 
 
 class CriteriaSpec(Model):
@@ -82,60 +86,62 @@ class CriteriaSpec(Model):
     known_difference: Sentence | None = None
 
 
-def idle_patterns(
+def unused_patterns(
     tolerance: Tolerance | None, output: Output, document: Document, at: Location
 ) -> Iterator[Finding]:
-    """A pattern that applies to nothing is most likely a misspelt one."""
+    """Report each `per_name` pattern that applies to nothing, as it is most likely misspelt."""
     if tolerance is None or not tolerance.per_name:
         return
     if not output.names:
         fact = f"{output.name} has no `names` to match."
-        yield document.place(*at, "per_name").finding(fact, "Give the output its `names`.")
+        hint = "Give the output its `names`."
+        yield document.place(*at, "per_name").finding(fact, hint, code="pattern-unused")
         return
     used = set(map(tolerance.pattern_for, output.names))
-    for entry in tolerance.per_name:
-        if (pattern := entry[0]) not in used:
-            if any(map(Tolerance(per_name=(entry,)).pattern_for, output.names)):
-                fact = "an earlier pattern takes every name that this matches. Put this one first."
-            else:
-                fact = (
-                    f"this matches no name of {output.name}.{words.suggest(pattern, output.names)}"
-                )
-            yield document.place(*at, "per_name", pattern).finding(fact)
+    for pattern, _ in tolerance.per_name:
+        if pattern in used:
+            continue
+        if any(matches(name, pattern) for name in output.names):
+            fact = "an earlier pattern takes every name that this matches. Put this one first."
+        else:
+            fact = f"this matches no name of {output.name}.{words.suggest(pattern, output.names)}"
+        yield document.place(*at, "per_name", pattern).finding(fact, code="pattern-unused")
 
 
 def criteria_of(
     spec: CriteriaSpec,
     document: Document,
     at: Location,
-    scope: ValidationContext,
+    context: ValidationContext,
     interface: Interface,
 ) -> Criteria:
     problems = Problems()
     tolerances, reasons = {}, [spec.because]
     for output, where in _stated(spec.tolerance, interface, (*at, "tolerance")):
         with problems.collect():
-            written: _OfScene = validate(_WrittenOfScene, document, where, scope)
+            written: _OwnTolerance = validate(_WrittenOwnTolerance, document, where, context)
             tolerances[output.name] = written.resolved()
             reasons.append(written.because)
-            problems.add(*idle_patterns(tolerances[output.name], output, document, where))
+            problems.add(*unused_patterns(tolerances[output.name], output, document, where))
     problems.raise_if_any()
     because = "; ".join(dict.fromkeys(filter(None, reasons))) or None
     if tolerances and not because:
         fact = "a scene with a tolerance of its own must say why."
-        problems.add(document.place(*at, "tolerance").finding(fact, "Add `because: ...` below it."))
+        hint = "Add `because: ...` below it."
+        problems.add(document.place(*at, "tolerance").finding(fact, hint, code="key-missing"))
     if because and spec.tolerance is None:
         fact = "this gives the reason for a `tolerance`, and the scene has none."
-        problems.add(document.place(*at, "because").finding(fact))
+        problems.add(document.place(*at, "because").finding(fact, code="key-unused"))
     if (tolerances or spec.known_difference) and not interface.has_reference:
         fact = "with no reference, a scene has no values to be near to or to differ from."
-        problems.add(document.place(*at).finding(fact, "A property may have a `tolerance`."))
+        hint = "A property may have a `tolerance`."
+        problems.add(document.place(*at).finding(fact, hint, code="key-unused"))
     problems.raise_if_any()
     return Criteria(tolerances, because, spec.known_difference)
 
 
 def _stated(written: Any, interface: Interface, at: Location) -> list[tuple[Output, Location]]:
-    """One tolerance for every output, or one for each that is named."""
+    """Return where each output's tolerance is written: one for all, or one for each named."""
     if written is None:
         return []
     names = {output.name for output in interface.outputs}

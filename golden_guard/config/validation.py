@@ -37,6 +37,7 @@ MAX_SENTENCE = 1000  # at 4 bytes a character, within the 4,095 that C99 promise
 
 _BUILDING = RLock()  # pydantic builds a model at its first use, which two threads must not share
 
+_EMPTY = "this must not be empty."
 _EXPECTED = {
     "string_type": "text",
     "bool_type": "true or false",
@@ -44,6 +45,14 @@ _EXPECTED = {
     "dict_type": "keys and values",
     "model_type": "keys and values",
 }
+
+
+class CodedError(ValueError):
+    """A validator's error whose finding has a code of its own."""
+
+    def __init__(self, fact: str, *, code: str) -> None:
+        super().__init__(fact)
+        self.code = code
 
 
 @dataclass
@@ -86,21 +95,22 @@ def constant(name: str, info: ValidationInfo) -> Any:
     if constants is None:
         raise PydanticCustomError("already_reported", "")
     if name not in constants:
-        raise ValueError(f"{described(name)} is not a number or a constant.{_meant(name, info)}")
+        fact = f"{described(name)} is not a number or a constant.{_meant(name, info)}"
+        raise CodedError(fact, code="constant-unknown")
     if constants[name] is None:
-        raise ValueError(f"{name} is undecided (null) in the contract.")
+        raise CodedError(f"{name} is undecided (null) in the contract.", code="constant-undecided")
     return constants[name]
 
 
 def _meant(name: str, info: ValidationInfo) -> str:
-    scope = context_of(info)
+    context = context_of(info)
     if re.fullmatch(r"[-+]?[0-9.][0-9.,_eE+-]*", name):
         return " Write a number with no quotes, commas or underscores."
     if name == "missing":
         return " This input declares no `missing` value."
     if name.lower().lstrip("+-") in ("nan", "inf"):
         return " YAML spells these .nan, .inf and -.inf."
-    match = words.closest(name, [*(scope.constants or ()), *scope.sizes])
+    match = words.closest(name, [*(context.constants or ()), *context.sizes])
     return f' Did you mean "{match}"?' if match and match != name else ""
 
 
@@ -109,7 +119,7 @@ def number(value: Any, info: ValidationInfo) -> int | float:
     if isinstance(found, bool) or not isinstance(found, int | float):
         what = f"the text {described(found)}" if isinstance(found, str) else described(found)
         where = f" in the contract's {value}" if isinstance(value, str) else ""
-        raise ValueError(f"expected a number, found {what}{where}.")
+        raise CodedError(f"expected a number, found {what}{where}.", code="type-wrong")
     return found
 
 
@@ -121,7 +131,7 @@ def whole(value: Any, info: ValidationInfo) -> int:
 
 
 def numbers(value: Any, info: ValidationInfo) -> Any:
-    """A number, or evenly nested lists of numbers."""
+    """Validate a number, or evenly nested lists of numbers."""
     found = constant(value, info) if isinstance(value, str) else value
     if not isinstance(found, list):
         return number(value, info)
@@ -132,7 +142,9 @@ def numbers(value: Any, info: ValidationInfo) -> Any:
 
 
 def _shape(value: Any) -> tuple[int, ...]:
-    return (len(value), *(_shape(value[0]) if value else ())) if isinstance(value, list) else ()
+    if not isinstance(value, list):
+        return ()
+    return (len(value), *_shape(value[0])) if value else (0,)
 
 
 def _amount(value: Any, info: ValidationInfo) -> float:
@@ -144,14 +156,15 @@ def _amount(value: Any, info: ValidationInfo) -> float:
 
 def _text(value: str) -> str:
     if not value.strip():
-        raise ValueError("this must not be empty.")
+        raise ValueError(_EMPTY)
     if "\0" in value:
         raise ValueError("this must not hold a NUL character.")
     return value
 
 
 def _sentence(text: str) -> str:
-    if not (text := words.one_line(text)) or len(text) > MAX_SENTENCE:
+    text = words.one_line(text)
+    if not 0 < len(text) <= MAX_SENTENCE:
         raise ValueError(f"give the reason, in at most {MAX_SENTENCE:,} characters.")
     return text
 
@@ -160,7 +173,7 @@ def _sentence(text: str) -> str:
 class accepting:
     """What the editors' schema shows for a field that is validated by hand.
 
-    With `too`, it shows this beside what the field's type accepts.
+    With `too`, it shows this as well as what the field's type accepts.
     """
 
     schema: dict[str, Any]
@@ -187,36 +200,39 @@ def _adapter(kind: Any) -> TypeAdapter[Any]:
     return TypeAdapter(kind)
 
 
-def validate(kind: type[_T], document: Document, at: Location, scope: ValidationContext) -> _T:
-    """Raises with every fault in that part of the document."""
+def validate(kind: type[_T], document: Document, at: Location, context: ValidationContext) -> _T:
+    """Return that part of the document as a `kind`, or raise with every fault in it."""
     try:
         with _BUILDING:
             adapter = _adapter(cast(Any, kind))
-            valid: _T = adapter.validate_python(document.get(*at), context=scope)
+            valid: _T = adapter.validate_python(document.get(*at), context=context)
     except ValidationError as error:
-        raise FindingsError(*_findings(error.errors(), document, at, scope)) from None
+        raise FindingsError(*_findings(error.errors(), document, at, context)) from None
     return valid
 
 
 def _findings(
-    errors: list[ErrorDetails], document: Document, at: Location, scope: ValidationContext
+    errors: list[ErrorDetails], document: Document, at: Location, context: ValidationContext
 ) -> Iterator[Finding]:
     misspelt: set[Location] = set()
     # Unknown keys come first: a key that one of them was meant to be is not also missing.
     for error in sorted(errors, key=lambda error: error["type"] != "extra_forbidden"):
         location = (*at, *(part for part in error["loc"] if part != "[key]"))
-        parent, key = location[:-1], str(location[-1]) if location else ""
+        parent = location[:-1]
+        key = str(location[-1]) if location else ""
         place = document.place(*location)
         if error["type"] == "extra_forbidden":
-            known = scope.keys.get(id(document.get(*parent)), [])
+            known = context.keys.get(id(document.get(*parent)), [])
             misspelt.add((*parent, words.closest(key, known) or ""))
             place = Place(place.file, place.line, document.place(*parent).key)
-            yield place.finding(f'unknown key "{key}".{_instead(key, error["input"], known)}')
+            fact = f'unknown key "{key}".{_instead(key, error["input"], known)}'
+            yield place.finding(fact, code="key-unknown")
         elif error["type"] == "missing":
             if location not in misspelt:
-                yield document.place(*parent).finding(f'the key "{key}" is missing.')
+                fact = f'the key "{key}" is missing.'
+                yield document.place(*parent).finding(fact, code="key-missing")
         elif error["type"] != "already_reported":
-            yield place.finding(_fact(error))
+            yield _value_finding(error, place)
 
 
 def _instead(key: str, value: Any, known: list[str]) -> str:
@@ -225,27 +241,28 @@ def _instead(key: str, value: Any, known: list[str]) -> str:
     return words.suggest(key, known)
 
 
-def _fact(error: ErrorDetails) -> str:
+def _value_finding(error: ErrorDetails, place: Place) -> Finding:
     kind, value = error["type"], error["input"]
     if kind in _EXPECTED:
         fact = f"expected {_EXPECTED[kind]}, found {described(value)}."
         if kind == "list_type" and isinstance(value, str | int):
-            return f"{fact} Write [{value}]."
+            fact += f" Write [{value}]."
         if kind == "string_type" and isinstance(value, int | float):
-            return f"{fact} Put it in quotes."
-        return fact
-    if kind == "too_short":
-        return "this must not be empty."
-    return error["msg"].removeprefix("Value error, ")
+            fact += " Put it in quotes."
+        return place.finding(fact, code="type-wrong")
+    cause = error.get("ctx", {}).get("error")
+    if isinstance(cause, CodedError):
+        return place.finding(str(cause), code=cause.code)
+    fact = _EMPTY if kind == "too_short" else error["msg"].removeprefix("Value error, ")
+    return place.finding(fact, code="value-invalid")
 
 
 def existing_file(name: str, info: ValidationInfo) -> str:
     path = join_path(context_of(info).folder, name)
     if not path.is_file():
         others = [other.name for other in path.parent.glob("*") if other.suffix == path.suffix]
-        match = words.closest(path.name, others)
-        guess = f' Did you mean "{match}"?' if match else " Paths are relative to the config."
-        raise ValueError(f"there is no file {name}.{guess}")
+        guess = words.did_you_mean(path.name, others) or " Paths are relative to the config."
+        raise CodedError(f"there is no file {name}.{guess}", code="file-missing")
     return name
 
 

@@ -19,12 +19,14 @@ _LOCATIONS = ("GIT_DIR", "GIT_INDEX_FILE", "GIT_WORK_TREE")
 
 
 def ask(folder: Path, *arguments: str, given: bytes = b"", index: Path | None = None) -> str:
-    variables = {**environment(folder), **({"GIT_INDEX_FILE": str(index)} if index else {})}
+    variables = environment(folder)
+    if index:
+        variables["GIT_INDEX_FILE"] = str(index)
     command = ["git", *arguments]
     done = subprocess.run(command, cwd=folder, env=variables, input=given, capture_output=True)
     if done.returncode != 0:
         fact, printed = "git cannot read this repository.", done.stderr.decode(errors="replace")
-        raise FindingsError(Finding(Kind.COULD_NOT_CHECK, fact, detail=printed))
+        raise FindingsError(Finding(Kind.COULD_NOT_CHECK, fact, detail=printed, code="git-failed"))
     return os.fsdecode(done.stdout).removesuffix("\n")
 
 
@@ -33,12 +35,12 @@ def listing(folder: Path, command: str, *arguments: str) -> list[str]:
 
 
 def holder(folder: Path) -> Path | None:
-    """The nearest folder with a .git in it."""
+    """Return the nearest folder with a .git in it."""
     return next((f for f in (folder, *folder.parents) if os.path.lexists(f / ".git")), None)
 
 
-def environment(folder: Path) -> Mapping[str, str]:
-    """A hook's variables are made to mean the same from any folder of its own repository."""
+def environment(folder: Path) -> dict[str, str]:
+    """Return git's environment, in which a hook's variables mean the same from any folder."""
     given = {name: os.environ[name] for name in _LOCATIONS if os.environ.get(name)}
     if not given:
         return {**os.environ, "LC_ALL": "C"}
@@ -78,7 +80,7 @@ def _git_folder(top: Path) -> Path | None:
 
 
 def environment_for_user_code() -> dict[str, str]:
-    """Our environment, less what would point the user's own git calls at a commit in progress."""
+    """Return our environment, less what would point the user's git at a commit in progress."""
     local = _local_variables() if any(name.startswith("GIT_") for name in os.environ) else []
     return {name: value for name, value in os.environ.items() if name not in local}
 

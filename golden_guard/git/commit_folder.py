@@ -32,10 +32,10 @@ class CommitFolder:
     def __init__(self, base: Path, snapshot: Snapshot) -> None:
         self.base, self._root = base, snapshot.root
         self._snapshots: dict[Path, Snapshot] = {}
-        self._unfolded = {self._root}
+        self._expanded = {self._root}
         self._withheld: set[Path] = set()
         self._absent: set[Path] = set()
-        self._is_furnished = False
+        self._has_surroundings = False
         self.path(self._root).mkdir(parents=True)
         self._link_entries(self._root)
         self._apply(snapshot)
@@ -44,7 +44,7 @@ class CommitFolder:
         return in_commit_folder(real, self.base)
 
     def pin(self, paths: Iterable[Path]) -> None:
-        """Makes sure of a twin's own files, where what git says of the whole tree is not enough."""
+        """Put a twin's own files in place, where what git says of the whole tree is not enough."""
         for path in map(original, paths):
             target = self._target(path)
             if target == path:
@@ -55,21 +55,21 @@ class CommitFolder:
             self._pin(target, may_be_ignored=True)  # as the store of git-annex is
 
     def absent_submodules(self, pinned: set[Path]) -> list[Path]:
-        """Those that are not checked out, and that would hold one of these files."""
+        """Return the submodules that are not checked out, and would hold one of these files."""
         return sorted(f for f in self._absent if any(f in path.parents for path in pinned))
 
     def prepare_to_run(self, pinned: Iterable[Path]) -> None:
-        self._furnish()
+        self._link_surroundings()
         for path in (self._target(path) for path in pinned if path.suffix == ".py"):
             # Code finds its neighbours through the real path of its own file.
             if self._root in path.parents and self._is_link(path):
                 shutil.copy2(path, self._cleared(path))
 
-    def _furnish(self) -> None:
-        """Adds what user code may look for: all that is around the repository, or ignored."""
-        if self._is_furnished:
+    def _link_surroundings(self) -> None:
+        """Link what user code may look for: all that is around the repository, or ignored."""
+        if self._has_surroundings:
             return
-        self._is_furnished = True
+        self._has_surroundings = True
         for folder in self._root.parents:
             self._link_entries(folder)
         for path in work_tree.ignored(self._root) - self._withheld:
@@ -77,12 +77,12 @@ class CommitFolder:
                 self._cleared(path).symlink_to(path)
 
     def _target(self, path: Path) -> Path:
-        """Where the user's links lead, as the snapshot has them."""
+        """Return where the user's links lead, as the snapshot has them."""
         return original(Path(os.path.realpath(self.path(path))))
 
     def _pin(self, path: Path, may_be_ignored: bool = False) -> None:
         if self._root not in path.parents:
-            self._furnish()
+            self._link_surroundings()
             return
         snapshot = self._snapshot_of(path)
         name = relative(path, snapshot.root)
@@ -93,10 +93,10 @@ class CommitFolder:
         elif name in snapshot.unwatched:
             self._check_out(snapshot, [name])
         else:
-            self._unfold(path.parent)
+            self._expand(path.parent)
 
     def _snapshot_of(self, path: Path) -> Snapshot:
-        """The snapshot that speaks for this file: a submodule has its own."""
+        """Return the snapshot that holds this file. A submodule has its own."""
         snapshot = self._snapshots[self._root]
         for folder in reversed(path.parents[: len(path.parts) - len(self._root.parts) - 1]):
             commit = snapshot.submodule_commit(relative(folder, snapshot.root))
@@ -119,23 +119,23 @@ class CommitFolder:
         snapshot.write(names, self.path(snapshot.root), self.base.with_name("index"))
 
     def _cleared(self, path: Path) -> Path:
-        """The path's place in the mirror: empty, and in a folder of the mirror's own."""
-        self._unfold(path.parent)
+        """Empty the path's place in the commit folder, and return it. No link leads there."""
+        self._expand(path.parent)
         place = self.path(path)
         if place.is_dir() and not place.is_symlink():
             shutil.rmtree(place)
-            self._unfolded -= {f for f in self._unfolded if f.is_relative_to(path)}
+            self._expanded -= {f for f in self._expanded if f.is_relative_to(path)}
         else:
             place.unlink(missing_ok=True)
         return place
 
-    def _unfold(self, folder: Path) -> None:
-        """Turns the link to a folder into a folder of links."""
-        if folder not in self._unfolded:
-            self._unfold(folder.parent)
+    def _expand(self, folder: Path) -> None:
+        """Turn the link to a folder into a folder of links."""
+        if folder not in self._expanded:
+            self._expand(folder.parent)
             was_linked = self._is_link(folder)
             self._cleared(folder).mkdir()
-            self._unfolded.add(folder)
+            self._expanded.add(folder)
             if was_linked:
                 self._link_entries(folder)
 
@@ -147,7 +147,7 @@ class CommitFolder:
         place = self.path(folder)
         with suppress(PermissionError, NotADirectoryError), os.scandir(folder) as found:
             for entry in found:
-                # The user's own links are copied, so that they lead to the mirror's files.
+                # The user's own links are copied, so that they lead to this folder's files.
                 target = os.readlink(entry) if entry.is_symlink() else entry.path
                 with suppress(FileExistsError):
                     os.symlink(target, os.path.join(place, entry.name))

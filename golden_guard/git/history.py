@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 from pathlib import Path
-from typing import NamedTuple
 
 from golden_guard.git import command, work_tree
 from golden_guard.support.errors import FindingsError
@@ -17,13 +16,8 @@ _FETCH = (
 )
 
 
-class _Answer(NamedTuple):
-    status: int
-    output: bytes
-    errors: str
-
-
-def _run(folder: Path, *arguments: str) -> _Answer:
+def _run(folder: Path, *arguments: str) -> tuple[int, bytes, str]:
+    """Return git's exit status, its output and its errors."""
     # GitPython's index and object APIs misread ordinary repositories: only its wrapper is used.
     from git.cmd import Git
 
@@ -35,24 +29,24 @@ def _run(folder: Path, *arguments: str) -> _Answer:
         stdout_as_string=False,
         strip_newline_in_stdout=False,
     )
-    return _Answer(status, output, errors)
+    return status, output, errors
 
 
 def content(path: Path, root: Path, revision: str) -> bytes | None:
     """Return the file as the revision holds it, or None if it holds no such file.
 
-    `revision` may be a stage of the index too: ":0", or ":1" to ":3" in a conflict. Raises Stop
-    where git cannot read the file, since that must not pass for a file that never was.
+    `revision` may be a stage of the index too: ":0", or ":1" to ":3" in a conflict. A file that git
+    cannot read is an error, since it must not pass for one that never was.
     """
     if not path.is_relative_to(root) or work_tree.top_level(root) is None:
         return None
     name = path.relative_to(root).as_posix()
-    answer = _run(root, "cat-file", "blob", f"{revision}:{name}")
-    if answer.status == 0:
-        return answer.output
+    status, output, errors = _run(root, "cat-file", "blob", f"{revision}:{name}")
+    if status == 0:
+        return output
     if _is_absent(name, root, revision):
         return None
-    raise unreadable(f"the earlier version of {display_path(path)}", answer.errors)
+    raise unreadable(f"the earlier version of {display_path(path)}", errors)
 
 
 def _is_absent(name: str, root: Path, revision: str) -> bool:
@@ -61,18 +55,19 @@ def _is_absent(name: str, root: Path, revision: str) -> bool:
         return commit(root, f"{revision}:{name}") is None
     if commit(root, revision) is None:
         return True
-    listed = _run(root, "ls-tree", revision, "--", f":(literal){name}")
-    return listed.status == 0 and listed.output.split()[1:2] != [b"blob"]
+    status, output, _ = _run(root, "ls-tree", revision, "--", f":(literal){name}")
+    return status == 0 and output.split()[1:2] != [b"blob"]
 
 
 def unreadable(what: str, printed: str) -> FindingsError:
     """Return the error for a part of the history that git failed to read."""
     fact = f"git cannot read {what}, so it could not be compared."
-    return FindingsError(Finding(Kind.COULD_NOT_CHECK, fact, _FETCH, detail=printed))
+    finding = Finding(Kind.COULD_NOT_CHECK, fact, _FETCH, detail=printed, code="history-unreadable")
+    return FindingsError(finding)
 
 
 def head(root: Path) -> str | None:
-    """None before the first commit."""
+    """Return the id of HEAD, or None before the first commit."""
     return commit(root, "HEAD")
 
 
@@ -85,7 +80,7 @@ def merge_base(root: Path, revision: str) -> str | None:
 
 
 def other_side(root: Path) -> tuple[str | None, str | None]:
-    """The commit that is being merged or applied, and the one that its changes start from."""
+    """Return the commit that is being merged or applied, and the one its changes start from."""
     if base := merge_base(root, "MERGE_HEAD"):
         return "MERGE_HEAD", base
     for name in ("CHERRY_PICK_HEAD", "REBASE_HEAD", "MERGE_HEAD"):
@@ -97,8 +92,8 @@ def other_side(root: Path) -> tuple[str | None, str | None]:
 def _commit(root: Path, *arguments: str) -> str | None:
     if work_tree.top_level(root) is None:
         return None
-    answer = _run(root, *arguments)
-    return answer.output.decode().strip() if answer.status == 0 else None
+    status, output, _ = _run(root, *arguments)
+    return output.decode().strip() if status == 0 else None
 
 
 def committed_with(text: str, folder: Path, pattern: str) -> list[Path]:
@@ -106,9 +101,9 @@ def committed_with(text: str, folder: Path, pattern: str) -> list[Path]:
     if head(folder) is None:
         return []
     options = ("-z", "--files-with-matches", "--fixed-strings", "--no-full-name", "--no-color")
-    answer = _run(folder, "grep", *options, "-e", text, "HEAD", "--", pattern)
+    status, output, errors = _run(folder, "grep", *options, "-e", text, "HEAD", "--", pattern)
     # Status 1 means no match. git grep may pass over a file that it cannot read, and only say so.
-    if answer.status not in (0, 1) or "unable to read" in answer.errors:
-        raise unreadable(f"one of the committed {pattern} files", answer.errors)
-    names = [os.fsdecode(name) for name in answer.output.split(b"\0") if name]
+    if status not in (0, 1) or "unable to read" in errors:
+        raise unreadable(f"one of the committed {pattern} files", errors)
+    names = [os.fsdecode(name) for name in output.split(b"\0") if name]
     return [folder / name.removeprefix("HEAD:") for name in names]

@@ -24,43 +24,45 @@ def commit_id(root: Path, revision: str) -> str:
         return ask(root, "rev-parse", "--verify", "--end-of-options", f"{revision}^{{commit}}")
     except FindingsError:
         fact = f'this repository has no commit "{words.printable(revision)}".'
-        raise FindingsError(
-            Finding(Kind.CONFIG, fact, "In a shallow clone, fetch it first.")
-        ) from None
+        hint = "In a shallow clone, fetch it first."
+        raise FindingsError(Finding(Kind.CONFIG, fact, hint, code="commit-unknown")) from None
 
 
 def entries(root: Path, commit: str) -> dict[str, str]:
-    """By file name, what git says of each file of the commit."""
+    """Return the line that `git ls-tree` gives for each file of the commit, by the file's name."""
     lines = listing(root, "ls-tree", "-r", "--full-tree", commit)
     return {line.partition("\t")[2]: line for line in lines}
 
 
 def _require_index(root: Path) -> None:
     """Git reads an index that is not there as an empty one, in which nothing would be stale."""
-    index = work_tree.index_file(root)
-    if not (index.is_file() or work_tree.is_new(root, index)):
-        fact = (
-            f"git's index is not at {display_path(index)}, so there is no telling what is staged."
-        )
-        hint = "If GIT_INDEX_FILE is set, it must name the commit's index. Else run: git reset"
-        raise FindingsError(Finding(Kind.COULD_NOT_CHECK, fact, hint))
+    index = work_tree.git_path(root, "index")  # a hook may be given another in a variable
+    if index.is_file():
+        return
+    usual = Path(ask(root, "rev-parse", "--absolute-git-dir"), "index")
+    if index.resolve() == usual.resolve() and not ask(root, "rev-list", "--all", "-1"):
+        return  # nothing was ever staged or committed, so git has yet to write it
+    fact = f"git's index is not at {display_path(index)}, so there is no telling what is staged."
+    hint = "If GIT_INDEX_FILE is set, it must name the commit's index. Else run: git reset"
+    raise FindingsError(Finding(Kind.COULD_NOT_CHECK, fact, hint, code="index-missing"))
 
 
 class Snapshot:
-    """Names are relative to the root. With no commit, it is the index that git has been given."""
+    """The files of a commit, or with none of the index, by their names relative to the root."""
 
     def __init__(self, root: Path, commit: str | None) -> None:
         self.root, self.commit = root, commit
         index = listing(root, "ls-files", "-v", "--stage")
         if not (commit or index):
             _require_index(root)
-        # Told to assume that these are unchanged, git does not look at them on disk.
+        # Git assumes that these are unchanged, and does not look at them on disk.
         self.unwatched = {line.partition("\t")[2] for line in index if line[0] != "H"}
         if commit:
             self._entries = entries(root, commit)
+            differences = self._differences("--ignore-submodules=all", commit)
         else:
             self._entries = {line.partition("\t")[2]: line[2:] for line in index}
-        differences = self._differences("--ignore-submodules=all", *([commit] if commit else []))
+            differences = self._differences("--ignore-submodules=all")
         # A file that was only announced with `git add -N`, or is in conflict, is in no commit.
         absent = {name for status, name in differences if status in "AU"}
         self.unmerged = {name for status, name in differences if status == "U"}
@@ -84,7 +86,7 @@ class Snapshot:
         return {name: status for status, name in differences}
 
     def touches(self, path: Path) -> bool:
-        """The file itself, what it links to, or the submodule that holds it."""
+        """Return whether the commit changes the file, what it links to, or its submodule."""
         for name in {str(path), os.path.realpath(path)}:
             parts = name.removeprefix(f"{self.root}/").split("/")
             if not self.touched.keys().isdisjoint(accumulate(parts, "{}/{}".format)):
@@ -98,7 +100,7 @@ class Snapshot:
         return max(entry.partition("\t")[0].split(), key=len)
 
     def write(self, names: Iterable[str], folder: Path, scratch_index: Path) -> None:
-        """Checks these files out into `folder`. The repository and its index are only read."""
+        """Check these files out into `folder`. The repository and its index are only read."""
         if lines := "".join(f"{self._entries[name]}\0" for name in names):
             update = (*_PLAIN_INDEX, "update-index", "-z", "--index-info")
             ask(self.root, *update, given=os.fsencode(lines), index=scratch_index)

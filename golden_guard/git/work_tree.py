@@ -10,6 +10,7 @@ from pathlib import Path
 
 from golden_guard.git.command import ask, holder, listing
 from golden_guard.support.errors import FindingsError
+from golden_guard.support.files import join_path
 from golden_guard.support.findings import Finding, Kind
 from golden_guard.support.invocation import remembered, working_folder
 
@@ -22,11 +23,12 @@ def top_level(folder: Path) -> Path | None:
 
 
 def required(by: str, paths: Sequence[Path] = ()) -> Path:
-    """The one work tree that holds these paths, or else the working folder."""
+    """Return the one work tree that holds these paths, or else the working folder."""
     roots = {top_level(path.resolve()) for path in paths or [working_folder()]}
     if None in roots or len(roots) > 1:
-        fact = "its paths are in several" if None not in roots else "there is none here"
-        raise FindingsError(Finding(Kind.CONFIG, f"{by} needs a git repository, and {fact}."))
+        reason = "there is none here" if None in roots else "its paths are in several"
+        fact = f"{by} needs a git repository, and {reason}."
+        raise FindingsError(Finding(Kind.CONFIG, fact, code="repository-needed"))
     return next(filter(None, roots))
 
 
@@ -43,22 +45,21 @@ def _top_level(folder: Path) -> Path | None:
 
 
 def files(folder: Path, *patterns: str) -> list[Path]:
-    """Matching files below `folder` that are tracked, or that could be."""
+    """Return the matching files below `folder` that are tracked, or that could be."""
     options = ("--cached", "--others", "--exclude-standard")
-    return sorted(
-        {folder / name for name in listing(folder, "ls-files", *options, "--", *patterns)}
-    )
+    names = listing(folder, "ls-files", *options, "--", *patterns)
+    return sorted({folder / name for name in names})
 
 
 @remembered
 def ignored(root: Path) -> frozenset[Path]:
-    """A folder is listed as a whole, which keeps git from walking a virtual environment."""
+    """Return what git ignores. A folder is listed whole, so git walks no virtual environment."""
     options = ("--others", "--ignored", "--exclude-standard", "--directory")
     return frozenset(root / name for name in listing(root, "ls-files", *options))
 
 
 def without_ignored(root: Path, paths: Iterable[Path]) -> set[Path]:
-    """The paths less those that git ignores; all of them outside git."""
+    """Return the paths that git does not ignore. Outside git, that is all of them."""
     wanted = set(paths)
     if not wanted or top_level(root) is None:
         return wanted
@@ -66,7 +67,7 @@ def without_ignored(root: Path, paths: Iterable[Path]) -> set[Path]:
 
 
 def changed_since(root: Path, commit: str) -> set[Path]:
-    """The files that differ from the commit's, or are new. A submodule is named as a whole."""
+    """Return the files that differ from the commit's, or are new. A submodule is one file."""
     tracked = listing(root, "diff", "--name-only", "--no-renames", commit, "--")
     untracked = listing(root, "ls-files", "--others", "--exclude-standard")
     return {root / name for name in (*tracked, *untracked)}
@@ -104,7 +105,7 @@ def check_out(root: Path, path: Path) -> None:
 
 def private_folder(root: Path) -> Path:
     """Return a folder for golden-guard's own files, inside git's own."""
-    return Path(os.path.normpath(root / ask(root, "rev-parse", "--git-path", "golden-guard")))
+    return git_path(root, "golden-guard")
 
 
 @remembered
@@ -123,31 +124,25 @@ def is_committed(root: Path, path: Path) -> bool:
 
 
 def sparse(root: Path) -> set[Path]:
-    """The files that a sparse checkout leaves out."""
+    """Return the files that a sparse checkout leaves out."""
     return {root / line[2:] for line in listing(root, "ls-files", "-t") if line[0] == "S"}
 
 
 @remembered
 def others(root: Path) -> list[Path]:
-    """The repository's other work trees. From a linked one, the main one is the first."""
+    """Return the repository's other work trees. From a linked one, the main one is the first."""
     may_have_some = (root / ".git").is_file() or (root / ".git" / "worktrees").is_dir()
     if not (may_have_some and top_level(root)):
         return []
     lines = ask(root, "worktree", "list", "--porcelain").split("\n")
-    found = (line.removeprefix("worktree ") for line in lines if line.startswith("worktree "))
-    return [path for name in found if (path := Path(os.path.realpath(name))) != root]
+    names = [line.removeprefix("worktree ") for line in lines if line.startswith("worktree ")]
+    return [Path(path) for path in map(os.path.realpath, names) if Path(path) != root]
 
 
-def index_file(root: Path) -> Path:
-    """Return the index that git would commit, which a hook may be given in a variable."""
-    return Path(os.path.normpath(root / ask(root, "rev-parse", "--git-path", "index")))
-
-
-def is_new(root: Path, index: Path) -> bool:
-    """Return whether nothing was ever staged or committed, so that git has yet to write `index`."""
-    usual = Path(ask(root, "rev-parse", "--absolute-git-dir"), "index")
-    return index.resolve() == usual.resolve() and not ask(root, "rev-list", "--all", "-1")
+def git_path(root: Path, name: str) -> Path:
+    """Return where git keeps the file or folder of this name."""
+    return join_path(root, ask(root, "rev-parse", "--git-path", name))
 
 
 def hooks_folder(root: Path) -> Path:
-    return Path(os.path.normpath(root / ask(root, "rev-parse", "--git-path", "hooks")))
+    return git_path(root, "hooks")

@@ -1,4 +1,4 @@
-"""The terms on which one scene is judged, where they are not its twin's."""
+"""How one scene is judged, where that differs from the rest of its twin."""
 
 from __future__ import annotations
 

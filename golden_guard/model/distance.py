@@ -8,7 +8,7 @@ from golden_guard.model.dtypes import Array
 
 
 def gap(got: Array, expected: Array) -> Array:
-    """The distance between two arrays of one dtype, with no overflow for integers."""
+    """Return the distance between two arrays of one dtype, with no overflow for integers."""
     if expected.dtype.kind == "f":
         with np.errstate(all="ignore"):
             return np.asarray(np.abs(got.astype(np.float64) - expected.astype(np.float64)))
@@ -18,7 +18,7 @@ def gap(got: Array, expected: Array) -> Array:
 
 
 def within(got: Array, expected: Array, allowed: Array) -> Array:
-    """NaN and the infinities match only themselves."""
+    """Return which values are close enough. NaN and the infinities match only themselves."""
     same = (got == expected) | (np.isnan(got) & np.isnan(expected))
     close = np.isfinite(got) & np.isfinite(expected) & (gap(got, expected) <= allowed)
     return np.asarray(same | close)
@@ -29,12 +29,12 @@ def alike(a: Array, b: Array) -> bool:
 
 
 def peak(values: Array) -> Array:
-    """The largest finite magnitude."""
+    """Return the largest finite magnitude."""
     return np.asarray(np.max(np.abs(values), where=np.isfinite(values), initial=0))
 
 
 def ulp(values: Array) -> Array:
-    """The step to the next float away from zero; nothing for integers."""
+    """Return each value's step to the next float away from zero, or 0 for integers."""
     if values.dtype.kind != "f":
         return np.zeros(values.shape)
     # An even float and the odd one above it have one exponent, even at the top of the range.

@@ -20,7 +20,7 @@ class InvalidValueError(ValueError):
     """Values that are not what was declared. The text is a sentence for the user."""
 
     def __init__(self, fact: str, index: tuple[int, ...] = (), placed: str = "") -> None:
-        """Where it is about one value, `placed` is the fact with that value's index in it."""
+        """For an error about one value, `placed` is the fact with that value's index in it."""
         super().__init__(placed or fact)
         self.fact, self.index = fact, index
 
@@ -34,7 +34,7 @@ def c_type(dtype: str) -> str:
 
 
 def fit(values: Any, dtype: str, *, rounding: bool) -> Array:
-    """The values as `dtype`: never wrapped, and made whole only where `rounding` allows."""
+    """Return the values as `dtype`: never wrapped, and made whole only if `rounding` allows."""
     array = values if isinstance(values, np.ndarray) else np.array(values, dtype=object)
     with np.errstate(all="ignore"):
         try:
@@ -48,13 +48,12 @@ def index_at(flat: SupportsInt, shape: tuple[int, ...]) -> tuple[int, ...]:
 
 
 def refuse(array: Array, wrong: Any, fact: str) -> None:
-    """Raises Unfit about the first value at which `wrong` holds, if there is one."""
+    """Raise InvalidValueError about the first value at which `wrong` holds, if there is one."""
     if np.any(wrong):
         index = index_at(np.argmax(wrong), array.shape)
         where = f" at {list(index)}" if index else ""
-        raise InvalidValueError(
-            f"{array[index]!s} {fact}.", index, f"{array[index]!s}{where} {fact}."
-        )
+        value = str(array[index])
+        raise InvalidValueError(f"{value} {fact}.", index, placed=f"{value}{where} {fact}.")
 
 
 def _floats(array: Array, dtype: str) -> Array:
@@ -69,12 +68,8 @@ def _integers(array: Array, dtype: str, rounding: bool) -> Array:
     limits = np.iinfo(dtype)
     wide = array.astype(np.float64)
     whole = np.asarray(np.rint(wide))
-    fits = (
-        max(limits.min, 1 - 2**53)
-        <= whole.min(initial=0)
-        <= whole.max(initial=0)
-        <= min(limits.max, 2**53 - 1)
-    )
+    lowest, highest = max(limits.min, 1 - 2**53), min(limits.max, 2**53 - 1)  # exact as float64
+    fits = lowest <= whole.min(initial=0) and whole.max(initial=0) <= highest
     if fits and (rounding or (whole == wide).all()):
         return whole.astype(dtype)
     too_far = f"does not fit {dtype} ({limits.min} to {limits.max})"

@@ -18,6 +18,10 @@ Lengths = Mapping[str, int]
 
 MAX_ARRAY_VALUES = 2**24
 
+# The default drift has room for another CPU's last bits, and leaves most of the tolerance to the C.
+_DRIFT_BY_PEAK = 1e-5
+_DRIFTS_IN_A_TOLERANCE = 10
+
 
 @dataclass(frozen=True)
 class Size:
@@ -41,7 +45,7 @@ class Port:
         return tuple(lengths[axis] if isinstance(axis, str) else axis for axis in self.shape)
 
     def lengths_from(self, actual: tuple[int, ...], known: Lengths) -> dict[str, int]:
-        """`known`, and the lengths that an array of this shape gives the other free axes."""
+        """Return `known`, with the lengths that this shape gives the other free axes."""
         lengths = dict(known)
         for axis, length in zip(self.shape, actual, strict=False):
             if isinstance(axis, str):
@@ -91,18 +95,17 @@ class Output(Port):
         return self.tolerance.rule(expected, self.names)
 
     def allowed_drift(self, frozen: Array) -> Array:
-        """How far a regenerated value may be from the frozen one and still be the same."""
+        """Return how far a regenerated value may be from the frozen one and count as unmoved."""
         if self.drift is not None:
             return self.drift.allowed(frozen, self.names)
         if not is_float(self.dtype):
             return np.zeros(frozen.shape)
         rule = self.rule(frozen)
-        most = min(
-            1e-5 * float(peak(frozen)),
-            rule.noise.for_each(frozen.size) / 10 if rule.noise else np.inf,
-        )
-        tighter = np.minimum(rule.allowed(frozen) / 10, most)
-        return np.asarray(np.maximum(tighter, ulp(frozen)))
+        allowed = rule.allowed(frozen)
+        if rule.noise:
+            allowed = np.minimum(allowed, rule.noise.for_each(frozen.size))
+        drift = np.minimum(allowed / _DRIFTS_IN_A_TOLERANCE, _DRIFT_BY_PEAK * float(peak(frozen)))
+        return np.asarray(np.maximum(drift, ulp(frozen)))
 
 
 @dataclass(frozen=True)
@@ -115,12 +118,12 @@ class Interface:
 
     @property
     def ports(self) -> tuple[Port, ...]:
-        """In the order by which the harness numbers its buffers."""
+        """The inputs and outputs, in the order in which the harness numbers its buffers."""
         return (*self.inputs, *self.outputs)
 
     @property
     def names(self) -> list[str]:
-        """By which a twin is known again under another file name."""
+        """The ports' names, by which a twin is recognised under another file name."""
         return [port.name for port in self.ports]
 
     @property

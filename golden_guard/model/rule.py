@@ -1,4 +1,4 @@
-"""A tolerance as it falls on one output in one scene. c/gg_rule.h holds the same rule."""
+"""A tolerance as it applies to one output in one scene. c/gg_rule.h holds the same rule."""
 
 from __future__ import annotations
 
@@ -13,7 +13,7 @@ from golden_guard.model.dtypes import Array
 
 
 class Bounds(NamedTuple):
-    """A value passes within any one. With all at zero it must be exact."""
+    """A value passes within any one of these bounds. With all at zero it must be exact."""
 
     abs: float
     rel: float
@@ -28,17 +28,17 @@ class NoiseLimit:
     limit: float
 
     def share_used(self, got: Array, expected: Array) -> float:
-        """Of the error that is allowed, as an amplitude."""
-        return math.sqrt(self._of(got, expected) / self.limit)
+        """Return the share of the allowed error that `got` uses, as an amplitude."""
+        return math.sqrt(self._error_energy(got, expected) / self.limit)
 
     def is_exceeded(self, got: Array, expected: Array) -> bool:
-        return self._of(got, expected) > self.limit
+        return self._error_energy(got, expected) > self.limit
 
     def for_each(self, values: int) -> float:
-        """The error that would just reach the limit, if so many values had it."""
+        """Return the error that would just reach the limit, if this many values had it."""
         return math.sqrt(self.limit / values) / self.scale
 
-    def _of(self, got: Array, expected: Array) -> float:
+    def _error_energy(self, got: Array, expected: Array) -> float:
         return energy(gap(got, expected)[np.isfinite(expected)], self.scale)
 
 
@@ -49,8 +49,9 @@ class Rule:
     noise: NoiseLimit | None = None
 
     def parts(self, expected: Array) -> tuple[Array, Array]:
-        """For each value: the least that is allowed, and the share of itself that is."""
-        least, rel, steps = np.array(self.bounds)[list(self.groups) or 0].T
+        """Return the absolute and the relative bound of each value."""
+        rows = list(self.groups) if self.groups else 0
+        least, rel, steps = np.array(self.bounds)[rows].T
         if np.any(steps):
             with np.errstate(over="ignore"):
                 step = ulp(expected) if expected.dtype.kind == "f" else 1.0
@@ -64,7 +65,7 @@ class Rule:
         return np.where(np.isfinite(expected), bound, 0.0)
 
     def accepts(self, got: Array, expected: Array) -> Array:
-        """Value by value, whatever the noise of the whole."""
+        """Return which values are within their bounds, whatever the noise of the whole."""
         return within(got, expected, self.allowed(expected))
 
     def passes(self, got: Array, expected: Array) -> bool:
@@ -73,7 +74,7 @@ class Rule:
 
 
 def energy(values: Array, scale: float) -> float:
-    """Added one after another, as the C adds them: np.sum's order depends on the processor."""
+    """Sum the scaled squares in order, as the C does: np.sum's order depends on the processor."""
     with np.errstate(all="ignore"):
         squares = np.square(values.astype(np.float64).ravel() * scale)
         return float(np.cumsum(squares)[-1]) if squares.size else 0.0

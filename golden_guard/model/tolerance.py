@@ -32,9 +32,8 @@ class Tolerance:
     per_name: tuple[tuple[str, Tolerance], ...] = ()
 
     def pattern_for(self, name: str) -> str | None:
-        """The first that matches. A name such as mfcc[0] also stands for itself."""
-        patterns = (pattern for pattern, _ in self.per_name)
-        return next((p for p in patterns if p == name or fnmatchcase(name, p)), None)
+        """Return the first pattern that matches this name."""
+        return next((pattern for pattern, _ in self.per_name if matches(name, pattern)), None)
 
     def for_name(self, name: str) -> Tolerance:
         pattern = self.pattern_for(name)
@@ -84,19 +83,26 @@ class Tolerance:
         return Bounds(min(least, sys.float_info.max), self.rel, self.ulp)
 
 
+def matches(name: str, pattern: str) -> bool:
+    return name == pattern or fnmatchcase(name, pattern)  # as a glob, mfcc[0] would miss itself
+
+
 def rounded_up(value: float) -> float:
-    """To the next 1 or 3 times a power of ten."""
+    """Round up to the next 1 or 3 times a power of ten."""
     power = math.floor(math.log10(value))
-    return next(v for k in (1, 3, 10) if (v := float(f"{k}e{power}")) >= value * (1 - 1e-9))
+    steps = (float(f"{digits}e{power}") for digits in (1, 3, 10))
+    return next(step for step in steps if step >= value * (1 - 1e-9))
 
 
 def _measured(expected: Array, snr_db: float | None) -> tuple[float, NoiseLimit | None]:
-    """The RMS, and the noise allowed: silence has no SNR. They go into the header, so each step
-    gives the same bits on every machine, which the C library's pow() does not promise."""
+    """Return the RMS and the noise limit. They go into the header, so each step must give the
+    same bits on every machine, which the C library's pow() does not promise."""
     values = expected[np.isfinite(expected)].astype(np.float64)
-    scale = math.ldexp(1, -min(max(math.frexp(peak(values))[1], -1000), 1000))
-    if not (total := energy(values, scale)):
-        return 0.0, None
+    _, exponent = math.frexp(peak(values))
+    scale = math.ldexp(1, -min(max(exponent, -1000), 1000))
+    total = energy(values, scale)
+    if not total:
+        return 0.0, None  # silence has no SNR
     rms = math.sqrt(total / values.size) / scale
     if snr_db is None:
         return rms, None

@@ -16,7 +16,7 @@ class FindingsError(Exception):
 
 
 class Problems:
-    """Gathers findings from many steps, so that the user hears of all of them at once."""
+    """Gathers findings from many steps, so that the user learns of all of them at once."""
 
     def __init__(self) -> None:
         self._findings: dict[Finding, None] = {}
@@ -39,7 +39,7 @@ class Problems:
 
     @contextmanager
     def about(self, twin: str) -> Iterator[None]:
-        """Collects, and marks each finding as that twin's."""
+        """Collect the block's findings, and mark each as that twin's."""
         try:
             yield
         except FindingsError as error:

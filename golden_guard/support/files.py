@@ -7,11 +7,11 @@ import os
 from pathlib import Path
 
 from golden_guard.support.errors import FindingsError
-from golden_guard.support.findings import Place
+from golden_guard.support.findings import Kind, Place
 from golden_guard.support.invocation import working_folder
 
 _PACKAGE = Path(__file__).parents[1]
-# c/, hooks/ and scenes/ stand beside the package in a checkout, and inside it in a wheel.
+# c/, hooks/ and scenes/ are next to the package in a checkout, and inside it in a wheel.
 SHIPPED = _PACKAGE / "shipped" if (_PACKAGE / "shipped").is_dir() else _PACKAGE.parent
 
 MAX_TEXT_BYTES = 2**24  # of a config, a contract or a file of scenes
@@ -21,26 +21,25 @@ SCHEMA = "golden-guard.schema.json"
 GENERATED_MARK = "Written by `golden-guard update`"
 SCRATCH = ".golden-guard-scratch-"
 # A folder of this name stands for the file system's root, with the files of a commit in it.
-COMMIT_FOLDER = ".golden-guard-mirror"
+COMMIT_FOLDER = ".golden-guard-commit"
 
 
 def original(path: Path) -> Path:
-    """The path that one in a mirror stands for; any other as it is."""
-    parts = path.parts
-    return (
-        Path(os.sep, *parts[parts.index(COMMIT_FOLDER) + 1 :]) if COMMIT_FOLDER in parts else path
-    )
+    """Return the user's path that one in a commit folder stands for, and any other as it is."""
+    if COMMIT_FOLDER not in path.parts:
+        return path
+    return Path(os.sep, *path.parts[path.parts.index(COMMIT_FOLDER) + 1 :])
 
 
 def in_commit_folder(path: Path, like: Path) -> Path:
-    """The path as it is called in the mirror that holds `like`, if one does."""
+    """Return the path as it is called in the commit folder that holds `like`, if one does."""
     if COMMIT_FOLDER not in like.parts:
         return path
     return Path(*like.parts[: like.parts.index(COMMIT_FOLDER) + 1], *original(path).parts[1:])
 
 
 def display_path(path: Path) -> str:
-    """A path as the user would type it from the working folder."""
+    """Return a path as the user would type it from the working folder."""
     return relative(original(path), working_folder())
 
 
@@ -56,27 +55,31 @@ def read_bytes(path: Path, most: int) -> bytes:
     try:
         if path.stat().st_size <= most:
             return path.read_bytes()
-        fact = f"this file is past the limit of {most / 2**20:g} MiB."
     except OSError as error:
-        fact = f"cannot be read: {error.strerror}."
-    raise FindingsError(Place(display_path(path)).finding(fact))
+        raise unreadable(path, error, Kind.CONFIG) from None
+    fact = f"this file is past the limit of {most / 2**20:g} MiB."
+    raise FindingsError(Place(display_path(path)).finding(fact, code="file-too-large"))
+
+
+def unreadable(path: Path, error: OSError, kind: Kind) -> FindingsError:
+    fact = f"cannot be read: {error.strerror}."
+    return FindingsError(Place(display_path(path)).finding(fact, kind=kind, code="file-unreadable"))
 
 
 def read_text(path: Path, content: bytes | None = None) -> str:
-    """`content` stands in for what is on disk."""
+    """Return the text of a UTF-8 file, or of `content` in place of what is on disk."""
     data = read_bytes(path, MAX_TEXT_BYTES) if content is None else content
     try:
         return io.TextIOWrapper(io.BytesIO(data), encoding="utf-8-sig").read()
     except UnicodeDecodeError as error:
         line = error.object.count(b"\n", 0, error.start) + 1
         place = Place(display_path(path), line)
-        raise FindingsError(
-            place.finding("this is not UTF-8 text.", "Save the file as UTF-8.")
-        ) from None
+        fact, hint = "this is not UTF-8 text.", "Save the file as UTF-8."
+        raise FindingsError(place.finding(fact, hint, code="file-not-utf8")) from None
 
 
 def normalised(data: bytes) -> bytes:
-    """Text with its line ends as LF. As for git, a NUL byte marks a file as not text."""
+    """Return text with its line ends as LF. As for git, a NUL byte marks a file as not text."""
     return data if b"\r" not in data or b"\0" in data else data.replace(b"\r\n", b"\n")
 
 

@@ -113,7 +113,7 @@ class Finding:
 
     @property
     def cause(self) -> str:
-        """The diagnosis in words, with which the hint begins."""
+        """The text of the diagnosis, with which the hint begins."""
         return " ".join(part.text for part in self.diagnosis)
 
 
@@ -133,6 +133,6 @@ class Place:
 
 
 def verdict(findings: Iterable[Finding]) -> Exit:
-    """A real failure outranks a broken runner, so that it is never mistaken for one."""
+    """Return the exit code. A real failure outranks a broken runner, which must not hide it."""
     exits = {finding.kind.exit for finding in findings}
     return next((e for e in (Exit.USAGE, Exit.WRONG, Exit.UNCHECKED) if e in exits), Exit.OK)

@@ -20,7 +20,8 @@ def listed(items: Iterable[str], last: str = "and", most: int = 12) -> str:
 
 
 def in_scenes(names: list[str]) -> str:
-    return f"in scene{'s' * (len(names) > 1)} {listed(names, most=3)}"
+    noun = "scenes" if len(names) > 1 else "scene"
+    return f"in {noun} {listed(names, most=3)}"
 
 
 def closest(word: str, known: Iterable[str]) -> str | None:
@@ -32,11 +33,16 @@ def closest(word: str, known: Iterable[str]) -> str | None:
 
 
 def suggest(word: str, known: Iterable[str]) -> str:
-    """A sentence to append to "unknown X.": the likely meaning, else the choices."""
+    """Return a sentence to append to "unknown X.": the likely meaning, or else the choices."""
     names = list(known)
-    if match := closest(word, names):
-        return f' Did you mean "{match}"?'
-    return f" Known here: {listed(names)}." if names else ""
+    choices = f" Known here: {listed(names)}." if names else ""
+    return did_you_mean(word, names) or choices
+
+
+def did_you_mean(word: str, known: Iterable[str]) -> str:
+    """Return a sentence to append to a message, or nothing if no known name is close."""
+    match = closest(word, known)
+    return f' Did you mean "{match}"?' if match else ""
 
 
 def unused(name: str, taken: Container[str]) -> str:
@@ -53,7 +59,7 @@ def see(page: str) -> str:
 
 
 def ending(returncode: int) -> str:
-    """How a process ended, to follow its name in a sentence."""
+    """Say how a process ended, in words that follow its name in a sentence."""
     if returncode >= 0:
         return f"exited with status {returncode}"
     names = {member.value: member.name for member in signal.Signals}
@@ -61,7 +67,7 @@ def ending(returncode: int) -> str:
 
 
 def printable(text: str) -> str:
-    """Users' text on one line, with no control code that a terminal would obey."""
+    """Return the user's text on one line, with no control code that a terminal would obey."""
     if text.isprintable():
         return text
     return "".join(c if c.isprintable() else " " if c.isspace() else ascii(c)[1:-1] for c in text)
@@ -72,19 +78,19 @@ def shortened(text: str, most: int) -> str:
 
 
 def fraction(text: str) -> tuple[int, int] | None:
-    """K/N, with K from 1 to N."""
+    """Parse K/N, where K is from 1 to N. Return None for any other text."""
     parts = re.fullmatch(r" *([0-9]{1,4}) */ *([0-9]{1,4}) *", text)
     return (int(parts[1]), int(parts[2])) if parts and 0 < int(parts[1]) <= int(parts[2]) else None
 
 
 def sentence(text: str) -> str:
-    """A message that begins with a name of the user's keeps it as it is."""
+    """Capitalise a message, unless it may begin with a name of the user's."""
     is_ours = text.partition(" ")[0] in ("a", "an", "the", "this", "there", "no", "every", "on")
     return text[:1].upper() + text[1:] if is_ours else text
 
 
 def one_line(text: str) -> str:
-    """Users' text as the vectors keep it: single spaces, and only what UTF-8 can hold."""
+    """Return the user's text as the vectors keep it: single spaces, and only what UTF-8 holds."""
     return " ".join(text.encode(errors="replace").decode().split())
 
 

@@ -20,11 +20,12 @@ from golden_guard.support.workers import Workers, result_of
 
 @contextmanager
 def exclusively(paths: Iterable[Path]) -> Iterator[None]:
-    """Waits for other writers of these files, and clears away what a killed one left."""
+    """Wait for other writers of these files, and clear away what a killed one left."""
     with ExitStack() as locks:
         for folder in sorted({path.resolve().parent for path in paths}):
             with suppress(OSError):  # the folder is yet to be made, or its file system has no locks
-                locks.callback(os.close, handle := os.open(folder, os.O_RDONLY))
+                handle = os.open(folder, os.O_RDONLY)
+                locks.callback(os.close, handle)
                 _lock(handle)
                 for scratch in folder.glob(f"{SCRATCH}*/"):
                     shutil.rmtree(scratch)
@@ -41,7 +42,7 @@ def _lock(handle: int) -> None:
 
 
 def write_together(texts: Mapping[Path, str | bytes]) -> None:
-    """Replaces all the files, in order, or leaves all of them as they were."""
+    """Replace all the files, in order, or leave all of them as they were."""
     # A signal interrupts only the main thread, and no process exits before its workers end.
     with Workers(1) as worker:
         result_of(worker.submit(_write_together, texts))
@@ -49,25 +50,21 @@ def write_together(texts: Mapping[Path, str | bytes]) -> None:
 
 def _write_together(texts: Mapping[Path, str | bytes]) -> None:
     with ExitStack() as cleanup:
-        staged: dict[Path, Path] = {}
+        prepared: dict[Path, Path] = {}
         try:
             for path, text in texts.items():
                 target = path.resolve()
-                staged[target] = _stage(target, text, cleanup)
-            _swap_in(staged)
+                prepared[target] = _prepare(target, text, cleanup)
+            _swap_in(prepared)
         except OSError as error:
-            culprit = Path(error.filename2 or target)
-            raise FindingsError(
-                Place(display_path(culprit)).finding(
-                    f"cannot be written: {error.strerror}.",
-                    "No file was changed.",
-                    Kind.COULD_NOT_CHECK,
-                )
-            ) from None
+            place = Place(display_path(Path(error.filename2 or target)))
+            fact, hint = f"cannot be written: {error.strerror}.", "No file was changed."
+            finding = place.finding(fact, hint, Kind.COULD_NOT_CHECK, code="file-unwritable")
+            raise FindingsError(finding) from None
 
 
-def _stage(target: Path, text: str | bytes, cleanup: ExitStack) -> Path:
-    """A folder on the target's file system, holding its `new` content and its `old`."""
+def _prepare(target: Path, text: str | bytes, cleanup: ExitStack) -> Path:
+    """Make a folder on the target's file system that holds its `new` content and its `old`."""
     target.parent.mkdir(parents=True, exist_ok=True)
     scratch = tempfile.TemporaryDirectory(prefix=SCRATCH, dir=target.parent)
     folder = Path(cleanup.enter_context(scratch))
@@ -82,9 +79,9 @@ def _stage(target: Path, text: str | bytes, cleanup: ExitStack) -> Path:
     return folder
 
 
-def _swap_in(staged: Mapping[Path, Path]) -> None:
+def _swap_in(prepared: Mapping[Path, Path]) -> None:
     with ExitStack() as undo:
-        for target, folder in staged.items():
+        for target, folder in prepared.items():
             os.replace(folder / "new", target)
             if (folder / "old").exists():
                 undo.callback(os.replace, folder / "old", target)

@@ -50,7 +50,7 @@ class Document:
         return Place(display_path(self.path), line, key.removeprefix("."))
 
     def get(self, *location: str | int) -> Any:
-        """The value there, or None."""
+        """Return the value at this location, or None if there is none."""
         value = self.data
         for part in location:
             if isinstance(value, dict):
@@ -67,7 +67,8 @@ def read_yaml(path: Path, content: bytes | None = None) -> Document:
     if pasted := _NO_BREAK_SPACE.search(text):
         place = Place(display_path(path), text.count("\n", 0, pasted.end()) + 1)
         fact = "this line has a no-break space, as text that was copied from a web page may."
-        raise FindingsError(place.finding(fact, "Type an ordinary space in its place."))
+        hint = "Type an ordinary space in its place."
+        raise FindingsError(place.finding(fact, hint, code="yaml-invalid"))
     # libyaml is the faster, and PyYAML's own parser says better what is wrong.
     if yaml.__with_libyaml__:
         with suppress(yaml.YAMLError):
@@ -80,11 +81,13 @@ def read_yaml(path: Path, content: bytes | None = None) -> Document:
         if error.context_mark and error.context_mark.line + 1 != line:
             fact += f" ({error.context} from line {error.context_mark.line + 1})"
         hint = _syntax_hint("".join(text.split("\n")[line - 1 : line]))
-        raise FindingsError(Place(display_path(path), line).finding(f"{fact}.", hint)) from None
+        place = Place(display_path(path), line)
+        raise FindingsError(place.finding(f"{fact}.", hint, code="yaml-invalid")) from None
     except yaml.reader.ReaderError as error:
         place = Place(display_path(path), text.count("\n", 0, error.position) + 1)
         fact = f"not valid YAML: it holds the control character {error.character:#04x}."
-        raise FindingsError(place.finding(fact, "Save the file as plain UTF-8 text.")) from None
+        hint = "Save the file as plain UTF-8 text."
+        raise FindingsError(place.finding(fact, hint, code="yaml-invalid")) from None
 
 
 def _syntax_hint(line: str) -> str:
@@ -111,26 +114,30 @@ class _Reader:
         self._problems = Problems()
 
     def document(self) -> Document:
-        found: list[Any] = []
+        data = None
         for event in self._events:
             if isinstance(event, yaml.DocumentStartEvent):
                 value = self._value(next(self._events), ())
-                if value is not None and found:
-                    raise self._stop(event, "a second YAML document starts here.")
-                found += [] if value is None else [value]
+                if data is None:
+                    data = value
+                elif value is not None:
+                    raise self._error(event, "a second YAML document starts here.")
         self._problems.raise_if_any()
-        return Document(self._path, found[0] if found else None, self._lines, self._text_lines)
+        return Document(self._path, data, self._lines, self._text_lines)
 
-    def _stop(self, event: Any, fact: str, hint: str = "") -> FindingsError:
+    def _error(
+        self, event: Any, fact: str, hint: str = "", code: str = "yaml-invalid"
+    ) -> FindingsError:
         place = Place(self._file, _line(event))
-        return FindingsError(*self._problems, place.finding(fact, hint))
+        return FindingsError(*self._problems, place.finding(fact, hint, code=code))
 
     def _value(self, event: Any, at: Location) -> Any:
         self._lines.setdefault(at, _line(event))
         if isinstance(event, yaml.AliasEvent):
             return self._alias(event, at)
         if event.tag is not None:
-            raise self._stop(event, f"YAML reads {event.tag} as a tag.", "Put it in quotes.")
+            fact = f"YAML reads {event.tag} as a tag."
+            raise self._error(event, fact, "Put it in quotes.")
         values, deepest, self._deepest = self._values, self._deepest, 0
         self._count(event, 1, len(at))
         if isinstance(event, yaml.ScalarEvent):
@@ -148,17 +155,19 @@ class _Reader:
         self._values += values
         self._deepest = max(self._deepest, depth)
         if depth > MAX_DEPTH:
-            raise self._stop(event, f"this is nested more than {MAX_DEPTH} levels deep.")
+            fact = f"this is nested more than {MAX_DEPTH} levels deep."
+            raise self._error(event, fact, code="nesting-too-deep")
 
     def _alias(self, event: Any, at: Location) -> Any:
         if event.anchor not in self._anchors:
             fact = f"YAML reads *{event.anchor} as an alias, and no anchor has that name."
-            raise self._stop(event, fact, "If it is text, put it in quotes.")
+            raise self._error(event, fact, "If it is text, put it in quotes.")
         value, values, depth = self._anchors[event.anchor]
         self._count(event, values, len(at) + depth)
         self._aliased += values
         if self._aliased > MAX_ALIASED_VALUES:
-            raise self._stop(event, f"aliases repeat more than {MAX_ALIASED_VALUES:,} values.")
+            fact = f"aliases repeat more than {MAX_ALIASED_VALUES:,} values."
+            raise self._error(event, fact, code="aliases-too-large")
         return value
 
     def _scalar(self, event: Any, at: Location) -> Any:
@@ -166,7 +175,8 @@ class _Reader:
             for pattern, convert in _SCALARS:
                 if pattern.fullmatch(event.value):
                     return convert(event.value)
-        self._text_lines[at] = _line(event) + (event.style in ("|", ">"))
+        is_block = event.style in ("|", ">")  # its text starts on the next line
+        self._text_lines[at] = _line(event) + 1 if is_block else _line(event)
         return event.value
 
     def _sequence(self, at: Location) -> list[Any]:
@@ -179,15 +189,15 @@ class _Reader:
         own: dict[str, Any] = {}
         while not isinstance(event := next(self._events), yaml.MappingEndEvent):
             if not isinstance(event, yaml.ScalarEvent):
-                raise self._stop(event, "a key must be plain text.")
+                raise self._error(event, "a key must be plain text.")
             key, line = event.value, _line(event)
             first = self._lines.setdefault((*at, key), line)
             if key in own:
                 fact = f'"{key}" is given twice, first on line {first}.'
-                self._problems.add(Place(self._file, line).finding(fact))
+                self._problems.add(Place(self._file, line).finding(fact, code="key-repeated"))
             own[key] = self._value(next(self._events), (*at, key))
         merged = own.pop("<<", [])
         bases = merged if isinstance(merged, list) else [merged]
         if not all(isinstance(base, dict) for base in bases):
-            raise self._stop(event, "<< takes a mapping, or a list of them.")
+            raise self._error(event, "<< takes a mapping, or a list of them.")
         return {key: value for base in [*reversed(bases), own] for key, value in base.items()}

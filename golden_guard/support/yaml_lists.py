@@ -12,9 +12,9 @@ from golden_guard.support.yaml_document import Document, read_yaml
 
 
 def to_list(path: Path, content: bytes, key: str | None, items: str) -> bytes | None:
-    """The list is under a top-level key, or is the whole file. Each item starts with a dash.
+    """Return the file with the items added, or None if its layout leaves that uncertain.
 
-    None where the file is laid out so that they cannot be added for certain.
+    The list is under a top-level key, or is the whole file. Each item starts with a dash.
     """
     with suppress(FindingsError, KeyError, TypeError, IndexError):
         old, more = read_yaml(path, content), read_yaml(path, items.encode()).data
@@ -30,9 +30,12 @@ def to_list(path: Path, content: bytes, key: str | None, items: str) -> bytes | 
 
 def _in_a_block(old: Document, content: bytes, key: str | None, items: str) -> bytes:
     end = b"\r\n" if b"\r\n" in content else b"\n"
-    lines = (content + end * (content[-1:] not in b"\n")).splitlines(keepends=True)
+    if content and not content.endswith(b"\n"):
+        content += end
+    lines = content.splitlines(keepends=True)
     if key:
-        lines += [key.encode() + b":" + end] * ((key,) not in old.lines)
+        if (key,) not in old.lines:
+            lines.append(key.encode() + b":" + end)
         first = old.lines.get((key,), len(lines))
         lines[first - 1] = re.sub(rb":[ \t]*\[\]", b":", lines[first - 1])
         later = [line for place, line in old.lines.items() if len(place) == 1 and line > first]
@@ -42,24 +45,22 @@ def _in_a_block(old: Document, content: bytes, key: str | None, items: str) -> b
             at -= 1
     else:
         lines = [re.sub(rb"^(\xef\xbb\xbf)?\[\]", rb"\1", line) for line in lines]
-        first, at = 0, next((n for n, line in enumerate(lines) if line[:3] == b"..."), len(lines))
-    dashes = (match[1] for line in lines[first:at] if (match := re.match(rb"( *)-\s", line)))
-    indent = next(dashes, b"  " if key else b"")
+        first = 0
+        at = next((n for n, line in enumerate(lines) if line.startswith(b"...")), len(lines))
+    dashes = [line.partition(b"-")[0] for line in lines[first:at] if re.match(rb" *-\s", line)]
+    usual_indent = b"  " if key else b""
+    indent = dashes[0] if dashes else usual_indent
     lines[at:at] = [(indent + line).rstrip() + end for line in items.encode().splitlines()]
     return b"".join(lines)
 
 
 def _in_brackets(old: Document, content: bytes, key: str | None, items: str) -> Iterator[bytes]:
-    """One short item, before each bracket that may be the list's last."""
+    """Yield the file with one short item added before each bracket that may end the list."""
     if key and items.count("\n") == 1 and (key,) in old.lines:
         start = sum(map(len, content.splitlines(keepends=True)[: old.lines[key,] - 1]))
         item = items[2:-1].encode()
         for end in re.compile(rb",?\s*\]").finditer(content, start):
-            # The last two are for a bracket that stands below a comment.
-            last = end.end() - 1
-            for at, text in (
-                (end.start(), b", " + item),
-                (last, b"  " + item),
-                (last, b"  , " + item),
-            ):
-                yield content[:at] + text + content[at:]
+            yield content[: end.start()] + b", " + item + content[end.start() :]
+            bracket = end.end() - 1
+            for separator in (b"  ", b"  , "):  # for a bracket that stands below a comment
+                yield content[:bracket] + separator + item + content[bracket:]

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from dataclasses import replace
 
 import numpy as np
@@ -19,20 +19,20 @@ from golden_guard.vectors.model import FrozenScene, Vectors
 
 
 def changes(old: Vectors | None, new: Vectors) -> list[Change]:
-    before, after = old.by_name if old else {}, new.by_name
-    found = [
-        Change(ChangeKind.ADDED, s.catches, s.name) for s in new.scenes if s.name not in before
-    ]
     if old is None:
-        return found
+        return _only_in(new, {}, ChangeKind.ADDED)
+    before = old.by_name
+    found = _only_in(new, before, ChangeKind.ADDED)
     for scene in new.scenes:
         if scene.name in before:
             found += in_scene(before[scene.name], scene, old, new)
         found += _in_criteria(before.get(scene.name), scene, old, new)
-    found += [
-        Change(ChangeKind.REMOVED, s.catches, s.name) for s in old.scenes if s.name not in after
-    ]
+    found += _only_in(old, new.by_name, ChangeKind.REMOVED)
     return [*found, *_in_interface(old, new), *_in_checks(old, new)]
+
+
+def _only_in(vectors: Vectors, others: Container[str], kind: ChangeKind) -> list[Change]:
+    return [Change(kind, s.catches, s.name) for s in vectors.scenes if s.name not in others]
 
 
 def _in_checks(old: Vectors, new: Vectors) -> list[Change]:
@@ -50,33 +50,36 @@ def in_scene(old: FrozenScene, new: FrozenScene, olds: Vectors, news: Vectors) -
         found.append(Change(ChangeKind.MOVED, fact, new.name))
     elif changed := changed_inputs(old, new, news):
         found.append(Change(ChangeKind.MOVED, f"{words.listed(changed)} changed", new.name))
+    for was, now in _paired_outputs(old, new, olds, news):
+        if now.name in old.expected and now.name in new.expected:
+            found += _in_output(was, now, old.expected[now.name], new)
+    return found
+
+
+def _paired_outputs(
+    old: FrozenScene, new: FrozenScene, olds: Vectors, news: Vectors
+) -> Iterator[tuple[Output, Output]]:
+    """Yield each output that both sides have, with the tolerance that each scene gives it."""
     before = {output.name: output for output in olds.interface.outputs}
     for output in news.interface.outputs:
-        if output.name in old.expected and output.name in new.expected:
-            was, now = old.criteria.applied_to(before[output.name]), new.criteria.applied_to(output)
-            found += _in_output(was, now, old.expected[output.name], new)
-    return found
+        if output.name in before:
+            yield old.criteria.applied_to(before[output.name]), new.criteria.applied_to(output)
 
 
 def _in_criteria(
     old: FrozenScene | None, new: FrozenScene, olds: Vectors, news: Vectors
 ) -> Iterator[Change]:
-    """A new scene's own tolerance loosens nothing that was checked before."""
-    if (reason := new.criteria.known_difference) and not (old and old.criteria.known_difference):
-        yield Change(
-            ChangeKind.WEAKENED, f"the C may now differ from the Python ({reason})", new.name
-        )
-    before = {output.name: output for output in olds.interface.outputs}
-    for output in news.interface.outputs:
-        if (
-            old
-            and output.name in before
-            and output.name in {**old.criteria.tolerances, **new.criteria.tolerances}
-        ):
-            was, now = old.criteria.applied_to(before[output.name]), new.criteria.applied_to(output)
-            because = f" ({new.criteria.because})" if output.name in new.criteria.tolerances else ""
+    reason = new.criteria.known_difference
+    if reason and not (old and old.criteria.known_difference):
+        fact = f"the C may now differ from the Python ({reason})"
+        yield Change(ChangeKind.WEAKENED, fact, new.name)
+    if old is None:
+        return  # a new scene's own tolerance loosens nothing that was checked before
+    for was, now in _paired_outputs(old, new, olds, news):
+        if now.name in old.criteria.tolerances or now.name in new.criteria.tolerances:
+            because = f" ({new.criteria.because})" if now.name in new.criteria.tolerances else ""
             for fact in _loosened(was, now):
-                yield Change(ChangeKind.WEAKENED, f"for {output.name}, {fact}{because}", new.name)
+                yield Change(ChangeKind.WEAKENED, f"for {now.name}, {fact}{because}", new.name)
 
 
 def _loosened(old: Output, new: Output) -> Iterator[str]:
@@ -84,10 +87,11 @@ def _loosened(old: Output, new: Output) -> Iterator[str]:
         yield f"the tolerance was {old.tolerance} and is {new.tolerance}"
     elif new.names and old.names and new.names != old.names and len(new.names) == len(old.names):
         # A new name may bring a value under a looser pattern.
-        was, now = (map(side.tolerance.for_name, side.names or ()) for side in (old, new))
-        pairs = zip(new.names, was, now, strict=True)
-        if names := [name for name, a, b in pairs if b.looser_than(replace(a, snr_db=None))]:
-            yield f"under its new name, {names[0]} has a looser tolerance"
+        for old_name, name in zip(old.names, new.names, strict=True):
+            was = replace(old.tolerance.for_name(old_name), snr_db=None)
+            if new.tolerance.for_name(name).looser_than(was):
+                yield f"under its new name, {name} has a looser tolerance"
+                return
 
 
 def changed_inputs(old: FrozenScene, new: FrozenScene, vectors: Vectors) -> list[str]:
@@ -114,9 +118,8 @@ def _in_output(before: Output, output: Output, old: Array, scene: FrozenScene) -
     if failed := int(np.sum(moved)):
         values = worst(output, new, old, allowed, moved, np.zeros(old.shape, bool))
         others = f", and {words.count(failed - 1, 'other value')} too" if failed > 1 else ""
-        yield Change(
-            ChangeKind.MOVED, _movement(values[0]) + others, scene.name, tuple(values), failed
-        )
+        fact = _movement(values[0]) + others
+        yield Change(ChangeKind.MOVED, fact, scene.name, values=tuple(values), failed=failed)
 
 
 def _movement(value: Difference) -> str:
@@ -131,10 +134,8 @@ def _movement(value: Difference) -> str:
 def _in_interface(old: Vectors, new: Vectors) -> Iterator[Change]:
     before = {output.name: output for output in old.interface.outputs}
     if old.interface.has_reference != new.interface.has_reference:
-        yield Change(
-            ChangeKind.ADDED if new.interface.has_reference else ChangeKind.REMOVED,
-            "the reference's outputs",
-        )
+        kind = ChangeKind.ADDED if new.interface.has_reference else ChangeKind.REMOVED
+        yield Change(kind, "the reference's outputs")
     for output in new.interface.outputs:
         if output.name in before and not old.interface.has_reference:
             del before[output.name]  # nothing was frozen that a tolerance could loosen
@@ -162,7 +163,7 @@ def _weakenings(old: Output, new: Output, vectors: Vectors) -> Iterator[str]:
         yield f"the drift was {old.drift or 'the default'} and is {new.drift or 'the default'}"
     if new.allow_nonfinite and not old.allow_nonfinite:
         yield "NaN and infinity may now be frozen"
-    excused = {exemption.name for exemption in old.unchecked}
-    if added := [exemption for exemption in new.unchecked if exemption.name not in excused]:
+    exempt = {exemption.name for exemption in old.unchecked}
+    if added := [exemption for exemption in new.unchecked if exemption.name not in exempt]:
         names = words.listed(exemption.name for exemption in added)
         yield f"{names} may now go unchecked ({added[0].because})"

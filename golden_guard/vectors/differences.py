@@ -16,7 +16,7 @@ MAX_LISTED = 50  # of one output in one scene
 def worst(
     output: Output, got: Array, expected: Array, allowed: Array, wrong: Array, unwritten: Array
 ) -> list[Difference]:
-    """All arrays have the output's shape; `wrong` and `unwritten` are masks."""
+    """List the `wrong` values, worst first. `wrong` and `unwritten` are masks of the output."""
     gaps, allowed = gap(got, expected).ravel(), allowed.ravel()
     candidates = np.flatnonzero(wrong)
     with np.errstate(all="ignore"):

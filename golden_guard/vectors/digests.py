@@ -9,8 +9,8 @@ from contextlib import suppress
 from pathlib import Path
 
 from golden_guard.support.errors import FindingsError
-from golden_guard.support.files import display_path, normalised
-from golden_guard.support.findings import Kind, Place
+from golden_guard.support.files import normalised, unreadable
+from golden_guard.support.findings import Kind
 from golden_guard.support.yaml_document import read_yaml
 
 
@@ -23,7 +23,7 @@ def file_digest(path: Path) -> str:
 
 
 def unformatted_digest(path: Path) -> str:
-    """Of what a file says, less how it is laid out. For most files it is their `file_digest`."""
+    """Digest what a file says, less its layout. For most files that is their `file_digest`."""
     data = _read(path)
     with suppress(FindingsError, ValueError, RecursionError):  # what does not parse is plain text
         if path.suffix.lower() == ".json":
@@ -33,15 +33,12 @@ def unformatted_digest(path: Path) -> str:
             return digest(json.dumps([read_yaml(path).data, comments]).encode())
     if b"\0" in data:
         return digest(data)
-    # As end-of-file-fixer leaves it.
-    return digest(text + b"\n" if (text := data.rstrip(b"\n")) else b"")
+    text = data.rstrip(b"\n")
+    return digest(text + b"\n" if text else b"")  # as end-of-file-fixer leaves it
 
 
 def _read(path: Path) -> bytes:
     try:
         return normalised(path.read_bytes())
     except OSError as error:
-        fact = f"cannot be read: {error.strerror}."
-        raise FindingsError(
-            Place(display_path(path)).finding(fact, kind=Kind.COULD_NOT_CHECK)
-        ) from None
+        raise unreadable(path, error, Kind.COULD_NOT_CHECK) from None

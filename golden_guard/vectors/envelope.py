@@ -46,7 +46,7 @@ class Envelope:
 
 
 def seal(body: dict[str, Any], stamp: Stamp) -> str:
-    """The file's text. The scenes come last, after all that a reviewer should see first."""
+    """Return the file's text. The scenes come last, after all that a reviewer should see first."""
     data = {"format": FORMAT, "notice": f"{GENERATED_MARK}. Do not edit.", **body}
     parts = stamp.to_json()
     data |= {"stamp": parts, "scenes": data.pop("scenes")}
@@ -98,7 +98,7 @@ def _migrate_format_1(data: dict[str, Any]) -> None:
 
 
 def refuse_newer(path: Path) -> None:
-    """For use before the config is blamed, since a newer format comes with newer keys."""
+    """Raise if the format is newer. Ask before blaming the config, which may have newer keys."""
     with suppress(Damaged):
         read(path)
 
@@ -107,7 +107,8 @@ def _refuse_newer(version: float, path: Path) -> None:
     if version > FORMAT:
         fact = f"these vectors have format {version:g}, and this golden-guard reads up to {FORMAT}."
         hint = "Upgrade golden-guard, in the pre-commit config and the workflow too."
-        raise FindingsError(Place(display_path(path)).finding(fact, hint, Kind.COULD_NOT_CHECK))
+        place = Place(display_path(path))
+        raise FindingsError(place.finding(fact, hint, Kind.COULD_NOT_CHECK, code="format-too-new"))
 
 
 def _parsed(text: str | bytes) -> Any:

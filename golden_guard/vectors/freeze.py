@@ -19,34 +19,41 @@ from golden_guard.support.findings import Kind
 from golden_guard.twin import Twin
 from golden_guard.vectors.model import FrozenScene, Vectors
 
-# How far an input that Python computes may be from the frozen one, by its peak.
-INPUT_ULPS = 4
-UNEDITED_INPUT_DRIFT = 1e-5
+# How far an input that Python computes may be from the frozen one, and still count as the same.
+INPUT_ULPS = 4  # of its peak: an edit may reorder the arithmetic
+UNEDITED_INPUT_DRIFT = 1e-5  # of its peak, or 1 for an integer: only the machine can have moved it
 
 
 def regenerate(twin: Twin, frozen: Vectors | None, unedited: bool) -> Vectors:
-    """Whatever is within rounding of `frozen` keeps its frozen bits.
+    """Freeze every scene. Whatever is within rounding of `frozen` keeps its frozen bits.
 
     `unedited` says that no source has changed, so that only the machine can have moved an input.
     """
     problems = Problems()
     before = frozen.by_name if frozen else {}
     scenes, total = [], 0
+    place = twin.layout.config.place("scenes")
     what = f"running {twin.reference.target.name}" if twin.reference else "freezing the inputs"
     for scene in progress.each(what, twin.scenes):
         with problems.collect():
             scenes.append(freeze_scene(twin, scene, before.get(scene.name), unedited))
-            total += 0 if scene.refuses else limits.size_of(scenes[-1].lengths, twin.interface)
-        limits.require_bytes(total, twin.layout.config.place("scenes"))
+            if not scene.refuses:
+                total += limits.size_of(scenes[-1].lengths, twin.interface)
+        limits.require_bytes(total, place)
         if any(finding.kind is Kind.TIMEOUT for finding in problems):
             break  # the next scene would most likely take as long
     problems.raise_if_any()
-    digest, reason = contract_hash(twin.constants), frozen.reason if frozen else None
-    checks = DeclaredChecks.read(twin.layout.config, twin.constants)
-    vectors = Vectors(digest, twin.constants, twin.interface, tuple(scenes), reason, checks)
+    vectors = Vectors(
+        contract_hash=contract_hash(twin.constants),
+        constants=twin.constants,
+        interface=twin.interface,
+        scenes=tuple(scenes),
+        reason=frozen.reason if frozen else None,
+        checks=DeclaredChecks.read(twin.layout.config, twin.constants),
+    )
     if not any(vectors.comparisons_in(scene) for scene in scenes if not scene.refuses):
         fact = "every output is empty in every scene, so nothing would be compared."
-        raise FindingsError(twin.layout.config.place("scenes").finding(fact, "Add a longer scene."))
+        raise FindingsError(place.finding(fact, "Add a longer scene.", code="nothing-compared"))
     return vectors
 
 
@@ -58,14 +65,16 @@ def freeze_scene(twin: Twin, scene: Scene, old: FrozenScene | None, unedited: bo
     answer = twin.reference.answer(scene) if twin.reference else None
     expected, lengths = answer or ({}, {**scene.sizes, **unknown})
     if old:
-        outputs = {
-            output.name: scene.criteria.applied_to(output) for output in twin.interface.outputs
-        }
-        expected = _settled(
-            expected, old.expected, lambda name, frozen: outputs[name].allowed_drift(frozen)
-        )
+        drift = {o.name: scene.criteria.applied_to(o).allowed_drift for o in twin.interface.outputs}
+        expected = _settled(expected, old.expected, lambda name, frozen: drift[name](frozen))
     return FrozenScene(
-        scene.name, scene.catches, lengths, scene.inputs, expected, scene.refuses, scene.criteria
+        name=scene.name,
+        catches=scene.catches,
+        lengths=lengths,
+        inputs=scene.inputs,
+        expected=expected,
+        refuses=scene.refuses,
+        criteria=scene.criteria,
     )
 
 
@@ -78,9 +87,12 @@ def _rounding(frozen: Array, unedited: bool) -> Array:
 def _settled(
     new: Mapping[str, Array], old: Mapping[str, Array], allowed: Callable[[str, Array], Array]
 ) -> dict[str, Array]:
-    def is_same(name: str) -> bool:
-        if name not in old or not alike(a := new[name], b := old[name]):
-            return False
-        return a.tobytes() == b.tobytes() or bool(np.all(within(a, b, allowed(name, b))))
-
-    return {name: old[name] if is_same(name) else new[name] for name in new}
+    """Return the new arrays, with the old one in place of each that is within `allowed` of it."""
+    kept = dict(new)
+    for name, now in new.items():
+        was = old.get(name)
+        if was is None or not alike(now, was):
+            continue
+        if now.tobytes() == was.tobytes() or np.all(within(now, was, allowed(name, was))):
+            kept[name] = was
+    return kept

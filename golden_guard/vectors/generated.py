@@ -11,7 +11,7 @@ from golden_guard.vectors.model import Vectors
 
 
 def render(layout: Layout, vectors: Vectors) -> dict[Path, str]:
-    """Every generated file but the JSON."""
+    """Return the text of every generated file but the JSON."""
     texts = {}
     if layout.contract_header:
         texts[layout.contract_header] = contract_files.c_header(vectors.constants)

@@ -2,16 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import Any
 
 import numpy as np
 
 from golden_guard.csource import c_text
+from golden_guard.model.criteria import DEFAULT_CRITERIA
 from golden_guard.model.dtypes import Array, c_type
 from golden_guard.model.interface import Input, Interface, Output
+from golden_guard.model.rule import Bounds, Rule
 from golden_guard.model.tolerance import Tolerance
 from golden_guard.support.files import GENERATED_MARK
-from golden_guard.vectors import header_rules
 from golden_guard.vectors.envelope import FORMAT
 from golden_guard.vectors.model import FrozenScene, Vectors
 from golden_guard.vectors.spelling import MAX_PLAIN_INPUT, little_endian, shortest
@@ -48,6 +50,21 @@ typedef struct {
 } gg_scene;
 """
 
+# c/gg_rule.h has the same types, for a header without them.
+_RULE_TYPES = """
+#define GG_RULES 1
+
+typedef struct {
+    double absolute, relative, ulp;
+} gg_bounds;
+
+typedef struct {
+    const gg_bounds *bounds;
+    const unsigned long *groups; /* which bounds each name has, or null for the first */
+    double scale, noise; /* the most that the squares of error * scale may add up to, or 0 */
+} gg_rule;
+"""
+
 
 def length_names(interface: Interface) -> list[str]:
     return [*interface.typical, *interface.counts]
@@ -75,25 +92,25 @@ def render(vectors: Vectors) -> str:
         _TYPES,
         *_ports("gg_inputs", interface.inputs),
         *_ports("gg_outputs", interface.outputs),
-        *(line for n, s in enumerate(vectors.scenes) for line in _data(n, s, interface)),
-        *c_text.table("gg_scene gg_scenes", (_scene(n, s) for n, s in enumerate(vectors.scenes))),
-        *header_rules.lines(vectors),
-        "",
-        "#endif",
     ]
-    return "\n".join(lines) + "\n"
+    for number, scene in enumerate(vectors.scenes):
+        lines += _data(number, scene, interface)
+    rows = (_scene(number, scene) for number, scene in enumerate(vectors.scenes))
+    lines += c_text.table("gg_scene gg_scenes", rows)
+    lines += _rules(vectors)
+    return "\n".join([*lines, "", "#endif", ""])
 
 
 def _ports(table: str, ports: Sequence[Input | Output]) -> Iterator[str]:
     rows = []
     for port in ports:
-        bounds, names = (port.tolerance, port.names) if isinstance(port, Output) else (None, None)
         labels = "0, 0"
-        if names:
-            strings = [c_text.string(name) for name in names]
+        if isinstance(port, Output) and port.names:
+            strings = [c_text.string(name) for name in port.names]
             yield from c_text.table(f"char *const gg_names_{port.name}", c_text.rows(strings, 8))
-            labels = f"gg_names_{port.name}, {len(names)}"
-        dtype, bounds = np.dtype(port.dtype), bounds or Tolerance()
+            labels = f"gg_names_{port.name}, {len(port.names)}"
+        dtype = np.dtype(port.dtype)
+        bounds = port.tolerance if isinstance(port, Output) else Tolerance()
         numbers = f"'{dtype.kind}', {dtype.itemsize}, {bounds.abs!r}, {bounds.rel!r}"
         rows.append(f"{{{c_text.string(port.name)}, {numbers}, {labels}}}")
     yield from c_text.table(f"gg_port {table}", rows)
@@ -124,9 +141,8 @@ def _arrays(
             rows.append("{0, 0, 0}")
         elif array.size <= MAX_PLAIN_INPUT and np.isfinite(array).all():
             width = array.shape[-1] if array.ndim > 1 else 8
-            yield from c_text.table(
-                f"{c_type(port.dtype)} {name}", c_text.rows(_literals(array), width)
-            )
+            literals = c_text.rows(_literals(array), width)
+            yield from c_text.table(f"{c_type(port.dtype)} {name}", literals)
             rows.append(f"{{{array.size}, {name}, 0}}")
         else:
             yield from c_text.table(f"char *const {name}", _strings(little_endian(array)))
@@ -143,8 +159,50 @@ def _literals(array: Array) -> list[str]:
 
 
 def _strings(data: bytes) -> Iterator[str]:
-    """As c_text.string gives them, but for megabytes."""
+    """Yield the bytes as C strings, as c_text.string does but fast enough for megabytes."""
     spelt = _ESCAPED.take(np.frombuffer(data, np.uint8))
     for start in range(0, len(data), PACKED_BYTES):
         text = spelt[start : start + PACKED_BYTES].tobytes().translate(None, b"\0")
         yield f'"{text.decode()}"'
+
+
+def _rules(vectors: Vectors) -> Iterator[str]:
+    """Yield the tables for what a port's `abs` and `rel` cannot say. Most twins have none."""
+    outputs, scenes = vectors.interface.outputs, vectors.scenes
+    if all(map(_is_plain, outputs)) and all(scene.criteria == DEFAULT_CRITERIA for scene in scenes):
+        return
+    rules = [_rule(output, scene) for scene in scenes for output in outputs]
+    bounds = _numbered(rule.bounds for rule in rules)
+    groups = _numbered(rule.groups for rule in rules if rule.groups)
+    yield _RULE_TYPES
+    for key, number in bounds.items():
+        rows = ", ".join(f"{{{row.abs!r}, {row.rel!r}, {row.ulp!r}}}" for row in key)
+        yield f"static const gg_bounds gg_bounds_{number}[] = {{{rows}}};"
+    for key, number in groups.items():
+        places = c_text.rows([str(place) for place in key], 24)
+        yield from c_text.table(f"unsigned long gg_groups_{number}", places)
+    yield "/* For each scene, one for each output. */"
+    yield from c_text.table("gg_rule gg_rules", (_rule_row(rule, bounds, groups) for rule in rules))
+    reasons = (scene.criteria.known_difference for scene in scenes)
+    strings = (c_text.string(reason) if reason else "0" for reason in reasons)
+    yield from c_text.table("char *const gg_known_differences", strings)
+
+
+def _numbered(keys: Iterable[Any]) -> dict[Any, int]:
+    return {key: number for number, key in enumerate(dict.fromkeys(keys))}
+
+
+def _is_plain(output: Output) -> bool:
+    return output.tolerance == Tolerance(output.tolerance.abs, output.tolerance.rel)
+
+
+def _rule(output: Output, scene: FrozenScene) -> Rule:
+    if not scene.expected:
+        return Rule((Bounds(0.0, 0.0, 0.0),))
+    return scene.criteria.applied_to(output).rule(scene.expected[output.name])
+
+
+def _rule_row(rule: Rule, bounds: Mapping[Any, int], groups: Mapping[Any, int]) -> str:
+    names = f"gg_groups_{groups[rule.groups]}" if rule.groups else "0"
+    noise = f"{rule.noise.scale!r}, {rule.noise.limit!r}" if rule.noise else "0.0, 0.0"
+    return f"{{gg_bounds_{bounds[rule.bounds]}, {names}, {noise}}}"

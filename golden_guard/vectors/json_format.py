@@ -49,15 +49,14 @@ def encode_interface(interface: Interface) -> Json:
 
 
 def _stated(**fields: Any) -> Json:
-    """Options that are off are left out, so that a new option changes no file that lacks it."""
+    """Return the fields that are on, so that a new option changes no file that lacks it."""
     return {key: spell(v) for key, v in fields.items() if v is not None and v is not False}
 
 
 def _encode_input(port: Input) -> Json:
     options = {"range": port.range, "missing": port.missing, "as": port.passed_as}
-    return _stated(
-        name=port.name, dtype=port.dtype, shape=port.shape, **options, scratch=port.scratch
-    )
+    options["scratch"] = port.scratch
+    return _stated(name=port.name, dtype=port.dtype, shape=port.shape, **options)
 
 
 def _encode_output(port: Output) -> Json:
@@ -94,28 +93,31 @@ def _encode_scene(scene: FrozenScene) -> Json:
     return {
         **_stated(name=scene.name, catches=scene.catches, sizes=lengths, refuses=scene.refuses),
         **_encode_criteria(scene.criteria),
-        "input": {
-            name: spell_array(array, MAX_PLAIN_INPUT) for name, array in scene.inputs.items()
-        },
-        "expected": {
-            name: spell_array(array, MAX_PLAIN_OUTPUT) for name, array in scene.expected.items()
-        },
+        "input": _encode_arrays(scene.inputs, MAX_PLAIN_INPUT),
+        "expected": _encode_arrays(scene.expected, MAX_PLAIN_OUTPUT),
     }
+
+
+def _encode_arrays(arrays: Mapping[str, Array], most_plain: int) -> Json:
+    return {name: spell_array(array, most_plain) for name, array in arrays.items()}
 
 
 def decode(envelope: Envelope) -> Vectors:
     data = json.loads(envelope.text)
     try:
         interface = _decode_interface(data["interface"])
-        constants = {name: unspell(value) for name, value in data["constants"].items()}
-        scenes = tuple(_decode_scene(scene, interface) for scene in data["scenes"])
         vectors = Vectors(
-            envelope.contract_hash, constants, interface, scenes, data["reason"], envelope.checks
+            contract_hash=envelope.contract_hash,
+            constants={name: unspell(value) for name, value in data["constants"].items()},
+            interface=interface,
+            scenes=tuple(_decode_scene(scene, interface) for scene in data["scenes"]),
+            reason=data["reason"],
+            checks=envelope.checks,
         )
         declared = data["counts"]["scenes"], data["counts"]["comparisons"]
     except (AttributeError, KeyError, OverflowError, TypeError, ValueError):
         raise Damaged("does not hold golden-guard's vectors") from None
-    if declared != (len(scenes), vectors.comparisons) or not vectors.comparisons:
+    if declared != (len(vectors.scenes), vectors.comparisons) or not vectors.comparisons:
         raise Damaged("does not hold the scenes that it counts")
     return vectors
 
@@ -126,31 +128,37 @@ def _decode_interface(data: Json) -> Interface:
         for size in data["sizes"]
     )
     return Interface(
-        tuple(sizes),
-        tuple(map(_decode_input, data["inputs"])),
-        tuple(map(_decode_output, data["outputs"])),
-        data.get("reference_refuses"),
-        not data.get("inputs_only"),
+        sizes=tuple(sizes),
+        inputs=tuple(map(_decode_input, data["inputs"])),
+        outputs=tuple(map(_decode_output, data["outputs"])),
+        reference_refuses=data.get("reference_refuses"),
+        has_reference=not data.get("inputs_only"),
     )
 
 
 def _decode_input(data: Json) -> Input:
     ends = unspell(data.get("range"))
-    options = ends and (ends[0], ends[1]), unspell(data.get("missing")), data.get("as")
-    scratch = bool(data.get("scratch"))
-    return Input(data["name"], data["dtype"], tuple(data["shape"]), *options, scratch)
+    return Input(
+        name=data["name"],
+        dtype=data["dtype"],
+        shape=tuple(data["shape"]),
+        range=(ends[0], ends[1]) if ends else None,
+        missing=unspell(data.get("missing")),
+        passed_as=data.get("as"),
+        scratch=bool(data.get("scratch")),
+    )
 
 
 def _decode_output(data: Json) -> Output:
     return Output(
-        data["name"],
-        data["dtype"],
-        tuple(data["shape"]),
-        _decode_tolerance(data["tolerance"]),
-        _decode_tolerance(data["drift"]) if "drift" in data else None,
-        tuple(data["names"]) if "names" in data else None,
-        data.get("allow_nonfinite", False),
-        tuple(Exemption(**entry) for entry in data.get("unchecked", ())),
+        name=data["name"],
+        dtype=data["dtype"],
+        shape=tuple(data["shape"]),
+        tolerance=_decode_tolerance(data["tolerance"]),
+        drift=_decode_tolerance(data["drift"]) if "drift" in data else None,
+        names=tuple(data["names"]) if "names" in data else None,
+        allow_nonfinite=data.get("allow_nonfinite", False),
+        unchecked=tuple(Exemption(**entry) for entry in data.get("unchecked", ())),
     )
 
 
@@ -167,13 +175,17 @@ def _decode_criteria(data: Json) -> Criteria:
 
 def _decode_scene(data: Json, interface: Interface) -> FrozenScene:
     refuses = data.get("refuses", False)
-    names = [*interface.typical, *(() if refuses else interface.counts)]
+    names = interface.typical if refuses else [*interface.typical, *interface.counts]
     lengths = {name: data["sizes"][name] for name in names}
-    inputs = _decode_arrays(data["input"], interface.inputs, lengths)
     outputs = interface.outputs if interface.has_reference and not refuses else ()
-    expected = _decode_arrays(data["expected"], outputs, lengths)
     return FrozenScene(
-        data["name"], data["catches"], lengths, inputs, expected, refuses, _decode_criteria(data)
+        name=data["name"],
+        catches=data["catches"],
+        lengths=lengths,
+        inputs=_decode_arrays(data["input"], interface.inputs, lengths),
+        expected=_decode_arrays(data["expected"], outputs, lengths),
+        refuses=refuses,
+        criteria=_decode_criteria(data),
     )
 
 

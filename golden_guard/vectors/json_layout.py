@@ -16,14 +16,14 @@ def dumps(data: Any) -> str:
 def _text(value: Any, indent: str, is_row: bool) -> str:
     inner = indent + "  "
     if isinstance(value, dict):
-        if not any(map(_nests, value.values())) and len(line := _line(value)) <= _WIDTH:
-            return line
-        lines = [f"{_line(key)}: {_text(item, inner, False)}" for key, item in value.items()]
+        if not any(map(_nests, value.values())) and len(_line(value)) <= _WIDTH:
+            return _line(value)
+        lines = [f"{_line(key)}: {_text(item, inner, is_row=False)}" for key, item in value.items()]
         return _block("{", lines, "}", indent)
     if not isinstance(value, list):
         return _line(value)
     if any(map(_nests, value)):
-        return _block("[", [_text(item, inner, True) for item in value], "]", indent)
+        return _block("[", [_text(item, inner, is_row=True) for item in value], "]", indent)
     if is_row or len(value) <= _ROW:
         return _line(value)
     rows = [_line(value[start : start + _ROW])[1:-1] for start in range(0, len(value), _ROW)]

@@ -16,7 +16,7 @@ class Merge:
     base: Vectors | None
 
     def frozen(self) -> Vectors:
-        """Every scene of either side; from the side that moved it, where only one did."""
+        """Return every scene of either side. One that a single side moved comes from that side."""
         only_theirs = self._moved_by(self.theirs) - self._moved_by(self.ours)
         scenes = {**self.theirs.by_name, **self.ours.by_name}
         scenes |= {scene.name: scene for scene in self.theirs.scenes if scene.name in only_theirs}
@@ -26,22 +26,22 @@ class Merge:
         return replace(self.ours, scenes=tuple(scenes.values()), reason=reason)
 
     def changes(self, new: Vectors) -> list[Change]:
-        """Those that neither side has made, and so given its reason for."""
+        """Return the changes that neither side has already made, and given its reason for."""
         from_ours, from_theirs = changes(self.ours, new), changes(self.theirs, new)
-        found: dict[tuple[ChangeKind, str], Change] = {}
-        for mine, other, others in (
-            (from_ours, self.theirs, from_theirs),
-            (from_theirs, self.ours, from_ours),
-        ):
-            settled = set(map(_subject, changes(self.base, other))) - set(map(_subject, others))
-            found |= {_subject(c): c for c in mine if _subject(c) not in {*settled, *found}}
+        made_by_ours = _keys(changes(self.base, self.ours)) - _keys(from_ours)
+        made_by_theirs = _keys(changes(self.base, self.theirs)) - _keys(from_theirs)
+        found = {_key(c): c for c in from_ours if _key(c) not in made_by_theirs}
+        settled = made_by_ours | found.keys()
+        found |= {_key(c): c for c in from_theirs if _key(c) not in settled}
         return list(found.values())
 
     def _moved_by(self, side: Vectors) -> set[str | None]:
-        return {
-            change.scene for change in changes(self.base, side) if change.sort is ChangeKind.MOVED
-        }
+        return {c.scene for c in changes(self.base, side) if c.sort is ChangeKind.MOVED}
 
 
-def _subject(change: Change) -> tuple[ChangeKind, str]:
+def _keys(found: list[Change]) -> set[tuple[ChangeKind, str]]:
+    return set(map(_key, found))
+
+
+def _key(change: Change) -> tuple[ChangeKind, str]:
     return change.sort, change.scene or change.fact

@@ -18,7 +18,7 @@ _SPELT = re.compile(r"NaN|-?Infinity|-0|-?[0-9]{16,20}")
 
 
 def spell(value: Any) -> Any:
-    """Anything JSON-like, with the numbers that JSON tools would damage as strings."""
+    """Return a JSON-like value with the numbers that JSON tools would damage as strings."""
     if isinstance(value, list | tuple):
         return [spell(item) for item in value]
     if isinstance(value, float):
@@ -37,7 +37,7 @@ def unspell(value: Any) -> Any:
 
 
 def shortest(array: Array) -> Any:
-    """The array as Python numbers whose repr is the fewest digits that give the same bits."""
+    """Return the array as Python numbers with the fewest digits that give the same bits."""
     if array.dtype != np.float32:
         return array.tolist()
     with np.errstate(invalid="ignore"):  # NumPy 1.24 warns of a NaN here

@@ -19,7 +19,7 @@ _UNSTAMPED_KEYS = ("c", "properties", "python", "reference_timeout", "toolchains
 
 @dataclass(frozen=True)
 class Stamp:
-    """Paths are relative to the config."""
+    """The digests of what the vectors were made from, by paths relative to the config."""
 
     config: str
     sources: Mapping[str, str]
@@ -48,7 +48,7 @@ class Stamp:
     def of(
         cls, layout: Layout, used: UsedFiles, generated: Mapping[Path, str], old: Stamp | None
     ) -> Stamp:
-        """A source that `old` still holds for keeps its digests, so that no byte changes idly."""
+        """Make a stamp. A source that `old` holds for keeps its digests, so no byte changes."""
         exact, unformatted = {}, {}
         for name, path in sorted((relative(path, layout.folder), path) for path in used.sources):
             if old and old.holds_for(name, path):
@@ -78,7 +78,7 @@ class Stamp:
 
 
 def config_digest(layout: Layout) -> str:
-    """Of what the config says, so that its comments and layout are free to change."""
+    """Digest what the config says, so that its comments and layout are free to change."""
     data = {key: value for key, value in layout.config.data.items() if key not in _UNSTAMPED_KEYS}
     if isinstance(data.get("contract"), str):
         data["contract"] = {"source": data["contract"]}
@@ -91,7 +91,7 @@ def config_digest(layout: Layout) -> str:
 
 
 def _with_patterns_in_order(value: Any, key: str = "") -> Any:
-    """The first pattern that matches counts, so their order does."""
+    """Turn each `per_name` into a list, since the first pattern that matches counts."""
     if isinstance(value, dict):
         inner = {name: _with_patterns_in_order(item, name) for name, item in value.items()}
         return list(inner.items()) if key == "per_name" else inner

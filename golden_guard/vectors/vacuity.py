@@ -23,10 +23,9 @@ def findings(vectors: Vectors, config: Document) -> list[Finding]:
             " size). If no scene can test it, say why on the output, as in"
             f" `unchecked: {{{names[0]}: REASON}}`."
         )
-        place = config.place("outputs", output.name)
+        place = replace(config.place("outputs", output.name), key="")
         fact = f"{_listed(output, names)} cannot fail: a C that writes only zeros would pass."
-        finding = replace(place, key="").finding(fact, hint, Kind.COULD_NOT_CHECK)
-        found.append(replace(finding, code="zeros-pass"))
+        found.append(place.finding(fact, hint, Kind.COULD_NOT_CHECK, code="zeros-pass"))
     return found
 
 
@@ -41,10 +40,12 @@ def warnings(vectors: Vectors) -> Iterator[str]:
 
 
 def _untested(vectors: Vectors) -> Iterator[tuple[Output, list[str]]]:
+    if not vectors.interface.has_reference:
+        return
     scenes = [s for s in vectors.scenes if not (s.refuses or s.criteria.known_difference)]
-    for output in vectors.interface.outputs if vectors.interface.has_reference else ():
-        excused = {exemption.name for exemption in output.unchecked}
-        if names := [name for name in _passing_as_zeros(output, scenes) if name not in excused]:
+    for output in vectors.interface.outputs:
+        exempt = {exemption.name for exemption in output.unchecked}
+        if names := [name for name in _passing_as_zeros(output, scenes) if name not in exempt]:
             yield output, names
 
 
@@ -55,32 +56,33 @@ def _listed(output: Output, names: list[str]) -> str:
 
 
 def _unpinned_limits(vectors: Vectors) -> Iterator[str]:
-    """A limit has two sides: a C that refuses too much would pass the refusal alone."""
+    """Warn of a limit with no scene just inside it, where a C that refuses too much passes."""
     for size in vectors.interface.sizes:
         accepted = {scene.lengths[size.name] for scene in vectors.scenes if not scene.refuses}
         above = min((n for n in size.refuses if n > max(accepted)), default=None)
         below = max((n for n in size.refuses if n < min(accepted)), default=None)
-        for refused, next_to_it in ((above, (above or 0) - 1), (below, (below or 0) + 1)):
-            if refused is not None and next_to_it not in accepted:
+        for refused, inward in ((above, -1), (below, 1)):
+            if refused is not None and refused + inward not in accepted:
                 yield (
                     f"the C must refuse {size.name}={refused}, but no scene shows that it accepts"
-                    f" {next_to_it}. If that is the limit, add it to {size.name}'s `values`."
+                    f" {refused + inward}. If that is the limit, add it to {size.name}'s `values`."
                 )
 
 
 def _passing_as_zeros(output: Output, scenes: list[FrozenScene]) -> list[str]:
     """Return those of the output's names that zeros pass; with none, it goes by its own."""
     names = output.names or (output.name,)
-    idle = np.ones(len(names), bool)
+    passing = np.ones(len(names), bool)
     for scene in scenes:
         expected = scene.expected[output.name]
         rule = scene.criteria.applied_to(output).rule(expected)
         accepted = rule.accepts(np.zeros_like(expected), expected)
-        idle &= accepted.reshape(-1, len(names)).all(axis=0)
-        for place in np.flatnonzero(idle) if rule.noise else ():
-            zeroed = expected.reshape(-1, len(names)).copy()
-            zeroed[:, place] = 0
-            idle[place] = rule.passes(zeroed.reshape(expected.shape), expected)
-        if not idle.any():
+        passing &= accepted.reshape(-1, len(names)).all(axis=0)
+        if rule.noise:
+            for place in np.flatnonzero(passing):
+                zeroed = expected.reshape(-1, len(names)).copy()
+                zeroed[:, place] = 0
+                passing[place] = rule.passes(zeroed.reshape(expected.shape), expected)
+        if not passing.any():
             return []
-    return [names[place] for place in np.flatnonzero(idle)]
+    return [names[place] for place in np.flatnonzero(passing)]

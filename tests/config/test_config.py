@@ -156,3 +156,21 @@ def test_a_command_line_mistyped_as_a_list_gets_the_cause(doubler, flags, error)
     run = doubler.run("update")
     assert run.code == (Exit.USAGE if error else Exit.OK)
     assert (error or "Wrote") in run.out
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "code"),
+    [
+        ("{abs: 0.25}", "{abz: 0.25}", "key-unknown"),
+        ("dtype: float32, shape: [4], tol", "shape: [4], tol", "key-missing"),
+        ("[4], tol", "4, tol", "type-wrong"),
+        ("0.25", "true", "type-wrong"),
+        ("0.25", "-1", "value-invalid"),
+        ("0.25", "SLACK", "constant-unknown"),
+        (".py:double", "s.py:double", "file-missing"),
+    ],
+)
+def test_a_validation_error_has_the_code_of_its_type(doubler, old, new, code):
+    doubler.configure(old, new)
+    findings = doubler.result("check")["findings"]
+    assert [finding["code"] for finding in findings] == [code]

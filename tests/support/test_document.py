@@ -80,9 +80,9 @@ def test_anchors_and_merges_work(read):
     ],
 )
 def test_a_file_that_cannot_be_read_gets_its_line_and_cause(read, text, line, fact):
-    with pytest.raises(FindingsError) as stop:
+    with pytest.raises(FindingsError) as raised:
         read(text)
-    (finding,) = stop.value.findings
+    (finding,) = raised.value.findings
     assert (finding.file, finding.line) == ("a.yaml", line)
     assert fact in finding.message + finding.hint
 

@@ -1,4 +1,5 @@
 import json
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -7,8 +8,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 from hypothesis.extra import numpy as hnp
 
+from golden_guard.config.declared_checks import DeclaredChecks
 from golden_guard.model.dtypes import DTYPES, fit
 from golden_guard.model.interface import Input, Interface, Output
+from golden_guard.support.yaml_document import Document
 from golden_guard.vectors import envelope, header, spelling
 from golden_guard.vectors.json_format import decode, encode
 from golden_guard.vectors.model import FrozenScene, Vectors
@@ -18,6 +21,26 @@ ARRAYS = st.sampled_from(DTYPES).flatmap(
     lambda dtype: hnp.arrays(dtype, hnp.array_shapes(min_dims=0, max_side=12)).map(
         lambda array: fit(array, dtype, rounding=False)
     )
+)
+
+
+TEXT = st.text(max_size=8)
+BOUNDS = st.dictionaries(st.sampled_from(["abs", "rel", "ulp", "rms"]), st.floats(0, 1e30))
+PROPERTY = st.fixed_dictionaries(
+    {"prefix": st.fixed_dictionaries({"along": TEXT})},
+    optional={"name": TEXT, "call": TEXT, "tolerance": BOUNDS},
+)
+TOOLCHAIN = st.fixed_dictionaries({"cc": TEXT, "flags": st.lists(TEXT)})
+CONFIGS = st.fixed_dictionaries(
+    {"outputs": st.just({"y": {}})},
+    optional={
+        "properties": st.lists(PROPERTY),
+        "contract": st.fixed_dictionaries({"mirrors": st.dictionaries(TEXT, TEXT)}),
+        "toolchains": st.dictionaries(TEXT, TOOLCHAIN),
+        "waivers": st.lists(st.fixed_dictionaries({"file": TEXT, "change": TEXT})),
+        "watch": st.lists(TEXT.map("!{}".format)),
+        "c": st.fixed_dictionaries({"stateful": st.booleans()}),
+    },
 )
 
 
@@ -55,6 +78,13 @@ def test_vectors_come_back_to_the_bit_even_through_a_formatter(array, text):
         assert scene.inputs["x"].tobytes() == scene.expected["y"].tobytes() == array.tobytes()
         assert (back.interface, back.reason) == (vectors.interface, text)
         assert header.render(back) == header.render(vectors)
+
+
+@given(CONFIGS)
+def test_the_declared_checks_come_back_even_through_a_formatter(config):
+    checks = DeclaredChecks.read(Document(Path("golden-guard.yaml"), config), {})
+    text = sealed(replace(vectors_of(np.float32([1])), checks=checks))
+    assert opened(text).checks == opened(through_javascript(text)).checks == checks
 
 
 @pytest.mark.parametrize(
