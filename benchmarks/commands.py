@@ -21,7 +21,8 @@ ALLOWED_IMPORTS = 4
 
 
 def ours(*names: str, cold: bool = False) -> dict[str, list[str]]:
-    return {name + ", cold" * cold: [PROGRAM, *name.split()] for name in names}
+    suffix = ", cold" if cold else ""
+    return {name + suffix: [PROGRAM, *name.split()] for name in names}
 
 
 COMMANDS = {

@@ -23,7 +23,7 @@ def run(folder: Path, *command: str) -> float:
 
 
 def repository(folder: Path, twins: int, files: int = 0) -> Path:
-    """Committed, with the plain hooks installed and a file staged that no twin depends on."""
+    """Make a repository with the plain hooks installed, and a file staged that no twin uses."""
     for number in range(twins):
         shutil.copytree(EXAMPLE, folder / f"twin{number}")
     for number in range(files - sum(path.is_file() for path in folder.rglob("*"))):

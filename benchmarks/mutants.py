@@ -1,4 +1,4 @@
-"""The whole of `prove` beside universalmutator, on the IMU example's C and scenes, in one run.
+"""The whole of `prove` against universalmutator, on the IMU example's C and scenes, in one run.
 
 universalmutator gets the cheapest test there is: an exported harness, built beforehand, so that
 each mutant costs one compile, a link and a run.
@@ -28,7 +28,7 @@ def seconds(folder: Path, *command: str | Path, codes: tuple[int, ...] = (0,)) -
 
 
 def ours(project: Path) -> tuple[int, float, float]:
-    """The mutants, and the time with an empty build cache and with the harness in it."""
+    """Return the number of mutants, and the seconds with an empty build cache and a warm one."""
     command = BIN / "golden-guard", "prove", "--cc", "gcc", "--json", "result.json"
     rounds = []
     for number in range(ROUNDS):
@@ -55,7 +55,7 @@ def theirs(project: Path) -> tuple[int, float]:
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
-        shutil.copytree(EXAMPLE, project := Path(scratch, "imu"))
+        project = shutil.copytree(EXAMPLE, Path(scratch, "imu"))
         (mutants, cold, warm), (their_mutants, their_time) = ours(project), theirs(project)
     print(f"prove: {mutants} mutants; universalmutator: {their_mutants}")
     for name, spent in (("an empty cache", cold), ("the harness built", warm)):

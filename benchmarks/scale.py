@@ -1,4 +1,4 @@
-"""Vectors of one-second 16 kHz clips, beside the same written the plain way, in one run."""
+"""Vectors of one-second 16 kHz clips, against the same written the plain way, in one run."""
 
 import os
 import statistics
@@ -51,7 +51,7 @@ def write(folder: Path, scenes: int, shape: list[int], python: str, c: str) -> P
 
 
 def measure(folder: Path, *command: str) -> tuple[float, float]:
-    """Seconds, and the megabytes of the largest process. The build cache starts empty."""
+    """Return the seconds, and the largest process's megabytes. The build cache starts empty."""
     with tempfile.TemporaryDirectory() as cache:
         variables, start = {**os.environ, "XDG_CACHE_HOME": cache}, time.perf_counter()
         quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}

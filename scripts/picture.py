@@ -70,9 +70,10 @@ def draw(comment: str, picture: Path, folder: Path) -> None:
         command = [
             *("chromium", "--headless", "--no-first-run", "--hide-scrollbars"),
             *(f"--disable-{name}" for name in quiet),
-            *["--no-sandbox"] * (os.geteuid() == 0),
             *(f"--user-data-dir={folder / 'profile'}", f"--window-size={WIDTH},{height}"),
         ]
+        if os.geteuid() == 0:
+            command.append("--no-sandbox")
         command += [*options, page.as_uri()]
         return subprocess.run(command, capture_output=True, text=True, check=True).stdout
 

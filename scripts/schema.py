@@ -45,10 +45,11 @@ def schema() -> dict[str, Any]:
     models = models_json_schema([(Config, "validation"), (BuiltinSpec, "validation")])[1]["$defs"]
     for name, model in models.items():
         del model["title"]
-        said = descriptions(*SECTIONS[name]) if name in SECTIONS else {}
+        meanings = descriptions(*SECTIONS[name]) if name in SECTIONS else {}
         for key, field in model["properties"].items():
             field.pop("title", None)
-            field |= {"description": said[key]} if key in said else {}
+            if key in meanings:
+                field["description"] = meanings[key]
     sets = sorted(path.stem for path in BUILTIN_SCENES.glob("*.yaml"))
     models["BuiltinSpec"]["properties"]["builtin"]["enum"] = sets
     config = models.pop("Config")
