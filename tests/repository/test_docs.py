@@ -1,5 +1,6 @@
 """The docs' examples are run, and their tables are held to the code."""
 
+import json
 import re
 from dataclasses import fields, is_dataclass
 
@@ -25,6 +26,7 @@ from tests.helpers.twins import write_peaks
 
 MEASURES = [kind for kind in vars(measures).values() if is_dataclass(kind)]
 PAGES = ["README.md", "ARCHITECTURE.md", *(f"docs/{p.name}" for p in ROOT.glob("docs/*.md"))]
+SAMPLE_DEVIATION = ("features.c", "n - STD_DDOF", "n - 1")
 
 
 def undocumented(page, names):
@@ -39,6 +41,22 @@ def keys(*models):
 def write_named_blocks(project, page):
     for block in (*docs.blocks(page, "python"), *docs.blocks(page, "c")):
         project.write(re.match(r"(?:#|/\*) (\S+\.\w+)", block)[1], block)
+
+
+def unprinted(project, block):
+    """Run the command on the block's first line, and return the lines that it did not print."""
+    prompt, *lines = block.splitlines()
+    printed = project.run(*prompt.split()[2:]).out.splitlines()
+    return [line for line in lines if line != "..." and line not in printed]
+
+
+def is_excerpt(part, whole):
+    """Tell whether `part` is the JSON value `whole`, less some keys and the ends of lists."""
+    if isinstance(part, dict):
+        return all(key in whole and is_excerpt(part[key], whole[key]) for key in part)
+    if isinstance(part, list):
+        return len(part) <= len(whole) and all(map(is_excerpt, part, whole))
+    return part == whole
 
 
 def test_the_readmes_own_code_walkthrough_works(project):
@@ -82,19 +100,57 @@ def test_the_examples_of_tolerances_and_of_a_built_in_set_load(imu):
 
 
 @needs("gcc")
-def test_the_readmes_failure_is_real_output(imu):
-    prompt, *shown = docs.block_with("README.md", "text", "FAIL").splitlines()
-    imu.edit("features.c", "n - STD_DDOF", "n - 1")
-    real = imu.run(*prompt.split()[2:]).out.splitlines()
-    assert [line for line in shown if line not in real] == ["..."]
+@pytest.mark.parametrize(
+    ("page", "text", "edit"),
+    [
+        ("README.md", "FAIL", SAMPLE_DEVIATION),
+        ("docs/diagnosis.md", "Probable cause", SAMPLE_DEVIATION),
+        ("docs/checks.md", "past the end", ("features.c", "s < N_STATS", "s <= N_STATS")),
+        ("docs/config.md", "rell", ("golden-guard.yaml", "rel:", "rell:")),
+        ("docs/commands.md", "Values moved", ("contract.yaml", "STD_DDOF: 0", "STD_DDOF: 1")),
+        ("docs/commands.md", "are fresh", None),
+        pytest.param("docs/toolchains.md", "cortex-m4f", None, marks=ARM),
+    ],
+)
+def test_a_pages_output_for_the_imu_example_is_real(imu, page, text, edit):
+    if edit:
+        imu.edit(*edit)
+    assert unprinted(imu, docs.block_with(page, "text", text)) == []
+
+
+def test_the_init_pages_output_is_real(project):
+    project.git("init", "-q")
+    write_named_blocks(project, "docs/tutorial.md")
+    assert unprinted(project, docs.blocks("docs/init.md", "text")[0]) == []
+
+
+def test_the_scenes_pages_output_is_real(imu):
+    imu.write("scenes.yaml", docs.blocks("docs/scenes.md", "yaml")[0])
+    assert unprinted(imu, docs.block_with("docs/scenes.md", "text", "Scenes added")) == []
+
+
+def test_the_hooks_pages_refusal_is_real(imu):
+    imu.commit()
+    imu.ok("install-hooks")
+    imu.append("features.py", "# A comment")
+    refusal = imu.spawn("git", "commit", "-am", "Add a comment").out
+    assert docs.blocks("docs/hooks.md", "text")[0] in refusal
+
+
+@needs("gcc")
+def test_the_excerpts_of_json_are_real(imu):
+    assert imu.read("golden_vectors.json").startswith(docs.blocks("docs/vectors.md", "json")[0])
+    imu.edit(*SAMPLE_DEVIATION)
+    result = imu.result("test", "--cc", "gcc", "--scene", "alternating")
+    assert is_excerpt(json.loads(docs.blocks("docs/results.md", "json")[0]), result)
 
 
 @needs("gcc")
 def test_the_prove_pages_output_and_waiver_are_real(imu):
-    prompt, *shown = docs.blocks("docs/prove.md", "text")[0].splitlines()
-    real = imu.run(*prompt.split()[2:]).out.splitlines()
-    assert [line for line in shown if line not in real] == ["..."]
-    assert f"makes {shown[-1].split()[0]} mistakes" in (ROOT / "README.md").read_text()
+    output = docs.blocks("docs/prove.md", "text")[0]
+    assert unprinted(imu, output) == []
+    mutants = output.splitlines()[-1].split()[0]
+    assert f"makes {mutants} mistakes" in (ROOT / "README.md").read_text()
     imu.append("golden-guard.yaml", docs.blocks("docs/prove.md", "yaml")[0])
     imu.ok("update", "--reason", "The board has no double")
     assert imu.result("prove", "--inputs", "1")["mutants"]["waived"] == 1
@@ -122,6 +178,7 @@ def test_the_readmes_toolchains_and_export_run(imu):
 
 def test_the_export_pages_commands_and_firmware_work(imu):
     assert "0 failures" in imu.must("sh", "-ec", docs.blocks("docs/export.md", "sh")[0])
+    assert imu.read("run.log").endswith(docs.blocks("docs/export.md", "text")[0])
     board = """
     #include <assert.h>
     #include <stdio.h>
@@ -177,6 +234,11 @@ def test_every_key_flag_and_field_is_documented():
         "action": [*action["inputs"], *action["outputs"]],
     }
     assert [name for page in names for name in undocumented(f"docs/{page}.md", names[page])] == []
+
+
+def test_the_readme_lists_every_page():
+    listed = re.findall(r"^\| \[.*?\]\((.*?)\)", (ROOT / "README.md").read_text(), re.MULTILINE)
+    assert set(PAGES) - set(listed) == {"README.md"}
 
 
 @pytest.mark.parametrize("page", PAGES)
