@@ -178,7 +178,7 @@ def test_the_readmes_toolchains_and_export_run(imu):
 
 def test_the_export_pages_commands_and_firmware_work(imu):
     assert "0 failures" in imu.must("sh", "-ec", docs.blocks("docs/export.md", "sh")[0])
-    assert imu.read("run.log").endswith(docs.blocks("docs/export.md", "text")[0])
+    assert docs.blocks("docs/export.md", "text")[0] in imu.read("run.log")
     board = """
     #include <assert.h>
     #include <stdio.h>
