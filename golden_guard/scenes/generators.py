@@ -1,20 +1,41 @@
-"""The generators of a YAML scene. Time is the first axis; a list gives a value a channel."""
+"""The generators of YAML scenes, with which the search of `hunt` and `prove` makes its inputs too.
+
+Time is the first axis, and a list gives a value for each channel.
+"""
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 from pydantic import Field, model_validator
 
 from golden_guard.config.validation import Model, Numbers, Whole
-from golden_guard.model.dtypes import Array, InvalidValueError
+from golden_guard.model.dtypes import Array, InvalidValueError, fit
 from golden_guard.scenes import signals
 
 Dimensions = tuple[int, ...]
 
 
-def per_channel(value: Any, shape: Dimensions, dtype: Any = np.float64) -> Array:
+def evaluate(name: str, spec: Any, shape: Dimensions, convert: Callable[[Array], Array]) -> Array:
+    """Return the values of the generator `name: spec`. `convert` brings them into the dtype."""
+    if name == "constant" and not shape:
+        return convert(_per_channel(spec, shape, object))
+    if name in ("constant", "alternate"):
+        return _repeated([spec] if name == "constant" else spec, shape, convert)
+    with np.errstate(all="ignore"):
+        values = np.broadcast_to(spec.values(shape), shape)
+    return convert(values)
+
+
+def literal(numbers: Any, dtype: str, shape: Dimensions) -> Array:
+    """Return the values that are written out: a list of all of them, or one number for all."""
+    values = fit(numbers, dtype, rounding=False)
+    return values.reshape(shape) if values.ndim else np.full(shape, values)
+
+
+def _per_channel(value: Any, shape: Dimensions, dtype: Any = np.float64) -> Array:
     array = np.array(value, dtype=dtype)
     if array.ndim and len(shape) < 2:
         raise InvalidValueError("a list gives a value a channel, and this input has no channels.")
@@ -24,15 +45,13 @@ def per_channel(value: Any, shape: Dimensions, dtype: Any = np.float64) -> Array
     return array
 
 
-def constant(value: Any, shape: Dimensions) -> Array:
-    # As objects, so that 64-bit integers stay exact.
-    return np.broadcast_to(per_channel(value, shape, object), shape)
-
-
-def alternate(values: list[Any], shape: Dimensions) -> Array:
+def _repeated(levels: list[Any], shape: Dimensions, convert: Callable[[Array], Array]) -> Array:
     time = _time(shape).ravel()
-    cycle = np.concatenate([constant(value, (1, *shape[1:])) for value in values])
-    return np.asarray(cycle[time % len(values)])
+    # Objects keep 64-bit integers exact. They are slow, so only one period is converted.
+    period = np.empty((len(levels), *shape[1:]), object)
+    for row, level in enumerate(levels):
+        period[row, ...] = _per_channel(level, shape, object)
+    return convert(period[: len(time)]).take(time % len(levels), axis=0)
 
 
 def _time(shape: Dimensions) -> Array:
@@ -55,9 +74,9 @@ class Ramp(Model):
     def values(self, shape: Dimensions) -> Array:
         time = _time(shape)
         if self.to is None:
-            start, step = (per_channel(v, shape, object) for v in (self.start, self.step))
+            start, step = (_per_channel(v, shape, object) for v in (self.start, self.step))
             return np.asarray(start + step * time.astype(object))
-        start, end = per_channel(self.start, shape), per_channel(self.to, shape)
+        start, end = _per_channel(self.start, shape), _per_channel(self.to, shape)
         last = max(shape[0] - 1, 1)
         return np.where(time == last, end, start + (end - start) * time / last)
 
@@ -67,7 +86,7 @@ class _Signal(Model):
     offset: Numbers = 0
 
     def _scaled(self, unit: Array, shape: Dimensions) -> Array:
-        scaled = per_channel(self.amplitude, shape) * unit + per_channel(self.offset, shape)
+        scaled = _per_channel(self.amplitude, shape) * unit + _per_channel(self.offset, shape)
         return np.asarray(scaled)
 
 
@@ -75,7 +94,7 @@ class _Tone(_Signal):
     dither: Numbers = 0
 
     def _tone(self, cycles: Array, shape: Dimensions) -> Array:
-        dither = per_channel(self.dither, shape) * signals.uniform(0, shape)
+        dither = _per_channel(self.dither, shape) * signals.uniform(0, shape)
         return np.asarray(self._scaled(signals.sine(cycles), shape) + dither)
 
 
@@ -83,7 +102,7 @@ class Sine(_Tone):
     cycles: Numbers
 
     def values(self, shape: Dimensions) -> Array:
-        return self._tone(_time(shape) * per_channel(self.cycles, shape) / max(shape[0], 1), shape)
+        return self._tone(_time(shape) * _per_channel(self.cycles, shape) / max(shape[0], 1), shape)
 
 
 class Chirp(_Tone):
@@ -92,7 +111,7 @@ class Chirp(_Tone):
 
     def values(self, shape: Dimensions) -> Array:
         time = _time(shape)
-        start, end = per_channel(self.start, shape), per_channel(self.to, shape)
+        start, end = _per_channel(self.start, shape), _per_channel(self.to, shape)
         mean_frequency = start + (end - start) * time / (2 * max(shape[0] - 1, 1))
         return self._tone(time * mean_frequency, shape)
 

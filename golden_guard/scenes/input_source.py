@@ -6,6 +6,7 @@ import math
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Annotated, Any
 
 import numpy as np
@@ -23,21 +24,20 @@ from golden_guard.config.validation import (
 from golden_guard.model.dtypes import Array, InvalidValueError, fit
 from golden_guard.model.interface import MAX_ARRAY_VALUES, Input, Lengths
 from golden_guard.scenes import generators
-from golden_guard.scenes.index import parse_index
+from golden_guard.scenes.edits import MisplacedEditError, apply_edit, parse_index
 from golden_guard.scenes.recordings.recording import Recording
 from golden_guard.scenes.recordings.spec import RecordingSpec
 from golden_guard.scenes.span import Span
 from golden_guard.scenes.timeline import Timeline
 from golden_guard.support import words
 from golden_guard.support.errors import FindingsError
-from golden_guard.support.findings import Finding
 from golden_guard.support.yaml_document import Document, Location
 
 _GENERATORS = ("constant", "alternate", "ramp", "sine", "chirp", "noise", "walk", "file")
 
 
-class OutOfReach(FindingsError):
-    """An edit that lies outside the array. In a sweep, the scene just has no such size."""
+class EditOutOfBoundsError(FindingsError):
+    """An edit lies outside the array. In a sweep, the scene is just left out at that size."""
 
 
 def _index_text(value: Any) -> str:
@@ -77,14 +77,6 @@ class Generated(RecordingSpec):
     def chosen(self) -> list[str]:
         return [name for name in _GENERATORS if getattr(self, name) is not None]
 
-    def values(self, shape: tuple[int, ...]) -> Array:
-        if self.constant is not None:
-            return generators.constant(self.constant, shape)
-        if self.alternate is not None:
-            return generators.alternate(self.alternate, shape)
-        with np.errstate(all="ignore"):
-            return np.broadcast_to(getattr(self, self.chosen[0]).values(shape), shape)
-
 
 @dataclass(frozen=True)
 class InputSource:
@@ -98,26 +90,26 @@ class InputSource:
 
     @classmethod
     def read(
-        cls, document: Document, at: Location, scope: ValidationContext, port: Input | None
+        cls, document: Document, at: Location, context: ValidationContext, port: Input | None
     ) -> InputSource:
-        """With no port, because the input is not known, it is only checked."""
+        """Read the input at `at`. With no port, because the input is unknown, only check it."""
         missing = port.missing if port else 0  # the word stands for the input's sentinel
-        if scope.constants is not None and missing is not None:
-            scope = replace(scope, constants={**scope.constants, "missing": missing})
+        if context.constants is not None and missing is not None:
+            context = replace(context, constants={**context.constants, "missing": missing})
         kind: Any = Generated if isinstance(document.get(*at), dict) else Numbers
-        recipe = cls(
-            document, at, spec := validate(kind, document, at, scope), scope.constants or {}
-        )
+        spec = validate(kind, document, at, context)
+        source = cls(document, at, spec, context.constants or {})
         if not (port and isinstance(spec, Generated)):
-            return recipe
-        with recipe._blame("axis"):
-            (timeline := Timeline(spec.axis)).require_within(len(port.shape))
-        with recipe._blame("file"):
-            recording = Recording.open(spec, port.dtype, scope) if spec.file else None
-        return replace(recipe, recording=recording, timeline=timeline)
+            return source
+        timeline = Timeline(spec.axis)
+        with source._located("axis", code="axis-unknown"):
+            timeline.require_within(len(port.shape))
+        with source._located("file", code="recording-invalid"):
+            recording = Recording.open(spec, port.dtype, context) if spec.file else None
+        return replace(source, recording=recording, timeline=timeline)
 
     def pins(self, port: Input, known: Lengths) -> dict[str, int]:
-        """`known`, and the sizes that a literal list or a recording fixes."""
+        """Return the `known` sizes, and those that a literal list or a recording fixes."""
         if self.recording:
             return self._pins_of(self.recording, port, known)
         if not isinstance(self.spec, list):
@@ -126,12 +118,13 @@ class InputSource:
         if shape == (0,):  # [] has no rows to show the other axes
             shape += port.shape_at({**dict.fromkeys(map(str, port.shape), 0), **known})[1:]
         per_channel = len(port.shape) > 1 and shape == port.shape[1:]
-        with self._blame(hint="For a value a channel, write {constant: [...]}." * per_channel):
+        hint = "For a value a channel, write {constant: [...]}." if per_channel else ""
+        with self._located(hint=hint, code="input-invalid"):
             return port.lengths_from(shape, known)
 
     def build(self, port: Input, sizes: Lengths, in_range: bool) -> Array:
         shape = port.shape_at(sizes)
-        with self._blame():
+        with self._located(code="input-invalid"):
             if math.prod(shape) > MAX_ARRAY_VALUES:
                 raise InvalidValueError(
                     f"{list(shape)} is past the limit of {MAX_ARRAY_VALUES:,} values."
@@ -139,8 +132,7 @@ class InputSource:
             if isinstance(self.spec, Generated):
                 values = self.timeline.restored(self._generate(port, sizes, in_range), shape)
             else:
-                literal = fit(self.spec, port.dtype, rounding=False)
-                values = literal.reshape(shape) if literal.ndim else np.full(shape, literal)
+                values = generators.literal(self.spec, port.dtype, shape)
             if in_range:
                 port.require_in_range(values)
         return values
@@ -149,7 +141,7 @@ class InputSource:
         axes, lengths = list(port.shape), dict(known)
         time = axes.pop(self.timeline.axis) if axes else 1
         if isinstance(time, str) and time not in lengths:
-            with self._blame("file"):
+            with self._located("file", code="recording-invalid"):
                 lengths[time] = recording.length()
         found = zip(axes, recording.source.row_shape, strict=False)
         return {**{axis: length for axis, length in found if isinstance(axis, str)}, **lengths}
@@ -157,31 +149,27 @@ class InputSource:
     def _generate(self, port: Input, sizes: Lengths, in_range: bool) -> Array:
         spec: Generated = self.spec
         shape = self.timeline.seen(port.shape_at(sizes))
-        with self._blame(spec.chosen[0]):
-            if self.recording:
+        (name,) = spec.chosen
+        if self.recording:
+            with self._located(name, code="recording-invalid"):
                 values = self.recording.values(port, shape, in_range)
-            elif self.span:
-                values = self.span.confined(spec.values(shape))
-            else:
-                values = fit(spec.values(shape), port.dtype, rounding=True)
+        else:
+            rounded = partial(fit, dtype=port.dtype, rounding=True)
+            convert = self.span.confined if self.span else rounded
+            with self._located(name, code="input-invalid"):
+                values = generators.evaluate(name, getattr(spec, name), shape, convert)
         names = {**self.constants, **sizes, "middle": shape[0] // 2 if shape else 0}
         for number, edit in enumerate(spec.edits):
-            with self._blame("set", number, "at"):
+            with self._located("set", number, "at", code="index-invalid"):
                 index = parse_index(edit.at, names)
-            try:
-                selected = np.shape(values[index])
-            except (IndexError, OverflowError, ValueError):
-                selected = (0,)
-            if 0 in selected:
-                fact = f'"{edit.at}" selects nothing in an array of shape {list(shape)}.'
-                raise OutOfReach(self._finding(("set", number, "at"), fact))
-            with self._blame("set", number, "to"):
+            with self._located("set", number, "to", code="input-invalid"):
                 new = self._edited(number, port)
             try:
-                values[index] = new
-            except (TypeError, ValueError):
-                fact = f'"{edit.at}" selects the shape {list(selected)}, not {list(new.shape)}.'
-                raise OutOfReach(self._finding(("set", number, "to"), fact)) from None
+                apply_edit(values, index, new)
+            except MisplacedEditError as error:
+                place = self.document.place(*self.at, "set", number, error.key)
+                finding = place.finding(f'"{edit.at}" {error}', code="edit-out-of-bounds")
+                raise EditOutOfBoundsError(finding) from None
         return values
 
     def _edited(self, number: int, port: Input) -> Array:
@@ -190,12 +178,11 @@ class InputSource:
             return self.span.confined(np.array([to])).reshape(())
         return fit(to, port.dtype, rounding=False)
 
-    def _finding(self, below: Location, fact: str, hint: str = "") -> Finding:
-        return self.document.place(*self.at, *below).finding(fact, hint)
-
     @contextmanager
-    def _blame(self, *below: str | int, hint: str = "") -> Iterator[None]:
+    def _located(self, *below: str | int, code: str, hint: str = "") -> Iterator[None]:
+        """Turn an invalid value into a finding at the key `below` this input."""
         try:
             yield
         except InvalidValueError as invalid:
-            raise FindingsError(self._finding(below, str(invalid), hint)) from None
+            place = self.document.place(*self.at, *below)
+            raise FindingsError(place.finding(str(invalid), hint, code=code)) from None

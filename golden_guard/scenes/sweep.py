@@ -13,7 +13,7 @@ from golden_guard.model.dtypes import Array
 from golden_guard.model.interface import Interface, Lengths, Size
 from golden_guard.model.scene import Scene
 from golden_guard.scenes import limits
-from golden_guard.scenes.input_source import OutOfReach
+from golden_guard.scenes.input_source import EditOutOfBoundsError
 from golden_guard.scenes.templates import Template
 from golden_guard.support import progress
 from golden_guard.support.errors import FindingsError, Problems
@@ -51,10 +51,10 @@ def _swept(template: Template, interface: Interface) -> Iterator[Scene]:
         if base[size.name] in size.refuses and not template.refuses:
             fact = f"the C must refuse {size.name}={base[size.name]}, the size of this scene."
             raise FindingsError(template.place.finding(fact, "Change it, or say `refuses: true`."))
-    with suppress(*[OutOfReach] * template.optional):
+    with suppress(*[EditOutOfBoundsError] * template.optional):
         yield template.at(base)
     for name, value in _steps(template, interface):
-        with suppress(OutOfReach):
+        with suppress(EditOutOfBoundsError):
             yield _at_length(template, base, name, value)
 
 

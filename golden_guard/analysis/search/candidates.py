@@ -1,25 +1,26 @@
-"""An input that was made up, in the terms of a YAML scene, so that it can be saved as one."""
+"""A generated input, described as a YAML scene would describe it, so that it can be saved."""
 
 from __future__ import annotations
 
 import json
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
-from golden_guard.model.dtypes import Array, InvalidValueError, Number, fit
+from golden_guard.model.dtypes import Array, Number, fit
 from golden_guard.model.interface import Input, Lengths
 from golden_guard.scenes import generators
+from golden_guard.scenes.edits import apply_edit
 from golden_guard.scenes.timeline import Timeline
 from golden_guard.support import words
 
-Kind = Literal["constant", "literal", "alternate", "ramp", "sine", "noise", "chirp"]
-Stretch = int | tuple[int | None, int | None, int | None]  # an index, or the parts of a slice
+WaveKind = Literal["constant", "literal", "alternate", "ramp", "sine", "noise", "chirp"]
+TimeIndex = int | tuple[int | None, int | None, int | None]  # an index, or the parts of a slice
 
-ALL: Stretch = (None, None, None)
+ALL: TimeIndex = (None, None, None)
 
 _GENERATORS: dict[str, Any] = {
     "ramp": generators.Ramp,
@@ -30,12 +31,12 @@ _GENERATORS: dict[str, Any] = {
 
 
 class Edit(NamedTuple):
-    time: Stretch
+    time: TimeIndex
     to: Number | None  # None: the sentinel
     channel: int | None = None
 
     @property
-    def where(self) -> tuple[Any, ...]:
+    def numpy_index(self) -> tuple[Any, ...]:
         time = self.time if isinstance(self.time, int) else slice(*self.time)
         return (time,) if self.channel is None else (time, self.channel)
 
@@ -50,62 +51,64 @@ class Edit(NamedTuple):
 
 @dataclass(frozen=True)
 class Wave:
-    """`numbers` are a constant; the two that alternate; a ramp's ends; a signal's offset and
-    amplitude; or all the values of a literal, row by row."""
+    """A generator and its edits, for one input.
 
-    kind: Kind
+    `numbers` holds a constant, the two that alternate, a ramp's ends, a signal's offset and
+    amplitude, or all the values of a literal, row by row.
+    """
+
+    kind: WaveKind
     numbers: tuple[Number, ...]
     variant: Number = 0  # the seed of noise, or the cycles of a sine
     edits: tuple[Edit, ...] = ()
     axis: int = 0
 
     def values(self, port: Input, sizes: Lengths) -> Array:
-        """Those that the scene will have. Raises Unfit where the scene would be refused."""
+        """Return the values that the scene will have. Raise InvalidValueError if it is invalid."""
         shape, timeline = port.shape_at(sizes), Timeline(self.axis)
-        if self.kind == "literal":
-            values = fit(list(self.numbers), port.dtype, rounding=False).reshape(shape)
+        if self._is_written_out:
+            values = generators.literal(self._parameters, port.dtype, shape)
         else:
-            values = timeline.restored(self._edited(port, timeline.seen(shape)), shape)
+            values = timeline.restored(self._generated(port, timeline.seen(shape)), shape)
         port.require_in_range(values)
         return values
 
     def lines(self, port: Input, sizes: Lengths) -> list[str]:
-        """The first goes after the input's name."""
+        """Return the input as lines of YAML. The first goes after the input's name."""
         if self.kind == "literal":
             return [_flow(np.array(self.numbers, object).reshape(port.shape_at(sizes)).tolist())]
-        if self.kind == "constant" and not self.edits:
-            return [_number(self.numbers[0])]
-        edits = [f"set: [{', '.join(edit.text for edit in self.edits)}]"] * bool(self.edits)
-        axis = [f"axis: {self.axis}"] * bool(self.axis)
-        return ["", f"{self.kind}: {_flow(self._parameters)}", *axis, *edits]
+        if self._is_written_out:
+            return [_flow(self._parameters)]
+        lines = ["", f"{self.kind}: {_flow(self._parameters)}"]
+        if self.axis:
+            lines.append(f"axis: {self.axis}")
+        if self.edits:
+            lines.append(f"set: [{', '.join(edit.text for edit in self.edits)}]")
+        return lines
+
+    @property
+    def _is_written_out(self) -> bool:
+        return self.kind == "literal" or (self.kind == "constant" and not self.edits)
 
     @property
     def _parameters(self) -> Any:
-        if self.kind in ("constant", "alternate"):
+        if self.kind in ("constant", "alternate", "literal"):
             return self.numbers[0] if self.kind == "constant" else list(self.numbers)
         if self.kind == "ramp":
             return dict(zip(("from", "to"), self.numbers, strict=True))
         own = {"sine": {"cycles": self.variant}, "noise": {"seed": self.variant}}
-        about = {"amplitude": self.numbers[1], "offset": self.numbers[0]}
-        return about | own.get(self.kind, {"from": 0, "to": 0.5})
+        signal = {"amplitude": self.numbers[1], "offset": self.numbers[0]}
+        return signal | own.get(self.kind, {"from": 0, "to": 0.5})
 
-    def _edited(self, port: Input, shape: tuple[int, ...]) -> Array:
-        if self.kind in ("constant", "alternate"):
-            cycle = fit(list(self.numbers), port.dtype, rounding=True)
-            values = np.empty(shape, port.dtype)
-            values.T[...] = cycle[np.arange(shape[0]) % len(cycle)] if shape else cycle[0]
-        else:
-            made = _GENERATORS[self.kind].model_construct(**self._parameters).values(shape)
-            values = fit(np.broadcast_to(made, shape), port.dtype, rounding=True)
+    def _generated(self, port: Input, shape: tuple[int, ...]) -> Array:
+        spec = self._parameters
+        if self.kind in _GENERATORS:
+            spec = _GENERATORS[self.kind].model_construct(**spec)
+        rounded = partial(fit, dtype=port.dtype, rounding=True)
+        values = generators.evaluate(self.kind, spec, shape, rounded)
         for edit in self.edits:
-            try:
-                is_empty = not values[edit.where].size
-            except IndexError:
-                is_empty = True
-            if is_empty:
-                raise InvalidValueError("the edit selects nothing.")
             to = port.missing if edit.to is None else edit.to
-            values[edit.where] = fit(to, port.dtype, rounding=False)
+            apply_edit(values, edit.numpy_index, fit(to, port.dtype, rounding=False))
         return values
 
 
@@ -118,8 +121,8 @@ class Candidate:
 
     @cached_property
     def body(self) -> str:
-        """A scene's lines, less its name and what it catches."""
-        lines = [f"sizes: {_flow(dict(self.sizes))}"] * bool(self.sizes) + ["inputs:"]
+        """The lines of a scene of these inputs, without its name and what it catches."""
+        lines = [f"sizes: {_flow(dict(self.sizes))}", "inputs:"] if self.sizes else ["inputs:"]
         for port in (port for port in self.ports if port.name in self.waves):
             first, *rest = self.waves[port.name].lines(port, self.sizes)
             lines += [f"  {_key(port.name)}: {first}".rstrip(), *(f"    {line}" for line in rest)]
@@ -135,7 +138,9 @@ class Candidate:
         """A word or two for a scene's name."""
         wave = max(self.waves.values(), key=lambda wave: (wave.kind != "constant", len(wave.edits)))
         kind = {"literal": "values", "alternate": "alternating"}.get(wave.kind, wave.kind)
-        return kind + ("_with_gap" if self.has_gaps else "_with_jump" if wave.edits else "")
+        if self.has_gaps:
+            return f"{kind}_with_gap"
+        return f"{kind}_with_jump" if wave.edits else kind
 
     def scene(self, name: str, catches: str) -> str:
         text = json.dumps(words.printable(catches), ensure_ascii=False)

@@ -11,9 +11,9 @@ from golden_guard.analysis.search.candidates import (
     ALL,
     Candidate,
     Edit,
-    Kind,
-    Stretch,
+    TimeIndex,
     Wave,
+    WaveKind,
     literal,
 )
 from golden_guard.analysis.search.domain import Domain
@@ -23,7 +23,7 @@ from golden_guard.model.interface import Input, Lengths
 LONGEST_LITERAL = 16
 LONGEST_BORROWED = 256
 
-_KINDS: dict[Kind, int] = {
+_KINDS: dict[WaveKind, int] = {
     "noise": 6,
     "constant": 2,
     "alternate": 2,
@@ -115,7 +115,7 @@ class _Maker:
         chosen = self._dice.choice([usual, usual, *near] if usual or self._is_whole else [0, 0.37])
         return Wave("constant", (chosen if chosen == usual else self.tidy(chosen),))
 
-    def _numbers(self, kind: Kind) -> tuple[Number, ...]:
+    def _numbers(self, kind: WaveKind) -> tuple[Number, ...]:
         if kind in ("constant", "alternate", "ramp"):
             return tuple(self.level() for _ in range(1 + (kind != "constant")))
         low, high, dice = self._span.low, self._span.high, self._dice
@@ -173,7 +173,7 @@ class _Maker:
         channel = dice.randrange(others[0]) if others and dice.random() < 0.35 else None
         at = dice.choice((dice.randrange(length), dice.randrange(length), min(1, length - 1), 0))
         kept = dice.choice((1, 1, 2))
-        choices: list[list[Stretch]] = [
+        choices: list[list[TimeIndex]] = [
             *([time] for time in (0, -1, at, ALL, (None, at + 1, None), (at, None, None))),
             [(at, at + dice.randrange(2, 12), None)],
             [(dice.randrange(2), None, dice.randrange(2, 5))],

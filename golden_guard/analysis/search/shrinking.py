@@ -14,7 +14,7 @@ from golden_guard.analysis.search.candidates import (
     ALL,
     Candidate,
     Edit,
-    Stretch,
+    TimeIndex,
     Wave,
     literal,
     plain,
@@ -110,7 +110,7 @@ def _cut(candidate: Candidate, port: Input, size: str, start: int, length: int) 
     return wave
 
 
-def _earlier(time: Stretch, by: int) -> Stretch:
+def _earlier(time: TimeIndex, by: int) -> TimeIndex:
     if isinstance(time, int):
         return time if time < 0 else max(time - by, 0)
     return time[0] and max(time[0] - by, 0), time[1] and max(time[1] - by, 1), time[2]
@@ -144,7 +144,7 @@ def _plainer(wave: Wave, port: Input, values: Array, domain: Domain) -> Iterator
 
 
 def _edits_like(edit: Edit, is_whole: bool) -> Iterator[Edit]:
-    times: Sequence[Stretch] = (0, 1, -1, ALL, (1, None, None))
+    times: Sequence[TimeIndex] = (0, 1, -1, ALL, (1, None, None))
     if not isinstance(edit.time, int):
         start, error, _ = edit.time
         times = (*times, start or 0, (error or 0) - 1, (start, error, None))

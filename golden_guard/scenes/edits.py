@@ -1,4 +1,4 @@
-"""The `at` of a `set` edit: a NumPy index, read without running it."""
+"""The `set` edits of an input. Their `at` is a NumPy index, which is read without running it."""
 
 from __future__ import annotations
 
@@ -7,7 +7,9 @@ import operator
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from golden_guard.model.dtypes import InvalidValueError
+import numpy as np
+
+from golden_guard.model.dtypes import Array, InvalidValueError
 from golden_guard.support import words
 
 _ARITHMETIC: dict[type[ast.operator], Callable[[int, int], int]] = {
@@ -18,8 +20,31 @@ _ARITHMETIC: dict[type[ast.operator], Callable[[int, int], int]] = {
 }
 
 
+class MisplacedEditError(InvalidValueError):
+    """An edit does not fit the array. The text follows the quoted index in a sentence."""
+
+    def __init__(self, key: str, fact: str) -> None:
+        super().__init__(fact)
+        self.key = key  # "at" or "to"
+
+
+def apply_edit(values: Array, index: Any, new: Array) -> None:
+    try:
+        selected = np.shape(values[index])
+    except (IndexError, OverflowError, ValueError):
+        selected = (0,)
+    if 0 in selected:
+        fact = f"selects nothing in an array of shape {list(values.shape)}."
+        raise MisplacedEditError("at", fact)
+    try:
+        values[index] = new
+    except (TypeError, ValueError):
+        fact = f"selects the shape {list(selected)}, not {list(new.shape)}."
+        raise MisplacedEditError("to", fact) from None
+
+
 def parse_index(text: str, names: Mapping[str, Any]) -> Any:
-    """`names` are the constants and sizes that may stand for numbers."""
+    """Return the index that a text means. `names` are the constants and sizes that it may use."""
     try:
         tree = ast.parse(f"_[{text}]", mode="eval").body
         if not (isinstance(tree, ast.Subscript) and isinstance(tree.value, ast.Name)):
