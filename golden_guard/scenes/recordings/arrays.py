@@ -18,6 +18,8 @@ from golden_guard.support import words
 
 _PCM_BITS = {"PCM_U8": 8, "PCM_S8": 8, "PCM_16": 16, "PCM_24": 24, "PCM_32": 32}
 _FLOATS = {"FLOAT": "float32", "DOUBLE": "float64"}
+# How NumPy begins the errors that are not about the text of an NPY file's header.
+_READABLE_ERRORS = ("EOF: reading", "Object arrays", "the magic string")
 
 
 @dataclass(frozen=True)
@@ -58,7 +60,9 @@ def _read_npy(data: bytes) -> Array:
     # NumPy evaluates the header as Python, and lets through whatever its tokenizer, its parser or
     # the values then raise: TokenError, TypeError, IndexError, RecursionError and more.
     except Exception as error:
-        cause = words.printable(words.shortened(str(error), 200)).rstrip(".")
+        cause = "its header is damaged"
+        if str(error).startswith(_READABLE_ERRORS):
+            cause = words.printable(str(error))
         raise InvalidValueError(
             f"this is not a whole NPY file of numbers: {cause}. Save it again."
         ) from None

@@ -21,7 +21,7 @@ class Delimited:
     def __init__(self, file: str, text: str, spec: RecordingSpec) -> None:
         self._file, self._text, self._decimal = file, text, spec.decimal
         self._dialect = dialect.detect(text, spec)
-        self._last_line = spec.last_line
+        self._first_line, self._last_line = spec.first_line, spec.last_line
         self._require_lines(spec)
         names, self._width = self._dialect.names, self._dialect.width
         opening = [row for _, row in islice(self._data(), dialect.OPENING_ROWS)]
@@ -105,12 +105,21 @@ class Delimited:
         rows += following
         table = totals.DataRows(rows, self._width, self._columns, decimal)
         reaches_the_end = len(following) < totals.MAX_FOOTER_ROWS
-        footer = table.footer_start() if reaches_the_end else len(rows)
         taken = range(start, len(leading))
+        if 0 in taken and not reaches_the_end and table.may_start_with_totals():
+            rows, reaches_the_end = list(self._data()), True
+            table = totals.DataRows(rows, self._width, self._columns, decimal)
+        footer = table.footer_start() if reaches_the_end else len(rows)
         for index in table.subtotals():
             if index in taken and index < footer:
                 hint = "Delete it, or start its line with `# `. If it is data, delete its label."
                 raise self._totals_at(rows[index][0], hint)
+        if 0 in taken and self._first_line is None and table.starts_with_totals():
+            hint = (
+                f"To start the data below it, say `first_line: {rows[1][0]}` beside the file. "
+                f"If it is data, say `first_line: {rows[0][0]}`."
+            )
+            raise self._totals_at(rows[0][0], hint)
         if max(footer, start) in taken and self._last_line is None:
             hint = (
                 f"To end the data above it, say `last_line: {rows[footer - 1][0]}` beside the "

@@ -21,14 +21,18 @@ MAX_FOOTER_ROWS = 16
 _CHANCE_IF_UNMARKED = 1e-4
 _CHANCE_IF_LABELLED = 0.05
 
+# These also name the levels of a setting, as in a column of "min", "mid" and "max".
+_EXTREME_WORDS = {
+    "min": r"m[ií]n(imum|imo)?|мин(имум)?|最小[值値]?|최소",
+    "max": r"m[aá]x(imum|imo)?|massimo|макс(имум)?|最大[值値]?|최대",
+}
 _SUMMARY_WORDS = (
     r"(grand |sub-?)?tota(l|ls|le|al|ux)( général| general| geral)?|sum(me|ma|a)?|som(me|ma|a)?"
     r"|(zwischen|gesamt)summe|gesamt(ergebnis)?|ergebnis|razem|celkem|toplam|yhteensä|[Σ∑]"
     r"|mean|average|avg|mittel(wert)?|durchschnitt|moyenne|m[eé]dia|promedio|gemiddelde|średnia"
-    r"|m[ií]n(imum|imo)?|m[aá]x(imum|imo)?|massimo|median|count|anzahl|rms|variance"
-    r"|std|st(d|\.)? ?dev|standard deviation|(25|50|75)%"
-    r"|итого?|всего|сумма|среднее|мин(имум)?|макс(имум)?"
-    r"|合[计計]|总计|總計|総計|小[计計]|平均值?|最[大小][值値]?|합계|평균|최[대소]"
+    r"|median|count|anzahl|rms|variance|std|st(d|\.)? ?dev|standard deviation|(25|50|75)%"
+    r"|итого?|всего|сумма|среднее|合[计計]|总计|總計|総計|小[计計]|平均值?|합계|평균"
+    rf"|{_EXTREME_WORDS['min']}|{_EXTREME_WORDS['max']}"
 )
 _SUMMARY_LABEL = re.compile(rf"({_SUMMARY_WORDS})[.:= ]*", re.IGNORECASE)
 _SUBTOTAL_LABEL = re.compile(rf".+ ({_SUMMARY_WORDS})|({_SUMMARY_WORDS}) .+", re.IGNORECASE)
@@ -58,6 +62,23 @@ class DataRows:
                 return start
         return end
 
+    def may_start_with_totals(self) -> bool:
+        """Tell whether the first row is marked, so that only the whole file can tell what it is."""
+        labels = self._unique_labels(0).values()
+        return self._lacks_a_number(0) or any(map(_SUMMARY_LABEL.fullmatch, labels))
+
+    def starts_with_totals(self) -> bool:
+        """Tell whether the first row has no time, and has the sums or means of those below it."""
+        if not self._lacks_a_number(0):
+            return False
+        rows = range(self.footer_start())
+        first_sample = next((index for index in rows if not self._lacks_a_number(index)), rows.stop)
+        body = _Block(self, rows[first_sample:])
+        chance = self._chance(0, body, [*self._chosen, *self._numeric], ("sum", "mean"))
+        if chance is not None and chance < _CHANCE_IF_LABELLED:
+            return not self._repeats_a_sample(0, body)
+        return self._is_sum_or_mean(0, body)
+
     def subtotals(self) -> list[int]:
         """Return the indices of the labelled rows of totals, wherever they are."""
         labelled = self._labelled_rows()
@@ -68,9 +89,11 @@ class DataRows:
             blocks[index], previous = block, index
 
         def is_subtotal(index: int, label: str) -> bool:
-            is_set_apart = self._lacks_a_number(index) or labelled[label] == [0]
-            if _SUMMARY_LABEL.fullmatch(label) and is_set_apart:
-                return True
+            if _SUMMARY_LABEL.fullmatch(label):
+                if self._lacks_a_number(index):
+                    return True
+                if labelled[label] == [0]:
+                    return not self._is_a_level(0, label, _Block(self, range(1, len(self._lines))))
             return self._is_sum_or_mean(index, _Block(self, blocks[index]))
 
         # One row that is plainly a sample shows that its label is a label of samples.
@@ -121,7 +144,9 @@ class DataRows:
     def _is_totals(self, index: int, body: _Block) -> bool:
         labels = self._unique_labels(index)
         for column, label in labels.items():
-            if column in self._numeric or _SUMMARY_LABEL.fullmatch(label):
+            if column in self._numeric:
+                return True
+            if _SUMMARY_LABEL.fullmatch(label) and not self._is_a_level(index, label, body):
                 return True
         if self._is_sum_or_mean(index, body):
             return True
@@ -141,6 +166,17 @@ class DataRows:
         # The extreme of a single column is always a sample, so only its label tells them apart.
         as_extreme = self._chance(index, body, columns, ("min", "max"))
         return bool(labels) and as_extreme is not None and as_extreme < _CHANCE_IF_LABELLED
+
+    def _is_a_level(self, index: int, label: str, body: _Block) -> bool:
+        """Tell whether a row's "min" or "max" is one more value of a column of text."""
+        extreme = _extreme_named(label)
+        if extreme is None or self._lacks_a_number(index):
+            return False
+        column = next(counts for counts in self._counts.values() if label in counts)
+        summaries = filter(_SUMMARY_LABEL.fullmatch, column)
+        if "" in column or not all(map(_extreme_named, summaries)):
+            return False
+        return self._chance(index, body, self._chosen, [extreme]) is None
 
     def _is_sum_or_mean(self, index: int, block: _Block) -> bool:
         """Tell whether the chosen cells are sums or means of the block, beyond coincidence."""
@@ -222,6 +258,14 @@ def _is_numeric(column: Sequence[str]) -> bool:
     """Tell whether a column holds numbers or times, by rows that no footer can outnumber."""
     opening = column[: min(max(len(column) - MAX_FOOTER_ROWS, 3), 200)]
     return 2 * sum(map(cells.is_number_or_time, opening)) > len(opening)
+
+
+def _extreme_named(label: str) -> str | None:
+    """Return "min" or "max" if the label is a word for one of them."""
+    for statistic, pattern in _EXTREME_WORDS.items():
+        if re.fullmatch(pattern, label, re.IGNORECASE):
+            return statistic
+    return None
 
 
 def _speaks_of_a_summary(label: str) -> bool:

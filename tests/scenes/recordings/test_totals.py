@@ -27,6 +27,7 @@ FOOTERS = {
     "any statistic in any language": (TIMED, "Szórás,1.37"),
     "under times of day": (CLOCKED, "Effektivwert,3.22"),
     "a total that is out of date": (LABELLED, "Grand Total:,9.9"),
+    "a total and a maximum that are out of date": (LABELLED, "Max,4\nTotal,9.9"),
     "a maximum among labels": (LABELLED, "最大值,4.5"),
     "a sum among labels in any language": (LABELLED, "Összesen,12"),
     "a mean among labels in any language": (LABELLED, "Átlag,3.00"),
@@ -131,6 +132,35 @@ def test_totals_that_samples_follow_are_named_too(read, kind):
     assert f"{TOTALS} or statistics, and not a sample. Delete it, or start its line with" in got
 
 
+AXES = "0,1.25,3.5\n10,-2.5,1.75\n20,4.125,0.5\n30,7.75,-1.25\n"
+
+
+@pytest.mark.parametrize("row", [",10.625,4.5", ",2.66,1.13", ",10.625,", "Összesen,10.625,4.5"])
+def test_totals_with_no_time_above_the_samples_are_named(read, row):
+    text, samples = f"t,ax,ay\n{row}\n{AXES}", [1.25, -2.5, 4.125, 7.75]
+    got = read(text, SIGNAL, columns=["ax"])
+    assert got.startswith(f'r.csv:2: row 2, "{row}", {TOTALS}')
+    assert "To start the data below it, say `first_line: 3`" in got
+    assert read(text, SIGNAL, columns=["ax"], first_line=3) == samples
+    assert read(text, SIGNAL, columns=["ax"], start=1) == samples
+    assert read(text, SIGNAL, columns=["ax"], first_line=2)[1:] == samples
+
+
+@pytest.mark.parametrize(("row", "label"), [(",1800", "{}"), ("Max,59.5", "walk")])
+def test_totals_at_the_top_are_named_however_few_rows_a_scene_takes(read, row, label):
+    text = f"t,v\n{row}\n" + "".join(f"{label.format(n)},{n}.5\n" for n in range(60))
+    assert read(text, SIGNAL, columns=["v"], sizes={"n": 2}).startswith("r.csv:2: ")
+
+
+@pytest.mark.parametrize("name", ["ax", "ay"])
+@pytest.mark.parametrize("levels", ["min mid mid max", "max mid mid min", "low low mid max"])
+def test_min_and_max_may_be_the_levels_of_a_column_of_text(read, levels, name):
+    rows = zip([1.25, -2.5, 4.125, 7.75], [3, 1, 2, 0], levels.split(), strict=True)
+    text = "ax,ay,effort\n" + "".join(f"{ax},{ay},{level}\n" for ax, ay, level in rows)
+    expected = [float(row[name]) for row in csv.DictReader(io.StringIO(text))]
+    assert read(text, SIGNAL, columns=[name]) == expected
+
+
 def test_leaving_out_the_footer_lets_no_subtotal_in(read):
     text = f"{TIMED}Subtotal,12\n{MORE}Total,38\n"
     assert read(text, SIGNAL, columns=["v"], last_line=32).startswith("r.csv:6: ")
@@ -168,6 +198,7 @@ SAMPLES = {
     "a sensor that has lost its fix": TIMED + "no fix,2\nno fix,4.5\n",
     "a name for each row": "id,v\nanna,1\nben,2\ncleo,3\ndan,3\n",
     "a ramp whose last value is the sum": column([0, 1, 2, 3]),
+    "a first row with no difference yet": "v,change\n1.25,\n4.5,3.25\n2.75,-1.75\n3.25,0.5\n",
     "silence": column([0] * 9),
     "a constant": column([9.81] * 9),
     "two impulses": column([0, 0, 5, 0, 5]),

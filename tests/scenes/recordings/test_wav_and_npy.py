@@ -70,8 +70,8 @@ def test_floats_stay_as_they_are_and_a_channel_is_chosen(read):
         (wav([0.0] * 9, "PCM_16")[:-2], "r.wav", "it has 16 of its 18 bytes"),
         (b"RIFF", "r.wav", "not a WAV file that can be read"),
         (wav([0.0, 0.5], "ULAW"), "r.wav", "this is compressed"),
-        (npy(np.arange(9))[:-1], "r.npy", "not a whole NPY file"),
-        (npy(np.array([{}])), "r.npy", "not a whole NPY file"),
+        (npy(np.arange(9))[:-1], "r.npy", "not a whole NPY file of numbers: EOF: reading"),
+        (npy(np.array([{}])), "r.npy", "not a whole NPY file of numbers: Object arrays"),
         (npy(np.array([1j])), "r.npy", "holds complex128"),
         (npy(np.array([1, 0.5])), "r.npy", "row 1, column 0: 0.5 is not a whole number"),
         (npy(np.zeros((1, 2, 3))), "r.npy", "each row has the shape [2, 3]"),
@@ -177,9 +177,8 @@ DAMAGED_HEADERS = {
 
 @pytest.mark.parametrize("damage", DAMAGED_HEADERS)
 def test_a_damaged_npy_header_is_named(read, damage):
-    assert "r.npy: this is not a whole NPY" in read(
-        npy_with(DAMAGED_HEADERS[damage]), SOUND, "r.npy"
-    )
+    got = read(npy_with(DAMAGED_HEADERS[damage]), SOUND, "r.npy")
+    assert "r.npy: this is not a whole NPY file of numbers: its header is damaged. Save" in got
 
 
 def test_an_npy_header_from_python_2_is_read_without_a_warning(read):
