@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property, partial
@@ -105,6 +106,8 @@ class Wave:
         if self.kind in _GENERATORS:
             spec = _GENERATORS[self.kind].model_construct(**spec)
         rounded = partial(fit, dtype=port.dtype, rounding=True)
+        if self.kind in ("constant", "alternate") and math.prod(shape[:1]) < len(self.numbers):
+            rounded(self.numbers)  # Even a number that the input is too short for must fit.
         values = generators.evaluate(self.kind, spec, shape, rounded)
         for edit in self.edits:
             to = port.missing if edit.to is None else edit.to
