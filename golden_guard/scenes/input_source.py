@@ -143,7 +143,7 @@ class InputSource:
         if isinstance(time, str) and time not in lengths:
             with self._located("file", code="recording-invalid"):
                 lengths[time] = recording.length()
-        found = zip(axes, recording.source.row_shape, strict=False)
+        found = zip(axes, recording.reader.row_shape, strict=False)
         return {**{axis: length for axis, length in found if isinstance(axis, str)}, **lengths}
 
     def _generate(self, port: Input, sizes: Lengths, in_range: bool) -> Array:

@@ -16,7 +16,7 @@ MAX_BYTES = 2**28  # of all inputs and outputs, in their dtypes
 
 
 def require_within_limits(scenes: Iterable[Lengths], interface: Interface, place: Place) -> None:
-    """A count that is not known yet is taken as 0."""
+    """Refuse too many scenes or bytes. A count that is not known yet is taken as 0."""
     total, unknown = 0, dict.fromkeys(interface.counts, 0)
     for number, lengths in enumerate(scenes, 1):
         total += size_of({**unknown, **lengths}, interface)
@@ -36,6 +36,5 @@ def require_bytes(total: int, place: Place) -> None:
 
 def _too_much(limit: str, place: Place) -> FindingsError:
     fact = f"with their sweeps, these are past the limit of {limit} a twin."
-    return FindingsError(
-        place.finding(fact, "Use fewer or shorter scenes, or fewer `values` for a size.")
-    )
+    hint = "Use fewer or shorter scenes, or fewer `values` for a size."
+    return FindingsError(place.finding(fact, hint, code="scenes-too-large"))

@@ -11,7 +11,7 @@ import numpy as np
 from golden_guard.config.tolerance_schema import CriteriaSpec, criteria_of
 from golden_guard.config.validation import ValidationContext, validate
 from golden_guard.model.dtypes import Array, InvalidValueError, fit
-from golden_guard.model.interface import Input, Lengths
+from golden_guard.model.interface import Lengths
 from golden_guard.model.scene import InputArrays
 from golden_guard.reference.failure import Failed
 from golden_guard.reference.session import Session, Target
@@ -26,8 +26,8 @@ def from_file(
     path: Path,
     place: Place,
     session: Session,
-    scope: ValidationContext,
-    stage: SceneContext,
+    context: ValidationContext,
+    twin: SceneContext,
     problems: Problems,
 ) -> list[Template]:
     templates = []
@@ -35,32 +35,33 @@ def from_file(
     for function, defined_at in session.definitions(Target(path, "", place)):
         if (first := first_lines.setdefault(function, defined_at)) != defined_at:
             fact = f"this is defined on line {first} too, and Python keeps only the last."
-            problems.add(
-                Place(display_path(path), defined_at, function).finding(fact, "Rename one.")
-            )
+            again = Place(display_path(path), defined_at, function)
+            problems.add(again.finding(fact, "Rename one.", code="scene-duplicate"))
     for name, docstring, line, attributes in session.scenes(Target(path, "", place)):
-        at = (function := f"scene_{name}",)
+        function = f"scene_{name}"
         target = Target(path, function, Place(display_path(path), line, function))
         with problems.collect():
-            written = Document(path, {function: attributes}, {at: line or 1})
-            spec = validate(CriteriaSpec, written, at, scope)
-            criteria = criteria_of(spec, written, at, scope, stage.interface)
-            template = _template(name, docstring, target, session, stage)
+            written = Document(path, {function: attributes}, {(function,): line or 1})
+            spec = validate(CriteriaSpec, written, (function,), context)
+            criteria = criteria_of(spec, written, (function,), context, twin.interface)
+            template = _template(name, docstring, target, session, twin)
             templates.append(replace(template, criteria=criteria))
     return templates
 
 
 def _template(
-    name: str, doc: str, target: Target, session: Session, stage: SceneContext
+    name: str, doc: str, target: Target, session: Session, twin: SceneContext
 ) -> Template:
     try:
         checked_name(name)
         catches = checked_catches(re.split(r"\n\s*\n", doc)[0])
     except ValueError as error:
         hint = "The function is scene_NAME, and its docstring starts with what it catches."
-        raise FindingsError(target.place.finding(str(error), hint)) from None
-    taken = session.sizes_taken(target, 0, stage.interface.typical)
-    function = _SceneFunction(target, session, stage, taken)
+        raise FindingsError(
+            target.place.finding(str(error), hint, code="scene-unlabelled")
+        ) from None
+    taken = session.sizes_taken(target, 0, twin.interface.typical)
+    function = _SceneFunction(target, session, twin, taken)
     return Template(name, catches, target.place, function.pins(), function.build, computed=True)
 
 
@@ -68,28 +69,22 @@ def _template(
 class _SceneFunction:
     target: Target
     session: Session
-    stage: SceneContext
+    twin: SceneContext
     taken: list[str]
 
     def pins(self) -> Lengths:
         """A size that the function does not take is fixed by the arrays that it returns."""
-        given, lengths = self._call(
-            {name: self.stage.interface.typical[name] for name in self.taken}
-        )
+        typical = self.twin.interface.typical
+        given, lengths = self._call({name: typical[name] for name in self.taken})
         fixed = {name: length for name, length in lengths.items() if name not in self.taken}
-        return self.stage.pins(self.stage.defaults_for(given, self.target.place), fixed)
+        return self.twin.pins(self.twin.defaults_for(given, self.target.place), fixed)
 
     def build(self, sizes: Lengths) -> InputArrays:
         given, _ = self._call(sizes)
-        inputs = dict(
-            self.stage.build(self.stage.defaults_for(given, self.target.place), sizes, True)
-        )
-        for port in self._ports(given):
-            inputs[port.name] = np.broadcast_to(given[port.name], port.shape_at(sizes))
-        return {port.name: inputs[port.name] for port in self.stage.interface.inputs}
-
-    def _ports(self, names: InputArrays) -> list[Input]:
-        return [port for port in self.stage.interface.inputs if port.name in names]
+        defaults = self.twin.defaults_for(given, self.target.place)
+        inputs = {**self.twin.build(defaults, sizes, in_range=True), **given}
+        ports = self.twin.interface.inputs
+        return {p.name: np.broadcast_to(inputs[p.name], p.shape_at(sizes)) for p in ports}
 
     def _call(self, sizes: Lengths) -> tuple[dict[str, Array], Lengths]:
         place = self.target.place
@@ -100,12 +95,11 @@ class _SceneFunction:
             at = "".join(f" at {name}={sizes[name]}" for name in self.taken)
             raise FindingsError(failed.finding(self.target.name + at, place, Kind.CONFIG)) from None
         if isinstance(returned, tuple):
-            raise FindingsError(
-                place.finding("it returned a tuple.", "Return a dict by input name.")
-            )
-        ports = {port.name: port for port in self.stage.interface.inputs}
+            fact, hint = "it returned a tuple.", "Return a dict by input name."
+            raise FindingsError(place.finding(fact, hint, code="scene-returns-tuple"))
+        ports = {port.name: port for port in self.twin.interface.inputs}
         given = returned if isinstance(returned, dict) else {next(iter(ports)): returned}
-        self.stage.defaults_for(given, place)
+        self.twin.defaults_for(given, place)
         arrays = {}
         for name, value in given.items():
             try:
@@ -117,7 +111,8 @@ class _SceneFunction:
                 _require_scaled(value, arrays[name])
                 ports[name].require_in_range(arrays[name])
             except InvalidValueError as invalid:
-                raise FindingsError(place.finding(f"{name}: {invalid}")) from None
+                fact = f"{name}: {invalid}"
+                raise FindingsError(place.finding(fact, code="input-invalid")) from None
         return arrays, sizes
 
 

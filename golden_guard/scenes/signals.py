@@ -24,7 +24,7 @@ def splitmix64(seed: int, count: int) -> Array:
 
 
 def uniform(seed: int, shape: tuple[int, ...]) -> Array:
-    """From -1 up to 1. A longer first axis continues the same values."""
+    """Return noise from -1 up to 1. A longer first axis continues the same values."""
     top_bits = splitmix64(seed, math.prod(shape)) >> np.uint64(11)
     return (top_bits.astype(np.float64) * 2.0**-52 - 1.0).reshape(shape)
 

@@ -26,24 +26,27 @@ class Span:
 
     @classmethod
     def of(cls, port: Input, full_scale: float) -> Span:
-        """`full_scale` stands in for the range that a float input does not declare."""
+        """Return an input's span. `full_scale` stands in for a range that a float lacks."""
         if not is_float(port.dtype):
             limits = np.iinfo(port.dtype)
             low, high = port.range or (limits.min, limits.max)
-            inner = low + (low == port.missing), high - (high == port.missing)
-            return cls(port, *(inner if inner[0] <= inner[1] else (low, high)), False)
-        low, high = (
-            float(np.array(end, port.dtype)) for end in port.range or (-math.inf, math.inf)
-        )
+            inner_low = low + 1 if low == port.missing else low
+            inner_high = high - 1 if high == port.missing else high
+            if inner_low <= inner_high:
+                low, high = inner_low, inner_high
+            return cls(port, low, high, is_open=False)
+        low, high = np.array(port.range or (-math.inf, math.inf), port.dtype).tolist()
         is_open = math.isinf(low) and math.isinf(high)
         low = low if math.isfinite(low) else min(high, 0) - full_scale
         high = high if math.isfinite(high) else max(low, 0) + full_scale
         step = _TINY * high - _TINY * low
         missing = None if port.missing is None else float(np.array(port.missing, port.dtype))
-        return cls(port, low + step * (low == missing), high - step * (high == missing), is_open)
+        low += step if low == missing else 0.0
+        high -= step if high == missing else 0.0
+        return cls(port, low, high, is_open)
 
     def levels(self) -> dict[str, Number]:
-        """The constants in which the built-in sets are written. docs/scenes.md lists them."""
+        """Return the constants in which the built-in sets are written (see docs/scenes.md)."""
         low, high, is_whole = self.low, self.high, not is_float(self.port.dtype)
         half = high / 2 - low / 2
         centre = 0 if min(-low, high) >= half / 2 else low / 2 + high / 2
@@ -71,7 +74,7 @@ class Span:
         }
 
     def confined(self, generated: Array) -> Array:
-        """As the dtype: clipped to the span, and never the sentinel by chance."""
+        """Return the values in the dtype, clipped to the span and never the sentinel by chance."""
         wide, dtype = generated.astype(np.float64), self.port.dtype
         below, above = wide <= self.low, wide >= self.high
         values = fit(np.where(below | above, 0, wide), dtype, rounding=True)
@@ -82,7 +85,7 @@ class Span:
         return values
 
     def _uneven(self, is_whole: bool) -> float:
-        """9.81, or as near to it in digits as fits: sums of a round number come out exact."""
+        """Return a level with the digits of 9.81, since sums of a round number come out exact."""
         powers = range(2, -1, -1) if is_whole else range(0, -12, -1)
         choices = (float(f"{_GRAVITY}e{power}") for power in powers)
         within = (value for value in choices if self.low < value < self.high)

@@ -10,7 +10,7 @@ import numpy as np
 
 from golden_guard.model.criteria import DEFAULT_CRITERIA
 from golden_guard.model.dtypes import Array
-from golden_guard.model.interface import Interface, Lengths, Size
+from golden_guard.model.interface import Interface, Lengths
 from golden_guard.model.scene import Scene
 from golden_guard.scenes import limits
 from golden_guard.scenes.input_source import EditOutOfBoundsError
@@ -33,16 +33,19 @@ def expand(
 
 
 def _steps(template: Template, interface: Interface) -> Iterator[tuple[str, int]]:
+    """Yield each size and length, other than the typical, at which a template is made."""
     # A difference that is known at one size need not show at another.
-    for size in () if template.refuses or template.criteria.known_difference else interface.sizes:
-        for value in () if size.name in template.pins else dict.fromkeys(size.values):
-            if value != size.typical:
+    if template.refuses or template.criteria.known_difference:
+        return
+    for size in interface.sizes:
+        for value in dict.fromkeys(size.values):
+            if size.name not in template.pins and value != size.typical:
                 yield size.name, value
 
 
-def _lengths(template: Template, interface: Interface) -> Iterator[Lengths]:
-    yield (base := {**interface.typical, **template.pins})
-    yield from ({**base, size: value} for size, value in _steps(template, interface))
+def _lengths(template: Template, interface: Interface) -> list[Lengths]:
+    base = {**interface.typical, **template.pins}
+    return [base, *({**base, size: value} for size, value in _steps(template, interface))]
 
 
 def _swept(template: Template, interface: Interface) -> Iterator[Scene]:
@@ -50,9 +53,13 @@ def _swept(template: Template, interface: Interface) -> Iterator[Scene]:
     for size in interface.sizes:
         if base[size.name] in size.refuses and not template.refuses:
             fact = f"the C must refuse {size.name}={base[size.name]}, the size of this scene."
-            raise FindingsError(template.place.finding(fact, "Change it, or say `refuses: true`."))
-    with suppress(*[EditOutOfBoundsError] * template.optional):
+            hint = "Change it, or say `refuses: true`."
+            raise FindingsError(template.place.finding(fact, hint, code="scene-size-refused"))
+    try:
         yield template.at(base)
+    except EditOutOfBoundsError:
+        if not template.optional:
+            raise
     for name, value in _steps(template, interface):
         with suppress(EditOutOfBoundsError):
             yield _at_length(template, base, name, value)
@@ -67,34 +74,26 @@ def _at_length(template: Template, base: dict[str, int], size: str, length: int)
 
 
 def refusals(scenes: Sequence[Scene], interface: Interface, config: Document) -> list[Scene]:
-    """A scene for each refused length.
+    """Return a scene for each refused length.
 
     Its inputs are an accepted scene's, cut or repeated, so that only the length can be the reason.
     """
-    model = next(scene for scene in scenes if not scene.refuses)
-    return [
-        _refusal(model, size, length, interface, config)
-        for size in interface.sizes
-        for length in dict.fromkeys(size.refuses)
-    ]
+    accepted = next(scene for scene in scenes if not scene.refuses)
 
+    def refusal(size: str, length: int) -> Scene:
+        sizes, ports = {**accepted.sizes, size: length}, interface.inputs
+        return replace(
+            accepted,
+            name=f"refuses@{size}={length}",
+            catches=f"a missing refusal of {size} = {length}",
+            place=config.place("sizes", size, "refuses"),
+            sizes=sizes,
+            inputs={p.name: _resized(accepted.inputs[p.name], p.shape_at(sizes)) for p in ports},
+            refuses=True,
+            criteria=DEFAULT_CRITERIA,
+        )
 
-def _refusal(
-    model: Scene, size: Size, length: int, interface: Interface, config: Document
-) -> Scene:
-    sizes = {**model.sizes, size.name: length}
-    return replace(
-        model,
-        name=f"refuses@{size.name}={length}",
-        catches=f"a missing refusal of {size.name} = {length}",
-        place=config.place("sizes", size.name, "refuses"),
-        sizes=sizes,
-        inputs={
-            p.name: _resized(model.inputs[p.name], p.shape_at(sizes)) for p in interface.inputs
-        },
-        refuses=True,
-        criteria=DEFAULT_CRITERIA,
-    )
+    return [refusal(size.name, n) for size in interface.sizes for n in dict.fromkeys(size.refuses)]
 
 
 def _resized(values: Array, shape: tuple[int, ...]) -> Array:
@@ -112,5 +111,6 @@ def require_every_value(scenes: Sequence[Scene], interface: Interface, config: D
         if unrun := [str(value) for value in size.values if value not in run]:
             fact = f"no scene runs at {size.name} = {', '.join(unrun)}."
             hint = "Add a scene that can be resized, such as a ramp or noise."
-            problems.add(config.place("sizes", size.name, "values").finding(fact, hint))
+            place = config.place("sizes", size.name, "values")
+            problems.add(place.finding(fact, hint, code="size-untested"))
     problems.raise_if_any()

@@ -30,43 +30,52 @@ class Template:
     optional: bool = False  # it is left out where the input is too short for it
 
     def at(self, sizes: Lengths, suffix: str = "") -> Scene:
-        inputs = self.build(sizes)
-        about = self.name + suffix, self.catches, self.place
-        return Scene(*about, sizes, inputs, self.refuses, self.computed, self.criteria)
+        return Scene(
+            name=self.name + suffix,
+            catches=self.catches,
+            place=self.place,
+            sizes=sizes,
+            inputs=self.build(sizes),
+            refuses=self.refuses,
+            computed=self.computed,
+            criteria=self.criteria,
+        )
 
 
 @dataclass(frozen=True)
 class SceneContext:
-    """What every scene of a twin is made for."""
+    """The interface and the default inputs that all scenes of a twin share."""
 
     interface: Interface
     defaults: Mapping[str, InputSource]
 
-    def defaults_for(self, given: Collection[str], place: Place) -> dict[str, InputSource]:
-        """Recipes for the inputs that a scene leaves out."""
+    def require_known(self, given: Collection[str], place: Place) -> None:
         names = [port.name for port in self.interface.inputs]
         if unknown := [name for name in given if name not in names]:
             facts = (f'there is no input "{name}".{words.suggest(name, names)}' for name in unknown)
-            raise FindingsError(*map(place.finding, facts))
-        left_out = [name for name in names if name not in given]
+            raise FindingsError(*(place.finding(fact, code="input-unknown") for fact in facts))
+
+    def defaults_for(self, given: Collection[str], place: Place) -> dict[str, InputSource]:
+        """Return the sources of the inputs that a scene leaves out."""
+        self.require_known(given, place)
+        left_out = [port.name for port in self.interface.inputs if port.name not in given]
         if lacking := [name for name in left_out if name not in self.defaults]:
+            fact = f"this scene leaves out {words.listed(lacking)}."
             hint = "Give it in the scene, or give the input a `default` in the config."
-            raise FindingsError(
-                place.finding(f"this scene leaves out {words.listed(lacking)}.", hint)
-            )
+            raise FindingsError(place.finding(fact, hint, code="input-missing"))
         return {name: self.defaults[name] for name in left_out}
 
-    def pins(self, recipes: Mapping[str, InputSource], known: Lengths) -> Lengths:
+    def pins(self, sources: Mapping[str, InputSource], known: Lengths) -> Lengths:
         for port in self.interface.inputs:
-            if port.name in recipes:
-                known = recipes[port.name].pins(port, known)
+            if port.name in sources:
+                known = sources[port.name].pins(port, known)
         return known
 
     def build(
-        self, recipes: Mapping[str, InputSource], sizes: Lengths, in_range: bool
+        self, sources: Mapping[str, InputSource], sizes: Lengths, in_range: bool
     ) -> InputArrays:
-        ports = (port for port in self.interface.inputs if port.name in recipes)
-        return {port.name: recipes[port.name].build(port, sizes, in_range) for port in ports}
+        ports = (port for port in self.interface.inputs if port.name in sources)
+        return {port.name: sources[port.name].build(port, sizes, in_range) for port in ports}
 
 
 def checked_name(name: str) -> str:

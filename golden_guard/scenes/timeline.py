@@ -17,9 +17,8 @@ class Timeline:
 
     def require_within(self, axes: int) -> None:
         if self.axis and self.axis >= axes:
-            raise InvalidValueError(
-                f"there is no axis {self.axis}: this input has {axes}, counted from 0."
-            )
+            fact = f"there is no axis {self.axis}: this input has {axes}, counted from 0."
+            raise InvalidValueError(fact)
 
     def seen(self, shape: tuple[int, ...]) -> tuple[int, ...]:
         moved = self._moved(shape)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from typing import Annotated, Any, TypeVar
@@ -30,96 +30,75 @@ class _Body(CriteriaSpec):
 _Spec = TypeVar("_Spec", bound=_Body)
 
 
+class OverrideSpec(_Body):
+    catches: Catches | None = None
+
+
 class SceneSpec(_Body):
     name: Annotated[str, AfterValidator(checked_name)]
     catches: Catches
 
 
-class OverrideSpec(_Body):
-    catches: Catches | None = None
-
-
 def from_file(
-    path: Path, scope: ValidationContext, stage: SceneContext | None, problems: Problems
+    path: Path, context: ValidationContext, twin: SceneContext | None, problems: Problems
 ) -> list[Template]:
-    """With no stage, because the config is broken, the file is only checked."""
+    """Return a file's scenes. With no `twin`, because the config is broken, only check them."""
     document = read_yaml(path)
     if not isinstance(document.data, list | None):
-        raise FindingsError(
-            document.place().finding("expected a list of scenes, each starting with -.")
-        )
+        fact = "expected a list of scenes, each starting with -."
+        raise FindingsError(document.place().finding(fact, code="scenes-not-a-list"))
     templates = []
     for number in range(len(document.data or ())):
         with problems.collect():
-            spec, recipes = _read(SceneSpec, document, (number,), scope, stage)
-            if stage:
-                about = spec.name, spec.catches
-                templates.append(
-                    _template(*about, spec, recipes, document, (number,), scope, stage)
-                )
+            entry = SceneEntry(document, (number,), context)
+            spec, sources = entry.read(SceneSpec, twin)
+            if twin:
+                templates.append(entry.template(spec.name, spec.catches, spec, sources, twin))
     return templates
 
 
-def overriding(
-    config: Document,
-    at: Location,
-    is_written: bool,
-    scope: ValidationContext,
-    stage: SceneContext,
-    catches: str,
-    given: Mapping[str, InputSource],
-) -> Template:
-    """A built-in scene that has the `given` inputs, with what the config writes at `at`."""
-    spec, recipes = OverrideSpec.model_construct(), dict[str, InputSource]()
-    if is_written:
-        spec, recipes = _read(OverrideSpec, config, at, scope, stage)
-    return _template(
-        "", spec.catches or catches, spec, {**given, **recipes}, config, at, scope, stage
-    )
+@dataclass(frozen=True)
+class SceneEntry:
+    """The place in a YAML file at which one scene, or the override of one, is written."""
 
+    document: Document
+    at: Location
+    context: ValidationContext
 
-def _read(
-    kind: type[_Spec],
-    document: Document,
-    at: Location,
-    scope: ValidationContext,
-    stage: SceneContext | None,
-) -> tuple[_Spec, dict[str, InputSource]]:
-    problems, recipes = Problems(), {}
-    with problems.collect():
-        spec = validate(kind, document, at, scope)
-    ports = {port.name: port for port in stage.interface.inputs} if stage else {}
-    written = document.get(*at, "inputs")
-    for name in written if isinstance(written, dict) else ():
+    def read(
+        self, kind: type[_Spec], twin: SceneContext | None
+    ) -> tuple[_Spec, dict[str, InputSource]]:
+        """Return the entry's keys, and the source of each input that it gives."""
+        problems, sources = Problems(), {}
         with problems.collect():
-            recipes[name] = InputSource.read(
-                document, (*at, "inputs", name), scope, ports.get(name)
-            )
-    problems.raise_if_any()
-    return spec, recipes
+            spec = validate(kind, self.document, self.at, self.context)
+        ports = {port.name: port for port in twin.interface.inputs} if twin else {}
+        written = self.document.get(*self.at, "inputs")
+        for name in written if isinstance(written, dict) else ():
+            with problems.collect():
+                at = (*self.at, "inputs", name)
+                sources[name] = InputSource.read(self.document, at, self.context, ports.get(name))
+        problems.raise_if_any()
+        return spec, sources
 
-
-def _template(
-    name: str,
-    catches: str,
-    spec: _Body,
-    recipes: dict[str, InputSource],
-    document: Document,
-    at: Location,
-    scope: ValidationContext,
-    stage: SceneContext,
-) -> Template:
-    problems = Problems()
-    for size in spec.sizes.keys() - stage.interface.typical.keys():
-        fact = f"this is not declared under sizes.{words.suggest(size, stage.interface.typical)}"
-        problems.add(document.place(*at, "sizes", size).finding(fact))
-    with problems.collect():
-        recipes |= stage.defaults_for(recipes, document.place(*at, *["inputs"][: len(spec.inputs)]))
-    with problems.collect():
-        criteria = criteria_of(spec, document, at, scope, stage.interface)
-    problems.raise_if_any()
-    build = partial(stage.build, recipes, in_range=not spec.refuses)
-    pins = stage.pins(recipes, spec.sizes)
-    return Template(
-        name, catches, document.place(*at), pins, build, spec.refuses, criteria=criteria
-    )
+    def template(
+        self,
+        name: str,
+        catches: str,
+        spec: _Body,
+        given: dict[str, InputSource],
+        twin: SceneContext,
+    ) -> Template:
+        document, at, problems = self.document, self.at, Problems()
+        for size in spec.sizes.keys() - twin.interface.typical.keys():
+            fact = f"this is not declared under sizes.{words.suggest(size, twin.interface.typical)}"
+            problems.add(document.place(*at, "sizes", size).finding(fact, code="size-unknown"))
+        with problems.collect():
+            place = document.place(*at, "inputs") if spec.inputs else document.place(*at)
+            sources = given | twin.defaults_for(given, place)
+        with problems.collect():
+            criteria = criteria_of(spec, document, at, self.context, twin.interface)
+        problems.raise_if_any()
+        build = partial(twin.build, sources, in_range=not spec.refuses)
+        place, pins = document.place(*at), twin.pins(sources, spec.sizes)
+        return Template(name, catches, place, pins, build, refuses=spec.refuses, criteria=criteria)

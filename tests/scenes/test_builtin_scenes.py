@@ -20,11 +20,11 @@ from tests.helpers.project import ROOT
 
 def made(name, port, sizes=(), **options):
     config = Document(ROOT / "golden-guard.yaml", {"scenes": [{"builtin": name, **options}]})
-    stage, problems = (
+    twin, problems = (
         SceneContext(Interface(sizes, (port,), (Output("y", "int8", ()),)), {}),
         Problems(),
     )
-    scenes, _ = scene_list.load(config, ValidationContext(ROOT, {}), stage, None, problems)
+    scenes, _ = scene_list.load(config, ValidationContext(ROOT, {}), twin, None, problems)
     if problems:
         return " ".join(finding.message for finding in problems)
     return {scene.name.partition("/")[2]: scene.inputs["x"] for scene in scenes}

@@ -30,8 +30,8 @@ def twin(project):
     return write
 
 
-def scene(recipe):
-    return f"- name: one\n  catches: it\n  inputs:\n    x: {recipe}\n"
+def scene(source):
+    return f"- name: one\n  catches: it\n  inputs:\n    x: {source}\n"
 
 
 def frozen_input(project):
@@ -40,7 +40,7 @@ def frozen_input(project):
 
 
 @pytest.mark.parametrize(
-    ("recipe", "values"),
+    ("source", "values"),
     [
         ("TOP", [7, 7, 7, 7]),
         ("[1, TOP]", [1, 7]),
@@ -59,12 +59,12 @@ def frozen_input(project):
         ("{constant: 0, set: [{at: [0, 3], to: 1}, {at: '1::4', to: 2}]}", [1, 2, 0, 1]),
     ],
 )
-def test_a_recipe_gives_these_values(twin, recipe, values):
-    assert frozen_input(twin(scene(recipe), "dtype: int16, shape: [n], missing: -1")) == values
+def test_a_source_gives_these_values(twin, source, values):
+    assert frozen_input(twin(scene(source), "dtype: int16, shape: [n], missing: -1")) == values
 
 
 @pytest.mark.parametrize(
-    ("recipe", "values"),
+    ("source", "values"),
     [
         ("{constant: GAINS}", [[1, 2], [1, 2]]),
         ("{alternate: [[1, 2], 0]}", [[1, 2], [0, 0]]),
@@ -73,12 +73,12 @@ def test_a_recipe_gives_these_values(twin, recipe, values):
         ("{constant: 0, set: [{at: ':, 1', to: 9}]}", [[0, 9], [0, 9]]),
     ],
 )
-def test_time_is_the_first_axis_and_a_list_gives_a_value_a_channel(twin, recipe, values):
-    assert frozen_input(twin(scene(recipe), "dtype: int16, shape: [2, 2]")) == values
+def test_time_is_the_first_axis_and_a_list_gives_a_value_a_channel(twin, source, values):
+    assert frozen_input(twin(scene(source), "dtype: int16, shape: [2, 2]")) == values
 
 
 @pytest.mark.parametrize(
-    ("recipe", "error"),
+    ("source", "error"),
     [
         ("32768", "32768 does not fit int16"),
         ("1.5", "1.5 is not a whole number"),
@@ -94,8 +94,8 @@ def test_time_is_the_first_axis_and_a_list_gives_a_value_a_channel(twin, recipe,
         ("{constant: 0, set: [{at: 0, to: missing}]}", "declares no `missing` value"),
     ],
 )
-def test_a_bad_recipe_gets_its_line_and_cause(twin, recipe, error):
-    run = twin(scene(recipe)).run("update")
+def test_a_bad_source_gets_its_line_and_cause(twin, source, error):
+    run = twin(scene(source)).run("update")
     assert run.code == Exit.USAGE
     assert run.out.startswith("scenes.yaml:4: [0].inputs.x")
     assert error in run.out

@@ -23,7 +23,7 @@ _READABLE_ERRORS = ("EOF: reading", "Object arrays", "the magic string")
 
 
 @dataclass(frozen=True)
-class Stored:
+class ArrayReader:
     values: Array
     labels: Sequence[str]
 
@@ -39,13 +39,13 @@ class Stored:
         return Excerpt(values, np.isnan(values))
 
 
-def from_npy(data: bytes, spec: RecordingSpec) -> Stored:
+def from_npy(data: bytes, spec: RecordingSpec) -> ArrayReader:
     array = _read_npy(data)
     if names := array.dtype.names:
         names = tuple(names[number] for number in chosen(spec.columns, names, len(names)))
         fields = [array[name] for name in names]
         if all(field.dtype.kind in "biuf" and field.shape == array.shape for field in fields):
-            return Stored(np.stack(fields, axis=-1), names)
+            return ArrayReader(np.stack(fields, axis=-1), names)
     if array.dtype.kind not in "biuf":
         raise InvalidValueError(f"this holds {array.dtype}, and not real numbers.")
     return _with_columns(array, spec)
@@ -74,8 +74,8 @@ def _read_npy(data: bytes) -> Array:
     return np.atleast_1d(array)
 
 
-def from_wav(data: bytes, spec: RecordingSpec, dtype: str) -> Stored:
-    """PCM comes as the whole numbers that are stored: nothing is scaled unless `scale` says so."""
+def from_wav(data: bytes, spec: RecordingSpec, dtype: str) -> ArrayReader:
+    """Read a WAV file. PCM comes as the whole numbers that are stored, and is not scaled."""
     import soundfile  # it loads a C library, which most twins do without
 
     # libsndfile would drop as much from the end of the sound as the tag is long.
@@ -107,7 +107,9 @@ def _require_same_units(bits: int | None, dtype: str) -> None:
     stored = f"{bits}-bit integers" if bits else "floats from -1 to 1"
     width = 1 if is_float(dtype) else np.iinfo(dtype).bits
     steps = width - (bits or 1)
-    factor = f"{2**steps - (not bits)}" if steps >= 0 else f"1/{2**-steps}"
+    factor = f"{2**steps}" if steps >= 0 else f"1/{2**-steps}"
+    if not bits:
+        factor = f"{2**steps - 1}"  # A float reaches 1, and an integer stops short of full scale.
     full = "-1 to 1" if is_float(dtype) else "the full scale"
     kept = ", or `scale: 1` to keep the numbers" if bits and steps else ""
     raise InvalidValueError(
@@ -115,7 +117,7 @@ def _require_same_units(bits: int | None, dtype: str) -> None:
     )
 
 
-def _with_columns(array: Array, spec: RecordingSpec) -> Stored:
+def _with_columns(array: Array, spec: RecordingSpec) -> ArrayReader:
     array = array if array.ndim > 1 else array[:, None]
     numbers = chosen(spec.columns, (), array.shape[-1])
-    return Stored(array[..., numbers] if spec.columns else array, [*map(str, numbers)])
+    return ArrayReader(array[..., numbers] if spec.columns else array, [*map(str, numbers)])

@@ -31,9 +31,9 @@ def is_absent(cell: str) -> bool:
     return cell.lower() in _ABSENT
 
 
-def is_a_failure(cell: str) -> bool:
-    """What a spreadsheet or a logger writes in a number's place."""
-    return bool(_FAILURE.fullmatch(cell))
+def is_reading(cell: str) -> bool:
+    """Tell whether a cell holds a number, or what a spreadsheet or a logger writes in its place."""
+    return looks_numeric(cell) or is_absent(cell) or bool(_FAILURE.fullmatch(cell))
 
 
 def looks_numeric(cell: str) -> bool:
@@ -54,12 +54,11 @@ def is_number_or_time(cell: str) -> bool:
 
 def is_label(cell: str) -> bool:
     """Tell whether a cell holds text that is neither a value nor the mark of a missing one."""
-    kinds = is_number_or_time, is_absent, is_a_failure, is_placeholder
-    return not any(kind(cell) for kind in kinds)
+    return not (is_reading(cell) or is_number_or_time(cell) or is_placeholder(cell))
 
 
 def decimal_mark(cells: Collection[str], delimiter: str) -> str:
-    """Raises where it may as well group thousands."""
+    """Return the cells' decimal mark, and raise if it may as well group thousands."""
     numeric = [cell for cell in cells if looks_numeric(cell)]
     commas, points = ([cell for cell in numeric if mark in cell] for mark in ",.")
     if commas and points:
@@ -67,7 +66,7 @@ def decimal_mark(cells: Collection[str], delimiter: str) -> str:
         raise InvalidValueError(
             f"the numbers have both commas and points, as in {both}. {_SAY_WHICH}"
         )
-    marked, (decimal, other) = commas or points, ",." if commas else ".,"
+    marked, decimal, other = (commas, ",", ".") if commas else (points, ".", ",")
     # Between semicolons, three places in every cell are decimals; in some only, they may not be.
     is_open = len(marked) < len(numeric) if delimiter == ";" else bool(commas)
     if marked and is_open and all(map(_GROUPED[other].fullmatch, marked)):
@@ -77,7 +76,7 @@ def decimal_mark(cells: Collection[str], delimiter: str) -> str:
 
 
 def number(cell: str, decimal: str) -> Number | None:
-    """None where it is none."""
+    """Return the number in a cell, or None if there is none."""
     if _WHOLE.fullmatch(cell):
         return int(cell)
     group = "," if decimal == "." else "."

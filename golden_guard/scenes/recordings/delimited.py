@@ -17,7 +17,7 @@ from golden_guard.support.errors import FindingsError
 from golden_guard.support.findings import Place
 
 
-class Delimited:
+class CsvReader:
     def __init__(self, file: str, text: str, spec: RecordingSpec) -> None:
         self._file, self._text, self._decimal = file, text, spec.decimal
         self._dialect = dialect.detect(text, spec)
@@ -27,9 +27,8 @@ class Delimited:
         opening = [row for _, row in islice(self._data(), dialect.OPENING_ROWS)]
         # A delimiter at the end of each line starts no column.
         filled = max(map(_used, [list(names), *opening]))
-        self._columns = chosen(
-            spec.columns, names, min(self._width, filled) if spec.columns is None else self._width
-        )
+        width = min(self._width, filled) if spec.columns is None else self._width
+        self._columns = chosen(spec.columns, names, width)
         self._widest = _used(list(names)) if spec.columns and names else self._width
         self._sample = [row[n] for row in opening for n in self._columns if n < len(row)]
         self.row_shape = (len(self._columns),)
@@ -62,20 +61,18 @@ class Delimited:
         lines = self._text.removesuffix("\n").count("\n") + 1
         for key, line in (("first_line", spec.first_line), ("last_line", spec.last_line)):
             if line is not None and line > lines:
-                raise InvalidValueError(
-                    f"`{key}` is {line}, and the file has {words.count(lines, 'line')}."
-                )
+                has = words.count(lines, "line")
+                raise InvalidValueError(f"`{key}` is {line}, and the file has {has}.")
         first = self._dialect.first_line
         if spec.last_line is not None and spec.last_line < first:
-            raise InvalidValueError(
-                f"`last_line` is {spec.last_line}, and the data starts on line {first}."
-            )
+            fact = f"`last_line` is {spec.last_line}, and the data starts on line {first}."
+            raise InvalidValueError(fact)
 
     def _require_a_certain_start(self, spec: RecordingSpec) -> None:
-        doubt = preamble.doubtful_row(self._dialect, self._columns)
-        if doubt is None:
+        ambiguous = preamble.ambiguous_row(self._dialect, self._columns)
+        if ambiguous is None:
             return
-        line, alternative = doubt
+        line, alternative = ambiguous
         if line >= self._dialect.first_line and spec.start:
             return  # The row is counted as data, and `start` passes over it.
         below = max(line + 1, self._dialect.first_line)
@@ -84,7 +81,7 @@ class Delimited:
             f"If it is not data, say `first_line: {below}` beside the file. "
             f"If it is, say `first_line: {line}`, and write NaN for each reading that is missing."
         )
-        raise FindingsError(Place(self._file, line).finding(fact, hint))
+        raise self._error(line, fact, hint, code="csv-start-ambiguous")
 
     def _require_no_repeated_header(self, taken: Sequence[Row]) -> None:
         names = list(self._dialect.names)
@@ -95,7 +92,7 @@ class Delimited:
             if row[1:] == names[1:] and [row[0].lstrip("\ufeff# ")] == names[:1]:
                 fact = f"{self._quoted(line)} repeats the header, as if another recording follows."
                 hint = "Delete it to join the two, or take one with `first_line` or `last_line`."
-                raise FindingsError(Place(self._file, line).finding(fact, hint))
+                raise self._error(line, fact, hint, code="csv-header-repeated")
 
     def _require_no_totals(self, leading: Sequence[Row], start: int, decimal: str) -> None:
         """Refuse a row of totals among those that are taken: `leading`, from `start` on."""
@@ -129,7 +126,10 @@ class Delimited:
 
     def _totals_at(self, line: int, hint: str) -> FindingsError:
         fact = f"{self._quoted(line)} looks like a row of totals or statistics, and not a sample."
-        return FindingsError(Place(self._file, line).finding(fact, hint))
+        return self._error(line, fact, hint, code="csv-totals")
+
+    def _error(self, line: int, fact: str, hint: str = "", *, code: str) -> FindingsError:
+        return FindingsError(Place(self._file, line).finding(fact, hint, code=code))
 
     def _quoted(self, line: int) -> str:
         """Return the words by which a message names a row: its number and how it starts."""
@@ -137,8 +137,8 @@ class Delimited:
         return f'row {line}, "{words.printable(words.shortened(text, 40))}",'
 
     def _data(self, has_sentinel: bool = False) -> Iterator[Row]:
-        """Blank rows and comments are passed over."""
-        doubtful = None
+        """Yield the rows of data, and pass over blank rows and comments."""
+        empty_line = None
         for line, row in dialect.rows(self._text, self._dialect.delimiter):
             if self._last_line is not None and line > self._last_line:
                 return
@@ -146,11 +146,11 @@ class Delimited:
                 continue
             if not any(row) and row != [""]:  # a writer quotes a lone cell that is empty
                 if has_sentinel and (row or self._width == 1):
-                    doubtful = doubtful or line
-            elif doubtful:
+                    empty_line = empty_line or line
+            elif empty_line:
                 fact = "this row is empty, so it may be a blank row or a missing reading."
                 hint = "Delete it, or write NaN in its cells if the reading is missing."
-                raise FindingsError(Place(self._file, doubtful).finding(fact, hint))
+                raise self._error(empty_line, fact, hint, code="csv-row-empty")
             else:
                 yield line, row
 
@@ -166,13 +166,13 @@ class Delimited:
                 hint = "If the recording was cut off here, delete the row."
             elif self._dialect.delimiter == ",":
                 hint += " If these are decimal commas, save it with semicolons between cells."
-            raise FindingsError(Place(self._file, line).finding(fact, hint))
+            raise self._error(line, fact, hint, code="csv-row-width")
         return [found[number] for number in self._columns]
 
     def _number(self, cell: str, decimal: str, line: int, column: int) -> Number:
         if (value := cells.number(cell, decimal)) is None:
             fact = f'row {line}, column {self.labels[column]}: "{cell[:40]}" is not a number.'
-            raise FindingsError(Place(self._file, line).finding(fact))
+            raise self._error(line, fact, code="csv-not-a-number")
         return value
 
 

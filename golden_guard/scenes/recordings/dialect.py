@@ -1,9 +1,10 @@
-"""How a logger or a spreadsheet has laid out a CSV file, told from its first lines."""
+"""How a logger or a spreadsheet has encoded and laid out a CSV file."""
 
 from __future__ import annotations
 
 import csv
 import io
+import math
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -19,6 +20,8 @@ OPENING_ROWS = 200  # the header is among these
 _BODY_ROWS = 20  # the last of them, which are taken to be data
 _ONE_COLUMN = "\x1f"  # a delimiter that no line holds
 _DECLARED = re.compile(r'"?sep=(.)"?[\t;,]*$', re.MULTILINE)  # as Excel reads it
+# In order of preference. Nearly any bytes are valid Windows-1252, so it comes last.
+_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 
 Row = tuple[int, list[str]]  # its line, and its cells
 
@@ -32,6 +35,22 @@ class Dialect:
     opening: Sequence[Row]  # the first rows that are not blank
     header_line: int | None = None
     header_is_certain: bool = False  # because it has the names that `columns` asks for
+
+
+def decode(data: bytes) -> str:
+    """Return the text of a recording, with no BOM and with LF as its line end."""
+    from charset_normalizer import from_bytes  # Most twins have no text recording.
+
+    # The library scores how much a text looks like prose, which a table of numbers does not:
+    # by that score, a short UTF-8 file with "°C" in it is often Windows-1252.
+    matches = from_bytes(data, cp_isolation=_ENCODINGS, threshold=math.inf)
+    match = min(matches, key=lambda match: _ENCODINGS.index(match.encoding), default=None)
+    if match is None or "\0" in str(match):
+        raise InvalidValueError(
+            "this is not whole text in UTF-8, Windows-1252, or UTF-16 with a BOM. "
+            "Save it as a UTF-8 CSV file."
+        )
+    return io.StringIO(str(match), newline=None).read()
 
 
 def rows(text: str, delimiter: str) -> Iterator[Row]:
@@ -65,7 +84,7 @@ def detect(text: str, spec: RecordingSpec) -> Dialect:
     above = [(line, _names(row)) for line, row in opening if line < first]
     headerless = Dialect(delimiter, names=[], first_line=first, width=width, opening=opening)
     for line, row in above if spec.first_line else opening:
-        if wanted and _naming(_names(row), wanted) == len(wanted):
+        if wanted and _count_wanted(_names(row), wanted) == len(wanted):
             return replace(
                 headerless,
                 names=_names(row),
@@ -94,7 +113,7 @@ def detect(text: str, spec: RecordingSpec) -> Dialect:
     if not spec.first_line and "start" not in spec.model_fields_set:
         _require_no_numbered_header([row for line, row in opening if line >= first][:2])
     # These are only for the message that a wanted name is not there.
-    _, names = max(reversed(above), key=lambda row: _naming(row[1], wanted), default=(0, []))
+    _, names = max(reversed(above), key=lambda row: _count_wanted(row[1], wanted), default=(0, []))
     first = spec.first_line or (above[-1][0] + 1 if above else 1)
     return replace(headerless, names=names if wanted else [], first_line=first)
 
@@ -109,33 +128,28 @@ def is_comment(row: Sequence[str]) -> bool:
 
 
 def _is_text(row: Sequence[str]) -> bool:
-    """As a header is, or a row of units."""
-    filled = [cell for cell in row if cell]
-    kinds = cells.looks_numeric, cells.is_absent, cells.is_a_failure
+    """Tell whether a row holds only words, as a header or a row of units does."""
     return not any(
-        kind(cell) or (":" in cell and cell[0].isdigit()) for cell in filled for kind in kinds
+        cells.is_reading(cell) or (":" in cell and cell[0].isdigit()) for cell in row if cell
     )
 
 
 def _below(header: int, opening: Sequence[Row]) -> int:
-    """The line at which data may start: after the header, and its units."""
+    """Return the line at which data may start: after the header, and after its units."""
     following = next((row for row in opening if row[0] > header), None)
     return (following[0] if following and _is_text(following[1]) else header) + 1
 
 
 def _require_no_numbered_header(first_rows: Sequence[list[str]]) -> None:
     """pandas names columns 0, 1, 2 where they have no names."""
-    first = first_rows[0][first_rows[0][0] == "" :]
-    if (
-        len(first) > 1
-        and first == [*map(str, range(len(first)))]
-        and "." in "".join(first_rows[-1])
-    ):
+    first = first_rows[0] if first_rows[0][0] else first_rows[0][1:]  # An index has no name.
+    is_numbered = len(first) > 1 and first == [*map(str, range(len(first)))]
+    if is_numbered and "." in "".join(first_rows[-1]):
         fact = f"its first row is {', '.join(first[:3])}, which may be a header or data."
         raise InvalidValueError(f"{fact} Say `start: 1` if it is a header, and `start: 0` if not.")
 
 
-def _naming(names: Sequence[str], wanted: set[str]) -> int:
+def _count_wanted(names: Sequence[str], wanted: set[str]) -> int:
     return len(wanted.intersection(map(folded, names)))
 
 
@@ -155,10 +169,10 @@ def _body(opening: Sequence[Row]) -> list[list[str]]:
 
 
 def _delimiter(text: str, wanted: set[str], decimal: str | None) -> str:
-    """The one that leaves the largest share of the cells as numbers."""
+    """Return the delimiter that leaves the largest share of the cells as numbers."""
     # "1,5" is one number or two. Only the user, or a header of one name, can say that it is one.
     alone = _opening(text, _ONE_COLUMN)
-    is_named = len(wanted) == 1 and any(_naming(_names(row), wanted) for _, row in alone)
+    is_named = len(wanted) == 1 and any(_count_wanted(_names(row), wanted) for _, row in alone)
     shares = {_ONE_COLUMN: _numeric_share(alone)} if is_named or decimal == "," else {}
     for delimiter in (d for d in "\t;, " if any(d in row[0] for _, row in alone[-_BODY_ROWS:])):
         opening = _opening(text, delimiter)
@@ -175,14 +189,13 @@ def _numeric_share(opening: Sequence[Row]) -> float:
 
 
 def _first_data(opening: Sequence[Row], body: Sequence[list[str]]) -> int:
-    """The first row that has numbers where the last ones do. A damaged one counts, to be named."""
+    """Return the first line that has readings where the last rows do, even damaged ones."""
     seen = Counter(n for row in body for n, cell in enumerate(row) if cells.looks_numeric(cell))
     usual = sorted(n for n, times in seen.items() if 2 * times >= max(seen.values()))
 
     def is_data(row: list[str]) -> bool:
         there = [row[n] for n in usual if n < len(row) and row[n]]
-        kinds = cells.looks_numeric, cells.is_absent, cells.is_a_failure
-        fine = [any(kind(cell) for kind in kinds) for cell in there]
+        fine = [cells.is_reading(cell) for cell in there]
         if not fine:  # a time of day, and no readings
             return len(row) == len(body[-1]) and bool(re.fullmatch(r"\d[\d :./TZ+-]*", row[0]))
         return not is_comment(row) and (fine[0] or 2 * sum(fine) > len(fine) > 1)

@@ -24,7 +24,7 @@ _FACTOR = rf"([pnuµμmcdhkMG]?({_SYMBOLS})|(?i:{_UNIT_WORDS}))(\^?-?[1-4]|\*\*[
 _UNIT = re.compile(rf"\[.+\]|\(?(in |1?/)?{_FACTOR}( ?[/*·. ] ?{_FACTOR}){{0,3}}\)?")
 
 
-def doubtful_row(dialect: Dialect, columns: Sequence[int]) -> tuple[int, str] | None:
+def ambiguous_row(dialect: Dialect, columns: Sequence[int]) -> tuple[int, str] | None:
     """Return the line of a row that may or may not be data, and what else it may be."""
     rows = [row for row in dialect.opening if not is_comment(row[1])]
     above = [row for row in rows if row[0] < dialect.first_line]
@@ -33,7 +33,7 @@ def doubtful_row(dialect: Dialect, columns: Sequence[int]) -> tuple[int, str] | 
         return None
     numeric = _numeric_columns(data, dialect.width)
     if dialect.header_line is None:
-        return _doubtful_without_header(above, data[0], numeric, dialect.width)
+        return _ambiguous_without_header(above, data[0], numeric, dialect.width)
     for line, row in above:
         if line < dialect.header_line or _is_units(row, numeric):
             continue
@@ -47,7 +47,7 @@ def doubtful_row(dialect: Dialect, columns: Sequence[int]) -> tuple[int, str] | 
     return None
 
 
-def _doubtful_without_header(
+def _ambiguous_without_header(
     above: Sequence[Row], first: Row, numeric: Sequence[int], width: int
 ) -> tuple[int, str] | None:
     line, row = first

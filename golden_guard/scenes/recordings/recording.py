@@ -13,8 +13,8 @@ import numpy as np
 from golden_guard.config.validation import ValidationContext
 from golden_guard.model.dtypes import Array, InvalidValueError, fit, refuse
 from golden_guard.model.interface import Input
-from golden_guard.scenes.recordings import arrays, encoding
-from golden_guard.scenes.recordings.delimited import Delimited
+from golden_guard.scenes.recordings import arrays, dialect
+from golden_guard.scenes.recordings.delimited import CsvReader
 from golden_guard.scenes.recordings.source import Excerpt, RecordingReader
 from golden_guard.scenes.recordings.spec import CSV_KEYS, TEXT_SUFFIXES, RecordingSpec
 from golden_guard.support import words
@@ -25,39 +25,40 @@ from golden_guard.support.findings import Place
 MAX_BYTES = 2**27
 
 _LFS_POINTER = b"version https://git-lfs"
+_SCALE_IT = "`scale` turns the file's unit into the input's, and rounds."
 
 
 @dataclass(frozen=True)
 class Recording:
-    """Faults that the file itself has stop the work; those of the declaration raise Unfit."""
+    """A fault at one row raises FindingsError, and any other raises InvalidValueError."""
 
     spec: RecordingSpec
     path: Path
-    source: RecordingReader
+    reader: RecordingReader
 
     @classmethod
-    def open(cls, spec: RecordingSpec, dtype: str, scope: ValidationContext) -> Recording:
-        path = join_path(scope.folder, spec.file or "")
-        if path not in scope.recordings:
-            scope.recordings[path] = read_bytes(path, MAX_BYTES)
-        with _naming(path):
-            return cls(spec, path, _source(path, scope.recordings[path], spec, dtype))
+    def open(cls, spec: RecordingSpec, dtype: str, context: ValidationContext) -> Recording:
+        path = join_path(context.folder, spec.file or "")
+        if path not in context.recordings:
+            context.recordings[path] = read_bytes(path, MAX_BYTES)
+        with _prefixed_with(path):
+            return cls(spec, path, _reader(path, context.recordings[path], spec, dtype))
 
     def length(self) -> int:
-        with _naming(self.path):
-            rows = self.source.length()
+        with _prefixed_with(self.path):
+            rows = self.reader.length()
             if rows <= self.spec.start:
                 raise InvalidValueError(self._too_short(rows, 1))
         return rows - self.spec.start
 
     def values(self, port: Input, shape: tuple[int, ...], in_range: bool) -> Array:
-        """Time is the first axis of `shape`."""
+        """Return the input's values. Time is the first axis of `shape`."""
         rows, rest = (shape[0], shape[1:]) if shape else (1, ())
-        with _naming(self.path):
+        with _prefixed_with(self.path):
             self._require_columns(rest)
-            excerpt = self.source.excerpt(self.spec.start, rows, port.missing is not None)
+            excerpt = self.reader.excerpt(self.spec.start, rows, port.missing is not None)
             if len(excerpt.values) < rows:
-                raise InvalidValueError(self._too_short(self.source.length(), rows))
+                raise InvalidValueError(self._too_short(self.reader.length(), rows))
             factor = self._factor(excerpt.values.shape)
         try:
             return _fitted(excerpt, factor, port, in_range).reshape(shape)
@@ -65,7 +66,7 @@ class Recording:
             raise self._at_its_cell(invalid, excerpt) from None
 
     def _require_columns(self, rest: tuple[int, ...]) -> None:
-        found, needed = self.source.row_shape, math.prod(rest)
+        found, needed = self.reader.row_shape, math.prod(rest)
         if found in (rest, (needed,)):
             return
         if len(found) > 1:
@@ -74,13 +75,14 @@ class Recording:
             )
         verb = "`columns` chooses" if self.spec.columns else "it has"
         fact = f"{verb} {words.count(found[0], 'column')}, and the input has {needed}."
-        hint = f" Choose with `columns`, among {words.listed(self.source.labels)}."
-        if isinstance(self.source, Delimited) and (found, needed) == ((2,), 1):
+        hint = f" Choose with `columns`, among {words.listed(self.reader.labels)}."
+        if isinstance(self.reader, CsvReader) and (found, needed) == ((2,), 1):
             hint += ' If it is one column with decimal commas, say `decimal: ","`.'
-        raise InvalidValueError(fact + hint * (found[0] > needed and not self.spec.columns))
+        can_choose = found[0] > needed and not self.spec.columns
+        raise InvalidValueError(fact + hint if can_choose else fact)
 
     def _too_short(self, rows: int, needed: int) -> str:
-        first = f" from row {self.spec.start:,} on" * bool(self.spec.start)
+        first = f" from row {self.spec.start:,} on" if self.spec.start else ""
         return f"it has {words.count(rows, 'row')} of data, and the input needs {needed:,}{first}."
 
     def _factor(self, shape: tuple[int, ...]) -> Array | None:
@@ -96,24 +98,23 @@ class Recording:
     def _at_its_cell(self, invalid: InvalidValueError, excerpt: Excerpt) -> FindingsError:
         row, *_, column = invalid.index or (0, 0)
         place = excerpt.places[row] if excerpt.places else Place(display_path(self.path))
-        where = f"row {place.line or self.spec.start + row}, column {self.source.labels[column]}"
-        scaled = " once scaled," * (
-            self.spec.scale is not None and not excerpt.empty[invalid.index]
-        )
-        hint = "`scale` turns the file's unit into the input's, and rounds." * (
-            "whole" in invalid.fact
-        )
-        return FindingsError(place.finding(f"{where}:{scaled} {invalid.fact}", hint))
+        where = f"row {place.line or self.spec.start + row}, column {self.reader.labels[column]}"
+        if self.spec.scale is not None and not excerpt.empty[invalid.index]:
+            fact = f"{where}: once scaled, {invalid.fact}"
+        else:
+            fact = f"{where}: {invalid.fact}"
+        hint = _SCALE_IT if "whole" in invalid.fact else ""
+        return FindingsError(place.finding(fact, hint, code="recording-value-invalid"))
 
 
-def _source(path: Path, data: bytes, spec: RecordingSpec, dtype: str) -> RecordingReader:
+def _reader(path: Path, data: bytes, spec: RecordingSpec, dtype: str) -> RecordingReader:
     suffix = path.suffix.lower()
     if data.startswith(_LFS_POINTER):
         raise InvalidValueError(
             "this is a Git LFS pointer. Run `git lfs pull`; in a workflow, `lfs: true`."
         )
     if suffix in TEXT_SUFFIXES:
-        return Delimited(display_path(path), encoding.decode(data), spec)
+        return CsvReader(display_path(path), dialect.decode(data), spec)
     for key in CSV_KEYS:
         if getattr(spec, key) is not None:
             raise InvalidValueError(f"`{key}` is for CSV files.")
@@ -121,16 +122,15 @@ def _source(path: Path, data: bytes, spec: RecordingSpec, dtype: str) -> Recordi
 
 
 def _fitted(excerpt: Excerpt, factor: Array | None, port: Input, in_range: bool) -> Array:
-    """A stored sentinel is no measurement, so it is not scaled."""
+    """Return the rows in the input's dtype. A stored sentinel is no reading, and is not scaled."""
     stored, missing = excerpt.values, excerpt.empty
     if port.missing is None and np.any(missing):
         index = tuple(np.argwhere(missing)[0])
         fact = f"this is empty or NaN, and {port.name} declares no `missing` value to stand for it."
         raise InvalidValueError(fact, index)
     if port.missing is not None:
-        missing = missing | np.isin(
-            stored, [port.missing, np.array(port.missing, port.dtype).item()]
-        )
+        stored_as = np.array(port.missing, port.dtype).item()
+        missing = missing | np.isin(stored, [port.missing, stored_as])
     present = np.where(missing, np.zeros((), stored.dtype), stored)
     with np.errstate(all="ignore"):
         scaled = present if factor is None else present.astype(np.float64) * factor
@@ -145,7 +145,7 @@ def _fitted(excerpt: Excerpt, factor: Array | None, port: Input, in_range: bool)
 
 
 @contextmanager
-def _naming(path: Path) -> Iterator[None]:
+def _prefixed_with(path: Path) -> Iterator[None]:
     try:
         yield
     except InvalidValueError as invalid:

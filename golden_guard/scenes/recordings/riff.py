@@ -34,7 +34,7 @@ _LAYOUTS = {
 
 
 def sound_bytes(data: bytes) -> int:
-    """Return the size of a WAV file's sound, and raise Unfit if part of it is missing."""
+    """Return the size of a WAV file's sound, and raise if part of it is missing."""
     layout = _LAYOUTS.get(data[:4])
     if layout is None:
         raise InvalidValueError(

@@ -27,16 +27,16 @@ class RecordingReader(Protocol):
 
     @property
     def labels(self) -> Sequence[str]:
-        """Of the chosen columns."""
+        """The names of the chosen columns."""
 
     def length(self) -> int: ...
 
     def excerpt(self, start: int, rows: int, has_sentinel: bool) -> Excerpt:
-        """Fewer rows where the file ends."""
+        """Return so many rows from `start` on, or fewer where the file ends."""
 
 
 def chosen(columns: Columns | None, names: Sequence[str], width: int) -> list[int]:
-    """`names` are those of the file's columns, if it has any."""
+    """Return the numbers of the chosen columns. `names` is empty if the file has none."""
     if columns is None:
         return list(range(width))
     return [_number(column, names, width) for column in columns]

@@ -66,16 +66,14 @@ def _line(number: int) -> int:
 
 
 _Line = Annotated[Whole, AfterValidator(_line)]
-_ONE_OR_MORE = {"type": ["array", "string", "number"], "items": NUMBER}
+_ONE_OR_MORE = accepting({"type": ["array", "string", "number"], "items": NUMBER})
 
 
 class RecordingSpec(Model):
     file: Annotated[File, AfterValidator(_recording)] | None = None
-    columns: Annotated[Columns, PlainValidator(_with_constants), accepting(_ONE_OR_MORE)] | None = (
-        None
-    )
+    columns: Annotated[Columns, PlainValidator(_with_constants), _ONE_OR_MORE] | None = None
     start: Whole = 0
-    scale: Annotated[Any, PlainValidator(_scale), accepting(_ONE_OR_MORE)] = None
+    scale: Annotated[Any, PlainValidator(_scale), _ONE_OR_MORE] = None
     decimal: Literal[".", ","] | None = None
     first_line: _Line | None = None
     last_line: _Line | None = None

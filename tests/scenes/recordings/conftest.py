@@ -14,12 +14,12 @@ def read(project):
     def read(content, port=PAIRS, name="r.csv", sizes=(), **options):
         (project / name).write_bytes(content.encode() if isinstance(content, str) else content)
         written = Document(project / "scenes.yaml", {"x": {"file": name, **options}})
-        scope = ValidationContext(project.folder, {"CHANNELS": ["ax", "ay"], "PER_G": 4})
+        context = ValidationContext(project.folder, {"CHANNELS": ["ax", "ay"], "PER_G": 4})
         try:
-            recipe = InputSource.read(written, ("x",), scope, port)
-            return recipe.build(port, recipe.pins(port, dict(sizes)), in_range=True).tolist()
-        except FindingsError as stop:
-            (found,) = stop.findings
+            source = InputSource.read(written, ("x",), context, port)
+            return source.build(port, source.pins(port, dict(sizes)), in_range=True).tolist()
+        except FindingsError as error:
+            (found,) = error.findings
             return f"{found.file}:{found.line}: {found.message} {found.hint}"
 
     return read

@@ -69,10 +69,10 @@ def test_any_numbers_come_back_from_any_dialect(tmp_path_factory, rows, marks, e
     lines = [marks[0].join(repr(value).replace(".", marks[1]) for value in row) for row in rows]
     folder = tmp_path_factory.getbasetemp()
     (folder / "r.csv").write_bytes(end.join([f"a{marks[0]}b", *lines]).encode())
-    recipe = InputSource.read(
+    source = InputSource.read(
         Document(folder, {"file": "r.csv"}), (), ValidationContext(folder, {}), PAIRS
     )
-    assert recipe.build(PAIRS, {}, True).tolist() == [list(row) for row in rows]
+    assert source.build(PAIRS, {}, True).tolist() == [list(row) for row in rows]
 
 
 def test_columns_start_and_scale(read):
