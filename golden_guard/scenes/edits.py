@@ -52,9 +52,8 @@ def parse_index(text: str, names: Mapping[str, Any]) -> Any:
         axes = tree.slice.elts if isinstance(tree.slice, ast.Tuple) else [tree.slice]
         return tuple(_axis(axis, names) for axis in axes)
     except (SyntaxError, RecursionError, MemoryError, ZeroDivisionError):
-        raise InvalidValueError(
-            f'"{text[:80]}" is not an index such as 5, "10:20" or "-1, 0:3".'
-        ) from None
+        fact = f'"{text[:80]}" is not an index such as 5, "10:20" or "-1, 0:3".'
+        raise InvalidValueError(fact) from None
 
 
 def _axis(node: ast.expr, names: Mapping[str, Any]) -> Any:
@@ -80,8 +79,7 @@ def _integer(node: ast.expr, names: Mapping[str, Any]) -> int:
             whole = {key: value for key, value in names.items() if type(value) is int}
             if name not in whole:
                 guess = words.suggest(name, whole)
-                raise InvalidValueError(
-                    f'"{name}" is not a size or a whole-number constant.{guess}'
-                )
+                fact = f'"{name}" is not a size or a whole-number constant.{guess}'
+                raise InvalidValueError(fact)
             return whole[name]
     raise SyntaxError

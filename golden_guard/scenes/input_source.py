@@ -124,11 +124,10 @@ class InputSource:
 
     def build(self, port: Input, sizes: Lengths, in_range: bool) -> Array:
         shape = port.shape_at(sizes)
+        if math.prod(shape) > MAX_ARRAY_VALUES:
+            fact = f"{list(shape)} is past the limit of {MAX_ARRAY_VALUES:,} values."
+            raise FindingsError(self.document.place(*self.at).finding(fact, code="array-too-large"))
         with self._located(code="input-invalid"):
-            if math.prod(shape) > MAX_ARRAY_VALUES:
-                raise InvalidValueError(
-                    f"{list(shape)} is past the limit of {MAX_ARRAY_VALUES:,} values."
-                )
             if isinstance(self.spec, Generated):
                 values = self.timeline.restored(self._generate(port, sizes, in_range), shape)
             else:

@@ -12,8 +12,7 @@ from numpy.lib import format as npy
 
 from golden_guard.model.dtypes import Array, InvalidValueError, is_float
 from golden_guard.scenes.recordings import riff
-from golden_guard.scenes.recordings.source import Excerpt, chosen
-from golden_guard.scenes.recordings.spec import RecordingSpec
+from golden_guard.scenes.recordings.spec import Excerpt, RecordingSpec, chosen
 from golden_guard.support import words
 
 _PCM_BITS = {"PCM_U8": 8, "PCM_S8": 8, "PCM_16": 16, "PCM_24": 24, "PCM_32": 32}
@@ -63,9 +62,8 @@ def _read_npy(data: bytes) -> Array:
         cause = "its header is damaged"
         if str(error).startswith(_READABLE_ERRORS):
             cause = words.printable(str(error))
-        raise InvalidValueError(
-            f"this is not a whole NPY file of numbers: {cause}. Save it again."
-        ) from None
+        fact = f"this is not a whole NPY file of numbers: {cause}. Save it again."
+        raise InvalidValueError(fact) from None
     if unread := len(data) - file.tell():
         raise InvalidValueError(
             f"this has {words.count(unread, 'byte')} more than its header declares, so it is "
@@ -84,9 +82,8 @@ def from_wav(data: bytes, spec: RecordingSpec, dtype: str) -> ArrayReader:
         with soundfile.SoundFile(io.BytesIO(data)) as file:
             bits = _PCM_BITS.get(file.subtype)
             if not bits and file.subtype not in _FLOATS:
-                raise InvalidValueError(
-                    f"this is compressed ({file.subtype_info}). Save it as PCM or float."
-                )
+                fact = f"this is compressed ({file.subtype_info}). Save it as PCM or float."
+                raise InvalidValueError(fact)
             sample_bytes = bits // 8 if bits else np.dtype(_FLOATS[file.subtype]).itemsize
             frames = riff.sound_bytes(data) // (sample_bytes * file.channels)
             if spec.scale is None:
@@ -94,9 +91,8 @@ def from_wav(data: bytes, spec: RecordingSpec, dtype: str) -> ArrayReader:
             read_as = _FLOATS.get(file.subtype, "int32")
             samples = file.read(frames, dtype=read_as, always_2d=True)
     except soundfile.LibsndfileError as error:
-        raise InvalidValueError(
-            f"this is not a WAV file that can be read: {error.error_string}"
-        ) from None
+        fact = f"this is not a WAV file that can be read: {error.error_string}"
+        raise InvalidValueError(fact) from None
     stored = samples >> (32 - bits) if bits else samples
     return _with_columns(stored + 128 if (bits, dtype) == (8, "uint8") else stored, spec)
 
@@ -112,9 +108,8 @@ def _require_same_units(bits: int | None, dtype: str) -> None:
         factor = f"{2**steps - 1}"  # A float reaches 1, and an integer stops short of full scale.
     full = "-1 to 1" if is_float(dtype) else "the full scale"
     kept = ", or `scale: 1` to keep the numbers" if bits and steps else ""
-    raise InvalidValueError(
-        f"this holds {stored}, and the input is {dtype}. Say `scale: {factor}` for {full}{kept}."
-    )
+    fact = f"this holds {stored}, and the input is {dtype}. Say `scale: {factor}` for {full}{kept}."
+    raise InvalidValueError(fact)
 
 
 def _with_columns(array: Array, spec: RecordingSpec) -> ArrayReader:

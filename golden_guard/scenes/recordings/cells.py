@@ -63,9 +63,8 @@ def decimal_mark(cells: Collection[str], delimiter: str) -> str:
     commas, points = ([cell for cell in numeric if mark in cell] for mark in ",.")
     if commas and points:
         both = f'"{points[0]}"' if "," in points[0] else f'"{commas[0]}" and "{points[0]}"'
-        raise InvalidValueError(
-            f"the numbers have both commas and points, as in {both}. {_SAY_WHICH}"
-        )
+        fact = f"the numbers have both commas and points, as in {both}. {_SAY_WHICH}"
+        raise InvalidValueError(fact)
     marked, decimal, other = (commas, ",", ".") if commas else (points, ".", ",")
     # Between semicolons, three places in every cell are decimals; in some only, they may not be.
     is_open = len(marked) < len(numeric) if delimiter == ";" else bool(commas)

@@ -10,8 +10,7 @@ import numpy as np
 from golden_guard.model.dtypes import InvalidValueError, Number
 from golden_guard.scenes.recordings import cells, dialect, preamble, totals
 from golden_guard.scenes.recordings.dialect import Row
-from golden_guard.scenes.recordings.source import Excerpt, chosen
-from golden_guard.scenes.recordings.spec import RecordingSpec
+from golden_guard.scenes.recordings.spec import Excerpt, RecordingSpec, chosen
 from golden_guard.support import words
 from golden_guard.support.errors import FindingsError
 from golden_guard.support.findings import Place
@@ -31,7 +30,7 @@ class CsvReader:
         self._columns = chosen(spec.columns, names, width)
         self._widest = _used(list(names)) if spec.columns and names else self._width
         self._sample = [row[n] for row in opening for n in self._columns if n < len(row)]
-        self.row_shape = (len(self._columns),)
+        self.row_shape: tuple[int, ...] = (len(self._columns),)
         self.labels = [names[n] if n < len(names) and names[n] else str(n) for n in self._columns]
         if spec.first_line is None:
             self._require_a_certain_start(spec)
@@ -40,6 +39,7 @@ class CsvReader:
         return sum(1 for _ in self._data())
 
     def excerpt(self, start: int, rows: int, has_sentinel: bool) -> Excerpt:
+        """Return so many rows from `start` on, or fewer where the file ends."""
         leading = list(islice(self._data(has_sentinel), start + rows))
         taken = leading[start:]
         self._require_no_repeated_header(taken)

@@ -13,8 +13,7 @@ from itertools import islice
 
 from golden_guard.model.dtypes import InvalidValueError
 from golden_guard.scenes.recordings import cells
-from golden_guard.scenes.recordings.source import folded
-from golden_guard.scenes.recordings.spec import RecordingSpec
+from golden_guard.scenes.recordings.spec import RecordingSpec, folded
 
 OPENING_ROWS = 200  # the header is among these
 _BODY_ROWS = 20  # the last of them, which are taken to be data
@@ -60,9 +59,8 @@ def rows(text: str, delimiter: str) -> Iterator[Row]:
         for row in reader:
             yield reader.line_num, [cells.cleaned(cell) for cell in row]
     except csv.Error as error:
-        raise InvalidValueError(
-            f"line {reader.line_num} is not CSV: {error}. Is a quote left open?"
-        ) from None
+        fact = f"line {reader.line_num} is not CSV: {error}. Is a quote left open?"
+        raise InvalidValueError(fact) from None
 
 
 def _trimmed(line: str, delimiter: str) -> str:

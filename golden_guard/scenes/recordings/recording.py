@@ -14,9 +14,9 @@ from golden_guard.config.validation import ValidationContext
 from golden_guard.model.dtypes import Array, InvalidValueError, fit, refuse
 from golden_guard.model.interface import Input
 from golden_guard.scenes.recordings import arrays, dialect
+from golden_guard.scenes.recordings.arrays import ArrayReader
 from golden_guard.scenes.recordings.delimited import CsvReader
-from golden_guard.scenes.recordings.source import Excerpt, RecordingReader
-from golden_guard.scenes.recordings.spec import CSV_KEYS, TEXT_SUFFIXES, RecordingSpec
+from golden_guard.scenes.recordings.spec import CSV_KEYS, TEXT_SUFFIXES, Excerpt, RecordingSpec
 from golden_guard.support import words
 from golden_guard.support.errors import FindingsError
 from golden_guard.support.files import display_path, join_path, read_bytes
@@ -34,7 +34,7 @@ class Recording:
 
     spec: RecordingSpec
     path: Path
-    reader: RecordingReader
+    reader: CsvReader | ArrayReader
 
     @classmethod
     def open(cls, spec: RecordingSpec, dtype: str, context: ValidationContext) -> Recording:
@@ -70,9 +70,8 @@ class Recording:
         if found in (rest, (needed,)):
             return
         if len(found) > 1:
-            raise InvalidValueError(
-                f"each row has the shape {list(found)}, and the input needs {list(rest)}."
-            )
+            fact = f"each row has the shape {list(found)}, and the input needs {list(rest)}."
+            raise InvalidValueError(fact)
         verb = "`columns` chooses" if self.spec.columns else "it has"
         fact = f"{verb} {words.count(found[0], 'column')}, and the input has {needed}."
         hint = f" Choose with `columns`, among {words.listed(self.reader.labels)}."
@@ -90,9 +89,8 @@ class Recording:
             return None
         factor = np.array(self.spec.scale, np.float64)
         if factor.ndim and factor.shape != shape[1:][-factor.ndim :]:
-            raise InvalidValueError(
-                f"`scale` has {len(factor)} values for {words.count(shape[-1], 'column')}."
-            )
+            fact = f"`scale` has {len(factor)} values for {words.count(shape[-1], 'column')}."
+            raise InvalidValueError(fact)
         return factor
 
     def _at_its_cell(self, invalid: InvalidValueError, excerpt: Excerpt) -> FindingsError:
@@ -107,12 +105,11 @@ class Recording:
         return FindingsError(place.finding(fact, hint, code="recording-value-invalid"))
 
 
-def _reader(path: Path, data: bytes, spec: RecordingSpec, dtype: str) -> RecordingReader:
+def _reader(path: Path, data: bytes, spec: RecordingSpec, dtype: str) -> CsvReader | ArrayReader:
     suffix = path.suffix.lower()
     if data.startswith(_LFS_POINTER):
-        raise InvalidValueError(
-            "this is a Git LFS pointer. Run `git lfs pull`; in a workflow, `lfs: true`."
-        )
+        fact = "this is a Git LFS pointer. Run `git lfs pull`; in a workflow, `lfs: true`."
+        raise InvalidValueError(fact)
     if suffix in TEXT_SUFFIXES:
         return CsvReader(display_path(path), dialect.decode(data), spec)
     for key in CSV_KEYS:

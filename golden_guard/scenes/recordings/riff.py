@@ -37,9 +37,8 @@ def sound_bytes(data: bytes) -> int:
     """Return the size of a WAV file's sound, and raise if part of it is missing."""
     layout = _LAYOUTS.get(data[:4])
     if layout is None:
-        raise InvalidValueError(
-            "this is another kind of sound file under the name of a WAV. Export it as WAV."
-        )
+        fact = "this is another kind of sound file under the name of a WAV. Export it as WAV."
+        raise InvalidValueError(fact)
     size_in_ds64 = None
     for name, start, size in _chunks(data, layout):
         if name == b"ds64":
@@ -53,9 +52,8 @@ def sound_bytes(data: bytes) -> int:
                 fact = f"this is cut off: it has {present:,} of its {declared:,} bytes of sound."
                 raise InvalidValueError(f"{fact} Copy or export it again.")
             return declared
-    raise InvalidValueError(
-        "this is cut off or damaged before its sound starts. Copy or export it again."
-    )
+    fact = "this is cut off or damaged before its sound starts. Copy or export it again."
+    raise InvalidValueError(fact)
 
 
 def _chunks(data: bytes, layout: _Layout) -> Iterator[tuple[bytes, int, int]]:

@@ -1,13 +1,18 @@
-"""The keys that say which part of a recording an input is."""
+"""The keys that say which part of a recording an input is, and that part once it is read."""
 
 from __future__ import annotations
 
 import math
+from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, PlainValidator, ValidationInfo
 
 from golden_guard.config.validation import NUMBER, File, Model, Whole, accepting, described, numbers
+from golden_guard.model.dtypes import Array, InvalidValueError
+from golden_guard.support import words
+from golden_guard.support.findings import Place
 
 TEXT_SUFFIXES = (".csv", ".tsv", ".txt")
 CSV_KEYS = ("decimal", "first_line", "last_line")
@@ -77,3 +82,45 @@ class RecordingSpec(Model):
     decimal: Literal[".", ","] | None = None
     first_line: _Line | None = None
     last_line: _Line | None = None
+
+
+@dataclass(frozen=True)
+class Excerpt:
+    """Rows of the chosen columns, as they are stored."""
+
+    values: Array
+    empty: Array  # which of them the file leaves out
+    places: Sequence[Place] | None = None  # of each row, in a file that has lines
+
+
+def chosen(columns: Columns | None, names: Sequence[str], width: int) -> list[int]:
+    """Return the numbers of the chosen columns. `names` is empty if the file has none."""
+    if columns is None:
+        return list(range(width))
+    return [_column_number(column, names, width) for column in columns]
+
+
+def folded(name: str) -> str:
+    return " ".join(name.split()).casefold()
+
+
+def _column_number(column: str | int, names: Sequence[str], width: int) -> int:
+    if isinstance(column, int):
+        if column >= width:
+            has = words.count(width, "column")
+            fact = f"there is no column {column}: the file has {has}, counted from 0."
+            raise InvalidValueError(fact)
+        return column
+    if not names:
+        fact = f'there is no column "{column}": these have no names. Number them, from 0.'
+        raise InvalidValueError(fact)
+    exact = [n for n, name in enumerate(names) if name == column]
+    found = exact or [n for n, name in enumerate(names) if folded(name) == folded(column)]
+    if not found:
+        known = [name for name in names if name]
+        raise InvalidValueError(f'there is no column "{column}".{words.suggest(column, known)}')
+    if len(found) > 1:
+        numbers = words.listed(map(str, found))
+        fact = f'the columns {numbers} are each called "{column}". Choose one by its number.'
+        raise InvalidValueError(fact)
+    return found[0]
