@@ -2,45 +2,45 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from dataclasses import replace
 
-from golden_guard.results.result import Result, Run, labels
+from golden_guard.results.result import Result, labels
 from golden_guard.support import words
 from golden_guard.support.findings import Diagnosis, Finding, Kind, Pattern
 from golden_guard.verdict.diagnosis.hints import diagnosed
 
-_OURS = (Pattern.FMA, Pattern.TOOLCHAIN)
+_OF_BUILDS = (Pattern.FMA, Pattern.TOOLCHAIN)
 
 
 def explained(result: Result) -> Result:
-    """May be applied again, once more builds are known."""
+    """Add the diagnoses. This may be applied again, once more builds are known."""
     causes = {twin: _of_twin(result, twin) for twin in {run.twin for run in result.runs}}
 
     def again(finding: Finding) -> Finding:
-        if not _counts(finding) or finding.twin not in causes:
+        if not _needs_a_cause(finding) or finding.twin not in causes:
             return finding
-        kept = [part for part in finding.diagnosis if part.pattern not in _OURS]
+        kept = [part for part in finding.diagnosis if part.pattern not in _OF_BUILDS]
         return diagnosed(finding, list(filter(None, [causes[finding.twin], *kept])))
 
     return replace(result, findings=tuple(map(again, result.findings)))
 
 
-def _counts(finding: Finding) -> bool:
+def _needs_a_cause(finding: Finding) -> bool:
     """What a sanitizer finds is there in every build, and needs no guess."""
     return finding.kind in (Kind.MISMATCH, Kind.CRASH) and "sanitizer" not in finding.message
 
 
 def _of_twin(result: Result, twin: str) -> Diagnosis | None:
     runs = [(run, result.findings_of(run)) for run in result.runs if run.twin == twin]
-    failures = [f for _, found in runs for f in found if _counts(f)]
+    failures = [f for _, found in runs for f in found if _needs_a_cause(f)]
     scenes = {finding.scene for finding in failures}
-    failing = [run for run, found in runs if any(_counts(f) for f in found)]
+    failing = [run for run, found in runs if any(_needs_a_cause(f) for f in found)]
     passing = [run for run, found in runs if not found and scenes <= {s.name for s in run.outcomes}]
     if not (failing and passing):
         return None
-    fact = f"The same source fails only on {_named(failing)}, and passes on {_named(passing)}"
-    seen = {part.pattern for finding in failures for part in finding.diagnosis} - {*_OURS}
+    bad, good = (words.listed(labels(some), most=4) for some in (failing, passing))
+    fact = f"The same source fails only on {bad}, and passes on {good}"
+    seen = {part.pattern for finding in failures for part in finding.diagnosis} - {*_OF_BUILDS}
     may_be_rounding = seen <= {Pattern.ROUNDING} and all(f.kind is Kind.MISMATCH for f in failures)
     if may_be_rounding and all(r.fuses for r in failing) and not any(r.fuses for r in passing):
         return Diagnosis(
@@ -53,7 +53,3 @@ def _of_twin(result: Result, twin: str) -> Diagnosis | None:
         f"{fact}: look for undefined behaviour, rounding, a type that differs (char, long) or an"
         " #if, not at the logic that they share. Try --cc gcc+sanitize.",
     )
-
-
-def _named(runs: Sequence[Run]) -> str:
-    return words.listed(labels(runs), most=4)

@@ -8,16 +8,19 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from golden_guard.model.dtypes import Array
+from golden_guard.model.distance import peak
+from golden_guard.model.dtypes import Array, is_float
+from golden_guard.model.interface import Input
 from golden_guard.support import words
 from golden_guard.support.findings import Diagnosis, Pattern
 from golden_guard.vectors.model import FrozenScene, Vectors
-from golden_guard.verdict.diagnosis import readings
 from golden_guard.verdict.diagnosis.evidence import Evidence
 
-NEAR_FULL_SCALE = 0.5
-CHANCE = 0.02  # that as many scenes, picked blindly, would all be of the kind
-TELLING = 100  # times its tolerance, for an output whose passing says something
+NEAR_FULL_SCALE = 0.5  # From here on, the sum of two values overflows.
+CHANCE = 0.02  # the most that as many scenes, picked blindly, would all be of the kind
+TELLING = 100  # times its tolerance: a smaller output may pass whatever is wrong
+LEAST_OTHERS = 2  # passing scenes of another kind, and one more to blame a single scene
+VARIED = 4  # different values, which silence, a constant, an impulse and a step do not have
 
 
 @dataclass(frozen=True)
@@ -41,8 +44,8 @@ def _missing(outcomes: Outcomes) -> Diagnosis | None:
     ports = outcomes.vectors.interface.inputs
 
     def kinds(scene: FrozenScene) -> set[bool]:
-        """For each channel with a gap, whether it has no reading at all. C treats those apart."""
-        masks = (np.atleast_1d(readings.missing(port, scene)) for port in ports)
+        """Return whether each channel with a gap lacks all readings. The C treats those apart."""
+        masks = (np.atleast_1d(port.is_missing(scene.inputs[port.name])) for port in ports)
         return {bool(n == len(mask)) for mask in masks for n in np.ravel(mask.sum(axis=0)) if n}
 
     if not all(map(kinds, outcomes.failed)):
@@ -60,24 +63,31 @@ def _full_scale(outcomes: Outcomes) -> Diagnosis | None:
     ports = [port for port in outcomes.vectors.interface.inputs if port.shape]
 
     def is_loud(scene: FrozenScene) -> bool:
-        scales = ((readings.largest(port, scene), readings.full_scale(port)) for port in ports)
-        return any(0 < NEAR_FULL_SCALE * top <= largest for largest, top in scales)
+        return any(0 < _loud_from(port) <= float(peak(_valid(port, scene))) for port in ports)
 
     def has_negatives(scene: FrozenScene) -> bool:
-        return any(np.any(readings.valid(port, scene) < 0) for port in ports)
+        return any(np.any(_valid(port, scene) < 0) for port in ports)
 
     others = [scene for scene in outcomes.passed if not is_loud(scene)]
-    may_be_the_sign = all(map(has_negatives, outcomes.failed)) and not any(
-        map(has_negatives, others)
-    )
+    negatives_fail = all(map(has_negatives, outcomes.failed))
+    may_be_the_sign = negatives_fail and not any(map(has_negatives, others))
     if may_be_the_sign or not all(map(is_loud, outcomes.failed)):
         return None
     if not _is_no_accident(outcomes, len(outcomes.passed) - len(others), others, _shows_a_wrap):
         return None
     fact = _only(outcomes, "inputs near full scale", others)
-    return Diagnosis(
-        Pattern.FULL_SCALE, f"{fact}: look for an overflow, or saturation on one side only."
-    )
+    advice = "look for an overflow, or saturation on one side only"
+    return Diagnosis(Pattern.FULL_SCALE, f"{fact}: {advice}.")
+
+
+def _valid(port: Input, scene: FrozenScene) -> Array:
+    values = scene.inputs[port.name]
+    return np.asarray(values[~port.is_missing(values)], np.float64)
+
+
+def _loud_from(port: Input) -> float:
+    limits = np.finfo(port.dtype) if is_float(port.dtype) else np.iinfo(port.dtype)
+    return NEAR_FULL_SCALE * float(max(map(abs, port.range)) if port.range else limits.max)
 
 
 def _only(outcomes: Outcomes, kind: str, others: Sequence[FrozenScene]) -> str:
@@ -91,26 +101,26 @@ def _is_no_accident(
     others: Sequence[FrozenScene],
     shows: Callable[[Evidence], Array],
 ) -> bool:
-    """`spared` scenes are of the kind and pass; `others` are not of it."""
+    """Tell whether the kind of scene is to blame. `spared` scenes of the kind pass."""
     outputs, failed = outcomes.outputs, len(outcomes.failed)
-    if len(others) < 2:
+    if len(others) < LEAST_OTHERS:
         return False
     if outputs and all(shows(evidence)[evidence.wrong].all() for evidence in outputs):
         return outcomes.wrong > 1 or not outputs[0].output.shape
     if not any(_is_telling(scene, outcomes) for scene in others):
         return False
     if spared:
-        of_the_kind = failed + spared
-        return (
-            math.comb(of_the_kind, failed) / math.comb(of_the_kind + len(others), failed) <= CHANCE
-        )
-    return failed > 1 or (len(others) > 2 and _is_more_than_a_stray(outcomes, len(others) + 1))
+        picks = math.comb(failed + spared + len(others), failed)
+        return math.comb(failed + spared, failed) / picks <= CHANCE
+    if failed > 1:
+        return True
+    return len(others) > LEAST_OTHERS and _is_more_than_a_stray(outcomes, len(others) + 1)
 
 
 def _is_telling(scene: FrozenScene, outcomes: Outcomes) -> bool:
-    """Most wrong code gets silence, a constant and an impulse right."""
+    """Tell whether a scene's passing says something. Most wrong code gets a constant right."""
     inputs = (values for values in scene.inputs.values() if values.size > 1)
-    if not any(np.unique(values).size >= min(values.size, 4) for values in inputs):
+    if not any(np.unique(values).size >= min(values.size, VARIED) for values in inputs):
         return False
     frozen = (
         (scene.criteria.applied_to(e.output), scene.expected[e.output.name])
@@ -125,7 +135,7 @@ def _is_telling(scene: FrozenScene, outcomes: Outcomes) -> bool:
 def _is_more_than_a_stray(outcomes: Outcomes, scenes: int) -> bool:
     """A few stray values may well all fall into one scene."""
     wrong = outcomes.wrong
-    size = sum(s.got.size for e in outcomes.outputs for s in e.samples if s.wrong.any())
+    size = sum(s.got.size for e in outcomes.outputs for s in e.failed)
     return not outcomes.outputs or (1 / scenes) ** wrong <= CHANCE / 10 or wrong >= max(2, size / 2)
 
 

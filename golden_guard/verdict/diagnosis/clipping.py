@@ -8,7 +8,7 @@ from golden_guard.model.dtypes import Array
 from golden_guard.support.findings import Pattern
 from golden_guard.verdict.diagnosis.evidence import WITNESSES, Evidence, Theory
 
-CHANCE = 1e-4  # that scattered faults would all hit values at a limit
+CHANCE = 1e-4  # the most that scattered faults would all hit values at a limit
 
 
 def theory(evidence: Evidence) -> Theory | None:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import takewhile
+from os.path import commonprefix
 
 import numpy as np
 
@@ -23,8 +23,11 @@ class Selection:
     name: str  # to follow "on"
 
 
-def scopes(evidence: Evidence, failing: Sequence[int], alone: bool) -> Iterator[Selection]:
-    """Ways to take in these columns, best put first. `alone`: no other column fails."""
+def selections(evidence: Evidence, failing: Sequence[int], alone: bool) -> Iterator[Selection]:
+    """Yield selections that hold the failing columns, the most readable first.
+
+    `alone` says that no other column fails.
+    """
     output, column = evidence.output, evidence.column
     if output.names and (found := glob(output.names, failing)):
         yield Selection(np.isin(column, found[1]), f"every {found[0]}")
@@ -47,10 +50,10 @@ def _listed(output: Output, chosen: Sequence[int]) -> str:
 
 
 def glob(names: Sequence[str], chosen: Sequence[int]) -> tuple[str, list[int]] | None:
-    """The closest pattern such as *_std for the chosen names, and all that it matches."""
+    """Return the closest pattern, such as *_std, for the chosen names, and all that it matches."""
     these = [names[index] for index in chosen]
-    start = _shared_start(these)
-    ending = _shared_start([name[len(start) :][::-1] for name in these])[::-1]
+    start = commonprefix(these)  # noqa: RUF071 - these are names, and not paths
+    ending = commonprefix([name[len(start) :][::-1] for name in these])[::-1]  # noqa: RUF071
     end = re.sub(r"^[^\W_]+", "", ending)  # whole words only: mean and min have no "*n" in common
     if len(these) < 2 or not (start or end):
         return None
@@ -58,13 +61,8 @@ def glob(names: Sequence[str], chosen: Sequence[int]) -> tuple[str, list[int]] |
     return f"{start}*{end}", matches
 
 
-def _shared_start(names: Sequence[str]) -> str:
-    shared = takewhile(lambda letters: len(set(letters)) == 1, zip(*names, strict=False))
-    return "".join(letters[0] for letters in shared)
-
-
 def lane(output: Output, axis: int, index: int) -> str:
-    """The name of all values with this index along this axis."""
+    """Return the name of all the values that have this index along this axis."""
     if output.names and axis == len(output.shape) - 1:
         return output.names[index]
     indices = (str(index) if other == axis else ":" for other in range(len(output.shape)))

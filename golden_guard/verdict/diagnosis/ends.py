@@ -12,18 +12,19 @@ from golden_guard.verdict.diagnosis.evidence import Evidence
 SHORTEST = 6  # of an axis that has ends and a middle
 END = 1 / 4  # of the axis
 LIVELY = 0.2  # of all the change in a scene, that its passing middle must show
-CHANCE = 0.001  # that scattered faults would keep to the ends as well
+CHANCE = 0.001  # the most that scattered faults would keep to the ends as well
+_CAUSES = {"first": "the initial state", "last": "a loop's bound"}
 
 
 def diagnosis(evidence: Evidence) -> Diagnosis | None:
     output = evidence.output
-    axes = range(len(output.shape) - bool(output.names))
+    axes = range(len(output.shape) - 1 if output.names else len(output.shape))
     return next(filter(None, (_along(evidence, axis) for axis in axes)), None)
 
 
 def _along(evidence: Evidence, axis: int) -> Diagnosis | None:
     output = evidence.output
-    failed = [np.moveaxis(s.wrong, axis, 0) for s in evidence.samples if s.wrong.any()]
+    failed = [np.moveaxis(sample.wrong, axis, 0) for sample in evidence.failed]
     frames = [wrong.reshape(len(wrong), -1).sum(axis=1) for wrong in failed]
     # A short scene of a sweep is all ends.
     longest = max(map(len, frames))
@@ -34,18 +35,17 @@ def _along(evidence: Evidence, axis: int) -> Diagnosis | None:
     if any(counts[first : max(len(counts) - last, 0)].any() for counts in frames):
         return None
     chance = np.prod([min((first + last) / len(c), 1) ** float(c.sum()) for c in judged])
-    lively = sum(
-        _goes_on(np.moveaxis(s.expected, axis, 0), first, last)
-        for s in evidence.samples
-        if s.wrong.any()
-    )
+    lively = any(_goes_on(np.moveaxis(s.expected, axis, 0), first, last) for s in evidence.failed)
     if chance > CHANCE or not lively:
         return None
-    ends = [f"the {end}{f' {n}' * (n > 1)}" for end, n in (("first", first), ("last", last)) if n]
+    ends, causes = [], ["padding"]
+    for (end, cause), depth in zip(_CAUSES.items(), (first, last), strict=True):
+        if depth:
+            ends.append(f"the {end} {depth}" if depth > 1 else f"the {end}")
+            causes.append(cause)
     unit = "values" if len(output.shape) == 1 else f"places on axis {axis}" if axis else "frames"
-    length = f"{longest:,} " * (len(set(map(len, frames))) == 1)
+    length = f"{longest:,} " if len(set(map(len, frames))) == 1 else ""
     fact = f"{output.name} is wrong only in {words.listed(ends)} of its {length}{unit}"
-    causes = ["padding", *["the initial state"] * bool(first), *["a loop's bound"] * bool(last)]
     advice = f"look at how the C treats the ends, such as {words.listed(causes, 'or')}"
     return Diagnosis(Pattern.ENDS, f"{fact}, in {words.count(len(frames), 'scene')}: {advice}.")
 
@@ -58,7 +58,7 @@ def _goes_on(expected: Array, first: int, last: int) -> bool:
 
 
 def _depth(scenes: list[Array]) -> int | None:
-    """How far the failures reach from the start. None where they are no band that starts there."""
+    """Return how far the failures reach from the start, or None if they are no band there."""
     failing = {
         int(i) for counts in scenes for i in np.flatnonzero(counts[: (len(counts) + 1) // 2])
     }

@@ -13,7 +13,7 @@ import numpy as np
 
 from golden_guard.config.contract import Constants
 
-_ROUGH, _FINE = 0.05, 1e-4
+_ROUGH, _FINE = 0.05, 1e-4  # how well a ratio must be known, to be named as a factor
 _MOST_NAMES = 2  # where more fit, the measurement is too rough to choose
 _MOST_CONSTANTS = 200
 
@@ -94,7 +94,7 @@ _COMMON = (
 def named(
     ratio: float, uncertainty: float, counts: set[int], constants: Constants
 ) -> tuple[float, str] | None:
-    """A positive ratio as the known number that it is, and a phrase on that number.
+    """Return the known number that a positive ratio is, and a phrase about that number.
 
     `uncertainty` is a fraction of the ratio.
     """
@@ -109,7 +109,8 @@ def named(
             for value, text in ((factor.value, factor.text), (1 / factor.value, factor.inverse))
             if abs(value / ratio - 1) <= uncertainty
         }
-        found |= fitting if len(fitting) <= _MOST_NAMES else {}
+        if len(fitting) <= _MOST_NAMES:
+            found |= fitting
     return (next(iter(found.values())), "; or ".join(found)) if found else None
 
 

@@ -22,25 +22,26 @@ def within(
     kept = np.isin(evidence.expected, evidence.sentinels)
     kept |= ~np.isfinite(evidence.expected) | evidence.is_clipped(evidence.expected)
     computed = evidence.wrong | ~kept
-    scopes = (
-        Selection(s.mask & computed, s.name) for s in columns.scopes(evidence, failing, alone)
-    )
-    return next(filter(None, (fit(evidence, scope) for scope in scopes)), None)
+    for selection in columns.selections(evidence, failing, alone):
+        if theory := fit(evidence, Selection(selection.mask & computed, selection.name)):
+            return theory
+    return None
 
 
 def holds(
     evidence: Evidence,
     function: Callable[[Array], Array],
-    scope: Selection,
+    selection: Selection,
     witnesses: int = WITNESSES,
 ) -> Array | None:
-    """The function passes on whatever rounding there was in Python's value."""
+    """Return the wrong values that a function of Python's predicts, if it fits them all."""
     expected, before = evidence.expected, evidence.slack(evidence.expected)
     predicted = function(expected)
+    # The function passes on whatever rounding there was in Python's value.
     moved = (np.abs(function(expected + step) - predicted) for step in (before, -before))
     slack = np.fmax(np.fmax(*moved), evidence.slack(predicted))
-    scope_mask = scope.mask & ~(evidence.is_clipped(expected) & (abs(predicted) < abs(expected)))
-    return evidence.predicted_by(_stored(evidence, predicted), slack, scope_mask, witnesses)
+    mask = selection.mask & ~(evidence.is_clipped(expected) & (abs(predicted) < abs(expected)))
+    return evidence.predicted_by(_stored(evidence, predicted), slack, mask, witnesses)
 
 
 def _stored(evidence: Evidence, values: Array) -> Array:
@@ -54,13 +55,13 @@ def _stored(evidence: Evidence, values: Array) -> Array:
 
 
 def measurable(evidence: Evidence, mask: Array) -> Array:
-    """The wrong values from which something can be measured."""
+    """Return a mask of the wrong values from which something can be measured."""
     clipped = evidence.is_clipped(evidence.got) | evidence.is_clipped(evidence.expected)
     return np.asarray(mask & evidence.wrong & np.isfinite(evidence.error) & ~clipped)
 
 
 def measured_ratio(evidence: Evidence, base: Array, mask: Array) -> tuple[float, float] | None:
-    """The ratio of the C's values to `base`, and its uncertainty as a fraction."""
+    """Return the ratio of the C's values to `base`, and its uncertainty as a fraction."""
     usable = measurable(evidence, mask) & (base != 0) & np.isfinite(base)
     if not usable.any():
         return None
@@ -76,7 +77,7 @@ def measured_ratio(evidence: Evidence, base: Array, mask: Array) -> tuple[float,
 
 
 def digits(value: float, uncertainty: float = 0) -> str:
-    """No more digits than were measured, and enough to tell a ratio from 1."""
+    """Write no more digits than were measured, and enough to tell a ratio from 1."""
     if value == round(value) and abs(value) < 1e12:
         return f"{value:.0f}"
     known = max(2, min(6, round(-math.log10(uncertainty)) + 1)) if uncertainty else 6

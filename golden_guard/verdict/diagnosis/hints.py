@@ -11,7 +11,7 @@ FIX_THE_C = "The model learned Python's values, so it is the C that should chang
 
 
 def diagnosed(finding: Finding, diagnosis: Sequence[Diagnosis]) -> Finding:
-    """Takes the place of an earlier diagnosis, and keeps what else the hint said."""
+    """Replace the finding's diagnosis, and keep what else its hint says."""
     own = finding.hint.removeprefix(finding.cause).strip().removeprefix(FIX_THE_C)
     changed = replace(finding, diagnosis=tuple(diagnosis))
     fallback = FIX_THE_C if finding.kind is Kind.MISMATCH else ""

@@ -37,18 +37,18 @@ class _Move:
 
 
 def theory(evidence: Evidence) -> Theory | None:
-    """The simplest that holds. One scene suggests the moves, and all of them judge."""
+    """Return the simplest move that holds. One scene suggests them, and all scenes judge."""
     if not evidence.output.shape:
         return None
     probe = max(evidence.samples, key=lambda s: np.unique(s.expected[s.wrong]).size)
-    families = (_transposed, _axes_exchanged, _reversed, _shifted, _swapped)
+    families = (_transposed, _reversed, _shifted, _swapped)
     moves = (move for family in families for move in family(evidence, probe))
     likely = (move for move in moves if _fits(evidence, probe, move))
     return next(filter(None, (_tested(evidence, probe, move) for move in likely)), None)
 
 
 def _sources(sample: Sample, move: _Move) -> Array:
-    """For each of the C's values, the flat index of Python's."""
+    """Return, for each of the C's values, the flat index of Python's."""
     return move.apply(np.arange(sample.got.size).reshape(sample.got.shape)).ravel()
 
 
@@ -71,41 +71,37 @@ def _fits(evidence: Evidence, probe: Sample, move: _Move) -> bool:
 def _tested(evidence: Evidence, probe: Sample, move: _Move) -> Theory | None:
     sources = np.concatenate([_sources(sample, move) for sample in evidence.samples])
     filled = sources != _NOWHERE
-    predicted = evidence.expected[
-        np.where(filled, sources + evidence.each(evidence.starts[:-1]), 0)
-    ]
-    covers = evidence.predicted_by(
-        predicted, _unrounded(evidence, evidence.slack(predicted)), filled
-    )
+    starts = evidence.each(evidence.starts[:-1])
+    predicted = evidence.expected[np.where(filled, sources + starts, 0)]
+    slack = _unrounded(evidence, evidence.slack(predicted))
+    covers = evidence.predicted_by(predicted, slack, filled)
     if covers is None or covers.sum() < evidence.wrong.sum() / 2:
         return None
-    example = _example(evidence.output, probe, move) * (move.pattern is not Pattern.SWAPPED)
+    example = "" if move.pattern is Pattern.SWAPPED else _example(evidence.output, probe, move)
     return Theory(move.pattern, f"{move.fact}{example}: {_ADVICE[move.pattern]}.", covers)
 
 
 def _example(output: Output, probe: Sample, move: _Move) -> str:
     sources = _sources(probe, move)
     place = int(np.argmax(probe.wrong.ravel() & (sources != _NOWHERE)))
-    here, there = (
-        output.label(index_at(flat, probe.got.shape)) for flat in (place, sources[place])
-    )
+    here, there = (output.label(index_at(n, probe.got.shape)) for n in (place, sources[place]))
     return f", so that {here} holds Python's {there}"
 
 
 def _transposed(evidence: Evidence, probe: Sample) -> Iterator[_Move]:
+    if probe.got.size <= 4:
+        return  # Four values, transposed, are better called a swap.
     for axis in range(probe.got.ndim):
         size = math.prod(probe.got.shape[axis:])
         small = [n for n in range(2, math.isqrt(size) + 1) if size % n == 0]
-        # Four values in a row, transposed, are better called a swap.
-        for rows in sorted({*small, *(size // n for n in small)}) if probe.got.size > 4 else ():
+        for rows in sorted({*small, *(size // n for n in small)}):
             for shape in ((rows, -1), (-1, size // rows)):
                 layout = f"Python's {rows} rows of {size // rows} column by column"
                 fact = f"C's {evidence.output.name} is transposed. It has {layout}"
                 yield _Move(Pattern.TRANSPOSED, fact, partial(_transpose, axis, shape))
-
-
-def _axes_exchanged(evidence: Evidence, probe: Sample) -> Iterator[_Move]:
-    for a, b in combinations(range(probe.got.ndim), 2) if probe.got.ndim > 2 else ():
+    if probe.got.ndim <= 2:
+        return
+    for a, b in combinations(range(probe.got.ndim), 2):
         fact = f"C's {evidence.output.name} is transposed in its axes {a} and {b}"
         yield _Move(Pattern.TRANSPOSED, fact, partial(np.swapaxes, axis1=a, axis2=b))
 
@@ -136,7 +132,7 @@ def _shifted(evidence: Evidence, probe: Sample) -> Iterator[_Move]:
 
 
 def _likely_steps(evidence: Evidence, probe: Sample, axis: int | None) -> set[int]:
-    """From where Python has a few of the C's wrong values."""
+    """Return the shifts that would bring Python's values to a few of the wrong ones."""
     arrays = (probe.got, probe.expected, probe.wrong)
     got, expected, wrong = (a.ravel() if axis is None else np.moveaxis(a, axis, -1) for a in arrays)
     places, steps = np.argwhere(wrong), {1, -1}
@@ -169,21 +165,22 @@ def _swapped(evidence: Evidence, probe: Sample) -> Iterator[_Move]:
 
 
 def _origins(evidence: Evidence, axis: int, length: int) -> dict[int, int] | None:
-    """For each failing index along an axis, the one at which Python has its values."""
+    """Return, for each failing index along an axis, the one where Python has its values."""
     got, expected, wrong = (
         np.concatenate([np.moveaxis(array, axis, -1).reshape(-1, length) for array in arrays])
         for arrays in zip(*((s.got, s.expected, s.wrong) for s in evidence.samples), strict=True)
     )
     failing = np.flatnonzero(wrong.any(axis=0)).tolist()
+    if len(failing) > _MOST_LANES:
+        return None
     origins = {}
-    for lane in failing if len(failing) <= _MOST_LANES else ():
+    for lane in failing:
         row = np.argmax(wrong[:, lane])
         likely = np.flatnonzero(_near(evidence, got[row, lane], expected[row]))
         fitting = likely[_near(evidence, got[:, [lane]], expected[:, likely]).all(axis=0)].tolist()
-        if len(found := [other for other in fitting if other in failing] or fitting) != 1:
+        found = [other for other in fitting if other in failing] or fitting
+        if len(found) != 1 or found[0] == lane:  # In its own lane, it is wrong only by rounding.
             return None
-        if found[0] == lane:
-            return None  # it is wrong by no more than rounding
         origins[lane] = found[0]
     # In a smooth signal, any one wrong value is like another place's right one.
     return origins if _is_mutual(origins) or np.all(wrong[:, failing].sum(axis=0) > 1) else None

@@ -8,10 +8,10 @@ from golden_guard.model.dtypes import Array
 from golden_guard.support.findings import Diagnosis, Pattern
 from golden_guard.verdict.diagnosis.evidence import FLOAT_NOISE, WITNESSES, Evidence
 
-JUST_PAST = 4  # times the tolerance
+JUST_PAST = 4  # times the tolerance: most mistakes of logic miss by far more
 SMALL = 1e-3  # of the signal: a larger error is no rounding, however loose the tolerance
 FLOAT32 = 4 * FLOAT_NOISE  # of the signal: a smaller one is, however tight
-LEAST_VALUES = 8
+LEAST_VALUES = 8  # different integers: fewer are more likely labels than a signal
 LEAST_PEAK = 32  # in smaller integers, such as labels and counts, 1 is no rounding
 
 
@@ -21,8 +21,8 @@ def diagnosis(evidence: Evidence) -> Diagnosis | None:
         return None
     allowed = evidence.allowed(evidence.expected)
     fact = _of_floats(evidence, allowed) if evidence.is_float else _of_integers(evidence, allowed)
-    subject = f"All {wrong.sum():,} wrong values of {evidence.output.name}"
-    return Diagnosis(Pattern.ROUNDING, f"{subject} {fact}") if fact else None
+    which = f"All {wrong.sum():,} wrong values of {evidence.output.name}"
+    return Diagnosis(Pattern.ROUNDING, f"{which} {fact}") if fact else None
 
 
 def _of_floats(evidence: Evidence, allowed: Array) -> str | None:
@@ -41,7 +41,7 @@ def _of_floats(evidence: Evidence, allowed: Array) -> str | None:
 
 
 def _signal(evidence: Evidence) -> Array:
-    """The size of what each value was computed from: columns may each have a unit of their own."""
+    """Return the size of what each value came from. Columns may each have their own unit."""
     is_sentinel = np.isin(evidence.expected, evidence.sentinels)
     sizes = np.where(is_sentinel | ~np.isfinite(evidence.expected), 0, np.abs(evidence.expected))
     column = evidence.column

@@ -25,7 +25,7 @@ Samples = Mapping[str, Sample]  # by output
 def explained(
     findings: Sequence[Finding], compared: Mapping[str, Samples], vectors: Vectors
 ) -> list[Finding]:
-    """`compared` has, by scene, those whose values were all written and can be relied on."""
+    """Add the diagnoses. `compared` has, by scene, the outputs that can be relied on."""
     known = {scene.name for scene in vectors.scenes if scene.criteria.known_difference}
     by_scene = {f.scene: f for f in findings if f.scene and f.scene not in known}
     if not any(f.kind in (Kind.MISMATCH, Kind.CRASH) for f in by_scene.values()):
