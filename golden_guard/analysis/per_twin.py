@@ -35,7 +35,7 @@ def each(configs: Sequence[Path], work: Callable[[FrozenTwin], Result]) -> Resul
 def each_with_a_reference(
     configs: Sequence[Path], work: Callable[[FrozenTwin], Result], why: str
 ) -> Result:
-    """The others are passed over with a note. If that is all of them, it is no pass."""
+    """Pass over the twins that have no reference, with a note. If all have none, fail."""
 
     def attempt(twin: FrozenTwin) -> Result:
         if twin.vectors.interface.has_reference:
@@ -46,16 +46,16 @@ def each_with_a_reference(
     if result.findings or result.has_measures:
         return result
     hint = "`test` checks its properties, and `prove` shows what they catch."
-    return Result(findings=tuple(Finding(Kind.CONFIG, note, hint) for note in result.notes))
+    findings = (Finding(Kind.CONFIG, note, hint, code="no-reference") for note in result.notes)
+    return Result(findings=tuple(findings))
 
 
 def asked_for(twin: FrozenTwin, compilers: Sequence[str]) -> Toolchain:
-    """Of those that the user has named, one must do."""
+    """Return the toolchain to use. If the user named any, one must run on this computer."""
     if compilers and all(toolchain.has_runner(name, twin.c.toolchains) for name in compilers):
         fact = f"`prove` and `hunt` run the C in forks of one process, which {compilers[0]} cannot."
-        raise FindingsError(
-            Finding(Kind.CONFIG, fact, "Name a compiler for this computer too, or instead.")
-        )
+        hint = "Name a compiler for this computer too, or instead."
+        raise FindingsError(Finding(Kind.CONFIG, fact, hint, code="toolchain-cannot-fork"))
     return on_this_computer(twin, compilers)
 
 
@@ -65,7 +65,7 @@ def to_repeat(finding: Finding, twin: FrozenTwin, command: str, compiler: str) -
 
 
 def on_this_computer(twin: FrozenTwin, compilers: Sequence[str]) -> Toolchain:
-    """The first that needs no emulator or board. Failing that, the default compiler."""
+    """Return the first toolchain that needs no emulator or board, or else the default."""
     c = twin.c
     names = [*toolchain.chosen(compilers, c.toolchains), *toolchain.chosen(())]
     name = next((name for name in names if not toolchain.has_runner(name, c.toolchains)), names[-1])
@@ -83,5 +83,6 @@ def opened(twin: FrozenTwin, compiler: Toolchain) -> Iterator[AnalysisContext]:
         interpreter.start_early()
         roomy = with_the_largest(twin.vectors)
         builder = ServerBuilder(twin.c, roomy, compiler, Path(folder), workers)
-        about = twin.name, layout, twin.vectors, twin.vectors_id
-        yield AnalysisContext(*about, builder, interpreter)
+        yield AnalysisContext(
+            twin.name, layout, twin.vectors, twin.vectors_id, builder, interpreter
+        )

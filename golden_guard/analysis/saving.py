@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -30,20 +30,20 @@ class Destination:
 
     @classmethod
     def of(cls, path: Path, configs: Sequence[Path]) -> Destination:
-        """Refuses before any work is done."""
+        """Check the file of `--save`, before any work is done."""
         if len(configs) > 1:
             fact = f"--save is for one twin, and there are {words.listed(map(twin_name, configs))}."
-            raise FindingsError(Finding(Kind.CONFIG, fact, "Name its config or its folder."))
+            hint = "Name its config or its folder."
+            raise FindingsError(Finding(Kind.CONFIG, fact, hint, code="save-several-twins"))
         if path.suffix not in (".yaml", ".yml") or CONFIG_NAME.fullmatch(path.name):
-            raise FindingsError(
-                Place(display_path(path)).finding("--save takes a YAML file of scenes, old or new.")
-            )
+            fact = "--save takes a YAML file of scenes, old or new."
+            raise FindingsError(Place(display_path(path)).finding(fact, code="save-file-unusable"))
         destination = cls(Path(path.parent.resolve(), path.name))
         destination._with(_PROBE)
         return destination
 
     def add(self, scenes: Sequence[tuple[Candidate, str]], twin: FrozenTwin) -> tuple[str, ...]:
-        """What to tell the user."""
+        """Add the scenes that are new, and return the notes for the user."""
         frozen = [s.inputs for s in twin.vectors.scenes if not s.criteria.known_difference]
         scenes = [pair for pair in scenes if not any(_same(pair[0].inputs, old) for old in frozen)]
         if not scenes:
@@ -51,33 +51,34 @@ class Destination:
         old = read_yaml(self.path).data if self.path.exists() else None
         taken = {*twin.vectors.by_name, *(str(scene.get("name")) for scene in old or ())}
         distinct = {candidate.body: (candidate, catches) for candidate, catches in scenes}.values()
-        names = list(_names([candidate.title for candidate, _ in distinct], taken))
-        texts = (s.scene(name, catches) for name, (s, catches) in zip(names, distinct, strict=True))
+        texts = []
+        for candidate, catches in distinct:
+            name = words.unused(candidate.title, taken)
+            taken.add(name)
+            texts.append(candidate.scene(name, catches))
         files, layout = {self.path: self._with("\n".join(texts))}, twin.layout
-        note = f"Added {words.count(len(names), 'scene')} to {display_path(self.path)}"
+        note = f"Added {words.count(len(texts), 'scene')} to {display_path(self.path)}"
         if self.path.resolve() not in [path.resolve() for path in layout.scene_files]:
             config = self._listed_in(layout)
             files |= {layout.config.path: config} if config else {}
             note += ", and that to the config's `scenes`" if config else ". List it under `scenes`"
         write_together(files)
-        return (f"{note}. To freeze {'them' if names[1:] else 'it'}: {layout.command('update')}",)
+        them = "them" if len(texts) > 1 else "it"
+        return (f"{note}. To freeze {them}: {layout.command('update')}",)
 
     def _with(self, text: str) -> bytes:
         content = self.path.read_bytes() if self.path.exists() else b""
         old = read_yaml(self.path, content).data or []
+        fact = "this is not a list of scenes."
         if isinstance(old, list) and all(isinstance(scene, dict) for scene in old):
-            if new := yaml_lists.to_list(
-                self.path, content, None, "\n" * bool(content.strip()) + text
-            ):
+            gap = "\n" if content.strip() else ""
+            if new := yaml_lists.to_list(self.path, content, None, gap + text):
                 return new
             fact = (
                 "scenes cannot be added to its end for certain, as when it is written in brackets."
             )
-        else:
-            fact = "this is not a list of scenes."
-        raise FindingsError(
-            Place(display_path(self.path)).finding(fact, "Name another file for --save.")
-        )
+        place, hint = Place(display_path(self.path)), "Name another file for --save."
+        raise FindingsError(place.finding(fact, hint, code="save-file-unusable"))
 
     def _listed_in(self, layout: Layout) -> bytes | None:
         name, path = relative(self.path, layout.folder.resolve()), layout.config.path
@@ -87,9 +88,3 @@ class Destination:
 
 def _same(a: Mapping[str, Array], b: Mapping[str, Array]) -> bool:
     return all(alike(a[name], b[name]) and a[name].tobytes() == b[name].tobytes() for name in a)
-
-
-def _names(titles: Sequence[str], taken: set[str]) -> Iterator[str]:
-    for title in titles:
-        taken.add(name := words.unused(title, taken))
-        yield name

@@ -1,1 +1,1 @@
-"""Rounding noise, the tolerance and the smallest mistake, side by side."""
+"""Compares the tolerance with rounding noise and with the smallest mistake."""

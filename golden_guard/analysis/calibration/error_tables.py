@@ -13,10 +13,11 @@ import numpy as np
 from golden_guard.model.distance import gap, ulp, within
 from golden_guard.model.dtypes import Array
 from golden_guard.model.interface import Output
-from golden_guard.model.rule import NoiseLimit
+from golden_guard.model.rule import Rule
 from golden_guard.vectors.model import FrozenScene
 
-FEW_NAMES = 8  # which get a group each
+# A group is one row of the report, which should fit on a screen.
+FEW_NAMES = 8  # Up to so many names get a group each. More are grouped by a shared start or end.
 MOST_GROUPS = 12
 
 
@@ -41,19 +42,17 @@ class ErrorTable:
 
     @cached_property
     def rms(self) -> Array:
-        """Of the scene that each is in."""
+        """The RMS of the scene that each value is in."""
         squares, counts = (np.bincount(self.scene_of, v) for v in (self.sizes**2, None))
         return np.asarray(np.sqrt(squares / np.maximum(counts, 1))[self.scene_of])
 
     @cached_property
     def allowed(self) -> Array:
-        name = self.output.name
-        rules = [s.criteria.applied_to(self.output).rule(s.expected[name]) for s in self.scenes]
-        return _row([r.allowed(s.expected[name]) for r, s in zip(rules, self.scenes, strict=True)])
+        return _row(list(map(Rule.allowed, self._rules, self._by_scene)))
 
     @cached_property
     def error(self) -> Array:
-        """The worst over the toolchains."""
+        """Each value's worst error over the toolchains."""
         return np.asarray(np.max([self.error_of(build) for build in self.builds], axis=0))
 
     @cached_property
@@ -62,17 +61,17 @@ class ErrorTable:
 
     @cached_property
     def scene_of(self) -> Array:
-        sizes = [scene.expected[self.output.name].size for scene in self.scenes]
+        sizes = [values.size for values in self._by_scene]
         return np.repeat(np.arange(len(sizes)), sizes)
 
     @cached_property
     def place_of(self) -> Array:
-        """On the last axis, where that has names."""
-        return np.arange(self.expected.size) % len(self.output.names or "_")
+        """Each value's index on the last axis, where that has names."""
+        return np.arange(self.expected.size) % max(len(self.output.names or ()), 1)
 
     @cached_property
     def groups(self) -> dict[str, Array]:
-        """Which values are in each. A group's name is a pattern for `per_name`."""
+        """A mask of the values in each group, by a pattern that `per_name` would take."""
         names, tolerance = self.output.names, self.output.tolerance
         if not names:
             return {self.output.name: np.ones(self.expected.size, bool)}
@@ -94,13 +93,14 @@ class ErrorTable:
         return np.where(is_same, 0, np.nan_to_num(gap(got, expected), nan=np.inf, posinf=np.inf))
 
     def shares(self, error: Array) -> Array:
-        """Of the tolerance. Where a scene's noise as a whole is nearer its limit, that counts."""
+        """Return errors as shares of the tolerance, or of a scene's noise limit if nearer."""
         with np.errstate(all="ignore"):
             shares = np.where(error > 0, error / self.allowed, 0)
-            for number, noise in self._noises.items():
-                own = self.scene_of == number
-                whole = np.sqrt(np.sum((error[own] * noise.scale) ** 2) / noise.limit)
-                shares[own] = np.maximum(shares[own], whole)
+            for number, rule in enumerate(self._rules):
+                if noise := rule.noise:
+                    own = self.scene_of == number
+                    whole = np.sqrt(np.sum((error[own] * noise.scale) ** 2) / noise.limit)
+                    shares[own] = np.maximum(shares[own], whole)
         return shares
 
     def typical(self, chosen: Array) -> float:
@@ -113,15 +113,16 @@ class ErrorTable:
 
     @cached_property
     def _frozen(self) -> Array:
-        return _row([scene.expected[self.output.name] for scene in self.scenes])
+        return _row(self._by_scene)
 
     @cached_property
-    def _noises(self) -> dict[int, NoiseLimit]:
-        rules = (
-            s.criteria.applied_to(self.output).rule(s.expected[self.output.name])
-            for s in self.scenes
-        )
-        return {number: rule.noise for number, rule in enumerate(rules) if rule.noise}
+    def _by_scene(self) -> list[Array]:
+        return [scene.expected[self.output.name] for scene in self.scenes]
+
+    @cached_property
+    def _rules(self) -> list[Rule]:
+        name = self.output.name
+        return [s.criteria.applied_to(self.output).rule(s.expected[name]) for s in self.scenes]
 
     def _grouped(self, labels: Sequence[str]) -> dict[str, Array]:
         of_value = np.array(labels, object)[self.place_of]
@@ -129,7 +130,7 @@ class ErrorTable:
         return {label: of_value == label for label in sorted(order, key="*".__eq__)}
 
     def _spread(self, groups: Mapping[str, Array]) -> float:
-        """Features that are alike in size can share a tolerance."""
+        """Return how much the sizes in a group differ. Like ones can share a tolerance."""
         spreads = []
         for chosen in groups.values():
             places = np.unique(self.place_of[chosen])
@@ -144,7 +145,7 @@ def _kept(separator: str) -> str:
 
 
 def _sets_apart(patterns: Sequence[str], names: Sequence[str]) -> bool:
-    """Into a few groups, of which each pattern matches its own and no other."""
+    """Tell whether the patterns are few, and each matches only its own names."""
     few = set(patterns)
     return len(few) <= min(MOST_GROUPS, len(names) - 1) and all(
         {pattern for pattern in few if fnmatchcase(name, pattern)} == {own}

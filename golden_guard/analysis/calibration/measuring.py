@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -36,60 +36,46 @@ def calibrate(
 ) -> Calibration:
     scenes = list(filter(measured, context.vectors.scenes))
     movements = [context.oracle.movement(s) for s in progress.each("nudging the scenes", scenes)]
-    every = (
-        ErrorTable(o, scenes, [*builds.values()], movements)
-        for o in context.vectors.interface.outputs
-    )
-    tables = [table for table in every if table.expected.size]
-    effects = dict(_effects(context, tables)) if with_mutants else {}
-    warnings = [doubt for table in tables for doubt in tolerance_warnings.about(table)]
+    outputs = context.vectors.interface.outputs
+    tables = [ErrorTable(output, scenes, [*builds.values()], movements) for output in outputs]
+    tables = [table for table in tables if table.expected.size]
+    effects = _effects(context, tables) if with_mutants else {}
+    warnings = [warning for table in tables for warning in tolerance_warnings.about(table)]
     is_rounding = all(map(suggestion.is_rounding, tables))
     overall = {mutant: max(by_group.values()) for mutant, by_group in effects.items()}
     return Calibration(
-        context.name,
-        tuple(builds),
-        tuple(_band(table, group, effects) for table in tables for group in table.groups),
-        tuple(_in_order(overall)),
-        (*warnings, *[_NOT_ROUNDING] * (not is_rounding)),
-        suggestion.block(tables) if is_rounding else "",
+        twin=context.name,
+        toolchains=tuple(builds),
+        bands=tuple(_band(table, group, effects) for table in tables for group in table.groups),
+        mistakes=tuple(_in_order(overall)),
+        warnings=tuple(warnings) if is_rounding else (*warnings, _NOT_ROUNDING),
+        suggestion=suggestion.block(tables) if is_rounding else "",
     )
 
 
-def _effects(
-    context: AnalysisContext, tables: Sequence[ErrorTable]
-) -> Iterator[tuple[Mutant, _Effects]]:
-    """Of the mutants that do nothing worse than give other values."""
+def _effects(context: AnalysisContext, tables: Sequence[ErrorTable]) -> dict[Mutant, _Effects]:
+    """Return the effects of the caught mutants that do nothing worse than give other values."""
     runner = context.runner(context.listing.mutants)
-    numbers = [n for n, scene in enumerate(runner.scenes.case_file.cases) if measured(scene)]
-    mutants = [
-        m
-        for m in runner.runnable(context.listing.mutants)
-        if len(runner.reaching(m, runner.scenes))
-    ]
-    wanted = dict.fromkeys(
-        mutants, fork_server.requests(numbers, is_fresh=runner.is_stateful, with_properties=False)
-    )
-    for mutant, batch_result in runner.run_cases(
-        runner.scenes, wanted, "measuring the mutants", keep=True
-    ):
-        if 1 < batch_result.excess.max() < fork_server.BEYOND_ALL:
-            outputs = [_outputs(batch_result, number) for number in range(len(numbers))]
+    scenes, runnable = runner.scenes, runner.runnable(context.listing.mutants)
+    numbers = [n for n, scene in enumerate(scenes.case_file.cases) if measured(scene)]
+    requests = fork_server.requests(numbers, is_fresh=runner.is_stateful, with_properties=False)
+    wanted = {mutant: requests for mutant in runnable if len(runner.reaching(mutant, scenes))}
+    effects = {}
+    for mutant, result in runner.run_cases(scenes, wanted, "measuring the mutants", keep=True):
+        if 1 < result.excess.max() < fork_server.BEYOND_ALL:
+            outputs = [_outputs(result, number) for number in range(len(numbers))]
             shares = [(table, table.shares(table.error_of(outputs))) for table in tables]
-            yield (
-                mutant,
-                {
-                    (table.output.name, group): float(share[chosen].max(initial=0))
-                    for table, share in shares
-                    for group, chosen in table.groups.items()
-                },
-            )
+            effects[mutant] = {
+                (table.output.name, group): float(share[chosen].max(initial=0))
+                for table, share in shares
+                for group, chosen in table.groups.items()
+            }
+    return effects
 
 
-def _outputs(batch_result: BatchResult, number: int) -> dict[str, Array]:
-    expected = batch_result.case_file.cases[batch_result.requests["case"][number]].expected
-    rooms = zip(
-        batch_result.case_file.table.interface.outputs, batch_result.outputs(number)[1], strict=True
-    )
+def _outputs(result: BatchResult, number: int) -> dict[str, Array]:
+    expected = result.case_file.cases[result.requests["case"][number]].expected
+    rooms = zip(result.case_file.table.interface.outputs, result.outputs(number)[1], strict=True)
     return {output.name: room[: expected[output.name].size] for output, room in rooms}
 
 
@@ -98,13 +84,17 @@ def _band(table: ErrorTable, group: str, effects: Mapping[Mutant, _Effects]) -> 
     shares = np.where(chosen, table.shares(table.error), -1)
     worst = int(np.argmax(shares))
     size = max(table.sizes[worst], table.allowed[worst]) or 1
-    noise = float(np.nan_to_num(table.error[worst] / size, posinf=0))
-    used = float(shares[worst])
     here = _in_order({mutant: by_group[output.name, group] for mutant, by_group in effects.items()})
     tolerance = dict(output.tolerance.per_name).get(group) or replace(output.tolerance, per_name=())
     is_exact = not np.any(table.allowed[chosen])
-    about = output.name, group, "exact" if is_exact else str(tolerance)
-    return Band(*about, noise, used if math.isfinite(used) else None, next(iter(here), None))
+    return Band(
+        output=output.name,
+        group=group,
+        tolerance="exact" if is_exact else str(tolerance),
+        noise=float(np.nan_to_num(table.error[worst] / size, posinf=0)),
+        used=float(shares[worst]) if math.isfinite(shares[worst]) else None,
+        smallest=next(iter(here), None),
+    )
 
 
 def _in_order(effects: Mapping[Mutant, float]) -> list[Mistake]:

@@ -12,12 +12,12 @@ from golden_guard.analysis.search.oracle import MARGIN, ROUNDINGS
 from golden_guard.model.dtypes import Array, is_float
 from golden_guard.model.tolerance import BOUNDS, Tolerance, rounded_up
 
-ROOM = 10  # times the noise
+ROOM = 10  # times the noise, since another compiler or libm rounds in other places
 _ALIKE = 10  # groups whose bounds are within this factor share one
 
 
 def is_rounding(table: ErrorTable) -> bool:
-    """Else no tolerance should be made to fit."""
+    """Tell whether rounding explains every error. If not, no tolerance should be made to fit."""
     # A long sum rounds the same way at each step, which no nudge of its input shows.
     longest = np.array([max(v.size for v in scene.inputs.values()) for scene in table.scenes])
     roundings = MARGIN * ROUNDINGS + longest[table.scene_of] / 2
@@ -42,7 +42,8 @@ def _lines(table: ErrorTable) -> list[str]:
             named[group] = _bounds(table, needed, chosen, written)
         elif not now.per_name and group != "*":
             floor = _up(_beyond(table, needed, main)[chosen].max(initial=0))
-            named |= {group: main | {"abs": floor}} if floor * _ALIKE < main.get("abs", 0) else {}
+            if floor * _ALIKE < main.get("abs", 0):
+                named[group] = main | {"abs": floor}
     if not named:
         return [f"    tolerance: {_flow(main)}"]
     lines = [f"      {key}: {value:g}" for key, value in main.items() if value]
@@ -54,20 +55,20 @@ def _lines(table: ErrorTable) -> list[str]:
 
 
 def _needed(table: ErrorTable) -> Array:
-    """What was not seen here may be on another compiler, or with another libm."""
+    """Return the room that each value needs: for its error, or for one rounding of the input."""
     output = table.output
     is_usual = np.array([output.name not in scene.criteria.tolerances for scene in table.scenes])
     if is_float(output.dtype):
         likely = np.maximum(table.movement / ROUNDINGS, _half_a_step(table))
         is_exact = output.tolerance == Tolerance() and not np.any(table.error)
-        needed = ROOM * np.maximum(table.error, likely) * (not is_exact)
+        needed = np.where(is_exact, 0, ROOM * np.maximum(table.error, likely))
     else:
         needed = np.maximum(table.error, np.minimum(table.movement, 1))
-    return np.asarray(needed * is_usual[table.scene_of])
+    return np.where(is_usual[table.scene_of], needed, 0)
 
 
 def _bounds(table: ErrorTable, needed: Array, chosen: Array, now: Tolerance) -> dict[str, float]:
-    """A share of each value for most of them, and a floor for the rest."""
+    """Return a relative bound that suits most of the values, and a floor for the rest."""
     bounds: dict[str, float] = {}
     if now.snr_db and not any(getattr(now, bound) for bound in BOUNDS):
         return bounds
@@ -77,17 +78,17 @@ def _bounds(table: ErrorTable, needed: Array, chosen: Array, now: Tolerance) -> 
         bounds["rel"] = _share(needed[chosen], table.sizes[chosen], 0.75)
     elif now.ulp:
         bounds["ulp"] = _share(needed[chosen], table.steps[chosen], 0.75)
-    left = _beyond(table, needed, bounds) * chosen
+    left = np.where(chosen, _beyond(table, needed, bounds), 0)
     if now.rms:
         is_loud = left < table.rms / 100
         bounds["rms"] = _share(left[is_loud], table.rms[is_loud], 1)
-        left = left * (left > bounds["rms"] * table.rms)
+        left = np.where(left > bounds["rms"] * table.rms, left, 0)
     return bounds | {"abs": _up(left.max(initial=0))}
 
 
 def _beyond(table: ErrorTable, needed: Array, bounds: dict[str, float]) -> Array:
     given = np.maximum(bounds.get("rel", 0) * table.sizes, bounds.get("ulp", 0) * table.steps)
-    return np.asarray(needed * (needed > given))
+    return np.where(needed > given, needed, 0)
 
 
 def _snr(table: ErrorTable, needed: Array) -> dict[str, float]:
@@ -95,8 +96,8 @@ def _snr(table: ErrorTable, needed: Array) -> dict[str, float]:
         return {}
     room = 1 if is_float(table.output.dtype) else 2
     signal, noise = (np.bincount(table.scene_of, v**2) for v in (table.sizes, room * needed))
-    heard = (signal > 0) & (noise > 0)
-    worst = np.min(10 * np.log10(signal[heard] / noise[heard]), initial=np.inf)
+    is_noisy = (signal > 0) & (noise > 0)
+    worst = np.min(10 * np.log10(signal[is_noisy] / noise[is_noisy]), initial=np.inf)
     return {"snr_db": max(int(worst), 1) if np.isfinite(worst) else demanded}
 
 

@@ -10,7 +10,7 @@ from golden_guard.analysis.calibration.error_tables import ErrorTable
 from golden_guard.model.dtypes import is_float
 from golden_guard.support import words
 
-MOST_SLACK = 0.01  # of a value, that an absolute tolerance may give without a warning
+MOST_SLACK = 0.01  # of a value: a larger `abs` hides mistakes such as n - 1 for n
 
 
 def about(table: ErrorTable) -> Iterator[str]:
@@ -37,7 +37,7 @@ def _slack(table: ErrorTable) -> Iterator[str]:
     slack = np.divide(least, sizes, out=np.zeros(sizes.shape), where=is_more_than_rounding)
     for group, chosen in table.groups.items():
         if np.any(slack[chosen] > MOST_SLACK) and is_float(output.dtype):
-            found[group] = int(np.argmax(slack * chosen))
+            found[group] = int(np.argmax(np.where(chosen, slack, 0)))
     if found:
         worst = max(found.values(), key=lambda number: slack[number])
         yield (
@@ -55,5 +55,5 @@ def _never_varying(table: ErrorTable) -> Iterator[str]:
         if len(by_scene) == 1 or len(np.unique(table.expected[table.place_of == place])) == 1
     ]
     if still:
-        verb = "vary" if still[1:] else "varies"
+        verb = "vary" if len(still) > 1 else "varies"
         yield f"{words.listed(still)} never {verb} between scenes, so a constant would pass there."

@@ -1,4 +1,4 @@
-"""What the unmutated C gave, as cases that a mutant can be held to."""
+"""Turns what the unmutated C gave into cases that a mutant must pass."""
 
 from __future__ import annotations
 
@@ -14,7 +14,7 @@ from golden_guard.vectors.model import FrozenScene
 
 
 def answered(watched: BatchResult) -> Iterator[tuple[int, FrozenScene]]:
-    """Each play with outputs that a scene could freeze, by its number."""
+    """Yield the number and the case of each run whose outputs a scene could freeze."""
     table = watched.case_file.table
     interface, is_fine = table.interface, (watched.excess <= 1) & (watched.requests["case"] >= 0)
     for number in np.flatnonzero(is_fine).tolist():

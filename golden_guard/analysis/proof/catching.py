@@ -12,41 +12,41 @@ from golden_guard.native.forkserver import fork_server
 
 
 def catches(runner: MutantRunner, mutants: Sequence[Mutant]) -> dict[Mutant, list[int]]:
-    """Up to two scenes for each: enough to tell whether one of them is needed."""
-    course, found, digests = runner.scenes, {}, {}
+    """Return the mutants that are caught, each with up to two of the scenes that catch it.
+
+    Two are enough to tell whether a scene is needed. There are none for a mutant under which a
+    property can no longer fail, since only all the scenes together show that.
+    """
+    scenes, caught, digests = runner.scenes, dict[Mutant, list[int]](), {}
     wanted = {
         mutant: fork_server.requests(
-            runner.reaching(mutant, course), enough=2, is_fresh=runner.is_stateful
+            runner.reaching(mutant, scenes), enough=2, is_fresh=runner.is_stateful
         )
         for mutant in mutants
     }
-    for mutant, batch_result in runner.run_cases(course, wanted, "running the scenes on mutants"):
-        found[mutant] = batch_result.requests["case"][batch_result.excess > 1].tolist()
-        noticed = runner.noticed.copy()
-        noticed[batch_result.requests["case"]] = batch_result.results["noticed"]
-        if not found[mutant] and np.bitwise_or.reduce(runner.noticed) & ~np.bitwise_or.reduce(
-            noticed
-        ):
-            found[mutant] = [0, 0]  # a property can no longer fail, which all scenes show together
-        if not found[mutant] and len(batch_result.requests) and not runner.is_stateful:
-            digests[mutant] = dict(
-                zip(batch_result.requests["case"], batch_result.results["digest"], strict=True)
-            )
+    for mutant, result in runner.run_cases(scenes, wanted, "running the scenes on mutants"):
+        cases, noticed = result.requests["case"], runner.noticed.copy()
+        noticed[cases] = result.results["noticed"]
+        lost = np.bitwise_or.reduce(runner.noticed) & ~np.bitwise_or.reduce(noticed)
+        failed = cases[result.excess > 1].tolist()
+        if failed or lost:
+            caught[mutant] = failed
+        elif len(cases) and not runner.is_stateful:
+            digests[mutant] = dict(zip(cases, result.results["digest"], strict=True))
     # As `test` does: forwards and back, with other values in the outputs, to give the same bits.
-    forwards = np.arange(len(course.case_file))
+    forwards = np.arange(len(scenes.case_file))
     fillings = np.repeat([fork_server.HIGHEST, fork_server.LOWEST], len(forwards))
     again = fork_server.requests(
         np.append(forwards, forwards[::-1]), filling=fillings, enough=1, with_properties=False
     )
-    for mutant, batch_result in runner.run_cases(course, dict.fromkeys(digests, again)):
-        first, results = digests[mutant], batch_result.results
-        rows = zip(
-            again["case"], results["state"], results["digest"], batch_result.excess, strict=True
-        )
-        failed = (
+    for mutant, result in runner.run_cases(scenes, dict.fromkeys(digests, again)):
+        first, results = digests[mutant], result.results
+        rows = zip(again["case"], results["state"], results["digest"], result.excess, strict=True)
+        failed = [
             int(case)
             for case, state, digest, excess in rows
             if state != fork_server.SKIPPED and (excess > 1 or first.get(case, digest) != digest)
-        )
-        found[mutant] = list(dict.fromkeys(failed))[:2]
-    return found
+        ]
+        if failed:
+            caught[mutant] = list(dict.fromkeys(failed))[:2]
+    return caught

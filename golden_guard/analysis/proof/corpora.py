@@ -1,4 +1,4 @@
-"""Made-up inputs, with what the unmutated C gives for each: what survivors are held to."""
+"""Generated inputs, each with what the unmutated C gives, on which the survivors are run."""
 
 from __future__ import annotations
 
@@ -21,86 +21,82 @@ from golden_guard.native.forkserver.case_files import CaseFile
 from golden_guard.native.forkserver.fork_server import BatchResult
 from golden_guard.vectors.model import FrozenScene
 
+# A corpus has as many inputs as _WORK allows, within these limits, unless `--inputs` is given.
+# Work is counted in turns of a loop and not in seconds, so that every run has the same inputs.
 FEWEST_INPUTS, MOST_INPUTS = 100, 500
-_WORK = 20_000_000  # turns of a loop, on all the inputs together
-_SAMPLE = 8
+_WORK = 20_000_000
+_SAMPLE = 8  # inputs from which the work is estimated
+_WORK_PER_VALUE = 10  # to generate and copy one value of an input
+_PROPERTIES_FACTOR = 30  # A property's calls cost more than their loops show.
 
 
 @dataclass(frozen=True)
 class Corpus:
     candidates: list[Candidate]
-    course: Course
+    cases: Course
     failed: list[Candidate]  # on which the unmutated C crashed, hung or wrote where it may not
 
     @classmethod
     def generated(cls, runner: MutantRunner, domain: Domain, count: int | None) -> Corpus:
-        """With no count, as many as the work that each takes allows."""
+        """Return `count` generated inputs, and up to as many again that lie at boundaries."""
         stream = generate.candidates(domain)
         first = list(islice(stream, min(_SAMPLE, count or _SAMPLE)))
         if count is None and first:
-            sizes = [
-                sum(values.size for values in candidate.inputs.values()) for candidate in first
-            ]
-            turns = runner.watch(list(map(_watched, first))).results["turns"]
-            # A property's calls cost more than their loops show.
-            work = max(
-                np.mean(turns) * (30 if runner.has_properties else 1), 10 * np.mean(sizes), 1
-            )
-            count = int(np.clip(_WORK / work, FEWEST_INPUTS, MOST_INPUTS)) // 100 * 100
+            count = _affordable(runner, first)
         candidates = [*first, *islice(stream, (count or 0) - len(first))]
-        watched = runner.watch(list(map(_watched, candidates)))
-        starts = dict(reversed([*zip(_ways(watched), candidates, strict=True)]))
+        result = _run(runner, candidates)
+        starts = dict(reversed([*zip(_paths(result), candidates, strict=True)]))
         # Those that reach the most come first.
         starts = dict(sorted(starts.items(), key=lambda item: -sum(item[0][0])))
-        near = boundaries.around(starts, domain, lambda s: _ways(runner.watch([*map(_watched, s)])))
+        near = boundaries.around(starts, domain, lambda some: _paths(_run(runner, some)))
         more = list(islice({candidate.body: candidate for candidate in near}.values(), count))
-        return cls._of(
-            runner, [(candidates, watched), (more, runner.watch([*map(_watched, more)]))]
-        )
+        return cls._of(runner, (candidates, result), (more, _run(runner, more)))
 
     @classmethod
     def of(cls, runner: MutantRunner, candidates: Sequence[Candidate]) -> Corpus:
-        return cls._of(runner, [(candidates, runner.watch([*map(_watched, candidates)]))])
+        return cls._of(runner, (candidates, _run(runner, candidates)))
 
     @classmethod
-    def _of(
-        cls, runner: MutantRunner, parts: Sequence[tuple[Sequence[Candidate], BatchResult]]
-    ) -> Corpus:
-        usable, failed = [], list[Candidate]()
-        for candidates, watched in parts:
-            usable += [(candidates[n], case, (watched, n)) for n, case in answered(watched)]
-            is_broken = (watched.results["state"] != fork_server.DONE) | (
-                watched.results["stray"] > 0
-            )
-            failed += compress(candidates, is_broken)
-        case_file = CaseFile(runner.table, [case for _, case, _ in usable])
-        return cls(
-            [s for s, _, _ in usable], Course.of(case_file, [seen for *_, seen in usable]), failed
-        )
+    def _of(cls, runner: MutantRunner, *parts: tuple[Sequence[Candidate], BatchResult]) -> Corpus:
+        usable, cases, runs, failed = [], [], [], list[Candidate]()
+        for candidates, result in parts:
+            for number, case in answered(result):
+                usable.append(candidates[number])
+                cases.append(case)
+                runs.append((result, number))
+            is_done = result.results["state"] == fork_server.DONE
+            failed += compress(candidates, ~is_done | (result.results["stray"] > 0))
+        return cls(usable, Course.of(CaseFile(runner.table, cases), runs), failed)
 
 
 def excesses(runner: MutantRunner, corpus: Corpus, mutants: Sequence[Mutant]) -> Array:
-    """By mutant and input: the worst difference from the unmutated C, over the tolerance."""
+    """Return, by mutant and input, the worst difference as a multiple of the tolerance."""
     table = np.zeros((len(mutants), len(corpus.candidates)))
     rows = {mutant: row for row, mutant in enumerate(mutants)}
     wanted = {
         mutant: fork_server.requests(
-            runner.reaching(mutant, corpus.course), is_fresh=runner.is_stateful, enough=50
+            runner.reaching(mutant, corpus.cases), is_fresh=runner.is_stateful, enough=50
         )
         for mutant in mutants
     }
-    for mutant, batch_result in runner.run_cases(
-        corpus.course, wanted, "searching inputs for survivors"
-    ):
-        table[rows[mutant], batch_result.requests["case"]] = batch_result.excess
+    for mutant, result in runner.run_cases(corpus.cases, wanted, "searching inputs for survivors"):
+        table[rows[mutant], result.requests["case"]] = result.excess
     return table
 
 
-def _watched(candidate: Candidate) -> FrozenScene:
-    return FrozenScene("", "", candidate.sizes, candidate.inputs, {})
+def _affordable(runner: MutantRunner, sample: Sequence[Candidate]) -> int:
+    sizes = [sum(values.size for values in candidate.inputs.values()) for candidate in sample]
+    turns = np.mean(_run(runner, sample).results["turns"])
+    factor = _PROPERTIES_FACTOR if runner.has_properties else 1
+    work = max(factor * turns, _WORK_PER_VALUE * np.mean(sizes), 1)
+    return int(np.clip(_WORK / work, FEWEST_INPUTS, MOST_INPUTS)) // 100 * 100
 
 
-def _ways(watched: BatchResult) -> list[tuple[bytes, int]]:
-    """The sites that each reached, and how often its loops turned."""
-    turns = watched.results["turns"].tolist()
-    return [(watched.reached(number).tobytes(), count) for number, count in enumerate(turns)]
+def _run(runner: MutantRunner, candidates: Sequence[Candidate]) -> BatchResult:
+    return runner.watch([FrozenScene("", "", c.sizes, c.inputs, {}) for c in candidates])
+
+
+def _paths(result: BatchResult) -> list[tuple[bytes, int]]:
+    """Return the sites that each run reached, and how often its loops turned."""
+    turns = result.results["turns"].tolist()
+    return [(result.reached(number).tobytes(), count) for number, count in enumerate(turns)]

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from itertools import chain, product
 
 import numpy as np
 
@@ -18,6 +19,7 @@ from golden_guard.model.distance import peak
 from golden_guard.native.forkserver import fork_server
 
 _MOST_WIDENED = 8  # witnesses that are tried at full scale
+_LEAST_PEAK = 1 / 20  # of the usual level: a scene that is all but silent would catch little else
 
 
 @dataclass(eq=False)
@@ -26,100 +28,91 @@ class Witness:
     mutants: list[Mutant]
 
 
+@dataclass(frozen=True)
 class Minimizer:
-    def __init__(
-        self,
-        runner: MutantRunner,
-        domain: Domain,
-        shown_by: Callable[[Candidate, Sequence[Mutant]], list[Mutant] | None],
-    ) -> None:
-        """`shown_by` says which of some mutants would fail a scene of an input."""
-        self._runner, self._domain, self._shown_by = runner, domain, shown_by
+    runner: MutantRunner
+    domain: Domain
+    # Returns those of some mutants that would fail a scene of an input.
+    caught_by: Callable[[Candidate, Sequence[Mutant]], list[Mutant] | None]
 
     def minimized(self, found: list[Witness], worst: dict[Mutant, float]) -> list[Witness]:
         """`worst` is the most by which each mutant was seen to be past the tolerance."""
         self._shrink(found, worst)
         self._widen_one(found)
-        return self._without_those_outdone(found)
+        return self._without_redundant(found)
 
     def _shrink(self, found: list[Witness], worst: dict[Mutant, float]) -> None:
         """The unmutated C stands in for the reference, which is asked about the outcome."""
 
         def choose(offers: dict[int, list[Candidate]]) -> dict[int, Candidate]:
             offers = {
-                key: [s for s in some if self._loudness(s) >= quietest[key]]
+                key: [candidate for candidate in some if self._peak(candidate) >= least_peak[key]]
                 for key, some in offers.items()
             }
             if not any(offers.values()):
                 return {}
-            corpus = Corpus.of(
-                self._runner, [candidate for some in offers.values() for candidate in some]
-            )
+            corpus = Corpus.of(self.runner, list(chain.from_iterable(offers.values())))
             places = {candidate: number for number, candidate in enumerate(corpus.candidates)}
-            usable = {key: [places[s] for s in some if s in places] for key, some in offers.items()}
+            usable = {key: [places[c] for c in some if c in places] for key, some in offers.items()}
             wanted = {
-                mutant: fork_server.requests(cases, is_fresh=self._runner.is_stateful)
+                mutant: fork_server.requests(cases, is_fresh=self.runner.is_stateful)
                 for key, cases in usable.items()
                 for mutant in found[key].mutants
             }
             holds = np.ones(len(places), bool)
-            with corpus.course.case_file:
-                for mutant, batch_result in self._runner.run_cases(corpus.course, wanted):
+            with corpus.cases.case_file:
+                for mutant, result in self.runner.run_cases(corpus.cases, wanted):
                     least = CLEARLY if worst[mutant] > CLEARLY else 1
-                    holds[batch_result.requests["case"]] &= batch_result.excess > least
+                    holds[result.requests["case"]] &= result.excess > least
             firsts = {key: [n for n in cases if holds[n]][:1] for key, cases in usable.items()}
             return {key: corpus.candidates[first[0]] for key, first in firsts.items() if first}
 
         starts = {key: witness.candidate for key, witness in enumerate(found)}
-        ordinary = self._domain.spans[self._domain.main.name].levels()["usual"]
-        # A scene that is all but silent would catch little else.
-        quietest = {key: min(self._loudness(s), ordinary / 20) for key, s in starts.items()}
-        for key, steps in shrinking.shrunk(starts, self._domain, choose).items():
+        ordinary = self.domain.spans[self.domain.main.name].levels()["usual"]
+        least_peak = {key: min(self._peak(c), _LEAST_PEAK * ordinary) for key, c in starts.items()}
+        for key, steps in shrinking.shrunk(starts, self.domain, choose).items():
             mutants = found[key].mutants
-            sound = (step for step in steps[:0:-1] if self._shown_by(step, mutants) == mutants)
+            sound = (step for step in steps[:0:-1] if self.caught_by(step, mutants) == mutants)
             found[key].candidate = next(sound, steps[0])
 
     def _widen_one(self, found: list[Witness]) -> None:
         """A swing from rail to rail is as simple as any, and shows overflows that no mutant has."""
-        port = self._domain.main
-        span = self._domain.spans[port.name]
+        port = self.domain.main
+        span, axis = self.domain.spans[port.name], self.domain.time_axis(port)
         for witness in found[:_MOST_WIDENED] if port.shape and not span.is_open else ():
             sizes, waves = witness.candidate.sizes, witness.candidate.waves
             old = waves[port.name]
             gaps = tuple(edit for edit in old.edits if edit.to is None)
             if old.kind == "constant" and gaps == old.edits:
                 continue  # it is simpler as it is
-            wave = Wave("alternate", (span.high, span.low), 0, gaps, self._domain.time_axis(port))
-            wide = self._domain.candidate(sizes, {**waves, port.name: wave})
-            if wide and self._shown_by(wide, witness.mutants) == witness.mutants:
+            wave = Wave("alternate", (span.high, span.low), edits=gaps, axis=axis)
+            wide = self.domain.candidate(sizes, {**waves, port.name: wave})
+            if wide and self.caught_by(wide, witness.mutants) == witness.mutants:
                 witness.candidate = wide
                 return
 
-    def _without_those_outdone(self, found: list[Witness]) -> list[Witness]:
+    def _without_redundant(self, found: list[Witness]) -> list[Witness]:
         """Shrinking may have brought one input to show all that another does."""
         if len(found) < 2:
             return found
-        corpus = Corpus.of(self._runner, [witness.candidate for witness in found])
+        corpus = Corpus.of(self.runner, [witness.candidate for witness in found])
         mutants = [mutant for witness in found for mutant in witness.mutants]
-        shows = dict(zip(mutants, excesses(self._runner, corpus, mutants) > CLEARLY, strict=True))
+        shows = dict(zip(mutants, excesses(self.runner, corpus, mutants) > CLEARLY, strict=True))
         columns, kept = {candidate: n for n, candidate in enumerate(corpus.candidates)}, list(found)
         for witness in reversed(found):
-            others = [
-                other for other in kept if other is not witness and other.candidate in columns
-            ]
-            heirs = {
-                mutant: next((o for o in others if shows[mutant][columns[o.candidate]]), None)
-                for mutant in witness.mutants
-            }
-            if all(heirs.values()) and all(
-                o and self._shown_by(o.candidate, [m]) for m, o in heirs.items()
-            ):
+            others = [o for o in kept if o is not witness and o.candidate in columns]
+            heirs: dict[Mutant, Witness] = {}
+            for mutant, other in product(witness.mutants, others):
+                if shows[mutant][columns[other.candidate]]:
+                    heirs.setdefault(mutant, other)
+            is_covered = heirs.keys() == set(witness.mutants)
+            if is_covered and all(self.caught_by(o.candidate, [m]) for m, o in heirs.items()):
                 for mutant, heir in heirs.items():
-                    assert heir
                     heir.mutants.append(mutant)
                 kept.remove(witness)
         return kept
 
-    def _loudness(self, candidate: Candidate) -> float:
-        values = candidate.inputs[(port := self._domain.main).name]
+    def _peak(self, candidate: Candidate) -> float:
+        port = self.domain.main
+        values = candidate.inputs[port.name]
         return float(peak(values[~port.is_missing(values)].astype(np.float64)))

@@ -1,10 +1,11 @@
-"""Sorts a twin's mutants: caught, missed, within the tolerance, or with no difference found."""
+"""Finds which mutants are caught, missed, within the tolerance, or make no difference."""
 
 from __future__ import annotations
 
 import hashlib
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -22,7 +23,7 @@ from golden_guard.results.measures import Lines, MutantOutcome, Proof, Survivor
 from golden_guard.support import words
 from golden_guard.support.errors import FindingsError
 from golden_guard.support.files import display_path
-from golden_guard.support.findings import Finding, Kind
+from golden_guard.support.findings import Finding, Kind, Place
 
 _MOST_FAILED = 8  # of the inputs on which the unmutated C crashes, that are looked into
 _CLOSE = "`prove --save FILE` adds scenes that catch what was missed. Or waive it, with a reason."
@@ -52,14 +53,16 @@ def prove(context: AnalysisContext, shard: Shard, inputs: int | None) -> Proved:
     if all(mutant.function in uncalled for mutant in every):
         raise context.no_mutants("c.call reaches none of the code that may be mutated.")
     called = [mutant for mutant in share if mutant.function not in uncalled]
-    catches = catching.catches(runner, mutants := runner.runnable(called))
+    mutants = runner.runnable(called)
+    catches = catching.catches(runner, mutants)
     if called and not mutants and shard.of == 1:
         raise context.no_mutants("none of them compiles.")
-    survivors = [mutant for mutant in mutants if not catches[mutant]]
+    survivors = [mutant for mutant in mutants if mutant not in catches]
     suspects = [mutant for mutant in survivors if mutant not in waivers.reasons]
     if suspects and not corpus.candidates:
         fact = "the C accepts none of the inputs that were made up, so survivors cannot be sorted."
-        raise FindingsError(Finding(Kind.COULD_NOT_CHECK, fact, "Declare each input's `range`."))
+        hint = "Declare each input's `range`."
+        raise FindingsError(Finding(Kind.COULD_NOT_CHECK, fact, hint, code="no-input-accepted"))
     table = excesses(runner, corpus, suspects)
     hunter = None
     if context.vectors.interface.has_reference:
@@ -69,39 +72,40 @@ def prove(context: AnalysisContext, shard: Shard, inputs: int | None) -> Proved:
         hunter.consider(corpus.failed[:_MOST_FAILED])
     finder = witnesses.WitnessFinder(runner, context.domain, hunter)
     found = finder.witnesses(corpus, suspects, table) if suspects else []
-    shown_by = {mutant: witness.candidate for witness in found for mutant in witness.mutants}
+    witness_of = {mutant: witness.candidate for witness in found for mutant in witness.mutants}
     rows = dict(zip(suspects, table, strict=True))
     scenes = [case.name for case in runner.scenes.case_file.cases]
+    needed = sorted({by[0] for by in catches.values() if len(by) == 1})
     proof = Proof(
-        context.name,
-        context.toolchain.name,
-        context.toolchain.compiler,
-        _fingerprint(every, context.vectors_id),
-        (shard.number,),
-        shard.of,
-        tuple(dict.fromkeys(display_path(mutant.source.path) for mutant in every)),
-        len(mutants) - len(survivors),
-        tuple(_survivor(m, m in shown_by, rows.get(m), waivers.reasons.get(m)) for m in survivors),
-        len(called) - len(mutants),
-        runner.singles,
-        len(corpus.candidates),
-        tuple(_unreached([f for f in runner.functions if f not in uncalled], runner)),
-        tuple(dict.fromkeys(function.name for function in uncalled)),
-        tuple(scenes),
-        tuple(scenes[n] for n in sorted({by[0] for by in catches.values() if len(by) == 1})),
+        twin=context.name,
+        toolchain=context.toolchain.name,
+        compiler=context.toolchain.compiler,
+        fingerprint=_fingerprint(every, context.vectors_id),
+        shards=(shard.number,),
+        shard_count=shard.of,
+        files=tuple(dict.fromkeys(display_path(mutant.source.path) for mutant in every)),
+        caught=len(catches),
+        survivors=tuple(_survivor(m, m in witness_of, rows.get(m), waivers) for m in survivors),
+        not_compiled=len(called) - len(mutants),
+        compiled_singly=runner.singles,
+        inputs=len(corpus.candidates),
+        unreached=tuple(_unreached([f for f in runner.functions if f not in uncalled], runner)),
+        uncalled=tuple(dict.fromkeys(function.name for function in uncalled)),
+        scenes=tuple(scenes),
+        needed=tuple(scenes[number] for number in needed),
         has_reference=hunter is not None,
     )
     findings = [
         *waivers.needless(set(share), set(survivors)),
         *(finding for _, finding in (hunter.found if hunter else ())),
-        *(_missed(mutant, shown_by[mutant]) for mutant in survivors if mutant in shown_by),
+        *(_missed(mutant, witness_of[mutant]) for mutant in survivors if mutant in witness_of),
     ]
     saved = [(witness.candidate, _catches(witness.mutants)) for witness in found]
     return Proved(proof, findings, [*saved, *(hunter.scenes if hunter else ())])
 
 
 def _share(mutants: Sequence[Mutant], shard: Shard) -> list[Mutant]:
-    """All that one waiver names are in one shard."""
+    """Return a shard's mutants. All those that one waiver names are in the same shard."""
     turns: dict[tuple[object, str, str], int] = {}
     for mutant in mutants:
         turns.setdefault((mutant.source, mutant.line_text, mutant.change), len(turns))
@@ -111,7 +115,7 @@ def _share(mutants: Sequence[Mutant], shard: Shard) -> list[Mutant]:
 
 def _is_called(function: MutatedFunction, runner: MutantRunner, corpus: Corpus) -> bool:
     body = function.sites[0].number
-    return bool(runner.scenes.reached[:, body].any() or corpus.course.reached[:, body].any())
+    return bool(runner.scenes.reached[:, body].any() or corpus.cases.reached[:, body].any())
 
 
 def _unreached(functions: Sequence[MutatedFunction], runner: MutantRunner) -> Iterator[Lines]:
@@ -125,32 +129,36 @@ def _unreached(functions: Sequence[MutatedFunction], runner: MutantRunner) -> It
     return (Lines(file, tuple(sorted(numbers))) for file, numbers in lines.items() if numbers)
 
 
-def _survivor(mutant: Mutant, is_shown: bool, row: Array | None, because: str | None) -> Survivor:
-    about = display_path(mutant.source.path), mutant.line, mutant.line_text, mutant.change
-    if row is None or is_shown:
-        return Survivor(
-            MutantOutcome.MISSED if is_shown else MutantOutcome.WAIVED, *about, because=because
-        )
-    used = float(row[row <= 1].max(initial=0))
-    fate = MutantOutcome.WITHIN_TOLERANCE if used else MutantOutcome.NO_DIFFERENCE
-    return Survivor(fate, *about, used=used, is_doubtful=bool(row.max(initial=0) > 1))
+def _survivor(mutant: Mutant, is_missed: bool, excess: Array | None, waivers: Waivers) -> Survivor:
+    """`excess` is the mutant's on each input of the corpus. A waived mutant has none."""
+    file = display_path(mutant.source.path)
+    survivor = partial(
+        Survivor, file=file, line=mutant.line, line_text=mutant.line_text, change=mutant.change
+    )
+    if excess is None:
+        return survivor(MutantOutcome.WAIVED, because=waivers.reasons[mutant])
+    if is_missed:
+        return survivor(MutantOutcome.MISSED)
+    used = float(excess[excess <= 1].max(initial=0))
+    outcome = MutantOutcome.WITHIN_TOLERANCE if used else MutantOutcome.NO_DIFFERENCE
+    return survivor(outcome, used=used, is_doubtful=bool(excess.max(initial=0) > 1))
 
 
 def _missed(mutant: Mutant, candidate: Candidate) -> Finding:
-    fact, file = f"no scene catches `{mutant.change}`.", display_path(mutant.source.path)
-    return Finding(
-        Kind.MISSED_MUTANT, fact, _CLOSE, file=file, line=mutant.line, input=candidate.body
-    )
+    place = Place(display_path(mutant.source.path), mutant.line)
+    fact = f"no scene catches `{mutant.change}`."
+    finding = place.finding(fact, _CLOSE, Kind.MISSED_MUTANT, code="mutant-missed")
+    return replace(finding, input=candidate.body)
 
 
 def _catches(mutants: Sequence[Mutant]) -> str:
     first = min(mutants, key=lambda mutant: len(mutant.change))
     where = f"in {first.function.name if first.function else first.source.path.name}"
-    more = f", and {words.count(len(mutants) - 1, 'more mutant')}" * (len(mutants) > 1)
+    more = f", and {words.count(len(mutants) - 1, 'more mutant')}" if len(mutants) > 1 else ""
     return f"{where}, `{first.change}`{more}"
 
 
 def _fingerprint(mutants: Sequence[Mutant], vectors_id: str) -> str:
-    """Shards of one run have the same."""
+    """Return a hash that all the shards of one run share."""
     text = "\n".join([vectors_id, *(f"{m.line} {m.change}" for m in mutants)])
     return hashlib.sha256(text.encode(errors="replace")).hexdigest()[:12]

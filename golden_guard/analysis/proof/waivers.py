@@ -1,4 +1,4 @@
-"""Mutants that the config excuses."""
+"""The config's waivers, matched to the mutants that they name."""
 
 from __future__ import annotations
 
@@ -31,12 +31,12 @@ class Waivers:
             if self._matched[number]:
                 continue
             if changes := [mutant.change for mutant in self._on_its_line(spec)]:
-                fact = (
-                    f"no mutant of that line has this change.{words.suggest(spec.change, changes)}"
-                )
+                guess = words.suggest(spec.change, changes)
+                fact = f"no mutant of that line has this change.{guess}"
             else:
                 fact = f"no line of {spec.file} that is mutated reads as this line_text."
-            yield self._place(number).finding(fact, "Mend the waiver, or remove it.")
+            hint = "Mend the waiver, or remove it."
+            yield self._place(number).finding(fact, hint, code="waiver-unmatched")
 
     def needless(
         self, judged: Collection[Mutant], survivors: Collection[Mutant]
@@ -45,7 +45,7 @@ class Waivers:
         for number, mutants in enumerate(self._matched):
             if any(m in judged for m in mutants) and not any(m in survivors for m in mutants):
                 fact = "this waiver is unused: its mutant is caught, or is never run."
-                yield self._place(number).finding(fact, "Remove it.")
+                yield self._place(number).finding(fact, "Remove it.", code="waiver-unused")
 
     def _place(self, number: int) -> Place:
         return self._layout.config.place("waivers", number)
@@ -56,5 +56,5 @@ class Waivers:
 
 
 def _bare(code: str) -> str:
-    """A formatter or a comment does not end a waiver."""
+    """Return code without spaces or comments, so that reformatting does not end a waiver."""
     return "".join(c_syntax.without_comments(code).split())

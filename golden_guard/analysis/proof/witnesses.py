@@ -1,4 +1,4 @@
-"""The fewest inputs that show the survivors for the bugs that they are."""
+"""Chooses the fewest inputs that would catch the surviving mutants."""
 
 from __future__ import annotations
 
@@ -24,7 +24,7 @@ from golden_guard.native.forkserver.fork_server import BatchResult
 from golden_guard.support import progress
 from golden_guard.vectors.model import FrozenScene
 
-_STRIKES = 3  # a mutant that reads stray memory may never fail the same way twice
+_MOST_TRIES = 3  # a mutant that reads stray memory may never fail the same way twice
 
 
 class WitnessFinder:
@@ -34,80 +34,82 @@ class WitnessFinder:
         self._disputed: set[Candidate] = set()  # the unmutated C and the Python differ on them
 
     def witnesses(self, corpus: Corpus, mutants: Sequence[Mutant], table: Array) -> list[Witness]:
-        order = sorted(range(len(corpus.candidates)), key=lambda n: _cost(corpus.candidates[n]))
+        """`table` has each mutant's excess on each input of the corpus."""
+        costs = [shrinking.cost(c.sizes, c.waves) for c in corpus.candidates]
+        order = sorted(range(len(costs)), key=costs.__getitem__)
         candidates, table = [corpus.candidates[n] for n in order], table[:, order]
         with progress.working("choosing the inputs that show them"):
             found = self._cover(candidates, list(mutants), table.copy())
-            shown = {mutant for witness in found for mutant in witness.mutants}
+            caught = {mutant for witness in found for mutant in witness.mutants}
             worst = dict(zip(mutants, table.max(1), strict=True))
-            found = Minimizer(self._runner, self._domain, self._shown_by).minimized(
-                _fewest(found), worst
-            )
-        for candidate in (candidate for candidate in candidates if candidate in self._disputed):
-            hit = compress(mutants, table[:, candidates.index(candidate)] > 1)
-            if new := [mutant for mutant in hit if mutant not in shown]:
-                shown.update(new)
+            minimizer = Minimizer(self._runner, self._domain, self._caught_by)
+            found = minimizer.minimized(_fewest(found), worst)
+        for column, candidate in enumerate(candidates):
+            if candidate not in self._disputed:
+                continue
+            if new := [m for m in compress(mutants, table[:, column] > 1) if m not in caught]:
+                caught.update(new)
                 found.append(Witness(candidate, new))
         return found
 
     def _cover(
         self, candidates: list[Candidate], mutants: list[Mutant], table: Array
     ) -> list[Witness]:
-        """Each witness lists all that it shows, even what an earlier one shows too."""
-        found, is_open, strikes = [], np.ones(len(mutants), bool), Counter[int]()
+        """Choose inputs greedily. Each lists all that it catches, even if an earlier one does."""
+        found, is_open, tries = [], np.ones(len(mutants), bool), Counter[int]()
         while np.any(table[is_open] > 1):
             hits = table > np.where(np.any(table > CLEARLY, axis=1), CLEARLY, 1)[:, None]
             column = int(np.argmax(hits[is_open].sum(axis=0)))
             rows = np.flatnonzero(hits[:, column]).tolist()
-            shown = self._shown_by(candidates[column], [mutants[row] for row in rows])
+            caught = self._caught_by(candidates[column], [mutants[row] for row in rows])
             table[:, column] = 0
-            for row in rows if shown is not None else ():
-                strikes[row] += 1
-                is_open[row] &= mutants[row] not in (shown or ()) and strikes[row] < _STRIKES
-            found += [Witness(candidates[column], shown)] if shown else []
+            if caught is None:
+                continue
+            for row in rows:
+                tries[row] += 1
+                is_open[row] &= mutants[row] not in caught and tries[row] < _MOST_TRIES
+            if caught:
+                found.append(Witness(candidates[column], caught))
         return found
 
-    def _shown_by(self, candidate: Candidate, mutants: Sequence[Mutant]) -> list[Mutant] | None:
-        """Those that would fail a scene of it. None: it makes no sound scene."""
+    def _caught_by(self, candidate: Candidate, mutants: Sequence[Mutant]) -> list[Mutant] | None:
+        """Return the mutants that would fail a scene of the input, or None if it is unsound."""
         runner = self._runner
         if not (sound := self._as_a_scene(candidate)):
             return None
-        case, watched = sound
+        case, unmutated = sound
         # Twice, since state that is wrongly kept shows only on a later call.
-        wanted = dict.fromkeys(
-            mutants, fork_server.requests([0] if runner.is_stateful else [0, 0], enough=1)
-        )
+        calls = 1 if runner.is_stateful else 2
+        wanted = dict.fromkeys(mutants, fork_server.requests([0] * calls, enough=1))
         with CaseFile(runner.table, [case]) as case_file:
-            batch_result = dict(runner.run_cases(Course.of(case_file, [(watched, 0)]), wanted))
-        return [mutant for mutant in mutants if batch_result[mutant].excess.max() > 1]
+            result = dict(runner.run_cases(Course.of(case_file, [(unmutated, 0)]), wanted))
+        return [mutant for mutant in mutants if result[mutant].excess.max() > 1]
 
     def _as_a_scene(self, candidate: Candidate) -> tuple[FrozenScene, BatchResult] | None:
-        """And how the unmutated C, which must pass it, ran on it."""
+        """Return the input as a sound scene, and the run in which the unmutated C passed it."""
         hunter, unknown = self._hunter, FrozenScene("", "", candidate.sizes, candidate.inputs, {})
         case = hunter.oracle.frozen_case(candidate) if hunter else unknown
         if not case or (hunter and not self._runner.table.has_room_for(case)):
             return None
-        watched = self._runner.watch([case])
-        if watched.excess[0] > 1:
-            self._disputed.update([candidate] if hunter and hunter.consider([candidate]) else [])
+        unmutated = self._runner.watch([case])
+        if unmutated.excess[0] > 1:
+            if hunter and hunter.consider([candidate]):
+                self._disputed.add(candidate)
             return None
         if not hunter:
-            return next(((own, watched) for _, own in answered(watched)), None)
-        return None if hunter.oracle.is_fragile(case) else (case, watched)
+            return next(((own, unmutated) for _, own in answered(unmutated)), None)
+        return None if hunter.oracle.is_fragile(case) else (case, unmutated)
 
 
 def _fewest(found: list[Witness]) -> list[Witness]:
-    """Less those that later ones made needless, and with each mutant under one witness."""
+    """Drop the witnesses that later ones made needless, and list each mutant only once."""
     kept = list(found)
     for witness in found:
         others = {mutant for other in kept if other is not witness for mutant in other.mutants}
-        kept = [other for other in kept if other is not witness or not others >= {*witness.mutants}]
+        if others.issuperset(witness.mutants):
+            kept.remove(witness)
     seen: set[Mutant] = set()
     for witness in kept:
         witness.mutants = [mutant for mutant in witness.mutants if mutant not in seen]
         seen.update(witness.mutants)
     return kept
-
-
-def _cost(candidate: Candidate) -> tuple[float, ...]:
-    return shrinking.cost(candidate.sizes, candidate.waves)

@@ -1,1 +1,1 @@
-"""Inputs that nobody wrote: making them up, simplifying them, and asking the reference."""
+"""Generates inputs for `hunt` and `prove`, shrinks them, and asks the reference about them."""

@@ -18,14 +18,17 @@ from golden_guard.support.errors import FindingsError
 from golden_guard.support.findings import Kind
 from golden_guard.vectors.model import FrozenScene
 
-ROUNDINGS = 8  # by which each input is nudged, at the most
-DRAWS = 4
-MARGIN = 4  # a difference of up to so many times the reference's own movement is rounding
+# To see what rounding can do, the reference runs DRAWS times in float64, with each value of the
+# input off by up to ROUNDINGS roundings, since the C rounds at each of several steps.
+ROUNDINGS, DRAWS = 8, 4
+MARGIN = 4  # So few draws miss the worst case, so this many times their movement is rounding too.
+_MOST_SPREAD = 4  # times the tolerance, that one value's movement allows in the other values
 
-_MOST_SPREAD = 4  # times the tolerance, that one value's movement excuses in the others
-_SLIGHT, _SCALINGS = 1e-13, 8
+# An input lies on a threshold if a scaling far below any rounding moves the result _JUMP times
+# as far as up to _SCALINGS such scalings then do.
+_SLIGHT, _SCALINGS, _JUMP = 1e-13, 8, 100
 
-SIZES = ""  # in a movement, beside the outputs: how far the size of each moves
+SIZES = ""  # In a movement, this key holds how far the size of each output moves.
 
 Movement = Mapping[str, Array]  # by output
 
@@ -35,13 +38,13 @@ class Oracle:
         """`has_floats`: the C has a floating-point type in it, whatever goes in and comes out."""
         self._reference, self.interface = reference, reference.interface
         floats = {port.dtype for port in self.interface.ports if is_float(port.dtype)}
-        self._rounding = (
-            2.0**-53 if floats == {"float64"} else 2.0**-24 * bool(floats or has_floats)
-        )
-        self.excuse = ""  # for the first input that it gave nothing for
+        self._rounding = 0.0  # Code with no float in it does not round.
+        if floats or has_floats:
+            self._rounding = 2.0**-53 if floats == {"float64"} else 2.0**-24
+        self.excuse = ""  # why the reference first gave no answer, for the result's field `excuse`
 
     def frozen_case(self, candidate: Candidate) -> FrozenScene | None:
-        """None where the reference raises, or gives what could not be frozen."""
+        """Return the reference's answer, or None if it raises or cannot be frozen."""
         scene = Scene("", "", self._reference.target.place, candidate.sizes, candidate.inputs)
         try:
             expected, lengths = self._reference.answer(scene)
@@ -54,8 +57,10 @@ class Oracle:
         return FrozenScene("", "", lengths, candidate.inputs, expected)
 
     def movement(self, case: FrozenScene) -> Movement:
-        """Nothing where the input lies on a threshold: which side the reference takes there is
-        no matter of rounding, but the C's to get right."""
+        """Return how far rounding the input moves each value that the reference gives.
+
+        A jump at a threshold counts as no movement: it is for the C to take the same side.
+        """
         still = {name: np.zeros(values.shape) for name, values in case.expected.items()}
         moved = still | {SIZES: np.zeros(len(still))}
         before = self._nudged(case, 0) if self._rounding else None
@@ -72,7 +77,7 @@ class Oracle:
         return moved
 
     def explains(self, case: FrozenScene, got: Mapping[str, Array]) -> bool:
-        """Whether each value is within its tolerance, or as near as rounding can bring it."""
+        """Tell whether each value is within its tolerance, or as near as rounding allows."""
         moved = self.movement(case)
         for output in map(case.criteria.applied_to, self.interface.outputs):
             expected, room = case.expected[output.name], moved[output.name]
@@ -96,8 +101,10 @@ class Oracle:
         )
 
     def is_fragile(self, case: FrozenScene) -> bool:
-        """Whether another compiler might fail a scene of it. A tolerance of a few ULP is so tight
-        that any would be, and says that the user wants the same bits."""
+        """Tell whether another compiler might fail a scene of this case.
+
+        A tolerance of a few ULP is exempt, since it says that the user wants the same bits.
+        """
         moved = self.movement(case)
         for output in (output for output in self.interface.outputs if is_float(output.dtype)):
             expected = case.expected[output.name]
@@ -108,7 +115,7 @@ class Oracle:
         return False
 
     def _jumps(self, case: FrozenScene, before: Movement) -> Movement:
-        """Where the least scaling of the input gives another result, and a larger one the same.
+        """Return where the least scaling of the input changes the result, and more does not.
 
         A tie between values of the input, as in an argmax, does not follow a scaling.
         """
@@ -118,14 +125,14 @@ class Oracle:
         spread = {name: np.zeros(values.shape) for name, values in up.items()}
         steps = _widened(_widened(spread, before, up), before, down)
         for times in range(2, _SCALINGS + 1):
-            if not any(np.any(steps[name] > 100 * spread[name]) for name in steps):
+            if not any(np.any(steps[name] > _JUMP * spread[name]) for name in steps):
                 break
             for side, sign in ((up, 1), (down, -1)):
                 spread = _widened(spread, side, self._nudged(case, sign * times * _SLIGHT))
-        return {name: steps[name] > 100 * spread[name] for name in steps}
+        return {name: steps[name] > _JUMP * spread[name] for name in steps}
 
     def _nudged(self, case: FrozenScene, share: float, seed: int | None = None) -> Movement | None:
-        """With no seed, all values are scaled alike. An output of another size is all NaN."""
+        """Return the outputs for a nudged input, with NaN for one of another size."""
         arguments = [
             _nudge(case.inputs[port.name], port, share, seed if seed is None else seed + 7 * number)
             for number, port in enumerate(self.interface.inputs)
@@ -145,10 +152,11 @@ def _widened(moved: Movement, before: Movement, after: Movement | None) -> dict[
 
 
 def _is_the_same(before: Movement, case: FrozenScene) -> bool:
-    """Given floats in place of integers, a reference may do something else."""
+    """Tell whether the reference gives about the same when its integers come as floats."""
     for name, expected in case.expected.items():
         finite = np.isfinite(expected)
-        room = 1e-2 * float(peak(expected.astype(np.float64))) + 1e-6 + (expected.dtype.kind != "f")
+        step = 0 if expected.dtype.kind == "f" else 1
+        room = 1e-2 * float(peak(expected.astype(np.float64))) + 1e-6 + step
         if not np.all(np.abs(before[name][finite] - expected[finite]) <= room):
             return False
     return True
@@ -157,14 +165,16 @@ def _is_the_same(before: Movement, case: FrozenScene) -> bool:
 def _in_whole_steps(moved: Array, unrounded: Array) -> Array:
     """Where the reference leaves the rounding to us, only what lies near to a half may tip."""
     may_tip = (unrounded % 1 == 0) | (np.abs(unrounded % 1 - 0.5) <= MARGIN * moved)
-    return np.asarray(np.ceil(moved) * may_tip)
+    return np.where(may_tip, np.ceil(moved), 0)
 
 
 def _nudge(values: Array, port: Input, share: float, seed: int | None) -> Array:
+    """Return the values off by up to `share`. With no seed, all are scaled alike."""
     if not (is_float(port.dtype) or port.shape):
         return values  # a count or a mode
     wide, by = values.astype(np.float64), np.asarray(share)
     if seed is not None:
         # Integers only grow, so that a reference that truncates them again gets the same ones.
-        by = share * signals.uniform(seed, values.shape) + abs(share) * (not is_float(port.dtype))
+        bias = 0 if is_float(port.dtype) else abs(share)
+        by = share * signals.uniform(seed, values.shape) + bias
     return np.where(port.is_missing(values), wide, wide * (1 + by))

@@ -39,7 +39,10 @@ def shrunk(
     domain: Domain,
     choose: Callable[[dict[_K, list[Candidate]]], Mapping[_K, Candidate]],
 ) -> dict[_K, list[Candidate]]:
-    """Each step of each, from the start. `choose` gives the first that will do of each list."""
+    """Return each start, followed by its ever simpler forms.
+
+    `choose` picks from each list of offers the first that still shows the same, if any does.
+    """
     steps = {key: [candidate] for key, candidate in starts.items()}
     tried: dict[_K, set[object]] = {key: set() for key in starts}
     waiting = {key: _simpler(candidate, domain, tried[key]) for key, candidate in starts.items()}
@@ -56,7 +59,7 @@ def shrunk(
 
 
 def cost(sizes: Lengths, waves: Mapping[str, Wave]) -> _Cost:
-    """Every step lowers it, so shrinking ends."""
+    """Return how complex an input is. Every step lowers this, so shrinking ends."""
     edits = [edit for wave in waves.values() for edit in wave.edits]
     numbers = [*(n for wave in waves.values() for n in wave.numbers), *(e.to or 0 for e in edits)]
     return (
@@ -73,10 +76,8 @@ def _simpler(candidate: Candidate, domain: Domain, tried: set[object]) -> Iterat
         waves = _plainer(candidate.waves[port.name], port, candidate.inputs[port.name], domain)
         plans += [(candidate.sizes, {**candidate.waves, port.name: wave}) for wave in waves]
     new = {key: plan for plan in plans if (key := _identity(plan)) not in tried}
-    now, costs = (
-        cost(candidate.sizes, candidate.waves),
-        {key: cost(*plan) for key, plan in new.items()},
-    )
+    now = cost(candidate.sizes, candidate.waves)
+    costs = {key: cost(*plan) for key, plan in new.items()}
     cheaper = sorted((key for key in new if costs[key] < now), key=costs.__getitem__)
     return filter(None, (domain.candidate(*new[key]) for key in cheaper))
 
@@ -87,7 +88,8 @@ def _identity(plan: _Plan) -> object:
 
 def _smaller(candidate: Candidate, domain: Domain) -> Iterator[_Plan]:
     for name, lengths in domain.lengths.items():
-        place = bisect_left(lengths, length := candidate.sizes[name])
+        length = candidate.sizes[name]
+        place = bisect_left(lengths, length)
         for shorter in {lengths[n] for n in (0, 1, 2, place // 2, place - 1) if 0 <= n < place}:
             for start in (0, length - shorter):
                 ports = (port for port in candidate.ports if port.name in candidate.waves)
@@ -97,17 +99,14 @@ def _smaller(candidate: Candidate, domain: Domain) -> Iterator[_Plan]:
 
 def _cut(candidate: Candidate, port: Input, size: str, start: int, length: int) -> Wave:
     wave = candidate.waves[port.name]
+    if size not in port.shape:
+        return wave
     part = tuple(slice(start, start + length) if a == size else slice(None) for a in port.shape)
     values = candidate.inputs[port.name][part]
-    if size in port.shape and (
-        wave.kind == "literal" or (start and values.size <= LONGEST_LITERAL)
-    ):
+    if wave.kind == "literal" or (start and values.size <= LONGEST_LITERAL):
         return literal(values)
-    if size in port.shape and start:
-        return replace(
-            wave, edits=tuple(e._replace(time=_earlier(e.time, start)) for e in wave.edits)
-        )
-    return wave
+    edits = tuple(edit._replace(time=_earlier(edit.time, start)) for edit in wave.edits)
+    return replace(wave, edits=edits) if start else wave
 
 
 def _earlier(time: TimeIndex, by: int) -> TimeIndex:
@@ -125,10 +124,10 @@ def _plainer(wave: Wave, port: Input, values: Array, domain: Domain) -> Iterator
         yield Wave("constant", (level,))
     for pair in (ends, ends[::-1]) if port.shape else ():
         level_only = replace(wave, kind="constant", numbers=pair[:1], variant=0)
-        yield from (replace(level_only, kind=kind, numbers=pair) for kind in ("alternate", "ramp"))
-        yield from (
-            replace(level_only, edits=(Edit(at, pair[1]), *wave.edits)) for at in (0, 1, -1)
-        )
+        for kind in ("alternate", "ramp"):
+            yield replace(level_only, kind=kind, numbers=pair)
+        for at in (0, 1, -1):
+            yield replace(level_only, edits=(Edit(at, pair[1]), *wave.edits))
     if port.shape and values.size <= LONGEST_LITERAL:
         yield literal(values)
     for place, edit in enumerate(wave.edits):
@@ -136,9 +135,8 @@ def _plainer(wave: Wave, port: Input, values: Array, domain: Domain) -> Iterator
             yield replace(wave, edits=(*wave.edits[:place], *others, *wave.edits[place + 1 :]))
     for old in dict.fromkeys(wave.numbers[:LONGEST_LITERAL]):
         for new in _rounder(old, is_whole):
-            yield replace(
-                wave, numbers=tuple(new if n is old or n == old else n for n in wave.numbers)
-            )
+            numbers = tuple(new if n is old or n == old else n for n in wave.numbers)
+            yield replace(wave, numbers=numbers)
     for place in range(len(wave.numbers) if 2 < len(wave.numbers) <= LONGEST_LITERAL else 0):
         yield replace(wave, numbers=(*wave.numbers[:place], 0, *wave.numbers[place + 1 :]))
 
@@ -146,8 +144,8 @@ def _plainer(wave: Wave, port: Input, values: Array, domain: Domain) -> Iterator
 def _edits_like(edit: Edit, is_whole: bool) -> Iterator[Edit]:
     times: Sequence[TimeIndex] = (0, 1, -1, ALL, (1, None, None))
     if not isinstance(edit.time, int):
-        start, error, _ = edit.time
-        times = (*times, start or 0, (error or 0) - 1, (start, error, None))
+        start, stop, _ = edit.time
+        times = (*times, start or 0, (stop or 0) - 1, (start, stop, None))
     yield from (edit._replace(time=time) for time in times)
     yield from (edit._replace(channel=channel) for channel in (None, 0))
     if edit.to is not None:
@@ -171,15 +169,16 @@ def _rank(wave: Wave) -> int:
 
 @lru_cache(maxsize=4096)
 def _awkwardness(value: Number) -> float:
-    """Mostly its digits, then how far it is from 1, and its sign."""
+    """Score a number mostly by its digits, then by its distance from 1 and its sign."""
     if not value or not math.isfinite(value):
         return 0
     digits = len(f"{abs(value):.9e}".partition("e")[0].rstrip("0").replace(".", ""))
-    return 4 * digits + abs(math.log10(abs(value))) + (value < 0) / 2
+    return 4 * digits + abs(math.log10(abs(value))) + (0.5 if value < 0 else 0)
 
 
 def _reach(edit: Edit) -> float:
+    """Score an edit by how much its index takes to read."""
     parts = [edit.time] if isinstance(edit.time, int) else [n for n in edit.time if n is not None]
-    is_slice = not isinstance(edit.time, int)
-    channel = 0 if edit.channel is None else 2 + bool(edit.channel)
-    return is_slice + channel + sum(0.1 + min(abs(n), 2) + (n < 0) / 2 for n in parts)
+    slicing = 0 if isinstance(edit.time, int) else 1
+    channel = {None: 0, 0: 2}.get(edit.channel, 3)
+    return slicing + channel + sum(0.1 + min(abs(n), 2) + (0.5 if n < 0 else 0) for n in parts)
