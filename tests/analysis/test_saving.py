@@ -45,34 +45,34 @@ def opened(project, port, size="{typical: 6, values: [0, 1, 20], refuses: [7]}")
     level = 1e-8 if "e-9" in port else 11
     project.write("first.yaml", f'- {{name: first, catches: it, inputs: {{"null": {level}}}}}')
     project.ok("update")
-    (subject,) = open_frozen_twins([project / "golden-guard.yaml"], (), Problems())
-    with open_twin(subject.layout) as twin:
-        domain = Domain(subject.vectors, twin.defaults, [3, 1e30, -0.5])
+    (twin,) = open_frozen_twins([project / "golden-guard.yaml"], (), Problems())
+    with open_twin(twin.layout) as loaded:
+        domain = Domain(twin.vectors, loaded.defaults, [3, 1e30, -0.5])
     # With no scenes, none of what is saved counts as one that is there already.
-    return replace(subject, vectors=replace(subject.vectors, scenes=())), domain
+    return replace(twin, vectors=replace(twin.vectors, scenes=())), domain
 
 
 @pytest.mark.parametrize("port", PORTS)
 def test_every_input_and_every_step_of_its_shrinking_reads_back_as_it_was(project, port):
-    subject, domain = opened(project, port)
+    twin, domain = opened(project, port)
     made = list(islice(generate.candidates(domain), 60))
     offered = []
 
     def choose(offers):
-        offered.extend(sketch for some in offers.values() for sketch in some[::5])
+        offered.extend(candidate for some in offers.values() for candidate in some[::5])
         return {key: some[-1] for key, some in offers.items() if some and len(offered) < 60}
 
     shrinking.shrunk(dict(enumerate(made[:4])), domain, choose)
-    sketches = list({sketch.body: sketch for sketch in (*made, *offered)}.values())
-    assert len(sketches) > 30
-    assert {sketch.sizes["n"] for sketch in sketches} <= set(range(21)) - {7}
-    assert all("taps" not in sketch.waves for sketch in sketches)
-    Destination(project / "more.yaml").add([(s, 'a "b": #c\x7f') for s in sketches], subject)
-    with open_twin(Layout.read(project / "golden-guard.yaml")) as twin:
-        saved = [scene for scene in twin.scenes if scene.place.file == "more.yaml"]
-    for sketch, scene in zip(sketches, saved, strict=True):
-        for name, values in sketch.inputs.items():
-            np.testing.assert_array_equal(scene.inputs[name], values, sketch.body, strict=True)
+    candidates = list({candidate.body: candidate for candidate in (*made, *offered)}.values())
+    assert len(candidates) > 30
+    assert {candidate.sizes["n"] for candidate in candidates} <= set(range(21)) - {7}
+    assert all("taps" not in candidate.waves for candidate in candidates)
+    Destination(project / "more.yaml").add([(s, 'a "b": #c\x7f') for s in candidates], twin)
+    with open_twin(Layout.read(project / "golden-guard.yaml")) as loaded:
+        saved = [scene for scene in loaded.scenes if scene.place.file == "more.yaml"]
+    for candidate, scene in zip(candidates, saved, strict=True):
+        for name, values in candidate.inputs.items():
+            np.testing.assert_array_equal(scene.inputs[name], values, candidate.body, strict=True)
 
 
 @pytest.mark.parametrize(
@@ -101,12 +101,12 @@ def test_lengths_lie_between_the_declared_ones_and_are_like_them(project, size, 
     ],
 )
 def test_a_file_and_the_config_keep_all_that_they_held(project, old, listed):
-    subject, domain = opened(project, PORTS[0])
+    twin, domain = opened(project, PORTS[0])
     project.configure("[first.yaml]", listed)
-    subject = replace(subject, layout=Layout.read(project / "golden-guard.yaml"))
+    twin = replace(twin, layout=Layout.read(project / "golden-guard.yaml"))
     (path := project / "my scenes.yaml").write_bytes(old)
-    scenes = [(sketch, "it") for sketch in islice(generate.candidates(domain), 9)]
-    Destination.of(path, []).add(scenes, subject)
+    scenes = [(candidate, "it") for candidate in islice(generate.candidates(domain), 9)]
+    Destination.of(path, []).add(scenes, twin)
     assert set(old.replace(b"[]", b"").split()) <= set(path.read_bytes().split())
     assert (b"\r\n" in old) == (path.read_bytes().count(b"\r\n") == path.read_bytes().count(b"\n"))
     assert listed.rpartition("#")[2][:5] in project.read("golden-guard.yaml")
@@ -136,5 +136,5 @@ def test_a_file_that_cannot_take_scenes_is_refused_before_any_work(
 @pytest.mark.parametrize(("length", "is_a_start"), [(64, True), (65, False)])
 def test_the_search_starts_from_a_scene_only_if_it_is_short(project, length, is_a_start):
     domain = opened(project, f"dtype: int16, shape: [{length}]", "{typical: 2}")[1]
-    waves = (sketch.waves["null"] for sketch in islice(generate.candidates(domain), 8))
+    waves = (candidate.waves["null"] for candidate in islice(generate.candidates(domain), 8))
     assert any(wave.numbers.count(11) == length - 1 for wave in waves) == is_a_start

@@ -194,7 +194,7 @@ def test_source_that_a_program_changes_differently_each_time_is_no_pass(project)
 
 
 def test_a_file_that_cannot_be_put_back_does_not_cost_the_others_their_edits(project):
-    exporting(project, "os.system('echo >> a.h; echo >> b.h; echo new > gain.h')")
+    exporting(project, "os.system('echo $$ >> a.h; echo $$ >> b.h; echo new > gain.h')")
     names = ("a.h", "b.h", "gain.h")
     for name in names:
         project.write(name, "")
