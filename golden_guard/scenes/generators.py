@@ -25,8 +25,8 @@ def evaluate(name: str, spec: Any, shape: Dimensions, convert: Callable[[Array],
     if name in ("constant", "alternate"):
         return _repeated([spec] if name == "constant" else spec, shape, convert)
     with np.errstate(all="ignore"):
-        values = np.broadcast_to(spec.values(shape), shape)
-    return convert(values)
+        values = spec.values(shape)
+    return convert(values if values.shape == shape else np.broadcast_to(values, shape))
 
 
 def literal(numbers: Any, dtype: str, shape: Dimensions) -> Array:
