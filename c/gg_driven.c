@@ -22,31 +22,31 @@ static unsigned try_properties(unsigned long scene)
 #define try_properties(scene) 0
 #endif
 
-static int follow(const volatile char *plan)
+static int run_plan(const volatile char *plan)
 {
     const volatile char *chosen = plan + KEY_DIGITS + 1;
     const int and_back = plan[KEY_DIGITS] == '1';
     uint32_t key = 0;
-    unsigned long i, played = 0;
+    unsigned long i, started = 0;
     for (i = 0; i < KEY_DIGITS; i++) {
         key = key << 4 | (uint32_t)(plan[i] <= '9' ? plan[i] - '0' : plan[i] - 'a' + 10);
     }
     gg_begin(key);
     for (i = 0; i < gg_scene_count(); i++) {
         if (chosen[i] == '1' && plan[KEY_DIGITS] == '2') {
-            played += try_properties(i);
+            started += try_properties(i);
         } else if (chosen[i] == '1') {
             gg_try_scene(i, and_back ? GG_HIGHEST : GG_POISON);
-            played++;
+            started++;
         }
     }
     while (and_back && i--) {
         if (chosen[i] == '1') {
             gg_try_scene(i, GG_LOWEST);
-            played++;
+            started++;
         }
     }
-    gg_record("end", played);
+    gg_record("end", started);
     return 0;
 }
 
@@ -60,14 +60,14 @@ static volatile char marked[sizeof MARK + KEY_DIGITS + 1 + GG_SCENES] = MARK;
 
 int main(void)
 {
-    return follow(marked + sizeof MARK);
+    return run_plan(marked + sizeof MARK);
 }
 
 #else
 
 int main(int argc, char **argv)
 {
-    return argc == 2 ? follow(argv[1]) : 1;
+    return argc == 2 ? run_plan(argv[1]) : 1;
 }
 
 #endif

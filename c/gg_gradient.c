@@ -5,12 +5,15 @@
  * Neither that choice nor the noise depends on the gradient under test.
  */
 #include "gg_properties.h"
-#include "gg_reals.h"
+#include "gg_values.h"
 
 #define MOST_STEPS 8
 #define SWEPT_COORDINATES 12
-#define MARGIN 4 /* times the noise */
-#define NULL_ARM 1.01
+#define MARGIN 4 /* times the noise is allowed, since the noise is only an estimate */
+#define NULL_ARM 1.01 /* a gradient that is this many times too large must not pass */
+#define KINK_SHARE 1e-5 /* of a value: a larger jump is a kink in the function, and no rounding */
+#define SUDDEN_FALL 3000 /* truncation alone makes a gap only 100 times smaller at the next step */
+#define LEAST_SHARE(width) ((width) == 4 ? 1e-5 : 1e-6) /* of the largest slope is always allowed */
 #define UNUSABLE DBL_MAX /* no difference could be taken */
 #define OUTSIDE (-DBL_MAX) /* of the declared range, or of where the function is finite */
 
@@ -21,7 +24,8 @@ typedef struct {
     double discrepancy, noise;
 } row;
 
-static const gg_property *it;
+static unsigned of, is, wrt; /* the buffers, named as in the config */
+static double *work;
 static size_t items, coordinates, coordinate;
 static double shift;
 static row table[MOST_STEPS];
@@ -31,40 +35,41 @@ static double largest_quantum; /* more than this is no rounding, but a kink */
 
 static uint64_t input_at(size_t item, double by)
 {
-    const unsigned width = gg_shapes[it->wrt].width;
-    const uint64_t bits = gg_scene_input(it->wrt, item * coordinates + coordinate);
+    const unsigned width = gg_shapes[wrt].type.width;
+    const uint64_t bits = gg_scene_input(wrt, item * coordinates + coordinate);
     return by == 0 || !is_number(bits, width) ? bits : as_bits(as_real(bits, width) + by, width);
 }
 
 static uint64_t saved(unsigned buffer, size_t index)
 {
-    return fetch(gg_shapes[buffer].spare, gg_shapes[buffer].width, index);
+    return fetch(gg_shapes[buffer].saved, gg_shapes[buffer].type.width, index);
 }
 
 static double size_of(size_t item)
 {
-    const unsigned width = gg_shapes[it->of].width;
-    return is_number(saved(it->of, item), width) ? magnitude(as_real(saved(it->of, item), width)) : 0;
+    const unsigned width = gg_shapes[of].type.width;
+    return is_number(saved(of, item), width) ? magnitude(as_real(saved(of, item), width)) : 0;
 }
 
-/* Of what may have been added and taken away again, as in 1 - cos(x). */
+/* Returns the size of what may have been added and taken away again, as in 1 - cos(x). */
 static double scale_at(size_t item)
 {
-    return larger(1, magnitude(as_real(input_at(item, 0), gg_shapes[it->wrt].width)));
+    return larger(1, magnitude(as_real(input_at(item, 0), gg_shapes[wrt].type.width)));
 }
 
 static double epsilon(void)
 {
-    return gg_shapes[it->of].width == 4 ? (double)FLT_EPSILON : DBL_EPSILON;
+    return gg_shapes[of].type.width == 4 ? (double)FLT_EPSILON : DBL_EPSILON;
 }
 
 static int is_outside(size_t item, double step)
 {
-    const gg_shape *shape = &gg_shapes[it->wrt], *of = &gg_shapes[it->of];
-    const double at = as_real(input_at(item, 0), shape->width);
-    const int is_infinite = without_sign(saved(it->of, item), of->width) == infinity(of->width);
-    return !is_number(input_at(item, 0), shape->width) || at - step < shape->low ||
-           at + step > shape->high || (is_infinite && of->may_be_infinite);
+    const gg_shape *shape = &gg_shapes[wrt];
+    const unsigned width = gg_shapes[of].type.width;
+    const double at = as_real(input_at(item, 0), shape->type.width);
+    const int is_infinite = without_sign(saved(of, item), width) == infinity(width);
+    return !is_number(input_at(item, 0), shape->type.width) || at - step < shape->low ||
+           at + step > shape->high || (is_infinite && gg_shapes[of].may_be_infinite);
 }
 
 static void move(void)
@@ -72,7 +77,7 @@ static void move(void)
     size_t item;
     for (item = 0; item < items; item++) {
         const uint64_t bits = input_at(item, is_outside(item, magnitude(shift)) ? 0 : shift);
-        store(gg_buffers[it->wrt].values, gg_shapes[it->wrt].width, item * coordinates + coordinate,
+        store(gg_buffers[wrt].values, gg_shapes[wrt].type.width, item * coordinates + coordinate,
               bits);
     }
 }
@@ -84,13 +89,15 @@ static int is_usable(double difference)
 
 static void differentiate(double step, double *differences)
 {
-    const unsigned width = gg_shapes[it->of].width, in = gg_shapes[it->wrt].width;
+    const unsigned width = gg_shapes[of].type.width, in = gg_shapes[wrt].type.width;
     int side;
     size_t item;
     for (side = 1; side >= -1; side -= 2) {
-        const int ran = (shift = side * step, gg_repeat(it, move));
+        int ran;
+        shift = side * step;
+        ran = gg_repeat(move);
         for (item = 0; item < items; item++) {
-            const uint64_t bits = fetch(gg_buffers[it->of].values, width, item);
+            const uint64_t bits = fetch(gg_buffers[of].values, width, item);
             const double run = as_real(input_at(item, step), in) - as_real(input_at(item, -step), in);
             double *found = &differences[item];
             if (is_outside(item, step)) {
@@ -108,15 +115,15 @@ static void differentiate(double step, double *differences)
     move();
 }
 
-/* A tenth of the input's usual size, and on down by tens. */
+/* The steps start at a tenth of the input's usual size, and go down by tens. */
 static void lay_out_steps(void)
 {
-    const unsigned width = gg_shapes[it->wrt].width;
+    const unsigned width = gg_shapes[wrt].type.width;
     const row blank = {0, 0, -1, 0, 0};
     double mean = 0, step = 1;
     size_t i;
     for (i = 0; i < items * coordinates; i++) {
-        const uint64_t bits = gg_scene_input(it->wrt, i);
+        const uint64_t bits = gg_scene_input(wrt, i);
         const double size = is_number(bits, width) ? magnitude(as_real(bits, width)) : 0;
         mean += size / (double)(items * coordinates);
     }
@@ -141,20 +148,21 @@ static void note_a_jump(double by)
 
 static void sweep_one_coordinate(void)
 {
-    const unsigned width = gg_shapes[it->is].width;
+    const unsigned width = gg_shapes[is].type.width;
     unsigned k;
     size_t item;
     for (k = 0; k < rows; k++) {
-        double *now = it->work + k % 2 * items, *before = it->work + (k + 1) % 2 * items;
+        double *now = work + k % 2 * items, *before = work + (k + 1) % 2 * items;
         differentiate(table[k].step, now);
         for (item = 0; item < items; item++) {
-            const uint64_t claimed = saved(it->is, item * coordinates + coordinate);
+            const double scale = larger(scale_at(item), size_of(item));
+            const uint64_t claimed = saved(is, item * coordinates + coordinate);
             if (is_usable(now[item])) {
                 const double off = is_number(claimed, width) ? as_real(claimed, width) - now[item] : 0;
                 table[k].size = larger(table[k].size, magnitude(now[item]));
                 table[k].discrepancy = larger(table[k].discrepancy, magnitude(off));
             }
-            largest_quantum = larger(largest_quantum, larger(scale_at(item), size_of(item)) * 1e-5);
+            largest_quantum = larger(largest_quantum, scale * KINK_SHARE);
             if (k && now[item] == 0 && is_usable(before[item])) {
                 note_a_jump(table[k - 1].step * magnitude(before[item]));
             }
@@ -192,7 +200,7 @@ static unsigned best_step(void)
     /* Where the gaps end all at once, one term has gone flat while another still moves. */
     for (k = 0; k + 2 < rows; k++) {
         const double next = table[k + 1].gap;
-        if (table[k].gap < UNUSABLE && next >= 0 && table[k].gap / 3000 > next) {
+        if (table[k].gap < UNUSABLE && next >= 0 && table[k].gap / SUDDEN_FALL > next) {
             note_a_jump(table[k].step * table[k].gap);
         }
     }
@@ -232,26 +240,26 @@ static int has_a_gap(const double *differences)
 
 static void judge_value(size_t item, double noise, double size, double step)
 {
-    const unsigned width = gg_shapes[it->is].width;
+    const unsigned width = gg_shapes[is].type.width;
     const size_t index = item * coordinates + coordinate;
-    const uint64_t bits = saved(it->is, index);
-    const double found = it->work[item], next = it->work[items + item];
-    double allowed = larger(it->absolute, size * (width == 4 ? 1e-5 : 1e-6));
+    const uint64_t bits = saved(is, index);
+    const double found = work[item], next = work[items + item];
+    double allowed = larger(gg_tried->absolute, size * LEAST_SHARE(width));
     if (found <= OUTSIDE && is_number(bits, width)) {
         return;
     }
     gg_trial.compared++;
     if (!is_usable(found) || !is_usable(next)) {
-        gg_wrong(it->is, index, bits, infinity(width) | 1, 0);
+        gg_wrong(is, index, bits, infinity(width) | 1, 0);
         return;
     }
     if (found == 0) { /* it did not move, which a slope too slight for it would explain too */
         noise = larger(noise, epsilon() * scale_at(item) / step);
     }
-    allowed = larger(allowed, it->relative * magnitude(found));
+    allowed = larger(allowed, gg_tried->relative * magnitude(found));
     allowed = larger(allowed, MARGIN * larger(noise, magnitude(found - next)));
     if (!is_number(bits, width) || magnitude(as_real(bits, width) - found) > allowed) {
-        gg_wrong(it->is, index, bits, as_bits(found, width), allowed);
+        gg_wrong(is, index, bits, as_bits(found, width), allowed);
     } else {
         gg_trial.varies |= as_real(bits, width) != 0;
         gg_trial.noticed |= magnitude(NULL_ARM * as_real(bits, width) - found) > allowed;
@@ -266,21 +274,24 @@ static void judge_one_coordinate(unsigned best)
     size_t item;
     do {
         noise *= 10;
-        differentiate(table[k].step, it->work);
-        differentiate(table[k + 1].step, it->work + items);
-    } while (has_a_gap(it->work) && ++k + 1 < rows);
+        differentiate(table[k].step, work);
+        differentiate(table[k + 1].step, work + items);
+    } while (has_a_gap(work) && ++k + 1 < rows);
     for (item = 0; item < items; item++) {
         judge_value(item, noise, table[best].size, table[k + 1 < rows ? k : rows - 2].step);
     }
 }
 
-void gg_gradient(const gg_property *property)
+void gg_gradient(void)
 {
     size_t i, swept;
     unsigned best;
-    it = property;
-    items = gg_values_in(it->of, gg_whole);
-    coordinates = items ? gg_values_in(it->wrt, gg_whole) / items : 0;
+    of = gg_tried->of;
+    is = gg_tried->is;
+    wrt = gg_tried->wrt;
+    work = gg_tried->work;
+    items = gg_values_in(of, gg_whole);
+    coordinates = items ? gg_values_in(wrt, gg_whole) / items : 0;
     swept = coordinates < SWEPT_COORDINATES ? coordinates : SWEPT_COORDINATES;
     quantum = largest_quantum = 0;
     lay_out_steps();
@@ -288,7 +299,8 @@ void gg_gradient(const gg_property *property)
         coordinate = swept > 1 ? i * (coordinates - 1) / (swept - 1) : 0;
         sweep_one_coordinate();
     }
-    report_table(best = best_step());
+    best = best_step();
+    report_table(best);
     for (coordinate = 0; coordinate < coordinates; coordinate++) {
         judge_one_coordinate(best);
     }

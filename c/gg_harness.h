@@ -36,6 +36,11 @@ extern "C" {
 #define GG_QUOTE(text) #text
 #define GG_TEXT_OF(macro) GG_QUOTE(macro)
 
+typedef struct {
+    char kind; /* 'i' signed, 'u' unsigned, 'f' IEEE 754 */
+    unsigned width; /* bytes a value */
+} gg_type;
+
 /* An input or an output: a guard zone, `used` bytes of values, and guard zone to the end. */
 typedef struct {
     void *room;

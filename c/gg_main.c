@@ -22,7 +22,7 @@
 static struct {
     unsigned long done;
     gg_outcome outcomes[2 * GG_SCENES];
-} *played;
+} *shared;
 
 static void start_the_clock(void)
 {
@@ -30,15 +30,15 @@ static void start_the_clock(void)
     setitimer(ITIMER_REAL, &limit, NULL);
 }
 
-/* One scene alone, or several forwards and then backwards. */
-static void play(const unsigned long *order, unsigned long count)
+/* Runs one scene alone, or several forwards and then backwards. */
+static void run_scenes(const unsigned long *order, unsigned long count)
 {
     unsigned long i;
     for (i = 0; i < count; i++) {
         const gg_filling outputs = count == 1 ? GG_POISON : i < count / 2 ? GG_HIGHEST : GG_LOWEST;
         start_the_clock();
-        played->outcomes[i] = gg_try_scene(order[i], outputs);
-        played->done = i + 1;
+        shared->outcomes[i] = gg_try_scene(order[i], outputs);
+        shared->done = i + 1;
     }
     exit(0);
 }
@@ -65,22 +65,29 @@ static gg_outcome cut_short(int status)
     return outcome;
 }
 
-/* Non-zero when the process ended as it should. */
+/* Returns 1 in a new process, and 0 in this one once the new one has ended. */
+static int is_child(int *status)
+{
+    pid_t child;
+    shared->done = 0;
+    child = fork();
+    if (child < 0 || (child > 0 && waitpid(child, status, 0) < 0)) {
+        give_up();
+    }
+    return child == 0;
+}
+
+/* Returns whether the process ended as it should. */
 static int in_a_process(const unsigned long *order, unsigned long count)
 {
     void (*const note)(unsigned long, gg_outcome) = count == 1 ? gg_note : gg_note_again;
     unsigned long i;
     int status = 0;
-    pid_t child;
-    played->done = 0;
-    if ((child = fork()) == 0) {
-        play(order, count);
+    if (is_child(&status)) {
+        run_scenes(order, count);
     }
-    if (child < 0 || waitpid(child, &status, 0) < 0) {
-        give_up();
-    }
-    for (i = 0; i < played->done; i++) {
-        note(order[i], played->outcomes[i]);
+    for (i = 0; i < shared->done; i++) {
+        note(order[i], shared->outcomes[i]);
     }
     if (i == count && status == 0) {
         return 1;
@@ -93,18 +100,13 @@ static int in_a_process(const unsigned long *order, unsigned long count)
 static void try_in_a_process(unsigned long index, unsigned property)
 {
     int status = 0;
-    pid_t child;
-    played->done = 0;
-    if ((child = fork()) == 0) {
-        gg_on_beat = start_the_clock;
-        played->outcomes[0] = gg_try_property(index, property);
-        played->done = 1;
+    if (is_child(&status)) {
+        gg_on_heartbeat = start_the_clock;
+        shared->outcomes[0] = gg_try_property(index, property);
+        shared->done = 1;
         exit(0);
     }
-    if (child < 0 || waitpid(child, &status, 0) < 0) {
-        give_up();
-    }
-    gg_note_property(index, property, played->done ? played->outcomes[0] : cut_short(status));
+    gg_note_property(index, property, shared->done ? shared->outcomes[0] : cut_short(status));
 }
 #endif
 
@@ -113,8 +115,8 @@ int main(void)
     static unsigned long order[2 * GG_SCENES];
     const int sound = gg_begin(0);
     unsigned long i, finished = 0;
-    played = mmap(NULL, sizeof *played, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANON, -1, 0);
-    if (played == MAP_FAILED) {
+    shared = mmap(NULL, sizeof *shared, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANON, -1, 0);
+    if (shared == MAP_FAILED) {
         give_up();
     }
     for (i = 0; i < GG_SCENES; i++) {

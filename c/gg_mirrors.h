@@ -2,12 +2,12 @@
 #ifndef GG_MIRRORS_H
 #define GG_MIRRORS_H
 
-#include "gg_bits.h"
 #include "gg_harness.h"
+#include "gg_values.h"
 
 typedef struct {
     const char *name;
-    void (*read)(void (*tell)(double));
+    void (*read)(void (*report)(double));
     const double *values;
     unsigned long count;
     double slack; /* as a share of each value */
@@ -15,33 +15,33 @@ typedef struct {
 
 #include "gg_mirror_table.h"
 
-static const mirror *reading;
-static unsigned long told, agreeing;
+static const mirror *current;
+static unsigned long reported, agreeing;
 
-static void tell(double value)
+static void report(double value)
 {
     gg_add(fetch(&value, sizeof value, 0), sizeof value);
-    if (told < reading->count) {
-        const double wanted = reading->values[told];
-        const double most = reading->slack * (wanted < 0 ? -wanted : wanted);
+    if (reported < current->count) {
+        const double wanted = current->values[reported];
+        const double most = current->slack * magnitude(wanted);
         agreeing += value - wanted <= most && wanted - value <= most;
     }
-    told++;
+    reported++;
 }
 
-/* The name of the first that differs, or null. */
+/* Returns the name of the first that differs, or null. */
 static const char *report_mirrors(void)
 {
     const char *differing = 0;
     unsigned long i;
     for (i = 0; i < sizeof mirrors / sizeof *mirrors; i++) {
-        reading = &mirrors[i];
-        told = agreeing = 0;
+        current = &mirrors[i];
+        reported = agreeing = 0;
         gg_open(sizeof(double) == 8 ? "mirror" : "mirrorf", i);
-        reading->read(tell);
+        current->read(report);
         gg_close();
-        if (!differing && (told != reading->count || agreeing != told)) {
-            differing = reading->name;
+        if (!differing && (reported != current->count || agreeing != reported)) {
+            differing = current->name;
         }
     }
     return differing;

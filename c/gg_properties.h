@@ -1,5 +1,6 @@
 /* Checks of the C against itself. Each makes calls of its own, derived from one scene's inputs.
  *
+ * Each has a null arm: it also judges a result that is wrong on purpose, which must not pass.
  * A trial reports these records, in the frame of a scene (see gg_report.c):
  *
  *     property NUMBER
@@ -21,18 +22,18 @@ extern "C" {
 #define GG_NOWHERE ((size_t)-1)
 
 typedef struct {
-    char kind;
-    unsigned width, rank;
+    gg_type type;
+    unsigned rank;
     const long *axes; /* a length; or -1 for the first size or count, -2 for the second, ... */
     int may_be_infinite;
     int is_named; /* by c.call */
     double low, high;
-    void *spare; /* room for a copy of an output */
+    void *saved; /* room for what an output was in the scene's own call */
 } gg_shape;
 
-typedef struct gg_property {
+typedef struct {
     const char *name, *catches;
-    void (*check)(const struct gg_property *);
+    void (*check)(void);
     void (*call)(void), (*other)(void);
     const unsigned char *compares; /* a flag for each buffer, and then for each length */
     double absolute, relative, ulp, rms;
@@ -56,29 +57,30 @@ extern const unsigned gg_property_count, gg_input_count, gg_output_count;
 extern const unsigned gg_size_count, gg_length_count;
 extern size_t gg_whole[], gg_part[]; /* the lengths in the scene's own call, and in the last one */
 
-/* Whoever holds the scenes. */
+/* gg_scenes.c, or in the fork server gg_case.c */
 uint64_t gg_scene_input(unsigned port, unsigned long index);
 
 /* gg_derive.c */
-extern void (*gg_on_beat)(void);
+extern void (*gg_on_heartbeat)(void);
+extern const gg_property *gg_tried; /* the property of the trial that is under way */
 extern gg_tally gg_trial;
 gg_tally gg_try(unsigned property);
 void gg_before_derived(void);
 void gg_after_derived(int refused, const size_t *counts);
-int gg_derive(const gg_property *it, void (*call)(void), size_t length, size_t item, int may_refuse);
-int gg_repeat(const gg_property *it, void (*adjust)(void));
+int gg_derive(void (*call)(void), size_t length, size_t item, int may_refuse);
+int gg_repeat(void (*adjust)(void));
 size_t gg_values_in(unsigned buffer, const size_t *lengths);
-size_t gg_place_in_whole(const gg_property *it, unsigned buffer, size_t index, size_t item);
+size_t gg_place_in_whole(unsigned buffer, size_t index, size_t item);
 void gg_wrong(unsigned buffer, size_t index, uint64_t got, uint64_t expected, double allowed);
 void gg_add_float(double value);
 
 /* gg_relations.c */
-void gg_prefix(const gg_property *it);
-void gg_batch(const gg_property *it);
-void gg_same_as(const gg_property *it);
+void gg_prefix(void);
+void gg_batch(void);
+void gg_same_as(void);
 
 /* gg_gradient.c */
-void gg_gradient(const gg_property *it);
+void gg_gradient(void);
 
 #ifdef __cplusplus
 }

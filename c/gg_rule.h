@@ -1,162 +1,127 @@
-/* When a value passes. golden_guard/model/rule.py and native/harness/bits.py hold the same rule. */
+/* The rule by which a value passes, for the harness, the fork server and the properties alike.
+ *
+ * golden_guard/model/rule.py and native/harness/bits.py hold the same rule in Python, and
+ * tests/native/test_rule.py holds the two against each other.
+ */
 #ifndef GG_RULE_H
 #define GG_RULE_H
 
-#include <float.h>
+#include "gg_harness.h"
+#include "gg_values.h"
 
-#include "gg_bits.h"
+#define BEYOND_ALL DBL_MAX /* the excess of a failure that is no matter of degree */
 
-#ifndef GG_RULES
-typedef struct {
-    double absolute, relative, ulp;
-} gg_bounds;
-
-typedef struct {
-    const gg_bounds *bounds;
-    const unsigned long *groups;
-    double scale, noise;
-} gg_rule;
-#endif
-
-static uint64_t sign_bit(const gg_port *port)
+static inline int is_finite(gg_type type, uint64_t bits)
 {
-    return (uint64_t)1 << (8 * port->width - 1);
+    return type.kind != 'f' || is_number(bits, type.width);
 }
 
-/* What an output holds until it is written: never a value that could pass. */
-static uint64_t poison(const gg_port *port, uint64_t expected)
+/* Returns the mark of an output that was never written, which is no value that could pass. */
+static inline uint64_t poison(gg_type type, uint64_t expected)
 {
-    if (port->kind == 'f') {
-        return port->width == 4 ? UINT64_C(0x7FE5A5A5) : UINT64_C(0x7FFDA5A5A5A5A5A5);
+    if (type.kind == 'f') {
+        return type.width == 4 ? UINT64_C(0x7FE5A5A5) : UINT64_C(0x7FFDA5A5A5A5A5A5);
     }
-    return expected ^ (UINT64_C(0xA5A5A5A5A5A5A5A5) >> (64 - 8 * port->width));
+    return expected ^ (UINT64_C(0xA5A5A5A5A5A5A5A5) >> (64 - 8 * type.width));
 }
 
-static int within(const gg_bounds *bounds, double gap, double magnitude, double step)
+/* Returns what an output holds before the call. */
+static inline uint64_t initial_value(gg_type type, gg_filling filling, uint64_t expected)
 {
-    /* Volatile rounds each to a double, where registers are wider. */
-    const volatile double rounded_gap = gap;
-    const volatile double relative = bounds->relative * magnitude;
-    const volatile double steps = bounds->ulp * step;
-    return rounded_gap <= bounds->absolute || rounded_gap <= relative || rounded_gap <= steps;
-}
-
-/* -ffast-math has the processor read a subnormal float as zero, so those are built by hand. */
-static double real(const gg_port *port, uint64_t bits)
-{
-    float narrow;
-    double wide;
-    if (port->width == sizeof wide && port->width != sizeof narrow) {
-        store(&wide, sizeof wide, 0, bits);
-        return wide;
+    const uint64_t sign = sign_bit(type.width);
+    if (filling == GG_POISON) {
+        return poison(type, expected);
     }
-    if (bits & UINT32_C(0x7F800000)) {
-        store(&narrow, sizeof narrow, 0, bits);
-        return (double)narrow;
+    if (type.kind == 'f') {
+        return (infinity(type.width) - 1) | (filling == GG_LOWEST ? sign : 0);
     }
-    wide = (double)(bits & UINT32_C(0x7FFFFF)) * FLT_EPSILON * FLT_MIN;
-    return bits & sign_bit(port) ? -wide : wide;
+    return (filling == GG_HIGHEST ? UINT64_MAX : 0) ^ (type.kind == 'i' ? sign : 0);
 }
 
-static uint64_t size_of(const gg_port *port, uint64_t bits)
-{
-    return bits & ~sign_bit(port);
-}
-
-static uint64_t infinity_of(const gg_port *port)
-{
-    return port->width == 4 ? UINT64_C(0x7F800000) : UINT64_C(0x7FF) << 52;
-}
-
-/* NaN is told by its bits: under -ffast-math, isnan(x) and x != x are compiled to false. */
-static int is_finite(const gg_port *port, uint64_t bits)
-{
-    return port->kind != 'f' || size_of(port, bits) < infinity_of(port);
-}
-
-/* Of two finite values. */
-static double distance(const gg_port *port, uint64_t a, uint64_t b)
+/* Returns how far apart two finite values are. */
+static inline double distance(gg_type type, uint64_t a, uint64_t b)
 {
     double gap;
-    if (port->kind != 'f') {
+    if (type.kind != 'f') {
         /* Flipping the sign bit puts signed values in unsigned order, where nothing overflows. */
-        const uint64_t zero = port->kind == 'i' ? sign_bit(port) : 0;
-        return (double)((a ^ zero) > (b ^ zero) ? (a ^ zero) - (b ^ zero) : (b ^ zero) - (a ^ zero));
+        const uint64_t zero = type.kind == 'i' ? sign_bit(type.width) : 0;
+        const uint64_t first = a ^ zero, second = b ^ zero;
+        return (double)(first > second ? first - second : second - first);
     }
-    if (a == b || (size_of(port, a) == 0 && size_of(port, b) == 0)) {
+    if (a == b || without_sign(a | b, type.width) == 0) {
         return 0;
     }
-    gap = real(port, a) - real(port, b);
-    /* The values differ, so a gap of zero was flushed to zero. */
-    return gap < 0 ? -gap : gap > 0 ? gap : DBL_MIN;
+    gap = magnitude(as_real(a, type.width) - as_real(b, type.width));
+    return gap > 0 ? gap : DBL_MIN; /* the values differ, so a gap of zero was flushed to zero */
 }
 
-static int accepts(const gg_port *port, const gg_bounds *bounds, uint64_t got, uint64_t expected)
+/* Returns how far a value may be from `expected`: the widest of the three bounds. */
+static inline double allowed_gap(gg_type type, uint64_t expected, double absolute, double relative,
+                                 double ulp)
 {
-    const uint64_t size = size_of(port, expected), limit = infinity_of(port);
-    if (got == poison(port, expected)) {
+    volatile double by_share, by_steps = ulp; /* rounded to doubles, where registers are wider */
+    if (!is_finite(type, expected)) {
         return 0;
     }
-    if (!is_finite(port, got) || !is_finite(port, expected)) {
-        return got == expected || (size_of(port, got) > limit && size > limit);
+    if (type.kind == 'f') {
+        /* An even float and the odd one above it are a step apart, even at the top of the range. */
+        const uint64_t odd = without_sign(expected, type.width) | 1;
+        by_steps = ulp * (as_real(odd, type.width) - as_real(odd - 1, type.width));
     }
-    if (port->kind != 'f') {
-        return within(bounds, distance(port, got, expected), distance(port, expected, 0), 1);
-    }
-    /* An even float and the odd one above it are a step apart, even at the top of the range. */
-    return within(bounds, distance(port, got, expected), real(port, size),
-                  real(port, size | 1) - real(port, size & ~(uint64_t)1));
+    by_share = relative * distance(type, expected, 0);
+    return larger(absolute, larger(by_share, by_steps));
 }
 
-static void fill_with_poison(const gg_port *port, const gg_array *expected, void *values)
+/* NaN and the infinities match only themselves. */
+static inline int within(gg_type type, uint64_t got, uint64_t expected, double allowed)
 {
-    unsigned long i;
-    for (i = 0; i < expected->count; i++) {
-        store(values, port->width, i, poison(port, frozen(expected, port->width, i)));
+    volatile double rounded_gap;
+    if (!is_finite(type, got) || !is_finite(type, expected)) {
+        return got == expected || (is_nan(got, type.width) && is_nan(expected, type.width));
     }
+    rounded_gap = distance(type, got, expected);
+    return rounded_gap <= allowed;
 }
 
-/* Volatile keeps the compiler from fusing or reordering what the host does step by step. */
-static int is_noisy(const gg_port *port, const gg_rule *rule, const gg_array *expected,
-                    const void *values)
+/* The harness's verdict on an output that started out poisoned. */
+static inline int accepts(gg_type type, uint64_t got, uint64_t expected, double allowed)
 {
-    volatile double error, sum = 0;
-    unsigned long i;
-    for (i = 0; i < expected->count; i++) {
-        const uint64_t wanted = frozen(expected, port->width, i);
-        if (is_finite(port, wanted)) {
-            error = distance(port, fetch(values, port->width, i), wanted);
-            error = error * rule->scale;
-            error = error * error;
-            sum = sum + error;
-        }
-    }
-    return sum > rule->noise;
+    return got != poison(type, expected) && within(type, got, expected, allowed);
 }
 
-/* With no rule, the port's own tolerance counts. Too much noise is one failure, if the only. */
-static unsigned long count_wrong(const gg_port *port, const gg_rule *rule, const gg_array *expected,
-                                 const void *values)
+/* The same verdict for the fork server, as a multiple of what is allowed: above 1 it fails. */
+static inline double excess(gg_type type, uint64_t got, uint64_t expected, double allowed)
 {
-    gg_bounds own = {0, 0, 0};
-    const gg_bounds *bounds = rule ? rule->bounds : &own;
-    unsigned long i, wrong = 0;
-    own.absolute = port->abs_tolerance;
-    own.relative = port->rel_tolerance;
-    for (i = 0; i < expected->count; i++) {
-        const unsigned long group = rule && rule->groups ? rule->groups[i % port->name_count] : 0;
-        const uint64_t got = fetch(values, port->width, i);
-        wrong += !accepts(port, bounds + group, got, frozen(expected, port->width, i));
+    const int has_a_gap =
+        is_finite(type, got) && is_finite(type, expected) && got != poison(type, expected);
+    const double gap = has_a_gap ? distance(type, got, expected) : 0;
+    if (!accepts(type, got, expected, allowed)) {
+        return has_a_gap && gap / BEYOND_ALL < allowed ? gap / allowed : BEYOND_ALL;
     }
-    if (!wrong && rule && rule->noise > 0) {
-        wrong = (unsigned long)is_noisy(port, rule, expected, values);
-    }
-    return wrong;
+    return gap == 0 ? 0 : gap < allowed ? gap / allowed : 1;
 }
 
-/* Called through a volatile pointer, so that the self-check and the scenes share one copy of the
- * machine code, and the compiler cannot work out the self-check's answers in advance. */
-static unsigned long (*const volatile judge)(const gg_port *, const gg_rule *, const gg_array *,
-                                             const void *) = count_wrong;
+/* A property's verdict is stricter: a NaN agrees with nothing, and exact means the same bits. */
+static inline int agrees(gg_type type, uint64_t got, uint64_t expected, double allowed,
+                         int may_be_infinite)
+{
+    if (!is_finite(type, got) && (is_nan(got, type.width) || !may_be_infinite)) {
+        return 0;
+    }
+    return got == expected || (allowed > 0 && within(type, got, expected, allowed));
+}
+
+/* Adds the square of one value's error, times `scale`, to an output's noise. Volatile keeps the
+ * compiler from fusing or reordering what Python does step by step. */
+static inline void add_noise(volatile double *noise, gg_type type, uint64_t got, uint64_t expected,
+                             double scale)
+{
+    if (is_finite(type, expected)) {
+        volatile double error = distance(type, got, expected);
+        error = error * scale;
+        error = error * error;
+        *noise = *noise + error;
+    }
+}
 
 #endif

@@ -1,7 +1,6 @@
 /* Feeds a scene to the user's C, judges what comes back, and reports the raw bits. */
-#include "gg_harness.h"
+#include "gg_frozen.h"
 #include "gg_properties.h"
-#include "gg_rule.h"
 #include "gg_self_check.h"
 #include "gg_setup.h"
 
@@ -37,8 +36,8 @@ static const char values_differ[] =
 #else
     "values are not numbers, or were never written.";
 #endif
-static const char refuses[] = "the C refused an input that it must accept.";
-static const char accepts_it[] = "the C accepted an input that it must refuse.";
+static const char wrongly_refused[] = "the C refused an input that it must accept.";
+static const char wrongly_accepted[] = "the C accepted an input that it must refuse.";
 
 const char *gg_differing_mirror;
 
@@ -71,8 +70,8 @@ static void expect_a_difference(void)
 {
     if (!outcome.fault) {
         outcome.fault = "the two sides agree, though a difference is declared as known.";
-    } else if (outcome.fault == values_differ || outcome.fault == refuses ||
-               outcome.fault == accepts_it) {
+    } else if (outcome.fault == values_differ || outcome.fault == wrongly_refused ||
+               outcome.fault == wrongly_accepted) {
         outcome.fault = 0;
         outcome.failures = 0;
     }
@@ -148,32 +147,6 @@ size_t gg_length(unsigned length)
     return (size_t)scene->lengths[length];
 }
 
-static uint64_t extreme(const gg_port *port)
-{
-    const uint64_t sign = sign_bit(port);
-    if (port->kind == 'f') {
-        const uint64_t most = port->width == 4 ? 0x7F7FFFFF : UINT64_C(0x7FEFFFFFFFFFFFFF);
-        return filling == GG_HIGHEST ? most : most | sign;
-    }
-    return (filling == GG_HIGHEST ? UINT64_MAX : 0) ^ (port->kind == 'i' ? sign : 0);
-}
-
-static void fill(unsigned output)
-{
-    const gg_port *port = &gg_outputs[output];
-    const gg_buffer *buffer = &gg_buffers[GG_INPUT_COUNT + output];
-    const unsigned long count =
-        GG_HAS_REFERENCE ? scene->expected[output].count : (unsigned long)buffer->used / port->width;
-    unsigned long i;
-    if (filling == GG_POISON && GG_HAS_REFERENCE) {
-        fill_with_poison(port, &scene->expected[output], buffer->values);
-        return;
-    }
-    for (i = 0; i < count; i++) {
-        store(buffer->values, port->width, i, filling == GG_POISON ? poison(port, 0) : extreme(port));
-    }
-}
-
 void gg_prepare(void)
 {
     unsigned port;
@@ -188,7 +161,10 @@ void gg_prepare(void)
         }
     }
     for (port = 0; port < GG_OUTPUT_COUNT; port++) {
-        fill(port);
+        const gg_buffer *buffer = &gg_buffers[GG_INPUT_COUNT + port];
+        const gg_array *expected = GG_HAS_REFERENCE ? &scene->expected[port] : 0;
+        const size_t count = expected ? expected->count : buffer->used / gg_outputs[port].width;
+        fill_output(&gg_outputs[port], filling, expected, buffer->values, (unsigned long)count);
     }
 }
 
@@ -219,14 +195,18 @@ static const char *memory_fault(void)
     return fault;
 }
 
-#if GG_HAS_REFERENCE
 static void judge_count(unsigned length, size_t count)
 {
     gg_record_value("count", length, count == GG_UNASSIGNED ? UINT64_MAX : count);
+#if GG_HAS_REFERENCE
     outcome.compared++;
     outcome.failures += count != gg_length(length);
+#else
+    gg_whole[length] = count;
+#endif
 }
 
+#if GG_HAS_REFERENCE
 static void judge_output(unsigned output)
 {
     const gg_port *port = &gg_outputs[output];
@@ -242,16 +222,11 @@ static void judge_output(unsigned output)
     outcome.failures += judge(port, RULE_FOR(output), expected, values);
 }
 #else
-static void judge_count(unsigned length, size_t count)
-{
-    gg_record_value("count", length, count == GG_UNASSIGNED ? UINT64_MAX : count);
-    gg_whole[length] = count;
-}
-
 /* With nothing to compare with, a value must still be written, and be a number. */
 static void judge_output(unsigned output)
 {
     const gg_port *port = &gg_outputs[output];
+    const gg_type type = {port->kind, port->width};
     const unsigned buffer = GG_INPUT_COUNT + output;
     size_t count, i;
     if (!gg_shapes[buffer].is_named) {
@@ -267,9 +242,9 @@ static void judge_output(unsigned output)
     gg_open("output", output);
     for (i = 0; i < count; i++) {
         const uint64_t bits = fetch(gg_buffers[buffer].values, port->width, i);
-        const int is_allowed = gg_shapes[buffer].may_be_infinite && bits != poison(port, 0);
+        const int is_allowed = gg_shapes[buffer].may_be_infinite && bits != poison(type, 0);
         gg_add(bits, port->width);
-        outcome.failures += !is_finite(port, bits) && !is_allowed;
+        outcome.failures += !is_finite(type, bits) && !is_allowed;
     }
     gg_close();
     outcome.compared += count;
@@ -285,7 +260,7 @@ void gg_judge(int refused, const size_t *counts, unsigned count_count)
     if (refused || scene->refuses) {
         outcome.compared = 1;
         outcome.failures = (unsigned long)judge_refusal(refused, scene->refuses);
-        fault = refused ? refuses : accepts_it;
+        fault = refused ? wrongly_refused : wrongly_accepted;
     } else {
         outcome.compared = !GG_HAS_REFERENCE;
         for (i = 0; i < count_count; i++) {

@@ -5,8 +5,7 @@
 #ifndef GG_SELF_CHECK_H
 #define GG_SELF_CHECK_H
 
-#include "gg_harness.h"
-#include "gg_rule.h"
+#include "gg_frozen.h"
 
 typedef struct {
     char kind;
@@ -44,18 +43,15 @@ static int is_not_as_demanded(int refused, int must_refuse)
 
 static int (*const volatile judge_refusal)(int, int) = is_not_as_demanded;
 
-static int fails(const probe *shown)
+static int fails(const probe *sample)
 {
-    gg_port port = {"probe", 0, 0, 0.25, 0.0, 0, 0};
-    gg_array array = {1, 0, 0};
+    const gg_port port = {"probe", sample->kind, sample->width, 0.25, 0.0, 0, 0};
     cell expected = {0}, got = {0};
-    port.kind = shown->kind;
-    port.width = shown->width;
-    array.values = &expected;
-    store(&expected, port.width, 0, shown->expected);
-    store(&got, port.width, 0, shown->got);
-    if (!shown->written) {
-        fill_with_poison(&port, &array, &got);
+    const gg_array array = {1, &expected, 0};
+    store(&expected, port.width, 0, sample->expected);
+    store(&got, port.width, 0, sample->got);
+    if (!sample->written) {
+        fill_output(&port, GG_POISON, &array, &got, 1);
     }
     return judge(&port, 0, &array, &got) != 0;
 }

@@ -3,7 +3,7 @@
 #include "gg_setup.h"
 
 static gg_outcome outcomes[GG_SCENES];
-static unsigned long played;
+static unsigned long started;
 
 static void write_number(unsigned long number)
 {
@@ -58,13 +58,13 @@ static void write_scene(unsigned long index)
 void gg_note(unsigned long index, gg_outcome outcome)
 {
     outcomes[index] = outcome;
-    played++;
+    started++;
 }
 
 void gg_note_again(unsigned long index, gg_outcome outcome)
 {
     gg_outcome *first = &outcomes[index];
-    played++;
+    started++;
     if (!first->fault && (outcome.fault || outcome.digest != first->digest)) {
         first->fault = "the result depends on what ran before, or on what an output held.";
     }
@@ -86,7 +86,7 @@ static unsigned long first_failed[GG_PROPERTIES];
 void gg_note_property(unsigned long index, unsigned property, gg_outcome outcome)
 {
     gg_outcome *all = &trials[property];
-    played++;
+    started++;
     all->compared += outcome.compared;
     all->failures += outcome.failures ? outcome.failures : outcome.fault != 0;
     all->noticed |= outcome.noticed;
@@ -132,8 +132,8 @@ static void write_properties(int is_whole, unsigned long *compared, unsigned lon
 int gg_conclude(int sound, unsigned long first, unsigned long end)
 {
     unsigned long i, compared = 0, failures = 0, known = 0;
-    gg_record("end", played);
-    played = 0;
+    gg_record("end", started);
+    started = 0;
     if (!sound) {
         gg_write("This build fails its self-check, so the run is void.\n");
         return 1;

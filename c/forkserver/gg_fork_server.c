@@ -1,6 +1,6 @@
-/* main() for prove, hunt and calibrate: plays cases that come from a file, in forks of itself.
+/* main() for prove, hunt and calibrate: runs cases that come from a file, in forks of itself.
  *
- *     rig DECK PLAYS RESULTS CPU_MILLISECONDS MILLISECONDS
+ *     fork_server CASES REQUESTS RESULTS CPU_MILLISECONDS MILLISECONDS
  */
 #define _XOPEN_SOURCE 700
 #include <fcntl.h>
@@ -16,35 +16,35 @@
 #include "gg_fork_server.h"
 
 #define TICKS 8 /* of a timer, in a time limit */
-#define MOAT (1l << 16) /* a whole number of pages on any machine */
+#define MARGIN (1l << 16) /* a whole number of pages on any machine */
 
 unsigned long gg_site, gg_mutant;
 unsigned char gg_reached[MOST_SITES];
 long long gg_loop_limit = INT64_MAX;
 
-static const word *deck;
-static const play *plays;
+static const word *case_file;
+static const request *requests;
 static result *results;
 static size_t count;
 static volatile size_t current;
 
-/* Between pages that cannot be touched, so that a runaway loop dies before it gets there. */
+/* Maps a file between pages that cannot be touched, so that a runaway loop dies first. */
 static void *mapped(const char *path, int is_written, size_t *size)
 {
     const int file = open(path, is_written ? O_RDWR : O_RDONLY);
-    struct stat about;
+    struct stat status;
     char *room;
-    if (file < 0 || fstat(file, &about)) {
+    if (file < 0 || fstat(file, &status)) {
         exit(2);
     }
-    *size = (size_t)about.st_size;
-    room = (char *)mmap(0, *size + 2 * MOAT, PROT_NONE, MAP_PRIVATE, file, 0);
-    if (room == MAP_FAILED || mmap(room + MOAT, *size, PROT_READ | (is_written ? PROT_WRITE : 0),
+    *size = (size_t)status.st_size;
+    room = (char *)mmap(0, *size + 2 * MARGIN, PROT_NONE, MAP_PRIVATE, file, 0);
+    if (room == MAP_FAILED || mmap(room + MARGIN, *size, PROT_READ | (is_written ? PROT_WRITE : 0),
                                    MAP_SHARED | MAP_FIXED, file, 0) == MAP_FAILED) {
         exit(2);
     }
     close(file);
-    return room + MOAT;
+    return room + MARGIN;
 }
 
 void gg_hang(void)
@@ -53,7 +53,7 @@ void gg_hang(void)
     _exit(0);
 }
 
-/* A timer costs nothing for each play: one that it keeps finding has had all its time. */
+/* A timer costs nothing for each request: one that it keeps finding has had all its time. */
 static void on_timer(int number)
 {
     static size_t seen[2], times[2];
@@ -79,30 +79,27 @@ static void start_timer(int which, int number, long milliseconds)
     setitimer(which, &timer, 0);
 }
 
-static int has_failed(size_t number)
+/* Returns the first request after this one that is still wanted. */
+static size_t next_wanted(size_t number, word *failures)
 {
-    return results[number].state > DONE || results[number].excess > 1;
-}
-
-/* The first play after this one that is still wanted. */
-static size_t after(size_t number, word *failures)
-{
-    *failures += has_failed(number);
+    if (results[number].state > DONE || results[number].excess > 1) {
+        ++*failures;
+    }
     while (++number < count) {
-        if (plays[number].mutant != plays[number - 1].mutant) {
+        if (requests[number].mutant != requests[number - 1].mutant) {
             *failures = 0;
         }
-        if (!plays[number].enough || *failures < plays[number].enough) {
+        if (!requests[number].enough || *failures < requests[number].enough) {
             break;
         }
     }
     return number;
 }
 
-/* Whether the process that made this play goes on to that one. */
+/* Returns whether the process that ran this request goes on to that one. */
 static int goes_on(size_t from, size_t to)
 {
-    return to == from + 1 && to < count && !plays[to].is_fresh && results[from].state == DONE &&
+    return to == from + 1 && to < count && !requests[to].is_fresh && results[from].state == DONE &&
            !results[from].stray;
 }
 
@@ -112,9 +109,10 @@ static void work(size_t first, word failures, char **limits)
     start_timer(ITIMER_PROF, SIGPROF, atol(limits[0]));
     start_timer(ITIMER_REAL, SIGALRM, atol(limits[1]));
     do {
-        const play *it = &plays[current = next];
-        gg_perform(deck, it, &results[next], it->kept ? (unsigned char *)results + it->kept : 0);
-        next = after(next, &failures);
+        unsigned char *kept = (unsigned char *)results + requests[next].kept;
+        current = next;
+        gg_run_request(case_file, &requests[next], &results[next], requests[next].kept ? kept : 0);
+        next = next_wanted(next, &failures);
     } while (goes_on(current, next));
     _exit(0);
 }
@@ -128,10 +126,10 @@ int main(int argc, char **argv)
         return 2;
     }
     setrlimit(RLIMIT_CORE, &no_core);
-    deck = (const word *)mapped(argv[1], 0, &size);
+    case_file = (const word *)mapped(argv[1], 0, &size);
     results = (result *)mapped(argv[3], 1, &size);
-    plays = (const play *)mapped(argv[2], 0, &size);
-    count = size / sizeof *plays;
+    requests = (const request *)mapped(argv[2], 0, &size);
+    count = size / sizeof *requests;
     while (next < count) {
         int status = 0;
         pid_t worker;
@@ -143,7 +141,8 @@ int main(int argc, char **argv)
             return 2;
         }
         do {
-            next = after(last = next, &failures);
+            last = next;
+            next = next_wanted(last, &failures);
         } while (goes_on(last, next) && results[next].state != SKIPPED);
         results[last].status = (word)status;
     }

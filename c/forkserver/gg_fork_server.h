@@ -1,10 +1,10 @@
-/* The files through which golden-guard drives the rig. golden_guard/native/forkserver/fork_server.py writes them.
+/* The files through which golden_guard/native/forkserver/ drives the fork server.
  *
- * The deck holds the cases, in words of 8 bytes. Values are padded to a whole word.
+ * A case file is in words of 8 bytes. Values are padded to a whole word.
  *
- *     head: INPUTS OUTPUTS LENGTHS SITES, and KIND WIDTH of each output
- *     case: DEMAND, each length, BYTES VALUES of each input, and where values are demanded,
- *           BYTES SCALE NOISE VALUES ALLOWED of each output
+ *     header: INPUTS OUTPUTS LENGTHS SITES, and KIND WIDTH of each output
+ *     case:   EXPECTATION, each length, BYTES VALUES of each input, and where values are expected,
+ *             BYTES NOISE_SCALE NOISE_LIMIT VALUES ALLOWED of each output
  */
 #ifndef GG_FORK_SERVER_H
 #define GG_FORK_SERVER_H
@@ -17,20 +17,21 @@
 typedef uint64_t word;
 
 enum { INPUTS, OUTPUTS, LENGTHS, SITES, PORTS };
-enum { NOTHING, REFUSAL, VALUES, LIKENESS }; /* LIKENESS: values that may differ, as is noted */
+/* What a case expects. With no reference, values that differ are noted and do not fail. */
+enum { NOTHING, REFUSAL, VALUES, UNJUDGED_VALUES };
 enum { SKIPPED, DONE, DIED, HUNG };
 
-/* One case, given to one mutant. */
+/* A request to run one case with one mutant. */
 typedef struct {
     word site, mutant;
-    word start; /* of the case in the deck */
+    word start; /* of the case in the case file; 0: no case is run */
     word is_fresh; /* it begins a new process */
     word filling;
     word with_properties;
     word enough; /* it is skipped after so many failures of this mutant; 0: never */
-    word fuel;
+    word loop_limit;
     word kept; /* where in the results the sites reached, counts and outputs go; 0: nowhere */
-} play;
+} request;
 
 typedef struct {
     word state;
@@ -43,6 +44,6 @@ typedef struct {
 } result;
 
 /* gg_case.c. `kept` may be null. */
-void gg_perform(const word *deck, const play *it, result *outcome, unsigned char *kept);
+void gg_run_request(const word *cases, const request *asked, result *outcome, unsigned char *kept);
 
 #endif

@@ -1,4 +1,4 @@
-/* What the instrumented copy of the user's C asks the rig. A site is a place that has mutants. */
+/* What the user's C, once instrumented, asks the fork server. A site is a place with mutants. */
 #ifndef GG_SWITCH_H
 #define GG_SWITCH_H
 

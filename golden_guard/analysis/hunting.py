@@ -26,7 +26,9 @@ from golden_guard.verdict import endings, memory, parity, state
 from golden_guard.verdict.diagnosis.evidence import Sample
 
 CLEARLY = 3  # times the tolerance: a narrower failure might be lost on another machine
-SECONDS_TO_SHRINK = 5  # each cause
+_SECONDS_TO_SHRINK = 5  # each cause
+_LARGE_SHARE = 40  # an input is large from this part of its range on: an overflow needs such values
+_QUANTISATION_STEPS = 4  # integers that are no further off than this were only rounded differently
 
 _OUT_OF_RANGE = "If the firmware never gets such an input, declare the input's `range`."
 _NARROW = "That is only just past the tolerance: the C may pile up rounding, as in a long sum."
@@ -52,30 +54,26 @@ class Cause:
 
 
 class Hunter:
+    """Two failures share a cause if they are of one kind, have a wrong name in common, and one
+    has all the traits of the other: a gap, a large value or a negative one in the same input."""
+
     def __init__(
         self,
-        program: ForkServer,
-        table: CaseLayout,
+        server: ForkServer,
+        layout: CaseLayout,
         vectors: Vectors,
         domain: Domain,
         oracle: Oracle,
     ) -> None:
-        self._server, self._table, self._vectors = program, table, vectors
+        self._server, self._layout, self._vectors = server, layout, vectors
         self._domain, self.oracle = domain, oracle
         self.causes: list[Cause] = []
         self.tried = self.unanswered = self.ill_conditioned = self.known = 0
-        with CaseFile(table, vectors.scenes) as case_file:
-            batch_result = program.run_cases(
-                case_file, _requests(len(case_file), is_fresh=True), keep=True
-            )
-        self._patience = fork_server.patience(batch_result)
+        batch = self._run(vectors.scenes, is_fresh=True)
+        self._cpu_limit = batch.cpu_limit
         for number, scene in enumerate(vectors.scenes):
-            if (
-                scene.criteria.known_difference
-                and batch_result.excess[number] > 1
-                and not scene.refuses
-            ):
-                failure = self._failure(batch_result, number)
+            if scene.criteria.known_difference and batch.excess[number] > 1 and not scene.refuses:
+                failure = self._failure(batch, number)
                 self.causes.append(Cause(failure.finding, failure.names, self._traits(scene), None))
 
     @property
@@ -84,34 +82,37 @@ class Hunter:
 
     @property
     def scenes(self) -> list[tuple[Candidate, str]]:
-        """Each with what it catches."""
+        """The inputs to save as scenes, each with what it catches."""
         return [(candidate, _catches(finding)) for candidate, finding in self.found]
 
     def consider(self, candidates: Sequence[Candidate]) -> int:
-        """How many of them show a real difference that no scene declares."""
+        """Try these inputs, and return how many show a real difference that no scene declares."""
         cases = self._answered(candidates)
         self.unanswered += len(candidates) - len(cases)
         # Each input that hangs costs time.
         is_slow = any(cause.finding.kind is Kind.TIMEOUT for cause in self.causes)
         tried, failures = self._failures(cases, enough=is_slow)
         self.tried += tried
-        return sum(self._look_into(candidate, failure) for candidate, failure in failures)
+        return sum(1 for candidate, failure in failures if self._look_into(candidate, failure))
 
     def _look_into(self, candidate: Candidate, failure: _Failure) -> bool:
         kind, traits = failure.finding.kind, self._traits(failure.case)
         alike = [c for c in self.causes if c.finding.kind is kind and c.traits <= traits]
-        if not (new := failure.names.difference(*(cause.names for cause in alike))):
+        new = failure.names.difference(*(cause.names for cause in alike))
+        if not new:
             is_known = all(cause.candidate is None for cause in alike)
-            self.known += is_known
+            if is_known:
+                self.known += 1
             return not is_known
         if not self._is_real(failure):
             self.ill_conditioned += 1
             return False
-        if not self._alone(failure.case, self._patience):
-            finding = Finding(Kind.STATE, _UNSTEADY, state.HINT, input=candidate.body)
+        if not self._alone(failure.case, self._cpu_limit):
+            finding = Finding(Kind.STATE, _UNSTEADY, state.HINT, code="state-leaks")
+            finding = replace(finding, input=candidate.body)
             self._add(Cause(finding, frozenset([""]), frozenset(), candidate))
             return True
-        for step in reversed(self._steps(candidate, failure, new)):
+        for step in reversed(self._shrinking_steps(candidate, failure, new)):
             case = self.oracle.frozen_case(step)
             last = case and self._alone(case, self._server.c.spec.timeout)
             if last and last.finding.kind is kind:
@@ -120,7 +121,7 @@ class Hunter:
                 self._add(Cause(finding, last.names | new, self._traits(last.case), step))
                 return True
             if kind is Kind.TIMEOUT:  # it is only slow
-                self._patience = self._server.c.spec.timeout
+                self._cpu_limit = self._server.c.spec.timeout
                 break
         return False
 
@@ -138,10 +139,10 @@ class Hunter:
                 return
         self.causes.append(new)
 
-    def _steps(
+    def _shrinking_steps(
         self, candidate: Candidate, failure: _Failure, names: frozenset[str]
     ) -> list[Candidate]:
-        kind, end = failure.finding.kind, time.monotonic() + SECONDS_TO_SHRINK
+        kind, end = failure.finding.kind, time.monotonic() + _SECONDS_TO_SHRINK
 
         def choose(offers: dict[int, list[Candidate]]) -> dict[int, Candidate]:
             cases = self._answered(offers[0] if time.monotonic() < end else [])
@@ -154,49 +155,47 @@ class Hunter:
         return shrinking.shrunk({0: candidate}, self._domain, choose)[0]
 
     def _is_real(self, failure: _Failure) -> bool:
-        if failure.names & set(self._table.interface.counts):
+        if failure.names & set(self._vectors.interface.counts):
             return not self.oracle.movement(failure.case)[SIZES].any()
         return failure.got is None or not self.oracle.explains(failure.case, failure.got)
 
     def _answered(self, candidates: Sequence[Candidate]) -> dict[Candidate, FrozenScene]:
         cases = {candidate: self.oracle.frozen_case(candidate) for candidate in candidates}
-        return {s: case for s, case in cases.items() if case and self._table.has_room_for(case)}
+        return {c: case for c, case in cases.items() if case and self._layout.has_room_for(case)}
 
     def _failures(
         self, cases: dict[Candidate, FrozenScene], enough: bool
     ) -> tuple[int, Iterator[tuple[Candidate, _Failure]]]:
-        """How many were played, and those that failed."""
-        wanted = _requests(len(cases), is_fresh=self._server.c.spec.stateful, enough=enough)
-        with CaseFile(self._table, list(cases.values())) as case_file:
-            batch_result = self._server.run_cases(
-                case_file, wanted, keep=True, cpu_seconds=self._patience
-            )
-        failed = ((n, candidate) for n, candidate in enumerate(cases) if batch_result.excess[n] > 1)
-        count = int(np.sum(batch_result.results["state"] != fork_server.SKIPPED))
-        return count, (
-            (candidate, self._failure(batch_result, number)) for number, candidate in failed
-        )
+        """Run the cases. Return how many were run, and those that failed."""
+        is_fresh = self._server.c.spec.stateful
+        batch = self._run([*cases.values()], self._cpu_limit, is_fresh=is_fresh, enough=enough)
+        failed = ((n, candidate) for n, candidate in enumerate(cases) if batch.excess[n] > 1)
+        count = np.count_nonzero(batch.results["state"] != fork_server.SKIPPED)
+        return int(count), ((candidate, self._failure(batch, n)) for n, candidate in failed)
 
     def _alone(self, case: FrozenScene, seconds: float) -> _Failure | None:
-        with CaseFile(self._table, [case]) as case_file:
-            batch_result = self._server.run_cases(
-                case_file, _requests(1), keep=True, listen=True, cpu_seconds=seconds
-            )
-        return self._failure(batch_result, 0) if batch_result.excess[0] > 1 else None
+        batch = self._run([case], seconds, listen=True)
+        return self._failure(batch, 0) if batch.excess[0] > 1 else None
 
-    def _failure(self, batch_result: BatchResult, number: int) -> _Failure:
-        reading, case, interface = (
-            batch_result.reading(number),
-            batch_result.case_file.cases[number],
-            self._table.interface,
-        )
+    def _run(
+        self, cases: Sequence[FrozenScene], limit: float = math.inf, listen: bool = False, **on: int
+    ) -> BatchResult:
+        """Run the cases within a limit on each one's seconds. `on` sets fields of the requests."""
+        wanted = fork_server.requests(range(len(cases)), with_properties=False, **on)
+        with CaseFile(self._layout, cases) as file:
+            return self._server.run_cases(file, wanted, keep=True, listen=listen, cpu_seconds=limit)
+
+    def _failure(self, batch: BatchResult, number: int) -> _Failure:
+        reading, case = batch.reading(number), batch.case_file.cases[number]
+        interface = self._vectors.interface
         if reading.cut_short:
             finding = endings.judge(reading.cut_short, self._server.c.spec.timeout, "on this input")
             return _Failure(finding, frozenset([reading.cut_short.how or ""]), None, case)
         if stray := memory.judge(case, reading, interface):
             return _Failure(stray, frozenset(f"{w} {b}" for w, b, _ in reading.strays), None, case)
         verdict = parity.judge(case, reading, self._vectors)
-        finding = verdict.finding or Finding(Kind.MISMATCH, "values differ from Python's.")
+        fallback = Finding(Kind.MISMATCH, "values differ from Python's.", code="values-differ")
+        finding = verdict.finding or fallback
         names = {value.name for value in finding.values if value.output in interface.counts}
         is_plain = len(verdict.samples) == len(interface.outputs) and not names
         for output in (o for o in interface.outputs if o.name in verdict.samples):
@@ -207,7 +206,7 @@ class Hunter:
                 wrong, finding = {f"{output.name}, by steps"}, replace(finding, hint=_QUIET)
             names |= wrong
         got = {name: sample.got for name, sample in verdict.samples.items()} if is_plain else None
-        return _Failure(finding, frozenset(names or [""]), got, case, batch_result.excess[number])
+        return _Failure(finding, frozenset(names or [""]), got, case, batch.excess[number])
 
     def _traits(self, case: FrozenScene) -> frozenset[str]:
         traits = set()
@@ -216,7 +215,7 @@ class Hunter:
             valid = values[~port.is_missing(values)].astype(np.float64)
             has = {
                 "gaps": valid.size < values.size,
-                "large": peak(valid) >= max(span.high, -span.low) / 40,
+                "large": peak(valid) >= max(span.high, -span.low) / _LARGE_SHARE,
                 "negative": np.any(valid < 0),
             }
             traits |= {f"{port.name} {trait}" for trait in has if has[trait]}
@@ -224,14 +223,11 @@ class Hunter:
 
 
 def _is_quantisation(output: Output, sample: Sample) -> bool:
-    """It is a cause of its own, lest it hide an overflow in the same output."""
+    """Quantisation is a cause of its own, or it would hide an overflow in the same output."""
     follows_the_signal = output.tolerance.snr_db or output.tolerance.rms or output.tolerance.rel
     is_whole = not is_float(output.dtype)
-    return bool(is_whole and follows_the_signal and gap(sample.got, sample.expected).max() <= 4)
-
-
-def _requests(count: int, **fields: int) -> Array:
-    return fork_server.requests(range(count), with_properties=False, **fields)
+    is_slight = gap(sample.got, sample.expected).max() <= _QUANTISATION_STEPS
+    return bool(is_whole and follows_the_signal and is_slight)
 
 
 def _catches(finding: Finding) -> str:

@@ -21,7 +21,8 @@ class Preset:
 
 
 def _fused(cc: str) -> Preset:
-    return Preset(f"{cc} -ffp-contract=fast{' -mfma' * IS_X86}", needs_fma=IS_X86)
+    flags = "-ffp-contract=fast -mfma" if IS_X86 else "-ffp-contract=fast"
+    return Preset(f"{cc} {flags}", needs_fma=IS_X86)
 
 
 def _sanitized(cc: str) -> Preset:

@@ -54,48 +54,52 @@ def has_runner(name: str, configured: Mapping[str, ToolchainSpec]) -> bool:
 
 
 def find(name: str, configured: Mapping[str, ToolchainSpec], folder: Path) -> Toolchain:
-    """A path in the config starts from `folder`, and one on the command line from here."""
+    """Find a toolchain. A path in the config starts from `folder`, and any other from here."""
     own = configured.get(name)
     cc, start = (own.cc, folder) if own else (name, working_folder())
     preset = PRESETS.get(cc) or Preset(cc)
     match = None if own or cc in PRESETS else words.closest(name, [*configured, *PRESETS])
     remedy = f'Did you mean "{match}"?' if match else preset.remedy
 
-    def unusable(fact: str, hint: str = remedy, kind: Kind = Kind.COULD_NOT_CHECK) -> FindingsError:
-        return FindingsError(Finding(kind, fact, hint, toolchain=name))
+    def unusable(fact: str, code: str, hint: str = remedy) -> FindingsError:
+        return FindingsError(Finding(Kind.COULD_NOT_CHECK, fact, hint, toolchain=name, code=code))
 
     def located(role: str, line: str) -> tuple[str, ...]:
         try:
             program, *options = shlex.split(line)
         except ValueError:
-            raise unusable(f'the {role} "{line}" is not a command.', kind=Kind.CONFIG) from None
+            fact = f'the {role} "{line}" is not a command.'
+            finding = Finding(Kind.CONFIG, fact, remedy, toolchain=name, code="tool-invalid")
+            raise FindingsError(finding) from None
         if program == PROGRAM:
             return (program, *options)
         if path := shutil.which(start / program if os.sep in program else program):
             return (os.path.abspath(path), *options)
         of = "" if program == shlex.split(name)[0] else f" of toolchain {name}"
-        raise unusable(f'the {role} "{program}"{of} was not found.')
+        raise unusable(f'the {role} "{program}"{of} was not found.', code="tool-missing")
 
     command = located("compiler", preset.cc)
     runner = (own and own.run) or preset.run
     try:
         version = run([*command, "--version"], start)
     except OSError as error:
-        raise unusable(f'the compiler "{cc}" cannot be started ({error.strerror}).') from None
+        fact = f'the compiler "{cc}" cannot be started ({error.strerror}).'
+        raise unusable(fact, code="compiler-not-started") from None
     if preset.needs_fma and not _has_fma(command[0]):
         fact = f"this computer's processor has no fused multiply-add, so {name} cannot run."
-        raise unusable(fact, "Use another computer, or cortex-m4f, which is emulated and fuses.")
+        hint = "Use another computer, or cortex-m4f, which is emulated and fuses."
+        raise unusable(fact, code="fma-unavailable", hint=hint)
     banner = version.stdout + version.stderr
     return Toolchain(
         name,
         command,
-        identify(banner) or name,
-        banner,
-        tuple(own.flags) if own else (),
-        preset.link,
-        located("emulator", runner) if runner else (),
-        preset.board,
-        preset.environment,
+        compiler=identify(banner) or name,
+        banner=banner,
+        flags=tuple(own.flags) if own else (),
+        link=preset.link,
+        run=located("emulator", runner) if runner else (),
+        board=preset.board,
+        environment=preset.environment,
     )
 
 

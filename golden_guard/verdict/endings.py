@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from golden_guard.native.harness.protocol import SILENT, Ending
+from golden_guard.native.reading import SILENT, Ending
 from golden_guard.support import words
 from golden_guard.support.findings import Finding, Kind
 
@@ -20,20 +20,24 @@ def judge(ending: Ending, timeout: float, where: str) -> Finding:
     printed = words.last_lines(ending.printed)
     if ending.how is None:
         hint = "Look for an endless loop. If it is only slow, raise c.timeout."
-        return Finding(
-            Kind.TIMEOUT, f"the C did not finish in {timeout:g} s.", hint, detail=printed
-        )
+        fact = f"the C did not finish in {timeout:g} s."
+        return Finding(Kind.TIMEOUT, fact, hint, detail=printed, code="c-timed-out")
     if error := _ADDRESS.search(ending.printed):
         return _address_error(error[1], ending.printed[error.start() :])
     if error := _UNDEFINED.search(ending.printed):
         fact = f"the sanitizer found undefined behaviour: {error[2][:200]}."
-        return Finding(Kind.CRASH, fact, detail=words.last_lines(error[1]))
-    hint = _FAULT_HINT if ending.how.startswith("took") else _SILENT_HINT * (ending.how == SILENT)
-    return Finding(Kind.CRASH, f"the C {ending.how} {where}.", hint, detail=printed)
+        return Finding(
+            Kind.CRASH, fact, detail=words.last_lines(error[1]), code="undefined-behaviour"
+        )
+    fact = f"the C {ending.how} {where}."
+    if ending.how == SILENT:
+        return Finding(Kind.CRASH, fact, _SILENT_HINT, detail=printed, code="c-fell-silent")
+    hint = _FAULT_HINT if ending.how.startswith("took") else ""
+    return Finding(Kind.CRASH, fact, hint, detail=printed, code="c-crashed")
 
 
 def _address_error(name: str, report: str) -> Finding:
-    """Without the addresses, which differ from run to run, and the frames of the harness."""
+    """Leave out the addresses, which differ from run to run, and the harness's frames."""
     access = _ACCESS.search(report)
     if access and name == "use-after-poison":  # the guard zones
         what = f"a {access[1].lower()} outside an input or an output"
@@ -41,5 +45,5 @@ def _address_error(name: str, report: str) -> Finding:
         what = f"{name} on a {access[1].lower()}" if access else name
     frames = _FRAME.findall(report.partition("\n\n")[0])
     ours = (n for n, frame in enumerate(frames) if frame.startswith("gg_try_scene"))
-    detail = "\n".join(frames[: min(next(ours, 5), 5)])
-    return Finding(Kind.MEMORY, f"the sanitizer found {what}.", detail=words.last_lines(detail))
+    detail = words.last_lines("\n".join(frames[: min(next(ours, 5), 5)]))
+    return Finding(Kind.MEMORY, f"the sanitizer found {what}.", detail=detail, code="bad-address")

@@ -14,7 +14,7 @@ from golden_guard.verdict.diagnosis.evidence import Sample
 
 
 def of(passed: Iterable[Mapping[str, Sample]], interface: Interface) -> tuple[Headroom, ...]:
-    """`passed` has the outputs of each scene that did."""
+    """Return the value of each output that came nearest to failing, in the scenes that passed."""
     nearest: dict[str, Headroom] = {}
     for samples in passed:
         for output in (output for output in interface.outputs if output.name in samples):

@@ -21,9 +21,10 @@ def judge(transcript: Transcript, mirrors: Sequence[MirroredConstant]) -> Iterat
     for number, mirror in enumerate(mirrors if transcript.has_head else ()):
         if number not in transcript.mirrors:
             fact = f"the harness's line on {mirror.name} was lost on the way."
-            yield Finding(Kind.COULD_NOT_CHECK, fact, "Capture its output again.")
+            hint = "Capture its output again."
+            yield Finding(Kind.COULD_NOT_CHECK, fact, hint, code="records-damaged")
         elif fact := _difference(mirror, np.array(transcript.mirrors[number])):
-            yield mirror.place.finding(fact, _HINT, Kind.MISMATCH)
+            yield mirror.place.finding(fact, _HINT, Kind.MISMATCH, code="mirror-differs")
 
 
 def _difference(mirror: MirroredConstant, got: Array) -> str:
@@ -33,19 +34,18 @@ def _difference(mirror: MirroredConstant, got: Array) -> str:
         has = words.count(wanted.size, "value")
         return f"{mirror.name} has {has} in the contract, and {got.size:,} in the C's {theirs}."
     with np.errstate(all="ignore"):
-        wrong = np.flatnonzero(
-            ~(abs(got - wanted.ravel()) <= slack_of(mirror) * abs(wanted.ravel()))
-        )
+        is_close = abs(got - wanted.ravel()) <= slack_of(mirror) * abs(wanted.ravel())
+    wrong = np.flatnonzero(~is_close)
     if not wrong.size:
         return ""
     at = "".join(f"[{index}]" for index in index_at(wrong[0], wanted.shape))
-    here, there = _shown(wanted.ravel()[wrong[0]]), _shown(got[wrong[0]])
-    more = f" {words.count(wrong.size, 'value')} differ." * (wrong.size > 1)
+    here, there = _as_typed(wanted.ravel()[wrong[0]]), _as_typed(got[wrong[0]])
+    more = f" {words.count(wrong.size, 'value')} differ." if wrong.size > 1 else ""
     return f"{mirror.name}{at} is {here} in the contract, and {there} in the C's {theirs}.{more}"
 
 
-def _shown(value: float) -> str:
-    """A float's value in the digits that were typed for it."""
+def _as_typed(value: float) -> str:
+    """Return a float's value in the digits that were typed for it."""
     if float(value).is_integer() and abs(value) <= 2**53:
         return str(int(value))
     with np.errstate(over="ignore"):

@@ -10,9 +10,8 @@ import numpy as np
 from golden_guard.model.dtypes import index_at
 from golden_guard.model.interface import Interface
 from golden_guard.native.harness import bits
-from golden_guard.native.harness.protocol import Reading
+from golden_guard.native.reading import Reading
 from golden_guard.support.findings import Finding, Kind
-from golden_guard.vectors.header import length_names
 from golden_guard.vectors.model import FrozenScene
 from golden_guard.verdict.parity import Verdict
 
@@ -20,33 +19,33 @@ _HINT = "Outputs start out poisoned. If NaN or infinity is meant, say `allow_non
 
 
 def as_reported(scene: FrozenScene, reading: Reading, interface: Interface) -> FrozenScene:
-    """With the C's own outputs for expected ones: those that the call names, and that fit."""
-    names = length_names(interface)
-    lengths = {**scene.lengths, **{names[number]: n for number, n in reading.counts.items()}}
-    outputs = {}
-    for number, data in reading.outputs.items():
-        output = interface.outputs[number]
-        values = np.frombuffer(data, np.dtype(output.dtype).newbyteorder(">")).astype(output.dtype)
-        if values.size == math.prod(shape := output.shape_at(lengths)):
+    """Return the scene with the C's own outputs as expected: those it named, and that fit."""
+    lengths, outputs = {**scene.lengths, **reading.counts}, {}
+    for output in (output for output in interface.outputs if output.name in reading.outputs):
+        values, shape = reading.outputs[output.name], output.shape_at(lengths)
+        if values.size == math.prod(shape):
             outputs[output.name] = values.reshape(shape)
     return replace(scene, lengths=lengths, expected=outputs)
 
 
 def judge(scene: FrozenScene, reading: Reading, interface: Interface) -> Verdict:
-    """`scene` is as reported. Its being accepted is one comparison."""
+    """Judge a scene from `as_reported`. That the C accepted it counts as one comparison."""
     failures, facts = 0, []
-    for output in (interface.outputs[number] for number in reading.outputs):
-        if (values := scene.expected.get(output.name)) is None:
+    for output in (output for output in interface.outputs if output.name in reading.outputs):
+        values = scene.expected.get(output.name)
+        if values is None:
             failures += 1
             facts.append(f"the count of {output.name} is unassigned, or too large")
         elif values.dtype.kind == "f":
             unwritten = bits.poisoned(values, values)
-            if np.any(wrong := unwritten if output.allow_nonfinite else ~np.isfinite(values)):
+            wrong = unwritten if output.allow_nonfinite else ~np.isfinite(values)
+            if np.any(wrong):
                 failures += int(wrong.sum())
                 index = index_at(np.argmax(wrong), values.shape)
                 how = "was never written" if unwritten[index] else f"is {values[index]}"
                 others = f" (and {wrong.sum() - 1:,} more)" if wrong.sum() > 1 else ""
                 facts.append(f"{output.label(index)} {how}{others}")
-    finding = Finding(Kind.MISMATCH, f"{'; '.join(facts)}.", _HINT, failed=failures)
+    fact = f"{'; '.join(facts)}."
+    finding = Finding(Kind.MISMATCH, fact, _HINT, failed=failures, code="output-not-a-number")
     compared = 1 + sum(values.size for values in scene.expected.values())
     return Verdict(compared, failures, finding if facts else None)

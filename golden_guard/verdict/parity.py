@@ -12,11 +12,10 @@ from golden_guard.model.distance import within
 from golden_guard.model.dtypes import Array, is_float
 from golden_guard.model.interface import Output
 from golden_guard.native.harness import bits
-from golden_guard.native.harness.protocol import UNASSIGNED, Reading
+from golden_guard.native.reading import UNASSIGNED, Reading
 from golden_guard.support import words
 from golden_guard.support.findings import Difference, Finding, Kind, Plot
 from golden_guard.vectors.differences import worst
-from golden_guard.vectors.header import length_names
 from golden_guard.vectors.model import FrozenScene, Vectors
 from golden_guard.vectors.spelling import spell
 from golden_guard.verdict import plots
@@ -45,25 +44,27 @@ class _Tally:
 
 def judge(scene: FrozenScene, reading: Reading, vectors: Vectors) -> Verdict:
     if reading.refused is not None and reading.refused != scene.refuses:
-        did, must = ("refused", "accept") if reading.refused else ("accepted", "refuse")
-        return Verdict(1, 1, Finding(Kind.REFUSAL, f"the C {did} an input that it must {must}."))
-    tally = _Tally(1) if reading.refused else _compare(scene, reading, vectors)
+        if reading.refused:
+            fact, code = "the C refused an input that it must accept.", "wrongly-refused"
+        else:
+            fact, code = "the C accepted an input that it must refuse.", "wrongly-accepted"
+        return Verdict(1, 1, Finding(Kind.REFUSAL, fact, code=code))
+    tally = _Tally(compared=1) if reading.refused else _compare(scene, reading, vectors)
     if reading.refused is None or tally.compared != vectors.comparisons_in(scene):
         fact = "the scene ended before all its outputs were read."
-        return Verdict(0, 0, Finding(Kind.CRASH, fact, "c.call must not use `return`."))
+        hint = "c.call must not use `return`."
+        return Verdict(0, 0, Finding(Kind.CRASH, fact, hint, code="call-returned"))
     return Verdict(tally.compared, tally.failed, _mismatch(tally), tally.samples)
 
 
 def _compare(scene: FrozenScene, reading: Reading, vectors: Vectors) -> _Tally:
     tally = _Tally()
-    for number, name in enumerate(length_names(vectors.interface)):
-        if number in reading.counts:
-            _compare_count(name, reading.counts[number], scene.lengths[name], tally)
-    for number, output in enumerate(vectors.interface.outputs):
-        if number in reading.outputs:
-            expected = scene.expected[output.name]
-            if (got := bits.from_bytes(reading.outputs[number], expected)) is not None:
-                _compare_output(scene.criteria.applied_to(output), got, scene, tally)
+    for name, count in reading.counts.items():
+        _compare_count(name, count, scene.lengths[name], tally)
+    for output in vectors.interface.outputs:
+        got = reading.output_like(output.name, scene.expected[output.name])
+        if got is not None:
+            _compare_output(scene.criteria.applied_to(output), got, scene, tally)
     return tally
 
 
@@ -114,6 +115,6 @@ def _mismatch(tally: _Tally) -> Finding | None:
         how = f"{'was' if singly == 1 else 'were'} never written"
     counted = [f"{singly:,} of {words.count(tally.compared, 'value')} {how}"] if singly else []
     fact = "; ".join([*counted, *tally.noise]) + "."
-    finding = Finding(Kind.MISMATCH, fact, _UNWRITTEN if any(unwritten) else "")
-    values, plotted = tuple(tally.values), tuple(tally.plots)
-    return replace(finding, values=values, failed=tally.failed, plots=plotted)
+    hint, code = (_UNWRITTEN, "output-unwritten") if any(unwritten) else ("", "values-differ")
+    finding = Finding(Kind.MISMATCH, fact, hint, failed=tally.failed, code=code)
+    return replace(finding, values=tuple(tally.values), plots=tuple(tally.plots))

@@ -16,7 +16,7 @@ _HIGHEST = 1e99
 def of(
     output: Output, got: Array, expected: Array, allowed: Array, wrong: Array, unwritten: Array
 ) -> list[Plot]:
-    """None of a single value. Where a value must be exact, half a step stands for its tolerance."""
+    """Plot an output of several values. Half a step stands for a tolerance that is exact."""
     if expected.size < 2:
         return []
     half_a_step = np.maximum(ulp(expected) / 2, 5e-324) if is_float(output.dtype) else 0.5
@@ -31,5 +31,5 @@ def of(
     named = (0, flat.size - 1, tops[np.argmax(heights)])
     indices = (index_at(place, expected.shape) for place in named)
     first, last, worst = map(output.label, indices)
-    shown = tuple(height if np.isfinite(height) else None for height in heights)
-    return [Plot(output.name, first, last, worst, shown)]
+    plotted = tuple(height if np.isfinite(height) else None for height in heights)
+    return [Plot(output.name, first, last, worst, plotted)]

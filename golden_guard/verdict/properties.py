@@ -13,9 +13,8 @@ from golden_guard.config.properties import Property
 from golden_guard.model.dtypes import index_at
 from golden_guard.model.interface import Interface
 from golden_guard.model.tolerance import Tolerance
-from golden_guard.native.harness import property_records
-from golden_guard.native.harness.property_records import PropertyTrial, Wrong
-from golden_guard.native.harness.protocol import Reading
+from golden_guard.native.harness.protocol import SceneRecords
+from golden_guard.native.reading import DerivedCallFault, PropertyTrial, Reading, WrongValue
 from golden_guard.results.result import PropertyOutcome, Step, StepTable
 from golden_guard.support import words
 from golden_guard.support.findings import Difference, Finding, Kind
@@ -33,97 +32,89 @@ _HINTS = {
     " If it is only rounding, give the property a `tolerance` with a `because`.",
 }
 _NAN = "A NaN agrees with nothing, and an output that is never written holds one."
-_BROKEN = {
-    property_records.REFUSED: "was refused",
-    property_records.MISCOUNTED: "left a count unassigned, or too large",
-    property_records.UNFINISHED: "returned before its end",
-    property_records.STRAYED: "wrote where it may not",
+_BROKEN: dict[int, str] = {
+    DerivedCallFault.REFUSED: "was refused",
+    DerivedCallFault.MISCOUNTED: "left a count unassigned, or too large",
+    DerivedCallFault.RETURNED_EARLY: "returned before its end",
+    DerivedCallFault.STRAYED: "wrote where it may not",
 }
 
 
 def judge(
-    c: CSide, readings: Sequence[Reading], due: Sequence[int], vectors: Vectors, is_whole: bool
+    c: CSide, records: Sequence[SceneRecords], due: Sequence[int], vectors: Vectors
 ) -> Iterator[tuple[PropertyOutcome, list[Finding]]]:
-    """`due` are the scenes that must have had trials. `is_whole`: none was left out by choice."""
-    was_cut_short = any(reading.cut_short for reading in readings)
+    """Judge each property. `due` are the scenes in which it must have been tried."""
+    was_cut_short = any(each.cut_short for each in records)
+    has_all_scenes = len(due) == sum(not scene.refuses for scene in vectors.scenes)
     for number, one in enumerate(c.properties):
-        own = [r for r in readings if r.property == number and r.scene in due]
-        trials = [(vectors.scenes[r.scene], r, PropertyTrial.of(r.facts)) for r in own]
-        failed = [(scene, r, t) for scene, r, t in trials if r.failures or r.cut_short]
-        findings, heard = [], {reading.scene for reading in own}
+        own = [each for each in records if each.property == number and each.scene in due]
+        readings = [(vectors.scenes[each.scene], each.decoded(vectors.interface)) for each in own]
+        failed = [(scene, r) for scene, r in readings if r.failures or r.cut_short]
+        trials = [(scene.name, reading.trial) for scene, reading in readings]
+        findings, tried = [], {each.scene for each in own}
         if failed:
-            scenes = tuple(dict.fromkeys(scene.name for scene, _, _ in failed))
-            findings.append(_failure(one, *failed[0], scenes, c, vectors.interface))
+            findings.append(_failure(one, failed, c.spec.timeout, vectors.interface))
         elif was_cut_short:
             continue  # it may not have had its turn
-        elif no_result := [vectors.scenes[n].name for n in due if n not in heard]:
+        elif no_result := [vectors.scenes[n].name for n in due if n not in tried]:
             findings.append(soundness.no_result(no_result))
-        elif is_whole and not any(t.noticed for _, _, t in trials):
-            findings.append(_idle(one, [t for _, _, t in trials]))
+        elif has_all_scenes and not any(trial.noticed for _, trial in trials):
+            findings.append(_idle(one, [trial for _, trial in trials]))
+        comparing = [(name, trial) for name, trial in trials if trial.compared]
         outcome = PropertyOutcome(
             one.name,
             one.catches,
-            sum(t.compared for _, _, t in trials),
-            max(sum(max(r.failures, 1) for _, r, _ in failed), len(findings)),
-            scenes=len({scene.name for scene, _, t in trials if t.compared}),
-            noticed=len({scene.name for scene, _, t in trials if t.noticed}),
-            blind=tuple(
-                dict.fromkeys(s.name for s, _, t in trials if t.compared and not t.noticed)
-            ),
-            tables=tuple(
-                dict.fromkeys(_table(scene, t) for scene, _, t in trials if t.table and t.compared)
-            ),
+            sum(trial.compared for _, trial in trials),
+            max(sum(max(reading.failures, 1) for _, reading in failed), len(findings)),
+            scenes=len({name for name, _ in comparing}),
+            noticed=len({name for name, trial in trials if trial.noticed}),
+            blind=tuple(dict.fromkeys(name for name, trial in comparing if not trial.noticed)),
+            tables=tuple(dict.fromkeys(_table(name, t) for name, t in comparing if t.steps)),
         )
         yield outcome, [replace(finding, scene=one.name) for finding in findings]
 
 
 def _failure(
-    one: Property,
-    scene: FrozenScene,
-    reading: Reading,
-    tried: PropertyTrial,
-    scenes: tuple[str, ...],
-    c: CSide,
-    interface: Interface,
+    one: Property, failed: list[tuple[FrozenScene, Reading]], timeout: float, interface: Interface
 ) -> Finding:
-    shape = ", ".join(f"{name}={scene.lengths[name]}" for name in interface.typical)
-    where = f"in {scene.name}" + f" ({shape})" * bool(shape)
-    others = f" It fails {words.in_scenes(list(scenes[1:]))} too." * bool(scenes[1:])
+    """Describe the failure in the first scene, and name the others."""
+    scene, reading = failed[0]
+    names = list(dict.fromkeys(each.name for each, _ in failed))
     if reading.cut_short:
-        found = endings.judge(reading.cut_short, c.spec.timeout, "in a call that it derives")
+        found = endings.judge(reading.cut_short, timeout, "in a call that it derives")
     elif stray := memory.judge(scene, reading, interface):
         found = stray
-    elif tried.broken:
-        how, length, item = tried.broken[0]
+    elif reading.trial.broken:
+        how, length, item = reading.trial.broken[0]
         fact = f"{_derived(one, length, item, scene)} {_BROKEN[how]}."
-        found = Finding(Kind.PROPERTY, fact)
+        found = Finding(Kind.PROPERTY, fact, code="derived-call-failed")
     else:
-        found = _differing(one, scene, reading, tried, interface)
-    return replace(
-        found, message=f"{one.kind} fails {where}: {found.message}{others}", scenes=scenes
-    )
+        found = _differing(one, scene, reading, interface)
+    shape = ", ".join(f"{name}={scene.lengths[name]}" for name in interface.typical)
+    where = f"{scene.name} ({shape})" if shape else scene.name
+    others = f" It fails {words.in_scenes(names[1:])} too." if len(names) > 1 else ""
+    message = f"{one.kind} fails in {where}: {found.message}{others}"
+    return replace(found, message=message, scenes=tuple(names))
 
 
 def _differing(
-    one: Property, scene: FrozenScene, reading: Reading, tried: PropertyTrial, interface: Interface
+    one: Property, scene: FrozenScene, reading: Reading, interface: Interface
 ) -> Finding:
-    lengths = {
-        **scene.lengths,
-        **{length_names(interface)[n]: v for n, v in reading.counts.items()},
-    }
-    first = tried.wrong[0]
-    same_call = (w for w in tried.wrong if (w.length, w.item) == (first.length, first.item))
+    lengths, trial = {**scene.lengths, **reading.counts}, reading.trial
+    first = trial.wrong[0]
+    same_call = (w for w in trial.wrong if (w.length, w.item) == (first.length, first.item))
     values = tuple(_difference(wrong, lengths, interface) for wrong in same_call)
-    counted = f"{reading.failures:,} of {words.count(tried.compared, 'value')}"
+    counted = f"{reading.failures:,} of {words.count(trial.compared, 'value')}"
     differ = "differs" if reading.failures == 1 else "differ"
     if one.wrt:
-        step = next(row.step for row in tried.table if row.is_best)
+        step = next(row.step for row in trial.steps if row.is_best)
         fact = f"{counted} {differ} from the central differences at a step of {step:.0e}."
     else:
         derived = _derived(one, first.length, first.item, scene)
         fact = f"{counted} {differ}, first in {derived}."
     has_nan = any("NaN" in (value.got, value.expected) for value in values)
-    finding = Finding(Kind.PROPERTY, fact, _NAN if has_nan else _HINTS[one.kind])
+    hint = _NAN if has_nan else _HINTS[one.kind]
+    finding = Finding(Kind.PROPERTY, fact, hint, code="property-broken")
     return replace(finding, values=values, failed=reading.failures)
 
 
@@ -132,22 +123,22 @@ def _derived(one: Property, length: int, item: int, scene: FrozenScene) -> str:
         return "the second path" if one.other else "its call"
     if length == scene.lengths[one.along.name]:
         return "its call"
-    return (
-        f"item {item} run alone" if one.kind == "batch" else f"a run of {one.along.name}={length}"
-    )
+    if one.kind == "batch":
+        return f"item {item} run alone"
+    return f"a run of {one.along.name}={length}"
 
 
-def _difference(wrong: Wrong, lengths: dict[str, int], interface: Interface) -> Difference:
-    if (number := wrong.buffer - len(interface.ports)) >= 0:
-        name = length_names(interface)[number]
+def _difference(wrong: WrongValue, lengths: dict[str, int], interface: Interface) -> Difference:
+    if wrong.buffer >= len(interface.ports):
+        name = length_names(interface)[wrong.buffer - len(interface.ports)]
         return Difference(name, name, (), wrong.got, wrong.expected, wrong.got - wrong.expected, 0)
     output = interface.outputs[wrong.buffer - len(interface.inputs)]
     bits = np.array([wrong.got, wrong.expected], f"u{np.dtype(output.dtype).itemsize}")
     got, expected = shortest(bits.view(output.dtype))
     index = index_at(wrong.place, output.shape_at(lengths))
     gap = spell(got - expected) if math.isfinite(got - expected) else None
-    numbers = spell(got), spell(expected), gap, float(f"{wrong.allowed:.6g}")
-    return Difference(output.name, output.label(index), index, *numbers)
+    name, allowed = output.label(index), float(f"{wrong.allowed:.6g}")
+    return Difference(output.name, name, index, spell(got), spell(expected), gap, allowed)
 
 
 def _idle(one: Property, trials: Sequence[PropertyTrial]) -> Finding:
@@ -171,22 +162,21 @@ def _idle(one: Property, trials: Sequence[PropertyTrial]) -> Finding:
             "prefix": f"the output is constant along {size}",
             "same_as": "results of the other sign would pass, or there are none",
         }[one.kind]
-        hint = "Add a scene with more varied inputs" + ", or tighten the tolerance" * (
-            one.tolerance != Tolerance()
-        )
-        hint += "."
+        tighten = "" if one.tolerance == Tolerance() else ", or tighten the tolerance"
+        hint = f"Add a scene with more varied inputs{tighten}."
     fact = f"{one.kind} cannot fail in any scene, so it shows nothing: {why}."
-    return replace(one.place, key="").finding(fact, hint, Kind.PROPERTY)
+    return replace(one.place, key="").finding(
+        fact, hint, Kind.PROPERTY, code="property-cannot-fail"
+    )
 
 
-def _table(scene: FrozenScene, tried: PropertyTrial) -> StepTable:
+def _table(scene: str, trial: PropertyTrial) -> StepTable:
     def short(value: float) -> float:
         return float(f"{value:.3g}") if math.isfinite(value) else 3.4e38
 
     steps = (
         Step(short(r.step), short(r.discrepancy), short(r.noise) if r.noise >= 0 else None)
-        for r in tried.table
+        for r in trial.steps
     )
-    return StepTable(
-        scene.name, tuple(steps), max(n * r.is_best for n, r in enumerate(tried.table))
-    )
+    best = max((number for number, row in enumerate(trial.steps) if row.is_best), default=0)
+    return StepTable(scene, tuple(steps), best)

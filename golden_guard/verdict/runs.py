@@ -7,7 +7,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from golden_guard.config.c_side import CSide
-from golden_guard.native.harness.protocol import SILENT, Reading, Transcript
+from golden_guard.native.harness.protocol import SceneRecords, Transcript
+from golden_guard.native.reading import SILENT
 from golden_guard.results.result import Run, SceneOutcome
 from golden_guard.support.errors import FindingsError
 from golden_guard.support.findings import Finding, Kind
@@ -38,45 +39,43 @@ def judge(
     vectors: Vectors,
     c: CSide,
 ) -> tuple[Run, list[Finding]]:
-    """A scene must pass in each run that holds it. Stops where a run is void."""
+    """Judge a build, whose scenes must pass in every run. Raise FindingsError if one is void."""
     transcripts = [transcript for run in runs for transcript in run]
-    if void := next(filter(None, map(soundness.self_check, transcripts)), None):
-        raise FindingsError(void)
-    timeout = c.spec.timeout
-    findings = [f for transcript in transcripts for f in mirrors.judge(transcript, c.mirrors)]
-    findings += [f for transcript in transcripts for f in _of_program(transcript, vectors, timeout)]
+    findings: list[Finding] = []
+    for transcript in transcripts:
+        if void := soundness.self_check(transcript):
+            raise FindingsError(void)
+        findings += mirrors.judge(transcript, c.mirrors)
+    findings += [f for t in transcripts for f in _of_program(t, vectors, c.spec.timeout)]
     by_run = [_by_scene(run) for run in runs]
     outcomes, missing, samples = [], [], {}
     for number in numbers:
         scene = vectors.scenes[number]
-        verdicts = [_of_scene(scene, r[number], vectors, timeout) for r in by_run if number in r]
+        verdicts = [_of_scene(scene, r[number], vectors, c) for r in by_run if number in r]
         if not verdicts:
             missing.append(scene.name)
             continue
         verdict = next((v for v in verdicts if v.finding), verdicts[0])
         finding, samples[scene.name] = verdict.finding, verdict.samples
-        failures = max(verdict.failures, int(finding is not None))
+        failures = max(verdict.failures, 1) if finding else verdict.failures
         known = scene.criteria.known_difference
         outcomes.append(SceneOutcome(scene.name, scene.catches, verdict.compared, failures, known))
-        if finding and not all(v.finding for v in verdicts):
-            finding = replace(finding, hint=f"{finding.hint} {_PASSES_ELSEWHERE}".strip())
-        findings += [replace(finding, scene=scene.name)] if finding else []
+        if finding:
+            if not all(v.finding for v in verdicts):
+                finding = replace(finding, hint=f"{finding.hint} {_PASSES_ELSEWHERE}".strip())
+            findings.append(replace(finding, scene=scene.name))
     if missing:
         findings.append(soundness.no_result(missing))
     passed = (samples[outcome.name] for outcome in outcomes if not outcome.failures)
-    build = replace(build, scenes=tuple(outcomes), headroom=headroom.of(passed, vectors.interface))
     findings = diagnosis.explained(list(dict.fromkeys(findings)), samples, vectors)
-    if c.properties:  # which rule `stateful` out
-        findings = [replace(f, hint=f.hint.replace(state.IF_MEANT, "")) for f in findings]
-    trials = [
-        r for transcript in transcripts for r in transcript.readings if r.property is not None
-    ]
+    trials = [r for t in transcripts for r in t.scenes if r.property is not None]
     finished = {n for run in by_run for n in run if not run[n][0].cut_short}
     due = [n for n in numbers if n in finished and not vectors.scenes[n].refuses]
-    is_whole = len(due) == sum(not scene.refuses for scene in vectors.scenes)
-    judged = list(properties.judge(c, trials, due, vectors, is_whole))
+    judged = list(properties.judge(c, trials, due, vectors))
     build = replace(
         build,
+        scenes=tuple(outcomes),
+        headroom=headroom.of(passed, vectors.interface),
         properties=tuple(outcome for outcome, _ in judged),
         has_reference=vectors.interface.has_reference,
         skipped=c.skipped,
@@ -85,12 +84,13 @@ def judge(
     return build, [*findings, *(finding for _, found in judged for finding in found)]
 
 
-def _by_scene(run: Sequence[Transcript]) -> dict[int, list[Reading]]:
-    readings: dict[int, list[Reading]] = {}
+def _by_scene(run: Sequence[Transcript]) -> dict[int, list[SceneRecords]]:
+    by_scene: dict[int, list[SceneRecords]] = {}
     for transcript in run:
-        for reading in (reading for reading in transcript.readings if reading.property is None):
-            readings.setdefault(reading.scene, []).append(reading)
-    return readings
+        for records in transcript.scenes:
+            if records.property is None:
+                by_scene.setdefault(records.scene, []).append(records)
+    return by_scene
 
 
 def _of_program(transcript: Transcript, vectors: Vectors, timeout: float) -> Iterator[Finding]:
@@ -98,16 +98,18 @@ def _of_program(transcript: Transcript, vectors: Vectors, timeout: float) -> Ite
     ours, frozen = _HASH.fullmatch(transcript.text("contract")), vectors.contract_hash
     if vectors.constants and ours and ours[1] != frozen:
         fact = f"the C includes a header made from contract {ours[1]}; the vectors carry {frozen}."
-        yield Finding(Kind.STALE, fact, "Look for an old copy of the contract's header.")
+        hint = "Look for an old copy of the contract's header."
+        yield Finding(Kind.STALE, fact, hint, code="old-contract-included")
     if transcript.bad_exit:
         yield endings.judge(transcript.bad_exit, timeout, "outside any scene")
 
 
 def _of_scene(
-    scene: FrozenScene, readings: Sequence[Reading], vectors: Vectors, timeout: float
+    scene: FrozenScene, records: Sequence[SceneRecords], vectors: Vectors, c: CSide
 ) -> Verdict:
     """The first reading is compared with Python's values, and the others with the first."""
-    first = readings[0]
+    readings = [each.decoded(vectors.interface) for each in records]
+    first, timeout = readings[0], c.spec.timeout
     if first.cut_short:
         return Verdict(0, 1, endings.judge(first.cut_short, timeout, _MID_SCENE))
     if vectors.interface.has_reference or scene.refuses or first.refused is not False:
@@ -125,9 +127,11 @@ def _of_scene(
     if scene.criteria.known_difference:
         verdict = _expecting_a_difference(verdict)
         mismatch, failures = verdict.finding, verdict.failures
-    if (last := readings[-1].cut_short) and last.how == SILENT:
+    last = readings[-1].cut_short
+    if last and last.how == SILENT:
         return replace(verdict, finding=mismatch or endings.judge(last, timeout, _MID_SCENE))
-    if not (unsteady := state.judge(scene, readings, vectors.interface)):
+    unsteady = state.judge(scene, readings, vectors.interface, c)
+    if not unsteady:
         return verdict
     if mismatch and all(value.got is not None for value in mismatch.values):
         mismatch = replace(mismatch, hint=f"Results change from call to call. {unsteady.hint}")
@@ -135,10 +139,11 @@ def _of_scene(
 
 
 def _expecting_a_difference(verdict: Verdict) -> Verdict:
-    """Its values are left out, so that they mislead no diagnosis of the other scenes."""
+    """Invert the verdict, and drop its values so that they mislead no other scene's diagnosis."""
     if verdict.finding is None:
         fact = "the two sides agree, though a difference is declared as known."
         hint = "Remove the scene's `known_difference` and run `update`, so that it guards the fix."
-        return Verdict(verdict.compared, 1, Finding(Kind.MISMATCH, fact, hint))
+        finding = Finding(Kind.MISMATCH, fact, hint, code="known-difference-gone")
+        return Verdict(verdict.compared, 1, finding)
     is_known = verdict.finding.kind in (Kind.MISMATCH, Kind.REFUSAL)
     return Verdict(verdict.compared, 0, None) if is_known else verdict

@@ -8,7 +8,9 @@ from golden_guard.native.harness.protocol import Transcript
 from golden_guard.support import words
 from golden_guard.support.findings import Finding, Kind
 
-VOID_HINT = "Look for a flag or a macro that changes arithmetic or the C library, or a stray write."
+_VOID_HINT = (
+    "Look for a flag or a macro that changes arithmetic or the C library, or a stray write."
+)
 
 # As in c/gg_self_check.h: what each probe is, and whether it must be rejected.
 _FLOAT = (("a right", False), ("a wrong", True), ("a NaN", True), ("an unwritten", True))
@@ -35,7 +37,7 @@ def self_check(transcript: Transcript) -> Finding | None:
     if not faults:
         return None
     fact = f"the run is void: in its self-check, this build {words.listed(faults, most=3)}."
-    return Finding(Kind.COULD_NOT_CHECK, fact, VOID_HINT)
+    return Finding(Kind.COULD_NOT_CHECK, fact, _VOID_HINT, code="self-check-failed")
 
 
 def disagreement(scene: str, by_the_c: int, by_the_host: int) -> Finding:
@@ -43,23 +45,25 @@ def disagreement(scene: str, by_the_c: int, by_the_host: int) -> Finding:
         f"the run is void: in scene {scene} the harness counts {words.count(by_the_c, 'failure')},"
         f" and golden-guard {by_the_host:,} in the same bits."
     )
-    return Finding(Kind.COULD_NOT_CHECK, fact, VOID_HINT)
+    return Finding(Kind.COULD_NOT_CHECK, fact, _VOID_HINT, code="verdicts-disagree")
 
 
 def gaps(transcript: Transcript) -> Iterator[Finding]:
-    stopped = transcript.bad_exit or any(reading.cut_short for reading in transcript.readings)
-    miscounted = transcript.announced not in (None, len(transcript.readings))
-    headless = transcript.readings and not transcript.has_head
+    stopped = transcript.bad_exit or any(scene.cut_short for scene in transcript.scenes)
+    miscounted = transcript.announced not in (None, len(transcript.scenes))
+    headless = transcript.scenes and not transcript.has_head
     if transcript.damaged or (not stopped and (miscounted or headless)):
         fact = "some of the harness's lines were lost or damaged on the way."
         hint = "Over a serial line, try a lower baud rate or flow control, and capture it again."
-        yield Finding(Kind.COULD_NOT_CHECK, fact, hint)
+        yield Finding(Kind.COULD_NOT_CHECK, fact, hint, code="records-damaged")
     elif transcript.announced is None and not stopped:
         fact = "the harness's lines stop before the end of the run."
-        yield Finding(Kind.COULD_NOT_CHECK, fact, "Capture them up to the line that counts scenes.")
+        hint = "Capture them up to the line that counts scenes."
+        yield Finding(Kind.COULD_NOT_CHECK, fact, hint, code="records-incomplete")
 
 
 def no_result(scenes: Sequence[str]) -> Finding:
-    fact = f"there is no result for scene{'s' * (len(scenes) > 1)} {words.listed(scenes, most=5)}."
+    noun = "scenes" if len(scenes) > 1 else "scene"
+    fact = f"there is no result for {noun} {words.listed(scenes, most=5)}."
     hint = "For the log of an export with --scene, name the same scenes here."
-    return Finding(Kind.COULD_NOT_CHECK, fact, hint)
+    return Finding(Kind.COULD_NOT_CHECK, fact, hint, code="no-result")

@@ -6,45 +6,48 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from golden_guard.config.c_side import CSide
 from golden_guard.model.interface import Interface
 from golden_guard.native.harness import bits
-from golden_guard.native.harness.protocol import Reading
+from golden_guard.native.reading import Reading
 from golden_guard.support.findings import Finding, Kind
 from golden_guard.vectors.model import FrozenScene
 
-IF_MEANT = "; if the state is meant, set `stateful: true` under `c`"
-HINT = (
+_RESET = (
     "Look for a static that outlives the call, or a variable or an output that is read before it"
-    f" is set. Reset it in c.call{IF_MEANT}."
+    " is set. Reset it in c.call"
 )
+HINT = f"{_RESET}; if the state is meant, set `stateful: true` under `c`."
 _NOT_CLEARED = "Look for a running maximum or minimum that is not started afresh in each call."
 
 
-def judge(scene: FrozenScene, readings: Sequence[Reading], interface: Interface) -> Finding | None:
+def judge(
+    scene: FrozenScene, readings: Sequence[Reading], interface: Interface, c: CSide
+) -> Finding | None:
     first, *later = readings
-    other = next((reading for reading in later if reading != first), None)
+    other = next((reading for reading in later if not reading.has_same_bits(first)), None)
     if other is None:
         return None
     if moved := _moved(scene, first, other, interface):
         name, was, now = moved
         if now != 0 and bits.is_extreme(now):
             fact = f"the C reads {name} before it writes it: {now!s} was left there, and stayed."
-            return Finding(Kind.STATE, fact, _NOT_CLEARED)
+            return Finding(Kind.STATE, fact, _NOT_CLEARED, code="output-read-first")
         difference = f"{name} is {was!s} at first, and {now!s} later"
     else:
-        difference = f"on a later call the C {_deed(first, other)}"
-    return Finding(Kind.STATE, f"the result depends on what ran before: {difference}.", HINT)
+        difference = f"on a later call the C {_what_else_differs(first, other)}"
+    fact = f"the result depends on what ran before: {difference}."
+    hint = f"{_RESET}." if c.properties else HINT  # a twin with properties cannot be stateful
+    return Finding(Kind.STATE, fact, hint, code="state-leaks")
 
 
 def _moved(
     scene: FrozenScene, first: Reading, other: Reading, interface: Interface
 ) -> tuple[str, np.generic, np.generic] | None:
-    """The first value whose bits differ."""
-    for number, output in enumerate(interface.outputs):
-        like = scene.expected.get(output.name)
-        if number not in first.outputs or number not in other.outputs or like is None:
-            continue
-        was, now = (bits.from_bytes(reading.outputs[number], like) for reading in (first, other))
+    """Return the name of the first value whose bits differ, and what it is in each reading."""
+    for output in (output for output in interface.outputs if output.name in scene.expected):
+        like = scene.expected[output.name]
+        was, now = first.output_like(output.name, like), other.output_like(output.name, like)
         if was is not None and now is not None and was.tobytes() != now.tobytes():
             raw = f"u{like.itemsize}"
             index = tuple(int(i) for i in np.argwhere(was.view(raw) != now.view(raw))[0])
@@ -52,7 +55,7 @@ def _moved(
     return None
 
 
-def _deed(first: Reading, other: Reading) -> str:
+def _what_else_differs(first: Reading, other: Reading) -> str:
     if other.cut_short:
         return other.cut_short.how or "hung"
     if other.refused != first.refused:

@@ -136,6 +136,19 @@ def test_a_twin_of_doubles_gets_no_excuse_for_a_float(project, hunt):
     assert kinds(hunt()) == ["mismatch"]
 
 
+@pytest.mark.parametrize(("allowed", "found"), [("0.9e-40", ["mismatch"]), ("1.1e-40", [])])
+def test_a_subnormal_counts_under_fast_math_as_it_does_in_test(project, hunt, allowed, found):
+    c = "float f(int x) { return x < 0 ? 0 : x; }"
+    y = f"float32, tolerance: {{abs: {allowed}}}"
+    write_scalar(project, c, "1e-40 if x < 0 else float(x)", [1], y=y)
+    set_c(project, "flags: [-ffast-math]")
+    project.ok("update")
+    assert kinds(hunt()) == found
+    project.append("scenes.yaml", "- {name: below, catches: it, inputs: {x: -1}}")
+    project.ok("update")
+    assert kinds(project.result("test")) == found
+
+
 def test_a_known_difference_is_not_found_again(project, hunt):
     write_clipper(project, [5, 300])
     project.edit("twin.c", "return 100", "return 99")

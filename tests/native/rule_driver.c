@@ -1,4 +1,5 @@
-/* Answers each line "KIND WIDTH ABS REL ULP GOT EXPECTED", all in hex bits, with the rule's verdict. */
+/* Answers each line "KIND WIDTH ABS REL ULP ALLOWED GOT EXPECTED", in hex bits, with the verdict of
+ * the harness, the fork server and a property. Python works out ALLOWED for the fork server. */
 #include <inttypes.h>
 #include <stdio.h>
 
@@ -6,13 +7,15 @@
 
 int main(void)
 {
-    gg_port port = {0};
-    gg_bounds bounds;
-    uint64_t raw[3], got, expected;
-    while (scanf(" %c %x %" SCNx64 " %" SCNx64 " %" SCNx64 " %" SCNx64 " %" SCNx64, &port.kind,
-                 &port.width, &raw[0], &raw[1], &raw[2], &got, &expected) == 7) {
-        memcpy(&bounds, raw, sizeof bounds);
-        printf("%d\n", accepts(&port, &bounds, got, expected));
+    gg_type type;
+    uint64_t raw[4], got, expected;
+    while (scanf(" %c %x %" SCNx64 " %" SCNx64 " %" SCNx64 " %" SCNx64 " %" SCNx64 " %" SCNx64,
+                 &type.kind, &type.width, &raw[0], &raw[1], &raw[2], &raw[3], &got, &expected) == 8) {
+        const double allowed =
+            allowed_gap(type, expected, as_real(raw[0], 8), as_real(raw[1], 8), as_real(raw[2], 8));
+        printf("%d %d %d\n", accepts(type, got, expected, allowed),
+               excess(type, got, expected, as_real(raw[3], 8)) <= 1,
+               agrees(type, got, expected, allowed, 1));
         fflush(stdout);
     }
     return 0;

@@ -1,6 +1,5 @@
-"""The C rule and the Python rule give one verdict, on each side of the tolerance's edge."""
+"""Each use of the C rule gives Python's verdict, on each side of the tolerance's edge."""
 
-import shutil
 import subprocess
 from pathlib import Path
 
@@ -27,20 +26,20 @@ AMOUNTS = st.just(0.0) | st.floats(1e-44, 1e-30) | st.floats(1e-9, 3) | st.float
 @pytest.fixture(scope="module", params=BUILDS)
 def c_rule(request, tmp_path_factory):
     folder = tmp_path_factory.mktemp("rule")
-    shutil.copy(ROOT / "examples/imu/golden_vectors.h", folder / "gg_vectors.h")
     source, program = Path(__file__).with_name("rule_driver.c"), folder / "driver"
-    command = [*request.param, f"-I{ROOT / 'c'}", f"-I{folder}", source, "-o", program]
+    command = [*request.param, f"-I{ROOT / 'c'}", source, "-o", program]
     subprocess.run(command, check=True)
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
     with subprocess.Popen([program], **pipes, text=True) as driver:
 
-        def accepts(tolerance, got, expected):
-            values = (*np.array([tolerance.abs, tolerance.rel, tolerance.ulp]), got, expected)
+        def verdicts(tolerance, allowed, got, expected):
+            bounds = np.array([tolerance.abs, tolerance.rel, tolerance.ulp, allowed])
+            values = (*bounds, got, expected)
             raw = " ".join(f"{value.view(f'u{value.itemsize}'):x}" for value in values)
             print(got.dtype.kind, got.itemsize, raw, file=driver.stdin, flush=True)
-            return bool(int(driver.stdout.readline()))
+            return [word == "1" for word in driver.stdout.readline().split()]
 
-        yield accepts
+        yield verdicts
 
 
 @st.composite
@@ -66,6 +65,26 @@ def around_the_edges(tolerance, expected):
             yield from (kind(min(max(edge + n, limits.min), limits.max)) for n in (-1, 0, 1))
 
 
+def assert_same_verdicts(c_rule, tolerance, got, expected):
+    frozen = np.full(len(got), expected)
+    allowed, within = tolerance.allowed(frozen), tolerance.accepts(got, frozen)
+    accepted = (within & ~bits.poisoned(got, frozen)).tolist()
+    same_bits = got.view(f"u{got.itemsize}") == frozen.view(f"u{got.itemsize}")
+    agreeing = (within & ~np.isnan(got) & (same_bits | (allowed > 0))).tolist()
+    by_c = [c_rule(tolerance, allowed[0], value, expected) for value in got]
+    harness, fork_server, properties = map(list, zip(*by_c, strict=True))
+    assert (harness, fork_server, properties) == (accepted, accepted, agreeing)
+    return accepted
+
+
+@pytest.mark.parametrize("allowed", [0.0, 0.9e-40, 1.1e-40, 1e300])
+def test_the_two_rules_agree_on_special_floats(c_rule, allowed):
+    special = np.array([0.0, -0.0, 1e-40, -1e-40, 1.0, np.inf, -np.inf, np.nan], np.float32)
+    poison = np.array([0x7FE5A5A5], np.uint32).view(np.float32)
+    for expected in special:
+        assert_same_verdicts(c_rule, Tolerance(allowed), np.append(special, poison), expected)
+
+
 @pytest.mark.parametrize("dtype", DTYPES)
 def test_the_two_rules_agree_at_the_edge(c_rule, dtype):
     straddling = []
@@ -76,9 +95,7 @@ def test_the_two_rules_agree_at_the_edge(c_rule, dtype):
         tolerance, expected, anything = case
         with np.errstate(all="ignore"):
             near = [*around_the_edges(tolerance, expected), expected.dtype.type(anything)]
-        got, frozen = np.array(near), np.full(len(near), expected)
-        by_python = (tolerance.accepts(got, frozen) & ~bits.poisoned(got, frozen)).tolist()
-        assert [c_rule(tolerance, value, expected) for value in got] == by_python
+        by_python = assert_same_verdicts(c_rule, tolerance, np.array(near), expected)
         straddling.append(by_python[0] != by_python[2])
 
     agree()

@@ -12,7 +12,7 @@ def miscompiling(project, cc, edit):
     """A compiler that gets the harness's rule wrong."""
     script = f"""
     for word; do case "$word" in */gg_scenes.c)
-        sed -i '{edit}' "$(dirname "$word")/gg_rule.h";; esac; done
+        sed -i '{edit}' "${{word%/*}}/gg_rule.h" "${{word%/*}}/gg_frozen.h";; esac; done
     exec {cc} "$@"
     """
     return write_program(project.folder.parent / "faulty-cc", script)
@@ -27,7 +27,7 @@ def miscompiling(project, cc, edit):
             "s/return got == expected ||/return 1 ||/",
             "accepts a NaN float and accepts a NaN double",
         ),
-        ("s/store(values, port->width, i, poison.*/;/", "accepts an unwritten float"),
+        ("s/store(values, port->width, i, initial_value.*/;/", "accepts an unwritten float"),
         ("s/return wrong;/return 1;/", "rejects a right float"),
     ],
 )
@@ -68,7 +68,7 @@ def test_a_value_that_the_harness_alone_rejects_voids_the_run(project, mode, fou
 
 def test_an_exported_test_is_void_too_and_so_is_its_log(frozen):
     frozen.ok("export", "out")
-    frozen.edit("out/harness/gg_rule.h", "return wrong;", "return 0;")
+    frozen.edit("out/harness/gg_frozen.h", "return wrong;", "return 0;")
     run = frozen.spawn("make", "-C", "out", "run")
     assert run.code != 0
     assert "the run is void" in run.out

@@ -6,29 +6,35 @@ import os
 import re
 import shlex
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from golden_guard.native.build.command_lines import CommandLines
 from golden_guard.native.harness import harness_files
+from golden_guard.support.errors import FindingsError
 from golden_guard.support.findings import Finding, Kind
 
 _SHOWN_LINES = 20
 _MISSING_HEADER = re.compile(r"error: '?([\w./+-]+?)'?(?:: No such file| file not found)")
 
 
-def explain(command: Sequence[str], printed: str, recipe: CommandLines) -> Finding:
-    compiling = command[-1] in ("-c", "-S")
-    lines = printed.splitlines()
-    # Warnings may come by the hundred before the error that matters.
-    first = next((n for n, line in enumerate(lines) if re.search(r"\berror:", line)), 0)
-    start = max(0, first - 1) if compiling else 0
-    typed = shlex.join([Path(command[0]).name, *command[1:]])
-    scratch = recipe.harness_folder + os.sep
-    shown = [line.replace(scratch, "")[:300] for line in lines[start : start + _SHOWN_LINES]]
-    detail = "\n".join([*shown, f"$ {typed.replace(scratch, '')}"])
-    fact = f"the C does not {'compile' if compiling else 'link'}."
-    hint = _compile_hint(printed) if compiling else _link_hint(printed, recipe)
-    return Finding(Kind.COULD_NOT_CHECK, fact, hint, detail=detail)
+class BuildError(FindingsError):
+    def __init__(self, command: Sequence[str], printed: str, lines: CommandLines) -> None:
+        self.printed = printed
+        messages = printed.splitlines()
+        if command[-1] in ("-c", "-E", "-S"):
+            fact, hint = "the C does not compile.", _compile_hint(printed)
+            finding = Finding(Kind.COULD_NOT_CHECK, fact, hint, code="compile-failed")
+            # Warnings may come by the hundred before the error that matters.
+            errors = (n for n, message in enumerate(messages) if re.search(r"\berror:", message))
+            messages = messages[max(0, next(errors, 0) - 1) :]
+        else:
+            fact, hint = "the C does not link.", _link_hint(printed, lines)
+            finding = Finding(Kind.COULD_NOT_CHECK, fact, hint, code="link-failed")
+        scratch = lines.harness_folder + os.sep
+        excerpt = [message.replace(scratch, "")[:300] for message in messages[:_SHOWN_LINES]]
+        typed = shlex.join([Path(command[0]).name, *command[1:]]).replace(scratch, "")
+        super().__init__(replace(finding, detail="\n".join([*excerpt, f"$ {typed}"])))
 
 
 def _compile_hint(printed: str) -> str:
@@ -48,18 +54,18 @@ def _compile_hint(printed: str) -> str:
     return "Fix the code, or the headers, include, defines or call under `c` in the config."
 
 
-def _link_hint(printed: str, recipe: CommandLines) -> str:
+def _link_hint(printed: str, lines: CommandLines) -> str:
     if re.search(r"cannot find.*(libclang_rt|libasan|libubsan)", printed):
         return "Install the sanitizers' runtime. For Debian's clang, that is libclang-rt-dev."
     if "emulated board" in printed:
         return "Use fewer or shorter scenes."
-    if recipe.toolchain.run and re.search(r"std::|operator (new|delete)|__cxa_|__gxx", printed):
+    if lines.toolchain.run and re.search(r"std::|operator (new|delete)|__cxa_|__gxx", printed):
         return (
             "The C++ library is missing. For Debian's Arm compiler: libstdc++-arm-none-eabi-newlib."
         )
     hint = "Check that c.sources and c.libs in the config hold all that the call needs."
-    if recipe.has_cxx or any("-fsanitize=" in word for word in recipe.toolchain.command):
+    if lines.has_cxx or any("-fsanitize=" in word for word in lines.toolchain.command):
         hint += " What a global's initialiser names must be defined too, if only as a stand-in."
-    if recipe.has_cxx:
+    if lines.has_cxx:
         hint += ' Between C and C++, a header needs extern "C"; c.language says which the call is.'
     return hint

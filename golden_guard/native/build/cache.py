@@ -30,7 +30,7 @@ _VARIABLES = (
 
 
 def location() -> Path:
-    """With no home there is no cache: in a shared folder, anyone could plant a program."""
+    """Return the cache's folder. With no home there is none: anyone can write to a shared one."""
     homes = os.environ.get("XDG_CACHE_HOME", ""), os.path.expanduser("~/.cache")
     return Path(next(filter(os.path.isabs, homes), os.devnull), "golden-guard", "builds")
 
@@ -38,10 +38,11 @@ def location() -> Path:
 class Cache:
     def __init__(self, toolchain: Toolchain, config: Path, build: Path) -> None:
         self._folder, self._build = config.parent, str(build)
-        self._began = build.stat().st_ctime_ns  # by the clock that dates the files
+        self._start_time = build.stat().st_ctime_ns  # by the clock that dates the files
         self._digests: dict[str, str] = {}
+        self._compiler = toolchain.command
         compiler = os.stat(toolchain.command[0])
-        self._setting = [
+        self._environment = [
             str(config),
             toolchain.banner,
             compiler.st_size,
@@ -50,19 +51,21 @@ class Cache:
         ]
         self.has_grown = False
 
-    def entry(self, command: Sequence[str]) -> Path:
+    def _entry(self, arguments: Sequence[str]) -> Path:
+        command = [*self._compiler, *arguments]
         named = filter(os.path.isfile, dependencies.named_in(command[1:], self._folder))
         machine = platform.node() if any(word.endswith("=native") for word in command) else None
         words = [word.replace(self._build, _BUILD) for word in command]
-        key = json.dumps([self._setting, machine, words, [*map(self._digest, named)]])
+        key = json.dumps([self._environment, machine, words, [*map(self._digest, named)]])
         return location() / hashlib.sha256(key.encode()).hexdigest()
 
-    def fetch(self, entry: Path, product: Path) -> bool:
+    def fetch(self, arguments: Sequence[str], product: Path) -> bool:
+        entry = self._entry(arguments)
         with suppress(OSError, ValueError, TypeError, KeyError, AttributeError):
             line, _, data = entry.read_bytes().partition(b"\n")
             manifest = json.loads(line)
             read = _moved(Dependencies(**manifest["inputs"]), _BUILD, self._build)
-            if manifest["seal"] == self._seal(read, data):
+            if manifest["digest"] == self._state_digest(read, data):
                 product.write_bytes(data)
                 product.chmod(0o700)
                 with suppress(OSError):
@@ -70,11 +73,11 @@ class Cache:
                 return True
         return False
 
-    def store(self, entry: Path, product: Path, read: Dependencies) -> None:
+    def store(self, arguments: Sequence[str], product: Path, read: Dependencies) -> None:
         with suppress(OSError):
-            data = product.read_bytes()
+            entry, data = self._entry(arguments), product.read_bytes()
             listed = asdict(_moved(read, self._build, _BUILD))
-            manifest = {"inputs": listed, "seal": self._seal(read, data)}
+            manifest = {"inputs": listed, "digest": self._state_digest(read, data)}
             # Saved during the build: there is no telling which content the compiler saw.
             if any(map(self._is_new, {*read.files, *read.present()})):
                 return
@@ -86,14 +89,14 @@ class Cache:
 
     def _is_new(self, path: str) -> bool:
         changed = max(os.stat(path).st_ctime_ns, os.lstat(path).st_ctime_ns)
-        return not path.startswith(self._build) and changed >= self._began
+        return not path.startswith(self._build) and changed >= self._start_time
 
     def _digest(self, path: str) -> str:
         if path not in self._digests:
             self._digests[path] = dependencies.digest(path)
         return self._digests[path]
 
-    def _seal(self, read: Dependencies, data: bytes) -> str:
+    def _state_digest(self, read: Dependencies, data: bytes) -> str:
         present = [path.replace(self._build, _BUILD) for path in read.present()]
         state = json.dumps([[*map(self._digest, read.files)], present])
         return hashlib.sha256(state.encode() + data).hexdigest()
@@ -107,7 +110,7 @@ def _moved(read: Dependencies, old: str, new: str) -> Dependencies:
 
 
 def trim() -> None:
-    """Drops the entries that were used longest ago, down to MAX_BYTES."""
+    """Drop the entries that were used longest ago, down to MAX_BYTES."""
     with suppress(OSError):
         entries = [(path.stat(), path) for path in location().iterdir()]
         size = 0

@@ -8,7 +8,7 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from golden_guard.config.c_side import CSide
 from golden_guard.csource.c_text import CXX_SUFFIXES, is_cxx
@@ -19,6 +19,7 @@ from golden_guard.support.files import relative
 _SOURCE_SUFFIXES = (".c", ".s", ".S", *CXX_SUFFIXES)
 _CXX_FLAG = re.compile(r"-std=\w+\+\+|-f(no-)?(rtti|threadsafe-statics|use-cxa-atexit|permissive)")
 _FOR_THE_LINKER = re.compile(r"-(Wl,|[lL]).+|[^-].*\.(a|o|so|dylib|ld|lds)")
+_LIBRARY = re.compile(r"-l.+|[^-].*\.(a|o|so|dylib)")
 _FOR_A_MAKEFILE = ("-MD", "-MMD", "-MP")  # the cache asks for the dependencies in its own way
 _FORCES_A_HEADER = ("-include", "-imacros")
 _TAKES_A_FILE = (*_FORCES_A_HEADER, "-T", "-Xlinker")
@@ -39,7 +40,7 @@ class CommandLines:
     c: CSide
     toolchain: Toolchain
     harness_folder: str
-    parts: Sequence[str]  # the harness's own sources
+    parts: Sequence[str] = ()  # the harness's own sources
     part_flags: Sequence[str] = ()
     optimisation: str = "-O2"  # unless the user's flags say otherwise
     parts_optimisation: str = "-O2"
@@ -49,40 +50,32 @@ class CommandLines:
         return self.c.spec.language == "c++" or any(map(is_cxx, self.c.spec.sources))
 
     def units(self) -> Iterator[list[str]]:
-        """The arguments for each object file, the source last."""
+        """Yield the arguments for each object file, the source last."""
         spec = self.c.spec
         for number, name in enumerate(spec.sources):
             cxx = is_cxx(name)
             renaming = [f"-Dmain=gg_users_main_{number}", *self._allowed_only_to_main(cxx)]
-            *flags, source = self._users(os.path.join(".", name), cxx, renaming)
+            *flags, source = self._user_unit(os.path.join(".", name), cxx, renaming)
             if any(mirror.source == number for mirror in self.c.mirrors):
                 # Only from its own end can a source's macros and statics be read.
-                flags, source = (
-                    [*flags, "-include", source],
-                    self._path(mirror_code.wrapper(number)),
-                )
+                flags += ["-include", source]
+                source = self._path(mirror_code.wrapper(number))
             yield [*flags, source]
         yield self.adapter_unit()
-        for name in self._sorted_flags()[1]:  # a board's start-up, which calls the real main()
-            yield self._users(name, is_cxx(name), ["-iquote", self.harness_folder])
+        for name in self._flags_and_sources()[1]:  # a board's start-up, which calls the real main()
+            yield self._user_unit(name, is_cxx(name), ["-iquote", self.harness_folder])
         # The user's flags may choose the ABI, so the harness needs them too. Not so their warnings.
+        flags = [*_without_headers(self._flags(False, self.parts_optimisation)), *self.part_flags]
         for name in self.parts:
-            yield [
-                *_without_headers(self._flags(False, self.parts_optimisation)),
-                *self.part_flags,
-                "-std=c99",
-                "-w",
-                "-xc",
-                self._path(name),
-            ]
+            yield [*flags, "-std=c99", "-w", "-xc", self._path(name)]
 
     def adapter_unit(self) -> list[str]:
         cxx = self.c.spec.language == "c++"
         strict = () if cxx else _STRICT_CALL
-        return self._users(self._path(adapter.FILE), cxx, ["-Dmain=gg_users_main", *strict])
+        return self._user_unit(self._path(adapter.FILE), cxx, ["-Dmain=gg_users_main", *strict])
 
     def link(self, objects: Sequence[str]) -> list[str]:
-        flags, sources = self._all_flags, self._sorted_flags()[1]
+        flags, sources = self._all_flags, self._flags_and_sources()[1]
         return [
             *self._defaults(self.optimisation),
             *objects,
@@ -91,6 +84,12 @@ class CommandLines:
             *map(_library, self.c.spec.libs),
             "-lm",
         ]
+
+    def without_libraries(self) -> CommandLines:
+        """Return the same commands without the user's libraries and ready-made objects."""
+        flags = [flag for flag in self.c.spec.flags if not _LIBRARY.fullmatch(flag)]
+        spec = self.c.spec.model_copy(update={"libs": [], "flags": flags})
+        return replace(self, c=replace(self.c, spec=spec))
 
     def _path(self, name: str) -> str:
         return os.path.join(self.harness_folder, name)
@@ -106,8 +105,8 @@ class CommandLines:
         quiet = ["-Qunused-arguments"] if "clang" in self.toolchain.compiler else []
         return quiet if optimised else [level, *quiet]
 
-    def _sorted_flags(self) -> tuple[list[str], list[str]]:
-        """The flags for compiling, and the sources that stand among them."""
+    def _flags_and_sources(self) -> tuple[list[str], list[str]]:
+        """Return the flags for compiling, and the sources that stand among them."""
         flags, sources = [], []
         for before, flag in zip(["", *self._all_flags], self._all_flags, strict=False):
             if before in _TAKES_A_FILE:
@@ -127,7 +126,7 @@ class CommandLines:
             *self._defaults(level),
             *_SECTIONS,
             *(bare if cxx and self.toolchain.board else ()),
-            *filter(suits, self._sorted_flags()[0]),
+            *filter(suits, self._flags_and_sources()[0]),
         ]
 
     def _allowed_only_to_main(self, cxx: bool) -> list[str]:
@@ -138,7 +137,7 @@ class CommandLines:
         fatal = any(flag.startswith("-Werror") for flag in self._all_flags)
         return [f"-Wno-error={warning}" for warning in warnings if fatal]
 
-    def _users(self, source: str, cxx: bool, more: Sequence[str]) -> list[str]:
+    def _user_unit(self, source: str, cxx: bool, more: Sequence[str]) -> list[str]:
         c, hides = self.c, harness_files.hides_the_c_library(self.c)
         return [
             *(part for path in c.quote_folders for part in ("-iquote", relative(path, c.folder))),
@@ -156,7 +155,9 @@ class CommandLines:
 
 
 def _language(name: str, cxx: bool) -> list[str]:
-    return ["-xc++"] if cxx else ["-xc"] if name.endswith(".c") else []
+    if cxx:
+        return ["-xc++"]
+    return ["-xc"] if name.endswith(".c") else []
 
 
 def _without_headers(flags: Sequence[str]) -> list[str]:

@@ -44,7 +44,7 @@ def digest(path: str | Path) -> str:
 
 
 def named_in(arguments: Iterable[str], folder: Path) -> list[str]:
-    """Whatever in a command may be a path."""
+    """Return whatever in a command may be a path."""
     pieces = (piece for word in arguments for piece in (word, *re.split("[,=]", word)))
     return _paths((_PATH_FLAG.sub("", piece) for piece in pieces), folder)
 
@@ -55,7 +55,7 @@ def prerequisites(rule: str) -> list[str]:
 
 
 def of_compile(arguments: Sequence[str], rule: str, folder: Path) -> Dependencies | None:
-    """`rule` is what -MD wrote. None: the inputs cannot be known."""
+    """Return the inputs by the rule that -MD wrote, or None if they cannot be known."""
     files = _paths(prerequisites(rule), folder)
     texts = [Path(file).read_bytes() for file in files if Path(file).name != _ONLY_DATA]
     if not files or any(map(_UNREPORTED.search, texts)):
@@ -71,9 +71,8 @@ def of_link(arguments: Sequence[str], trace: str, folder: Path) -> Dependencies 
     pieces = (piece for line in trace.splitlines() for piece in (line, *re.split("[()]", line)))
     files = list(filter(os.path.isfile, _paths(pieces, folder)))
     scripts = (path for path in named_in(arguments, folder) if re.search(r"\.(lds?|x)$", path))
-    if not files or any(
-        b"INCLUDE" in Path(p).read_bytes() for p in filter(os.path.isfile, scripts)
-    ):
+    texts = (Path(script).read_bytes() for script in scripts if os.path.isfile(script))
+    if not files or any(b"INCLUDE" in text for text in texts):
         return None
     names = {Path(file).stem + suffix for file in files for suffix in (".a", ".so", ".dylib")}
     return _inputs(arguments, files, names, folder)

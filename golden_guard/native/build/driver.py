@@ -1,4 +1,4 @@
-"""Compiles the user's sources, the adapter and the harness into one program."""
+"""Runs the compiler and the linker, for the harness, the fork server and an export alike."""
 
 from __future__ import annotations
 
@@ -6,7 +6,6 @@ import os
 import sys
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import replace
 from pathlib import Path
 from threading import Event
 
@@ -17,7 +16,6 @@ from golden_guard.native.build.dependencies import Dependencies
 from golden_guard.native.harness import harness_files
 from golden_guard.native.toolchain import Toolchain
 from golden_guard.support import progress
-from golden_guard.support.errors import FindingsError
 from golden_guard.support.processes import run
 from golden_guard.support.workers import Workers, await_all, result_of
 
@@ -26,131 +24,140 @@ _CALLS_OF_A_PROPERTY = 32  # roughly, for each scene
 
 
 def build(
-    c: CSide, toolchain: Toolchain, files: Mapping[str, bytes], folder: Path, pool: Workers
+    c: CSide, toolchain: Toolchain, files: Mapping[str, bytes], folder: Path, workers: Workers
 ) -> Path:
-    """`files` are the twin's part of the harness. Everything is written to `folder`."""
+    """Build the program of `test` in `folder`. `files` are the twin's part of the harness."""
     parts = [*harness_files.core(c), "gg_driven.c", *(toolchain.board or ["gg_stdout.c"])]
-    written = {**files, **harness_files.shipped(parts)}
-    lay_out(written, folder)
-    sources = [name for name in parts if name.endswith(".c")]
-    recipe = CommandLines(
-        c, toolchain, str(folder), sources, ["-DGG_WITH_PROPERTIES"] * bool(c.properties)
-    )
+    write_files({**files, **harness_files.shipped(parts)}, folder)
+    work = len(files["gg_vectors.h"]) * (_CALLS_OF_A_PROPERTY if c.properties else 1)
+    flags = harness_files.defines(c)
     if not toolchain.run:
-        work = len(files["gg_vectors.h"]) * (_CALLS_OF_A_PROPERTY if c.properties else 1)
-        level = "-O0" if work < _SMALL_HEADER else "-O2"
-        recipe = replace(
-            recipe, part_flags=[*recipe.part_flags, "-DGG_ON_A_PIPE"], parts_optimisation=level
-        )
-    steps = Steps(recipe, folder, pool.cancelled)
-    units = {folder / f"{number}.o": unit for number, unit in enumerate(recipe.units())}
-    jobs = [pool.submit(steps.compile, unit, product) for product, unit in units.items()]
-    preprocessed = folder / "adapter.s"
-    jobs.append(pool.submit(steps.preprocess, recipe.adapter_unit(), preprocessed))
+        flags.append("-DGG_ON_A_PIPE")
+    lines = CommandLines(
+        c,
+        toolchain,
+        str(folder),
+        parts=[name for name in parts if name.endswith(".c")],
+        part_flags=flags,
+        parts_optimisation="-O0" if work < _SMALL_HEADER and not toolchain.run else "-O2",
+    )
+    driver = Driver(lines, folder, workers.cancelled)
+    units = {folder / f"{number}.o": unit for number, unit in enumerate(lines.units())}
+    jobs = [workers.submit(driver.compile, unit, product) for product, unit in units.items()]
+    translating = workers.submit(driver.adapter_assembly)
     with progress.working(f"compiling with {toolchain.name}"):
-        await_all(jobs)
-    for job in jobs:
-        result_of(job)
-    scripts = [folder / name for name in parts if name.endswith(".ld")]
-    link = [*recipe.link([*map(str, [*units, *scripts])]), *cxx_library(recipe, pool.cancelled)]
-    steps.link([[*link, *sweep] for sweep in sweeps(toolchain)], program := folder / "harness")
-    if steps.cache.has_grown:
-        cache.trim()
-    objects, count = list(units), len(c.spec.sources)
-
-    def links_alone() -> bool:
-        flags = [
-            f
-            for f in c.spec.flags
-            if not f.startswith("-l") and not f.endswith((".a", ".o", ".so"))
-        ]
-        bare = replace(
-            recipe, c=replace(c, spec=c.spec.model_copy(update={"libs": [], "flags": flags}))
-        )
-        link = [
-            *bare.link([*map(str, [*objects[count:], *scripts])]),
-            *cxx_library(recipe, pool.cancelled),
-        ]
-        try:
-            steps.link([[*link, *sweep] for sweep in sweeps(toolchain)], folder / "alone")
-        except FindingsError:
-            return False
-        return True
-
-    own_code.require_use(c, preprocessed, objects[:count], links_alone)
+        await_all([*jobs, translating])
+    objects, assembly = [result_of(job) for job in jobs], result_of(translating)
+    objects += [folder / name for name in parts if name.endswith(".ld")]
+    program = driver.link(objects, folder / "harness")
+    users, ours = objects[: len(c.spec.sources)], objects[len(c.spec.sources) :]
+    own_code.require_use(c, assembly, users, lambda: driver.links_without_libraries(ours))
     return program
 
 
-def lay_out(files: Mapping[str, bytes], folder: Path) -> None:
+def write_files(files: Mapping[str, bytes], folder: Path) -> None:
     for name, data in files.items():
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         (folder / name).write_bytes(data)
 
 
-def sweeps(toolchain: Toolchain) -> list[list[str]]:
-    """The ways to link, in the order to try them."""
+class Driver:
+    """The steps of one build in a scratch folder. A step that fails raises BuildError."""
+
+    def __init__(
+        self, lines: CommandLines, folder: Path, cancelled: Event, *, cached: bool = True
+    ) -> None:
+        self.lines, self.folder = lines, folder
+        self._cancelled, self._home = cancelled, lines.c.folder
+        config = self._home / lines.c.config_name
+        self._cache = cache.Cache(lines.toolchain, config, folder) if cached else None
+
+    def run(self, arguments: Sequence[str], unshown: Sequence[str] = ()) -> str:
+        """Run the compiler, and return what it printed. An error's command omits `unshown`."""
+        command = [*self.lines.toolchain.command, *arguments]
+        done = run([*command, *unshown], self._home, self._cancelled)
+        if done.returncode or ("-o" in unshown and not os.path.isfile(unshown[-1])):
+            raise build_errors.BuildError(command, done.stderr or done.stdout, self.lines)
+        return done.stdout
+
+    def compile(self, unit: Sequence[str], product: Path, unshown: Sequence[str] = ()) -> Path:
+        return self._translate(unit, ["-c"], product, unshown)
+
+    def adapter_assembly(self) -> Path:
+        product = self.folder / "adapter.s"
+        return self._translate(self.lines.adapter_unit(), own_code.TO_ASSEMBLY, product)
+
+    def link(self, objects: Sequence[Path], program: Path) -> Path:
+        def inputs(arguments: Sequence[str], trace: str) -> Dependencies | None:
+            return dependencies.of_link(arguments, trace, self._home)
+
+        link = [*self.lines.link([str(path) for path in objects]), *self._cxx_library()]
+        ways = [[*link, *flags] for flags in _ways_to_drop_unused_code(self.lines.toolchain)]
+        self._make(program, ways, ["-Wl,-t"] if self._cache else [], inputs)
+        if self._cache and self._cache.has_grown:
+            cache.trim()
+        return program
+
+    def links_without_libraries(self, objects: Sequence[Path]) -> bool:
+        bare = Driver(self.lines.without_libraries(), self.folder, self._cancelled)
+        try:
+            bare.link(objects, self.folder / "alone")
+        except build_errors.BuildError:
+            return False
+        return True
+
+    def _translate(
+        self, unit: Sequence[str], mode: Sequence[str], product: Path, unshown: Sequence[str] = ()
+    ) -> Path:
+        rule = product.with_suffix(".d")
+
+        def inputs(arguments: Sequence[str], _: str) -> Dependencies | None:
+            # Plain assembly is not preprocessed, so no rule is written for it.
+            plain = "o: " + unit[-1].replace(" ", "\\ ")
+            text = plain if unit[-1].endswith(".s") else os.fsdecode(rule.read_bytes())
+            return dependencies.of_compile(arguments, text, self._home)
+
+        reporting = ["-MD", "-MT", "o", "-MF", str(rule)] if self._cache else []
+        self._make(product, [[*unit, *mode]], [*unshown, *reporting], inputs)
+        return product
+
+    def _make(
+        self,
+        product: Path,
+        ways: Sequence[Sequence[str]],
+        unshown: Sequence[str],
+        inputs: Callable[[Sequence[str], str], Dependencies | None],
+    ) -> None:
+        """Take the product from the cache, or else make it in the first way that works."""
+        kept = self._cache
+        if kept and any(kept.fetch(arguments, product) for arguments in ways):
+            return
+        for arguments in ways:
+            try:
+                printed = self.run(arguments, [*unshown, "-o", str(product)])
+                break
+            except build_errors.BuildError:
+                if arguments is ways[-1]:
+                    raise
+        with suppress(OSError):
+            if kept and (read := inputs(arguments, printed)):
+                kept.store(arguments, product, read)
+
+    def _cxx_library(self) -> list[str]:
+        """A cross compiler often comes without the C++ library, and most firmware needs none."""
+        toolchain = self.lines.toolchain
+        if not self.lines.has_cxx:
+            return []
+        if toolchain.run:
+            question = [*toolchain.command, *toolchain.flags, "-print-file-name=libstdc++.a"]
+            if not os.path.isabs(run(question, self._home, self._cancelled).stdout):
+                return []
+        return ["-lstdc++", "-lm"]
+
+
+def _ways_to_drop_unused_code(toolchain: Toolchain) -> list[list[str]]:
+    """Return the linker's flags for each way, in the order to try them."""
     if not toolchain.run:
         return [["-Wl,-dead_strip" if sys.platform == "darwin" else "-Wl,--gc-sections"]]
     # The user's own start-up may have a vector table that nothing refers to.
     return [["-Wl,--gc-sections"]] if toolchain.board else [[], ["-Wl,--gc-sections"]]
-
-
-def cxx_library(recipe: CommandLines, cancelled: Event) -> list[str]:
-    """A cross compiler often comes without one, and most firmware needs none."""
-    toolchain = recipe.toolchain
-    question = [*toolchain.command, *toolchain.flags, "-print-file-name=libstdc++.a"]
-    if recipe.has_cxx and (
-        not toolchain.run or os.path.isabs(run(question, recipe.c.folder, cancelled).stdout)
-    ):
-        return ["-lstdc++", "-lm"]
-    return []
-
-
-class Steps:
-    def __init__(self, recipe: CommandLines, folder: Path, cancelled: Event) -> None:
-        self._cancelled = cancelled
-        self._recipe, self._folder, self._home = recipe, folder, recipe.c.folder
-        self.cache = cache.Cache(recipe.toolchain, self._home / recipe.c.config_name, folder)
-
-    def compile(self, arguments: Sequence[str], product: Path) -> None:
-        self._translate(arguments, ["-c"], product)
-
-    def preprocess(self, arguments: Sequence[str], product: Path) -> None:
-        self._translate(arguments, own_code.TO_ASSEMBLY, product)
-
-    def _translate(self, arguments: Sequence[str], mode: Sequence[str], product: Path) -> None:
-        rule = product.with_suffix(".d")
-
-        def read(command: Sequence[str], _: str) -> Dependencies | None:
-            # Plain assembly is not preprocessed, so no rule is written for it.
-            plain = "o: " + arguments[-1].replace(" ", "\\ ")
-            text = plain if arguments[-1].endswith(".s") else os.fsdecode(rule.read_bytes())
-            return dependencies.of_compile(command, text, self._home)
-
-        self._step([[*arguments, *mode]], ["-MD", "-MT", "o", "-MF", str(rule)], product, read)
-
-    def link(self, ways: Sequence[Sequence[str]], product: Path) -> None:
-        def read(command: Sequence[str], trace: str) -> Dependencies | None:
-            return dependencies.of_link(command, trace, self._home)
-
-        self._step(ways, ["-Wl,-t"], product, read)
-
-    def _step(
-        self,
-        ways: Sequence[Sequence[str]],
-        reporting: Sequence[str],
-        product: Path,
-        read: Callable[[Sequence[str], str], Dependencies | None],
-    ) -> None:
-        commands = [[*self._recipe.toolchain.command, *arguments] for arguments in ways]
-        entries = [self.cache.entry(command) for command in commands]
-        if any(self.cache.fetch(entry, product) for entry in entries):
-            return
-        for command, entry in zip(commands, entries, strict=True):
-            done = run([*command, *reporting, "-o", str(product)], self._home, self._cancelled)
-            if done.returncode == 0 and product.is_file():
-                with suppress(OSError):
-                    if found := read(command[1:], done.stdout):
-                        self.cache.store(entry, product, found)
-                return
-        raise FindingsError(build_errors.explain(command, done.stderr or done.stdout, self._recipe))

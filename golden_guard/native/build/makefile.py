@@ -20,17 +20,17 @@ SWEEP = -Wl,$(if $(filter Darwin,$(shell uname)),-dead_strip,--gc-sections)
 """
 
 
-def render(recipe: CommandLines, home: str, top: str, searched: Iterable[str]) -> str:
-    """Commands run in `home`, from where `top` leads back to the Makefile.
+def render(commands: CommandLines, home: str, top: str, searched: Iterable[str]) -> str:
+    """Return the Makefile. Its commands run in `home`, from where `top` leads back to it.
 
     A searched folder must exist even if it is empty, for an #include may lead through it.
     """
-    units = {f"build/{number}.o": unit for number, unit in enumerate(recipe.units())}
+    units = {f"build/{number}.o": unit for number, unit in enumerate(commands.units())}
     compiler = f"\tcd {_words([home])} && $(CC)"
-    link = _words(recipe.link([f"{top}/{name}" for name in units]))
-    libraries = "$(CXXLIBS) -lm " if recipe.has_cxx else ""
+    link = _words(commands.link([f"{top}/{name}" for name in units]))
+    libraries = "$(CXXLIBS) -lm " if commands.has_cxx else ""
     lines = [
-        _OPENING + ("CXXLIBS = -lstdc++\n" if recipe.has_cxx else ""),
+        _OPENING + ("CXXLIBS = -lstdc++\n" if commands.has_cxx else ""),
         f"OBJECTS = {' '.join(units)}",
         "",
         "# Everything is built each time, so a stale program is never run.",
@@ -58,5 +58,5 @@ def render(recipe: CommandLines, home: str, top: str, searched: Iterable[str]) -
 
 
 def _words(words: Iterable[str]) -> str:
-    """Quoted for the shell, then for make, whose recipes cannot hold a line break."""
+    """Quote for the shell, and then for make, whose commands cannot hold a line break."""
     return shlex.join(words).replace("$", "$$").replace("\n", " ")

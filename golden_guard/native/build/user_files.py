@@ -27,7 +27,7 @@ _NAMING_LINE = re.compile(rb"^[ \t]*#.*|^.*(?i:incbin|\.include).*", re.M)
 
 
 def gather(c: CSide) -> tuple[dict[Path, bytes], list[Path]]:
-    """The files by the paths that the build spells, and the folders that it searches."""
+    """Return the files, by the paths that the build spells, and the folders that it searches."""
     spec = c.spec
     # An absolute path in a flag is part of the machine's set-up, and stays where it is.
     flags = [flag for flag in (*spec.flags, *spec.libs) if not re.search(r"(^(-\w+)?|[,=])/", flag)]
@@ -42,7 +42,7 @@ def gather(c: CSide) -> tuple[dict[Path, bytes], list[Path]]:
     found = _follow([*starts, *(folder / name for folder in folders for name in names)], folders)
     if any(map(_COMPUTED.search, found.values())):
         found |= _follow(list(_by_the_compiler(c)), folders)
-    return found, [_spelt(folder) for folder in folders]
+    return found, [_normalised(folder) for folder in folders]
 
 
 def root_of(files: Iterable[Path], folders: Iterable[Path]) -> Path:
@@ -54,15 +54,15 @@ def _follow(waiting: list[Path], folders: Sequence[Path]) -> dict[Path, bytes]:
     real = set()  # a folder that links to itself has endless spellings
     while waiting:
         path = waiting.pop()
-        if _spelt(path) not in found and os.path.isfile(path):
-            text = found[_spelt(path)] = path.read_bytes()
+        if _normalised(path) not in found and os.path.isfile(path):
+            text = found[_normalised(path)] = path.read_bytes()
             if path.resolve() not in real:
                 real.add(path.resolve())
                 waiting += [f / name for name in _names(text) for f in (path.parent, *folders)]
     return found
 
 
-def _spelt(path: Path) -> Path:
+def _normalised(path: Path) -> Path:
     """The export has no symbolic links, so there ".." always undoes the step before it."""
     return Path(os.path.normpath(path))
 
@@ -71,13 +71,11 @@ def _by_the_compiler(c: CSide) -> Iterator[Path]:
     """Only a preprocessor can tell which file a macro puts together."""
     with suppress(FindingsError):
         found = toolchain.find(toolchain.chosen(())[0], {}, c.folder)
-        for unit in CommandLines(
-            replace(c, mirrors=()), found, str(harness_files.FOLDER), ()
-        ).units():
+        lines = CommandLines(replace(c, mirrors=()), found, str(harness_files.FOLDER))
+        for unit in lines.units():
             rule = processes.run([*found.command, *unit, "-MM", "-MG"], c.folder).stdout
-            yield from (
-                c.folder / n for n in dependencies.prerequisites(rule) if not os.path.isabs(n)
-            )
+            names = dependencies.prerequisites(rule)
+            yield from (c.folder / name for name in names if not os.path.isabs(name))
 
 
 def _names(text: bytes) -> list[str]:

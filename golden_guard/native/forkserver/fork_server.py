@@ -6,7 +6,7 @@ import math
 import os
 import sys
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import accumulate
 from pathlib import Path
 from threading import Event
@@ -17,13 +17,13 @@ from golden_guard.config.c_side import CSide
 from golden_guard.git.command import environment_for_user_code
 from golden_guard.model.dtypes import Array
 from golden_guard.native.forkserver.case_files import CaseFile
-from golden_guard.native.harness.protocol import KEPT_TEXT, Ending, Reading
+from golden_guard.native.harness.protocol import KEPT_TEXT
+from golden_guard.native.reading import Ending, Reading, StrayWrite
 from golden_guard.native.toolchain import Toolchain
 from golden_guard.support import words
 from golden_guard.support.errors import FindingsError
 from golden_guard.support.findings import Finding, Kind
 from golden_guard.support.processes import Process
-from golden_guard.vectors.header import length_names
 
 SKIPPED, DONE, DIED, HUNG = range(4)
 POISON, HIGHEST, LOWEST = range(3)
@@ -31,33 +31,21 @@ NO_CASE = -1
 ENDLESS = 2**62
 BEYOND_ALL = sys.float_info.max  # the excess of what is no matter of degree
 
-_FIELDS = (
-    "site",
-    "mutant",
-    "case",
-    "is_fresh",
-    "filling",
-    "with_properties",
-    "enough",
-    "loop_limit",
-    "kept",
-)
-_REQUEST = np.dtype([(name, np.int64) for name in _FIELDS])
-_RESULT = np.dtype(
-    [
-        *((name, np.uint64) for name in ("state", "status")),
-        *((name, np.float64) for name in ("excess", "seconds")),
-        *(
-            (name, np.uint64)
-            for name in ("digest", "turns", "refused", "noticed", "stray", "buffer", "place")
-        ),
-    ]
-)
+# A run hangs once it takes so many times as long as the slowest that was seen, and a little more.
+# That leaves room for a busy machine, and for the clock's coarse ticks.
+_SLOWNESS_FACTOR, _SPARE_SECONDS = 30, 0.2
+
+# The structs of c/forkserver/gg_fork_server.h.
+_REQUEST_FIELDS = "site mutant case is_fresh filling with_properties enough loop_limit kept"
+_REQUEST = np.dtype([(name, np.int64) for name in _REQUEST_FIELDS.split()])
+_RESULT_FIELDS = "state status excess seconds digest turns refused noticed stray buffer place"
+_FLOAT_FIELDS = ("excess", "seconds")
+_RESULT = np.dtype([(n, "f8" if n in _FLOAT_FIELDS else "u8") for n in _RESULT_FIELDS.split()])
 _STRAYS = {ord(word[0]): word for word in ("before", "after", "changed")}
 
 
 def requests(cases: Sequence[int] | Array, **fields: int | Array) -> Array:
-    """These cases in turn, starting in a new process."""
+    """Return the requests that run these cases in turn, starting in a new process."""
     made = np.zeros(len(cases), _REQUEST)
     made["case"], made["loop_limit"], made["with_properties"] = cases, ENDLESS, True
     for name, value in fields.items():
@@ -79,51 +67,56 @@ class BatchResult:
         """The worst error as a multiple of what is allowed. A crash or a hang is infinite."""
         return np.where(self.results["state"] > DONE, np.inf, self.results["excess"])
 
+    @property
+    def cpu_limit(self) -> float:
+        """The processor's seconds after which a run of cases like these is taken to hang."""
+        return _SPARE_SECONDS + _SLOWNESS_FACTOR * float(self.results["seconds"].max(initial=0))
+
     def split(self, counts: Sequence[int]) -> Iterator[BatchResult]:
         for end, count in zip(accumulate(counts), counts, strict=True):
             part = slice(end - count, end)
-            yield BatchResult(
-                self.case_file, self.requests[part], self.results[part], self.data, self.printed
-            )
+            yield replace(self, requests=self.requests[part], results=self.results[part])
 
     def reached(self, number: int) -> Array:
+        """Return which sites a request reached."""
         start = int(self.requests["kept"][number])
-        return np.frombuffer(self.data, bool, self.case_file.table.sites, start)
+        return np.frombuffer(self.data, bool, self.case_file.case_layout.sites, start)
 
     def outputs(self, number: int) -> tuple[list[int], list[Array]]:
-        """The counts, and all the room of each output."""
-        table, case = self.case_file.table, self.case_file.cases[self.requests["case"][number]]
-        start, counted = (
-            int(self.requests["kept"][number]) + _whole(table.sites),
-            table.interface.counts,
+        """Return the counts that a request gave, and the whole buffer of each output."""
+        case_layout, case = (
+            self.case_file.case_layout,
+            self.case_file.cases[self.requests["case"][number]],
         )
-        counts, outputs = np.frombuffer(self.data, np.uint64, len(counted), start), []
+        start = int(self.requests["kept"][number]) + _padded(case_layout.sites)
+        counts = np.frombuffer(self.data, np.uint64, len(case_layout.interface.counts), start)
+        outputs = []
         start += counts.nbytes
-        for output in table.interface.outputs:
-            size = table.values_in(output, case.lengths)
+        for output in case_layout.interface.outputs:
+            size = case_layout.values_in(output, case.lengths)
             outputs.append(np.frombuffer(self.data, output.dtype, size, start))
-            start += _whole(outputs[-1].nbytes)
+            start += _padded(outputs[-1].nbytes)
         return counts.tolist(), outputs
 
     def reading(self, number: int) -> Reading:
-        """As the harness of `test` would have reported it."""
-        result, interface = self.results[number], self.case_file.table.interface
+        result, interface = self.results[number], self.case_file.case_layout.interface
         if result["state"] != DONE:
             how = words.ending(os.waitstatus_to_exitcode(int(result["status"])))
-            ending = Ending(None if result["state"] == HUNG else how, self.printed)
-            return Reading(number, cut_short=ending)
-        reading = Reading(number, bool(result["refused"]))
+            return Reading(cut_short=Ending(None if result["state"] == HUNG else how, self.printed))
+        strays = []
         if result["stray"]:
             word, buffer = _STRAYS[int(result["stray"])], int(result["buffer"])
             width = np.dtype(interface.ports[buffer].dtype).itemsize if word == "changed" else 1
-            reading.strays.append((word, buffer, int(result["place"]) // width))
+            strays.append(StrayWrite(word, buffer, int(result["place"]) // width))
         expected = self.case_file.cases[self.requests["case"][number]].expected
-        counts, outputs = self.outputs(number)
-        reading.counts = dict(enumerate(counts, len(length_names(interface)) - len(counts)))
-        for place, (values, like) in enumerate(zip(outputs, expected.values(), strict=False)):
-            big_endian = values[: like.size].astype(like.dtype.newbyteorder(">"))
-            reading.outputs[place] = bytearray(big_endian.tobytes())
-        return reading
+        counts, buffers = self.outputs(number)
+        by_name = dict(zip((output.name for output in interface.outputs), buffers, strict=True))
+        return Reading(
+            refused=bool(result["refused"]),
+            counts=dict(zip(interface.counts, counts, strict=True)),
+            outputs={name: by_name[name][: values.size] for name, values in expected.items()},
+            strays=strays,
+        )
 
 
 @dataclass(frozen=True)
@@ -142,37 +135,38 @@ class ForkServer:
         listen: bool = False,
         cpu_seconds: float = math.inf,
     ) -> BatchResult:
-        """`keep` asks for the outputs and the sites reached, and `listen` for what is printed."""
-        size, wanted, table = len(wanted) * _RESULT.itemsize, wanted.copy(), case_file.table
+        """Run the requests. `keep` asks for outputs and sites reached, and `listen` for text."""
+        size, wanted, case_layout = (
+            len(wanted) * _RESULT.itemsize,
+            wanted.copy(),
+            case_file.case_layout,
+        )
         if keep and size:
-            sizes = np.array(
-                [*(_kept(case_file, n) for n in range(len(case_file))), _whole(table.sites)]
-            )
-            ends = size + np.cumsum(sizes[wanted["case"]])
-            wanted["kept"], size = ends - sizes[wanted["case"]], int(ends[-1])
+            by_case = [_kept_bytes(case_file, number) for number in range(len(case_file))]
+            sizes = np.array([*by_case, _padded(case_layout.sites)])[
+                wanted["case"]
+            ]  # the last: NO_CASE
+            ends = size + np.cumsum(sizes)
+            wanted["kept"], size = ends - sizes, int(ends[-1])
         sent = wanted.copy()
         sent["case"] = case_file.starts[wanted["case"]]
-        files = [table.new_file(data) for data in (sent.tobytes(), b"", b"")]
-        os.truncate(files[1], size)
-        seconds = min(cpu_seconds, timeout := min(self.c.spec.timeout, 10**6)), timeout
-        limits = (str(math.ceil(1000 * limit)) for limit in seconds)
+        request_file = case_layout.new_file(sent.tobytes())
+        result_file, log = case_layout.new_file(), case_layout.new_file()
+        os.truncate(result_file, size)
+        timeout = min(self.c.spec.timeout, 10**6)
+        limits = [str(math.ceil(1000 * limit)) for limit in (min(cpu_seconds, timeout), timeout)]
         if size:
-            self._run(
-                [case_file.path, *files[:2], *limits], files[2] if listen else Path(os.devnull)
-            )
-        data, printed = files[1].read_bytes(), files[2].read_bytes()[-KEPT_TEXT:]
-        for file in files:
+            files = (case_file.path, request_file, result_file)
+            self._run([*files, *limits], log if listen else Path(os.devnull))
+        data, printed = result_file.read_bytes(), log.read_bytes()[-KEPT_TEXT:]
+        for file in (request_file, result_file, log):
             file.unlink()
         results = np.frombuffer(data, _RESULT, len(wanted))
         return BatchResult(case_file, wanted, results, data, printed.decode(errors="replace"))
 
     def _run(self, arguments: Sequence[Path | str], log: Path) -> None:
-        # Else each fork would look up every library function anew.
-        variables = {
-            **environment_for_user_code(),
-            **self.toolchain.environment,
-            "LD_BIND_NOW": "1",
-        }
+        variables = {**environment_for_user_code(), **self.toolchain.environment}
+        variables["LD_BIND_NOW"] = "1"  # else each fork would look up every library function anew
         with (
             log.open("wb") as out,
             Process(
@@ -186,20 +180,15 @@ class ForkServer:
             status = process.wait()
         if status:
             fact = f"the program that plays the inputs {words.ending(status)}."
-            raise FindingsError(Finding(Kind.COULD_NOT_CHECK, fact))
+            raise FindingsError(Finding(Kind.COULD_NOT_CHECK, fact, code="fork-server-failed"))
 
 
-def patience(watched: BatchResult) -> float:
-    """The processor's seconds after which a play of cases like these is taken to hang."""
-    return 0.2 + 30 * float(watched.results["seconds"].max(initial=0))
+def _kept_bytes(case_file: CaseFile, number: int) -> int:
+    case_layout, sizes = case_file.case_layout, case_file.cases[number].lengths
+    outputs = case_layout.interface.outputs
+    rooms = (case_layout.values_in(o, sizes) * np.dtype(o.dtype).itemsize for o in outputs)
+    return sum(map(_padded, [case_layout.sites, 8 * len(case_layout.interface.counts), *rooms]))
 
 
-def _kept(case_file: CaseFile, number: int) -> int:
-    table, sizes = case_file.table, case_file.cases[number].lengths
-    outputs = table.interface.outputs
-    rooms = (table.values_in(o, sizes) * np.dtype(o.dtype).itemsize for o in outputs)
-    return sum(map(_whole, [table.sites, 8 * len(table.interface.counts), *rooms]))
-
-
-def _whole(size: int) -> int:
+def _padded(size: int) -> int:
     return size + -size % 8

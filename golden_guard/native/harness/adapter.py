@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator
-from typing import NamedTuple
 
 from golden_guard.config.c_side import CSide
 from golden_guard.config.contract_files import macros
@@ -43,35 +42,32 @@ def source(c: CSide, vectors: Vectors) -> str:
         *(f"    {_buffer(port)}," for port in ports),
         "};",
     ]
-    judging = f"gg_judge(refused, gg_counts, {len(interface.counts)})"
-    own = _Hooks("void gg_call", "gg_length({})", "gg_prepare()", judging)
-    _add_function(lines, c.call, own, c, interface)
+    _add_function(lines, "gg_call", c.call, c, interface)
     for call, name in derived.items():
-        steps = "gg_part[{}]", "gg_before_derived()", "gg_after_derived(refused, gg_counts)"
-        _add_function(lines, call, _Hooks(f"static void {name}", *steps), c, interface)
+        _add_function(lines, name, call, c, interface)
     if derived:
         rooms = {port.name: room(port, vectors) for port in interface.outputs}
         lines += property_code.tables(c, interface, rooms)
     return "\n".join([*lines, *mirror_code.readers(c, None)]) + "\n"
 
 
-class _Hooks(NamedTuple):
-    head: str
-    length: str
-    before: str
-    after: str
-
-
 def _add_function(
-    lines: list[str], call: CallSnippet, hooks: _Hooks, c: CSide, interface: Interface
+    lines: list[str], function: str, call: CallSnippet, c: CSide, interface: Interface
 ) -> None:
+    """Add gg_call(), which runs a scene, or a function for a call that a property derives."""
+    if function == "gg_call":
+        head, length = "void gg_call", "gg_length({})"
+        before, after = "gg_prepare()", f"gg_judge(refused, gg_counts, {len(interface.counts)})"
+    else:
+        head, length = f"static void {function}", "gg_part[{}]"
+        before, after = "gg_before_derived()", "gg_after_derived(refused, gg_counts)"
     ports = interface.ports
     # C has no references, so a name stays a real array only by standing for the member itself.
     text = c_text.renamed(call.text, {p.name: _values(p) for p in ports if not p.is_free})
     lines += [
-        f"{hooks.head}(void)",
+        f"{head}(void)",
         "{",
-        *(f"    size_t {s} = {hooks.length.format(n)};" for n, s in enumerate(interface.typical)),
+        *(f"    size_t {s} = {length.format(n)};" for n, s in enumerate(interface.typical)),
         *(f"    size_t {name} = GG_UNASSIGNED;" for name in interface.counts),
         *(f"    {c_type(p.dtype)} *{p.name} = {_values(p)};" for p in ports if p.is_free),
         "    int refused = 0;",
@@ -82,7 +78,7 @@ def _add_function(
             for number, port in enumerate(ports)
             if port.is_free and not set(port.shape) & set(interface.counts)
         ),
-        f"    {hooks.before};",
+        f"    {before};",
         "    {",
         f"#line {call.line} {c_text.string(c.config_name)}",
         *text.split("\n"),
@@ -92,19 +88,20 @@ def _add_function(
         f'#line {len(lines) + 2} "{FILE}"',
         "    {",
         f"        const size_t gg_counts[] = {{{', '.join(interface.counts) or '0'}}};",
-        f"        {hooks.after};",
+        f"        {after};",
         "    }",
         "}",
     ]
 
 
 def _constants(call: str, vectors: Vectors) -> Iterator[str]:
-    """The contract's macros that the call uses, where the user's headers do not define them."""
+    """Define the contract's macros that the call uses, unless the user's headers do."""
     used = set(c_text.IDENTIFIER.findall(call))
     for name, value in vectors.constants.items():
         for macro, body in macros(name, value):
             if macro in used:
-                yield from ["#include <math.h>"] if "NAN" in body or "INFINITY" in body else []
+                if "NAN" in body or "INFINITY" in body:
+                    yield "#include <math.h>"
                 yield from (f"#ifndef {macro}", f"#define {macro} {body}", "#endif")
 
 
@@ -131,6 +128,7 @@ def _room_declaration(port: Port, vectors: Vectors) -> str:
 
 
 def room(port: Port, vectors: Vectors) -> int:
+    """Return how many values a port's buffer holds."""
     return max(1, *(_room(port, scene, vectors) for scene in vectors.scenes))
 
 
@@ -139,6 +137,7 @@ def _room(port: Port, scene: FrozenScene, vectors: Vectors) -> int:
     counts = vectors.interface.counts
     frozen = {**dict.fromkeys(counts, 0), **scene.lengths}
     longest = max(array.size for array in scene.inputs.values())
-    longest *= 1 if vectors.interface.has_reference else 16  # no count is frozen to go by
+    if not vectors.interface.has_reference:
+        longest *= 16  # no count is frozen to go by
     generous = frozen | {name: max(2 * frozen[name], longest, 64) for name in counts}
     return min(math.prod(port.shape_at(generous)), MAX_ARRAY_VALUES)

@@ -1,4 +1,4 @@
-"""Outputs as the harness reports them, and what it fills them with before the call."""
+"""What the harness fills outputs with before the call. c/gg_rule.h has the same values."""
 
 from __future__ import annotations
 
@@ -9,16 +9,8 @@ from golden_guard.model.dtypes import Array
 _FLOAT_POISON = {4: 0x7FE5A5A5, 8: 0x7FFDA5A5A5A5A5A5}  # quiet NaNs that no arithmetic makes
 
 
-def from_bytes(data: bytes | bytearray, like: Array) -> Array | None:
-    """None where the data does not hold exactly as many values."""
-    if len(data) != like.nbytes:
-        return None
-    values = np.frombuffer(data, like.dtype.newbyteorder(">"))
-    return values.astype(like.dtype).reshape(like.shape)
-
-
 def poisoned(got: Array, expected: Array) -> Array:
-    """Which values still hold the poison."""
+    """Return which values still hold the poison."""
     width = expected.dtype.itemsize
     bits = got.view(f"u{width}")
     if expected.dtype.kind == "f":

@@ -33,76 +33,68 @@ class Program:
     toolchain: Toolchain
 
 
-@dataclass(frozen=True)
-class _Patience:
-    """How many seconds of silence are allowed."""
-
-    at_start: float
-    between_records: float
-    after_the_end: float
-
-    def at(self, listener: RecordReader) -> float:
-        if listener.has_ended:
-            return self.after_the_end
-        return self.between_records if listener.records else self.at_start
-
-
 def execute(
     program: Program, scenes: Sequence[int], refusals: Collection[int], cancelled: Event
 ) -> list[Transcript]:
-    """One after the other: the user's code may share a file with itself, or a board."""
+    """Make the runs one at a time, since they may share a file of the user's, or a board."""
     what = f"testing on {program.toolchain.name}"
-    heard = [_run(program, {scene}, _ONCE, cancelled) for scene in progress.each(what, scenes)]
-    finished = {r.scene for run in heard for r in run.readings if not r.cut_short}
+    transcripts = [
+        _run(program, {scene}, _ONCE, cancelled) for scene in progress.each(what, scenes)
+    ]
+    finished = {r.scene for run in transcripts for r in run.scenes if not r.cut_short}
     if finished and not program.c.spec.stateful:
         with progress.working(f"{what}, all scenes in one process"):
-            heard.append(_run(program, finished, _AND_BACK, cancelled))
+            transcripts.append(_run(program, finished, _AND_BACK, cancelled))
     if program.c.properties and (accepted := finished.difference(refusals)):
         with progress.working(f"{what}, the properties"):
-            heard.append(_run(program, accepted, _PROPERTIES, cancelled))
-    return heard
+            transcripts.append(_run(program, accepted, _PROPERTIES, cancelled))
+    return transcripts
 
 
 def _run(program: Program, scenes: Collection[int], way: int, cancelled: Event) -> Transcript:
-    toolchain, timeout = program.toolchain, program.c.spec.timeout
+    toolchain = program.toolchain
     key = os.urandom(4).hex()  # new each time, so that no earlier output can pass for this run's
-    chosen = (scene in scenes for scene in range(program.scene_count))
-    plan = key + "".join(str(int(flag)) for flag in (way, *chosen))
-    listener = RecordReader(int(key, 16))
-    last = _TIME_FOR_A_RUNNER_TO_EXIT if toolchain.run else timeout
-    patience = _Patience(max(timeout, _LEAST_TIME_TO_START), timeout, last)
+    chosen = "".join("1" if scene in scenes else "0" for scene in range(program.scene_count))
+    reader = RecordReader(int(key, 16))
     environment = {**environment_for_user_code(), **toolchain.environment}
     try:
-        command = _command(program, plan)
+        command = _command(program, plan=f"{key}{way}{chosen}")
         with Process(
             command, folder=program.c.folder, environment=environment, cancelled=cancelled
         ) as process:
-            status = _listen(process, listener, patience)
+            status = _read_until_done(process, reader, program)
     except OSError as error:
         raise _not_started(toolchain, str(error.strerror)) from None
     how = None if status is None else words.ending(status)
-    if not listener.transcripts:
+    if not reader.transcripts:
         why = f"it {how or 'hung'} before its first scene"
-        raise _not_started(toolchain, why, listener.printed)
-    if not (listener.has_ended and (status == 0 or (status is None and toolchain.run))):
-        listener.stop(how)
-    return listener.transcripts[0]
+        raise _not_started(toolchain, why, reader.printed)
+    if not (reader.has_ended and (status == 0 or (status is None and toolchain.run))):
+        reader.stop(how)
+    return reader.transcripts[0]
 
 
-def _listen(process: Process, listener: RecordReader, patience: _Patience) -> int | None:
-    """Pass on what the program prints. Return its exit status, or None if patience ran out."""
-    records, last_heard = 0, time.monotonic()
+def _read_until_done(process: Process, reader: RecordReader, program: Program) -> int | None:
+    """Pass on what the program prints. Return its exit status, or None if it fell silent."""
+    records, last_record_at = 0, time.monotonic()
     while True:
         try:
-            listener.feed(process.read())
+            reader.feed(process.read())
         except EOFError:
             return process.status
-        if len(listener.transcripts) > 1:
+        if len(reader.transcripts) > 1:
             return process.status  # a board that resets would report for ever
-        if listener.records != records:
-            records, last_heard = listener.records, time.monotonic()
-        elif time.monotonic() - last_heard > patience.at(listener):
+        if reader.records != records:
+            records, last_record_at = reader.records, time.monotonic()
+        elif time.monotonic() - last_record_at > _silence_allowed(reader, program):
             return None
+
+
+def _silence_allowed(reader: RecordReader, program: Program) -> float:
+    timeout = program.c.spec.timeout
+    if reader.has_ended and program.toolchain.run:
+        return _TIME_FOR_A_RUNNER_TO_EXIT
+    return timeout if reader.records else max(timeout, _LEAST_TIME_TO_START)
 
 
 def _command(program: Program, plan: str) -> list[str]:
@@ -126,7 +118,6 @@ def _not_started(toolchain: Toolchain, why: str, printed: str = "") -> FindingsE
         if toolchain.run
         else "A compiler for another machine needs a toolchain with a `run` command."
     )
-    hint = f"{hint} {words.see('toolchains')}"
-    return FindingsError(
-        Finding(Kind.COULD_NOT_CHECK, fact, hint, detail=words.last_lines(printed))
-    )
+    hint, detail = f"{hint} {words.see('toolchains')}", words.last_lines(printed)
+    finding = Finding(Kind.COULD_NOT_CHECK, fact, hint, detail=detail, code="program-not-started")
+    return FindingsError(finding)

@@ -1,4 +1,4 @@
-"""The files that are compiled beside the user's: those in c/, and those written for the twin."""
+"""The files that are compiled with the user's: those in c/, and those written for the twin."""
 
 from __future__ import annotations
 
@@ -19,8 +19,13 @@ LIBC_FIRST = "libc_first"
 
 
 def core(c: CSide) -> tuple[str, ...]:
-    """The sources that every harness of this twin has."""
+    """Return the sources that every harness of this twin has."""
     return (*_CORE, *(property_code.PARTS if c.properties else ()))
+
+
+def defines(c: CSide) -> list[str]:
+    """Return the flags for the parts that do not include gg_setup.h."""
+    return ["-DGG_WITH_PROPERTIES"] if c.properties else []
 
 
 def hides_the_c_library(c: CSide) -> bool:
@@ -28,7 +33,7 @@ def hides_the_c_library(c: CSide) -> bool:
 
 
 def vectors_id(header: bytes, vectors: Vectors, c: CSide) -> str:
-    """Tells a log of these vectors from one of others. The header does not say what is scratch."""
+    """Return what tells a log of these vectors from others: the header, and what it omits."""
     scratch = bytes(port.scratch for port in vectors.interface.inputs)
     mirrors = "".join(f"{m.name}={m.expression}@{m.source};" for m in c.mirrors).encode()
     properties = "".join(
@@ -47,7 +52,7 @@ def subset(vectors: Vectors, numbers: Sequence[int]) -> Vectors:
 def files(
     c: CSide, vectors: Vectors, numbers: Sequence[int], header: bytes, identity: str
 ) -> dict[str, bytes]:
-    """All but the sources in c/. `header` holds the scenes with these numbers."""
+    """Return all files but the sources in c/. `header` holds the scenes with these numbers."""
     setup = [
         "/* Written by golden-guard from the config. */",
         f'#define GG_VECTORS_ID "{identity}"',

@@ -23,7 +23,7 @@ _OPENING = """\
 
 
 def wrapper(source: int) -> str:
-    """Compiled in that source's place, with the source included ahead of it."""
+    """Name the file that is compiled in a source's place, with the source included ahead."""
     return f"gg_after_{source}.inc"
 
 
@@ -35,14 +35,15 @@ def files(c: CSide) -> dict[str, str]:
 
 def readers(c: CSide, source: int | None) -> Iterator[str]:
     own = [(number, m) for number, m in enumerate(c.mirrors) if m.source == source]
-    yield from [_OPENING] if own else ()
+    if own:
+        yield _OPENING
     for number, mirror in own:
         head = f"GG_LINKAGE void gg_mirror_{number}(void (*gg_tell)(double))"
         yield f"#line {mirror.line} {c_text.string(c.config_name)}"
-        yield f"{head}; {head} {{ {_telling(mirror)} }}"
+        yield f"{head}; {head} {{ {_reporting_code(mirror)} }}"
 
 
-def _telling(mirror: MirroredConstant) -> str:
+def _reporting_code(mirror: MirroredConstant) -> str:
     shape, item, before = np.shape(mirror.value), f"({mirror.expression})", ""
     if mirror.is_initialiser:
         inner = "".join(f"[{length}]" for length in shape[1:])
@@ -61,7 +62,7 @@ def _table(c: CSide) -> Iterator[str]:
     yield "/* Written by golden-guard from the config. */"
     for number, mirror in enumerate(c.mirrors):
         values = [repr(float(value)) for value in np.ravel(mirror.value)]
-        yield f"void gg_mirror_{number}(void (*tell)(double));"
+        yield f"void gg_mirror_{number}(void (*report)(double));"
         yield from c_text.table(f"double gg_mirrored_{number}", c_text.rows(values, 8))
         frozen = f"gg_mirrored_{number}, {len(values)}, {slack_of(mirror)!r}"
         rows.append(f"{{{c_text.string(mirror.name)}, gg_mirror_{number}, {frozen}}}")

@@ -18,30 +18,26 @@ PARTS = ("gg_derive.c", "gg_relations.c", "gg_gradient.c")
 
 
 def calls(properties: Sequence[Property]) -> dict[CallSnippet, str]:
-    """Each with the name of the function that makes it."""
+    """Return each call of these properties, with the name of the function that makes it."""
     every = dict.fromkeys(call for p in properties for call in (p.call, p.other) if call)
     return {call: f"gg_derived_{number}" for number, call in enumerate(every)}
 
 
 def tables(c: CSide, interface: Interface, rooms: Mapping[str, int]) -> Iterator[str]:
-    """`rooms` says how many values each output's buffer holds."""
+    """Yield the lines of the tables. `rooms` says how many values each output's buffer holds."""
     properties = c.properties
     lengths, compared = length_names(interface), {name for p in properties for name in p.outputs}
     for port in interface.ports:
         axes = (str(-1 - lengths.index(a) if isinstance(a, str) else a) for a in port.shape)
         yield f"static const long gg_axes_{port.name}[] = {{{', '.join([*axes, '0'])}}};"
         if port.name in compared:
-            yield f"static {c_type(port.dtype)} gg_spare_{port.name}[{rooms[port.name]}];"
+            yield f"static {c_type(port.dtype)} gg_saved_{port.name}[{rooms[port.name]}];"
     shapes = (_shape(port, port.name in compared, c.names(port.name)) for port in interface.ports)
     yield from ["const gg_shape gg_shapes[] = {", *(f"    {row}," for row in shapes), "};"]
     for number, one in enumerate(properties):
-        axes_compared = {
-            axis for o in interface.outputs if o.name in one.outputs for axis in o.shape
-        }
-        flags = [
-            *(n in one.outputs for n in interface.names),
-            *(n in axes_compared for n in lengths),
-        ]
+        axes_compared = {a for o in interface.outputs if o.name in one.outputs for a in o.shape}
+        flags = [name in one.outputs for name in interface.names]
+        flags += [name in axes_compared for name in lengths]
         yield f"static const unsigned char gg_compares_{number}[] = {_list(map(int, flags))};"
         yield f"static const long gg_lengths_{number}[] = {_list([*one.shorter_lengths, 0])};"
         yield f"static double gg_work_{number}[{2 * rooms[one.outputs[0]] if one.wrt else 1}];"
@@ -58,22 +54,17 @@ def tables(c: CSide, interface: Interface, rooms: Mapping[str, int]) -> Iterator
     yield f"size_t gg_whole[{len(lengths) + 1}], gg_part[{len(lengths) + 1}];"
 
 
-def _shape(port: Port, has_spare: bool, is_named: bool) -> str:
+def _shape(port: Port, is_saved: bool, is_named: bool) -> str:
     dtype, ends = np.dtype(port.dtype), (-math.inf, math.inf)
     if isinstance(port, Input) and port.range and is_float(port.dtype):
         ends = port.range
-    low, high = (repr(float(e)) if math.isfinite(e) else "-DBL_MAX"[e > 0 :] for e in ends)
+    limits = {-math.inf: "-DBL_MAX", math.inf: "DBL_MAX"}
+    low, high = (limits.get(end, repr(float(end))) for end in ends)
     may_be_infinite = int(isinstance(port, Output) and port.allow_nonfinite)
-    about = f"'{dtype.kind}'", dtype.itemsize, len(port.shape), f"gg_axes_{port.name}"
-    return _list(
-        [
-            *about,
-            may_be_infinite,
-            int(is_named),
-            low,
-            high,
-            f"gg_spare_{port.name}" if has_spare else 0,
-        ]
+    saved = f"gg_saved_{port.name}" if is_saved else 0
+    return (
+        f"{{{{'{dtype.kind}', {dtype.itemsize}}}, {len(port.shape)}, gg_axes_{port.name},"
+        f" {may_be_infinite}, {int(is_named)}, {low}, {high}, {saved}}}"
     )
 
 
@@ -81,7 +72,9 @@ def _row(
     number: int, one: Property, interface: Interface, functions: Mapping[CallSnippet, str]
 ) -> str:
     bounds = one.tolerance
-    buffers = [interface.names.index(name) for name in (*one.outputs, one.wrt) if one.wrt]
+    of = is_ = wrt = 0  # only a gradient has these buffers
+    if one.wrt:
+        of, is_, wrt = map(interface.names.index, (*one.outputs, one.wrt))
     return _list(
         [
             *map(c_text.string, (one.name, one.catches)),
@@ -92,7 +85,7 @@ def _row(
             *map(float, (bounds.abs, bounds.rel, bounds.ulp, bounds.rms)),
             list(interface.typical).index(one.along.name) if one.along else -1,
             f"gg_lengths_{number}",
-            *(buffers or [0, 0, 0]),
+            *(of, is_, wrt),
             f"gg_work_{number}",
             int(one.is_idle),
         ]

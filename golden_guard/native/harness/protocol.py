@@ -7,13 +7,17 @@ import re
 import struct
 import zlib
 from dataclasses import dataclass, field
+from typing import Any
 
-from golden_guard.native.harness import property_records
+import numpy as np
+
+from golden_guard.model.interface import Interface
+from golden_guard.native import reading
+from golden_guard.native.reading import SILENT, Ending, PropertyTrial, Reading, StrayWrite
 from golden_guard.support import words
+from golden_guard.vectors.header import length_names
 
 VERSION = 1
-UNASSIGNED = 2**64 - 1
-SILENT = "fell silent"
 
 # The payload is hex, but a search for its end is several times faster than a test of each digit.
 _RECORD = re.compile(
@@ -22,31 +26,52 @@ _RECORD = re.compile(
 _LONGEST_RECORD = 4096
 KEPT_TEXT = 2**16  # only the end: an endless loop that prints would fill any memory
 _HEAD = ("compiler", "contract", "probes")
+_OF_A_TRIAL = ("beat", "broke", "wrong", "step", "tally")
 _MIRROR_FORMATS = {"mirror": "d", "mirrorf": "f"}
 _FAULTS = {2: "an NMI", 3: "a HardFault", 4: "a MemManage fault", 5: "a BusFault"}
 
 
-@dataclass(frozen=True)
-class Ending:
-    """How a program stopped before its time, and the last of what the user's code printed."""
-
-    how: str | None  # to follow "the C"; None: it was stopped for taking too long
-    printed: str = ""
-
-
 @dataclass
-class Reading:
-    """What the C did in one scene. Buffers, counts and outputs go by their number in the header."""
+class SceneRecords:
+    """The records of one scene, as they came. Only the twin's interface says what they mean."""
 
     scene: int
     refused: bool | None = None
     counts: dict[int, int] = field(default_factory=dict)
     outputs: dict[int, bytearray] = field(default_factory=dict)
-    strays: list[tuple[str, int, int]] = field(default_factory=list)  # word, buffer, place
+    strays: list[StrayWrite] = field(default_factory=list)
     failures: int = 0  # the C's own verdict
     cut_short: Ending | None = None
     property: int | None = None  # where it is a trial of one, and not the scene itself
-    facts: dict[str, bytearray] = field(default_factory=dict)  # a trial's records, by their word
+    trial: dict[str, bytearray] = field(default_factory=dict)  # a trial's records, by their word
+
+    def decoded(self, interface: Interface) -> Reading:
+        lengths, outputs = enumerate(length_names(interface)), {}
+        for number, output in enumerate(interface.outputs):
+            if number in self.outputs:
+                data, sent = self.outputs[number], np.dtype(output.dtype).newbyteorder(">")
+                values = np.frombuffer(data, sent, len(data) // sent.itemsize)
+                outputs[output.name] = values.astype(output.dtype)
+        tallies = self._rows("tally", ">I??")
+        trial = PropertyTrial(*tallies[0]) if tallies else PropertyTrial()
+        return Reading(
+            refused=self.refused,
+            counts={name: self.counts[n] for n, name in lengths if n in self.counts},
+            outputs=outputs,
+            strays=self.strays,
+            cut_short=self.cut_short,
+            failures=self.failures,
+            trial=trial._replace(
+                broken=[reading.BrokenCall(*row) for row in self._rows("broke", ">III")],
+                wrong=[reading.WrongValue(*row) for row in self._rows("wrong", ">IIIIQQf")],
+                steps=[reading.GradientStep(*row) for row in self._rows("step", ">Ifff")],
+            ),
+        )
+
+    def _rows(self, word: str, layout: str) -> list[tuple[Any, ...]]:
+        data = self.trial.get(word, b"")
+        whole = len(data) - len(data) % struct.calcsize(layout)  # a crash may cut a row short
+        return list(struct.iter_unpack(layout, data[:whole]))
 
 
 @dataclass
@@ -57,8 +82,8 @@ class Transcript:
     vectors_id: str
     head: dict[str, bytes] = field(default_factory=dict)
     mirrors: dict[int, list[float]] = field(default_factory=dict)
-    readings: list[Reading] = field(default_factory=list)
-    announced: int | None = None  # by `end`: how many readings there should be
+    scenes: list[SceneRecords] = field(default_factory=list)
+    announced: int | None = None  # by `end`: how many scenes there should be
     damaged: bool = False
     bad_exit: Ending | None = None  # it went wrong outside any scene
 
@@ -71,7 +96,7 @@ class Transcript:
 
 
 class RecordReader:
-    """Sorts a stream of bytes into transcripts, and the text that the user's code printed."""
+    """Splits a stream of bytes into transcripts, and the text that the user's code printed."""
 
     def __init__(self, key: int) -> None:
         self.transcripts: list[Transcript] = []
@@ -79,7 +104,7 @@ class RecordReader:
         self._key = key
         self._unread = b""
         self._printed = b""
-        self._open: Reading | None = None
+        self._open: SceneRecords | None = None
         self._digest = 0
 
     @property
@@ -105,24 +130,24 @@ class RecordReader:
         self._unread = data[settled:]
 
     def stop(self, how: str | None) -> None:
-        """The program stopped, in a scene or outside any. The first word of it counts."""
+        """Note that the program stopped, in a scene or outside any. The first note counts."""
         ending = Ending(how, self.printed)
         if self._open:
             self._open.cut_short = ending
-            self.transcripts[-1].readings.append(self._open)
+            self.transcripts[-1].scenes.append(self._open)
             self._open = None
         elif self.transcripts and not self._already_stopped:
             self.transcripts[-1].bad_exit = ending
 
     def fall_silent(self) -> None:
-        """Nothing more comes of the current run."""
+        """Note that nothing more comes of the current run."""
         if self._open:
             self.stop(SILENT)
 
     @property
     def _already_stopped(self) -> bool:
         last = self.transcripts[-1]
-        return bool(last.bad_exit or (last.readings and last.readings[-1].cut_short))
+        return bool(last.bad_exit or (last.scenes and last.scenes[-1].cut_short))
 
     def _keep(self, text: bytes) -> None:
         if text:
@@ -142,7 +167,7 @@ class RecordReader:
             values = struct.unpack_from(f">{len(payload) // struct.calcsize(kind)}{kind}", payload)
             self.transcripts[-1].mirrors.setdefault(number, []).extend(values)
         elif word in ("scene", "end"):
-            self._turn(word, number)
+            self._take_scene_or_end(word, number)
         elif word in ("signal", "exit", "hung", "fault"):
             self.stop(_how(word, number, int.from_bytes(payload, "big")))
         elif self._open:
@@ -150,31 +175,31 @@ class RecordReader:
         else:
             self.transcripts[-1].damaged = True
 
-    def _turn(self, word: str, number: int) -> None:
+    def _take_scene_or_end(self, word: str, number: int) -> None:
         transcript = self.transcripts[-1]
         transcript.damaged |= self._open is not None or transcript.announced is not None
         if word == "scene":
-            self._open, self._digest, self._printed = Reading(number), 0, b""
+            self._open, self._digest, self._printed = SceneRecords(number), 0, b""
         else:
             self._open, transcript.announced = None, number
 
-    def _take_in_scene(self, reading: Reading, word: str, number: int, payload: bytes) -> None:
+    def _take_in_scene(self, scene: SceneRecords, word: str, number: int, payload: bytes) -> None:
         value = int.from_bytes(payload, "big")
         if word == "output":
-            reading.outputs.setdefault(number, bytearray()).extend(payload)
+            scene.outputs.setdefault(number, bytearray()).extend(payload)
         elif word == "refused":
-            reading.refused = bool(number)
+            scene.refused = bool(number)
         elif word == "count":
-            reading.counts[number] = value
+            scene.counts[number] = value
         elif word == "property":
-            reading.property = number
-        elif word in property_records.WORDS:
-            reading.facts.setdefault(word, bytearray()).extend(payload)
+            scene.property = number
+        elif word in _OF_A_TRIAL:
+            scene.trial.setdefault(word, bytearray()).extend(payload)
         elif word != "done":
-            reading.strays.append((word, number, value))
+            scene.strays.append(StrayWrite(word, number, value))
         elif value == self._digest:
-            reading.failures, self._open = number, None
-            self.transcripts[-1].readings.append(reading)
+            scene.failures, self._open = number, None
+            self.transcripts[-1].scenes.append(scene)
         else:
             self.transcripts[-1].damaged, self._open = True, None
 

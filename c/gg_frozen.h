@@ -1,0 +1,79 @@
+/* Reads the frozen values in the vectors' header, and holds whole outputs to them. */
+#ifndef GG_FROZEN_H
+#define GG_FROZEN_H
+
+#include "gg_rule.h"
+#include "gg_vectors.h"
+
+#ifndef GG_RULES
+typedef struct {
+    double absolute, relative, ulp;
+} gg_bounds;
+
+typedef struct {
+    const gg_bounds *bounds;
+    const unsigned long *groups;
+    double scale, noise;
+} gg_rule;
+#endif
+
+/* The values are in a list, or packed into strings. */
+static uint64_t frozen(const gg_array *array, unsigned width, unsigned long index)
+{
+    const unsigned long offset = index * width;
+    const char *bytes;
+    uint64_t bits = 0;
+    if (!array->packed) {
+        return fetch(array->values, width, index);
+    }
+    bytes = array->packed[offset / GG_PACKED_BYTES] + offset % GG_PACKED_BYTES;
+    while (width--) {
+        bits = bits << 8 | (unsigned char)bytes[width];
+    }
+    return bits;
+}
+
+/* `expected` is null for a twin with no reference. */
+static void fill_output(const gg_port *port, gg_filling filling, const gg_array *expected,
+                        void *values, unsigned long count)
+{
+    const gg_type type = {port->kind, port->width};
+    unsigned long i;
+    for (i = 0; i < count; i++) {
+        const uint64_t wanted = expected ? frozen(expected, port->width, i) : 0;
+        store(values, port->width, i, initial_value(type, filling, wanted));
+    }
+}
+
+/* With no rule, the port's own tolerance counts. Too much noise is one failure, if the only. */
+static unsigned long count_wrong(const gg_port *port, const gg_rule *rule, const gg_array *expected,
+                                 const void *values)
+{
+    const gg_type type = {port->kind, port->width};
+    const gg_bounds own = {port->abs_tolerance, port->rel_tolerance, 0};
+    const int limits_noise = rule && rule->noise > 0;
+    volatile double noise = 0;
+    unsigned long i, wrong = 0;
+    for (i = 0; i < expected->count; i++) {
+        const unsigned long group = rule && rule->groups ? rule->groups[i % port->name_count] : 0;
+        const gg_bounds *by = rule ? &rule->bounds[group] : &own;
+        const uint64_t got = fetch(values, port->width, i);
+        const uint64_t wanted = frozen(expected, port->width, i);
+        const double allowed = allowed_gap(type, wanted, by->absolute, by->relative, by->ulp);
+        wrong += !accepts(type, got, wanted, allowed);
+        if (limits_noise) {
+            add_noise(&noise, type, got, wanted, rule->scale);
+        }
+    }
+    if (!wrong && limits_noise && noise > rule->noise) {
+        wrong = 1;
+    }
+    return wrong;
+}
+
+/* Called through a volatile pointer, so that the self-check and the scenes share one copy of the
+ * machine code, and the compiler cannot work out the self-check's answers in advance. */
+static unsigned long (*const volatile judge)(const gg_port *, const gg_rule *, const gg_array *,
+                                             const void *) = count_wrong;
+
+#endif
