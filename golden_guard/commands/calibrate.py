@@ -13,8 +13,7 @@ from golden_guard.commands import test
 from golden_guard.freshness.frozen_twin import FrozenTwin
 from golden_guard.model.dtypes import Array
 from golden_guard.native import toolchain
-from golden_guard.native.harness import bits
-from golden_guard.native.harness.protocol import Reading, Transcript
+from golden_guard.native.harness.protocol import SceneRecords, Transcript
 from golden_guard.results.result import Result, merge
 from golden_guard.support.findings import Kind
 from golden_guard.vectors.model import FrozenScene, Vectors
@@ -46,15 +45,15 @@ def calibrate(configs: Sequence[Path], compilers: Sequence[str]) -> Result:
 
 def _outputs(transcripts: Sequence[Transcript], vectors: Vectors) -> Outputs:
     """Return each measured scene's outputs from its first run, which had a process to itself."""
-    readings = {r.scene: r for run in reversed(transcripts) for r in run.readings}
+    readings = {r.scene: r for run in reversed(transcripts) for r in run.scenes}
     numbers = (n for n, scene in enumerate(vectors.scenes) if measuring.measured(scene))
     return [_of_scene(readings[number], vectors.scenes[number], vectors) for number in numbers]
 
 
-def _of_scene(reading: Reading, scene: FrozenScene, vectors: Vectors) -> dict[str, Array]:
-    outputs = {}
-    for number, output in enumerate(vectors.interface.outputs):
-        got = bits.from_bytes(reading.outputs.get(number, b""), scene.expected[output.name])
+def _of_scene(records: SceneRecords, scene: FrozenScene, vectors: Vectors) -> dict[str, Array]:
+    reading, outputs = records.decoded(vectors.interface), {}
+    for output in vectors.interface.outputs:
+        got = reading.output_like(output.name, scene.expected[output.name])
         assert got is not None  # else the run would have had more than a mismatch
         outputs[output.name] = got
     return outputs

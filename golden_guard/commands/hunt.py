@@ -63,7 +63,7 @@ def _hunted(context: AnalysisContext, seconds: float) -> Hunter:
     with progress.working(f"compiling with {context.toolchain.name}"):
         program = context.builder.build({})
     hunter = Hunter(
-        program, context.builder.table(0), context.vectors, context.domain, context.oracle
+        program, context.builder.case_layout(0), context.vectors, context.domain, context.oracle
     )
     stream, size = generate.candidates(context.domain), 1
     # A library may load or compile itself at its first call, which is no part of the search.

@@ -50,7 +50,7 @@ typedef struct {
 } gg_scene;
 """
 
-# c/gg_rule.h has the same types, for a header without them.
+# c/gg_frozen.h has the same types, for a header without them.
 _RULE_TYPES = """
 #define GG_RULES 1
 

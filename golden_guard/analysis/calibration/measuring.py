@@ -75,7 +75,9 @@ def _effects(context: AnalysisContext, tables: Sequence[ErrorTable]) -> dict[Mut
 
 def _outputs(result: BatchResult, number: int) -> dict[str, Array]:
     expected = result.case_file.cases[result.requests["case"][number]].expected
-    rooms = zip(result.case_file.table.interface.outputs, result.outputs(number)[1], strict=True)
+    rooms = zip(
+        result.case_file.case_layout.interface.outputs, result.outputs(number)[1], strict=True
+    )
     return {output.name: room[: expected[output.name].size] for output, room in rooms}
 
 

@@ -15,7 +15,7 @@ from golden_guard.vectors.model import FrozenScene
 
 def answered(watched: BatchResult) -> Iterator[tuple[int, FrozenScene]]:
     """Yield the number and the case of each run whose outputs a scene could freeze."""
-    table = watched.case_file.table
+    table = watched.case_file.case_layout
     interface, is_fine = table.interface, (watched.excess <= 1) & (watched.requests["case"] >= 0)
     for number in np.flatnonzero(is_fine).tolist():
         case, (counts, rooms) = watched.case_file.cases[number], watched.outputs(number)

@@ -9,7 +9,7 @@ from itertools import compress, islice
 import numpy as np
 
 from golden_guard.analysis.mutation.mutant import Mutant
-from golden_guard.analysis.mutation.mutant_runner import Course, MutantRunner
+from golden_guard.analysis.mutation.mutant_runner import MutantRunner, ProfiledCases
 from golden_guard.analysis.proof import boundaries
 from golden_guard.analysis.proof.answers import answered
 from golden_guard.analysis.search import generate
@@ -33,7 +33,7 @@ _PROPERTIES_FACTOR = 30  # A property's calls cost more than their loops show.
 @dataclass(frozen=True)
 class Corpus:
     candidates: list[Candidate]
-    cases: Course
+    cases: ProfiledCases
     failed: list[Candidate]  # on which the unmutated C crashed, hung or wrote where it may not
 
     @classmethod
@@ -66,7 +66,7 @@ class Corpus:
                 runs.append((result, number))
             is_done = result.results["state"] == fork_server.DONE
             failed += compress(candidates, ~is_done | (result.results["stray"] > 0))
-        return cls(usable, Course.of(CaseFile(runner.table, cases), runs), failed)
+        return cls(usable, ProfiledCases.of(CaseFile(runner.case_layout, cases), runs), failed)
 
 
 def excesses(runner: MutantRunner, corpus: Corpus, mutants: Sequence[Mutant]) -> Array:

@@ -67,7 +67,7 @@ def prove(context: AnalysisContext, shard: Shard, inputs: int | None) -> Proved:
     hunter = None
     if context.vectors.interface.has_reference:
         hunter = Hunter(
-            runner.server, runner.table, context.vectors, context.domain, context.oracle
+            runner.server, runner.case_layout, context.vectors, context.domain, context.oracle
         )
         hunter.consider(corpus.failed[:_MOST_FAILED])
     finder = witnesses.WitnessFinder(runner, context.domain, hunter)

@@ -10,7 +10,7 @@ import numpy as np
 
 from golden_guard.analysis.hunting import CLEARLY, Hunter
 from golden_guard.analysis.mutation.mutant import Mutant
-from golden_guard.analysis.mutation.mutant_runner import Course, MutantRunner
+from golden_guard.analysis.mutation.mutant_runner import MutantRunner, ProfiledCases
 from golden_guard.analysis.proof.answers import answered
 from golden_guard.analysis.proof.corpora import Corpus
 from golden_guard.analysis.proof.minimize import Minimizer, Witness
@@ -81,15 +81,15 @@ class WitnessFinder:
         # Twice, since state that is wrongly kept shows only on a later call.
         calls = 1 if runner.is_stateful else 2
         wanted = dict.fromkeys(mutants, fork_server.requests([0] * calls, enough=1))
-        with CaseFile(runner.table, [case]) as case_file:
-            result = dict(runner.run_cases(Course.of(case_file, [(unmutated, 0)]), wanted))
+        with CaseFile(runner.case_layout, [case]) as case_file:
+            result = dict(runner.run_cases(ProfiledCases.of(case_file, [(unmutated, 0)]), wanted))
         return [mutant for mutant in mutants if result[mutant].excess.max() > 1]
 
     def _as_a_scene(self, candidate: Candidate) -> tuple[FrozenScene, BatchResult] | None:
         """Return the input as a sound scene, and the run in which the unmutated C passed it."""
         hunter, unknown = self._hunter, FrozenScene("", "", candidate.sizes, candidate.inputs, {})
         case = hunter.oracle.frozen_case(candidate) if hunter else unknown
-        if not case or (hunter and not self._runner.table.has_room_for(case)):
+        if not case or (hunter and not self._runner.case_layout.has_room_for(case)):
             return None
         unmutated = self._runner.watch([case])
         if unmutated.excess[0] > 1:
