@@ -77,7 +77,7 @@ static inline double as_real(uint64_t bits, unsigned width)
         store(&narrow, sizeof narrow, 0, bits);
         return (double)narrow;
     }
-    wide = (double)(bits & UINT32_C(0x7FFFFF)) * FLT_EPSILON * FLT_MIN;
+    wide = (double)(bits & UINT32_C(0x7FFFFF)) * (double)FLT_EPSILON * (double)FLT_MIN;
     return bits & sign_bit(width) ? -wide : wide;
 }
 

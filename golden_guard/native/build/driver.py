@@ -139,8 +139,9 @@ class Driver:
             except build_errors.BuildError:
                 if arguments is ways[-1]:
                     raise
+        options = self.lines.toolchain.command[1:]  # as in `--cc "cc -MMD"`
         with suppress(OSError):
-            if kept and (read := inputs(arguments, printed)):
+            if kept and (read := inputs([*options, *arguments], printed)):
                 kept.store(arguments, product, read)
 
     def _cxx_library(self) -> list[str]:
