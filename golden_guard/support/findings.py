@@ -125,9 +125,7 @@ class Place:
     line: int | None = None
     key: str = ""
 
-    def finding(
-        self, fact: str, hint: str = "", kind: Kind = Kind.CONFIG, *, code: str = ""
-    ) -> Finding:
+    def finding(self, fact: str, hint: str = "", kind: Kind = Kind.CONFIG, *, code: str) -> Finding:
         message = f"{self.key}: {fact}" if self.key else fact
         return Finding(kind, message, hint, file=self.file, line=self.line, code=code)
 

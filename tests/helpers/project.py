@@ -7,10 +7,12 @@ import sys
 import textwrap
 from dataclasses import dataclass
 from pathlib import Path
+from unittest import mock
 
 from click.testing import CliRunner
 
 from golden_guard.cli.main import cli
+from golden_guard.views import terminal
 
 ROOT = Path(__file__).parents[2]
 PROGRAM = str(Path(sys.executable).with_name("golden-guard"))
@@ -22,6 +24,7 @@ _FROZEN = {}
 class Outcome:
     code: int
     out: str
+    codes: list | None = None  # of the findings that were shown; unknown for a spawned command
 
     def row(self, first):
         """The words of the first line that starts with this word."""
@@ -70,9 +73,18 @@ class Project:
         ours = str(Path(sys.executable).parent)
         path = os.environ["PATH"].replace(ours, f"{self.warm_python}{os.pathsep}{ours}", 1)
         env = {"PATH": path, **(env or {})}
-        ran = CliRunner().invoke(cli, arguments, env=env, catch_exceptions=False)
-        assert "a fault of its own" not in ran.output, ran.output
-        return Outcome(ran.exit_code, ran.output)
+        with mock.patch.object(terminal, "render", wraps=terminal.render) as render:
+            ran = CliRunner().invoke(cli, arguments, env=env, catch_exceptions=False)
+        shown = [f.code for call in render.call_args_list for f in call.args[0].findings]
+        assert "internal-error" not in shown, ran.output
+        return Outcome(ran.exit_code, ran.output, shown)
+
+    def fails(self, code, *arguments, env=None):
+        """Run a command that must fail with findings of this code, and of no other."""
+        outcome = self.run(*arguments, env=env)
+        assert set(outcome.codes) == {code}, outcome.out
+        assert outcome.code != 0
+        return outcome
 
     def ok(self, *arguments, env=None):
         outcome = self.run(*arguments, env=env)
@@ -128,3 +140,7 @@ class Project:
 
 def kinds(result):
     return [finding["kind"] for finding in result["findings"]]
+
+
+def codes(result):
+    return [finding["code"] for finding in result["findings"]]
