@@ -16,8 +16,6 @@ PROGRAM = str(Path(sys.executable).with_name("golden-guard"))
 
 BASELINE = "import numpy"
 BARE = "bare compile and run"
-COLD = "test --cc gcc, cold"
-ALLOWED_IMPORTS = 4
 
 
 def ours(*names: str, cold: bool = False) -> dict[str, list[str]]:
@@ -67,9 +65,7 @@ def main() -> None:
         compiles = compiles_when_nothing_changed(project)
     medians = {name: statistics.median(times[name] for times in rounds) for name in COMMANDS}
     for name, median in medians.items():
-        print(f"{name:28} {median / medians[BASELINE]:4.1f}")
-    budget = medians[BARE] + ALLOWED_IMPORTS * medians[BASELINE]
-    print(f"\ncold test / ({BARE} + {ALLOWED_IMPORTS} imports): {medians[COLD] / budget:.2f}")
+        print(f"{name:28} {median:5.2f} s {median / medians[BASELINE]:4.1f}")
     print(f"compiles and links with nothing changed: {compiles}")
 
 

@@ -56,7 +56,7 @@ def main() -> None:
         rounds = [{name: run(*what) for name, what in commands.items()} for _ in range(ROUNDS)]
     medians = {name: statistics.median(times[name] for times in rounds) for name in commands}
     for name, median in medians.items():
-        print(f"{name:52} {median / medians[BASELINE]:5.2f}")
+        print(f"{name:52} {median:5.2f} s {median / medians[BASELINE]:5.1f}")
 
 
 if __name__ == "__main__":

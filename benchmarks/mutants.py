@@ -57,7 +57,7 @@ if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
         project = shutil.copytree(EXAMPLE, Path(scratch, "imu"))
         (mutants, cold, warm), (their_mutants, their_time) = ours(project), theirs(project)
-    print(f"prove: {mutants} mutants; universalmutator: {their_mutants}")
+    print(f"prove: {mutants} mutants; universalmutator: {their_mutants} in {their_time:.1f} s")
     for name, spent in (("an empty cache", cold), ("the harness built", warm)):
         ratio = (mutants / spent) / (their_mutants / their_time)
-        print(f"with {name}, prove handles {ratio:.0f} times as many a second")
+        print(f"with {name}, prove takes {spent:.2f} s: {ratio:.0f} times as many a second")

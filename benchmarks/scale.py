@@ -81,7 +81,7 @@ def compare(scratch: Path, name: str) -> None:
             map(statistics.median, zip(*same, strict=True)) for same in zip(*rounds, strict=True)
         )
         print(
-            f"  {command[0]:5} {slow / fast:4.1f} times as fast,"
+            f"  {command[0]:5} {fast:.2f} s, {slow / fast:4.1f} times as fast,"
             f" in {light / heavy:.2f} of the memory ({light:.0f} MB);"
             f" ten times the scenes take {tenfold / fast:.1f} times as long,"
             f" in {heavier / light:.1f} times the memory"

@@ -133,7 +133,7 @@ def _pairs(now: dict[Path, _Version], base: _Base) -> Iterator[tuple[Path, Path]
         (-len(new.by_name.keys() & old.by_name.keys()), len(changes(old, new)), config, former)
         for config, new in present.items()
         for former, old in gone.items()
-        if config not in base.twins and old and old.interface.names == new.interface.names
+        if config not in base.twins and old and old.interface.port_names == new.interface.port_names
     )
     formers: dict[Path, Path] = {}
     for shared, _, config, former in renames:

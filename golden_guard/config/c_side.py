@@ -57,7 +57,7 @@ class CSide:
         others = (call for one in self.properties for call in (one.call, one.other) if call)
         return "\n".join(call.text for call in (self.call, *others))
 
-    def names(self, variable: str) -> bool:
+    def call_names(self, variable: str) -> bool:
         """Return whether c.call names this variable."""
         return bool(c_text.lines_naming(self.call.text, variable))
 

@@ -10,7 +10,7 @@ from pathlib import Path
 from golden_guard.git import work_tree
 from golden_guard.support import words
 from golden_guard.support.errors import Problems
-from golden_guard.support.files import display_path, original, relative
+from golden_guard.support.files import display_path, relative, user_path
 from golden_guard.support.findings import Finding, Kind
 from golden_guard.support.invocation import working_folder
 
@@ -43,7 +43,7 @@ def find_configs(paths: Sequence[Path]) -> list[Path]:
 
 def twin_name(config: Path) -> str:
     """Return what results call a twin, which is the same from any folder of the repository."""
-    config = original(config)
+    config = user_path(config)
     return relative(config, work_tree.top_level(config.parent) or working_folder())
 
 

@@ -17,7 +17,7 @@ from golden_guard.config.discovery import CONFIG_NAME
 from golden_guard.git import work_tree
 from golden_guard.support import words
 from golden_guard.support.errors import FindingsError
-from golden_guard.support.files import SCRATCH, display_path, in_commit_folder, join_path, original
+from golden_guard.support.files import SCRATCH, display_path, in_commit_folder, join_path, user_path
 from golden_guard.support.yaml_document import Document, read_yaml
 
 REFERENCE_SECONDS = 30.0
@@ -103,19 +103,19 @@ class Layout:
 
     def matching(self, pattern: str) -> set[Path]:
         # A walk does not follow a commit folder's links, so the user's own folder is walked too.
-        found = (_walk(folder, pattern) for folder in {self.folder, original(self.folder)})
+        found = (_walk(folder, pattern) for folder in {self.folder, user_path(self.folder)})
         paths = {in_commit_folder(path, self.folder) for walked in found for path in walked}
         return {path for path in paths if path.is_file() and not is_by_product(path, self.folder)}
 
     def dependencies(self, imported: Iterable[Path] = ()) -> set[Path]:
         """Return the `watch` files and these modules, less what git or a `!glob` leaves out."""
         patterns, top = self._texts("watch"), self._top_level
-        modules = (path for path in imported if top is None or original(path).is_relative_to(top))
+        modules = (path for path in imported if top is None or user_path(path).is_relative_to(top))
         paths = {in_commit_folder(path, self.folder) for path in modules}
         paths.update(*(self.matching(p) for p in patterns if not p.startswith("!")))
         paths.difference_update(*(self.matching(p[1:]) for p in patterns if p.startswith("!")))
         paths -= {self.config.path, *self.generated.values()}
-        kept = work_tree.without_ignored(top, map(original, paths)) if top else paths
+        kept = work_tree.without_ignored(top, map(user_path, paths)) if top else paths
         return {in_commit_folder(path, self.folder) for path in kept}
 
     def ignored_among(self, paths: Iterable[Path]) -> set[Path]:
@@ -123,7 +123,7 @@ class Layout:
         top = self._top_level
         if top is None:
             return set()
-        inside = {path for path in map(original, paths) if path.is_relative_to(top)}
+        inside = {path for path in map(user_path, paths) if path.is_relative_to(top)}
         ignored = inside - work_tree.without_ignored(top, inside)
         generated = set(self.generated.values())
         return {in_commit_folder(path, self.folder) for path in ignored} - generated
@@ -135,7 +135,7 @@ class Layout:
 
     @cached_property
     def _top_level(self) -> Path | None:
-        return work_tree.top_level(original(self.folder))
+        return work_tree.top_level(user_path(self.folder))
 
     def _texts(self, key: str) -> list[str]:
         items = self.config.get(key)

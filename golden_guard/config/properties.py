@@ -51,7 +51,7 @@ class Property:
         }[self.kind]
 
     @property
-    def is_idle(self) -> bool:
+    def has_identical_paths(self) -> bool:
         """Whether the second path is the same code as the first, however it is laid out."""
         return bool(self.other and c_text.tokens(self.other.text) == c_text.tokens(self.call.text))
 

@@ -16,8 +16,8 @@ from golden_guard.config.validation import (
     described,
     validate,
 )
-from golden_guard.model.criteria import Criteria
 from golden_guard.model.interface import Interface, Output
+from golden_guard.model.scene import Criteria
 from golden_guard.model.tolerance import BOUNDS, Tolerance, matches
 from golden_guard.support import words
 from golden_guard.support.errors import Problems

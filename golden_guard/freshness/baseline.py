@@ -110,7 +110,7 @@ def left_behind(twin: Twin) -> Baseline | None:
     """Return this twin's vectors from under a name that no config has any more."""
     if twin.layout.json.exists():
         return None
-    return _in_its_folder(twin.layout, twin.interface.names) or _in_head(twin)
+    return _in_its_folder(twin.layout, twin.interface.port_names) or _in_head(twin)
 
 
 def _in_its_folder(layout: Layout, names: list[str]) -> Baseline | None:
@@ -125,7 +125,7 @@ def _in_its_folder(layout: Layout, names: list[str]) -> Baseline | None:
         with suppress(FindingsError):
             candidates.discard(Layout.read(config).json)
     found = filter(None, (find(path, layout.root) for path in sorted(candidates)))
-    return next((old for old in found if old.vectors.interface.names == names), None)
+    return next((old for old in found if old.vectors.interface.port_names == names), None)
 
 
 def _in_head(twin: Twin) -> Baseline | None:
@@ -136,6 +136,6 @@ def _in_head(twin: Twin) -> Baseline | None:
     if own := of_config(twin.layout.config.path, root, head):
         return own
     gone = filter(None, (of_config(config, root, head) for config in gone_since(head, root)))
-    alike = (old for old in gone if old.vectors.interface.names == twin.interface.names)
+    alike = (old for old in gone if old.vectors.interface.port_names == twin.interface.port_names)
     scenes = {scene.name for scene in twin.scenes}
     return next((old for old in alike if not scenes.isdisjoint(old.vectors.by_name)), None)

@@ -17,7 +17,7 @@ from golden_guard.git.snapshot import Snapshot, commit_id
 from golden_guard.reference.used_files import UnseenReads, may_be_read
 from golden_guard.results.result import Fresh, Result, merge
 from golden_guard.support.errors import FindingsError, Problems
-from golden_guard.support.files import display_path, join_path, original, relative
+from golden_guard.support.files import display_path, join_path, relative, user_path
 from golden_guard.support.findings import Finding, Kind
 
 
@@ -72,17 +72,17 @@ def _check_stamps(config: Path, commit_folder: CommitFolder) -> _Twin:
     twin, problems = _Twin(commit_folder.path(config)), Problems()
 
     def pin(*paths: Path) -> None:
-        new = set(map(original, paths)) - twin.files
+        new = set(map(user_path, paths)) - twin.files
         twin.files |= new
         commit_folder.pin(new)
 
     with problems.about(name := twin_name(config)):
         pin(config)
         layout = Layout.read(twin.config)
-        twin.json = original(layout.json)
+        twin.json = user_path(layout.json)
         pin(*layout.generated.values(), *layout.declared_sources())
         declared = (config, *layout.generated.values(), *layout.scene_files)
-        twin.declarations = set(map(original, declared))
+        twin.declarations = set(map(user_path, declared))
         sealed = stamps.read_vectors(layout)
         twin.unseen_reads = sealed.stamp.unseen_reads
         pin(*(join_path(layout.folder, n) for n in (*sealed.stamp.sources, *sealed.stamp.opened)))
@@ -111,7 +111,7 @@ def _is_touched(twin: _Twin, snapshot: Snapshot) -> bool:
     added = [n for n, status in snapshot.touched.items() if status == "A" and n.endswith(".py")]
     modules = (*added, *(name.removesuffix("/__init__.py") for name in added))
     folders = {(snapshot.root / name).parent for name in modules}
-    own = {original(twin.config), *(path for path in twin.files if path.suffix == ".py")}
+    own = {user_path(twin.config), *(path for path in twin.files if path.suffix == ".py")}
     return any(path.parent in folders for path in own)
 
 
@@ -129,7 +129,7 @@ def _without_submodules(twin: _Twin) -> Result:
 
 def _is_due(twin: _Twin, snapshot: Snapshot, commit_folder: CommitFolder) -> bool:
     """Return whether the twin's values may have moved, and running its Python would tell."""
-    config = original(twin.config)
+    config = user_path(twin.config)
     is_sparse = relative(config, snapshot.root) in snapshot.unwatched and not config.exists()
     if is_sparse or twin.absent_submodules or not (twin.is_touched or twin.suspects):
         return False
@@ -147,7 +147,7 @@ def _regenerate(twins: Sequence[_Twin], commit_folder: CommitFolder) -> None:
 
 def _final_result(twin: _Twin, snapshot: Snapshot, commit_folder: CommitFolder) -> Result:
     result = _without_submodules(twin) if twin.absent_submodules else twin.result
-    if not snapshot.commit and snapshot.touches(original(twin.config)):
+    if not snapshot.commit and snapshot.touches(user_path(twin.config)):
         result = weakening.fail_since_head(result, [twin.config])
     return staging.explained(result, twin.config, twin.files, snapshot, commit_folder)
 

@@ -16,7 +16,7 @@ from golden_guard.reference.launch import Interpreter
 from golden_guard.reference.originals import Originals
 from golden_guard.results.result import Result
 from golden_guard.support.errors import FindingsError, Problems
-from golden_guard.support.files import original
+from golden_guard.support.files import user_path
 from golden_guard.support.workers import Workers, result_of
 
 T = TypeVar("T")
@@ -60,7 +60,7 @@ def started(configs: Sequence[Path]) -> Iterator[TwinPool]:
             except FindingsError as error:
                 members.append((config, error))
                 continue
-            root = original(layout.root)
+            root = user_path(layout.root)
             if root not in originals:
                 originals[root] = cleanup.enter_context(closing(Originals(root)))
             interpreter = Interpreter(

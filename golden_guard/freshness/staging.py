@@ -15,7 +15,7 @@ from golden_guard.git.commit_folder import CommitFolder
 from golden_guard.git.snapshot import Snapshot
 from golden_guard.results.result import Result
 from golden_guard.support import words
-from golden_guard.support.files import display_path, original, relative
+from golden_guard.support.files import display_path, relative, user_path
 from golden_guard.support.findings import Finding, Kind
 
 _MENDED = (Kind.STALE, Kind.MOVED)  # by `update`
@@ -41,7 +41,7 @@ def explained(
     )
     if snapshot.commit:
         notes.append(f"This is the verdict on commit {snapshot.commit[:12]}, not on the disk.")
-    elif unstaged and not check_stamps([original(config)]).findings:
+    elif unstaged and not check_stamps([user_path(config)]).findings:
         step = _git_add(unstaged, snapshot)
         hint = f"The files on disk are up to date, but not all are staged. {step}"
         findings = [replace(f, hint=hint) if f.kind in _MENDED else f for f in findings]

@@ -18,7 +18,7 @@ from golden_guard.config.layout import Layout
 from golden_guard.git import history, work_tree
 from golden_guard.results.result import Result
 from golden_guard.support.errors import FindingsError
-from golden_guard.support.files import display_path, original
+from golden_guard.support.files import display_path, user_path
 from golden_guard.support.findings import Finding, Kind
 from golden_guard.vectors import envelope
 from golden_guard.vectors.envelope import Damaged, Envelope
@@ -46,7 +46,7 @@ def fail_since_head(result: Result, edited: Iterable[Path]) -> Result:
 
 def facts_since_head(layout: Layout, sealed: Envelope, constants: Constants) -> list[str]:
     """Say how the config is weaker than the one in HEAD, unless `update` has run since."""
-    config, root = original(layout.config.path), work_tree.top_level(original(layout.folder))
+    config, root = user_path(layout.config.path), work_tree.top_level(user_path(layout.folder))
     if root is None or not (text := history.content(config, root, "HEAD")):
         return []
     try:

@@ -34,7 +34,7 @@ def listing(folder: Path, command: str, *arguments: str) -> list[str]:
     return ask(folder, command, "-z", *arguments).split("\0")[:-1]
 
 
-def holder(folder: Path) -> Path | None:
+def nearest_repository(folder: Path) -> Path | None:
     """Return the nearest folder with a .git in it."""
     return next((f for f in (folder, *folder.parents) if os.path.lexists(f / ".git")), None)
 
@@ -45,7 +45,7 @@ def environment(folder: Path) -> dict[str, str]:
     if not given:
         return {**os.environ, "LC_ALL": "C"}
     start = _where_the_hook_started(given)
-    if holder(folder) != holder(start):
+    if nearest_repository(folder) != nearest_repository(start):
         return {**environment_for_user_code(), "LC_ALL": "C"}
     pinned = {name: os.path.normpath(start / value) for name, value in given.items()}
     if "GIT_DIR" in pinned:
@@ -69,7 +69,7 @@ def _where_the_hook_started(given: Mapping[str, str]) -> Path:
             if is_its_own and (top / given.get("GIT_WORK_TREE", "")).resolve() == top:
                 return top
     # Git itself takes the other two from the working folder, and the index from the top.
-    return (holder(here) or here) if given.keys() == {"GIT_INDEX_FILE"} else here
+    return (nearest_repository(here) or here) if given.keys() == {"GIT_INDEX_FILE"} else here
 
 
 def _git_folder(top: Path) -> Path | None:

@@ -16,7 +16,7 @@ from pathlib import Path
 
 from golden_guard.git import work_tree
 from golden_guard.git.snapshot import Snapshot
-from golden_guard.support.files import COMMIT_FOLDER, in_commit_folder, original, relative
+from golden_guard.support.files import COMMIT_FOLDER, in_commit_folder, relative, user_path
 
 
 @contextmanager
@@ -45,7 +45,7 @@ class CommitFolder:
 
     def pin(self, paths: Iterable[Path]) -> None:
         """Put a twin's own files in place, where what git says of the whole tree is not enough."""
-        for path in map(original, paths):
+        for path in map(user_path, paths):
             target = self._target(path)
             if target == path:
                 self._pin(path)
@@ -78,7 +78,7 @@ class CommitFolder:
 
     def _target(self, path: Path) -> Path:
         """Return where the user's links lead, as the snapshot has them."""
-        return original(Path(os.path.realpath(self.path(path))))
+        return user_path(Path(os.path.realpath(self.path(path))))
 
     def _pin(self, path: Path, may_be_ignored: bool = False) -> None:
         if self._root not in path.parents:

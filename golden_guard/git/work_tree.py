@@ -8,7 +8,7 @@ from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from golden_guard.git.command import ask, holder, listing
+from golden_guard.git.command import ask, listing, nearest_repository
 from golden_guard.support.errors import FindingsError
 from golden_guard.support.files import join_path
 from golden_guard.support.findings import Finding, Kind
@@ -19,7 +19,7 @@ def top_level(folder: Path) -> Path | None:
     """Return the work tree that holds `folder`, or None outside git."""
     # Git is asked once for each repository, so that fifty twins cost what one does.
     existing = (f for f in (folder, *folder.parents) if f.is_dir())
-    return _top_level(holder(folder) or next(existing))
+    return _top_level(nearest_repository(folder) or next(existing))
 
 
 def required(by: str, paths: Sequence[Path] = ()) -> Path:
@@ -129,7 +129,7 @@ def sparse(root: Path) -> set[Path]:
 
 
 @remembered
-def others(root: Path) -> list[Path]:
+def other_work_trees(root: Path) -> list[Path]:
     """Return the repository's other work trees. From a linked one, the main one is the first."""
     may_have_some = (root / ".git").is_file() or (root / ".git" / "worktrees").is_dir()
     if not (may_have_some and top_level(root)):

@@ -19,9 +19,9 @@ DTYPES: tuple[DType, ...] = get_args(DType)
 class InvalidValueError(ValueError):
     """Values that are not what was declared. The text is a sentence for the user."""
 
-    def __init__(self, fact: str, index: tuple[int, ...] = (), placed: str = "") -> None:
-        """For an error about one value, `placed` is the fact with that value's index in it."""
-        super().__init__(placed or fact)
+    def __init__(self, fact: str, index: tuple[int, ...] = (), with_index: str = "") -> None:
+        """For an error about one value, `with_index` is the fact with that value's index in it."""
+        super().__init__(with_index or fact)
         self.fact, self.index = fact, index
 
 
@@ -53,7 +53,7 @@ def refuse(array: Array, wrong: Any, fact: str) -> None:
         index = index_at(np.argmax(wrong), array.shape)
         where = f" at {list(index)}" if index else ""
         value = str(array[index])
-        raise InvalidValueError(f"{value} {fact}.", index, placed=f"{value}{where} {fact}.")
+        raise InvalidValueError(f"{value} {fact}.", index, with_index=f"{value}{where} {fact}.")
 
 
 def _floats(array: Array, dtype: str) -> Array:

@@ -122,7 +122,7 @@ class Interface:
         return (*self.inputs, *self.outputs)
 
     @property
-    def names(self) -> list[str]:
+    def port_names(self) -> list[str]:
         """The ports' names, by which a twin is recognised under another file name."""
         return [port.name for port in self.ports]
 

@@ -48,7 +48,7 @@ class Rule:
     groups: tuple[int, ...] = ()  # which bounds each place on the last axis has; none: the first
     noise: NoiseLimit | None = None
 
-    def parts(self, expected: Array) -> tuple[Array, Array]:
+    def bounds_for(self, expected: Array) -> tuple[Array, Array]:
         """Return the absolute and the relative bound of each value."""
         rows = list(self.groups) if self.groups else 0
         least, rel, steps = np.array(self.bounds)[rows].T
@@ -59,7 +59,7 @@ class Rule:
         return np.broadcast_to(least, expected.shape), np.broadcast_to(rel, expected.shape)
 
     def allowed(self, expected: Array) -> Array:
-        least, rel = self.parts(expected)
+        least, rel = self.bounds_for(expected)
         with np.errstate(all="ignore"):
             bound = np.maximum(least, rel * np.abs(expected.astype(np.float64)))
         return np.where(np.isfinite(expected), bound, 0.0)

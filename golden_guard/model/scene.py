@@ -3,14 +3,30 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 
-from golden_guard.model.criteria import DEFAULT_CRITERIA, Criteria
 from golden_guard.model.dtypes import Array
-from golden_guard.model.interface import Lengths
+from golden_guard.model.interface import Lengths, Output
+from golden_guard.model.tolerance import Tolerance
 from golden_guard.support.findings import Place
 
 InputArrays = Mapping[str, Array]
+
+
+@dataclass(frozen=True)
+class Criteria:
+    """How one scene is judged, where that differs from the rest of its twin."""
+
+    tolerances: Mapping[str, Tolerance] = field(default_factory=dict)  # by output
+    because: str | None = None
+    known_difference: str | None = None
+
+    def applied_to(self, output: Output) -> Output:
+        own = self.tolerances.get(output.name)
+        return output if own is None else replace(output, tolerance=own)
+
+
+DEFAULT_CRITERIA = Criteria()
 
 
 @dataclass(frozen=True)

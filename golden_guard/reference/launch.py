@@ -17,7 +17,7 @@ from golden_guard.reference.originals import Originals
 from golden_guard.reference.process import Child, Died
 from golden_guard.support import words
 from golden_guard.support.errors import FindingsError
-from golden_guard.support.files import original, relative
+from golden_guard.support.files import relative, user_path
 from golden_guard.support.findings import Finding, Kind
 
 CHOOSE = f"Name the project's interpreter with `python:` in the config, or with {locate.OVERRIDE}."
@@ -42,7 +42,7 @@ class Interpreter:
         """Interpreters that run in one repository at the same time must share `originals`."""
         self._folder, self.root, self._configured = folder, root, configured
         self._cancelled = cancelled or Event()
-        self._originals = originals or Originals(original(root))
+        self._originals = originals or Originals(user_path(root))
         self._owns_originals = originals is None
         self._writer = f"writer{os.urandom(8).hex()}"  # its name in the journal of writes
         self._setup: list[tuple[Any, ...]] = []
@@ -75,9 +75,9 @@ class Interpreter:
 
     def child(self) -> Child:
         if self._child is None:
-            real = original(self.root)
+            real = user_path(self.root)
             # An editable install may point at any of these, in place of the files being judged.
-            other_trees = sorted(map(str, {real, *work_tree.others(real)} - {self.root}))
+            other_trees = sorted(map(str, {real, *work_tree.other_work_trees(real)} - {self.root}))
             projects = work_tree.python_projects(real)
             install = ("install", str(self._folder), str(self.root), other_trees, projects)
             journal = ("journal", str(self._originals.journal()), str(real), self._writer)
@@ -139,8 +139,10 @@ class Interpreter:
                 again.ask(*request)
 
     def _candidates(self) -> list[str]:
-        folder, root = original(self._folder), original(self.root)
-        trees = work_tree.others(root) if (root / ".git").is_file() else []  # the main one first
+        folder, root = user_path(self._folder), user_path(self.root)
+        trees = (
+            work_tree.other_work_trees(root) if (root / ".git").is_file() else []
+        )  # the main one first
         in_main_tree = trees[0] / relative(folder, root) if trees else None
         return locate.candidates(folder, self._configured, in_main_tree)
 

@@ -8,10 +8,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from golden_guard.model.criteria import DEFAULT_CRITERIA
 from golden_guard.model.dtypes import Array
 from golden_guard.model.interface import Interface, Lengths
-from golden_guard.model.scene import Scene
+from golden_guard.model.scene import DEFAULT_CRITERIA, Scene
 from golden_guard.scenes import limits
 from golden_guard.scenes.input_source import EditOutOfBoundsError
 from golden_guard.scenes.templates import Template

@@ -6,9 +6,8 @@ from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
 
 from golden_guard.config.validation import MAX_SENTENCE
-from golden_guard.model.criteria import DEFAULT_CRITERIA, Criteria
 from golden_guard.model.interface import Interface, Lengths
-from golden_guard.model.scene import InputArrays, Scene
+from golden_guard.model.scene import DEFAULT_CRITERIA, Criteria, InputArrays, Scene
 from golden_guard.scenes.input_source import InputSource
 from golden_guard.support import words
 from golden_guard.support.errors import FindingsError

@@ -24,7 +24,7 @@ SCRATCH = ".golden-guard-scratch-"
 COMMIT_FOLDER = ".golden-guard-commit"
 
 
-def original(path: Path) -> Path:
+def user_path(path: Path) -> Path:
     """Return the user's path that one in a commit folder stands for, and any other as it is."""
     if COMMIT_FOLDER not in path.parts:
         return path
@@ -35,12 +35,12 @@ def in_commit_folder(path: Path, like: Path) -> Path:
     """Return the path as it is called in the commit folder that holds `like`, if one does."""
     if COMMIT_FOLDER not in like.parts:
         return path
-    return Path(*like.parts[: like.parts.index(COMMIT_FOLDER) + 1], *original(path).parts[1:])
+    return Path(*like.parts[: like.parts.index(COMMIT_FOLDER) + 1], *user_path(path).parts[1:])
 
 
 def display_path(path: Path) -> str:
     """Return a path as the user would type it from the working folder."""
-    return relative(original(path), working_folder())
+    return relative(user_path(path), working_folder())
 
 
 def relative(path: Path, folder: Path) -> str:

@@ -8,10 +8,10 @@ from typing import Any
 import numpy as np
 
 from golden_guard.csource import c_text
-from golden_guard.model.criteria import DEFAULT_CRITERIA
 from golden_guard.model.dtypes import Array, c_type
 from golden_guard.model.interface import Input, Interface, Output
 from golden_guard.model.rule import Bounds, Rule
+from golden_guard.model.scene import DEFAULT_CRITERIA
 from golden_guard.model.tolerance import Tolerance
 from golden_guard.support.files import GENERATED_MARK
 from golden_guard.vectors.envelope import FORMAT

@@ -7,9 +7,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import asdict
 from typing import Any
 
-from golden_guard.model.criteria import Criteria
 from golden_guard.model.dtypes import Array
 from golden_guard.model.interface import Input, Interface, Lengths, Output, Port, Size
+from golden_guard.model.scene import Criteria
 from golden_guard.model.tolerance import Tolerance
 from golden_guard.results.result import Exemption
 from golden_guard.vectors.envelope import Damaged, Envelope

@@ -7,9 +7,9 @@ from dataclasses import dataclass
 
 from golden_guard.config.contract import Constants
 from golden_guard.config.declared_checks import DeclaredChecks
-from golden_guard.model.criteria import DEFAULT_CRITERIA, Criteria
 from golden_guard.model.dtypes import Array
 from golden_guard.model.interface import Interface, Lengths
+from golden_guard.model.scene import DEFAULT_CRITERIA, Criteria
 
 
 @dataclass(frozen=True)

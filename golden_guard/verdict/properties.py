@@ -143,7 +143,7 @@ def _difference(wrong: WrongValue, lengths: dict[str, int], interface: Interface
 
 def _idle(one: Property, trials: Sequence[PropertyTrial]) -> Finding:
     size, has_compared = one.along and one.along.name, any(t.compared for t in trials)
-    if one.is_idle:
+    if one.has_identical_paths:
         why, hint = "its call is the same as the first", "Make it take the other path."
     elif one.kind == "batch" and not has_compared:
         why, hint = "every scene is a batch of one", f"Add a length above 1 to {size}'s `values`."

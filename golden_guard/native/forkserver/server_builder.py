@@ -58,7 +58,7 @@ class ServerBuilder:
         interface = self._vectors.interface
         counted = (o for o in interface.outputs if set(o.shape) & set(interface.counts))
         rooms = {output.name: adapter.room(output, self._vectors) for output in counted}
-        loose = (o for o in interface.outputs if o.allow_nonfinite or not self.c.names(o.name))
+        loose = (o for o in interface.outputs if o.allow_nonfinite or not self.c.call_names(o.name))
         unwatched = frozenset(() if interface.has_reference else (output.name for output in loose))
         return CaseLayout(interface, rooms, sites, self._folder, unwatched)
 

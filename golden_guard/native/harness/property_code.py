@@ -32,11 +32,13 @@ def tables(c: CSide, interface: Interface, rooms: Mapping[str, int]) -> Iterator
         yield f"static const long gg_axes_{port.name}[] = {{{', '.join([*axes, '0'])}}};"
         if port.name in compared:
             yield f"static {c_type(port.dtype)} gg_saved_{port.name}[{rooms[port.name]}];"
-    shapes = (_shape(port, port.name in compared, c.names(port.name)) for port in interface.ports)
+    shapes = (
+        _shape(port, port.name in compared, c.call_names(port.name)) for port in interface.ports
+    )
     yield from ["const gg_shape gg_shapes[] = {", *(f"    {row}," for row in shapes), "};"]
     for number, one in enumerate(properties):
         axes_compared = {a for o in interface.outputs if o.name in one.outputs for a in o.shape}
-        flags = [name in one.outputs for name in interface.names]
+        flags = [name in one.outputs for name in interface.port_names]
         flags += [name in axes_compared for name in lengths]
         yield f"static const unsigned char gg_compares_{number}[] = {_list(map(int, flags))};"
         yield f"static const long gg_lengths_{number}[] = {_list([*one.shorter_lengths, 0])};"
@@ -74,7 +76,7 @@ def _row(
     bounds = one.tolerance
     of = is_ = wrt = 0  # only a gradient has these buffers
     if one.wrt:
-        of, is_, wrt = map(interface.names.index, (*one.outputs, one.wrt))
+        of, is_, wrt = map(interface.port_names.index, (*one.outputs, one.wrt))
     return _list(
         [
             *map(c_text.string, (one.name, one.catches)),
@@ -87,7 +89,7 @@ def _row(
             f"gg_lengths_{number}",
             *(of, is_, wrt),
             f"gg_work_{number}",
-            int(one.is_idle),
+            int(one.has_identical_paths),
         ]
     )
 

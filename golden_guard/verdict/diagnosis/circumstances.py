@@ -127,7 +127,7 @@ def _is_telling(scene: FrozenScene, outcomes: Outcomes) -> bool:
         for e in outcomes.outputs
     )
     return all(
-        np.any(np.abs(values.astype(float)) > TELLING * output.rule(values).parts(values)[0])
+        np.any(np.abs(values.astype(float)) > TELLING * output.rule(values).bounds_for(values)[0])
         for output, values in frozen
     )
 

@@ -56,10 +56,12 @@ class Evidence:
         width = output.shape[-1] if output.shape else 1
         self.column = np.arange(self.got.size) % (width if isinstance(width, int) else 1)
         self.error = np.abs(self.got - self.expected)
-        parts = [
-            s.scene.criteria.applied_to(output).rule(s.expected).parts(s.expected) for s in samples
+        bounds = [
+            s.scene.criteria.applied_to(output).rule(s.expected).bounds_for(s.expected)
+            for s in samples
         ]
-        self.least, self.rel = (np.concatenate([p[n].ravel() for p in parts]) for n in (0, 1))
+        self.least = np.concatenate([least.ravel() for least, _ in bounds])
+        self.rel = np.concatenate([rel.ravel() for _, rel in bounds])
         self.is_float = is_float(output.dtype)
         limits = np.finfo(output.dtype) if self.is_float else np.iinfo(output.dtype)
         self.rails = float(limits.min), float(limits.max)
