@@ -54,7 +54,8 @@ def _require_own_code(twin: FrozenTwin) -> None:
     except FindingsError:
         return
     if unused := [f for f in test.built(twin, compiler).findings if f.code == "no-own-code"]:
-        raise FindingsError(*(replace(finding, toolchain=None) for finding in unused))
+        hint = f"{compiler.name} judged this. To use another, list it first in `toolchains`."
+        raise FindingsError(*(replace(f, toolchain=None, hint=f"{f.hint} {hint}") for f in unused))
 
 
 def _contents(twin: FrozenTwin, numbers: Sequence[int]) -> dict[str, bytes]:

@@ -65,10 +65,40 @@ def test_such_a_call_is_not_exported(doubler):
 
 
 @needs("g++")
-def test_the_standard_library_and_a_lambda_are_not_the_users_code(doubler):
+@pytest.mark.parametrize("cc", COMPILERS)
+def test_the_standard_library_and_a_lambda_are_not_the_users_code(doubler, cc):
     call = "auto f = [](float v) { return 2 * v; }; std::transform(x, x + 4, y, f); f(1);"
-    keys = {"headers": ["twin.h", "<algorithm>"], "language": "c++"}
-    assert outcome(doubler, call, **keys) == (Exit.UNCHECKED, ["no-own-code"])
+    call += "std::vector<float> copy(x, x + 4);"
+    keys = {"headers": ["twin.h", "<algorithm>", "<vector>"], "language": "c++"}
+    assert outcome(doubler, call, cc=cc, **keys) == (Exit.UNCHECKED, ["no-own-code"])
+
+
+@pytest.mark.parametrize("cc", COMPILERS)
+def test_the_counters_of_a_coverage_build_are_not_the_users_code(doubler, cc):
+    assert outcome(doubler, SUM, cc=cc, flags=["--coverage"]) == (Exit.UNCHECKED, ["no-own-code"])
+
+
+def test_a_macro_of_numbers_alone_is_a_constant(doubler):
+    call = SUM.replace("2 *", "MAX(2, -1.5f) *")
+    assert outcome(doubler, call, **NO_SOURCES) == (Exit.UNCHECKED, ["no-own-code"])
+
+
+def test_a_mirror_in_a_source_is_no_use_of_it(doubler):
+    doubler.append("twin.c", "#define GAIN_IN_C 2")
+    doubler.write("contract.yaml", "GAIN: 2")
+    contract = "contract: {source: contract.yaml, mirrors: {GAIN: GAIN_IN_C}}"
+    doubler.configure("reference:", f"{contract}\nreference:")
+    assert outcome(doubler, SUM) == (Exit.UNCHECKED, ["no-own-code"])
+    assert outcome(doubler, "twice(x, y);") == (Exit.OK, [])
+
+
+@needs("g++")
+def test_a_cxx_library_counts(doubler):
+    doubler.write("twin.cpp", f"namespace dsp {{ void twice{BODY} }}")
+    doubler.must("sh", "-c", "g++ -c twin.cpp && ar rc libtwin.a twin.o")
+    header = "namespace dsp { void twice(const float *, float *); }"
+    keys = {**CXX, "sources": [], "libs": ["./libtwin.a"]}
+    assert outcome(doubler, "dsp::twice(x, y);", header, **keys) == (Exit.OK, [])
 
 
 @pytest.mark.parametrize("cc", COMPILERS)
@@ -92,6 +122,9 @@ def test_the_standard_library_and_a_lambda_are_not_the_users_code(doubler):
             "",
             {"sources": [], "headers": ["<math.h>"]},
         ),
+        ("go(x, y);", f"inline void go{BODY}", NO_SOURCES),
+        ("twice(x, y);", HEADER, {"sources": [], "flags": ["twin.c"]}),
+        ("go(x, y);", f"#ifndef __OPTIMIZE__\n#error\n#endif\nstatic inline void go{BODY}", {}),
         ("go(x, y);", f"#pragma GCC system_header\nstatic inline void go{BODY}", {}),
         ("Gain gain(x, y);", f"template <int> struct G {{ G{BODY} }}; using Gain = G<4>;", CXX),
         ("F{}(x, y);", f"struct G {{ void operator(){BODY} }}; using F = G;", CXX),

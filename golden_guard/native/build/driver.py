@@ -48,10 +48,10 @@ def build(
     with progress.working(f"compiling with {toolchain.name}"):
         await_all([*jobs, translating])
     objects, assembly = [result_of(job) for job in jobs], result_of(translating)
-    objects += [folder / name for name in parts if name.endswith(".ld")]
-    program = driver.link(objects, folder / "harness")
-    users, ours = objects[: len(c.spec.sources)], objects[len(c.spec.sources) :]
-    own_code.require_use(c, assembly, users, lambda: driver.links_without_libraries(ours))
+    scripts = [folder / name for name in parts if name.endswith(".ld")]
+    program = driver.link([*objects, *scripts], folder / "harness")
+    sources, harness = objects[: len(c.spec.sources)], [*objects[-len(lines.parts) :], *scripts]
+    own_code.require_use(c, assembly, sources, lambda: driver.errors_of_a_link_alone(harness))
     return program
 
 
@@ -81,11 +81,10 @@ class Driver:
         return done.stdout
 
     def compile(self, unit: Sequence[str], product: Path, unshown: Sequence[str] = ()) -> Path:
-        return self._translate(unit, ["-c"], product, unshown)
+        return self._translate([unit], "-c", product, unshown)
 
     def adapter_assembly(self) -> Path:
-        product = self.folder / "adapter.s"
-        return self._translate(self.lines.adapter_unit(), own_code.TO_ASSEMBLY, product)
+        return self._translate(self._plain_adapter_units(), "-S", self.folder / "adapter.s")
 
     def link(self, objects: Sequence[Path], program: Path) -> Path:
         def inputs(arguments: Sequence[str], trace: str) -> Dependencies | None:
@@ -98,27 +97,35 @@ class Driver:
             cache.trim()
         return program
 
-    def links_without_libraries(self, objects: Sequence[Path]) -> bool:
+    def errors_of_a_link_alone(self, harness: Sequence[Path]) -> str:
+        """Link the call with the harness and nothing of the user's, and return any errors."""
         bare = Driver(self.lines.without_libraries(), self.folder, self._cancelled)
+        adapter = self._translate(self._plain_adapter_units(), "-c", self.folder / "adapter.o")
         try:
-            bare.link(objects, self.folder / "alone")
-        except build_errors.BuildError:
-            return False
-        return True
+            bare.link([adapter, *harness], self.folder / "alone")
+        except build_errors.BuildError as error:
+            return error.printed
+        return ""
+
+    def _plain_adapter_units(self) -> list[list[str]]:
+        *flags, source = self.lines.adapter_unit()
+        return [[*flags, *plain, source] for plain in own_code.PLAIN_BUILDS]
 
     def _translate(
-        self, unit: Sequence[str], mode: Sequence[str], product: Path, unshown: Sequence[str] = ()
+        self, units: Sequence[Sequence[str]], mode: str, product: Path, unshown: Sequence[str] = ()
     ) -> Path:
+        """Translate the first of `units` that compiles. They are ways to compile one source."""
+        source = units[0][-1]
         rule = product.with_suffix(".d")
 
         def inputs(arguments: Sequence[str], _: str) -> Dependencies | None:
             # Plain assembly is not preprocessed, so no rule is written for it.
-            plain = "o: " + unit[-1].replace(" ", "\\ ")
-            text = plain if unit[-1].endswith(".s") else os.fsdecode(rule.read_bytes())
+            plain = "o: " + source.replace(" ", "\\ ")
+            text = plain if source.endswith(".s") else os.fsdecode(rule.read_bytes())
             return dependencies.of_compile(arguments, text, self._home)
 
         reporting = ["-MD", "-MT", "o", "-MF", str(rule)] if self._cache else []
-        self._make(product, [[*unit, *mode]], [*unshown, *reporting], inputs)
+        self._make(product, [[*unit, mode] for unit in units], [*unshown, *reporting], inputs)
         return product
 
     def _make(

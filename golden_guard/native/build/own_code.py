@@ -20,7 +20,9 @@ from golden_guard.support.errors import FindingsError
 from golden_guard.support.files import display_path
 from golden_guard.support.findings import Finding, Kind
 
-TO_ASSEMBLY = ("-O0", "-fno-lto", "-gdwarf-4", "-g1", "-w", "-S")
+_WITH_SOURCE_FILES = ("-fno-lto", "-gdwarf-4", "-g1", "-w")
+# The second is for headers that compile only when optimised, as inline assembly often does.
+PLAIN_BUILDS = (("-O0", *_WITH_SOURCE_FILES), ("-fno-inline", *_WITH_SOURCE_FILES))
 
 _LABEL = re.compile(r"([A-Za-z_][\w.$]*):")
 _LOCAL_LABEL = re.compile(r"L(BB|FB|FE|CFI|CPI|tmp|func|loh|JTI)|[lL]_")  # as on macOS
@@ -33,6 +35,7 @@ _SYMBOL = re.compile(r"(?<![\w.%])[A-Za-z_][\w.$]*")
 _NOT_THE_USERS = re.compile(
     r"(^|/)gg_(adapter\.c|harness\.h)$|/stubs/(Arduino|esp_\w+)\.h$|/c\+\+/|/lib/(gcc|clang|llvm)"
 )
+_UNDEFINED = re.compile(r'undefined (?:reference to|symbol:) (.*)|"(.*)", referenced from')
 _LARGEST_NUMBER = 8  # bytes. Anything larger is a table, and not a lone constant.
 
 
@@ -46,20 +49,21 @@ class _Symbol:
 
 
 def require_use(
-    c: CSide, assembly: Path, objects: Iterable[Path], links_alone: Callable[[], bool]
+    c: CSide, assembly: Path, objects: Iterable[Path], link_alone: Callable[[], str]
 ) -> None:
     """Raise unless the call reaches code in the user's headers, sources or libraries.
 
-    `objects` were compiled from the sources. `links_alone` tries the link without those and
-    without the libraries.
+    `objects` were compiled from the sources. `link_alone` tries the link without those and
+    without the libraries, and returns its errors.
     """
     symbols = _symbols(os.fsdecode(assembly.read_bytes()))
     reached = _reached_from_the_call(symbols)
+    elsewhere = reached - symbols.keys()
     if (
         any(_is_the_users(name, symbols[name], c) for name in reached & symbols.keys())
-        or _defines_any(objects, reached - symbols.keys())
+        or _defines_any(objects, elsewhere)
         or _tests_macros_or_the_system(c)
-        or not links_alone()
+        or _lacks_any(link_alone(), elsewhere)
     ):
         return
     fact = "none of your code was tested: c.call uses nothing of c.sources, c.headers or c.libs."
@@ -113,8 +117,11 @@ def _is_the_users(name: str, symbol: _Symbol, c: CSide) -> bool:
         in_headers = (f for f in symbol.source_files if not f.endswith(f"/{c.config_name}"))
         return not all(map(_NOT_THE_USERS.search, in_headers))
     # A compiler gives a static variable of the call's own a dot, or the name of the function.
-    is_ours = "gg_" in name or "." in name or name.startswith(("_ZSt", "_ZNSt", "_ZT"))
-    return not is_ours and (symbol.size is None or symbol.size > _LARGEST_NUMBER)
+    is_ours = "gg_" in name or "." in name
+    name = re.sub(r"^__Z", "_Z", name)  # as on macOS
+    is_the_compilers = "__" in name or name.startswith(("_ZSt", "_ZNSt", "_ZT"))
+    is_a_table = symbol.size is None or symbol.size > _LARGEST_NUMBER
+    return is_a_table and not is_ours and not is_the_compilers
 
 
 def _defines_any(objects: Iterable[Path], names: set[str]) -> bool:
@@ -124,11 +131,25 @@ def _defines_any(objects: Iterable[Path], names: set[str]) -> bool:
     return not names.isdisjoint(map(os.fsdecode, defined))
 
 
+def _lacks_any(errors: str, names: set[str]) -> bool:
+    """Return whether a link failed for want of one of these, and not only of a mirror's reader."""
+    lacking = " ".join(map("".join, _UNDEFINED.findall(errors)))
+    if not lacking:
+        return bool(errors)  # in words that we do not know
+    # The linker spells a C++ name out. Mangled, each of its words follows that word's length.
+    return any(
+        word == name or ("_Z" in name and f"{len(word)}{word}" in name)
+        for word in set(c_text.IDENTIFIER.findall(lacking))
+        for name in names
+    )
+
+
 def _tests_macros_or_the_system(c: CSide) -> bool:
     """Return whether a twin with no sources calls one of its macros, or has only system headers."""
     if c.spec.sources or not c.spec.headers:
         return False
-    tokens = c_text.tokens(c.call.text)
+    # A macro of numbers alone is a constant.
+    tokens = c_text.tokens(re.sub(r"\((\s*[-+]?\d[\w.]*\s*,?)+\)", " ", c.call.text))
     called = {name for name, following in pairwise(tokens) if following == "("}
     if all(name.startswith("<") for name in c.spec.headers):
         return any(map(c_text.is_name, called))
