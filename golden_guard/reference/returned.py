@@ -74,16 +74,18 @@ def _places(labels: Sequence[str], names: Sequence[str]) -> list[int] | None:
 
 
 def _suggest_another_order(labels: Sequence[str], names: Sequence[str]) -> bool:
-    """Return whether a label such as x_hi holds a declared name, but not the one in its place."""
+    """Return whether a label resembles a declared name, but not the one in its place."""
     for label, own_name in zip(labels, names, strict=False):
-        held = [
-            name
-            for name in names
-            if re.search(rf"(?<![a-z0-9]){re.escape(name)}(?![a-z0-9])", label.casefold())
-        ]
-        if held and own_name not in held:
+        alike = [name for name in names if _are_alike(label, name)]
+        if alike and own_name not in alike:
             return True
     return False
+
+
+def _are_alike(label: str, name: str) -> bool:
+    """Return whether one has all the words of the other, as x_hi has those of hi and of hi_x."""
+    ours, theirs = (set(re.findall(r"[^\W_]+", text.casefold())) for text in (label, name))
+    return bool(ours and theirs) and (ours <= theirs or theirs <= ours)
 
 
 def _by_feature(returned: Mapping[str, Value], names: Sequence[str]) -> Value:

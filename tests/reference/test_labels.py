@@ -6,6 +6,7 @@ from golden_guard.support.findings import Exit
 
 SCALARS = "{lo: {dtype: int16}, hi: {dtype: int16}}"
 NAMED = "{y: {dtype: int16, shape: [2], names: [lo, hi]}}"
+PREFIXED = "{y: {dtype: int16, shape: [2], names: [x_lo, x_hi]}}"
 ROWS = "{y: {dtype: int16, shape: [1, 2], names: [lo, hi]}}"
 BOTH = "{y: {dtype: int16, shape: [2], names: [lo, hi]}, n: {dtype: int16}}"
 
@@ -47,6 +48,10 @@ def update(project, outputs, returned):
         (SCALARS, "pd.Series({'hi': 8, 'lo': 1})", {"lo": 1, "hi": 8}),
         (NAMED, "named(hi=8, lo=1)", {"y": [1, 8]}),
         (NAMED, "pd.Series({'hi': 8, 'lo': 1})", {"y": [1, 8]}),
+        (PREFIXED, "pd.Series({('x', 'hi'): 8, ('x', 'lo'): 1})", {"y": [1, 8]}),
+        (PREFIXED, "pd.Series({('lo', 'x'): 1, ('hi', 'x'): 8})", {"y": [1, 8]}),
+        (PREFIXED, "pd.Series({'lo': 1, 'hi': 8})", {"y": [1, 8]}),
+        (NAMED, "pd.Series({('hi', ''): 8, ('lo', ''): 1})", {"y": [1, 8]}),
         (NAMED, "pd.Series([1, 8])", {"y": [1, 8]}),
         (ROWS, "pd.DataFrame({'hi': [8], 'lo': [1]})", {"y": [[1, 8]]}),
         (ROWS, "[named(hi=8, lo=1)]", {"y": [[1, 8]]}),
@@ -72,6 +77,12 @@ def test_labels_win_over_position(project, outputs, returned, frozen):
 def test_labels_that_contradict_the_names_are_an_error(project, outputs, returned):
     run = update(project, outputs, returned)
     assert (run.code, "contradict the declared lo and hi" in run.out) == (Exit.USAGE, True)
+
+
+@pytest.mark.parametrize("entries", ["'hi': 8, 'lo': 1", "('hi', 'x'): 8, ('lo', 'x'): 1"])
+def test_labels_that_resemble_the_names_in_another_order_are_an_error(project, entries):
+    run = update(project, PREFIXED, f"pd.Series({{{entries}}})")
+    assert "contradict the declared x_lo and x_hi" in run.out
 
 
 def test_rows_with_labels_in_different_orders_are_an_error(project):

@@ -16,7 +16,10 @@ def labels(value: Any) -> list[str]:
         return labels(value[0]) if value else []
     if type(value).__module__.partition(".")[0] == "pandas" and hasattr(value, "axes"):
         last_axis = list(value.axes[-1])
-        return list(map(str, last_axis)) if any(isinstance(x, str) for x in last_axis) else []
+        # A MultiIndex has a tuple for each place: ("x", "max") is x_max.
+        levels = [label if isinstance(label, tuple) else (label,) for label in last_axis]
+        if any(isinstance(part, str) for parts in levels for part in parts):
+            return ["_".join(str(part) for part in parts if part != "") for parts in levels]
     return []
 
 
