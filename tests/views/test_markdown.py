@@ -254,3 +254,9 @@ def test_neighbours_with_one_hint_show_it_once_after_the_last(doubler):
     for view in (terminal, doubler.read("comment.md")):
         findings, _ = view.split("No value moved.")
         assert findings.count("changed since the vectors were frozen") == 2
+
+
+def test_a_check_that_is_weakened_in_one_scene_names_it():
+    change = Change(ChangeKind.WEAKENED, "the C may now differ", "ramp")
+    body = markdown.render(Result(diffs=(TwinDiff("twin", "kept", (change,)),)))
+    assert "the C may now differ in `ramp`." in body

@@ -84,7 +84,7 @@ def _changes(diff: TwinDiff, by_kind: dict[ChangeKind, list[Change]]) -> Iterato
     if removed := by_kind[ChangeKind.REMOVED]:
         yield f"⚠️ **Removed:** {named(removed)}."
     if weakened := by_kind[ChangeKind.WEAKENED]:
-        facts = words.listed((prose(change.fact) for change in weakened), most=MOST_CHANGES)
+        facts = words.listed(map(_with_its_scene, weakened), most=MOST_CHANGES)
         yield f"⚠️ **Checks weakened:** {facts}."
     if diff.reason:
         yield f"**Stated reason:** {prose(diff.reason)}"
@@ -94,6 +94,10 @@ def _changes(diff: TwinDiff, by_kind: dict[ChangeKind, list[Change]]) -> Iterato
         yield f"Added: {named(added)}."
     if diff.old_hash and diff.new_hash and diff.old_hash != diff.new_hash:
         yield f"The contract's hash was {code(diff.old_hash)} and is {code(diff.new_hash)}."
+
+
+def _with_its_scene(change: Change) -> str:
+    return prose(change.fact) + (f" in {code(change.scene)}" if change.scene else "")
 
 
 def _move(change: Change) -> str:
