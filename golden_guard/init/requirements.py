@@ -7,13 +7,16 @@ import shlex
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
+
+import tomlkit
+from tomlkit.exceptions import TOMLKitError
 
 from golden_guard.git import work_tree
 
 _EXPORTED = '"$RUNNER_TEMP/requirements.txt"'
 _INSTALL_EXPORTED = f"pip install -r {_EXPORTED}"
 _LOCK_FILES = {
-    "uv.lock": (f"pipx run uv export --frozen --no-hashes > {_EXPORTED}", _INSTALL_EXPORTED),
     "poetry.lock": (
         "pipx install poetry",
         "pipx inject poetry poetry-plugin-export",
@@ -33,24 +36,27 @@ class Requirements:
     commands: tuple[str, ...]
 
     def names_any(self, packages: Sequence[str]) -> bool:
-        words = re.findall(r"[\w-]+", _text(self.file).lower().replace("_", "-"))
-        return any(package.lower().replace("_", "-") in words for package in packages)
+        return _names_any(_text(self.file), packages)
 
 
-def find(folders: Sequence[Path], root: Path) -> list[Requirements]:
+def find(folders: Sequence[Path], root: Path, packages: Sequence[str]) -> list[Requirements]:
     """Return what these folders state, in their order, and in each the most exact first."""
-    found = [requirements for folder in folders for requirements in _in_folder(folder)]
+    found = [requirements for folder in folders for requirements in _in_folder(folder, packages)]
     in_a_checkout = work_tree.without_ignored(root, (each.file for each in found))
     return [each for each in found if each.file in in_a_checkout]
 
 
-def _in_folder(folder: Path) -> Iterator[Requirements]:
-    for name, commands in _candidates(folder):
+def _in_folder(folder: Path, packages: Sequence[str]) -> Iterator[Requirements]:
+    for name, commands in _candidates(folder, packages):
         if (folder / name).is_file():
             yield Requirements(folder / name, folder, commands)
 
 
-def _candidates(folder: Path) -> Iterator[tuple[str, tuple[str, ...]]]:
+def _candidates(folder: Path, packages: Sequence[str]) -> Iterator[tuple[str, tuple[str, ...]]]:
+    pyproject = _toml(folder / "pyproject.toml")
+    options = _optional_parts(pyproject, packages)
+    uv_export = f"pipx run uv export --frozen --no-hashes{options} > {_EXPORTED}"
+    yield "uv.lock", (uv_export, _INSTALL_EXPORTED)
     yield from _LOCK_FILES.items()
     for pattern in _REQUIREMENTS_FILES:
         names = sorted(path.relative_to(folder).as_posix() for path in folder.glob(pattern))
@@ -58,17 +64,46 @@ def _candidates(folder: Path) -> Iterator[tuple[str, tuple[str, ...]]]:
         for name in sorted(names, key=len):
             yield name, (f"pip install -r {shlex.quote(name)}",)
     # A pyproject.toml may hold only the settings of tools, or the dependencies of loose scripts.
-    tables = re.findall(r"^\s*\[([\w.-]+)\]", _text(folder / "pyproject.toml"), re.MULTILINE)
-    if "project" in tables and "build-system" not in tables:
-        yield "pyproject.toml", ("pipx run uv pip install --system -r pyproject.toml",)
-    elif "project" in tables or "tool.poetry" in tables:
+    is_a_package = {"project", "build-system"} <= pyproject.keys()
+    editable = " -e ." if is_a_package or "poetry" in pyproject.get("tool", {}) else ""
+    listed = " -r pyproject.toml" if "project" in pyproject else ""
+    if editable and not options:
         yield "pyproject.toml", ("pip install -e .",)
+    elif listed or options:
+        yield "pyproject.toml", (f"pipx run uv pip install --system{listed}{options}{editable}",)
     for name in ("setup.cfg", "setup.py"):
         if "install_requires" in _text(folder / name):
             yield name, ("pip install -e .",)
     for name in _CONDA_FILES:
         create = f'"$CONDA/bin/conda" env create --file {name} --prefix "$RUNNER_TEMP/conda"'
         yield name, (create, 'echo "$RUNNER_TEMP/conda/bin" >> "$GITHUB_PATH"')
+
+
+def _optional_parts(pyproject: dict[str, Any], packages: Sequence[str]) -> str:
+    """Return uv's options for the first extra or group that has each package the project lacks."""
+    project = pyproject.get("project", {})
+    parts = {"": project.get("dependencies")}
+    for name, listed in project.get("optional-dependencies", {}).items():
+        parts[f" --extra {shlex.quote(name)}"] = listed
+    for name, listed in pyproject.get("dependency-groups", {}).items():
+        parts[f" --group {shlex.quote(name)}"] = listed
+    chosen = (
+        next((option for option in parts if _names_any(str(parts[option]), [package])), "")
+        for package in packages
+    )
+    return "".join(dict.fromkeys(chosen))
+
+
+def _names_any(text: str, packages: Sequence[str]) -> bool:
+    words = re.findall(r"[\w-]+", text.lower().replace("_", "-"))
+    return any(package.lower().replace("_", "-") in words for package in packages)
+
+
+def _toml(path: Path) -> dict[str, Any]:
+    try:
+        return tomlkit.parse(_text(path)).unwrap()
+    except TOMLKitError:
+        return {}  # no installer could read it either
 
 
 def _text(path: Path) -> str:

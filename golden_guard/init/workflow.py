@@ -52,7 +52,7 @@ def render(
 def _python_steps(libraries: Sequence[str], root: Path, folders: Sequence[Path]) -> Iterator[str]:
     others = [_PACKAGES.get(name, name) for name in libraries if name != "numpy"]
     packages = ["numpy", *others]
-    stated = requirements.find(folders, root)
+    stated = requirements.find(folders, root, packages)
     if not (stated or others):
         return
     yield "- uses: actions/setup-python@v6"
@@ -61,9 +61,10 @@ def _python_steps(libraries: Sequence[str], root: Path, folders: Sequence[Path])
     relevant = [each for each in stated if each.names_any(packages)]
     if stated:
         yield from _install_step((relevant or stated)[0], root)
-    if others and not relevant:
+    unstated = [name for name in packages if not (relevant and relevant[0].names_any([name]))]
+    if unstated not in ([], ["numpy"]):
         remark = "for the reference: pin the versions that you train with"
-        yield f"- run: pip install {shlex.join(packages)}  # {remark}"
+        yield f"- run: pip install {shlex.join(unstated)}  # {remark}"
 
 
 def _python_version(folders: Sequence[Path]) -> str:

@@ -8,6 +8,8 @@ from tests.init.prototypes import write_pair
 
 PROJECT = '[project]\nname = "ml"\nversion = "1"\ndependencies = ["numpy==1.26.4"]\n'
 PACKAGE = f'{PROJECT}[build-system]\nrequires = ["hatchling"]\n'
+EXTRAS = '[project]\nname = "ml"\n[project.optional-dependencies]\nusb = ["a"]\nml = ["numpy<2"]\n'
+GROUPS = '[dependency-groups]\ntrain = ["numpy<2"]\n'
 PIN = "numpy==1.26.4\n"
 
 
@@ -45,6 +47,11 @@ def steps(project):
         ({"setup.py": "setup(install_requires=['numpy'])"}, "pip install -e .", None),
         ({"pyproject.toml": PROJECT, "uv.lock": PIN}, "uv export --frozen", None),
         ({"pyproject.toml": PACKAGE, "uv.lock": PIN, ".gitignore": "uv.lock"}, "-e .", None),
+        ({"pyproject.toml": EXTRAS}, "-r pyproject.toml --extra ml\n", None),
+        ({"pyproject.toml": f"{EXTRAS}[build-system]"}, "--extra ml -e .", None),
+        ({"pyproject.toml": EXTRAS, "uv.lock": PIN}, "--no-hashes --extra ml >", None),
+        ({"pyproject.toml": GROUPS}, "install --system --group train\n", None),
+        ({"pyproject.toml": PROJECT + GROUPS}, "-r pyproject.toml\n", None),
         ({"ml/poetry.lock": PIN}, "poetry export", "ml"),
         ({"Pipfile.lock": PIN}, "pipenv requirements", None),
         ({"environment.yml": "dependencies: [numpy]"}, "env create --file environment.yml", None),
@@ -60,17 +67,29 @@ def test_requirements_are_installed_though_numpy_is_the_only_library(
     assert project.must("actionlint") == ""
 
 
-@pytest.mark.parametrize("files", [{}, {"pyproject.toml": "[tool.ruff]", "setup.cfg": "[flake8]"}])
+@pytest.mark.parametrize(
+    "files",
+    [
+        {},
+        {"pyproject.toml": "[tool.ruff]", "setup.cfg": "[flake8]"},
+        {"pyproject.toml": "[project"},
+    ],
+)
 def test_a_project_that_states_nothing_and_needs_only_numpy_installs_nothing(steps, files):
     assert steps(files) == []
 
 
-@pytest.mark.parametrize(("stated", "is_added"), [("esptool", True), ("SciPy==1.13.0", False)])
-def test_libraries_are_named_where_the_requirements_are_about_something_else(
-    steps, stated, is_added
-):
+@pytest.mark.parametrize(
+    ("stated", "command"),
+    [
+        ("esptool", "pip install numpy scipy"),
+        (PIN, "pip install scipy"),
+        ("SciPy==1.13.0", "pip install -r requirements.txt"),
+    ],
+)
+def test_libraries_that_the_requirements_leave_out_are_named(steps, stated, command):
     *_, last = steps({"requirements.txt": stated}, imports="import scipy\n")
-    assert (last["run"] == "pip install numpy scipy") == is_added
+    assert last["run"].strip() == command
 
 
 @pytest.mark.parametrize(
