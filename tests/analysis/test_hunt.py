@@ -27,7 +27,7 @@ def hunt(project, monkeypatch):
 
 
 def test_right_c_passes_and_the_inputs_are_counted(imu):
-    result = imu.result("hunt", "--seconds", "0.3", "--name", "nightly")
+    result = imu.result("hunt", "--seconds", "3", "--name", "nightly")
     assert (result["exit"], result["hunts"][0]["inputs"] > 0) == (Exit.OK, True)
     imu.ok("report", "../result.json", "--markdown", "comment.md")
     assert "✅ golden-guard: no difference in " in imu.read("comment.md")

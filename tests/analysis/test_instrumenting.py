@@ -67,7 +67,8 @@ def test_code_that_is_compiled_out_or_never_called_is_not_counted(project):
     found = proof(project)
     assert (found["total"], found["uncalled"], found["unreached"]) == (total, ["main"], [])
     project.write("twin.c", other)
-    project.write("twin.h", "#pragma GCC system_header\nstatic int f(int x) { return x + 3; }\n")
+    project.write("twin.h", '#include "vendor/f.h"\n')
+    project.write("vendor/f.h", "static int f(int x) { return x + 3; }\n")
     assert "c.call reaches none" in project.run("prove", *FEW).out
 
 

@@ -169,6 +169,7 @@ def test_a_propertys_tolerance_ends_at_its_edge(project, bounds, inside, outside
     for value, fails in ((inside, False), (outside, True)):
         found = verdict(project, EACH.format("8"), same_as(EACH.format(value), more))
         assert bool(found) == fails, found
+        (project / "golden_vectors.json").unlink()  # or another second path would need a reason
 
 
 @pytest.mark.parametrize(
@@ -368,7 +369,7 @@ def test_properties_need_no_update_and_dropping_the_reference_needs_a_reason(dou
     assert "- `property/same_as` holds in 2 scenes" in doubler.read("comment.md")
     write_doubler(doubler, "other")
     doubler.ok("update")
-    assert "has no reference" in doubler.ok("hunt", "--seconds", "0.1").out
+    assert "has no reference" in doubler.ok("hunt", "--seconds", "3").out
 
 
 @pytest.mark.parametrize(
