@@ -29,12 +29,6 @@ main()
 """
 
 
-@pytest.fixture
-def frozen(doubler):
-    doubler.freeze()
-    return doubler
-
-
 def redirected(project, redirection, *arguments, program=PROGRAM):
     return project.spawn("sh", "-c", f'exec "$@" {redirection}', "sh", program, *arguments)
 
@@ -119,11 +113,11 @@ def test_a_lost_warning_is_no_pass(frozen, redirection, code):
 
 
 @pytest.mark.parametrize(
-    ("redirection", "shown"), [("", "golden-guard: working\n"), ("2>/dev/full", ""), ("2>&-", "")]
+    ("redirection", "printed"), [("", "golden-guard: working\n"), ("2>/dev/full", ""), ("2>&-", "")]
 )
-def test_a_lost_progress_line_changes_nothing(project, redirection, shown):
+def test_a_lost_progress_line_changes_nothing(project, redirection, printed):
     run = redirected(project, redirection, "-c", WITH_PROGRESS, "idle", program=sys.executable)
-    assert (run.code, run.out) == (Exit.OK, shown)
+    assert (run.code, run.out) == (Exit.OK, printed)
 
 
 def test_nothing_is_lost_in_a_pipe_that_does_not_block():

@@ -6,7 +6,7 @@ import shutil
 import pytest
 
 from golden_guard.support.findings import Exit
-from tests.helpers.project import ROOT, Project
+from tests.helpers.project import ROOT, Project, codes
 from tests.helpers.tools import COMPILERS, needs
 from tests.helpers.twins import set_c, write_doubler, write_peaks, write_twice
 
@@ -109,7 +109,7 @@ def test_a_subset_holds_only_its_scenes(imu):
     imu.ok("export", "out", "--scene", "ramp", "--scene", "imu/negative")
     assert "impulse" not in imu.read("out/harness/gg_vectors.h")
     assert verdict(make_run(imu).out)[0] == [("ok", "imu/ramp"), ("ok", "imu/negative")]
-    assert imu.run("export", "other", "--scene", "rmap").code == Exit.USAGE
+    assert imu.fails("scene-unknown", "export", "other", "--scene", "rmap").code == Exit.USAGE
 
 
 def test_files_from_all_over_the_tree_come_along_and_users_text_stays_text(project, monkeypatch):
@@ -154,7 +154,7 @@ def test_exporting_again_replaces_our_files_and_loses_none_of_the_users(doubler)
     assert ((doubler / "out/src/old.h").exists(), doubler.read("out/board.c")) == (False, "mine")
     doubler.append("out/Makefile", "# mine")
     write_twice(doubler, "")
-    before, run = doubler.snapshot(), doubler.run("export", "out")
+    before, run = doubler.snapshot(), doubler.fails("export-would-overwrite", "export", "out")
     assert (run.code, "out/Makefile: " in run.out) == (Exit.USAGE, True)
     assert doubler.snapshot() == before
 
@@ -162,7 +162,7 @@ def test_exporting_again_replaces_our_files_and_loses_none_of_the_users(doubler)
 def test_stale_vectors_are_not_exported(doubler):
     doubler.freeze()
     doubler.append("twin.py", "# edited")
-    assert doubler.run("export", "out").code == Exit.WRONG
+    assert doubler.fails("source-changed", "export", "out").code == Exit.WRONG
     assert not (doubler / "out").exists()
 
 
@@ -170,7 +170,7 @@ def test_of_several_twins_one_must_be_named(project):
     for folder in "ab":
         write_doubler(project, folder)
     project.freeze()
-    assert project.run("export", "out").code == Exit.USAGE
+    assert project.fails("export-several-twins", "export", "out").code == Exit.USAGE
     project.ok("export", "out", "b")
 
 
@@ -221,7 +221,7 @@ def test_a_test_runner_calls_it_scene_by_scene_through_its_own_hook(doubler):
     doubler.must("cc", "-iquote", ".", "runner.c", "twin.c", *sources)
     assert doubler.must("sh", "-c", "./a.out 2> serial.log") == "small:0 large:1 :1 "
     result = doubler.result("test", "--log", "serial.log")
-    assert [(f["kind"], f["scene"]) for f in result["findings"]] == [("mismatch", "large")]
+    assert [(f["code"], f["scene"]) for f in result["findings"]] == [("values-differ", "large")]
 
 
 UART = """
@@ -242,10 +242,10 @@ int main(void) { gg_run(); cli(); sleep_mode(); }
     [
         ("", []),
         ("y[0] += 0.25f;", []),
-        ("y[0] += 0.2501f;", ["mismatch"]),
-        ("z = 70001;", ["mismatch"]),
-        ("y[i] = 0;", ["memory"]),
-        ("static int calls; y[0] += 0.01f * calls++;", ["state"]),
+        ("y[0] += 0.2501f;", ["values-differ"]),
+        ("z = 70001;", ["values-differ"]),
+        ("y[i] = 0;", ["write-out-of-bounds"]),
+        ("static int calls; y[0] += 0.01f * calls++;", ["state-leaks"]),
     ],
 )
 def test_over_a_uart_where_int_has_16_bits(doubler, statement, found):
@@ -266,7 +266,7 @@ def test_over_a_uart_where_int_has_16_bits(doubler, statement, found):
     out = doubler.must("simavr", "-m", "atmega1284p", "-f", "16000000", "a.out")
     assert f"2 scenes, 10 comparisons, {len(found)} failure" in out
     doubler.write("serial.log", out)
-    assert [f["kind"] for f in doubler.result("test", "--log", "serial.log")["findings"]] == found
+    assert codes(doubler.result("test", "--log", "serial.log")) == found
 
 
 @needs("avr-gcc")

@@ -9,8 +9,10 @@ from hypothesis import strategies as st
 
 from golden_guard.native.harness.protocol import RecordReader
 from golden_guard.support.findings import Exit
-from tests.helpers.project import kinds
+from tests.helpers.project import Project, codes
 from tests.helpers.twins import write_doubler, write_twice
+
+pytestmark = pytest.mark.xdist_group("log")
 
 
 def capture(project, *options):
@@ -23,10 +25,20 @@ def judged(project, log, *options):
     return project.result("test", "--log", "serial.log", *options)
 
 
+@pytest.fixture(scope="module")
+def passing_log(tmp_path_factory):
+    project = Project(tmp_path_factory.mktemp("log"))
+    with pytest.MonkeyPatch.context() as patch:
+        patch.chdir(project.folder)
+        write_doubler(project)
+        project.freeze()
+        return capture(project)
+
+
 @pytest.fixture
-def log(doubler):
+def log(doubler, passing_log):
     doubler.freeze()
-    return capture(doubler)
+    return passing_log
 
 
 def test_a_log_is_judged_with_no_compiler_and_names_the_one_that_built_it(
@@ -59,7 +71,10 @@ def test_no_line_can_be_lost_damaged_or_doubled_and_leave_a_pass(doubler, log):
     assert judged(doubler, "".join(lines))["ok"]
     for n, line in enumerate(lines):
         damaged = line[:-12] + ("1" if line[-12] == "0" else "0") + line[-11:]
-        for instead in ("", damaged, *[line * 2] * (n > 3)):
+        replacements = ["", damaged]
+        if n > 3:
+            replacements.append(line + line)
+        for instead in replacements:
             result = judged(doubler, "".join([*lines[:n], instead, *lines[n + 1 :]]))
             assert result["exit"] == Exit.UNCHECKED, (line, instead)
         assert not judged(doubler, "".join(lines[:n]))["ok"]
@@ -77,7 +92,7 @@ def test_a_stray_write_does_not_pass_by_losing_its_line(doubler):
 def test_a_board_that_resets_in_a_scene_fails_it_though_the_next_boot_passes(doubler, log):
     result = judged(doubler, log[: log.index("gg refused")] + log)
     assert (result["exit"], result["failed_scenes"]) == (Exit.WRONG, ["small"])
-    assert "fell silent in the middle of the scene" in result["findings"][0]["message"]
+    assert codes(result)[0] == "c-fell-silent"
 
 
 def test_a_log_of_some_scenes_passes_only_for_those(doubler):
@@ -86,20 +101,22 @@ def test_a_log_of_some_scenes_passes_only_for_those(doubler):
     assert judged(doubler, part, "--scene", "large")["compared"] == 4
     result = judged(doubler, part)
     assert result["exit"] == Exit.UNCHECKED
-    assert result["findings"][0]["message"] == "there is no result for scene small."
+    assert codes(result) == ["no-result"]
+    message = result["findings"][0]["message"]
+    assert ("small" in message, "large" in message) == (True, False)
     assert judged(doubler, part + capture(doubler, "--scene", "small"))["ok"]
 
 
 def test_a_log_of_older_vectors_is_stale(doubler, log):
     doubler.edit("scenes.yaml", "400]", "401]")
     doubler.ok("update", "--reason", "another input")
-    assert kinds(judged(doubler, log)) == ["stale"]
+    assert codes(judged(doubler, log)) == ["log-stale"]
 
 
 def test_a_log_from_a_newer_harness_is_refused(doubler, log):
     begin = log.partition(" *")[0].replace("00000001", "00000002")
     result = judged(doubler, f"{begin} *{zlib.crc32(begin.encode()):08x}\n")
-    assert (result["exit"], "newer" in result["findings"][0]["message"]) == (Exit.UNCHECKED, True)
+    assert (result["exit"], codes(result)) == (Exit.UNCHECKED, ["log-too-new"])
 
 
 def test_each_twin_that_is_asked_about_needs_a_run_in_the_log(project):
@@ -108,7 +125,8 @@ def test_each_twin_that_is_asked_about_needs_a_run_in_the_log(project):
     project.edit("b/scenes.yaml", "400]", "401]")
     project.freeze()
     first = capture(project, "a")
-    assert judged(project, first)["exit"] == Exit.UNCHECKED
+    result = judged(project, first)
+    assert (result["exit"], codes(result)) == (Exit.UNCHECKED, ["log-lacks-twin"])
     assert judged(project, first, "a")["ok"]
     shutil.rmtree(project / "out")
     both = first + capture(project, "b")
@@ -129,10 +147,10 @@ def test_a_stream_reads_the_same_however_it_is_cut_and_whatever_comes_between(lo
 
     @given(st.integers(1, 200), st.binary(max_size=150) | st.sampled_from([b"gg ", b"gg end 0"]))
     def same(size, noise):
-        data, listener = noise.join(lines), RecordReader(0)
+        data, reader = noise.join(lines), RecordReader(0)
         for start in range(0, len(data), size):
-            listener.feed(data[start : start + size])
-        assert listener.transcripts == whole.transcripts
+            reader.feed(data[start : start + size])
+        assert reader.transcripts == whole.transcripts
 
     same()
 
@@ -142,12 +160,14 @@ def test_runs_that_differ_show_the_wrong_values_and_blame_no_state(doubler, log)
     bad = capture(doubler)
     for joined in (log + bad, bad + log):
         finding = judged(doubler, joined)["findings"][0]
-        assert (finding["kind"], finding["values"][0]["index"]) == ("mismatch", [1])
+        assert (finding["code"], finding["values"][0]["index"]) == ("values-differ", [1])
         assert "Another run in this log passes" in finding["hint"]
 
 
 def test_a_capture_that_stops_early_is_called_that(doubler, log):
     (finding,) = judged(doubler, log[: log.rindex("gg done")])["findings"]
-    assert (finding["kind"], "capture stops too early" in finding["hint"]) == ("crash", True)
-    (finding,) = judged(doubler, log + log[: log.index("gg probes")])["findings"]
-    assert "stop before the end of the run" in finding["message"]
+    assert (finding["code"], "capture stops too early" in finding["hint"]) == (
+        "c-fell-silent",
+        True,
+    )
+    assert codes(judged(doubler, log + log[: log.index("gg probes")])) == ["records-incomplete"]

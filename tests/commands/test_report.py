@@ -1,4 +1,5 @@
 import json
+import shutil
 from dataclasses import replace
 
 import pytest
@@ -6,20 +7,32 @@ import pytest
 from golden_guard.results.result import MatrixLeg
 from golden_guard.support.findings import Exit
 from golden_guard.views import json_result
-from tests.helpers.project import PROGRAM, kinds
+from tests.helpers.project import PROGRAM, Project, codes
 from tests.helpers.results import GREEN
 from tests.helpers.tools import needs
-from tests.helpers.twins import write_twice
+from tests.helpers.twins import write_doubler, write_twice
+
+pytestmark = pytest.mark.xdist_group("report")
+
+
+@pytest.fixture(scope="module")
+def two_runs(tmp_path_factory):
+    project = Project(tmp_path_factory.mktemp("legs"))
+    with pytest.MonkeyPatch.context() as patch:
+        patch.chdir(project.folder)
+        write_doubler(project)
+        project.freeze()
+        project.ok("run", "--name", "good", "--json", "legs/good.json")
+        write_twice(project, "if (x[0] > 50) y[1] = 0;")
+        project.fails("values-differ", "run", "--name", "bad", "--json", "bad.json")
+    return project.folder
 
 
 @pytest.fixture
-def legs(doubler):
+def legs(project, two_runs):
     """legs/good.json has passed, and bad.json has failed."""
-    doubler.freeze()
-    doubler.ok("run", "--name", "good", "--json", "legs/good.json")
-    write_twice(doubler, "if (x[0] > 50) y[1] = 0;")
-    doubler.run("run", "--name", "bad", "--json", "bad.json")
-    return doubler
+    shutil.copytree(two_runs, project.folder, dirs_exist_ok=True)
+    return project
 
 
 def test_the_json_has_the_documented_fields(legs):
@@ -27,9 +40,9 @@ def test_the_json_has_the_documented_fields(legs):
     assert (result["format"], result["ok"], result["name"]) == (1, False, "bad")
     assert (result["compared"], result["failed_scenes"]) == (8, ["large"])
     (finding,) = result["findings"]
-    assert finding["kind"] == "mismatch"
+    assert (finding["kind"], finding["code"]) == ("mismatch", "values-differ")
     assert (finding["twin"], finding["toolchain"]) == ("golden-guard.yaml", "cc")
-    assert finding["message"] == "1 of 4 values differs from Python's."
+    assert "1 of 4" in finding["message"]
     assert finding["hint"]
     numbers = {"got": 0, "expected": 400, "difference": -400, "tolerance": 0.25}
     assert finding["values"] == [{"output": "y", "name": "y[1]", "index": [1], **numbers}]
@@ -56,33 +69,32 @@ def test_it_exits_with_the_merged_verdict(legs):
 
 
 def test_an_expected_leg_with_no_result_is_not_a_pass_and_hides_no_failure(legs):
-    missing = legs.run("report", "legs", "--expect", "good", "--expect", "clang")
+    missing = legs.fails("leg-missing", "report", "legs", "--expect", "good", "--expect", "clang")
     assert missing.code == Exit.UNCHECKED
-    assert 'no result from "clang"' in missing.out
+    assert '"clang"' in missing.out
     assert legs.run("report", "bad.json", "--expect", "clang").code == Exit.WRONG
 
 
 @pytest.mark.parametrize(
-    ("text", "fact"),
+    ("text", "code"),
     [
-        ("", "is not a result"),
-        ("[]", "is not a result"),
-        ('{"format": 1}', "is not a result"),
-        ('{"format": 1, "ok": true, "findings": [{"kind": "odd"}]}', "is not a result"),
-        ('{"format": 1, "ok": true, "findings": []}', "neither a failure nor anything that passed"),
-        ('{"format": 2, "ok": true}', "comes from a newer golden-guard"),
+        ("", "result-invalid"),
+        ("[]", "result-invalid"),
+        ('{"format": 1}', "result-invalid"),
+        ('{"format": 1, "ok": true, "findings": [{"kind": "odd"}]}', "result-invalid"),
+        ('{"format": 1, "ok": true, "findings": []}', "result-empty"),
+        ('{"format": 2, "ok": true}', "result-too-new"),
     ],
 )
-def test_a_file_that_is_no_result_is_not_a_pass(project, text, fact):
+def test_a_file_that_is_no_result_is_not_a_pass(project, text, code):
     project.write("legs/odd.json", text)
-    run = project.run("report", "legs")
-    assert run.code == Exit.UNCHECKED
-    assert fact in run.out
+    assert project.fails(code, "report", "legs").code == Exit.UNCHECKED
 
 
 def test_nothing_to_report_is_not_a_pass(project):
     (project / "empty").mkdir()
-    assert kinds(project.result("report", "empty", "absent.json")) == ["could_not_check"] * 2
+    result = project.result("report", "empty", "absent.json")
+    assert (result["exit"], codes(result)) == (Exit.UNCHECKED, ["no-results", "file-unreadable"])
 
 
 def test_it_needs_nothing_of_the_project(legs):
@@ -98,9 +110,9 @@ def test_a_bad_config_still_leaves_a_result(doubler):
 
 
 def test_a_result_that_cannot_be_written_is_not_a_pass(legs):
-    run = legs.run("check", "--json", "twin.py/result.json")
+    run = legs.fails("file-unwritable", "check", "--json", "twin.py/result.json")
     assert run.code == Exit.UNCHECKED
-    assert "twin.py/result.json: cannot be written" in run.out
+    assert "twin.py/result.json: " in run.out
 
 
 def test_in_a_workflow_users_text_cannot_give_the_runner_commands(doubler):
@@ -148,7 +160,7 @@ def test_a_view_replaces_an_empty_file_and_an_earlier_view(legs, option):
 
 
 def test_two_names_in_one_expect_get_the_cause(legs):
-    run = legs.run("report", "legs", "--expect", "good bad")
+    run = legs.fails("leg-missing", "report", "legs", "--expect", "good bad")
     assert run.code == Exit.UNCHECKED
     assert "Give --expect once for each name." in run.out
 
@@ -162,7 +174,7 @@ def test_two_legs_of_one_name_keep_their_own_findings(legs):
 
 def test_a_diff_joins_a_report_and_is_no_pass_by_itself(legs):
     legs.ok("diff", "--json", "diff.json")
-    assert legs.run("report", "diff.json").code == Exit.UNCHECKED
+    assert legs.fails("results-only-diffs", "report", "diff.json").code == Exit.UNCHECKED
     legs.ok("report", "legs", "diff.json", "--markdown", "comment.md")
     assert "This twin is new." in legs.read("comment.md")
 

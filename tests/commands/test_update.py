@@ -14,12 +14,6 @@ from tests.helpers.twins import write_doubler
 GENERATED = ("golden_vectors.json", "golden_vectors.h", "contract.py", "contract_data.h")
 
 
-@pytest.fixture
-def frozen(doubler):
-    doubler.ok("update")
-    return doubler
-
-
 def test_the_first_update_needs_no_reason_and_a_second_writes_nothing(doubler):
     assert "small: a wrong factor" in doubler.ok("update").out
     assert doubler.scenes()["small"]["expected"] == {"y": [2, 4, 6, 8]}
@@ -86,13 +80,13 @@ NEED_A_REASON = {
 
 @pytest.mark.parametrize("edit", NEED_A_REASON)
 def test_moving_removing_or_weakening_writes_nothing_without_a_reason(frozen, edit):
-    *change, shown = NEED_A_REASON[edit]
+    *change, fact = NEED_A_REASON[edit]
     frozen.edit(*change)
     before = frozen.snapshot()
 
-    refused = frozen.run("update")
+    refused = frozen.fails("reason-needed", "update")
     assert refused.code == Exit.WRONG
-    assert shown in refused.out
+    assert fact in refused.out
     assert frozen.snapshot() == before
 
     frozen.ok("update", "--reason", "It is meant")
@@ -115,14 +109,14 @@ def test_moving_removing_or_weakening_writes_nothing_without_a_reason(frozen, ed
 )
 def test_adding_tightening_or_rewording_needs_no_reason(frozen, edit):
     frozen.edit(*edit)
-    assert frozen.run("check").code == Exit.WRONG
+    assert frozen.fails("source-changed", "check").code == Exit.WRONG
     frozen.ok("update")
     frozen.ok("check")
 
 
 def test_a_blank_reason_is_no_reason(frozen):
     frozen.edit("twin.py", "2 * x", "3 * x")
-    assert frozen.run("update", "--reason", " \t").code == Exit.WRONG
+    assert frozen.fails("reason-needed", "update", "--reason", " \t").code == Exit.WRONG
 
 
 def test_the_reason_stays_until_something_else_moves(frozen):
@@ -156,7 +150,7 @@ def test_damaging_the_json_is_no_way_round_the_reason(frozen, damage):
         frozen.write("golden_vectors.json", "{")
     else:
         frozen.edit("golden_vectors.json", "[2.0, 4.0, 6.0", "[3.0, 4.0, 6.0")
-    refused = frozen.run("update")
+    refused = frozen.fails("reason-needed", "update")
     assert refused.code == Exit.WRONG
     assert refused.row("y[0]") == ["y[0]", "0", "2.000000", "3.000000"]
 
@@ -169,7 +163,7 @@ def test_outside_git_a_damaged_json_is_mended_freely_only_if_the_header_agrees(f
 
     frozen.write("golden_vectors.json", whole[:200])
     frozen.edit("twin.py", "2 * x", "3 * x")
-    assert "any value may have moved" in frozen.run("update").out
+    assert "any value may have moved" in frozen.fails("reason-needed", "update").out
     assert frozen.read("golden_vectors.json") == whole[:200]
 
 
@@ -177,9 +171,9 @@ def test_outside_git_a_damaged_json_is_mended_freely_only_if_the_header_agrees(f
 def test_a_file_of_the_users_own_is_never_overwritten(doubler, name):
     doubler.write(name, '{"mine": 1}')
     before = doubler.snapshot()
-    refused = doubler.run("update", "--reason", "Anyway")
+    refused = doubler.fails("foreign-file", "update", "--reason", "Anyway")
     assert refused.code == Exit.USAGE
-    assert f"{name} is not golden-guard's" in refused.out
+    assert name in refused.out
     assert doubler.snapshot() == before
 
 
@@ -196,7 +190,8 @@ def test_a_named_config_has_named_vectors_and_any_can_choose_its_own(doubler):
 def test_two_twins_may_not_write_one_json(doubler):
     doubler.append("golden-guard.yaml", "vectors: {json: same.json}")
     doubler.write("b.golden-guard.yaml", doubler.read("golden-guard.yaml"))
-    assert "same.json: both b.golden-guard.yaml and golden-guard.yaml" in doubler.run("update").out
+    out = doubler.fails("generated-file-shared", "update").out
+    assert {"same.json:", "b.golden-guard.yaml", "golden-guard.yaml"} <= set(out.split())
     assert not (doubler / "same.json").exists()
 
 
@@ -207,7 +202,7 @@ def test_one_twin_that_fails_keeps_every_twin_as_it_was(project):
     project.edit("a/twin.py", "2 * x", "3 * x")
     project.edit("b/twin.py", "2 * x", "2 * x if x[0] < 50 else 1 / 0")
     before = project.snapshot()
-    assert project.run("update", "--reason", "Both").code == Exit.WRONG
+    assert project.fails("python-failed", "update", "--reason", "Both").code == Exit.WRONG
     assert project.snapshot() == before
 
 
@@ -216,7 +211,7 @@ def test_a_file_that_cannot_be_written_keeps_the_others_as_they_were(imu):
     imu.append("golden-guard.yaml", "vectors: {header: blocked/vectors.h}")
     imu.edit("contract.yaml", "4096.0", "2048.0")
     before = imu.snapshot()
-    failed = imu.run("update", "--reason", "A new range")
+    failed = imu.fails("file-unwritable", "update", "--reason", "A new range")
     assert failed.code == Exit.UNCHECKED
     assert "No file was changed" in failed.out
     assert imu.snapshot() == before
@@ -260,7 +255,7 @@ def test_a_rename_is_no_way_round_the_reason(project, renamed, kept):
         project.append("fw/golden-guard.yaml", "vectors: {json: a_golden_vectors.json}")
     project.edit("fw/twin.py", "2 * x", "3 * x")
 
-    refused = project.run("update")
+    refused = project.fails("reason-needed", "update")
 
     assert refused.code == Exit.WRONG
     assert "Compared with fw/golden_vectors.json, which no config names" in refused.out

@@ -3,7 +3,7 @@
 import shutil
 
 from tests.helpers import faults
-from tests.helpers.project import kinds
+from tests.helpers.project import codes
 
 
 def only_diff(project, *arguments):
@@ -39,7 +39,7 @@ def test_changes_are_sorted_and_shown_with_old_and_new_and_the_reason(repo):
     repo.commit()
     assert only_diff(repo)["changes"] == []
     assert only_diff(repo, "--base", "HEAD~1")["reason"] == "A gain of 3"
-    assert repo.run("diff", "--base", "HEAD~2").code == 2
+    assert repo.fails("commit-unknown", "diff", "--base", "HEAD~2").code == 2
 
 
 def test_values_that_were_frozen_afresh_to_dodge_the_reason_are_named(repo):
@@ -74,7 +74,7 @@ def test_a_removed_twin_is_listed_though_it_was_the_last(repo):
     shutil.rmtree(repo / "imu")
     assert "imu/golden-guard.yaml: this twin was removed" in repo.ok("diff").out
     assert len(only_diff(repo, "imu")["changes"]) == 3
-    assert repo.run("diff", "elsewhere").code == 2
+    assert repo.fails("file-missing", "diff", "elsewhere").code == 2
 
 
 def test_a_renamed_twin_is_compared_with_its_former_self_and_a_copy_is_new(repo):
@@ -100,7 +100,7 @@ def test_before_the_first_commit_everything_is_new(frozen):
 def test_vectors_that_do_not_open_are_no_empty_diff(repo):
     (repo / "golden_vectors.json").unlink()
     result = repo.result("diff")
-    assert (kinds(result), result["diffs"]) == (["stale"], [])
+    assert (codes(result), result["diffs"]) == (["vectors-damaged"], [])
 
 
 def test_each_touched_file_is_put_on_its_side(repo):

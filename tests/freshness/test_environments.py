@@ -2,8 +2,9 @@
 
 import pytest
 
+from tests.freshness.verdicts import regenerated
 from tests.helpers import faults
-from tests.helpers.project import Project, kinds
+from tests.helpers.project import Project, codes
 from tests.helpers.tools import virtual_environment
 
 # How setuptools installs a flat layout: a finder that maps a name to a folder, after all others.
@@ -39,13 +40,13 @@ def test_an_editable_install_gives_the_staged_files(editable):
     editable.write("src/gains/table.py", "GAIN = 3\n")
     editable.git("add", "-A")
     editable.write("src/gains/table.py", "GAIN = 2\n")
-    assert "moved" in kinds(editable.result("check", "--staged"))
+    assert "values-moved" in codes(editable.result("check", "--staged"))
 
     editable.git("restore", "src")
     editable.ok("update", "--reason", "More gain")
     editable.git("add", "-A")
     editable.write("src/gains/table.py", "GAIN = 4\n")
-    assert "the vectors are fresh" in editable.ok("check", "--staged").out
+    assert regenerated(editable.result("check", "--staged")) == ["golden-guard.yaml"]
 
 
 def test_an_editable_install_gives_a_linked_work_trees_own_files(editable, monkeypatch):
@@ -53,7 +54,7 @@ def test_an_editable_install_gives_a_linked_work_trees_own_files(editable, monke
     linked = Project(editable.folder.with_name("linked"))
     monkeypatch.chdir(linked.folder)
     linked.write("src/gains/table.py", "GAIN = 3\n")
-    assert "moved" in kinds(linked.result("check"))
+    assert "values-moved" in codes(linked.result("check"))
     linked.ok("update", "--reason", "More gain")
     assert "src/gains/table.py" in linked.vectors()["stamp"]["sources"]
 
@@ -71,7 +72,7 @@ def test_a_library_upgrade_is_caught_and_blamed_on_the_environment(frozen):
     library.write_text("GAIN = 2.001\n")
     frozen.ok("check", "--stamps")
     for how in ((), ("--staged",)):
-        run = frozen.run("check", *how)
+        run = frozen.fails("values-moved", "check", *how)
         assert (run.code, "the likely cause is the environment" in run.out) == (1, True)
 
 
@@ -80,8 +81,9 @@ def test_a_signal_of_100_microvolts_that_turns_to_zeros_has_moved(frozen):
     frozen.write("scenes.yaml", "- {name: faint, catches: a floor, inputs: {x: 1e-4}}")
     frozen.configure(", recorded.py", "")
     frozen.ok("update", "--reason", "Faint")
-    run = frozen.run("check", env={"GAIN": "0"})
-    assert (run.code, "faint, y[0] moved by 100.00%" in run.out) == (1, True)
+    run = frozen.fails("values-moved", "check", env={"GAIN": "0"})
+    assert run.code == 1
+    assert all(fact in run.out for fact in ("faint", "y[0]", "100.00%"))
 
 
 def test_the_reference_does_not_see_the_commit_in_progress(repo):
@@ -101,7 +103,9 @@ def test_a_computed_input_may_round_another_way_until_a_source_changes(frozen, d
     )
     frozen.write("recorded.py", f"import os\n{scene}\n")
     frozen.ok("update", "--reason", "Computed", env={"OFF": "0"})
-    assert "no file was written" in frozen.ok("update", env={"OFF": slight}).out
-    assert "the input x changed" in frozen.run("check", env={"OFF": more}).out
+    before = frozen.snapshot()
+    frozen.ok("update", env={"OFF": slight})
+    assert frozen.snapshot() == before
+    assert "input x" in frozen.fails("scene-changed", "check", env={"OFF": more}).out
     frozen.append("recorded.py", "# A remark.")
-    assert "the input x changed" in frozen.run("update", env={"OFF": slight}).out
+    assert "input x" in frozen.fails("reason-needed", "update", env={"OFF": slight}).out

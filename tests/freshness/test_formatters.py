@@ -2,7 +2,8 @@
 
 import pytest
 
-from tests.helpers.project import kinds
+from tests.freshness.verdicts import regenerated
+from tests.helpers.project import codes
 from tests.helpers.tools import needs
 
 FORMATTERS = [
@@ -47,18 +48,18 @@ def test_clang_format_leaves_the_headers_alone(untidy):
 
 
 @pytest.mark.parametrize(
-    ("name", "old", "new"),
+    ("name", "old", "new", "code"),
     [
-        ("contract.json", "2.0", "2"),
-        ("contract.json", '"x","y"', '"y","x"'),
-        ("scenes.yaml", "the last", "the end"),
-        ("scenes.yaml", "[1, 2,", "['1', 2,"),
-        ("helper.py", "GAIN", " GAIN"),
+        ("contract.json", "2.0", "2", "contract-changed"),
+        ("contract.json", '"x","y"', '"y","x"', "contract-changed"),
+        ("scenes.yaml", "the last", "the end", "source-changed"),
+        ("scenes.yaml", "[1, 2,", "['1', 2,", "source-changed"),
+        ("helper.py", "GAIN", " GAIN", "source-changed"),
     ],
 )
-def test_an_edit_to_what_a_file_says_is_one(untidy, name, old, new):
+def test_an_edit_to_what_a_file_says_is_one(untidy, name, old, new, code):
     untidy.edit(name, old, new)
-    assert kinds(untidy.result("check", "--stamps")) == ["stale"]
+    assert codes(untidy.result("check", "--stamps")) == [code]
 
 
 def test_a_checkout_with_crlf_is_fresh_on_disk_and_in_the_index(repo):
@@ -72,10 +73,10 @@ def test_a_checkout_with_crlf_is_fresh_on_disk_and_in_the_index(repo):
     assert repo.snapshot() == before
     repo.git("checkout", "-q", "--orphan", "anew")
     (repo / "golden_vectors.h").unlink()
-    assert "the vectors are fresh" in repo.ok("check", "--staged").out
+    assert regenerated(repo.result("check", "--staged")) == ["golden-guard.yaml"]
 
 
 def test_an_edit_to_how_the_twin_is_run_leaves_the_vectors_fresh(repo):
     repo.configure("twice(x, y);", "twice(x, y); (void)0;\nreference_timeout: 5")
     repo.git("add", "-A")
-    assert "the vectors are fresh" in repo.ok("check", "--staged").out
+    assert regenerated(repo.result("check", "--staged")) == ["golden-guard.yaml"]

@@ -3,7 +3,7 @@
 import pytest
 
 from golden_guard.support.findings import Exit
-from tests.helpers.project import kinds
+from tests.helpers.project import codes
 from tests.helpers.twins import write_doubler
 
 CONFIG = "golden-guard.yaml"
@@ -96,9 +96,9 @@ def test_a_weakening_fails_until_it_has_a_reason(guarded, name):
     guarded.configure(old, new)
     assert guarded.run("check", "--stamps").code == Exit.WRONG
     assert guarded.run("test").code == Exit.WRONG
-    for command in ("check", "update"):
+    for command, code in (("check", "check-weakened"), ("update", "reason-needed")):
         run = guarded.run(command)
-        assert (run.code, named in run.out) == (Exit.WRONG, True), run.out
+        assert (run.code, code in run.codes, named in run.out) == (Exit.WRONG, True, True), run.out
 
     guarded.ok("update", "--reason", "It is meant")
     guarded.ok("check")
@@ -117,7 +117,7 @@ def test_a_new_or_stronger_check_makes_nothing_stale(guarded, name):
 
 def test_a_property_is_loosened_through_its_constant_too(guarded):
     guarded.edit("contract.yaml", "0.5", "0.6")
-    run = guarded.run("update")
+    run = guarded.fails("reason-needed", "update")
     assert (run.code, "was abs 0.5 and is abs 0.6" in run.out) == (Exit.WRONG, True)
 
 
@@ -126,7 +126,9 @@ def test_one_of_two_properties_of_a_kind_cannot_stand_for_both(guarded):
     guarded.configure(*further)
     guarded.ok("update")
     guarded.configure(*reversed(further))
-    assert "property/same_as_2 (same_as) was dropped" in guarded.run("check").out
+    assert (
+        "property/same_as_2 (same_as) was dropped" in guarded.fails("check-weakened", "check").out
+    )
 
 
 def test_the_comment_names_a_weakening_with_and_without_its_reason(guarded):
@@ -145,8 +147,8 @@ def test_a_check_that_is_committed_and_not_yet_frozen_is_guarded_too(unfrozen, o
     unfrozen.ok("check", *options.split())
     unfrozen.configure(PROPERTY, "")
     unfrozen.git("add", "-A")
-    assert kinds(unfrozen.result("check", *options.split())) == ["moved"]
-    assert unfrozen.run("update").code == Exit.WRONG
+    assert codes(unfrozen.result("check", *options.split())) == ["check-weakened"]
+    assert unfrozen.fails("reason-needed", "update").code == Exit.WRONG
     unfrozen.ok("update", "--reason", "One path is left")
     unfrozen.git("add", "-A")
     unfrozen.ok("check", *options.split())
@@ -166,8 +168,7 @@ def test_an_old_reason_does_not_do_for_dropping_an_unfrozen_check(guarded):
     guarded.configure("\nc:\n", f"\n{PROPERTY}c:\n")
     guarded.commit()
     guarded.configure(PROPERTY, "")
-    run = guarded.run("update", "--reason", "Gone")
-    assert (run.code, "have this reason already" in run.out) == (Exit.WRONG, True)
+    assert guarded.fails("reason-repeated", "update", "--reason", "Gone").code == Exit.WRONG
     guarded.ok("update", "--reason", "Gone again")
     guarded.ok("check")
 

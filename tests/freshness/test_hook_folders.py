@@ -51,8 +51,9 @@ def test_a_hook_that_enters_a_submodule_judges_that_by_its_own_index(project):
 
 @pytest.mark.parametrize("index", ["nowhere/index", ".git/lost"])
 def test_an_index_that_is_not_there_is_not_read_as_an_empty_one(nested, index):
-    run = nested.run("check", "--staged", "--allow-empty", env={"GIT_INDEX_FILE": index})
-    assert (run.code, "git's index is not at" in run.out) == (Exit.UNCHECKED, True)
+    env = {"GIT_INDEX_FILE": index}
+    run = nested.fails("index-missing", "check", "--staged", "--allow-empty", env=env)
+    assert (run.code, index in run.out) == (Exit.UNCHECKED, True)
 
 
 def test_only_a_new_repository_may_lack_its_index(project):
@@ -60,6 +61,8 @@ def test_only_a_new_repository_may_lack_its_index(project):
     project.ok("check", "--staged", "--allow-empty")
     project.git("commit", "-q", "--allow-empty", "-m", "Nothing")
     (project / ".git/index").unlink()
-    assert project.run("check", "--staged", "--allow-empty").code == Exit.UNCHECKED
+    assert (
+        project.fails("index-missing", "check", "--staged", "--allow-empty").code == Exit.UNCHECKED
+    )
     project.git("read-tree", "--empty")
     project.ok("check", "--staged", "--allow-empty")

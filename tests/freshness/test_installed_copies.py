@@ -6,7 +6,7 @@ import sys
 import pytest
 
 from golden_guard.support.findings import Exit
-from tests.helpers.project import kinds
+from tests.helpers.project import codes
 from tests.helpers.tools import virtual_environment
 from tests.helpers.twins import write_doubler
 
@@ -59,11 +59,11 @@ def test_an_edit_to_a_package_that_is_installed_as_a_copy_counts(
 ):
     table = installed(project, offline_pip, layout, as_wheel)
     project.write(table, "GAIN = 3\n")
-    assert project.run("check", "--stamps").code == Exit.WRONG
-    assert "moved" in kinds(project.result("run"))
+    assert project.fails("source-changed", "check", "--stamps").code == Exit.WRONG
+    assert "values-moved" in codes(project.result("run"))
     project.git("add", "-A")
     project.write(table, "GAIN = 2\n")
-    assert "moved" in kinds(project.result("check", "--staged"))
+    assert "values-moved" in codes(project.result("check", "--staged"))
     project.ok("check")
 
 
@@ -72,7 +72,7 @@ def test_a_package_of_the_same_name_in_another_namespace_is_not_taken_for_it(pro
     project.write("ml/abc/gains/table.py", "GAIN = 5\n")
     table = installed(project, offline_pip, "namespace")
     project.write(table, "GAIN = 3\n")
-    assert "moved" in kinds(project.result("check"))
+    assert "values-moved" in codes(project.result("check"))
 
 
 def test_the_copy_gives_what_its_build_wrote_and_no_module_that_was_deleted(project, offline_pip):
@@ -82,7 +82,7 @@ def test_the_copy_gives_what_its_build_wrote_and_no_module_that_was_deleted(proj
     project.write("ml/src/gains/__init__.py", "from ._version import version\n")
     project.ok("update")
     (project / table).unlink()
-    run = project.run("update")
+    run = project.fails("python-failed", "update")
     assert (run.code, "No module named 'gains.table'" in run.out) == (Exit.UNCHECKED, True)
 
 

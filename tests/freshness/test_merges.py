@@ -41,8 +41,8 @@ def conflict(project, ours, theirs, how="merge"):
 @pytest.mark.parametrize("how", ["merge", "rebase", "cherry-pick"])
 def test_scenes_from_both_sides_need_no_reason(repo, how):
     conflict(repo, add_scene("ours"), add_scene("theirs", first=True), how)
-    assert "conflict markers" in repo.run("check", "--stamps").out
-    assert "this file is still in conflict" in repo.run("check", "--staged").out
+    assert "conflict markers" in repo.fails("vectors-damaged", "check", "--stamps").out
+    assert "file-in-conflict" in repo.run("check", "--staged").codes
     assert "both sides of the merge" in repo.ok("update").out
     assert {"ours", "theirs"} < repo.scenes().keys()
     repo.git("add", "-A")
@@ -81,7 +81,7 @@ def test_markers_that_were_staged_are_resolved_from_both_sides_too(repo, how, si
 def test_a_value_that_neither_side_froze_takes_a_reason(repo):
     conflict(repo, add_scene("ours"), faults.move)
     before = repo.snapshot()
-    run = repo.run("update")
+    run = repo.fails("reason-needed", "update")
     assert (run.code, repo.snapshot()) == (1, before)
     assert "ours: y[0] moved by 50.00%" in run.out
     assert "small" not in run.out
@@ -95,7 +95,7 @@ def test_a_value_that_neither_side_froze_takes_a_reason(repo):
 def test_dropping_what_the_other_side_did_takes_a_reason(repo, theirs, file, heading):
     conflict(repo, remark, theirs)
     repo.git("checkout", "HEAD", "--", file)
-    run = repo.run("update")
+    run = repo.fails("reason-needed", "update")
     assert (run.code, heading in run.out) == (1, True)
 
 
@@ -105,7 +105,7 @@ def test_deleting_a_json_that_is_only_staged_is_no_way_round_the_reason(frozen):
     frozen.write("helper.py", "GAIN = 3\n")
     for name in faults.VECTORS:
         (frozen / name).unlink()
-    assert frozen.run("update").code == 1
+    assert frozen.fails("reason-needed", "update").code == 1
 
 
 def test_moving_the_twins_folder_is_no_way_round_the_reason(project):
@@ -115,7 +115,7 @@ def test_moving_the_twins_folder_is_no_way_round_the_reason(project):
     write_doubler(project, "copy")
     project.edit("copy/twin.py", "2 *", "3 *")
     project.git("rm", "-rq", "a")
-    run = project.run("update")
+    run = project.fails("reason-needed", "update")
     assert (run.code, "Compared with a/golden_vectors.json" in run.out) == (1, True)
     project.git("reset", "-q", "--hard")
     project.ok("update", "copy")
@@ -124,4 +124,4 @@ def test_moving_the_twins_folder_is_no_way_round_the_reason(project):
 def test_renaming_the_vectors_and_the_output_at_once_is_none_either(repo):
     repo.configure("  y:", "  z:")
     repo.append("golden-guard.yaml", "vectors: {json: new.json, header: new.h}")
-    assert "the output y" in repo.run("update").out.partition("removed:")[2]
+    assert "the output y" in repo.fails("reason-needed", "update").out.partition("removed:")[2]

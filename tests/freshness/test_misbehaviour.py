@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from tests.helpers.processes import running
-from tests.helpers.project import PROGRAM, kinds
+from tests.helpers.project import PROGRAM, codes
 
 
 def reference(project, body, top=""):
@@ -33,10 +33,10 @@ def is_gone(pid):
 def test_a_hang_is_stopped_and_its_scene_and_line_are_named(doubler, hang):
     doubler.append("golden-guard.yaml", "reference_timeout: 1")
     reference(doubler, f"x[0] > 50 and {hang}")
-    run = doubler.run("update")
+    run = doubler.fails("python-timed-out", "update")
     assert run.code == 1
-    assert "twin.py:5: double timed out: it gave no answer in 1 s (in scene large)" in run.out
-    assert "`reference_timeout`" in run.out
+    for fact in ("twin.py:5: double", " 1 s", "scene large", "`reference_timeout`"):
+        assert fact in run.out
 
 
 def test_a_slow_reference_passes_within_its_time_and_a_hang_is_waited_for_once(doubler):
@@ -44,21 +44,22 @@ def test_a_slow_reference_passes_within_its_time_and_a_hang_is_waited_for_once(d
     doubler.ok("update")
     doubler.append("golden-guard.yaml", "reference_timeout: 1")
     doubler.ok("check", env={"SLEEP": "0.3"})
-    assert "(in scene small)" in doubler.run("check", env={"SLEEP": "1.5"}).out
+    (finding,) = doubler.result("check", env={"SLEEP": "1.5"})["findings"]
+    assert (finding["code"], finding["scene"]) == ("python-timed-out", "small")
 
 
 def test_a_hang_on_import_is_stopped_too(doubler):
     doubler.append("golden-guard.yaml", "reference_timeout: 0.5")
     reference(doubler, "pass", top="time.sleep(999)")
-    run = doubler.run("update")
-    assert (run.code, "twin.py:3: twin.py cannot be loaded: it timed out" in run.out) == (3, True)
+    run = doubler.fails("python-timed-out", "update")
+    assert (run.code, "twin.py:3: twin.py" in run.out) == (3, True)
 
 
 def test_a_child_that_cannot_stop_itself_is_killed_with_all_that_it_started(doubler):
     doubler.append("golden-guard.yaml", "reference_timeout: 0.5")
     helper = "open('pid', 'w').write(str(subprocess.Popen(['sleep', '999']).pid))"
     reference(doubler, f"{helper}; os.kill(os.getpid(), {signal.SIGSTOP:d})")
-    assert "timed out" in doubler.run("update", env={"GOLDEN_GUARD_PYTHON": sys.executable}).out
+    doubler.fails("python-timed-out", "update", env={"GOLDEN_GUARD_PYTHON": sys.executable})
     assert is_gone(doubler.read("pid"))
 
 
@@ -84,8 +85,8 @@ def test_a_signal_ends_a_hang_at_once(doubler):
 
 def test_changing_the_input_is_refused_unless_it_is_scratch(doubler):
     reference(doubler, "if x[0] > 50: x[1] = 0")
-    run = doubler.run("update")
-    assert (run.code, "changed its input x in place (in scene large)" in run.out) == (1, True)
+    run = doubler.fails("input-changed", "update")
+    assert (run.code, "input x" in run.out, "(in scene large)" in run.out) == (1, True, True)
     doubler.configure("shape: [4]}", "shape: [4], scratch: true}")
     doubler.ok("update")
     assert doubler.scenes()["large"]["input"]["x"] == [100, 200, 300, 400]
@@ -104,9 +105,9 @@ def test_changing_the_input_is_refused_unless_it_is_scratch(doubler):
 def test_a_reference_that_is_not_deterministic_is_never_frozen(doubler, top, body, where):
     reference(doubler, body, top)
     cold = {"PYTHONHASHSEED": None, "GOLDEN_GUARD_PYTHON": sys.executable}
-    run = doubler.run("update", "--reason", "Anyway", env=cold)
+    run = doubler.fails("not-deterministic", "update", "--reason", "Anyway", env=cold)
     assert run.code == 1
-    assert "double is not deterministic" in run.out
+    assert ": double " in run.out  # the reference is blamed, and not the scene
     assert f"(in {where}" in run.out
     assert not (doubler / "golden_vectors.json").exists()
 
@@ -116,7 +117,11 @@ def test_check_tells_chance_from_a_move_and_allows_it_within_the_drift(doubler):
     doubler.ok("update")
     doubler.ok("check")
     doubler.edit("twin.py", "1e-6", "999")
-    assert kinds(doubler.result("check")) == ["stale", "state", "state"]
+    assert codes(doubler.result("check")) == [
+        "source-changed",
+        "not-deterministic",
+        "not-deterministic",
+    ]
 
 
 @pytest.mark.parametrize(
@@ -131,5 +136,5 @@ def test_scenes_and_contracts_must_be_deterministic_too(frozen, file, text, fact
     if file == "contract.py":
         frozen.configure("contract.yaml", file)
         frozen.edit("scenes.yaml", "name: large", "name: huge")
-    run = frozen.run("update", "--reason", "Anyway")
-    assert (run.code, "not deterministic" in run.out, fact in run.out) == (1, True, True)
+    run = frozen.fails("not-deterministic", "update", "--reason", "Anyway")
+    assert (run.code, fact in run.out) == (1, True)

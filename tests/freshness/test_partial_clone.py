@@ -33,12 +33,13 @@ def test_diff_says_which_twin_could_not_be_compared_and_compares_the_others(proj
     project.commit()
     partial_clone.cut_off(project)
 
-    run = project.run("diff", "--base", "HEAD~")
+    run = project.fails("history-unreadable", "diff", "--base", "HEAD~")
 
     assert run.code == Exit.UNCHECKED
     assert "loosened/golden-guard.yaml: this twin could not be compared\n" in run.out
-    assert "git cannot read the earlier version of loosened/golden-guard.yaml" in run.out
-    assert states(project.result("diff", "--base", "HEAD~")) == {
+    result = project.result("diff", "--base", "HEAD~")
+    assert "loosened/golden-guard.yaml" in result["findings"][0]["message"]
+    assert states(result) == {
         "loosened/golden-guard.yaml": "uncompared",
         "new/golden-guard.yaml": "added",
         "same/golden-guard.yaml": "kept",
@@ -74,22 +75,19 @@ def test_update_does_not_take_unreadable_vectors_for_none(repo, removal):
         repo.append("golden-guard.yaml", "vectors: {json: other.json, header: other.h}")
     repo.must(*removal.replace("another name", "rm").split(), "golden_vectors.json")
     (repo / "golden_vectors.h").unlink()
-    assert "takes a reason" in repo.run("update").out
+    repo.fails("reason-needed", "update")
     lose(repo, "golden_vectors.json")
     before = repo.snapshot()
 
-    run = repo.run("update")
+    run = repo.fails("history-unreadable", "update")
 
     assert (run.code, repo.snapshot()) == (Exit.UNCHECKED, before)
-    assert "could not be compared" in run.out
 
 
 def test_a_commit_that_drops_an_unreadable_config_is_not_waved_through(repo):
     repo.git("rm", "-q", "golden-guard.yaml")
     lose(repo, "golden-guard.yaml")
-    run = repo.run("check", "--staged")
-    assert run.code == Exit.UNCHECKED
-    assert "could not be compared" in run.out
+    assert repo.fails("history-unreadable", "check", "--staged").code == Exit.UNCHECKED
 
 
 def test_a_file_that_was_saved_since_the_checkout_hides_nothing(repo):
@@ -97,6 +95,4 @@ def test_a_file_that_was_saved_since_the_checkout_hides_nothing(repo):
     repo.commit()
     partial_clone.cut_off(repo)
     repo.append("golden-guard.yaml", "# A remark.")
-    run = repo.run("diff", "--base", "HEAD~")
-    assert run.code == Exit.UNCHECKED
-    assert "could not be compared" in run.out
+    assert repo.fails("history-unreadable", "diff", "--base", "HEAD~").code == Exit.UNCHECKED

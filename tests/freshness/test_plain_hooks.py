@@ -85,9 +85,9 @@ def test_installing_twice_changes_nothing(hooked):
 def test_a_hook_that_exists_is_left_and_the_others_are_installed(repo):
     write_program(repo / ".git/hooks/pre-commit", "make lint")
     (repo / ".git/hooks/pre-push").symlink_to("nowhere")
-    run = repo.run("install-hooks")
+    run = repo.fails("hook-exists", "install-hooks")
     assert run.code == 2
-    assert "Add this line to it: golden-guard check --staged" in run.out
+    assert "golden-guard check --staged" in run.out
     assert repo.read(".git/hooks/pre-commit") == "#!/bin/sh\nmake lint\n"
     assert not (repo / ".git/hooks/nowhere").exists()
     assert os.access(repo / ".git/hooks/pre-merge-commit", os.X_OK)
@@ -95,7 +95,7 @@ def test_a_hook_that_exists_is_left_and_the_others_are_installed(repo):
 
 def test_a_hook_that_git_would_pass_over_is_not_called_installed(hooked):
     (hooked / ".git/hooks/pre-push").chmod(0o644)
-    assert "chmod +x" in hooked.run("install-hooks").out
+    assert "chmod +x" in hooked.fails("hook-not-executable", "install-hooks").out
 
 
 def test_hooks_go_where_git_looks_for_them(repo, monkeypatch):
@@ -106,5 +106,4 @@ def test_hooks_go_where_git_looks_for_them(repo, monkeypatch):
 
 
 def test_outside_git_there_is_nowhere_to_install(frozen):
-    run = frozen.run("install-hooks")
-    assert (run.code, "needs a git repository" in run.out) == (2, True)
+    assert frozen.fails("repository-needed", "install-hooks").code == 2

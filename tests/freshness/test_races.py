@@ -68,8 +68,9 @@ def test_a_plan_that_another_update_overtook_is_not_written(repo):
     plans = update.plan([repo / "golden-guard.yaml"])
     faults.move(repo)
     before = repo.snapshot()
-    with pytest.raises(FindingsError, match="changed while `update` was running"):
+    with pytest.raises(FindingsError) as raised:
         update.write(plans, None)
+    assert [finding.code for finding in raised.value.findings] == ["changed-meanwhile"]
     assert repo.snapshot() == before
 
 
@@ -77,8 +78,8 @@ def test_a_plan_that_another_update_overtook_is_not_written(repo):
 def test_a_source_that_is_saved_in_mid_run_is_not_stamped_as_frozen(repo, name):
     save = f"os.path.exists('../saved') or os.system('echo >> {name}; touch ../saved')"
     repo.edit("twin.py", "    return", f"    import os; {save}\n    return")
-    run = repo.run("update")
-    assert (run.code, f"{name}: this file changed while" in run.out) == (3, True)
+    run = repo.fails("changed-meanwhile", "update")
+    assert (run.code, f"{name}: " in run.out) == (3, True)
 
 
 def test_twins_run_at_the_same_time(project):

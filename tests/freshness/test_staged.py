@@ -6,8 +6,9 @@ import tempfile
 
 import pytest
 
+from tests.freshness.verdicts import regenerated
 from tests.helpers import faults
-from tests.helpers.project import Project, kinds
+from tests.helpers.project import Project, codes
 from tests.helpers.twins import write_doubler
 
 
@@ -16,8 +17,8 @@ def stage_a_whole_change(project):
     project.git("add", "-A")
 
 
-def regenerated(result):
-    return [fresh["twin"] for fresh in result["fresh"] if fresh["regenerated"]]
+def files_with(code, result):
+    return [finding["file"] for finding in result["findings"] if finding["code"] == code]
 
 
 def test_unstaged_and_untracked_work_does_not_count_and_is_left_as_it_was(repo, monkeypatch):
@@ -46,8 +47,8 @@ def test_a_staged_fault_counts_though_it_is_undone_on_disk(repo):
     repo.write("helper.py", "GAIN = 3\n")
     repo.git("add", "helper.py")
     repo.write("helper.py", "GAIN = 2\n")
-    assert kinds(repo.result("check", "--staged")) == ["stale", "moved", "moved", "moved"]
-    assert kinds(repo.result("check", "--staged", "--stamps")) == ["stale"]
+    assert codes(repo.result("check", "--staged")) == ["source-changed", *["values-moved"] * 3]
+    assert codes(repo.result("check", "--staged", "--stamps")) == ["source-changed"]
 
 
 def test_the_refusal_gives_the_git_add_that_mends_it(repo, monkeypatch):
@@ -67,9 +68,8 @@ def test_vectors_that_git_would_not_commit_are_missed(frozen, how):
     frozen.git("add", "-A")
     if how == "announced":
         frozen.git("add", "--force", "--intent-to-add", "golden_vectors.json")
-    run = frozen.run("check", "--staged")
-    assert run.code == 1
-    assert "golden_vectors.json: this file is on disk, but not in the commit" in run.out
+    run = frozen.fails("file-left-out", "check", "--staged")
+    assert (run.code, "golden_vectors.json: " in run.out) == (1, True)
     frozen.must(*run.out.rpartition("Run: ")[2].split())
     frozen.ok("check", "--staged")
 
@@ -78,24 +78,24 @@ def test_vectors_that_git_would_not_commit_are_missed(frozen, how):
 def test_an_edit_that_git_was_told_not_to_see_is_not_in_the_commit(repo, flag):
     repo.git("update-index", flag, "helper.py")
     stage_a_whole_change(repo)
-    out = repo.run("check", "--staged", "--stamps").out
-    assert "helper.py: changed" in out
+    out = repo.fails("source-changed", "check", "--staged", "--stamps").out
+    assert "helper.py: " in out
     repo.must("sh", "-c", out.rpartition("Run: ")[2])
     repo.ok("check", "--staged", "--stamps")
 
 
 def test_a_config_must_be_committed_with_its_vectors_and_removed_with_them(repo):
     repo.git("rm", "-q", "--cached", "golden-guard.yaml")
-    assert "without their config" in repo.run("check", "--staged").out
+    repo.fails("config-left-out", "check", "--staged")
     (repo / "golden-guard.yaml").unlink()
-    assert kinds(repo.result("check", "--staged")) == ["stale"]
+    assert codes(repo.result("check", "--staged")) == ["config-left-out"]
     repo.git("rm", "-q", *faults.VECTORS)
     assert "is not in the commit any more" in repo.ok("check", "--staged").out
 
 
 def test_no_twin_anywhere_passes_only_when_that_is_allowed(project):
     project.git("init", "-q")
-    assert project.run("check", "--staged").code == 2
+    assert project.fails("config-missing", "check", "--staged").code == 2
     project.ok("check", "--staged", "--allow-empty")
 
 
@@ -117,10 +117,10 @@ def test_a_data_file_that_was_never_added_fails_as_it_would_in_a_clone(repo):
     repo.append("twin.py", "Path(__file__).with_name('table.txt').read_text()")
     repo.ok("update")
     repo.git("add", "--update")
-    run = repo.run("check", "--staged")
-    assert run.code == 1
-    assert "table.txt: this file is on disk, but not in the commit" in run.out
-    assert f"No such file or directory: '{repo.folder}/table.txt'" in run.out
+    result = repo.result("check", "--staged")
+    assert (result["exit"], files_with("file-left-out", result)) == (1, ["table.txt"])
+    failure = next(f for f in result["findings"] if f["code"] == "python-failed")
+    assert f"'{repo.folder}/table.txt'" in failure["message"]
 
 
 def test_a_file_that_the_code_reads_touches_the_twin_without_watch(repo):
@@ -130,7 +130,7 @@ def test_a_file_that_the_code_reads_touches_the_twin_without_watch(repo):
     repo.commit()
     repo.write("data/walk.csv", "5.0,6,7,8\n")
     repo.git("add", "-A")
-    assert "the vectors are fresh" in repo.ok("check", "--staged").out
+    assert regenerated(repo.result("check", "--staged")) == ["golden-guard.yaml"]
 
     repo.write("data/walk.csv", "5.00001,6,7,8\n")  # slight enough to pass for the machine's doing
     repo.git("add", "-A")
@@ -162,7 +162,7 @@ def test_pointing_a_link_at_another_module_touches_the_twin(repo, link, target, 
     repo.ok("check", "--commit", "HEAD")
     repo.must("ln", "-sfn", target.format(3), link)
     repo.git("add", "-A")
-    assert "moved" in kinds(repo.result("check", "--staged"))
+    assert "values-moved" in codes(repo.result("check", "--staged"))
 
 
 def test_a_committed_link_may_lead_into_a_store_that_is_not_committed(repo):
@@ -170,7 +170,7 @@ def test_a_committed_link_may_lead_into_a_store_that_is_not_committed(repo):
     (repo / "data/walk.csv").rename(repo / ".git/annex/object")
     (repo / "data/walk.csv").symlink_to("../.git/annex/object")
     repo.git("add", "-A")
-    assert "the vectors are fresh" in repo.ok("check", "--staged").out
+    assert regenerated(repo.result("check", "--staged")) == ["golden-guard.yaml"]
 
 
 def test_a_link_leads_to_the_staged_file(repo):
@@ -183,7 +183,9 @@ def test_a_link_leads_to_the_staged_file(repo):
     repo.edit("real/scenes.yaml", "[1, 2,", "[0, 2,")
     repo.git("add", "real")
     repo.git("restore", "--source=HEAD", "real")
-    assert "the input x changed" in repo.run("check", "--staged").out
+    run = repo.run("check", "--staged")
+    assert "scene-changed" in run.codes
+    assert "input x" in run.out
 
 
 def test_a_submodule_counts_at_the_commit_that_is_staged_for_it(repo):
@@ -206,7 +208,7 @@ def test_a_submodule_counts_at_the_commit_that_is_staged_for_it(repo):
     repo.git("clone", "-q", ".", "../clone")
     clone = Project(repo.folder.with_name("clone"))
     assert "git submodule update --init" in clone.ok("check", "--staged", str(clone.folder)).out
-    assert clone.run("check", "--commit", "HEAD", str(clone.folder)).code == 3
+    assert clone.fails("submodule-absent", "check", "--commit", "HEAD", str(clone.folder)).code == 3
 
 
 def test_only_the_twins_that_a_commit_touches_are_run(project):
@@ -241,12 +243,14 @@ def test_only_the_twins_that_a_commit_touches_are_run(project):
     assert (stale["twin"], stale["file"]) == ("b/golden-guard.yaml", "shared.py")
 
 
-@pytest.mark.parametrize(("name", "code"), [("helper/__init__.py", 1), ("tools/helper.py", 0)])
-def test_a_new_module_that_hides_an_imported_one_touches_the_twin(repo, name, code):
+@pytest.mark.parametrize(
+    ("name", "code", "passed"), [("helper/__init__.py", 1, []), ("tools/helper.py", 0, [None])]
+)
+def test_a_new_module_that_hides_an_imported_one_touches_the_twin(repo, name, code, passed):
     repo.write(name, "GAIN = 3\n")
     repo.git("add", name)
-    run = repo.run("check", "--staged")
-    assert (run.code, "the stamps hold" in run.out) == (code, code == 0)
+    result = repo.result("check", "--staged")
+    assert (result["exit"], [fresh["regenerated"] for fresh in result["fresh"]]) == (code, passed)
 
 
 def test_a_commit_is_judged_whatever_is_checked_out(repo):
@@ -255,8 +259,8 @@ def test_a_commit_is_judged_whatever_is_checked_out(repo):
     repo.git("rm", "-rq", ".")
     repo.git("commit", "-qm", "Empty")
     repo.ok("check", "--commit", "HEAD~2")
-    assert "moved" in kinds(repo.result("check", "--commit", "HEAD~1"))
-    assert 'no commit "--nowhere"' in repo.run("check", "--commit=--nowhere").out
+    assert "values-moved" in codes(repo.result("check", "--commit", "HEAD~1"))
+    assert '"--nowhere"' in repo.fails("commit-unknown", "check", "--commit=--nowhere").out
 
 
 def test_names_that_git_would_quote_are_no_obstacle(project):
@@ -280,5 +284,4 @@ def test_outside_git_everything_works_but_what_names_a_commit(frozen):
     for command in ("check", "update", "diff"):
         frozen.ok(command)
     for arguments in (("check", "--staged"), ("diff", "--base", "HEAD")):
-        run = frozen.run(*arguments)
-        assert (run.code, "needs a git repository" in run.out) == (2, True)
+        assert frozen.fails("repository-needed", *arguments).code == 2

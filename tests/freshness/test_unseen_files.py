@@ -9,7 +9,7 @@ import pytest
 import soundfile
 
 from golden_guard.support.findings import Exit
-from tests.helpers.project import Project, kinds
+from tests.helpers.project import Project, codes
 from tests.helpers.twins import write_doubler
 
 HEADER = "#define GAIN 1000\n"
@@ -60,7 +60,7 @@ def test_a_file_that_a_native_library_reads_is_guarded_without_watch(project):
     assert staged(project)["fresh"][0]["regenerated"] == 8
     soundfile.write(project / "gain.wav", np.array([0.25]), 8000)
     (finding, *_) = staged(project)["findings"]
-    assert finding["kind"] == "moved"
+    assert finding["code"] == "values-moved"
     assert "gain.wav" in finding["hint"]
 
 
@@ -80,7 +80,7 @@ def test_a_file_that_a_program_reads_or_a_listing_finds_is_guarded(project, expr
     project.ok("update")
     project.commit()
     project.write(name, "3\n" if name == "gain.c" else "1 2 3\n")
-    assert "moved" in kinds(staged(project))
+    assert "values-moved" in codes(staged(project))
 
 
 def test_a_file_that_was_looked_for_in_vain_is_guarded(project):
@@ -90,7 +90,7 @@ def test_a_file_that_was_looked_for_in_vain_is_guarded(project):
     project.ok("update")
     project.commit()
     project.write("own.txt", "3\n")
-    assert "moved" in kinds(staged(project))
+    assert "values-moved" in codes(staged(project))
 
 
 def test_a_reference_with_numpy_alone_is_not_run_for_a_file_that_it_never_read(project):
@@ -115,7 +115,7 @@ def test_a_header_that_the_reference_rewrites_stays_as_it_was_and_is_named(proje
     assert "wrote to gain.h, which was put back" in project.ok("update").out
     assert project.read("gain.h") == before
     result = project.result("run")
-    assert set(kinds(result)) == {"mismatch"}
+    assert set(codes(result)) == {"values-differ"}
     assert any("gain.h" in note for note in result["notes"])
     assert project.read("gain.h") == before
 
@@ -134,7 +134,7 @@ def test_a_header_that_the_reference_rewrites_stays_as_it_was_and_is_named(proje
 def test_the_file_is_put_back_though_the_reference_fails(project, statement):
     exporting(project, statement)
     project.commit()
-    assert project.run("update").code == Exit.WRONG
+    assert project.fails("python-failed", "update").code == Exit.WRONG
     assert project.read("gain.h") == HEADER
 
 
@@ -188,8 +188,8 @@ def test_source_that_a_program_changes_differently_each_time_is_no_pass(project)
     exporting(project, "os.system('echo $$ >> gain.h')")
     project.commit()
     project.write("gain.h", "Not committed")
-    run = project.run("update")
-    assert (run.code, "gain.h: this file changes each time" in run.out) == (Exit.UNCHECKED, True)
+    run = project.fails("file-rewritten", "update")
+    assert (run.code, "gain.h: " in run.out) == (Exit.UNCHECKED, True)
     assert "Not committed" in displaced(project)
 
 
@@ -201,7 +201,7 @@ def test_a_file_that_cannot_be_put_back_does_not_cost_the_others_their_edits(pro
     project.commit()
     for name in names:
         project.write(name, f"An edit to {name}")
-    assert project.run("update").code == Exit.UNCHECKED
+    assert project.fails("file-rewritten", "update").code == Exit.UNCHECKED
     assert project.read("gain.h") == "An edit to gain.h"
     assert {"An edit to a.h", "An edit to b.h"} <= set(displaced(project))
 
@@ -276,12 +276,14 @@ def test_values_from_an_ignored_module_are_named_by_update_and_in_a_fresh_clone(
     assert "these values come from local.py, which git ignores" in project.ok("update").out
     project.commit()
     project.write("local.py", "GAIN = 3\n")
-    assert "It may also be local.py, which git ignores" in project.run("check").out
+    assert (
+        "It may also be local.py, which git ignores" in project.fails("values-moved", "check").out
+    )
 
     clone = Project(project.folder.with_name("clone"))
     subprocess.run(["git", "clone", "-q", project.folder, clone.folder], check=True)
     monkeypatch.chdir(clone.folder)
-    run = clone.run("check")
+    run = clone.fails("python-failed", "check")
     assert (run.code, "frozen with local.py, which git ignores" in run.out) == (3, True)
     shutil.copy(project / "local.py", clone.folder)
     assert "this checkout lacks" not in clone.run("check").out

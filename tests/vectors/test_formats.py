@@ -1,5 +1,6 @@
 """tests/formats holds a project for each format version. Its bytes never change once released."""
 
+import re
 import shutil
 
 import pytest
@@ -56,12 +57,14 @@ def test_what_format_1_excused_needs_no_reason_to_stay_excused(format_1):
 def test_a_check_of_a_twin_in_format_1_is_guarded_by_its_committed_config(format_1):
     format_1.commit()
     format_1.configure("  call:", "  stateful: true\n  call:")
-    assert format_1.run("check").code == format_1.run("update").code == Exit.WRONG
+    assert format_1.fails("check-weakened", "check").code == Exit.WRONG
+    assert format_1.fails("reason-needed", "update").code == Exit.WRONG
 
 
 def test_a_header_of_format_1_is_held_to_its_stamp(format_1):
     format_1.append("golden_vectors.h", "/* An edit. */")
-    assert format_1.run("test").code == format_1.run("check").code == Exit.WRONG
+    for command in ("test", "check"):
+        assert format_1.fails("generated-changed", command).code == Exit.WRONG
 
 
 @pytest.mark.parametrize("command", ["update", "check", "check --stamps", "test", "run"])
@@ -69,7 +72,7 @@ def test_a_newer_format_is_refused_and_left_alone(imu, command):
     imu.edit("golden_vectors.json", f'"format": {FORMAT}', f'"format": {FORMAT + 1}')
     imu.append("golden-guard.yaml", "a_newer_key: 1")
     before = imu.snapshot()
-    run = imu.run(*command.split())
+    run = imu.fails("format-too-new", *command.split())
     assert run.code == Exit.UNCHECKED
-    assert f"have format {FORMAT + 1}, and this golden-guard reads up to {FORMAT}" in run.out
+    assert re.search(rf"format {FORMAT + 1}\b.* {FORMAT}\b", run.out)
     assert imu.snapshot() == before

@@ -17,7 +17,7 @@ def awkward(project):
     project.edit("scenes.yaml", "{ramp: {from: -2, step: 1}}", "{noise: {amplitude: 2000}}")
     project.edit("scenes.yaml", "name: rising", f"name: {json.dumps(AWKWARD)}")
     project.edit("scenes.yaml", "a dropped sample", json.dumps(AWKWARD))
-    project.ok("update")
+    project.freeze()
     return project
 
 
