@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 
 from golden_guard.model.interface import MAX_ARRAY_VALUES
 from golden_guard.support.findings import Exit
+from tests.helpers.project import codes
 from tests.helpers.twins import write_peaks
 
 
@@ -36,72 +37,80 @@ def test_every_error_comes_at_once_with_file_line_and_cause(imu, command):
     assert imu.snapshot() == before
 
 
-@pytest.mark.parametrize(
-    ("old", "new", "error"),
-    [
+# By code: the old text, the new text, and what the message must hold.
+MISTAKES = {
+    "key-unknown": [
+        ("{abs: 0.25}", "{abs:0.25}", "YAML needs a space after the colon"),
+        ("scenes:", "policies: []\nscenes:", ":10: ", '"policies"'),
+    ],
+    "value-invalid": [
         (", tolerance: {abs: 0.25}", "", ":5: outputs.y: a float output must state its tolerance"),
         ("0.25", "-1", ":5: outputs.y.tolerance.abs: expected a finite number, 0 or more"),
-        ("0.25", '"0.25"', "Write a number with no quotes"),
         ("0.25", ".inf", ":5: outputs.y.tolerance.abs: expected a finite number"),
         ("{abs: 0.25}", "0.25", ":5: outputs.y.tolerance: expected exact, or bounds"),
-        ("{abs: 0.25}", "{abs:0.25}", "YAML needs a space after the colon"),
-        ("0.25}", "0.25}, names: [a, b]", "2 names cannot label a last axis of 4"),
-        ("0.25}", "0.25}, names: [a, b, c, a]", '"a" is there twice'),
-        ("[4], tol", "[m], tol", '"m" is not a constant or a size, nor a count'),
-        ("[4], tol", "[5], tol", "it has the shape [4], but [5] is declared"),
         ("[4]}", "[0]}", "a fixed axis needs a length of 1 or more"),
-        ("[4]}", "[4], range: [1, 399]}", "400.0 at [3] is outside the declared range"),
-        ("[4]}", "[4], range: [2, 1]}", "expected [LOWEST, HIGHEST]"),
-        ("  y: {", "  x: {", ":5: outputs.x: this name is taken by one of the inputs"),
-        ("  y: {", "  int: {", "it must be a C name"),
+        ("[4]}", "[4], range: [2, 1]}", "[LOWEST, HIGHEST]"),
+        ("  y: {", "  int: {", "C name"),
         ("  y: {", "  refused: {", "taken by the harness"),
-        (
-            "py:double",
-            "py:doubled",
-            ':1: reference: twin.py has no "doubled". Did you mean "double"',
-        ),
         ("twin.py:double", "twin.py", ":1: reference: expected FILE.py:NAME"),
-        ("[twin.h]", "[twim.h]", 'Did you mean "twin.h"?'),
         ("  call:", "  timeout: 0\n  call:", ":9: c.timeout: expected more than 0"),
         ("[scenes.yaml]", "[]", ":10: scenes: this must not be empty"),
-        ("[scenes.yaml]", "[scenes.yaml, scenes.yaml]", 'there is already a scene "small"'),
-        ("[scenes.yaml]", "[builtin:imus]", 'no built-in set "imus". Did you mean "imu"?'),
-        ("[scenes.yaml]", "[builtin:imu]", ":10: scenes[0]: builtin:imu does not suit x"),
-        ("scenes:", "watch: [tables/*]\nscenes:", ":10: watch[0]: tables/* matches no file"),
-        ("scenes:", "vectors: {header: twin.py}\nscenes:", "one of the twin's own sources"),
-        ("scenes:", "policies: []\nscenes:", ':10: unknown key "policies"'),
+        ("[scenes.yaml]", "[builtin:imus]", '"imus". Did you mean "imu"?'),
     ],
+    "constant-unknown": [("0.25", '"0.25"', "Write a number with no quotes")],
+    "names-invalid": [
+        ("0.25}", "0.25}, names: [a, b]", "2 names cannot label a last axis of 4"),
+        ("0.25}", "0.25}, names: [a, b, c, a]", '"a" is there twice'),
+    ],
+    "axis-invalid": [("[4], tol", "[m], tol", '"m" is not a constant or a size')],
+    "result-not-declared": [("[4], tol", "[5], tol", "[4], but [5]")],
+    "input-invalid": [("[4]}", "[4], range: [1, 399]}", "400.0 at [3] is outside")],
+    "name-taken": [("  y: {", "  x: {", ":5: outputs.x: ", "inputs")],
+    "python-name-unknown": [
+        ("py:double", "py:doubled", ":1: reference: twin.py", '"doubled". Did you mean "double"')
+    ],
+    "file-missing": [("[twin.h]", "[twim.h]", 'Did you mean "twin.h"?')],
+    "file-overlaps": [("scenes:", "vectors: {header: twin.py}\nscenes:", "twin.py", "sources")],
+    "scene-duplicate": [("[scenes.yaml]", "[scenes.yaml, scenes.yaml]", '"small"')],
+    "builtin-unsuited": [("[scenes.yaml]", "[builtin:imu]", ":10: scenes[0]: builtin:imu", " x: ")],
+    "pattern-unused": [("scenes:", "watch: [tables/*]\nscenes:", ":10: watch[0]: tables/*")],
+}
+
+
+@pytest.mark.parametrize(
+    ("code", "old", "new", "facts"),
+    [(code, old, new, facts) for code, rows in MISTAKES.items() for old, new, *facts in rows],
 )
-def test_one_mistake_is_named(doubler, old, new, error):
+def test_one_mistake_is_named(doubler, code, old, new, facts):
     doubler.configure(old, new)
-    run = doubler.run("update")
+    run = doubler.fails(code, "update")
     assert run.code == Exit.USAGE
-    assert error in run.out
+    for fact in facts:
+        assert fact in run.out
 
 
 def test_a_file_may_hold_no_scene_but_a_twin_may_not(doubler):
     doubler.write("scenes.yaml", "# None yet.\n")
-    run = doubler.run("update")
-    assert run.code == Exit.USAGE
-    assert "this twin has no scene" in run.out
+    assert doubler.fails("no-scenes", "update").code == Exit.USAGE
 
 
 def test_a_twin_that_would_compare_nothing_is_refused(doubler):
     doubler.configure("shape: [4]}", "shape: [n]}\nsizes: {n: {typical: 0}}")
     doubler.configure("shape: [4],", "shape: [n],")
     doubler.write("scenes.yaml", "- {name: empty, catches: nothing, inputs: {x: 0}}")
-    assert "nothing would be compared" in doubler.run("update").out
+    doubler.fails("nothing-compared", "update")
 
 
 def test_a_constant_that_is_text_is_named_where_it_stands_for_a_number(imu):
     imu.edit("contract.yaml", "-32768.0", '"-32768.0"')
-    fact = """found the text "-32768.0" in the contract's SENTINEL_MISSING"""
-    assert fact in imu.run("update").out
+    out = imu.fails("type-wrong", "update").out
+    assert 'text "-32768.0"' in out
+    assert "contract's SENTINEL_MISSING" in out
 
 
 def test_an_undecided_constant_cannot_stand_for_a_number(imu):
     imu.configure("abs: GOLDEN_ABS_TOL", "abs: DETECTION_THRESHOLD")
-    assert "DETECTION_THRESHOLD is undecided (null) in the contract" in imu.run("update").out
+    assert "DETECTION_THRESHOLD" in imu.fails("constant-undecided", "update").out
 
 
 @pytest.mark.parametrize("shape", ["[{}]", "[1, {}]", "[2, {half}]"])
@@ -109,7 +118,10 @@ def test_an_undecided_constant_cannot_stand_for_a_number(imu):
 def test_an_array_has_a_limit(doubler, shape, past):
     shape = shape.format(MAX_ARRAY_VALUES + past, half=MAX_ARRAY_VALUES // 2 + past)
     doubler.configure("[4], tol", f"{shape}, tol")
-    assert ("past the limit of 16,777,216" in doubler.run("update").out) == past
+    if past:
+        assert "16,777,216" in doubler.fails("array-too-large", "update").out
+    else:
+        doubler.fails("result-not-declared", "update")  # it got as far as the reference
 
 
 def locations(data, at=()):
@@ -172,5 +184,4 @@ def test_a_command_line_mistyped_as_a_list_gets_the_cause(doubler, flags, error)
 )
 def test_a_validation_error_has_the_code_of_its_type(doubler, old, new, code):
     doubler.configure(old, new)
-    findings = doubler.result("check")["findings"]
-    assert [finding["code"] for finding in findings] == [code]
+    assert codes(doubler.result("check")) == [code]

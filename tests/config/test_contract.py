@@ -47,7 +47,9 @@ def test_a_python_contract_that_the_reference_imports_moves_the_values(doubler):
     doubler.ok("update")
     assert doubler.vectors()["constants"] == {"GAIN": 2.0, "SHAPE": [4]}
     doubler.edit("constants.py", "(2)", "(3)")
-    assert f"is {contract_hash({'GAIN': 3.0, 'SHAPE': [4]})}, but" in doubler.run("test").out
+    stale = doubler.run("test")
+    assert "contract-changed" in stale.codes
+    assert f"is {contract_hash({'GAIN': 3.0, 'SHAPE': [4]})}," in stale.out
     doubler.ok("update", "--reason", "More gain")
     assert doubler.scenes()["small"]["expected"]["y"] == [3, 6, 9, 12]
 
@@ -93,25 +95,26 @@ def test_c_that_uses_an_undecided_constant_does_not_compile(project, cc, use):
 
 
 @pytest.mark.parametrize(
-    ("name", "text", "error"),
+    ("name", "text", "code", "start"),
     [
-        ("c.yaml", "A: 1\nB: {x: 1}", "c.yaml:2: B: a constant is a number"),
-        ("c.yaml", "sample rate: 1", "c.yaml:1: sample rate: a constant needs a name"),
-        ("c.yaml", "CONTRACT_HASH: abc", "c.yaml:1: CONTRACT_HASH: this is computed"),
-        ("c.yaml", f"A: {2**64 - 1}\nB: {2**64}", "c.yaml:2: B: this integer does not fit"),
-        ("c.yaml", "A: [x]\nA_X: 1", "c.yaml:2: A_X: the C header would define A_X twice"),
-        ("c.yaml", "# nothing", "c.yaml:1: this contract holds no constants"),
-        ("c.json", '{"A": 1,\n"B": 2,,}', "c.json:2: not valid JSON"),
-        ("c.json", '{"A": 1,\n"A": 2}', "c.json:2: A: this is given twice"),
+        ("c.yaml", "A: 1\nB: {x: 1}", "constant-invalid", "2: B: a constant is a number"),
+        ("c.yaml", "sample rate: 1", "constant-invalid", "1: sample rate: a constant needs a name"),
+        ("c.yaml", "CONTRACT_HASH: abc", "constant-invalid", "1: CONTRACT_HASH: this is computed"),
+        ("c.yaml", f"A: {2**64 - 1}\nB: {2**64}", "constant-invalid", "2: B: this integer"),
+        ("c.yaml", "A: [x]\nA_X: 1", "name-taken", "2: A_X: the C header would define A_X"),
+        ("c.yaml", "# nothing", "contract-empty", "1: "),
+        ("c.json", '{"A": 1,\n"B": 2,,}', "json-invalid", "2: "),
+        ("c.json", '{"A": 1,\n"A": 2}', "key-repeated", "2: A: "),
     ],
 )
-def test_a_bad_contract_gets_one_error_with_its_place(doubler, name, text, error):
+def test_a_bad_contract_gets_one_error_with_its_place(doubler, name, text, code, start):
     doubler.write(name, text)
     doubler.append("golden-guard.yaml", f"contract: {{source: {name}, c_header: c.h}}")
     doubler.configure("shape: [4]}", "shape: [N]}")
-    run = doubler.run("update")
+    run = doubler.fails(code, "update")
     assert run.code == Exit.USAGE
-    assert [line[: len(error)] for line in run.out.splitlines() if line[0] != " "] == [error]
+    (error,) = (line for line in run.out.splitlines() if line[0] != " ")
+    assert error.startswith(f"{name}:{start}")
 
 
 @pytest.mark.parametrize("name", ["deep.json", "deep.yaml"])
@@ -119,5 +122,9 @@ def test_a_bad_contract_gets_one_error_with_its_place(doubler, name, text, error
 def test_a_constant_nests_as_deep_as_yaml_may(doubler, name, depth, is_refused):
     doubler.write(name, f'{{"A": {"[" * depth}1{"]" * depth}}}')
     doubler.append("golden-guard.yaml", f"contract: {name}")
-    run = doubler.run("update")
-    assert (run.code, "more than 32 levels" in run.out) == (2 * is_refused, is_refused), run.out
+    if is_refused:
+        run = doubler.fails("nesting-too-deep", "update")
+        assert run.code == Exit.USAGE
+        assert " 32 " in run.out
+    else:
+        doubler.ok("update")

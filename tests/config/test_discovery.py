@@ -36,15 +36,15 @@ def test_a_config_given_twice_is_checked_once(several):
 
 
 @pytest.mark.parametrize(
-    ("paths", "fact"),
+    ("paths", "code", "name"),
     [
-        ((), "found no golden-guard.yaml"),
-        (("absent",), "does not exist"),
-        (("a.c",), "is not named"),
+        ((), "config-missing", "golden-guard.yaml"),
+        (("absent",), "file-missing", "absent"),
+        (("a.c",), "config-misnamed", "a.c"),
     ],
 )
-def test_having_nothing_to_check_is_bad_usage(project, paths, fact):
+def test_having_nothing_to_check_is_bad_usage(project, paths, code, name):
     project.write("a.c", "")
-    run = project.run("run", *paths)
+    run = project.fails(code, "run", *paths)
     assert run.code == Exit.USAGE
-    assert fact in run.out
+    assert name in run.out

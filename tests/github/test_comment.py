@@ -50,7 +50,7 @@ def test_the_comment_names_its_commit_and_links_to_its_run_on_this_server(post, 
 
 
 @pytest.mark.parametrize(("faults", "last"), [([], "POST"), ([Fault(403)], "PATCH")])
-def test_a_failure_after_a_green_comment_is_posted_anew_so_that_people_hear(
+def test_a_failure_after_a_green_comment_is_posted_anew_so_that_people_are_notified(
     post, github, faults, last
 ):
     post(red())
@@ -200,7 +200,7 @@ def test_a_comment_that_was_edited_by_hand_is_replaced_whole(post, github):
     assert body(github).count("golden-guard:") == 1
 
 
-def test_many_jobs_with_much_to_say_stay_within_the_limit_and_all_are_heard(post, github):
+def test_many_jobs_with_much_to_say_stay_within_the_limit_and_all_appear(post, github):
     for job in range(8):
         failures = (leg("gcc", text="long " * 400, scene=f"{job}/{n}") for n in range(12))
         assert "warning" not in post(merge(failures), GITHUB_JOB=str(job)).out

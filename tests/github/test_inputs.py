@@ -7,6 +7,7 @@ from golden_guard.github.event import Event
 from golden_guard.github.inputs import ActionInputs
 from golden_guard.support.errors import FindingsError
 from golden_guard.support.findings import Exit
+from tests.helpers.project import codes
 
 
 @pytest.fixture
@@ -63,8 +64,9 @@ def test_containers_of_two_distributions_have_two_ids(read, monkeypatch):
 
 def test_the_number_of_legs_is_a_number(read):
     assert read(matrix='{"os": "linux"}', legs="4").leg.legs == 4
-    with pytest.raises(FindingsError, match="must be a number"):
+    with pytest.raises(FindingsError, match="legs") as raised:
         read(matrix='{"os": "linux"}', legs="four")
+    assert [finding.code for finding in raised.value.findings] == ["action-input-invalid"]
 
 
 def test_a_leg_is_named_by_its_matrix_values_less_its_compiler(read):
@@ -78,7 +80,8 @@ def test_a_leg_is_named_by_its_matrix_values_less_its_compiler(read):
 def test_a_bad_input_fails_the_action_as_bad_usage(project, name, value):
     env = {f"GOLDEN_GUARD_INPUT_{name}": value, "GITHUB_STEP_SUMMARY": "summary.md"}
     project.ok("action", "judge", ".", env=env)
-    assert json.loads(project.read("result.json"))["exit"] == Exit.USAGE
+    result = json.loads(project.read("result.json"))
+    assert (result["exit"], codes(result)) == (Exit.USAGE, ["action-input-invalid"])
     assert project.run("action", "publish", "result.json", env=env).code == Exit.USAGE
     assert "golden-guard: bad usage" in project.read("summary.md")
     assert f'input "{name.lower()}"' in project.read("summary.md")
@@ -86,5 +89,7 @@ def test_a_bad_input_fails_the_action_as_bad_usage(project, name, value):
 
 def test_a_report_job_that_receives_nothing_fails(project):
     env = {"GOLDEN_GUARD_INPUT_MODE": "report", "GOLDEN_GUARD_INPUT_EXPECT": "gcc"}
-    assert 'no result from "gcc"' in project.ok("action", "judge", ".", env=env).out
+    judged = project.ok("action", "judge", ".", env=env)
+    assert "leg-missing" in judged.codes
+    assert '"gcc"' in judged.out
     assert project.run("action", "publish", "result.json").code == Exit.UNCHECKED

@@ -13,7 +13,7 @@ from golden_guard.support.findings import Exit
 from golden_guard.views import json_result
 from tests.helpers import partial_clone
 from tests.helpers.fake_github import HEAD, pull_request
-from tests.helpers.project import Project
+from tests.helpers.project import Project, codes
 from tests.helpers.results import GREEN, red
 from tests.helpers.tools import write_program
 from tests.helpers.twins import write_clipper, write_doubler, write_twice
@@ -27,6 +27,7 @@ class Step:
     log: str
     outputs: dict
     summary: str
+    codes: list  # of the findings in its result
 
     @property
     def annotations(self):
@@ -50,7 +51,10 @@ def step(project, runner, tmp_path):
             env[f"GOLDEN_GUARD_{name.upper()}"] = outputs.get(name)
         done = project.run("action", "publish", outputs["result"], env=env)
         summary = (folder / "GITHUB_STEP_SUMMARY").read_text()
-        return Step(done.code, judged.out + done.out, outputs, summary)
+        with open(outputs["result"]) as result:
+            return Step(
+                done.code, judged.out + done.out, outputs, summary, codes(json.load(result))
+            )
 
     return run
 
@@ -233,7 +237,8 @@ def test_under_pull_request_target_no_code_is_run(branch, step):
     branch.append("twin.py", "open('it-ran', 'w')")
     done = step(on="pull_request_target")
     assert (done.code, (branch / "it-ran").exists()) == (Exit.USAGE, False)
-    assert "would run with your secrets" in done.summary
+    assert done.codes == ["pull-request-target"]
+    assert "secrets" in done.summary
 
 
 def test_the_users_code_is_not_told_of_the_runners_files(branch, step):
@@ -267,7 +272,8 @@ def test_moved_values_are_marked_at_the_reference(branch, step):
     branch.write("twin.py", "GAIN = 3\n\ndef double(x):\n    return GAIN * x\n")
     done = step()
     (mark,) = (message for place, message in done.annotations if place == "file=twin.py,line=3")
-    assert mark.startswith("twin.py no longer gives the frozen values: small")
+    assert "values-moved" in done.codes
+    assert re.match("twin.py [^:]*: small", mark)
     assert "Values moved in scene large too." in mark
     assert "| `y[0]` | `0` | `3.000000` | `2.000000` | `+1` |" in done.summary
     assert "the C of `golden-guard.yaml` is not tested" in done.summary
@@ -401,7 +407,6 @@ def test_markdown_in_a_forks_artifact_is_not_posted(for_a_fork, github):
         ([-7, 100, 101, 3000], "true", Exit.OK, "- ✅ **prove**, `golden-guard.yaml` on "),
         ([-7, 100, 101, 3000], "2/3", Exit.OK, " mutants in shard 2 of 3: "),
         ([-7, 30], "false", Exit.OK, "the C matches the Python"),
-        ([-7, 30], "4/3", Exit.USAGE, "must be true, false or a shard such as 2/4"),
     ],
 )
 def test_prove_is_run_on_request_and_gets_a_line(project, step, github, scenes, prove, code, line):
@@ -412,6 +417,13 @@ def test_prove_is_run_on_request_and_gets_a_line(project, step, github, scenes, 
     if code == Exit.WRONG:
         assert line in github.comments[0]["body"]
         assert "file=twin.c,line=2" in dict(done.annotations)
+
+
+def test_a_shard_past_the_last_is_bad_usage(branch, step):
+    done = step(prove="4/3", comment="always")
+    assert (done.code, done.codes) == (Exit.USAGE, ["action-input-invalid"])
+    assert '"prove"' in done.summary
+    assert "2/4" in done.summary
 
 
 def marks(github):
@@ -446,7 +458,7 @@ def test_a_repository_outside_the_workspace_stays_distrusted_and_the_comment_say
     (tmp_path / "workspace" / "link").symlink_to(branch.folder)
     done = step(env=in_a_container(tmp_path / "workspace"))
     assert done.code == Exit.UNCHECKED
-    assert "git cannot read this repository" in github.comments[0]["body"]
+    assert done.codes == ["git-failed"]
     assert "safe.directory" in github.comments[0]["body"]
     assert done.outputs["artifact"]
 

@@ -94,12 +94,12 @@ def test_a_buffer_of_the_cs_own_bounds_the_length(project):
 
 def test_what_cannot_be_told_is_marked_and_nothing_runs_until_it_is_filled_in(project):
     copy_code(project, "tests/shapes/struct_out")
-    said = project.ok("init").out
-    run = project.run("update")
+    printed = project.ok("init").out
+    run = project.fails("todo-left", "update")
     marks = [line for line in run.out.splitlines() if "TODO" in line]
     assert (run.code, len(marks)) == (Exit.USAGE, 2)
     lines = project.read("golden-guard.yaml").splitlines()
-    assert all(mark in said and "TODO" in lines[int(mark.split(":")[1]) - 1] for mark in marks)
+    assert all(mark in printed and "TODO" in lines[int(mark.split(":")[1]) - 1] for mark in marks)
     project.configure("dtype: TODO", "dtype: float32")
     copies = (
         f"features[{n}] = returned.{f};" for n, f in enumerate(["valid", "mean", "deviation"])
@@ -134,7 +134,7 @@ def test_two_likely_pairs_are_listed_and_each_gets_a_config_of_its_own(project):
     write_pair(project, RMS)
     project.append("model.py", "\ndef first(x): return x[0]")
     project.append("dsp.c", "float first(const float x[4]) { return x[0]; }")
-    before, run = project.snapshot(), project.run("init")
+    before, run = project.snapshot(), project.fails("pair-ambiguous", "init")
     assert (run.code, project.snapshot()) == (Exit.USAGE, before)
     for line in run.out.splitlines()[1:3]:
         project.ok(*line.split()[2:])
@@ -159,25 +159,31 @@ def test_nothing_is_overwritten(project):
     written = project.snapshot()
     assert own.items() <= written.items()
     for again in ([], ["--reference", "model.py:rms"]):
-        assert project.run("init", *again).code == Exit.USAGE
+        assert project.fails("config-exists", "init", *again).code == Exit.USAGE
     assert project.snapshot() == written
 
 
 @pytest.mark.parametrize(
-    ("arguments", "message"),
+    ("arguments", "codes", "fact"),
     [
-        (["--reference", "modle.py:rms"], 'there is no file modle.py. Did you mean "model.py"?'),
-        (["--reference", "model.py:rmss"], 'model.py has no "rmss". Did you mean "rms"?'),
-        (["--reference", "rms"], "expected FILE.py:FUNCTION"),
-        (["--c", "dsp.c:rmss"], 'there is no function "rmss". Did you mean "rms"?'),
-        (["--c", "model.py"], "expected a C or C++ source or header"),
-        (["--repository", "a b"], "expected OWNER/NAME"),
+        (["--reference", "modle.py:rms"], ["file-missing"], 'modle.py. Did you mean "model.py"?'),
+        (
+            ["--reference", "model.py:rmss"],
+            ["python-name-unknown"],
+            'model.py has no "rmss". Did you mean "rms"?',
+        ),
+        (["--reference", "rms"], ["reference-malformed"], "FILE.py:FUNCTION"),
+        (["--c", "dsp.c:rmss"], ["c-function-unknown"], '"rmss". Did you mean "rms"?'),
+        (["--c", "model.py"], ["not-a-c-file"], "model.py"),
+        (["--repository", "a b"], [], "OWNER/NAME"),  # click refuses it, so there is no finding
     ],
 )
-def test_a_wrong_argument_writes_nothing(project, arguments, message):
+def test_a_wrong_argument_writes_nothing(project, arguments, codes, fact):
     write_pair(project, RMS)
     before, run = project.snapshot(), project.run("init", *arguments)
-    assert (run.code, message in run.out, project.snapshot()) == (Exit.USAGE, True, before), run.out
+    assert (run.code, run.codes) == (Exit.USAGE, codes), run.out
+    assert fact in run.out
+    assert project.snapshot() == before
 
 
 @needs("actionlint")

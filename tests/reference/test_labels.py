@@ -76,7 +76,8 @@ def test_labels_win_over_position(project, outputs, returned, frozen):
 )
 def test_labels_that_contradict_the_names_are_an_error(project, outputs, returned):
     run = update(project, outputs, returned)
-    assert (run.code, "contradict the declared lo and hi" in run.out) == (Exit.USAGE, True)
+    assert (run.code, set(run.codes)) == (Exit.USAGE, {"result-not-declared"})
+    assert "contradict the declared lo and hi" in run.out
 
 
 @pytest.mark.parametrize("entries", ["'hi': 8, 'lo': 1", "('hi', 'x'): 8, ('lo', 'x'): 1"])
@@ -87,21 +88,30 @@ def test_labels_that_resemble_the_names_in_another_order_are_an_error(project, e
 
 def test_rows_with_labels_in_different_orders_are_an_error(project):
     run = update(project, ROWS.replace("[1,", "[2,"), "[named(hi=8, lo=1), named(lo=1, hi=8)]")
-    assert (run.code, "rows differ in their labels" in run.out) == (Exit.USAGE, True)
+    assert (run.code, set(run.codes)) == (Exit.USAGE, {"result-not-declared"})
+    assert "rows differ in their labels" in run.out
 
 
 @pytest.mark.parametrize(
-    ("first", "code"),
-    [("def scene_a(): pass", 2), ("from more import scene_a", 2), ("def helper(): pass", 0)],
+    ("first", "is_twice"),
+    [
+        ("def scene_a(): pass", True),
+        ("from more import scene_a", True),
+        ("def helper(): pass", False),
+    ],
 )
-def test_a_scene_that_is_defined_twice_is_an_error(doubler, first, code):
+def test_a_scene_that_is_defined_twice_is_an_error(doubler, first, is_twice):
     doubler.configure("scenes.yaml", "scenes.py")
     scene = 'def scene_a():\n    "It."\n    return [1, 2, 3, 4]\n'
     doubler.write("more.py", scene)
     doubler.write("scenes.py", f"{first}\n{scene}")
-    run = doubler.run("update")
-    assert run.code == code
-    assert ("scenes.py:2: scene_a: this is defined on line 1 too" in run.out) == bool(code)
+    if is_twice:
+        run = doubler.fails("scene-duplicate", "update")
+        assert run.code == Exit.USAGE
+        assert "scenes.py:2: scene_a: " in run.out
+        assert "line 1 " in run.out
+    else:
+        doubler.ok("update")
 
 
 @pytest.mark.parametrize(("second", "code"), [("if True:", 2), ("else:", 0)])

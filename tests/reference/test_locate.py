@@ -50,14 +50,15 @@ def test_one_without_numpy_is_passed_over_unless_it_was_named(marked):
     wrapper(marked, ".venv/bin/python", 1, options="-S")
     assert chosen(marked) == 0
     marked.append("golden-guard.yaml", "python: .venv/bin/python")
-    run = marked.run("check")
+    run = marked.fails("python-not-found", "check")
     assert run.code == Exit.UNCHECKED
     assert "No module named 'numpy'" in run.out
 
 
 def test_a_missing_library_names_the_interpreter_that_lacks_it(doubler):
     doubler.append("twin.py", "import not_installed_anywhere")
-    run = doubler.run("update")
+    run = doubler.fails("python-failed", "update")
     assert run.code == Exit.UNCHECKED
-    assert "twin.py:3: twin.py cannot be loaded: it raised ModuleNotFoundError" in run.out
+    assert run.out.startswith("twin.py:3: twin.py ")
+    assert "ModuleNotFoundError" in run.out
     assert "It ran under " in run.out

@@ -34,26 +34,40 @@ def test_what_it_prints_is_noted_and_what_it_reads_changes_nothing(doubler):
     assert len(doubler.result("check")["notes"]) == 1
 
 
-@pytest.mark.parametrize(
-    ("body", "code", "fact"),
-    [
-        ("return x if x[0] < 50 else 1 // 0", 1, "twin.py:3: double raised ZeroDivisionError"),
-        ("sys.exit(0)", 1, "double raised SystemExit: 0 (in scenes small and large)"),
-        ("return x if x[0] > 50 else os._exit(0)", 1, "exited with status 0 (in scene small)"),
-        ("pass", 2, "it is None"),
-        ("return x, x", 2, "returned a tuple of 2, but the config declares 1 output, y"),
-        ("return {'z': x}", 2, "returned a dict of z"),
-        ("return x * 1j", 2, "complex numbers"),
-        ("return x.reshape(2, 2)", 2, "it has the shape [2, 2], but [4] is declared"),
-        ("return np.full(4, 1e39)", 2, "1e+39 at [0] does not fit float32"),
-        ("return x * np.nan", 2, "allow_nonfinite: true"),
-        ("return (", 3, "twin.py:3: twin.py cannot be loaded: it raised SyntaxError"),
+# By finding code and exit code: the function's body, and what the message must hold.
+FAULTS = {
+    ("python-failed", Exit.WRONG): [
+        ("return x if x[0] < 50 else 1 // 0", "twin.py:3: double raised ZeroDivisionError"),
+        ("sys.exit(0)", "double raised SystemExit: 0 (in scenes small and large)"),
+        ("return x if x[0] > 50 else os._exit(0)", "status 0 (in scene small)"),
     ],
+    ("python-failed", Exit.UNCHECKED): [
+        ("return (", "twin.py:3: twin.py cannot be loaded: it raised SyntaxError")
+    ],
+    ("result-not-declared", Exit.USAGE): [
+        ("pass", "is None"),
+        ("return x, x", "tuple of 2, but the config declares 1 output, y"),
+        ("return {'z': x}", "dict of z"),
+        ("return x * 1j", "complex numbers"),
+        ("return x.reshape(2, 2)", "[2, 2], but [4]"),
+    ],
+    ("result-outside-dtype", Exit.USAGE): [
+        ("return np.full(4, 1e39)", "1e+39 at [0] does not fit float32")
+    ],
+    ("result-not-finite", Exit.USAGE): [("return x * np.nan", "allow_nonfinite: true")],
+}
+
+
+@pytest.mark.parametrize(
+    ("code", "exit_code", "body", "fact"),
+    [(*codes, *row) for codes, rows in FAULTS.items() for row in rows],
 )
-def test_a_reference_that_goes_wrong_is_explained_and_nothing_is_written(doubler, body, code, fact):
+def test_a_reference_that_goes_wrong_is_explained_and_nothing_is_written(
+    doubler, code, exit_code, body, fact
+):
     reference(doubler, body)
-    run = doubler.run("update")
-    assert run.code == code
+    run = doubler.fails(code, "update")
+    assert run.code == exit_code
     assert fact in run.out
     assert "golden_guard" not in run.out
     assert not (doubler / "golden_vectors.h").exists()
@@ -61,9 +75,10 @@ def test_a_reference_that_goes_wrong_is_explained_and_nothing_is_written(doubler
 
 def test_a_wrong_number_of_parameters_is_a_config_error(doubler):
     doubler.edit("twin.py", "(x)", "(x, gain)")
-    run = doubler.run("update")
+    run = doubler.fails("signature-mismatch", "update")
     assert run.code == Exit.USAGE
-    assert "double cannot be called with 1 input" in run.out
+    assert ": double " in run.out
+    assert "1 input" in run.out
 
 
 def test_it_may_be_a_function_of_an_installed_package(doubler):

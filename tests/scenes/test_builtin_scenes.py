@@ -18,15 +18,17 @@ from golden_guard.support.yaml_document import Document
 from tests.helpers.project import ROOT
 
 
-def made(name, port, sizes=(), **options):
+def load(name, port, sizes=(), **options):
     config = Document(ROOT / "golden-guard.yaml", {"scenes": [{"builtin": name, **options}]})
-    twin, problems = (
-        SceneContext(Interface(sizes, (port,), (Output("y", "int8", ()),)), {}),
-        Problems(),
-    )
+    twin = SceneContext(Interface(sizes, (port,), (Output("y", "int8", ()),)), {})
+    problems = Problems()
     scenes, _ = scene_list.load(config, ValidationContext(ROOT, {}), twin, None, problems)
-    if problems:
-        return " ".join(finding.message for finding in problems)
+    return scenes, list(problems)
+
+
+def made(name, port, sizes=(), **options):
+    scenes, findings = load(name, port, sizes, **options)
+    assert findings == []
     return {scene.name.partition("/")[2]: scene.inputs["x"] for scene in scenes}
 
 
@@ -47,10 +49,11 @@ def ports(draw):
 @settings(max_examples=60)
 @given(ports())
 def test_every_set_fits_any_dtype_shape_range_and_sentinel(port):
-    for name in ["edges", "audio", *["gaps"] * (port.missing is not None)]:
-        scenes = made(name, port)
-        assert isinstance(scenes, dict), scenes
-        for values in scenes.values():
+    names = ["edges", "audio"]
+    if port.missing is not None:
+        names.append("gaps")
+    for name in names:
+        for values in made(name, port).values():
             assert (values.dtype, values.shape) == (port.dtype, port.shape)
             port.require_in_range(values)
             gaps = np.isnan(values) | (values == np.array(port.missing or 0, port.dtype))
@@ -146,21 +149,28 @@ def test_a_released_set_never_changes():
 
 
 @pytest.mark.parametrize(
-    ("name", "options", "message"),
+    ("name", "options", "code", "fact"),
     [
-        ("gaps", {}, "builtin:gaps does not suit x: it declares no `missing` value."),
-        ("edges", {"axis": 1}, "there is no axis 1"),
-        ("edges", {"skip": {"stpe": "why"}}, 'no such scene. Did you mean "step"?'),
-        ("edges", {"skip": ["step"]}, "give each scene its reason"),
-        ("edges", {"skip": {"step": None}}, "give each scene its reason"),
-        ("edges", {"override": {"stpe": {}}}, 'no such scene. Did you mean "step"?'),
-        ("edges", {"override": {"step": {"name": "a"}}}, 'unknown key "name"'),
-        ("edges", {"override": {"step": {"inputs": {"x": 999}}}}, "step.inputs.x: 999 does not"),
-        ("edges", {"skip": {"step": "why"}, "override": {"step": {}}}, "this scene is skipped"),
+        ("gaps", {}, "builtin-unsuited", "builtin:gaps does not suit x: it declares no `missing`"),
+        ("edges", {"axis": 1}, "builtin-unsuited", "no axis 1"),
+        ("edges", {"skip": {"stpe": "why"}}, "scene-unknown", 'Did you mean "step"?'),
+        ("edges", {"skip": ["step"]}, "value-invalid", "give each scene its reason"),
+        ("edges", {"skip": {"step": None}}, "value-invalid", "give each scene its reason"),
+        ("edges", {"override": {"stpe": {}}}, "scene-unknown", 'Did you mean "step"?'),
+        ("edges", {"override": {"step": {"name": "a"}}}, "key-unknown", '"name"'),
+        (
+            "edges",
+            {"override": {"step": {"inputs": {"x": 999}}}},
+            "input-invalid",
+            "step.inputs.x: 999 does not",
+        ),
+        ("edges", {"skip": {"step": "why"}, "override": {"step": {}}}, "override-skipped", "step"),
     ],
 )
-def test_a_set_that_is_misused_says_how(name, options, message):
-    assert message in made(name, Input("x", "int8", (8,)), **options)
+def test_a_set_that_is_misused_says_how(name, options, code, fact):
+    _, (finding,) = load(name, Input("x", "int8", (8,)), **options)
+    assert finding.code == code
+    assert fact in finding.message
 
 
 def test_one_scene_is_overridden_alone_and_may_use_the_levels():
@@ -175,7 +185,7 @@ def test_a_new_skip_or_a_looser_override_takes_a_reason(doubler):
     doubler.ok("update")
     looser = "override: {huge: {tolerance: {abs: 1}, because: it is large}}"
     doubler.configure("edges}", f"edges, skip: {{step: no use here}}, {looser}}}")
-    run = doubler.run("update")
+    run = doubler.fails("reason-needed", "update")
     assert run.code == Exit.WRONG
     assert "Scenes removed:\n  edges/step" in run.out
     assert "Checks weakened:\n  edges/huge" in run.out

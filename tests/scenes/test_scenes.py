@@ -78,27 +78,27 @@ def test_time_is_the_first_axis_and_a_list_gives_a_value_a_channel(twin, source,
 
 
 @pytest.mark.parametrize(
-    ("source", "error"),
+    ("source", "code", "fact"),
     [
-        ("32768", "32768 does not fit int16"),
-        ("1.5", "1.5 is not a whole number"),
-        ("{ramp: {from: 32765, step: 1}}", "32768 at [3] does not fit int16"),
-        ("{ramp: {from: 0}}", 'give either "to" or "step"'),
-        ("{constant: 1, alternate: [1]}", "give exactly one generator"),
-        ("{file: walk.csv}", "there is no file walk.csv"),
-        ("{constant: [1, 2]}", "this input has no channels"),
-        ("[[1, 2], [3]]", "the rows of this list differ in length"),
-        ("{constant: 0, set: [{at: 4, to: 1}]}", '"4" selects nothing'),
-        ("{constant: 0, set: [{at: '5:9', to: 1}]}", '"5:9" selects nothing'),
-        ("{constant: 0, set: [{at: 'exit(1)', to: 1}]}", "is not an index"),
-        ("{constant: 0, set: [{at: 0, to: missing}]}", "declares no `missing` value"),
+        ("32768", "input-invalid", "32768 does not fit int16"),
+        ("1.5", "input-invalid", "1.5 is not a whole number"),
+        ("{ramp: {from: 32765, step: 1}}", "input-invalid", "32768 at [3] does not fit int16"),
+        ("{ramp: {from: 0}}", "value-invalid", '"to" or "step"'),
+        ("{constant: 1, alternate: [1]}", "value-invalid", "one generator"),
+        ("{file: walk.csv}", "file-missing", "walk.csv"),
+        ("{constant: [1, 2]}", "input-invalid", "no channels"),
+        ("[[1, 2], [3]]", "value-invalid", "differ in length"),
+        ("{constant: 0, set: [{at: 4, to: 1}]}", "edit-out-of-bounds", 'set[0].at: "4"'),
+        ("{constant: 0, set: [{at: '5:9', to: 1}]}", "edit-out-of-bounds", 'set[0].at: "5:9"'),
+        ("{constant: 0, set: [{at: 'exit(1)', to: 1}]}", "index-invalid", '"exit(1)"'),
+        ("{constant: 0, set: [{at: 0, to: missing}]}", "constant-unknown", "no `missing` value"),
     ],
 )
-def test_a_bad_source_gets_its_line_and_cause(twin, source, error):
-    run = twin(scene(source)).run("update")
+def test_a_bad_source_gets_its_line_and_cause(twin, source, code, fact):
+    run = twin(scene(source)).fails(code, "update")
     assert run.code == Exit.USAGE
     assert run.out.startswith("scenes.yaml:4: [0].inputs.x")
-    assert error in run.out
+    assert fact in run.out
 
 
 @pytest.mark.parametrize(("value", "code"), [(-5, 0), (5, 0), (99, 0), (-6, 2), (6, 2)])
@@ -144,20 +144,25 @@ def test_python_scenes_are_swept_where_they_take_the_size(twin):
 
 
 @pytest.mark.parametrize(
-    ("old", "new", "error"),
+    ("old", "new", "code", "fact"),
     [
-        ('"""A wrong length."""', "", "scenes.py:13: scene_sized: say which mistake"),
-        ("np.arange(n)", "helper()", "scenes.py:4: scene_sized at n=4 raised ZeroDivisionError"),
-        ("np.arange(n)", "np.arange(n + 1)", "it has the shape [5], but [4] is declared"),
-        ("np.arange(n)", "None", "x: it is None"),
-        ("sized(n)", "sized(length)", "scene_sized cannot be called"),
-        ('"x"', '"z"', 'there is no input "z"'),
+        ('"""A wrong length."""', "", "scene-unlabelled", "scenes.py:13: scene_sized: say which"),
+        (
+            "np.arange(n)",
+            "helper()",
+            "python-failed",
+            "scenes.py:4: scene_sized at n=4 raised ZeroDivisionError",
+        ),
+        ("np.arange(n)", "np.arange(n + 1)", "input-invalid", "[5], but [4]"),
+        ("np.arange(n)", "None", "input-invalid", "x: it is None"),
+        ("sized(n)", "sized(length)", "signature-mismatch", "scene_sized"),
+        ('"x"', '"z"', "input-unknown", '"z"'),
     ],
 )
-def test_a_bad_python_scene_gets_its_line_and_cause(twin, old, new, error):
-    run = twin(PYTHON_SCENES.replace(old, new), file="scenes.py").run("update")
+def test_a_bad_python_scene_gets_its_line_and_cause(twin, old, new, code, fact):
+    run = twin(PYTHON_SCENES.replace(old, new), file="scenes.py").fails(code, "update")
     assert run.code == Exit.USAGE
-    assert error in run.out
+    assert fact in run.out
 
 
 @pytest.mark.parametrize(("ulps", "code"), [(4, Exit.OK), (5, Exit.WRONG)])
@@ -169,21 +174,25 @@ def test_an_input_that_python_computes_may_differ_in_its_last_bits(twin, ulps, c
     assert project.run("update", env={"NUDGE": str(ulps * np.spacing(1.0))}).code == code
 
 
-@pytest.mark.parametrize(("peak", "code"), [(0.4, 2), (1.0, 2), (1.001, 0)])
-def test_a_signal_that_was_never_scaled_to_an_integer_input_is_refused(doubler, peak, code):
+@pytest.mark.parametrize(("peak", "is_refused"), [(0.4, True), (1.0, True), (1.001, False)])
+def test_a_signal_that_was_never_scaled_to_an_integer_input_is_refused(doubler, peak, is_refused):
     doubler.configure("x: {dtype: float32", "x: {dtype: int16")
     doubler.configure("scenes.yaml", "scenes.py")
     whole = 'def scene_whole():\n    "A sign."\n    return [0.0, 1.0, -1.0, 0.0]\n'
     doubler.write("scenes.py", f'{whole}def scene_a():\n    "B."\n    return [0, 0.25, {-peak}, 0]')
-    run = doubler.run("update")
-    assert run.code == code
-    assert run.out.count("Scale them, or round them yourself") == bool(code)
+    if is_refused:
+        run = doubler.fails("input-invalid", "update")
+        assert run.code == Exit.USAGE
+        assert run.out.count("Scale them") == 1
+    else:
+        assert "Scale them" not in doubler.ok("update").out
 
 
-@pytest.mark.parametrize(("driven", "code"), [("window", Exit.OK), ("windows", Exit.USAGE)])
-def test_a_builtin_set_drives_only_an_input_that_exists(imu, driven, code):
-    imu.configure("builtin:imu", f"{{builtin: imu, input: {driven}}}")
-    run = imu.run("update")
-    assert run.code == code
-    error = 'scenes[0]: there is no input "windows". Did you mean "window"?'
-    assert (error in run.out) == bool(code)
+def test_a_builtin_set_drives_only_an_input_that_exists(imu):
+    imu.configure("builtin:imu", "{builtin: imu, input: windows}")
+    run = imu.fails("input-unknown", "update")
+    assert run.code == Exit.USAGE
+    assert "scenes[0]: " in run.out
+    assert '"windows". Did you mean "window"?' in run.out
+    imu.configure("input: windows", "input: window")
+    imu.ok("update")

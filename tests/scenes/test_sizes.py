@@ -3,7 +3,7 @@
 import pytest
 
 from golden_guard.support.findings import Exit
-from tests.helpers.project import kinds
+from tests.helpers.project import codes, kinds
 from tests.helpers.tools import COMPILERS
 from tests.helpers.twins import write_peaks
 
@@ -40,19 +40,18 @@ def test_every_value_count_and_refusal_is_a_comparison(peaks, cc):
 
 
 @pytest.mark.parametrize(
-    ("old", "new", "scene", "fact"),
+    ("old", "new", "scene", "code"),
     [
-        ("n > 16", "n > 17", "refuses@n=17", "accepted an input that it must refuse"),
-        ("n > 16", "n > 15", "rising@n=16", "refused an input that it must accept"),
-        ("n == 0 || ", "", "refuses@n=0", "accepted an input that it must refuse"),
-        ("n == 0", "n <= 1", "rising@n=1", "refused an input that it must accept"),
+        ("n > 16", "n > 17", "refuses@n=17", "wrongly-accepted"),
+        ("n > 16", "n > 15", "rising@n=16", "wrongly-refused"),
+        ("n == 0 || ", "", "refuses@n=0", "wrongly-accepted"),
+        ("n == 0", "n <= 1", "rising@n=1", "wrongly-refused"),
     ],
 )
-def test_a_limit_is_held_on_both_sides(peaks, old, new, scene, fact):
+def test_a_limit_is_held_on_both_sides(peaks, old, new, scene, code):
     peaks.edit("peaks.c", old, new)
     ((name, finding),) = failures(peaks).items()
-    assert (name, finding["kind"]) == (scene, "refusal")
-    assert fact in finding["message"]
+    assert (name, finding["kind"], finding["code"]) == (scene, "refusal", code)
 
 
 def test_a_wrong_count_is_named(peaks):
@@ -72,7 +71,9 @@ def test_a_count_that_is_never_assigned_fails_even_where_it_should_be_zero(peaks
         "refused = above(x, n, level, found, &k,",
         "size_t own; (void)k; refused = above(x, n, level, found, &own,",
     )
-    assert failures(peaks)["rising@n=1"]["message"] == "1 of 2 values was never written."
+    finding = failures(peaks)["rising@n=1"]
+    assert (finding["code"], finding["failed"]) == ("output-unwritten", 1)
+    assert finding["message"].startswith("1 of 2 ")
 
 
 def test_a_scene_may_demand_a_refusal_of_its_own(peaks):
@@ -87,27 +88,29 @@ def test_a_scene_may_demand_a_refusal_of_its_own(peaks):
 
 def test_the_reference_can_be_held_to_refusing_too(peaks):
     peaks.append("golden-guard.yaml", "reference_refuses: ValueError")
-    accepted = peaks.run("update")
+    accepted = peaks.fails("reference-accepted", "update")
     assert accepted.code == Exit.WRONG
-    assert "above accepted an input that it must refuse (in scenes refuses@n=0 and" in accepted.out
+    assert ": above " in accepted.out
+    assert "refuses@n=0 and refuses@n=17" in accepted.out
 
     peaks.edit("peaks.py", "    return", "    if not 0 < len(x) <= 16: raise KeyError\n    return")
-    assert "refusal" in kinds(peaks.result("check"))
+    result = peaks.result("check")
+    assert ("refusal", "wrong-exception") in zip(kinds(result), codes(result), strict=True)
     peaks.edit("peaks.py", "KeyError", "ValueError")
     peaks.ok("update")
 
     peaks.configure("reference_refuses: ValueError", "")
-    assert "need no longer raise ValueError" in peaks.run("update").out
+    assert "need no longer raise ValueError" in peaks.fails("reason-needed", "update").out
 
 
 def test_dropping_a_swept_length_takes_a_reason(peaks):
     peaks.configure("values: [1, 16]", "values: [1]")
-    assert "Scenes removed:\n  rising@n=16" in peaks.run("update").out
+    assert "Scenes removed:\n  rising@n=16" in peaks.fails("reason-needed", "update").out
 
 
 def test_turning_a_scene_into_a_refusal_takes_a_reason(peaks):
     peaks.append("scenes.yaml", "  refuses: true")
-    assert "level: the C must now refuse it" in peaks.run("update").out
+    assert "level: the C must now refuse it" in peaks.fails("reason-needed", "update").out
 
 
 def test_sizes_are_swept_one_at_a_time_and_reach_a_reference_that_names_them(project):
@@ -139,21 +142,18 @@ def test_a_scene_is_not_swept_to_a_length_that_its_edits_do_not_fit(peaks):
 
 
 @pytest.mark.parametrize(
-    ("edit", "fact"),
+    ("edit", "code", "fact"),
     [
-        (("scenes.yaml", "{ramp: {from: -2, step: 1}}", "[1, 2]"), "no scene runs at n = 1, 16"),
-        (("scenes.yaml", "[4, 5, 6]", "[]"), "the C must refuse n=0, the size of this scene"),
-        (("scenes.yaml", "step: 1", "step: 200"), "This is at n=16"),
-        (("scenes.yaml", "x: [4, 5, 6], ", ""), "this scene leaves out x"),
-        (("golden-guard.yaml", "refused = ", ""), 'this never sets "refused"'),
-        (
-            ("golden-guard.yaml", "[0, 17]", "[0, 16]"),
-            "16 is both a length to run and one to refuse",
-        ),
+        (("scenes.yaml", "{ramp: {from: -2, step: 1}}", "[1, 2]"), "size-untested", "n = 1, 16"),
+        (("scenes.yaml", "[4, 5, 6]", "[]"), "scene-size-refused", "n=0"),
+        (("scenes.yaml", "step: 1", "step: 200"), "input-invalid", "at n=16"),
+        (("scenes.yaml", "x: [4, 5, 6], ", ""), "input-missing", " x."),
+        (("golden-guard.yaml", "refused = ", ""), "refused-never-set", '"refused"'),
+        (("golden-guard.yaml", "[0, 17]", "[0, 16]"), "value-invalid", "16 is both"),
     ],
 )
-def test_sizes_that_cannot_be_honoured_are_config_errors(peaks, edit, fact):
+def test_sizes_that_cannot_be_honoured_are_config_errors(peaks, edit, code, fact):
     peaks.edit(*edit)
-    run = peaks.run("update")
+    run = peaks.fails(code, "update")
     assert run.code == Exit.USAGE
     assert fact in run.out

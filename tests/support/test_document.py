@@ -63,27 +63,27 @@ def test_anchors_and_merges_work(read):
 
 
 @pytest.mark.parametrize(
-    ("text", "line", "fact"),
+    ("text", "line", "code", "fact"),
     [
-        ("a: 1\nb: 2\na: 3", 3, '"a" is given twice, first on line 1'),
-        ("a:\n\tb: 1", 2, "spaces, not tabs"),
-        ("a: 1\nb: this: that", 2, "in quotes"),
-        ("a: [1, 2\nb: 3", 2, "from line 1"),
-        ("a: !!python/name:os.system", 1, "as a tag"),
-        ("a: *.txt", 1, "not valid YAML"),
-        ("a: 1\n---\nb: 2", 2, "a second YAML document"),
-        (b"a: 1\nb: caf\xe9", 2, "not UTF-8"),
-        ("a: 1".encode("utf-16"), 1, "not UTF-8"),
-        ("a: 1\nb:\u00a02\nc: 3", 2, "no-break space"),
-        ("a:\n\u00a0\u00a0b: 2", 2, "no-break space"),
-        ("a: 1\nb: \x01", 2, "control character"),
+        ("a: 1\nb: 2\na: 3", 3, "key-repeated", '"a" is given twice, first on line 1'),
+        ("a:\n\tb: 1", 2, "yaml-invalid", "spaces, not tabs"),
+        ("a: 1\nb: this: that", 2, "yaml-invalid", "in quotes"),
+        ("a: [1, 2\nb: 3", 2, "yaml-invalid", "from line 1"),
+        ("a: !!python/name:os.system", 1, "yaml-invalid", "as a tag"),
+        ("a: *.txt", 1, "yaml-invalid", "not valid YAML"),
+        ("a: 1\n---\nb: 2", 2, "yaml-invalid", "a second YAML document"),
+        (b"a: 1\nb: caf\xe9", 2, "file-not-utf8", "UTF-8"),
+        ("a: 1".encode("utf-16"), 1, "file-not-utf8", "UTF-8"),
+        ("a: 1\nb:\u00a02\nc: 3", 2, "yaml-invalid", "no-break space"),
+        ("a:\n\u00a0\u00a0b: 2", 2, "yaml-invalid", "no-break space"),
+        ("a: 1\nb: \x01", 2, "yaml-invalid", "control character"),
     ],
 )
-def test_a_file_that_cannot_be_read_gets_its_line_and_cause(read, text, line, fact):
+def test_a_file_that_cannot_be_read_gets_its_line_and_cause(read, text, line, code, fact):
     with pytest.raises(FindingsError) as raised:
         read(text)
     (finding,) = raised.value.findings
-    assert (finding.file, finding.line) == ("a.yaml", line)
+    assert (finding.code, finding.file, finding.line) == (code, "a.yaml", line)
     assert fact in finding.message + finding.hint
 
 
@@ -92,12 +92,14 @@ def test_nesting_has_a_limit(read):
         return "[" * depth + "1" + "]" * depth
 
     assert read(nested(MAX_DEPTH)).get(*[0] * MAX_DEPTH) == 1
-    with pytest.raises(FindingsError, match="nested more than"):
+    with pytest.raises(FindingsError) as raised:
         read(nested(MAX_DEPTH + 1))
+    assert [finding.code for finding in raised.value.findings] == ["nesting-too-deep"]
 
 
 def test_aliases_have_a_limit(read):
     text = f"- &a {list(range(999))}\n" + "- *a\n" * (yaml_document.MAX_ALIASED_VALUES // 1000)
     assert len(read(text).data) == 1001
-    with pytest.raises(FindingsError, match="aliases repeat more than"):
+    with pytest.raises(FindingsError) as raised:
         read(text + "- &b 1\n- *b\n")
+    assert [finding.code for finding in raised.value.findings] == ["aliases-too-large"]

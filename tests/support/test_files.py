@@ -31,8 +31,9 @@ def before_replacing(monkeypatch, name, act):
 def test_a_failure_at_any_file_puts_the_earlier_ones_back(project, texts, monkeypatch, name):
     before = project.snapshot()
     before_replacing(monkeypatch, name, lambda: os.mkdir(project / "a"))
-    with pytest.raises(FindingsError, match="cannot be written"):
+    with pytest.raises(FindingsError) as raised:
         write_together(texts)
+    assert [finding.code for finding in raised.value.findings] == ["file-unwritable"]
     assert project.snapshot() == before
 
 

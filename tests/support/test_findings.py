@@ -20,4 +20,5 @@ def test_usage_outranks_wrong_and_wrong_outranks_unchecked(kinds, code):
 def test_a_fault_of_our_own_is_a_result_that_could_not_check():
     result = attempt(lambda: {}["absent"], "gcc")
     assert (result.exit, result.name) == (Exit.UNCHECKED, "gcc")
+    assert result.findings[0].code == "internal-error"
     assert "KeyError" in result.findings[0].detail

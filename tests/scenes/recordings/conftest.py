@@ -4,12 +4,12 @@ from golden_guard.config.validation import ValidationContext
 from golden_guard.scenes.input_source import InputSource
 from golden_guard.support.errors import FindingsError
 from golden_guard.support.yaml_document import Document
-from tests.helpers.recordings import PAIRS
+from tests.helpers.recordings import PAIRS, Refusal
 
 
 @pytest.fixture
 def read(project):
-    """Give a function that returns the values of a recording, or the message about it."""
+    """Give a function that returns the values of a recording, or its Refusal."""
 
     def read(content, port=PAIRS, name="r.csv", sizes=(), **options):
         (project / name).write_bytes(content.encode() if isinstance(content, str) else content)
@@ -20,6 +20,7 @@ def read(project):
             return source.build(port, source.pins(port, dict(sizes)), in_range=True).tolist()
         except FindingsError as error:
             (found,) = error.findings
-            return f"{found.file}:{found.line}: {found.message} {found.hint}"
+            place = f"{found.file}:{found.line}"
+            return Refusal(found.code, place, f"{found.message} {found.hint}")
 
     return read

@@ -13,7 +13,7 @@ from golden_guard.scenes.input_source import InputSource
 from golden_guard.scenes.recordings import recording
 from golden_guard.support.findings import Exit
 from golden_guard.support.yaml_document import Document
-from tests.helpers.recordings import CLEAN, PAIRS, SOUND, TICKS, VALUES
+from tests.helpers.recordings import CLEAN, PAIRS, SOUND, TICKS, VALUES, refusal
 
 GERMAN = CLEAN.replace(",", ";").replace(".", ",")
 SAVED = {
@@ -91,12 +91,12 @@ def test_a_free_length_is_the_recordings_unless_the_scene_says(read):
 def test_one_column_with_decimal_commas_needs_its_name_or_the_word(read):
     line, text = replace(PAIRS, shape=(2,)), "v\n1,5\n2,25\n"
     assert read(text, line, columns=["V"]) == read(text, line, decimal=",") == [1.5, 2.25]
-    assert 'say `decimal: ","`' in read(text, line)
+    assert 'say `decimal: ","`' in refusal(read(text, line), "recording-invalid")
 
 
 def test_a_comma_that_may_group_thousands_is_not_guessed(read):
     one, text = replace(PAIRS, shape=(1, 2)), "a\tb\n1,250\t3\n"
-    assert "may group thousands or start decimals" in read(text, one)
+    assert "may group thousands" in refusal(read(text, one), "recording-invalid")
     assert [read(text, one, decimal=mark) for mark in ".,"] == [[[1250, 3]], [[1.25, 3]]]
 
 
@@ -127,8 +127,6 @@ def test_a_64_bit_integer_is_exact(read):
         ("9" * 99, PAIRS, {}, "999"),
         ("9", replace(TICKS, range=(0, 9)), {}, None),
         ("10", replace(TICKS, range=(0, 9)), {}, "10 is outside the declared range"),
-        ("ovf", TICKS, {}, '"ovf" is not a number'),
-        ("1_0", TICKS, {}, '"1_0" is not a number'),
     ],
 )
 def test_a_value_that_does_not_fit_is_named_by_its_row_and_column(
@@ -136,9 +134,16 @@ def test_a_value_that_does_not_fit_is_named_by_its_row_and_column(
 ):
     got = read(f"Title\na,b\n1,2\n\n3,{cell}\n5,6\n", port, **options)
     if message:
-        assert got.startswith(f"r.csv:5: row 5, column b: {message}")
+        text = refusal(got, "recording-value-invalid", at="r.csv:5")
+        assert text.startswith(f"row 5, column b: {message}")
     else:
         assert got[1] == [3, int(cell)]
+
+
+@pytest.mark.parametrize("cell", ["ovf", "1_0"])
+def test_a_cell_that_holds_no_number_is_named_by_its_row_and_column(read, cell):
+    got = read(f"Title\na,b\n1,2\n\n3,{cell}\n5,6\n", TICKS)
+    assert refusal(got, "csv-not-a-number", at="r.csv:5").startswith(f'row 5, column b: "{cell}"')
 
 
 @pytest.mark.parametrize(
@@ -150,37 +155,61 @@ def test_a_value_that_does_not_fit_is_named_by_its_row_and_column(
         (CLEAN, {}, "it has 3 columns, and the input has 2. Choose with `columns`, among t,"),
         (CLEAN, {"columns": [1, 2], "start": 1}, "has 3 rows of data, and the input needs 3 from"),
         (CLEAN, {"columns": [1, 2], "scale": [1, 2, 3]}, "`scale` has 3 values for 2 columns"),
-        (CLEAN, {"scale": "1/0"}, "expected a finite number other than 0"),
-        (CLEAN, {"axis": 2}, "there is no axis 2"),
         ("a,A\n1,2\n", {"columns": ["a", "A"]}, "it has 1 row of data"),
         ("a,a\n1,2\n", {"columns": ["a", "a"]}, 'the columns 0 and 1 are each called "a"'),
         ("1,2\n3,4\n", {"columns": ["a", "b"]}, "these have no names"),
-        ("a,b\novf,ovf\n1,2\n3,4\n5,6\n", {"columns": ["a", "b"]}, '"ovf" is not a number'),
-        ("a,b\n#DIV/0!,2\n1,2\n3,4\n5,6\n", {}, '"#DIV/0!" is not a number'),
-        ("a,b\nx,2\n1,2\n3,4\n5,6\n", {}, '"x" is not a number'),
         ("0,1\n1.5,2\n3,4\n5,6\n", {}, "which may be a header or data"),
         ("a;b\n1.250;980\n3;4\n5;6", {}, 'the "." may group thousands'),
         ("a;b\n1,250;980\n3;4\n5;6", {}, 'the "," may group thousands'),
-        ("a,b\n1,5,2,5\n3,5,4,5\n5,5,6,5", {"columns": [0, 1]}, "If these are decimal commas"),
-        ("a,b\n1,2x\n1,2\n3,4\n5,6\n", {}, '"2x" is not a number'),
-        ("a,b\n1,2\n#DIV/0!,2\n3,4\n5,6\n", {}, '"#DIV/0!" is not a number'),
-        ("a,b\n1,2\n3,4\n5", {}, "r.csv:4: this row has 1 cell, where 2 are expected"),
-        ("a,b\n1,5,2,5\n3,5,4,5\n5,5,6,5", {"columns": ["a", "b"]}, "If these are decimal commas"),
         ("a;b\n1,5;2.5\n3;4\n5;6", {}, "both commas and points"),
-        ("a,b\n1,2\n,\n3,4\n5,6", {}, "r.csv:3: this row is empty, so it may be a blank row or a"),
         ("", {}, "there is no row of numbers"),
         ("version https://git-lfs.github.com/spec/v1\n", {}, "Git LFS pointer"),
     ],
 )
 def test_what_cannot_be_read_for_certain_names_its_cause(read, text, options, message):
-    assert message in read(text, replace(PAIRS, missing=-1), **options)
+    got = read(text, replace(PAIRS, missing=-1), **options)
+    assert message in refusal(got, "recording-invalid")
+
+
+@pytest.mark.parametrize(
+    ("options", "code", "fact"),
+    [
+        ({"scale": "1/0"}, "value-invalid", "other than 0"),
+        ({"axis": 2}, "axis-unknown", "axis 2"),
+    ],
+)
+def test_a_bad_option_is_named(read, options, code, fact):
+    assert fact in refusal(read(CLEAN, replace(PAIRS, missing=-1), **options), code)
+
+
+@pytest.mark.parametrize(
+    ("text", "columns", "code", "line", "fact"),
+    [
+        ("a,b\novf,ovf\n1,2\n3,4\n5,6\n", ["a", "b"], "csv-not-a-number", 2, '"ovf"'),
+        ("a,b\n#DIV/0!,2\n1,2\n3,4\n5,6\n", None, "csv-not-a-number", 2, '"#DIV/0!"'),
+        ("a,b\nx,2\n1,2\n3,4\n5,6\n", None, "csv-not-a-number", 2, '"x"'),
+        ("a,b\n1,2x\n1,2\n3,4\n5,6\n", None, "csv-not-a-number", 2, '"2x"'),
+        ("a,b\n1,2\n#DIV/0!,2\n3,4\n5,6\n", None, "csv-not-a-number", 3, '"#DIV/0!"'),
+        ("a,b\n1,5,2,5\n3,5,4,5\n5,5,6,5", [0, 1], "csv-row-width", 2, "decimal commas"),
+        ("a,b\n1,5,2,5\n3,5,4,5\n5,5,6,5", ["a", "b"], "csv-row-width", 2, "decimal commas"),
+        ("a,b\n1,2\n3,4\n5", None, "csv-row-width", 4, "1 cell, where 2"),
+        ("a,b\n1,2\n,\n3,4\n5,6", None, "csv-row-empty", 3, "NaN"),
+    ],
+)
+def test_a_bad_row_is_named_by_its_line(read, text, columns, code, line, fact):
+    options = {"columns": columns} if columns else {}
+    got = read(text, replace(PAIRS, missing=-1), **options)
+    assert fact in refusal(got, code, at=f"r.csv:{line}")
 
 
 @pytest.mark.parametrize(("spare", "ok"), [(0, True), (-1, False)])
 def test_a_recording_has_a_size_limit(read, monkeypatch, spare, ok):
     monkeypatch.setattr(recording, "MAX_BYTES", len(CLEAN) + spare)
     got = read(CLEAN, columns=[1, 2])
-    assert got == VALUES if ok else "past the limit" in got
+    if ok:
+        assert got == VALUES
+    else:
+        assert got.code == "file-too-large"
 
 
 def test_a_recording_is_stamped_and_its_line_ends_are_not(doubler):
@@ -192,6 +221,7 @@ def test_a_recording_is_stamped_and_its_line_ends_are_not(doubler):
     (doubler / "walk.csv").write_bytes(b"v\r\n1\r\n2\r\n3\r\n4\r\n")
     doubler.ok("check", "--stamps")
     doubler.edit("walk.csv", "4", "5")
-    stale = doubler.run("check", "--stamps")
-    assert (stale.code, stale.out.startswith("walk.csv: changed")) == (Exit.WRONG, True)
+    stale = doubler.fails("source-changed", "check", "--stamps")
+    assert stale.code == Exit.WRONG
+    assert stale.out.startswith("walk.csv: ")
     assert "Touches the scenes: walk.csv" in doubler.run("diff").out

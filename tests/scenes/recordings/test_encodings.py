@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from golden_guard.support.findings import Exit
-from tests.helpers.recordings import CLEAN, SIGNAL, VALUES
+from tests.helpers.recordings import CLEAN, SIGNAL, VALUES, refusal
 
 ENCODINGS = ["utf-8", "utf-8-sig", "cp1252", "utf-16"]
 NAMES = ["temp °C", "°", "µT", "m/s²", "Größe", "é", "€", "±g", "‰", "Ø", "coding: cp1251"]
@@ -59,7 +59,7 @@ def test_utf_16_gives_the_scene_of_a_clean_file(read, how):
     ids=["cut off", "no BOM", "UTF-32", "no such character"],
 )
 def test_other_bytes_are_refused_with_the_encodings_that_are_read(read, data):
-    assert "not whole text in UTF-8, Windows-1252, or UTF-16 with a BOM" in read(data)
+    assert "UTF-8, Windows-1252, or UTF-16 with a BOM" in refusal(read(data), "recording-invalid")
 
 
 def test_the_library_is_not_imported_until_text_is_read():
@@ -80,5 +80,6 @@ def test_a_utf_16_recording_is_fresh_after_a_checkout_and_stale_after_an_edit(do
     doubler.git("checkout", "walk.csv")
     doubler.ok("check", "--stamps")
     recording.write_bytes(recording.read_bytes().replace(b"4", b"5"))
-    stale = doubler.run("check", "--stamps")
-    assert (stale.code, stale.out.startswith("walk.csv: changed")) == (Exit.WRONG, True)
+    stale = doubler.fails("source-changed", "check", "--stamps")
+    assert stale.code == Exit.WRONG
+    assert stale.out.startswith("walk.csv: ")

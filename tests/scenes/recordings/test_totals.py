@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 from golden_guard.model.interface import Input
 from golden_guard.support.findings import Exit
-from tests.helpers.recordings import SIGNAL
+from tests.helpers.recordings import SIGNAL, code_of, refusal
 
 V = [1.25, 4.5, 2.75, 3.5]  # The sum is 12, and the mean is 3.
 TIMED = "t,v\n0,1.25\n1,4.5\n2,2.75\n3,3.5\n"
@@ -19,7 +19,7 @@ CLOCKED = "t,v\n10:00:00,1.25\n10:00:01,4.5\n10:00:02,2.75\n10:00:03,3.5\n"
 LABELLED = "activity,v\nwalk,1.25\nwalk,4.5\nrun,2.75\nrun,3.5\n"
 NOTED = "t,v,note\n0,1.25,\n1,4.5,\n2,2.75,\n3,3.5,\n"
 ALONE = "v\n1.25\n4.5\n2.75\n3.5\n"
-TOTALS = "looks like a row of totals"
+TOTALS = "csv-totals"
 
 FOOTERS = {
     "a total": (TIMED, "Total,12"),
@@ -47,59 +47,63 @@ FOOTERS = {
 def test_a_footer_is_named_and_the_message_says_how_to_leave_it_out(read, kind, gap):
     body, footer = FOOTERS[kind]
     text, line = f"{body}{gap}{footer}\n", 6 + len(gap)
-    got = read(text, SIGNAL, columns=["v"])
-    assert got.startswith(f'r.csv:{line}: row {line}, "{footer.splitlines()[0]}", {TOTALS}')
-    assert "To end the data above it, say `last_line: 5`" in got
+    message = refusal(read(text, SIGNAL, columns=["v"]), TOTALS, at=f"r.csv:{line}")
+    assert message.startswith(f'row {line}, "{footer.splitlines()[0]}"')
+    assert "To end the data above it, say `last_line: 5`" in message
     assert read(text, SIGNAL, columns=["v"], last_line=5) == V
 
 
 def test_the_user_may_say_that_the_last_row_is_data(read):
     text = TIMED + "end,12\n"
-    assert "If it is data, say `last_line: 6`" in read(text, SIGNAL, columns=["v"])
+    assert "If it is data, say `last_line: 6`" in refusal(read(text, SIGNAL, columns=["v"]), TOTALS)
     assert read(text, SIGNAL, columns=["v"], last_line=6) == [*V, 12]
 
 
 def test_a_maximum_is_told_by_the_blank_row_above_it(read):
-    assert TOTALS in read(ALONE + "\n4.5\n", SIGNAL)
+    assert code_of(read(ALONE + "\n4.5\n", SIGNAL)) == TOTALS
     assert read(ALONE + "4.5\n", SIGNAL) == [*V, 4.5]
     assert read((ALONE + "4.5\n").replace("\n", "\n\n"), SIGNAL) == [*V, 4.5]
 
 
-@pytest.mark.parametrize(("samples", "is_total"), [(20, False), (21, True)])
-def test_an_extreme_under_a_new_label_is_totals_if_few_samples_reach_it(read, samples, is_total):
+@pytest.mark.parametrize(("samples", "code"), [(20, None), (21, TOTALS)])
+def test_an_extreme_under_a_new_label_is_totals_if_few_samples_reach_it(read, samples, code):
     text = "activity,v\n" + "".join(f"walk,{number}.5\n" for number in range(samples))
-    assert (TOTALS in read(text + "Legkisebb,0.5\n", SIGNAL, columns=["v"])) == is_total
+    got = read(text + "Legkisebb,0.5\n", SIGNAL, columns=["v"])
+    assert code_of(got) == code
 
 
-@pytest.mark.parametrize(("last", "is_total"), [("12.02", True), ("12.03", False)])
-def test_a_sum_may_be_off_by_the_rounding_of_its_cells(read, last, is_total):
-    assert (TOTALS in read(f"{ALONE}{last}\n", SIGNAL)) == is_total
+@pytest.mark.parametrize(("last", "code"), [("12.02", TOTALS), ("12.03", None)])
+def test_a_sum_may_be_off_by_the_rounding_of_its_cells(read, last, code):
+    got = read(f"{ALONE}{last}\n", SIGNAL)
+    assert code_of(got) == code
 
 
 @pytest.mark.parametrize(
-    ("body", "row", "is_total"),
+    ("body", "row", "code"),
     [
-        (ALONE, "3.0000", True),
-        (ALONE, "3.000", False),
-        (LABELLED, "x,3.0", True),
-        (LABELLED, "x,3", False),
+        (ALONE, "3.0000", TOTALS),
+        (ALONE, "3.000", None),
+        (LABELLED, "x,3.0", TOTALS),
+        (LABELLED, "x,3", None),
     ],
 )
-def test_a_mean_needs_enough_digits_to_be_no_coincidence(read, body, row, is_total):
-    assert (TOTALS in read(f"{body}{row}\n", SIGNAL, columns=["v"])) == is_total
+def test_a_mean_needs_enough_digits_to_be_no_coincidence(read, body, row, code):
+    got = read(f"{body}{row}\n", SIGNAL, columns=["v"])
+    assert code_of(got) == code
 
 
 def test_only_a_scene_that_reaches_the_totals_is_refused(read):
     text = TIMED + "Összesen,12\nÁtlag,3\nExported by the logger,\n"
     assert read(text, SIGNAL, columns=["v"], sizes={"n": 4}) == V
-    assert TOTALS in read(text, SIGNAL, columns=["v"], sizes={"n": 5})
-    assert TOTALS in read(text, SIGNAL, columns=["v"], sizes={"n": 1}, start=5)
+    assert code_of(read(text, SIGNAL, columns=["v"], sizes={"n": 5})) == TOTALS
+    assert code_of(read(text, SIGNAL, columns=["v"], sizes={"n": 1}, start=5)) == TOTALS
 
 
 @pytest.mark.parametrize(("rows", "line"), [(16, 6), (17, 7)])
 def test_a_long_footer_is_named_by_one_of_its_last_16_rows(read, rows, line):
     footer = "".join(f"p{number},7\n" for number in range(rows))
-    assert read(TIMED + footer, SIGNAL, columns=["v"]).startswith(f"r.csv:{line}: ")
+    got = read(TIMED + footer, SIGNAL, columns=["v"])
+    assert (got.code, got.place) == (TOTALS, f"r.csv:{line}")
 
 
 @pytest.mark.parametrize("index", [True, False])
@@ -109,8 +113,7 @@ def test_what_pandas_appends_is_refused(read, summary, index):
     footer = frame.describe() if summary == "describe" else frame.agg([summary])
     text = pd.concat([frame, footer]).to_csv(index=index)
     got = read(text, Input("x", "float64", ("n", 3)), columns=list("abc"))
-    assert got.startswith("r.csv:52: ")
-    assert TOTALS in got
+    assert (got.code, got.place) == (TOTALS, "r.csv:52")
 
 
 MORE = "".join(f"{t},{t % 3}\n" for t in range(4, 30))
@@ -128,8 +131,7 @@ AMONG_THE_SAMPLES = {
 def test_totals_that_samples_follow_are_named_too(read, kind):
     text, line = AMONG_THE_SAMPLES[kind]
     got = read(text, SIGNAL, columns=["v"])
-    assert got.startswith(f"r.csv:{line}: ")
-    assert f"{TOTALS} or statistics, and not a sample. Delete it, or start its line with" in got
+    assert "Delete it, or start its line with" in refusal(got, TOTALS, at=f"r.csv:{line}")
 
 
 AXES = "0,1.25,3.5\n10,-2.5,1.75\n20,4.125,0.5\n30,7.75,-1.25\n"
@@ -138,9 +140,9 @@ AXES = "0,1.25,3.5\n10,-2.5,1.75\n20,4.125,0.5\n30,7.75,-1.25\n"
 @pytest.mark.parametrize("row", [",10.625,4.5", ",2.66,1.13", ",10.625,", "Összesen,10.625,4.5"])
 def test_totals_with_no_time_above_the_samples_are_named(read, row):
     text, samples = f"t,ax,ay\n{row}\n{AXES}", [1.25, -2.5, 4.125, 7.75]
-    got = read(text, SIGNAL, columns=["ax"])
-    assert got.startswith(f'r.csv:2: row 2, "{row}", {TOTALS}')
-    assert "To start the data below it, say `first_line: 3`" in got
+    message = refusal(read(text, SIGNAL, columns=["ax"]), TOTALS, at="r.csv:2")
+    assert message.startswith(f'row 2, "{row}"')
+    assert "To start the data below it, say `first_line: 3`" in message
     assert read(text, SIGNAL, columns=["ax"], first_line=3) == samples
     assert read(text, SIGNAL, columns=["ax"], start=1) == samples
     assert read(text, SIGNAL, columns=["ax"], first_line=2)[1:] == samples
@@ -149,7 +151,8 @@ def test_totals_with_no_time_above_the_samples_are_named(read, row):
 @pytest.mark.parametrize(("row", "label"), [(",1800", "{}"), ("Max,59.5", "walk")])
 def test_totals_at_the_top_are_named_however_few_rows_a_scene_takes(read, row, label):
     text = f"t,v\n{row}\n" + "".join(f"{label.format(n)},{n}.5\n" for n in range(60))
-    assert read(text, SIGNAL, columns=["v"], sizes={"n": 2}).startswith("r.csv:2: ")
+    got = read(text, SIGNAL, columns=["v"], sizes={"n": 2})
+    assert (got.code, got.place) == (TOTALS, "r.csv:2")
 
 
 @pytest.mark.parametrize("name", ["ax", "ay"])
@@ -163,7 +166,8 @@ def test_min_and_max_may_be_the_levels_of_a_column_of_text(read, levels, name):
 
 def test_leaving_out_the_footer_lets_no_subtotal_in(read):
     text = f"{TIMED}Subtotal,12\n{MORE}Total,38\n"
-    assert read(text, SIGNAL, columns=["v"], last_line=32).startswith("r.csv:6: ")
+    got = read(text, SIGNAL, columns=["v"], last_line=32)
+    assert (got.code, got.place) == (TOTALS, "r.csv:6")
 
 
 @pytest.mark.parametrize("header", ["t,v\n", "t,100\n", "\ufefft,100\n"])
@@ -171,15 +175,14 @@ def test_a_repeated_header_is_named(read, header):
     text = f"{header}0,1\n1,5\n{header}0,2\n1,7\n"
     name = header.strip().split(",")[1]
     got = read(text, SIGNAL, columns=[name])
-    assert got.startswith("r.csv:4: ")
-    assert "repeats the header" in got
+    assert (got.code, got.place) == ("csv-header-repeated", "r.csv:4")
     assert read(text, SIGNAL, columns=[name], last_line=3) == [1, 5]
     assert read(text, SIGNAL, columns=[name], first_line=5) == [2, 7]
 
 
 def test_a_header_of_whole_numbers_is_repeated_only_among_fractions(read):
     assert read("0,1\n3,4\n0,1\n", SIGNAL, columns=["1"]) == [4, 1]
-    assert "repeats the header" in read("0,1\n3,4.5\n0,1\n", SIGNAL, columns=["1"])
+    assert code_of(read("0,1\n3,4.5\n0,1\n", SIGNAL, columns=["1"])) == "csv-header-repeated"
 
 
 def column(values):
@@ -233,16 +236,16 @@ def test_noise_is_read_and_its_statistics_are_not(
     assert read(text.translate(dialect), SIGNAL, columns=["v"]) == values
     text += f"{label},{statistic(values):.2f},\n"
     got = read(text.translate(dialect), SIGNAL, columns=["v"])
-    assert got.startswith(f"r.csv:{length + 2}: ")
+    assert (got.code, got.place) == (TOTALS, f"r.csv:{length + 2}")
 
 
 def test_update_freezes_nothing_until_the_totals_are_left_out(doubler):
     doubler.write("log.csv", "t,v\n0,1\n1,2\n2,3\n\nTotal,6\n")
     inputs = "{x: {file: log.csv, columns: [v]}}"
     doubler.append("scenes.yaml", f"- {{name: log, catches: it, inputs: {inputs}}}")
-    refused = doubler.run("update")
+    refused = doubler.fails(TOTALS, "update")
     assert refused.code == Exit.USAGE
-    assert f'log.csv:6: row 6, "Total,6", {TOTALS}' in refused.out
+    assert 'log.csv:6: row 6, "Total,6"' in refused.out
     doubler.edit("log.csv", "\n\nTotal,6", "\n3,4\n\nTotal,10")
     doubler.edit("scenes.yaml", "columns: [v]", "columns: [v], last_line: 5")
     doubler.ok("update")

@@ -10,7 +10,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from golden_guard.model.interface import Input
-from tests.helpers.recordings import SOUND, TICKS, VALUES
+from tests.helpers.recordings import SOUND, TICKS, VALUES, refusal
+
+INVALID = "recording-invalid"
 
 
 def wav(samples, subtype, **options):
@@ -51,36 +53,42 @@ def test_pcm_is_the_numbers_that_are_stored(read, options):
 )
 def test_other_units_need_a_scale_and_the_message_has_it(read, subtype, dtype, scale, expected):
     data, port = wav([-1, 0.5], subtype), replace(SOUND, dtype=dtype)
-    assert f"Say `scale: {scale}`" in read(data, port, "r.wav")
+    assert f"Say `scale: {scale}`" in refusal(read(data, port, "r.wav"), INVALID)
     assert read(data, port, "r.wav", scale=scale) == expected
 
 
 def test_floats_stay_as_they_are_and_a_channel_is_chosen(read):
     data, port = wav(VALUES, "FLOAT"), replace(SOUND, dtype="float64")
-    assert "it has 2 columns, and the input has 1" in read(data, port, "r.wav")
+    assert "2 columns, and the input has 1" in refusal(read(data, port, "r.wav"), INVALID)
     assert read(data, port, "r.wav", columns=[1], start=1) == [4.25, 6]
-    assert "row 2, column 1: once scaled, 60000.0" in read(
-        data, replace(port, dtype="uint8"), "r.wav", columns=1, start=2, scale=1e4
-    )
+    got = read(data, replace(port, dtype="uint8"), "r.wav", columns=1, start=2, scale=1e4)
+    assert "row 2, column 1: once scaled, 60000.0" in refusal(got, "recording-value-invalid")
 
 
 @pytest.mark.parametrize(
     ("data", "name", "message"),
     [
-        (wav([0.0] * 9, "PCM_16")[:-2], "r.wav", "it has 16 of its 18 bytes"),
+        (wav([0.0] * 9, "PCM_16")[:-2], "r.wav", "16 of its 18 bytes"),
         (b"RIFF", "r.wav", "not a WAV file that can be read"),
-        (wav([0.0, 0.5], "ULAW"), "r.wav", "this is compressed"),
-        (npy(np.arange(9))[:-1], "r.npy", "not a whole NPY file of numbers: EOF: reading"),
-        (npy(np.array([{}])), "r.npy", "not a whole NPY file of numbers: Object arrays"),
+        (wav([0.0, 0.5], "ULAW"), "r.wav", "compressed"),
+        (npy(np.arange(9))[:-1], "r.npy", "EOF: reading"),
+        (npy(np.array([{}])), "r.npy", "Object arrays"),
         (npy(np.array([1j])), "r.npy", "holds complex128"),
-        (npy(np.array([1, 0.5])), "r.npy", "row 1, column 0: 0.5 is not a whole number"),
-        (npy(np.zeros((1, 2, 3))), "r.npy", "each row has the shape [2, 3]"),
-        (b"", "r.xlsx", "a recording is a .csv"),
+        (npy(np.zeros((1, 2, 3))), "r.npy", "shape [2, 3]"),
     ],
-    ids=range(9),
+    ids=range(7),
 )
 def test_a_file_of_another_kind_names_its_cause(read, data, name, message):
-    assert message in read(data, SOUND, name)
+    assert message in refusal(read(data, SOUND, name), INVALID)
+
+
+def test_a_fraction_for_an_integer_input_is_named_by_its_row_and_column(read):
+    got = read(npy(np.array([1, 0.5])), SOUND, "r.npy")
+    assert "row 1, column 0: 0.5 is not a whole number" in refusal(got, "recording-value-invalid")
+
+
+def test_a_file_with_another_suffix_is_told_the_suffixes_that_are_read(read):
+    assert ".csv" in refusal(read(b"", SOUND, "r.xlsx"), "value-invalid")
 
 
 def test_npy_in_any_order_with_fields_or_with_more_axes(read):
@@ -123,14 +131,15 @@ CONTAINERS = {
 def test_a_wav_that_lacks_one_byte_of_its_sound_is_cut_off(read, kind):
     data = CONTAINERS[kind]
     assert read(data, SOUND, "r.wav") == SAMPLES.tolist()
-    assert "this is cut off: it has 201 of its 202 bytes" in read(data[:-1], SOUND, "r.wav")
+    assert "201 of its 202 bytes" in refusal(read(data[:-1], SOUND, "r.wav"), INVALID)
 
 
 @pytest.mark.parametrize("kind", CONTAINERS)
 @settings(max_examples=25)
 @given(lost=st.integers(1, 330))
 def test_a_wav_is_never_read_short(read, kind, lost):
-    assert read(CONTAINERS[kind][:-lost], SOUND, "r.wav").startswith("scenes.yaml:1: x.file: r.wav")
+    got = read(CONTAINERS[kind][:-lost], SOUND, "r.wav")
+    assert refusal(got, INVALID, at="scenes.yaml:1").startswith("x.file: r.wav")
 
 
 def test_tags_after_the_sound_are_not_samples_and_may_be_cut_off(read):
@@ -144,18 +153,21 @@ def test_tags_after_the_sound_are_not_samples_and_may_be_cut_off(read):
 )
 def test_a_recorder_that_streams_declares_about_the_largest_size(read, declared, is_streamed):
     got = read(PLAIN[:40] + declared.to_bytes(4, "little") + PLAIN[44:], SOUND, "r.wav")
-    assert got == SAMPLES.tolist() if is_streamed else "this is cut off" in got
+    if is_streamed:
+        assert got == SAMPLES.tolist()
+    else:
+        assert "cut off" in refusal(got, INVALID)
 
 
 def test_the_start_of_an_rf64_file_of_many_gigabytes_is_cut_off(read):
     data = CONTAINERS["RF64"]
     data = data[:28] + (5 * 10**9).to_bytes(8, "little") + data[36:]
-    assert "it has 202 of its 5,000,000,000 bytes" in read(data, SOUND, "r.wav")
+    assert "202 of its 5,000,000,000 bytes" in refusal(read(data, SOUND, "r.wav"), INVALID)
 
 
 def test_a_format_whose_length_is_not_checked_is_refused_under_the_name_of_a_wav(read):
     data = wav(SAMPLES, "PCM_16", format="AIFF")[:-20]
-    assert "another kind of sound file" in read(data, SOUND, "r.wav")
+    assert "another kind of sound file" in refusal(read(data, SOUND, "r.wav"), INVALID)
 
 
 def npy_with(header):
@@ -178,7 +190,9 @@ DAMAGED_HEADERS = {
 @pytest.mark.parametrize("damage", DAMAGED_HEADERS)
 def test_a_damaged_npy_header_is_named(read, damage):
     got = read(npy_with(DAMAGED_HEADERS[damage]), SOUND, "r.npy")
-    assert "r.npy: this is not a whole NPY file of numbers: its header is damaged. Save" in got
+    message = refusal(got, INVALID)
+    assert message.startswith("x.file: r.npy: ")
+    assert ": its header is damaged. Save" in message
 
 
 def test_an_npy_header_from_python_2_is_read_without_a_warning(read):
@@ -186,14 +200,13 @@ def test_an_npy_header_from_python_2_is_read_without_a_warning(read):
 
 
 def test_an_npy_file_with_more_than_its_header_declares_is_not_read_short(read):
-    assert "2 bytes more than its header" in read(
-        npy_with(HEADER.replace("3", "2")), SOUND, "r.npy"
-    )
-    assert "holds several arrays" in read(npy(SAMPLES) + npy(SAMPLES), SOUND, "r.npy")
+    got = read(npy_with(HEADER.replace("3", "2")), SOUND, "r.npy")
+    assert "2 bytes more" in refusal(got, INVALID)
+    assert "several arrays" in refusal(read(npy(SAMPLES) + npy(SAMPLES), SOUND, "r.npy"), INVALID)
 
 
 @given(st.integers(0, 80), st.binary(min_size=1, max_size=2) | st.sampled_from([b"(", b"'", b"1"]))
 def test_any_damage_to_an_npy_header_gives_every_value_or_a_message(read, at, damage):
     data = npy(np.zeros(3, "int16"))
     got = read(data[:at] + damage + data[at + len(damage) :], SOUND, "r.npy")
-    assert got == [0, 0, 0] or "r.npy" in got
+    assert got == [0, 0, 0] or "r.npy" in got.place + got.text
