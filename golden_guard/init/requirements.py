@@ -65,7 +65,7 @@ def _candidates(folder: Path, packages: Sequence[str]) -> Iterator[tuple[str, tu
             yield name, (f"pip install -r {shlex.quote(name)}",)
     # A pyproject.toml may hold only the settings of tools, or the dependencies of loose scripts.
     is_a_package = {"project", "build-system"} <= pyproject.keys()
-    editable = " -e ." if is_a_package or "poetry" in pyproject.get("tool", {}) else ""
+    editable = " -e ." if is_a_package or "poetry" in _table(pyproject, "tool") else ""
     listed = " -r pyproject.toml" if "project" in pyproject else ""
     if editable and not options:
         yield "pyproject.toml", ("pip install -e .",)
@@ -80,18 +80,24 @@ def _candidates(folder: Path, packages: Sequence[str]) -> Iterator[tuple[str, tu
 
 
 def _optional_parts(pyproject: dict[str, Any], packages: Sequence[str]) -> str:
-    """Return uv's options for the first extra or group that has each package the project lacks."""
-    project = pyproject.get("project", {})
+    """Return uv's options for the extras and groups that state the packages most exactly."""
+    project = _table(pyproject, "project")
     parts = {"": project.get("dependencies")}
-    for name, listed in project.get("optional-dependencies", {}).items():
+    for name, listed in _table(project, "optional-dependencies").items():
         parts[f" --extra {shlex.quote(name)}"] = listed
-    for name, listed in pyproject.get("dependency-groups", {}).items():
+    for name, listed in _table(pyproject, "dependency-groups").items():
         parts[f" --group {shlex.quote(name)}"] = listed
-    chosen = (
-        next((option for option in parts if _names_any(str(parts[option]), [package])), "")
-        for package in packages
-    )
+    chosen = []
+    for package in packages:
+        naming = [option for option in parts if _names_any(str(parts[option]), [package])]
+        pin = re.compile(rf"\b{re.escape(package)}\s*(==|<|~=)", re.IGNORECASE)
+        chosen += ([option for option in naming if pin.search(str(parts[option]))] or naming)[:1]
     return "".join(dict.fromkeys(chosen))
+
+
+def _table(parent: dict[str, Any], key: str) -> dict[str, Any]:
+    table = parent.get(key)
+    return table if isinstance(table, dict) else {}
 
 
 def _names_any(text: str, packages: Sequence[str]) -> bool:

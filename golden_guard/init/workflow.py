@@ -61,10 +61,10 @@ def _python_steps(libraries: Sequence[str], root: Path, folders: Sequence[Path])
     relevant = [each for each in stated if each.names_any(packages)]
     if stated:
         yield from _install_step((relevant or stated)[0], root)
-    unstated = [name for name in packages if not (relevant and relevant[0].names_any([name]))]
-    if unstated not in ([], ["numpy"]):
-        remark = "for the reference: pin the versions that you train with"
-        yield f"- run: pip install {shlex.join(unstated)}  # {remark}"
+    # A file may name a library in a part that is not installed. pip leaves those that are.
+    if others:
+        remark = "adds any that are missing: pin the versions that you train with"
+        yield f"- run: pip install {shlex.join(packages)}  # {remark}"
 
 
 def _python_version(folders: Sequence[Path]) -> str:

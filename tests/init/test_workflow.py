@@ -8,7 +8,9 @@ from tests.init.prototypes import write_pair
 
 PROJECT = '[project]\nname = "ml"\nversion = "1"\ndependencies = ["numpy==1.26.4"]\n'
 PACKAGE = f'{PROJECT}[build-system]\nrequires = ["hatchling"]\n'
-EXTRAS = '[project]\nname = "ml"\n[project.optional-dependencies]\nusb = ["a"]\nml = ["numpy<2"]\n'
+EXTRAS = (
+    '[project]\nname = "ml"\n[project.optional-dependencies]\nusb = ["numpy"]\nml = ["numpy<2"]\n'
+)
 GROUPS = '[dependency-groups]\ntrain = ["numpy<2"]\n'
 PIN = "numpy==1.26.4\n"
 
@@ -80,16 +82,17 @@ def test_a_project_that_states_nothing_and_needs_only_numpy_installs_nothing(ste
 
 
 @pytest.mark.parametrize(
-    ("stated", "command"),
+    "files",
     [
-        ("esptool", "pip install numpy scipy"),
-        (PIN, "pip install scipy"),
-        ("SciPy==1.13.0", "pip install -r requirements.txt"),
+        {"requirements.txt": "esptool"},
+        {"requirements.txt": PIN},
+        {"pyproject.toml": f'{PROJECT}[tool.uv]\ndev-dependencies = ["scipy"]'},
+        {"pyproject.toml": f'{PROJECT}optional-dependencies = ["scipy"]'},
     ],
 )
-def test_libraries_that_the_requirements_leave_out_are_named(steps, stated, command):
-    *_, last = steps({"requirements.txt": stated}, imports="import scipy\n")
-    assert last["run"].strip() == command
+def test_a_library_that_the_requirements_leave_out_is_installed_after_them(steps, files):
+    _, _, last = steps(files, imports="import scipy\n")
+    assert last["run"] == "pip install numpy scipy"
 
 
 @pytest.mark.parametrize(
