@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Mapping, Sequence
+from functools import partial
 
 import numpy as np
 
@@ -65,7 +66,7 @@ def _places(labels: Sequence[str], names: Sequence[str]) -> list[int] | None:
         wanted = [spelt(name) for name in names]
         if len(places) == len(labels) == len(names) and places.keys() == set(wanted):
             return [places[name] for name in wanted]
-    if places.keys().isdisjoint(wanted) and not _suggest_another_order(labels, wanted):
+    if places.keys().isdisjoint(wanted) and not _suggest_another_order(labels, names):
         return None
     given, declared = words.listed(labels, most=8), words.listed(names, most=8)
     differing = [name for name in (*labels, *names) if name not in labels or name not in names]
@@ -74,18 +75,29 @@ def _places(labels: Sequence[str], names: Sequence[str]) -> list[int] | None:
 
 
 def _suggest_another_order(labels: Sequence[str], names: Sequence[str]) -> bool:
-    """Return whether a label resembles a declared name, but not the one in its place."""
-    for label, own_name in zip(labels, names, strict=False):
-        alike = [name for name in names if _are_alike(label, name)]
-        if alike and own_name not in alike:
-            return True
+    """Return whether the labels resemble the names, but not those in their own places.
+
+    One label is enough if it holds a whole name, as x_hi holds hi. A word in common may be
+    chance, so it takes two labels that share one with different names.
+    """
+    declared, resembled = [_words(name) for name in names], set()
+    for label, own in zip(map(_words, labels), declared, strict=False):
+        closest = max(declared, key=partial(_in_common, label))
+        if _in_common(label, closest) > _in_common(label, own):
+            resembled.add(closest)
+            if closest <= label or len(resembled) > 1:
+                return True
     return False
 
 
-def _are_alike(label: str, name: str) -> bool:
-    """Return whether one has all the words of the other, as x_hi has those of hi and of hi_x."""
-    ours, theirs = (set(re.findall(r"[^\W_]+", text.casefold())) for text in (label, name))
-    return bool(ours and theirs) and (ours <= theirs or theirs <= ours)
+def _words(name: str) -> frozenset[str]:
+    return frozenset(map(str.casefold, re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+", name)))
+
+
+def _in_common(label: frozenset[str], name: frozenset[str]) -> float:
+    """Return the share of words that both have. Numbers alone may just be counted from 0 and 1."""
+    shared = label & name
+    return 0 if all(map(str.isdigit, shared)) else len(shared) / len(label | name)
 
 
 def _by_feature(returned: Mapping[str, Value], names: Sequence[str]) -> Value:

@@ -122,3 +122,24 @@ def test_a_scene_in_a_block_is_defined_twice_unless_the_blocks_exclude_each_othe
     scene = '\n    def scene_a():\n        "It."\n        return [1, 2, 3, 4]\n'
     doubler.write("scenes.py", f"if True:{scene}{second}{scene}")
     assert doubler.run("update").code == code
+
+
+@pytest.mark.parametrize(
+    ("labels", "names", "is_refused"),
+    [
+        ("x_max x_min", "ax_min ax_max", True),
+        ("xMax xMin", "x_min x_max", True),
+        ("mfcc2 mfcc1", "mfcc_1 mfcc_2", True),
+        ("x_hi low", "lo hi", True),
+        ("x_min x_max", "ax_min ax_max", False),
+        ("c0 c1 c2", "mfcc_1 mfcc_2 mfcc_3", False),
+        ("mfcc1 mfcc1Delta", "mfcc_1 mfcc_1_delta", False),
+        ("rms peak crest", "ax_rms ax_max ax_peak_to_rms", False),
+        ("min max range", "lo hi max_minus_min", False),
+    ],
+)
+def test_only_a_clear_likeness_in_another_order_is_refused(project, labels, names, is_refused):
+    names = names.split()
+    outputs = f"{{y: {{dtype: int16, shape: [{len(names)}], names: {names}}}}}"
+    run = update(project, outputs, f"pd.Series(1, {labels.split()})")
+    assert run.codes == (["result-not-declared"] if is_refused else [])
