@@ -79,7 +79,7 @@ def test_the_counters_of_a_coverage_build_are_not_the_users_code(doubler, cc):
 
 
 def test_a_macro_of_numbers_alone_is_a_constant(doubler):
-    call = SUM.replace("2 *", "MAX(2, -1.5f) *")
+    call = SUM.replace("2 *", "MAX(2, -.5f) *")
     assert outcome(doubler, call, **NO_SOURCES) == (Exit.UNCHECKED, ["no-own-code"])
 
 
@@ -122,6 +122,8 @@ def test_a_cxx_library_counts(doubler):
             "",
             {"sources": [], "headers": ["<math.h>"]},
         ),
+        (f"GO({'0.20657208f, ' * 6}x, y);", f"#define GO(a,b,c,d,e,f,x,y) {SUM}", NO_SOURCES),
+        (SUM.replace("2 *", "net__w[i] *"), "int net__w[] = {2, 2, 2, 2};", {}),
         ("go(x, y);", f"inline void go{BODY}", NO_SOURCES),
         ("twice(x, y);", HEADER, {"sources": [], "flags": ["twin.c"]}),
         ("go(x, y);", f"#ifndef __OPTIMIZE__\n#error\n#endif\nstatic inline void go{BODY}", {}),

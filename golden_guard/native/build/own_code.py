@@ -35,6 +35,7 @@ _SYMBOL = re.compile(r"(?<![\w.%])[A-Za-z_][\w.$]*")
 _NOT_THE_USERS = re.compile(
     r"(^|/)gg_(adapter\.c|harness\.h)$|/stubs/(Arduino|esp_\w+)\.h$|/c\+\+/|/lib/(gcc|clang|llvm)"
 )
+_THE_COMPILERS = re.compile(r"__(?!Z)|_?_Z(T|\D*(St|\d+__))")  # reserved names, also mangled
 _UNDEFINED = re.compile(r'undefined (?:reference to|symbol:) (.*)|"(.*)", referenced from')
 _LARGEST_NUMBER = 8  # bytes. Anything larger is a table, and not a lone constant.
 
@@ -118,10 +119,8 @@ def _is_the_users(name: str, symbol: _Symbol, c: CSide) -> bool:
         return not all(map(_NOT_THE_USERS.search, in_headers))
     # A compiler gives a static variable of the call's own a dot, or the name of the function.
     is_ours = "gg_" in name or "." in name
-    name = re.sub(r"^__Z", "_Z", name)  # as on macOS
-    is_the_compilers = "__" in name or name.startswith(("_ZSt", "_ZNSt", "_ZT"))
     is_a_table = symbol.size is None or symbol.size > _LARGEST_NUMBER
-    return is_a_table and not is_ours and not is_the_compilers
+    return is_a_table and not is_ours and not _THE_COMPILERS.match(name)
 
 
 def _defines_any(objects: Iterable[Path], names: set[str]) -> bool:
@@ -148,11 +147,15 @@ def _tests_macros_or_the_system(c: CSide) -> bool:
     """Return whether a twin with no sources calls one of its macros, or has only system headers."""
     if c.spec.sources or not c.spec.headers:
         return False
-    # A macro of numbers alone is a constant.
-    tokens = c_text.tokens(re.sub(r"\((\s*[-+]?\d[\w.]*\s*,?)+\)", " ", c.call.text))
+    tokens = c_text.tokens(re.sub(r"\(([^()]+)\)", _unless_only_numbers, c.call.text))
     called = {name for name, following in pairwise(tokens) if following == "("}
     if all(name.startswith("<") for name in c.spec.headers):
         return any(map(c_text.is_name, called))
     files, _ = user_files.gather(c)
     macros = re.findall(rb"#\s*define\s+(\w+)\(", b"\n".join(files.values()))
     return not called.isdisjoint(map(os.fsdecode, macros))
+
+
+def _unless_only_numbers(arguments: re.Match[str]) -> str:
+    """A macro of numbers alone is a constant, so its brackets are dropped."""
+    return arguments[0] if re.search(r"(?<![\w.])[A-Za-z_]", arguments[1]) else " "
