@@ -8,7 +8,7 @@ import yaml
 
 from golden_guard.support.findings import Exit
 from tests.helpers import docs
-from tests.helpers.project import kinds
+from tests.helpers.project import codes
 from tests.helpers.tools import needs
 from tests.helpers.twins import write_scalar, write_twice
 
@@ -76,7 +76,8 @@ def test_failing_scenes_get_a_suggestion_only_where_it_is_rounding(project, fact
     )
     result = project.result("calibrate")
     (found,) = result["calibrations"]
-    assert (result["exit"], set(kinds(result)), found["mistakes"]) == (Exit.WRONG, {"mismatch"}, [])
+    assert (result["exit"], set(codes(result))) == (Exit.WRONG, {"values-differ"})
+    assert found["mistakes"] == []
     assert ("rel: 1e-06" in found["suggestion"]) == is_rounding
     assert any("further off than rounding" in w for w in found["warnings"]) != is_rounding
 
@@ -99,7 +100,7 @@ def test_the_suggestion_keeps_the_kind_of_bound(project, dtype, tolerance, sugge
 def test_a_crash_leaves_nothing_to_measure(project):
     write_scalar(project, "int f(int x) { return *(volatile int *)0; }", "x", [1])
     result = project.result("calibrate")
-    assert (kinds(result), result["calibrations"]) == (["crash"], [])
+    assert (codes(result), result["calibrations"]) == (["c-crashed"], [])
 
 
 @pytest.mark.parametrize(

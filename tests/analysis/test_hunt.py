@@ -9,7 +9,7 @@ from golden_guard.commands.hunt import LEAST_INPUTS
 from golden_guard.support.findings import Exit
 from tests.helpers import docs
 from tests.helpers.imu_bugs import BUGS
-from tests.helpers.project import kinds
+from tests.helpers.project import codes
 from tests.helpers.twins import set_c, write_clipper, write_peaks, write_scalar, write_twice
 
 FLOATS = {"x": "float32, as: float64", "y": "float32, tolerance: {abs: 1e-4}"}
@@ -38,10 +38,10 @@ def test_a_bug_that_the_scenes_let_through_is_found_once_and_saved(imu, hunt, bu
     right = imu.read("features.c")
     imu.edit("features.c", *BUGS[bug])
     (finding,) = hunt("--save", "scenes.yaml")["findings"]
-    assert (finding["kind"], finding["reproduce"]) == ("mismatch", "golden-guard hunt")
+    assert (finding["code"], finding["reproduce"]) == ("values-differ", "golden-guard hunt")
     assert len(finding["input"]) < 130
-    shown = docs.blocks("docs/hunt.md", "text")[0].partition("On this input:")[2]
-    assert "first gap" not in bug or shown.split() == finding["input"].split()
+    documented = docs.blocks("docs/hunt.md", "text")[0].partition("On this input:")[2]
+    assert "first gap" not in bug or documented.split() == finding["input"].split()
     imu.ok("update")
     (failed,) = imu.result("test")["failed_scenes"]
     assert not failed.startswith("imu/")
@@ -64,28 +64,28 @@ def test_a_free_length_shrinks_to_a_short_literal(project, hunt):
 
 
 @pytest.mark.parametrize(
-    ("code", "kind", "message"),
+    ("statement", "code", "fact"),
     [
-        ("abort();", "crash", "the C was killed by SIGABRT on this input."),
-        ('{ puts("oops"); exit(0); }', "crash", "the C exited with status 0 on this input."),
-        ("y[4] = 1;", "memory", "the C wrote to y[4], past the end."),
-        ("((float *)x)[2] = 7;", "memory", "the C changed its input x[2]."),
-        ("for (volatile int k = 1; k;) {}", "timeout", "the C did not finish in 0.1 s."),
+        ("abort();", "c-crashed", "SIGABRT on this input"),
+        ('{ puts("oops"); exit(0); }', "c-crashed", "status 0 on this input"),
+        ("y[4] = 1;", "write-out-of-bounds", "y[4]"),
+        ("((float *)x)[2] = 7;", "input-overwritten", "x[2]"),
+        ("for (volatile int k = 1; k;) {}", "c-timed-out", " 0.1 s"),
     ],
 )
-def test_what_is_worse_than_a_wrong_value_is_found_and_shrunk(doubler, hunt, code, kind, message):
+def test_what_is_worse_than_a_wrong_value_is_found_and_shrunk(doubler, hunt, statement, code, fact):
     doubler.freeze()
-    set_c(doubler, f"timeout: {0.1 if kind == 'timeout' else 10}")
-    write_twice(doubler, f"if (x[0] < -900) {code}")
+    set_c(doubler, f"timeout: {0.1 if code == 'c-timed-out' else 10}")
+    write_twice(doubler, f"if (x[0] < -900) {statement}")
     (finding,) = hunt(inputs=30)["findings"]
-    assert (finding["kind"], finding["message"]) == (kind, message)
+    assert (finding["code"], fact in finding["message"]) == (code, True), finding["message"]
     assert finding["input"] == "inputs:\n  x: -1000"
-    assert finding["detail"] == "oops" * ("oops" in code)
+    assert finding["detail"] == ("oops" if "oops" in statement else "")
 
 
 def test_a_failure_that_needs_earlier_inputs_is_told_as_state(project, hunt):
     write_scalar(project, "int f(int x) { static int n; return x + (++n > 20); }", "x", [1])
-    assert kinds(hunt()) == ["state"]
+    assert codes(hunt()) == ["state-leaks"]
 
 
 def test_an_ill_conditioned_input_is_told_from_a_real_difference(project, hunt):
@@ -94,7 +94,7 @@ def test_an_ill_conditioned_input_is_told_from_a_real_difference(project, hunt):
     result = hunt()
     assert (result["exit"], result["hunts"][0]["ill_conditioned"] > 10) == (Exit.OK, True)
     project.edit("twin.c", "1.1f", "(x > 50 ? 1.101f : 1.1f)")
-    assert kinds(hunt()) == ["mismatch"]
+    assert codes(hunt()) == ["values-differ"]
 
 
 @pytest.mark.parametrize(("dtype", "real"), [("float32", "float"), ("float64", "double")])
@@ -108,7 +108,7 @@ def test_rounding_a_half_the_other_way_is_found_and_saved_only_once(project, hun
     c = "#include <math.h>\nint f(float x) { return roundf(x / 0.0625f); }"
     write_scalar(project, c, "np.round(x / 0.0625)", [1], "float32, range: [-7, 7]")
     for _ in range(2):
-        assert kinds(hunt("--save", "scenes.yaml")) == ["mismatch"]
+        assert codes(hunt("--save", "scenes.yaml")) == ["values-differ"]
         project.ok("update")
     assert len(project.scenes()) == 2
 
@@ -133,20 +133,20 @@ def test_a_tie_between_the_inputs_own_values_is_ill_conditioned_in_a_count_too(p
 def test_a_twin_of_doubles_gets_no_excuse_for_a_float(project, hunt):
     options = {"x": "float64", "y": "float64, tolerance: {rel: 1e-12}"}
     write_scalar(project, "double f(double x) { return (float)x; }", "x", [1], **options)
-    assert kinds(hunt()) == ["mismatch"]
+    assert codes(hunt()) == ["values-differ"]
 
 
-@pytest.mark.parametrize(("allowed", "found"), [("0.9e-40", ["mismatch"]), ("1.1e-40", [])])
+@pytest.mark.parametrize(("allowed", "found"), [("0.9e-40", ["values-differ"]), ("1.1e-40", [])])
 def test_a_subnormal_counts_under_fast_math_as_it_does_in_test(project, hunt, allowed, found):
     c = "float f(int x) { return x < 0 ? 0 : x; }"
     y = f"float32, tolerance: {{abs: {allowed}}}"
     write_scalar(project, c, "1e-40 if x < 0 else float(x)", [1], y=y)
     set_c(project, "flags: [-ffast-math]")
     project.ok("update")
-    assert kinds(hunt()) == found
+    assert codes(hunt()) == found
     project.append("scenes.yaml", "- {name: below, catches: it, inputs: {x: -1}}")
     project.ok("update")
-    assert kinds(project.result("test")) == found
+    assert codes(project.result("test")) == found
 
 
 def test_a_known_difference_is_not_found_again(project, hunt):
@@ -165,7 +165,7 @@ def test_inputs_that_the_reference_rejects_are_counted_and_all_of_them_is_no_pas
     assert "ValueError" in summary["excuse"]
     project.edit("twin.py", "np.sqrt(x)", "np.sqrt(-abs(x - 777))")
     project.ok("update")
-    assert kinds(hunt(inputs=20)) == ["could_not_check"]
+    assert codes(hunt(inputs=20)) == ["too-few-inputs"]
 
 
 @pytest.mark.parametrize("seconds", ["0", "-1", "nan", "86401"])
@@ -180,7 +180,7 @@ def test_a_slow_first_call_is_not_charged_to_the_search(project):
     project.append("twin.py", "import functools, time\n@functools.cache\ndef warm():")
     project.append("twin.py", "    time.sleep(2.5)\n    return 0")
     project.ok("update")
-    assert kinds(project.result("hunt", "--seconds", "2")) == ["mismatch"]
+    assert codes(project.result("hunt", "--seconds", "2")) == ["values-differ"]
 
 
 @pytest.mark.parametrize(("answers", "code"), [(LEAST_INPUTS - 1, 3), (LEAST_INPUTS, 0)])
@@ -193,7 +193,7 @@ def test_too_few_inputs_are_no_pass(project, answers, code):
     project.ok("update")
     result = project.result("hunt", "--seconds", "2")
     assert result["exit"] == code
-    assert [finding["code"] for finding in result["findings"]] == ["too-few-inputs"][:code]
+    assert codes(result) == (["too-few-inputs"] if code else [])
 
 
 def test_hunt_and_test_agree_that_the_c_does_not_compile(doubler):
@@ -202,5 +202,5 @@ def test_hunt_and_test_agree_that_the_c_does_not_compile(doubler):
     doubler.freeze()
     for command in ("test", "hunt"):
         (finding,) = doubler.result(command)["findings"]
-        assert finding["kind"] == "could_not_check"
+        assert finding["code"] == "compile-failed"
         assert "&out[0][0]" in finding["hint"]

@@ -41,18 +41,17 @@ def test_c_mutate_narrows_it_and_may_name_a_vendors_file(layered, patterns, file
 
 def test_a_pattern_that_matches_nothing_is_an_error_and_no_mutants_is_no_pass(layered):
     set_c(layered, "mutate: [twim.c]")
-    run = layered.run("prove")
+    run = layered.fails("mutate-matches-nothing", "prove")
     assert (run.code, 'Did you mean "twin.c"?' in run.out) == (Exit.USAGE, True)
     layered.configure("twim.c", "twin.h")
-    run = layered.run("prove")
-    assert (run.code, "there are no mutants" in run.out) == (Exit.UNCHECKED, True)
+    assert layered.fails("no-mutants", "prove").code == Exit.UNCHECKED
 
 
 @pytest.mark.parametrize("how", ["ignored", "a repository"])
 def test_what_git_does_not_hold_as_ours_is_not_mutated(layered, how):
     layered.commit()
     layered.git("rm", "-qr", "--cached", "lib")
-    layered.write(".gitignore", "lib\n" * (how == "ignored"))
+    layered.write(".gitignore", "lib\n" if how == "ignored" else "")
     layered.git("init", "-q", "lib" if how == "a repository" else ".")
     assert proof(layered)["files"] == ["twin.c"]
 
@@ -67,9 +66,9 @@ def test_code_that_is_compiled_out_or_never_called_is_not_counted(project):
     found = proof(project)
     assert (found["total"], found["uncalled"], found["unreached"]) == (total, ["main"], [])
     project.write("twin.c", other)
-    project.write("twin.h", '#include "vendor/f.h"\n')
     project.write("vendor/f.h", "static int f(int x) { return x + 3; }\n")
-    assert "c.call reaches none" in project.run("prove", *FEW).out
+    project.write("twin.h", '#include "vendor/f.h"\n')
+    assert "c.call reaches none" in project.fails("no-mutants", "prove", *FEW).out
 
 
 AWKWARD = {

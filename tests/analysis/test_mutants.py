@@ -121,7 +121,7 @@ def test_an_expression_is_mutated_up_to_a_depth(extra, is_mutated):
 
 
 def test_a_long_change_keeps_what_differs():
-    criteria = " + ".join(f"in[{n}]" for n in range(30))
-    found = changes(f"*out = {criteria};")
+    long_sum = " + ".join(f"in[{n}]" for n in range(30))
+    found = changes(f"*out = {long_sum};")
     assert max(map(len, found)) < 150
     assert any(change.endswith("- in[29]") for change in found)

@@ -8,7 +8,7 @@ import pytest
 
 from golden_guard.support.findings import Exit
 from tests.helpers.imu_bugs import BUGS
-from tests.helpers.project import ROOT, kinds
+from tests.helpers.project import ROOT, codes
 from tests.helpers.proofs import FEW, fates
 from tests.helpers.tools import COMPILERS
 from tests.helpers.twins import (
@@ -27,7 +27,7 @@ def test_it_finds_the_holes_of_builtin_imu_and_closes_them_for_other_bugs_too(im
     before = imu.snapshot()
     result = imu.result("prove")
     assert imu.snapshot() == before
-    assert (result["exit"], set(kinds(result))) == (Exit.WRONG, {"missed_mutant"})
+    assert (result["exit"], set(codes(result))) == (Exit.WRONG, {"mutant-missed"})
     counts = result["mutants"]
     assert counts.pop("total") == sum(counts.values()) > 250
     assert len(result["findings"]) == counts["missed"]
@@ -120,18 +120,20 @@ def test_the_unmutated_c_must_pass_first(project):
     write_clipper(project)
     project.edit("twin.c", "return x", "return -x")
     result = project.result("prove")
-    assert (result["exit"], set(kinds(result)), "mutants" in result) == (1, {"mismatch"}, False)
+    assert (result["exit"], set(codes(result))) == (Exit.WRONG, {"values-differ"})
+    assert "mutants" not in result
     project.edit("twin.c", "return -x;", "return")
-    assert project.run("prove").code == Exit.UNCHECKED
+    assert project.fails("compile-failed", "prove").code == Exit.UNCHECKED
     project.edit("twin.py", "100", "99")
-    assert set(kinds(project.result("prove"))) == {"stale"}
+    project.fails("source-changed", "prove")
 
 
 def test_where_the_unmutated_c_is_wrong_on_an_input_that_is_the_real_bug(project):
     write_clipper(project)
     project.edit("twin.c", "return 100", "return 10")
     run = project.run("prove", "--save", "scenes.yaml", *FEW)
-    assert run.out.count("a real bug, with no mutant: 1 of 1 value differs") == 1
+    assert run.codes.count("values-differ") == 1
+    assert run.out.count("a real bug, with no mutant: 1 of 1 ") == 1
     project.ok("update")
     assert project.run("test").code == Exit.WRONG
     project.edit("twin.c", "return 10", "return 100")
@@ -166,7 +168,7 @@ def test_free_lengths_counts_refusals_and_settings_are_searched_and_saved(projec
     write_peaks(project)
     project.write("scenes.yaml", project.read("scenes.yaml").partition("- name: level")[0])
     project.ok("update")
-    assert "missed_mutant" in kinds(project.result("prove", "--save", "scenes.yaml"))
+    assert "mutant-missed" in codes(project.result("prove", "--save", "scenes.yaml"))
     assert "  sizes: {n: " in project.read("scenes.yaml")
     project.ok("update")
     project.ok("prove")
@@ -182,7 +184,7 @@ def test_it_works_on_the_q15_example(project):
 def test_it_works_on_the_logmel_example(project):
     shutil.copytree(ROOT / "examples" / "logmel", project.folder, dirs_exist_ok=True)
     result = project.result("prove", "--shard", "1/20", "--inputs", "10")
-    assert set(kinds(result)) <= {"missed_mutant"}
+    assert set(codes(result)) <= {"mutant-missed"}
     assert result["mutants"]["caught"] > 20
 
 
@@ -241,14 +243,15 @@ def test_shards_merge_into_the_whole_and_a_lost_one_is_no_pass(project):
     assert f": {whole['mutants']['total']} mutants: " in comment
     assert "- `twin.c:2`: `x > 100 => x > 101`" in comment
     lost = project.result("report", "parts/1.json")
-    assert "only 1 of its 2 shards" in lost["findings"][-1]["message"]
+    assert "1 of its 2" in lost["findings"][-1]["message"]
     assert lost["findings"][-1]["kind"] == "could_not_check"
+    assert codes(lost)[-1] == "shard-missing"
 
 
 def test_an_emulated_toolchain_is_passed_over_unless_it_is_the_one_asked_for(project):
     write_clipper(project, [-7, 101, 3000], more="toolchains: {board: {cc: cortex-m0}}")
-    run = project.run("prove", "--cc", "board")
-    assert (run.code, "forks of one process" in run.out) == (Exit.USAGE, True)
+    run = project.fails("toolchain-cannot-fork", "prove", "--cc", "board")
+    assert run.code == Exit.USAGE
     assert project.result("prove", *FEW)["proofs"][0]["toolchain"] == "cc"
 
 
@@ -274,18 +277,19 @@ def test_a_waiver_outlives_a_renumbering(project):
 
 
 @pytest.mark.parametrize(
-    ("line", "change", "message"),
+    ("line", "change", "code", "fact"),
     [
-        ("return x;", "x => x + 9", "no mutant of that line has this change. Did you mean"),
-        ("return z;", "x => 0", "no line of twin.c that is mutated reads as this line_text."),
-        ("if (x > 100)", "x > 100 => 1", "this waiver is unused: its mutant is caught"),
+        ("return x;", "x => x + 9", "waiver-unmatched", "change. Did you mean"),
+        ("return z;", "x => 0", "waiver-unmatched", "no line of twin.c"),
+        ("if (x > 100)", "x > 100 => 1", "waiver-unused", ""),
     ],
 )
-def test_an_unused_waiver_is_an_error(project, line, change, message):
+def test_an_unused_waiver_is_an_error(project, line, change, code, fact):
     write_clipper(project)
     waive(project, (line, change))
     run = project.run("prove", *FEW)
-    assert (run.code, f"waivers[0]: {message}" in run.out) == (Exit.USAGE, True), run.out
+    assert (run.code, code in run.codes) == (Exit.USAGE, True), run.out
+    assert re.search(rf"waivers\[0\]: .*{re.escape(fact)}", run.out), run.out
 
 
 @pytest.mark.parametrize(

@@ -111,7 +111,7 @@ def test_a_file_and_the_config_keep_all_that_they_held(project, old, listed):
     assert (b"\r\n" in old) == (path.read_bytes().count(b"\r\n") == path.read_bytes().count(b"\n"))
     assert listed.rpartition("#")[2][:5] in project.read("golden-guard.yaml")
     project.ok("update")
-    assert len(project.scenes()) == 5 + 9 + 4 * (b"noise" in old)
+    assert len(project.scenes()) == 5 + 9 + (4 if b"noise" in old else 0)
 
 
 @pytest.mark.parametrize(
@@ -129,7 +129,7 @@ def test_a_file_that_cannot_take_scenes_is_refused_before_any_work(
 ):
     doubler.write(name, text or doubler.read(name))
     before = doubler.snapshot()
-    run = doubler.run(command, "--save", name)
+    run = doubler.fails("save-file-unusable", command, "--save", name)
     assert (run.code, message in run.out, doubler.snapshot()) == (Exit.USAGE, True, before)
 
 

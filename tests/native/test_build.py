@@ -2,7 +2,7 @@ import pytest
 
 from golden_guard.native.toolchain import identify
 from golden_guard.support.findings import Exit
-from tests.helpers.project import kinds
+from tests.helpers.project import codes, kinds
 from tests.helpers.tools import COMPILERS, needs
 from tests.helpers.twins import write_twice
 
@@ -32,7 +32,7 @@ def test_a_contract_constant_may_stand_in_the_call_without_a_header(doubler):
 def test_a_compile_error_shows_the_error_and_the_command(frozen, cc):
     warnings = "#warning noise\n" * 30
     write_twice(frozen, f"\n{warnings}y[0] = undeclared;")
-    run = frozen.run("test", "--cc", cc)
+    run = frozen.fails("compile-failed", "test", "--cc", cc)
     assert run.code == Exit.UNCHECKED
     assert "twin.c:38:8: error:" in run.out
     assert f"$ {cc} -iquote . -O2 " in run.out
@@ -42,23 +42,22 @@ def test_a_compile_error_shows_the_error_and_the_command(frozen, cc):
 @pytest.mark.parametrize("call", ["twise(x, y);", "twice(x, (double *)y);", "twice(x, 4);"])
 def test_a_call_that_does_not_fit_the_prototype_points_at_the_config(frozen, cc, call):
     frozen.configure("twice(x, y);", f"|\n    twice(x, y);\n    {call}")
-    run = frozen.run("test", "--cc", cc)
+    run = frozen.fails("compile-failed", "test", "--cc", cc)
     assert run.code == Exit.UNCHECKED
     assert "golden-guard.yaml:11:" in run.out
 
 
 def test_a_source_that_is_left_out_does_not_link(frozen):
     frozen.configure("[twin.c]", "[]")
-    run = frozen.run("test")
+    run = frozen.fails("link-failed", "test")
     assert run.code == Exit.UNCHECKED
-    assert "the C does not link" in run.out
     assert "twice" in run.out
 
 
 def test_a_missing_compiler_is_not_a_pass_and_hides_no_failure(frozen):
-    run = frozen.run("test", "--cc", "cc", "--cc", "no-such-cc")
+    run = frozen.fails("tool-missing", "test", "--cc", "cc", "--cc", "no-such-cc")
     assert run.code == Exit.UNCHECKED
-    assert 'the compiler "no-such-cc" was not found' in run.out
+    assert 'compiler "no-such-cc"' in run.out
     write_twice(frozen, "y[0] = 0;")
     assert frozen.run("test", "--cc", "cc", "--cc", "no-such-cc").code == Exit.WRONG
 
@@ -74,7 +73,7 @@ def test_cc_from_the_environment_may_have_arguments(frozen):
 
 def test_one_scene_can_be_chosen_and_an_unknown_one_is_bad_usage(imu):
     assert imu.result("test", "--scene", "imu/ramp", "--scene", "impulse")["compared"] == 48
-    unknown = imu.run("test", "--scene", "imu/rmap")
+    unknown = imu.fails("scene-unknown", "test", "--scene", "imu/rmap")
     assert unknown.code == Exit.USAGE
     assert 'Did you mean "imu/ramp"?' in unknown.out
 
@@ -93,10 +92,12 @@ def test_a_compiler_is_named_by_its_own_account(banner, name):
     assert identify(banner) == name
 
 
-@pytest.mark.parametrize(("text", "found"), [('"0123456789ab"', ["stale"]), ("0x1234abcdUL", [])])
+@pytest.mark.parametrize(
+    ("text", "found"), [('"0123456789ab"', ["old-contract-included"]), ("0x1234abcdUL", [])]
+)
 def test_another_contracts_hash_is_stale_and_a_macro_of_the_users_own_is_not(doubler, text, found):
     doubler.write("contract.yaml", "GAIN: 2.0\n")
     doubler.append("golden-guard.yaml", "contract: contract.yaml")
     doubler.append("twin.h", f"#define CONTRACT_HASH {text}")
     doubler.freeze()
-    assert kinds(doubler.result("test")) == found
+    assert codes(doubler.result("test")) == found

@@ -87,7 +87,7 @@ def test_cpp_has_its_library_and_a_call_in_the_wrong_language_gets_a_hint(frozen
     body = "std::vector<float> v(x, x + 4); for (float it : v) *y++ = 2 * it;"
     frozen.write("twin.cc", f"#include <vector>\nvoid twice(const float *x, float *y) {{{body}}}")
     frozen.configure("[twin.c]", "[twin.cc]")
-    run = frozen.run("test", "--cc", cc)
+    run = frozen.fails("link-failed", "test", "--cc", cc)
     assert (run.code, "c.language" in run.out) == (Exit.UNCHECKED, True)
     set_c(frozen, "language: c++")
     passes_here_and_exported(frozen, cc)
@@ -97,7 +97,7 @@ def test_cpp_has_its_library_and_a_call_in_the_wrong_language_gets_a_hint(frozen
 def test_esp_idf_code_builds_with_the_stubs_and_is_told_of_them(frozen, cc):
     write_twice(frozen, 'ESP_LOGI("dsp", "%d", 1); ESP_LOGD("dsp", "no"); ESP_ERROR_CHECK(ESP_OK);')
     frozen.edit("twin.c", "void twice", '#include "esp_log.h"\n#include <esp_err.h>\nvoid twice')
-    run = frozen.run("test", "--cc", cc)
+    run = frozen.fails("compile-failed", "test", "--cc", cc)
     assert (run.code, "set `stubs: true`" in run.out) == (Exit.UNCHECKED, True)
     set_c(frozen, "stubs: true")
     passes_here_and_exported(frozen, cc)

@@ -5,7 +5,7 @@ import pytest
 
 from golden_guard.model.dtypes import DTYPES
 from golden_guard.support.findings import Exit
-from tests.helpers.project import kinds
+from tests.helpers.project import codes
 from tests.helpers.tools import COMPILERS, M0
 from tests.helpers.twins import set_c, write_copier, write_twice
 
@@ -21,6 +21,14 @@ def scene_extremes():
     "a lost bit"
     return {{f"in_{{d}}": np.resize(extremes(d), {shape}) for d in {dtypes}}}
 """
+
+
+def unwritten(result):
+    """For each finding: its code, how many values failed, and how many were never written."""
+    return [
+        (f["code"], f["failed"], sum(value["got"] is None for value in f["values"]))
+        for f in result["findings"]
+    ]
 
 
 @pytest.mark.parametrize("cc", [*COMPILERS, M0])
@@ -81,9 +89,9 @@ def test_c_and_host_end_the_tolerance_at_the_same_edge(
 def test_an_empty_function_fails_as_never_written(frozen, cc, flags):
     frozen.write("twin.c", "void twice(const float *x, float *y) {}")
     frozen.configure("  call:", f"  flags: {flags}\n  call:")
-    run = frozen.run("test", "--cc", cc)
-    assert run.code == Exit.WRONG
-    assert run.out.count("4 of 4 values were never written") == 2
+    result = frozen.result("test", "--cc", cc)
+    assert (result["exit"], unwritten(result)) == (Exit.WRONG, [("output-unwritten", 4, 4)] * 2)
+    assert all("4 of 4" in finding["message"] for finding in result["findings"])
 
 
 @pytest.mark.parametrize(
@@ -115,7 +123,7 @@ def test_a_subnormal_that_was_flushed_to_zero_is_a_mismatch(project, cc, dtype, 
     )
     project.ok("test", "--cc", cc)
     project.configure("c: {", "c: {flags: [-ffast-math], ")
-    assert kinds(project.result("test", "--cc", cc)) == ["mismatch"]
+    assert codes(project.result("test", "--cc", cc)) == ["values-differ"]
 
 
 @pytest.mark.parametrize(("value", "code"), [("3.4e38", Exit.OK), ("1e39", Exit.USAGE)])
@@ -123,14 +131,15 @@ def test_update_refuses_an_expected_value_that_the_c_type_cannot_hold(doubler, v
     doubler.write("twin.py", f"def double(x):\n    return [{value}] * 4")
     run = doubler.run("update")
     assert (run.code, "float32" in run.out) == (code, bool(code)), run.out
+    assert set(run.codes) == ({"result-outside-dtype"} if code else set())
     assert (doubler / "golden_vectors.json").exists() == (not code)
 
 
 @pytest.mark.parametrize("command", [["update"], ["test"], ["run"], ["export", "out"]])
 def test_no_scenes_is_bad_usage(frozen, command):
     frozen.write("scenes.yaml", "[]")
-    run = frozen.run(*command)
-    assert (run.code, "has no scene" in run.out) == (Exit.USAGE, True), run.out
+    run = frozen.fails("no-scenes", *command)
+    assert run.code == Exit.USAGE
 
 
 @pytest.mark.parametrize("cc", COMPILERS)

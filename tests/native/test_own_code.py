@@ -5,6 +5,7 @@ import json
 import pytest
 
 from golden_guard.support.findings import Exit
+from tests.helpers.project import codes
 from tests.helpers.tools import COMPILERS, M4F, SANITIZERS, needs
 
 SUM = "for (int i = 0; i < 4; i++) y[i] = 2 * x[i];"
@@ -30,7 +31,7 @@ def outcome(project, call, header=HEADER, cc="gcc", command="test", **keys):
     project.write("golden-guard.yaml", f"{config}\nc: {json.dumps(keys)}\nscenes: [scenes.yaml]\n")
     project.freeze()
     result = project.result(command, "--cc", cc)
-    return result["exit"], [finding["code"] for finding in result["findings"]]
+    return result["exit"], codes(result)
 
 
 @pytest.mark.parametrize("cc", COMPILERS)
@@ -61,7 +62,7 @@ def test_no_command_passes_such_a_call(doubler, command):
 
 def test_such_a_call_is_not_exported(doubler):
     assert outcome(doubler, SUM, sources=[], headers=[]) == (Exit.UNCHECKED, ["no-own-code"])
-    assert doubler.run("export", "out").code == Exit.UNCHECKED
+    assert doubler.fails("no-own-code", "export", "out").code == Exit.UNCHECKED
 
 
 @needs("g++")

@@ -6,7 +6,7 @@ import pytest
 from golden_guard.native.presets import IS_X86, PRESETS
 from golden_guard.support.findings import Exit
 from tests.helpers import docs
-from tests.helpers.project import ROOT, kinds
+from tests.helpers.project import ROOT, codes
 from tests.helpers.tools import ARM, M0, M4F, needs, write_program
 from tests.helpers.twins import declare_stateful, set_c, write_copier, write_twice
 
@@ -30,7 +30,7 @@ def test_the_example_passes_on_every_built_in_toolchain_each_named_by_its_compil
     ("cc", "fuses"),
     [
         pytest.param(cc, fuses, marks=ARM if "cortex" in cc else needs(cc.split("+")[0]))
-        for fuses, names in enumerate(["gcc clang cortex-m0", "gcc+fma clang+fma cortex-m4f"])
+        for fuses, names in [(False, "gcc clang cortex-m0"), (True, "gcc+fma clang+fma cortex-m4f")]
         for cc in names.split()
     ],
 )
@@ -39,7 +39,7 @@ def test_fusing_shows_where_it_happens_and_the_users_flag_ends_it(project, cc, f
     call = "volatile float square = in_float32 * in_float32, x = in_float32; float y = x;"
     call += " out_float32 = y * y - square != 0 ? 0 : y;"
     write_copier(project, ["float32"], [], scene, call=call)
-    assert kinds(project.result("test", "--cc", cc)) == ["mismatch"] * fuses
+    assert codes(project.result("test", "--cc", cc)) == (["values-differ"] if fuses else [])
     project.configure("c: {", "c: {flags: [-ffp-contract=off], ")
     project.ok("test", "--cc", cc)
 
@@ -53,7 +53,7 @@ def test_fma_on_a_processor_without_it_is_not_a_pass(frozen, tmp_path, processor
     run = frozen.run(
         "test", "--cc", "gcc+fma", env={"PATH": f"{tmp_path}/bin:{os.environ['PATH']}"}
     )
-    assert (run.code, "has no fused multiply-add" in run.out) == (code, bool(code))
+    assert (run.code, run.codes) == (code, ["fma-unavailable"] if code else [])
 
 
 @ARM
@@ -67,9 +67,11 @@ def test_fma_on_a_processor_without_it_is_not_a_pass(frozen, tmp_path, processor
 def test_a_missing_cross_compiler_or_emulator_is_not_a_pass(frozen, tmp_path, installed, missing):
     for name in (installed, "git"):
         write_program(tmp_path / "bin" / name, f'exec {shutil.which(name)} "$@"')
-    run = frozen.run("test", "--cc", "cortex-m4f", env={"PATH": str(tmp_path / "bin")})
+    run = frozen.fails(
+        "tool-missing", "test", "--cc", "cortex-m4f", env={"PATH": str(tmp_path / "bin")}
+    )
     assert run.code == Exit.UNCHECKED
-    assert f"the {missing} of toolchain cortex-m4f was not found" in run.out
+    assert f"{missing} of toolchain cortex-m4f" in run.out
     assert "apt install" in run.out
 
 
@@ -84,7 +86,8 @@ def test_the_emulator_gets_no_network_device(frozen, tmp_path):
 @pytest.mark.parametrize("cc", [M4F, M0])
 def test_an_unaligned_read_faults_on_the_m0_alone(frozen, cc):
     write_twice(frozen, "char *volatile p = (char *)x + 1; volatile int v = *(int *)p;")
-    assert kinds(frozen.result("test", "--cc", cc)) == ["crash"] * (2 if cc == "cortex-m0" else 0)
+    expected = ["c-crashed", "c-crashed"] if cc == "cortex-m0" else []
+    assert codes(frozen.result("test", "--cc", cc)) == expected
 
 
 @ARM
@@ -93,11 +96,12 @@ def test_the_emulated_board_holds_11_megabytes(frozen, megabytes, code):
     size = int(megabytes * 2**20)
     write_twice(frozen, f"static volatile char big[{size}]; big[{size - 1}] = 1; free(malloc(99));")
     run = frozen.run("test", "--cc", "cortex-m4f")
-    assert (run.code, "exceed the emulated board's 11 MB" in run.out) == (code, bool(code))
+    assert (run.code, run.codes) == (code, ["link-failed"] if code else [])
+    assert ("11 MB" in run.out) == bool(code)
 
 
 def test_a_misspelt_toolchain_gets_a_suggestion(frozen):
-    run = frozen.run("test", "--cc", "cortex-m4")
+    run = frozen.fails("tool-missing", "test", "--cc", "cortex-m4")
     assert (run.code, 'Did you mean "cortex-m4f"?' in run.out) == (Exit.UNCHECKED, True)
 
 
@@ -122,7 +126,7 @@ def test_a_toolchain_may_start_from_a_built_in_one(frozen):
     assert "(small)" in frozen.ok("test").out
 
 
-def test_toolchains_run_side_by_side(frozen):
+def test_toolchains_run_in_parallel(frozen):
     """Each waits for the other, so one after the other they would never start."""
     script = 'touch $1; while [ ! -e $2 ]; do sleep 0.05; done; exec "$3"'
     write_program(frozen / "meet", script)
@@ -141,43 +145,46 @@ def test_a_board_of_the_users_own_with_its_start_up_among_the_flags(frozen):
 
 
 @pytest.mark.parametrize(
-    ("script", "code", "fact"),
+    ("script", "code", "found", "fact"),
     [
-        ('"$1"; sleep 1000', Exit.OK, "0 failures"),
-        ('sleep 2; "$1"', Exit.OK, "0 failures"),
-        ("sleep 1000", Exit.UNCHECKED, "hung before its first scene"),
-        ('while :; do "$1" | head -5; done', Exit.WRONG, "fell silent in the middle of the scene"),
-        ("true", Exit.UNCHECKED, "exited with status 0 before its first scene"),
-        ('"$1"; sleep 0.2; exit 7', Exit.WRONG, "exited with status 7 outside any scene"),
-        ('"$1" | grep -v "gg output"', Exit.UNCHECKED, "lost or damaged"),
+        ('"$1"; sleep 1000', Exit.OK, None, "0 failures"),
+        ('sleep 2; "$1"', Exit.OK, None, "0 failures"),
+        ("sleep 1000", Exit.UNCHECKED, "program-not-started", "hung"),
+        ('while :; do "$1" | head -5; done', Exit.WRONG, "c-fell-silent", "middle of the scene"),
+        ("true", Exit.UNCHECKED, "program-not-started", "status 0"),
+        ('"$1"; sleep 0.2; exit 7', Exit.WRONG, "c-crashed", "status 7 outside"),
+        ('"$1" | grep -v "gg output"', Exit.UNCHECKED, "records-damaged", ""),
     ],
 )
-def test_a_runner_is_judged_by_what_it_passes_on(frozen, script, code, fact):
+def test_a_runner_is_judged_by_what_it_passes_on(frozen, script, code, found, fact):
     write_program(frozen / "runner", script)
     declare_stateful(frozen, "timeout: 1")
     frozen.append("golden-guard.yaml", 'toolchains: {it: {cc: cc, run: "./runner {exe}"}}')
     run = frozen.run("test", "--scene", "small")
     assert (run.code, fact in run.out) == (code, True), run.out
+    assert found in run.codes if found else run.codes == [], run.out
 
 
 @ARM
 def test_a_cross_compiler_without_a_runner_is_not_a_pass(frozen):
-    run = frozen.run("test", "--cc", "arm-none-eabi-gcc --specs=nosys.specs")
+    run = frozen.fails(
+        "program-not-started", "test", "--cc", "arm-none-eabi-gcc --specs=nosys.specs"
+    )
     assert (run.code, "needs a toolchain with a `run`" in run.out) == (Exit.UNCHECKED, True)
 
 
 @pytest.mark.parametrize(
-    ("entry", "fact"),
+    ("entry", "code", "fact"),
     [
-        ("it: {cc: cc, run: qemu}", "say where the built program goes"),
-        ('it: {cc: "cc \'"}', "left open"),
-        ("a b: {cc: cc}", "letters, digits"),
-        ("it: {flags: []}", "cc"),
+        ("it: {cc: cc, run: qemu}", "value-invalid", "qemu {exe}"),
+        ('it: {cc: "cc \'"}', "value-invalid", "left open"),
+        ("a b: {cc: cc}", "value-invalid", "letters, digits"),
+        ("it: {flags: []}", "key-missing", "cc"),
     ],
 )
-def test_a_mistyped_toolchain_is_bad_usage(frozen, entry, fact):
+def test_a_mistyped_toolchain_is_bad_usage(frozen, entry, code, fact):
     frozen.append("golden-guard.yaml", f"toolchains:\n  {entry}")
-    run = frozen.run("test")
+    run = frozen.fails(code, "test")
     assert (run.code, fact in run.out) == (Exit.USAGE, True), run.out
 
 
@@ -198,9 +205,9 @@ def test_an_own_toolchain_leaves_out_main_and_may_bring_the_hook(frozen):
 
 
 @ARM
-@pytest.mark.parametrize(("megabytes", "found"), [(2.9, []), (3.1, ["crash"] * 2)])
+@pytest.mark.parametrize(("megabytes", "found"), [(2.9, []), (3.1, ["c-crashed"] * 2)])
 def test_the_emulated_stack_ends_at_3_megabytes(frozen, megabytes, found):
     write_twice(frozen, f"volatile char deep[{int(megabytes * 2**20)}]; deep[0] = 1;")
     result = frozen.result("test", "--cc", "cortex-m4f")
-    assert kinds(result) == found
-    assert all("took a HardFault" in finding["message"] for finding in result["findings"])
+    assert codes(result) == found
+    assert all("HardFault" in finding["message"] for finding in result["findings"])

@@ -67,7 +67,7 @@ def test_each_mistake_is_caught_by_the_scene_aimed_at_it(imu, mistake, cc):
     result = imu.result("test", "--cc", cc)
     assert result["exit"] == Exit.WRONG
     (finding,) = (f for f in result["findings"] if f["scene"] == f"imu/{scene}")
-    assert finding["kind"] == "mismatch"
+    assert finding["code"] == "values-differ"
     assert feature in [value["name"] for value in finding["values"]]
 
 

@@ -7,42 +7,49 @@ import pytest
 
 from golden_guard.support.findings import Exit
 from tests.helpers import docs
-from tests.helpers.project import ROOT, kinds
+from tests.helpers.project import ROOT, codes
 from tests.helpers.proofs import fates
 from tests.helpers.tools import M0, M4F, needs
 
 ONE_PERCENT = "*slope = 1 - z * z;", "*slope = 1.01 * (1 - z * z);"
+# The edit, the scene or property that fails, its code, and how its message starts.
 BUGS = {
     "no limit on dimensions": (
         (" && d <= LEAPFROG_MAX_DIMENSIONS", ""),
         "refuses@d=257",
-        "the C accepted an input that it must refuse.",
+        "wrongly-accepted",
+        "",
     ),
     "only 41 elements summed": (
         ("sum += part;", "sum += i < 41 ? part : 0;"),
         "property/gradient",
+        "property-broken",
         "gradient fails in normal@d=256 (d=256, steps=4, instances=2): 430 of 512",
     ),
     "a neighbour's parameters": (
         ("own = parameters[instance]", "own = parameters[instance == 2 ? 1 : instance]"),
         "property/batch",
+        "property-broken",
         "batch fails in normal@instances=3 (d=4, steps=4, instances=3): 5 of 63 values differ,"
         " first in item 2 run alone.",
     ),
     "a step size from the number of steps": (
         ("p[at], epsilon,", "p[at], 4 * epsilon / steps,"),
         "property/prefix",
+        "property-broken",
         "prefix fails in normal (d=4, steps=4, instances=2): 24 of 24 values differ,"
         " first in a run of steps=1.",
     ),
     "a gradient wrong by 1%": (
         ONE_PERCENT,
         "property/gradient",
+        "property-broken",
         "gradient fails in half_normal (d=4, steps=4, instances=2): ",
     ),
     "a NaN in a trajectory": (
         ("stride] = q;", "stride] = step == 10 ? NAN : q;"),
         "property/batch",
+        "property-broken",
         "batch fails in normal@steps=11 (d=4, steps=11, instances=2): 8 of 98 values differ",
     ),
 }
@@ -56,7 +63,7 @@ def leapfrog(project):
 
 @needs("gcc")
 def test_it_passes_at_every_shape_and_the_documented_table_is_its_own(leapfrog):
-    prompt, *shown = docs.block_with("docs/properties.md", "text", "weibull").splitlines()
+    prompt, *documented = docs.block_with("docs/properties.md", "text", "weibull").splitlines()
     leapfrog.ok("check")
     result = leapfrog.result(*prompt.split()[2:])
     (run,) = result["runs"]
@@ -71,20 +78,21 @@ def test_it_passes_at_every_shape_and_the_documented_table_is_its_own(leapfrog):
         assert 5e-6 < at[family][1e-3] < min(2e-4, at[family][1e-5] / 10)
     # The digits follow the C library's expf and logf.
     real = leapfrog.ok("report", "../result.json").out.splitlines()
-    same = [line for line in shown if "e-0" not in line or "step" in line]
+    same = [line for line in documented if "e-0" not in line or "step" in line]
     assert [line for line in same if line not in real] == ["..."]
 
 
 @pytest.mark.parametrize("bug", BUGS)
 def test_a_planted_bug_fails_and_names_the_property_and_the_shape(leapfrog, bug):
-    edit, name, message = BUGS[bug]
+    edit, name, code, message = BUGS[bug]
     leapfrog.edit("leapfrog.c", *edit)
     result = leapfrog.result("test")
     *of_scenes, finding = result["findings"]
-    assert [f["message"] for f in of_scenes] == ["path[0][10][0] is nan (and 7 more)."] * (
-        6 * ("NaN" in bug)
-    )
-    assert (result["exit"], finding["scene"]) == (Exit.WRONG, name)
+    assert len(of_scenes) == (6 if "NaN" in bug else 0)
+    for of_scene in of_scenes:
+        assert (of_scene["code"], of_scene["failed"]) == ("output-not-a-number", 8)
+        assert "path[0][10][0] is nan (and 7 more)" in of_scene["message"]
+    assert (result["exit"], finding["scene"], finding["code"]) == (Exit.WRONG, name, code)
     assert finding["message"].startswith(message), finding["message"]
     again = leapfrog.result(*finding["reproduce"].split()[1:])
     assert again["findings"][-1]["scene"] == name
@@ -95,7 +103,7 @@ def test_a_board_and_fast_math_give_the_same_verdicts(leapfrog, cc):
     options = "--cc", cc, "--scene", "half_normal@d=19"
     leapfrog.ok("test", *options)
     leapfrog.edit("leapfrog.c", *ONE_PERCENT)
-    assert kinds(leapfrog.result("test", *options)) == ["property"]
+    assert codes(leapfrog.result("test", *options)) == ["property-broken"]
 
 
 def test_a_failure_is_shown_as_a_scenes_is_in_every_view(leapfrog):
@@ -119,12 +127,12 @@ def test_prove_judges_mutants_by_the_properties(leapfrog):
     leapfrog.configure("[1, 2, 7, 19, 41, 256], refuses: [257]", "[1, 2]")
     leapfrog.ok("update", "--reason", "fewer")
     result = leapfrog.result("prove", "--shard", "1/4", "--inputs", "5")
-    assert set(kinds(result)) <= {"missed_mutant"}
+    assert set(codes(result)) <= {"mutant-missed"}
     assert result["mutants"]["caught"] > 80
     assert "within_tolerance" in fates(result).values()  # such as a wrong normalising constant
 
 
 @pytest.mark.parametrize("command", ["hunt", "calibrate"])
 def test_hunt_and_calibrate_say_why_they_do_not_apply(leapfrog, command):
-    run = leapfrog.run(command)
-    assert (run.code, "golden-guard.yaml has no reference, so" in run.out) == (Exit.USAGE, True)
+    run = leapfrog.fails("no-reference", command)
+    assert (run.code, "golden-guard.yaml" in run.out) == (Exit.USAGE, True)

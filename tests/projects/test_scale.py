@@ -36,14 +36,20 @@ def test_a_long_output_is_packed_and_comes_back_to_the_bit(size, kind):
 
 
 @pytest.mark.parametrize(
-    ("module", "limit", "needed"),
-    [(limits, "MAX_SCENES", 2), (limits, "MAX_BYTES", 64), (files, "MAX_TEXT_BYTES", None)],
+    ("module", "limit", "needed", "fault"),
+    [
+        (limits, "MAX_SCENES", 2, "scenes-too-large"),
+        (limits, "MAX_BYTES", 64, "scenes-too-large"),
+        (files, "MAX_TEXT_BYTES", None, "file-too-large"),
+    ],
 )
 @pytest.mark.parametrize(("spare", "code"), [(0, Exit.OK), (-1, Exit.USAGE)])
-def test_each_limit_ends_at_its_edge(doubler, monkeypatch, module, limit, needed, spare, code):
+def test_each_limit_ends_at_its_edge(
+    doubler, monkeypatch, module, limit, needed, fault, spare, code
+):
     monkeypatch.setattr(module, limit, (needed or len(doubler.read("golden-guard.yaml"))) + spare)
     run = doubler.run("update")
-    assert (run.code, "past the limit" in run.out) == (code, code != Exit.OK)
+    assert (run.code, set(run.codes)) == (code, {fault} if code else set())
 
 
 @pytest.mark.parametrize(("limit", "code"), [(64, Exit.OK), (63, Exit.USAGE)])
@@ -59,8 +65,8 @@ def test_too_much_is_refused_before_any_scene_is_made(doubler):
     # Each of these would be an error of its own, if it were made.
     scenes = (f"- {{name: s{n}, catches: it, inputs: {{x: 1e99}}}}" for n in range(5))
     doubler.write("scenes.yaml", "\n".join(scenes))
-    (line, _) = doubler.run("update").out.splitlines()
-    assert "past the limit of 256 MiB of inputs and outputs" in line
+    (line, _) = doubler.fails("scenes-too-large", "update").out.splitlines()
+    assert "256 MiB" in line
 
 
 def test_the_advice_on_large_files_gets_them_past_the_real_hook(doubler, tmp_path):

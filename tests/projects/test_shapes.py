@@ -5,7 +5,7 @@ import shutil
 import pytest
 
 from golden_guard.support.findings import Exit
-from tests.helpers.project import ROOT, kinds
+from tests.helpers.project import ROOT, codes
 
 MISTAKES = {
     "examples/logmel": ("logmel.c", "TWO_PI * i / WINDOW", "TWO_PI * i / (WINDOW - 1)"),
@@ -33,7 +33,9 @@ def test_a_correct_twin_passes_and_a_mistake_in_it_fails(project, folder):
     assert own.items() <= project.snapshot().items()
     project.edit(*MISTAKES[folder])
     result = project.result("test")
-    assert (result["exit"], set(kinds(result))) == (Exit.WRONG, {"mismatch"})
+    # The C++ twin's mistake is in a constant that it mirrors.
+    found = {"values-differ", "mirror-differs"} if folder.endswith("/cpp") else {"values-differ"}
+    assert (result["exit"], set(codes(result))) == (Exit.WRONG, found)
 
 
 def test_every_shape_is_tried():
@@ -57,5 +59,5 @@ def test_every_shape_is_tried():
 def test_a_dict_by_feature_name_must_have_just_those_names(doubler, returned, message):
     doubler.configure("shape: [4], tolerance", "shape: [2], names: [a, b], tolerance")
     doubler.edit("twin.py", "2 * x", returned)
-    run = doubler.run("update")
+    run = doubler.fails("result-not-declared", "update")
     assert (run.code, message in run.out) == (Exit.USAGE, True), run.out

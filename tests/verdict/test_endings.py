@@ -18,23 +18,23 @@ WRITE_PID = (
 
 @pytest.mark.parametrize("cc", COMPILERS)
 @pytest.mark.parametrize(
-    ("statement", "kind", "fact"),
+    ("statement", "code", "fact"),
     [
-        ("raise(SIGSEGV);", "crash", "was killed by SIGSEGV"),
-        ('puts("last words"), abort();', "crash", "was killed by SIGABRT"),
-        ("exit(0);", "crash", "exited with status 0 in the middle of the scene"),
-        ("_Exit(0);", "crash", "exited with status 0 in the middle of the scene"),
-        ('for (;;) puts("last words");', "timeout", "did not finish in 1 s"),
+        ("raise(SIGSEGV);", "c-crashed", "SIGSEGV"),
+        ('puts("last words"), abort();', "c-crashed", "SIGABRT"),
+        ("exit(0);", "c-crashed", "status 0"),
+        ("_Exit(0);", "c-crashed", "status 0"),
+        ('for (;;) puts("last words");', "c-timed-out", " 1 s"),
     ],
 )
 def test_a_scene_that_takes_the_program_down_is_named_and_the_rest_run(
-    frozen, statement, kind, fact, cc
+    frozen, statement, code, fact, cc
 ):
     write_twice(frozen, f"if (x[0] == 1) {statement}")
     frozen.configure("  call:", "  timeout: 1\n  call:")
     result = frozen.result("test", "--cc", cc)
     (finding,) = result["findings"]
-    assert (result["exit"], finding["kind"], finding["scene"]) == (Exit.WRONG, kind, "small")
+    assert (result["exit"], finding["code"], finding["scene"]) == (Exit.WRONG, code, "small")
     assert fact in finding["message"]
     assert ("last words" in finding["detail"]) == ("last words" in statement)
     assert result["compared"] == 4
@@ -51,40 +51,44 @@ def test_the_time_limit_is_for_each_scene_and_not_for_all(doubler):
 
 def test_a_crash_after_the_last_scene_is_not_a_pass(frozen):
     write_twice(frozen, "atexit(abort);")
-    run = frozen.run("test")
-    assert run.code == Exit.WRONG
-    assert "was killed by SIGABRT outside any scene" in run.out
+    result = frozen.result("test")
+    (finding,) = result["findings"]
+    assert (result["exit"], finding["code"], finding["scene"]) == (Exit.WRONG, "c-crashed", None)
+    assert "SIGABRT" in finding["message"]
 
 
 def test_a_program_that_ends_before_its_first_scene_is_not_a_pass(frozen):
     frozen.append("twin.c", "__attribute__((constructor)) static void early(void) { exit(0); }")
-    run = frozen.run("test")
+    run = frozen.fails("program-not-started", "test")
     assert run.code == Exit.UNCHECKED
-    assert "exited with status 0 before its first scene" in run.out
+    assert "status 0" in run.out
 
 
 def test_a_call_that_returns_early_is_not_a_pass(frozen):
     frozen.configure("twice(x, y);", "twice(x, y); return;")
-    assert "the scene ended before all its outputs were read" in frozen.run("test").out
+    frozen.fails("call-returned", "test")
 
 
 @pytest.mark.parametrize("cc", [M4F, M0])
 @pytest.mark.parametrize(
-    ("statement", "fact"),
+    ("statement", "code", "fact"),
     [
-        ("y[0] = *(volatile float *)0;", "took a HardFault at 0x21"),
-        ("__builtin_trap();", "took a HardFault"),
-        ("abort();", "was killed by SIGABRT"),
-        ("exit(0);", "exited with status 0 in the middle of the scene"),
-        ("for (;;) {}", "did not finish in 1 s"),
+        ("y[0] = *(volatile float *)0;", "c-crashed", "HardFault at 0x21"),
+        ("__builtin_trap();", "c-crashed", "HardFault"),
+        ("abort();", "c-crashed", "SIGABRT"),
+        ("exit(0);", "c-crashed", "status 0"),
+        ("for (;;) {}", "c-timed-out", " 1 s"),
     ],
 )
-def test_on_the_emulated_core_too_the_scene_is_named_and_the_rest_run(frozen, cc, statement, fact):
+def test_on_the_emulated_core_too_the_scene_is_named_and_the_rest_run(
+    frozen, cc, statement, code, fact
+):
     write_twice(frozen, f'if (x[0] == 1) {{ puts("last words"); {statement} }}')
     set_c(frozen, "timeout: 1")
     result = frozen.result("test", "--cc", cc)
     (finding,) = result["findings"]
     assert (result["exit"], finding["scene"], result["compared"]) == (Exit.WRONG, "small", 4)
+    assert finding["code"] == code
     assert fact in finding["message"]
     assert "last words" in finding["detail"]
 

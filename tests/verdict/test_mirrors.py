@@ -1,9 +1,11 @@
 """Constants that are typed twice."""
 
+import re
+
 import pytest
 
 from golden_guard.support.findings import Exit
-from tests.helpers.project import kinds
+from tests.helpers.project import codes
 from tests.helpers.tools import M4F
 
 CONTRACT = (
@@ -47,7 +49,7 @@ def test_macros_enumerators_and_statics_are_read_from_headers_and_sources(kws, c
     kws.edit("twin.h", "16000", "8000")
     kws.edit("twin.c", "{1, 2}", "{1, 2.5f}")
     result = kws.result("test", "--cc", cc)
-    assert (result["exit"], kinds(result)) == (Exit.WRONG, ["mismatch"] * 3)
+    assert (result["exit"], codes(result)) == (Exit.WRONG, ["mirror-differs"] * 3)
     assert [finding["message"] for finding in result["findings"]] == [
         "RATE is 16000 in the contract, and 8000 in the C's KWS_RATE (twin.h:2).",
         "FRAME is 400 in the contract, and 200 in the C's KWS_FRAME (twin.c:10).",
@@ -68,10 +70,15 @@ def test_the_host_and_an_export_give_one_verdict(kws, pairs, old, new, message):
     mirror(kws, pairs)
     kws.edit("twin.c", old, new)
     run = kws.run("test")
-    assert (run.code, (message or "") in run.out) == (int(bool(message)), True), run.out
+    if message:
+        assert (run.code, run.codes) == (Exit.WRONG, ["mirror-differs"]), run.out
+        assert message in run.out
+    else:
+        assert run.code == Exit.OK, run.out
     kws.ok("export", "out")
     alone = kws.spawn("make", "-sC", "out", "run")
-    assert (alone.code != 0, "differs from the contract" in alone.out) == (bool(message),) * 2
+    assert (alone.code != 0) == bool(message)
+    assert ("differs from the contract" in alone.out) == bool(message)
     kws.write("log.txt", alone.out)
     assert kws.run("test", "--log", "log.txt").code == run.code
 
@@ -79,28 +86,38 @@ def test_the_host_and_an_export_give_one_verdict(kws, pairs, old, new, message):
 def test_each_sources_own_copy_counts_unless_one_is_named(kws):
     kws.write("other.c", "#define KWS_FRAME 512\nint other;\n")
     kws.configure("[twin.c]", "[twin.c, other.c]")
-    assert "512 in the C's KWS_FRAME (other.c:1)" in kws.run("test").out
+    (finding,) = kws.result("test")["findings"]
+    assert (finding["code"], finding["file"], finding["line"]) == ("mirror-differs", "other.c", 1)
+    assert all(fact in finding["message"] for fact in ("512", "KWS_FRAME", "other.c:1"))
     mirror(kws, "FRAME: twin.c:KWS_FRAME")
     kws.ok("test")
 
 
 @pytest.mark.parametrize(
-    ("pairs", "message"),
+    ("pairs", "code", "fact"),
     [
-        ("FRAMES: KWS_FRAME", "no such constant (a NumPy array is none: add .tolist()). Did"),
-        ("FRAME: taps", "FRAME is one number, and what twin.c:13 defines is an array"),
-        ("TAPS: pre_emphasis", "TAPS is a list, and what twin.c:12 defines is no array"),
-        ("FRAME: KWS_FRAM", 'defines KWS_FRAM outside a function. Did you mean "KWS_FRAME"?'),
-        ("FRAME: local", "no source or header defines local outside a function"),
-        ("FRAME: other.c:KWS_FRAME", "other.c is not among c.sources"),
-        ("NAME: KWS_FRAME", "only a finite number"),
-        ('FRAME: "x; abort()"', "expected the constant's name in the C"),
+        ("FRAMES: KWS_FRAME", "value-invalid", "add .tolist()). Did"),
+        (
+            "FRAME: taps",
+            "mirror-shape",
+            "FRAME is one number, and what twin.c:13 defines is an array",
+        ),
+        (
+            "TAPS: pre_emphasis",
+            "mirror-shape",
+            "TAPS is a list, and what twin.c:12 defines is no array",
+        ),
+        ("FRAME: KWS_FRAM", "mirror-undefined", 'Did you mean "KWS_FRAME"?'),
+        ("FRAME: local", "mirror-undefined", " local "),
+        ("FRAME: other.c:KWS_FRAME", "mirror-source-unknown", "other.c"),
+        ("NAME: KWS_FRAME", "value-invalid", "only a finite number"),
+        ('FRAME: "x; abort()"', "value-invalid", "expected the constant's name in the C"),
     ],
 )
-def test_a_pair_that_cannot_be_compared_is_refused(kws, pairs, message):
+def test_a_pair_that_cannot_be_compared_is_refused(kws, pairs, code, fact):
     declare(kws, pairs)
-    run = kws.run("test")
-    assert (run.code, message in run.out) == (Exit.USAGE, True), run.out
+    run = kws.fails(code, "test")
+    assert (run.code, fact in run.out) == (Exit.USAGE, True), run.out
 
 
 @pytest.mark.parametrize(
@@ -117,15 +134,15 @@ def test_a_wrong_copy_is_found_beside_an_attribute_or_a_placement_macro(kws, hea
     macros = "#define PROGMEM\n#define DRAM_ATTR\n#define ALIGN(n)\n"
     kws.append("twin.c", f"{macros}{head.replace('other[2]', 'other[2][2]')} = {{{{9}}}};")
     mirror(kws, "TAPS: other")
-    run = kws.run("test")
-    assert "FAIL  TAPS[0][0] is 0.25 in the contract, and 9 in the C's other" in run.out
+    run = kws.fails("mirror-differs", "test")
+    assert re.search(r"FAIL  TAPS\[0\]\[0\] .* 0\.25 .* 9 .* other ", run.out)
     assert "2 scenes, 8 comparisons, 1 failure\n" in run.out
 
 
 def test_a_copy_that_is_compiled_out_gets_a_hint_that_works(kws):
     kws.write("other.c", "#ifdef BIG\nstatic const float pre_emphasis = 2;\n#endif\nint other;")
     kws.configure("[twin.c]", "[twin.c, other.c]")
-    run = kws.run("test")
+    run = kws.fails("compile-failed", "test")
     assert (run.code, "Name the source that has it" in run.out) == (Exit.UNCHECKED, True)
     mirror(kws, "ALPHA: twin.c:pre_emphasis")
     kws.ok("test")

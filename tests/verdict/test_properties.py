@@ -5,7 +5,7 @@ import shutil
 import pytest
 
 from golden_guard.support.findings import Exit
-from tests.helpers.project import ROOT, kinds
+from tests.helpers.project import ROOT, codes
 from tests.helpers.proofs import FEW, fates
 from tests.helpers.tools import COMPILERS
 from tests.helpers.twins import write_doubler, write_kernel
@@ -43,12 +43,24 @@ def write(
 
 
 def verdict(project, *arguments, options=(), **how):
-    """The one finding's message, or None."""
+    """The code and the message of each finding of `test`."""
     write(project, *arguments, **how)
     project.ok("update")
     result = project.result("test", *options)
     assert result["exit"] == bool(result["findings"]), result["findings"]
-    return " ".join(finding["message"] for finding in result["findings"]) or None
+    return faults(result)
+
+
+def faults(result):
+    return [(finding["code"], finding["message"]) for finding in result["findings"]]
+
+
+def assert_found(found, code, fact=""):
+    """Assert that a finding has this code and states this fact. With no code, there is none."""
+    if code is None:
+        assert found == []
+    else:
+        assert any(its_code == code and fact in message for its_code, message in found), found
 
 
 def same_as(call, more=""):
@@ -56,55 +68,71 @@ def same_as(call, more=""):
 
 
 @pytest.mark.parametrize(
-    ("call", "one", "message"),
+    ("call", "one", "code", "fact"),
     [
-        (SUMS, "prefix: {along: n}", None),
+        (SUMS, "prefix: {along: n}", None, ""),
         (
             EACH.format("x[i] / n"),
             "prefix: {along: n}",
+            "property-broken",
             "3 of 3 values differ, first in a run of n=1",
         ),
-        (EACH.format("i == 1 ? NAN : x[i]"), "prefix: {along: n}", "1 of 3 values differs"),
-        (EACH.format("i == 1 ? INFINITY : x[i]"), "prefix: {along: n}", "1 of 3 values differs"),
-        (f"{SUMS} refused = n == 2;", "prefix: {along: n}", "a run of n=2 was refused"),
-        (EACH.format("2 * x[i]"), "batch: {along: n}", None),
-        (SUMS, "batch: {along: n}", "3 of 4 values differ, first in item 1 run alone"),
-        (SUMS, same_as(SUMS.replace("t += x[i]", "t = t + x[i]")), None),
-        (SUMS, same_as(SUMS.replace("i < n", "i + 1 < n")), "1 of 4 values differs"),
-        (EACH.format("0"), same_as(EACH.format("-0.0f")), "4 of 4 values differ"),
-        (SUMS, same_as(f"{SUMS} y[n] = 1;"), "the C wrote to y[4], past the end"),
-        (SUMS, same_as(f"{SUMS} abort();"), "the C was killed by SIGABRT in a call that it"),
-        (SUMS, same_as(f"{SUMS} return;"), "the second path returned before its end"),
+        (EACH.format("i == 1 ? NAN : x[i]"), "prefix: {along: n}", "property-broken", "1 of 3"),
+        (
+            EACH.format("i == 1 ? INFINITY : x[i]"),
+            "prefix: {along: n}",
+            "property-broken",
+            "1 of 3",
+        ),
+        (
+            f"{SUMS} refused = n == 2;",
+            "prefix: {along: n}",
+            "derived-call-failed",
+            "n=2 was refused",
+        ),
+        (EACH.format("2 * x[i]"), "batch: {along: n}", None, ""),
+        (
+            SUMS,
+            "batch: {along: n}",
+            "property-broken",
+            "3 of 4 values differ, first in item 1 run alone",
+        ),
+        (SUMS, same_as(SUMS.replace("t += x[i]", "t = t + x[i]")), None, ""),
+        (SUMS, same_as(SUMS.replace("i < n", "i + 1 < n")), "property-broken", "1 of 4"),
+        (EACH.format("0"), same_as(EACH.format("-0.0f")), "property-broken", "4 of 4"),
+        (SUMS, same_as(f"{SUMS} y[n] = 1;"), "write-out-of-bounds", "y[4]"),
+        (SUMS, same_as(f"{SUMS} abort();"), "c-crashed", "SIGABRT in a call"),
+        (SUMS, same_as(f"{SUMS} return;"), "derived-call-failed", "second path returned"),
     ],
 )
-def test_a_relation_holds_to_the_bit_or_fails(project, call, one, message):
-    found = verdict(project, call, one)
-    assert found is None if message is None else message in found, found
+def test_a_relation_holds_to_the_bit_or_fails(project, call, one, code, fact):
+    assert_found(verdict(project, call, one), code, fact)
 
 
 @pytest.mark.parametrize(
-    ("call", "real", "message"),
+    ("call", "real", "code", "fact"),
     [
-        (EACH.format("i == 3 ? NAN : x[i]"), "float32", "y[3] is nan."),
-        (f"{SUMS} (void)s;", "float32", "s was never written."),
+        (EACH.format("i == 3 ? NAN : x[i]"), "float32", "output-not-a-number", "y[3] is nan"),
+        (f"{SUMS} (void)s;", "float32", "output-not-a-number", "s was never written"),
         (
             EACH.format("x[i] * 9").replace("i < n", "i < n && i < 3"),
             "int16",
-            "the C reads y[3] before",
+            "output-read-first",
+            "y[3]",
         ),
         (
             f"{SUMS} static int calls; s = calls++;",
             "float32",
-            "depends on what ran before: s is 0.0",
+            "state-leaks",
+            "s is 0.0",
         ),
     ],
 )
 def test_with_no_reference_an_output_must_still_be_a_number_and_steady(
-    project, call, real, message
+    project, call, real, code, fact
 ):
-    assert message in verdict(
-        project, call, "prefix: {along: n}", real=real, x="{ramp: {from: 1, step: 1}}"
-    )
+    found = verdict(project, call, "prefix: {along: n}", real=real, x="{ramp: {from: 1, step: 1}}")
+    assert_found(found, code, fact)
     assert "stateful" not in project.run("test").out
 
 
@@ -143,9 +171,8 @@ def test_a_mutant_that_leaves_a_property_unable_to_fail_is_caught(project):
 
 def test_integers_that_neither_path_writes_do_not_agree(project):
     call = "for (size_t i = 1; i < n; i++) y[i] = x[i];"
-    assert "1 of 4 values differs" in verdict(
-        project, call, same_as(f"{call} (void)n;"), x=7, real="int16"
-    )
+    found = verdict(project, call, same_as(f"{call} (void)n;"), x=7, real="int16")
+    assert_found(found, "property-broken", "1 of 4")
 
 
 @pytest.mark.parametrize("cc", COMPILERS)
@@ -167,30 +194,33 @@ def test_a_nan_fails_where_the_compiler_assumes_there_are_none(project, cc):
 def test_a_propertys_tolerance_ends_at_its_edge(project, bounds, inside, outside):
     more = f", tolerance: {{{bounds}}}, because: it is vectorised"
     for value, fails in ((inside, False), (outside, True)):
+        # Start afresh, since `update` takes another second path for a weakened check.
+        for vectors in project.folder.glob("golden_vectors.*"):
+            vectors.unlink()
         found = verdict(project, EACH.format("8"), same_as(EACH.format(value), more))
         assert bool(found) == fails, found
-        (project / "golden_vectors.json").unlink()  # or another second path would need a reason
 
 
 @pytest.mark.parametrize(
-    ("count", "one", "message"),
+    ("count", "one", "code", "fact"),
     [
-        ("k", "prefix: {along: n}", None),
-        ("n < 4 ? 3 : k", "prefix: {along: n}", "prefix fails in it (n=4)"),
-        ("k", same_as("y[0] = x[0]; k = 1;"), "1 of 2 values differs"),
-        ("k", same_as("y[0] = x[0]; (void)k;"), "the second path left a count unassigned"),
+        ("k", "prefix: {along: n}", None, ""),
+        ("n < 4 ? 3 : k", "prefix: {along: n}", "property-broken", "prefix fails in it (n=4)"),
+        ("k", same_as("y[0] = x[0]; k = 1;"), "property-broken", "1 of 2"),
+        ("k", same_as("y[0] = x[0]; (void)k;"), "derived-call-failed", "second path left a count"),
     ],
 )
-def test_counts_are_compared_too(project, count, one, message):
+def test_counts_are_compared_too(project, count, one, code, fact):
     call = f"k = 0; for (size_t i = 0; i < n; i += 2) y[k++] = x[i]; k = {count};"
     found = verdict(project, call, one, y="[k]")
-    assert found is None if message is None else message in found, found
+    assert_found(found, code, fact)
 
 
 def test_with_no_declared_lengths_a_prefix_tries_some_that_the_c_may_refuse(project):
     n = "{typical: 8}"
-    assert verdict(project, f"{SUMS} refused = n % 2;", "prefix: {along: n}", n=n) is None
-    assert "a run of n=1" in verdict(project, EACH.format("x[i] / n"), "prefix: {along: n}", n=n)
+    assert verdict(project, f"{SUMS} refused = n % 2;", "prefix: {along: n}", n=n) == []
+    found = verdict(project, EACH.format("x[i] / n"), "prefix: {along: n}", n=n)
+    assert_found(found, "property-broken", "n=1")
 
 
 @pytest.mark.parametrize(
@@ -220,13 +250,14 @@ def test_with_no_declared_lengths_a_prefix_tries_some_that_the_c_may_refuse(proj
 )
 def test_a_gradient_is_judged_at_a_step_that_is_measured(project, value, slope, how, fails):
     found = verdict(project, SQUARES.format(value, slope), GRADIENT, **how)
-    assert found is None if not fails else "from the central differences at a step of" in found
+    assert_found(found, "property-broken" if fails else None, "step of")
 
 
 def test_neither_the_step_nor_the_noise_depends_on_the_gradient(project):
     tables = []
     for slope in ("cosf(x[i])", "3 * x[i]"):
-        verdict(project, SQUARES.format("sinf(x[i])", slope), GRADIENT)
+        write(project, SQUARES.format("sinf(x[i])", slope), GRADIENT)
+        project.ok("update")
         (table, *_) = project.result("test")["runs"][0]["properties"][0]["tables"]
         tables.append((table["best"], [row["noise"] for row in table["steps"]]))
     assert tables[0] == tables[1]
@@ -256,9 +287,7 @@ def test_neither_the_step_nor_the_noise_depends_on_the_gradient(project):
     ],
 )
 def test_a_property_that_cannot_fail_is_a_failure_that_says_why(project, call, one, how, why):
-    found = verdict(project, call, one, **how)
-    assert "cannot fail in any scene" in found
-    assert why in found
+    assert_found(verdict(project, call, one, **how), "property-cannot-fail", why)
 
 
 def test_one_scene_in_which_it_can_fail_is_enough_and_a_choice_of_scenes_is_not_judged_so(project):
@@ -269,7 +298,7 @@ def test_one_scene_in_which_it_can_fail_is_enough_and_a_choice_of_scenes_is_not_
         "in 3 scenes, and noticed a result that was wrong on purpose in 1" in project.ok("test").out
     )
     project.ok("test", "--scene", "it")
-    assert "is a property" in project.run("test", "--scene", "property/batch").out
+    project.fails("scene-is-property", "test", "--scene", "property/batch")
 
 
 @pytest.mark.parametrize(
@@ -288,12 +317,13 @@ def test_an_export_and_its_log_give_the_same_verdict(project, call, message):
     assert (alone.code != 0, (message or "1 property, ") in alone.out) == (bool(found), True)
     project.write("serial.log", alone.out)
     logged = project.result("test", "--log", "serial.log")
-    assert [finding["message"] for finding in logged["findings"]] == [found] * bool(found)
+    assert faults(logged) == found
 
 
 @pytest.mark.parametrize(("call", "code"), [(SUMS, 0), (EACH.format("x[i] / n"), 1)])
 def test_a_firmware_with_no_processes_runs_them_too(project, call, code):
-    verdict(project, call, "prefix: {along: n}")
+    write(project, call, "prefix: {along: n}")
+    project.freeze()
     project.ok("export", "out")
     project.write("out/harness/gg_main.c", "int gg_run(void);\nint main(void) { return gg_run(); }")
     board = project.spawn("sh", "-c", "cc -iquote . out/harness/*.c -lm -o board && ./board")
@@ -303,7 +333,8 @@ def test_a_firmware_with_no_processes_runs_them_too(project, call, code):
 
 
 def test_a_log_without_the_properties_is_no_pass(project):
-    verdict(project, SUMS, "prefix: {along: n}")
+    write(project, SUMS, "prefix: {along: n}")
+    project.freeze()
     project.ok("export", "out")
     log = project.must("make", "-sC", "out", "run", "CFLAGS=-O0")
     project.write("serial.log", log[: log.rindex("gg scene", 0, log.index("gg property"))])
@@ -311,45 +342,56 @@ def test_a_log_without_the_properties_is_no_pass(project):
     project.write("serial.log", log)
     project.configure("prefix:", "batch:")
     project.ok("update", "--reason", "Another property")
-    assert kinds(project.result("test", "--log", "serial.log")) == ["stale"]
+    assert codes(project.result("test", "--log", "serial.log")) == ["log-stale"]
 
 
 @pytest.mark.parametrize(
-    ("one", "how", "message"),
+    ("one", "how", "code", "fact"),
     [
-        ("prefix: {along: m}", {}, 'prefix.along: there is no size "m"'),
-        ("prefix: {along: n}", {"y": "[3]"}, "no output of its call has n as an axis"),
-        ("batch: {along: n}", {"n": "{typical: 2, refuses: [1]}"}, "cannot be run alone"),
-        ("prefix: {along: n}, batch: {along: n}", {}, "give exactly one of"),
-        ("prefix: {along: n}, tolerance: {abs: 1}", {}, "`because` go together"),
-        ("prefix: {along: n, call: a}, call: b", {}, '"call" is given twice'),
-        ("refuses: [3]", {}, "a limit is declared with its size"),
-        ("same_as: {call: nothing();}", {}, "this call names no output"),
-        ("gradient: {of: s, is: s, wrt: x}", {}, "s must have the shape of x"),
-        (GRADIENT, {"real": "int16", "x": 1}, "must be float32 or float64"),
-        (f"{GRADIENT}, call: s = 1;", {}, "call does not name y"),
-        ("prefix: {along: n}", {"more": ", as: float64"}, "the reference, and there is none"),
+        ("prefix: {along: m}", {}, "property-invalid", 'prefix.along: there is no size "m"'),
+        ("prefix: {along: n}", {"y": "[3]"}, "property-compares-nothing", "n as an axis"),
+        (
+            "batch: {along: n}",
+            {"n": "{typical: 2, refuses: [1]}"},
+            "property-invalid",
+            "n refuses 1",
+        ),
+        ("prefix: {along: n}, batch: {along: n}", {}, "value-invalid", "exactly one"),
+        ("prefix: {along: n}, tolerance: {abs: 1}", {}, "value-invalid", "`because`"),
+        ("prefix: {along: n, call: a}, call: b", {}, "value-invalid", '"call" is given twice'),
+        ("refuses: [3]", {}, "value-invalid", "sizes: {n: {refuses:"),
+        ("same_as: {call: nothing();}", {}, "property-compares-nothing", "names no output"),
+        ("gradient: {of: s, is: s, wrt: x}", {}, "property-invalid", "s must have the shape of x"),
+        (GRADIENT, {"real": "int16", "x": 1}, "property-invalid", "float32 or float64"),
+        (f"{GRADIENT}, call: s = 1;", {}, "property-invalid", "not name y"),
+        ("prefix: {along: n}", {"more": ", as: float64"}, "key-unused", "inputs.x.as"),
     ],
 )
-def test_a_property_that_makes_no_sense_is_a_config_error(project, one, how, message):
+def test_a_property_that_makes_no_sense_is_a_config_error(project, one, how, code, fact):
     write(project, f"{SUMS} refused = 0;", one, **how)
-    run = project.run("update")
-    assert (run.code, message in run.out) == (Exit.USAGE, True), run.out
+    run = project.fails(code, "update")
+    assert (run.code, fact in run.out) == (Exit.USAGE, True), run.out
 
 
 @pytest.mark.parametrize(
-    ("old", "new", "message"),
+    ("old", "new", "code", "fact"),
     [
-        ("c: {", "c: {stateful: true, ", "which `stateful` C cannot take"),
-        ("properties:\n- {prefix: {along: n}}", "", '"reference" is missing'),
-        ("s: {dtype: float32", "s: {tolerance: exact, dtype: float32", "with no reference"),
+        ("c: {", "c: {stateful: true, ", "property-stateful", "`stateful`"),
+        ("properties:\n- {prefix: {along: n}}", "", "key-missing", '"reference"'),
+        (
+            "s: {dtype: float32",
+            "s: {tolerance: exact, dtype: float32",
+            "value-invalid",
+            "no reference",
+        ),
     ],
 )
-def test_nor_may_the_rest_of_the_config_contradict_it(project, old, new, message):
-    verdict(project, SUMS, "prefix: {along: n}")
+def test_nor_may_the_rest_of_the_config_contradict_it(project, old, new, code, fact):
+    write(project, SUMS, "prefix: {along: n}")
+    project.freeze()
     project.configure(old, new)
     run = project.run("test")
-    assert (run.code, message in run.out) == (Exit.USAGE, True), run.out
+    assert (run.code, code in run.codes, fact in run.out) == (Exit.USAGE, True, True), run.out
 
 
 def test_properties_need_no_update_and_dropping_the_reference_needs_a_reason(doubler):
@@ -359,7 +401,7 @@ def test_properties_need_no_update_and_dropping_the_reference_needs_a_reason(dou
     assert "2 scenes, 1 property, 16 comparisons, 0 failures" in doubler.ok("run").out
     doubler.configure("reference: twin.py:double\n", "")
     doubler.configure(", tolerance: {abs: 0.25}", "")
-    run = doubler.run("update")
+    run = doubler.fails("reason-needed", "update")
     assert (run.code, "the reference" in run.out) == (Exit.WRONG, True)
     doubler.ok("update", "--reason", "it shared the mistakes")
     assert doubler.scenes()["small"]["expected"] == {}
@@ -369,7 +411,7 @@ def test_properties_need_no_update_and_dropping_the_reference_needs_a_reason(dou
     assert "- `property/same_as` holds in 2 scenes" in doubler.read("comment.md")
     write_doubler(doubler, "other")
     doubler.ok("update")
-    assert "has no reference" in doubler.ok("hunt", "--seconds", "3").out
+    assert "has no reference" in doubler.ok("hunt", "--seconds", "2").out
 
 
 @pytest.mark.parametrize(

@@ -1,9 +1,11 @@
 """A build whose judge cannot turn red is void."""
 
+import re
+
 import pytest
 
 from golden_guard.support.findings import Exit
-from tests.helpers.project import kinds
+from tests.helpers.project import codes
 from tests.helpers.tools import COMPILERS, write_program
 from tests.helpers.twins import write_copier, write_twice
 
@@ -35,20 +37,21 @@ def test_a_rule_that_was_miscompiled_voids_a_run_that_would_pass(frozen, cc, edi
     result = frozen.result("test", "--cc", miscompiling(frozen, cc, edit))
     (finding,) = result["findings"]
     assert (result["exit"], result["compared"]) == (Exit.UNCHECKED, 0)
-    assert f"the run is void: in its self-check, this build {fault}" in finding["message"]
+    assert finding["code"] == "self-check-failed"
+    assert f"build {fault}" in finding["message"]
 
 
 def test_a_value_that_the_harness_alone_accepts_voids_the_run(frozen):
     compiler = miscompiling(frozen, "cc", "s/wrong += /wrong += i < 3 \\&\\& /")
     frozen.ok("test", "--cc", compiler)
     write_twice(frozen, "y[3] = 0;")
-    run = frozen.run("test", "--cc", compiler)
+    run = frozen.fails("verdicts-disagree", "test", "--cc", compiler)
     assert run.code == Exit.UNCHECKED
-    assert "in scene small the harness counts 0 failures, and golden-guard 1" in run.out
+    assert re.search(r"small .*harness .*0 .*golden-guard 1 ", run.out)
 
 
 @pytest.mark.parametrize(
-    ("mode", "found"), [("FE_TONEAREST", []), ("FE_UPWARD", ["could_not_check"])]
+    ("mode", "found"), [("FE_TONEAREST", []), ("FE_UPWARD", ["verdicts-disagree"])]
 )
 def test_a_value_that_the_harness_alone_rejects_voids_the_run(project, mode, found):
     # 1 - -1e-20 is the tolerance when rounded to nearest, and past it when rounded up.
@@ -63,7 +66,7 @@ def test_a_value_that_the_harness_alone_rejects_voids_the_run(project, mode, fou
         call,
     )
     project.configure("<math.h>", "<fenv.h>")
-    assert kinds(project.result("test")) == found
+    assert codes(project.result("test")) == found
 
 
 def test_an_exported_test_is_void_too_and_so_is_its_log(frozen):
@@ -74,4 +77,4 @@ def test_an_exported_test_is_void_too_and_so_is_its_log(frozen):
     assert "the run is void" in run.out
     assert "0 failures" not in run.out
     frozen.write("serial.log", run.out)
-    assert frozen.run("test", "--log", "serial.log").code == Exit.UNCHECKED
+    assert frozen.fails("self-check-failed", "test", "--log", "serial.log").code == Exit.UNCHECKED

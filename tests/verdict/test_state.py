@@ -1,9 +1,11 @@
 """A scene gives the same bits whatever ran before it."""
 
+import re
+
 import pytest
 
 from golden_guard.support.findings import Exit
-from tests.helpers.project import kinds
+from tests.helpers.project import codes
 from tests.helpers.tools import COMPILERS, M4F
 from tests.helpers.twins import declare_stateful, set_c, write_copier, write_twice
 
@@ -20,8 +22,8 @@ LEAKS = {
 def test_state_fails_even_within_the_tolerance_unless_it_is_declared(frozen, leak, cc):
     write_twice(frozen, LEAKS[leak])
     result = frozen.result("test", "--cc", cc)
-    assert (result["exit"], set(kinds(result))) == (Exit.WRONG, {"state"})
-    assert "y[0] is 200.0 at first, and 200.0" in result["findings"][-1]["message"]
+    assert (result["exit"], set(codes(result))) == (Exit.WRONG, {"state-leaks"})
+    assert re.search(r"y\[0\] .*200\.0 .*200\.0", result["findings"][-1]["message"])
     assert result["findings"][-1]["reproduce"].endswith(f"--cc {cc}")
     declare_stateful(frozen)
     frozen.ok("test", "--cc", cc)
@@ -33,13 +35,13 @@ def test_a_value_that_is_right_only_after_another_scene_is_a_mismatch(frozen, st
     set_c(frozen, f"stateful: {stateful}")
     frozen.freeze("--reason", "It may keep state")
     (finding,) = frozen.result("test")["findings"]
-    assert (finding["kind"], finding["scene"]) == ("mismatch", "large")
+    assert (finding["code"], finding["scene"]) == ("values-differ", "large")
     assert ("change from call to call" in finding["hint"]) == (stateful == "false")
 
 
 def test_one_scene_alone_is_still_called_again(frozen):
     write_twice(frozen, LEAKS["a counter"])
-    assert kinds(frozen.result("test", "--scene", "small")) == ["state"]
+    assert codes(frozen.result("test", "--scene", "small")) == ["state-leaks"]
 
 
 def test_a_table_that_is_filled_once_is_no_state(frozen):
@@ -49,13 +51,13 @@ def test_a_table_that_is_filled_once_is_no_state(frozen):
 
 @pytest.mark.parametrize(
     ("deed", "fact"),
-    [("abort();", "was killed by SIGABRT"), ("y[4] = 0;", "wrote where it may not")],
+    [("abort();", "SIGABRT"), ("y[4] = 0;", "wrote where it may not")],
 )
 def test_a_fault_that_takes_several_calls_is_found(frozen, deed, fact):
     write_twice(frozen, f"static int calls; if (++calls == 3) {deed}")
     (finding,) = frozen.result("test")["findings"]
-    assert (finding["kind"], finding["scene"]) == ("state", "large")
-    assert f"on a later call the C {fact}" in finding["message"]
+    assert (finding["code"], finding["scene"]) == ("state-leaks", "large")
+    assert fact in finding["message"]
 
 
 @pytest.mark.parametrize("dtype", ["float32", "float64", "int16", "uint8"])
@@ -68,11 +70,12 @@ def test_a_running_extreme_that_is_never_started_fails_and_one_that_is_passes(pr
     (finding,) = project.result("test")["findings"]
     assert finding["kind"] == "state"
     if (dtype, pick) != ("uint8", "fmin"):  # a 0 may come from anywhere
-        assert f"reads out_{dtype} before it writes it" in finding["message"]
+        assert finding["code"] == "output-read-first"
+        assert f"out_{dtype}" in finding["message"]
     project.configure(call, f"out_{dtype} = in_{dtype}; {call}")
     project.ok("test")
 
 
 def test_adding_to_an_output_keeps_its_own_hint(frozen):
     frozen.edit("twin.c", "y[i] =", "y[i] +=")
-    assert "clear it first in c.call" in frozen.run("test").out
+    assert "clear it first in c.call" in frozen.fails("output-unwritten", "test").out

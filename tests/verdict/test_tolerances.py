@@ -5,6 +5,7 @@ from xml.etree import ElementTree
 import pytest
 
 from golden_guard.support.findings import Exit
+from tests.helpers.project import codes
 
 SCENES = """
 - {name: quiet, catches: a floor, inputs: {x: [0, 0, 0, 8]}}
@@ -63,7 +64,9 @@ def test_a_tolerance_that_follows_the_signal_ends_at_its_edge(project, tolerance
 def test_too_much_noise_is_told_in_decibels_and_the_harness_agrees_under_fast_math(project):
     write(project, "{abs: 1, snr_db: 20}")
     project.freeze()
-    run = project.run("test", "--cc", "cc -Ofast", env={"ERRORS": "0.1 0.1 0.9 0.1"})
+    run = project.fails(
+        "values-differ", "test", "--cc", "cc -Ofast", env={"ERRORS": "0.1 0.1 0.9 0.1"}
+    )
     assert "y has an SNR of 18.81 dB, and 20 dB is demanded." in run.out
     assert run.row("gx_mean")[2:] == ["0.900000", "0.000000", "+0.9", "0.4"]
     assert "8 comparisons, 1 failure" in run.out
@@ -82,40 +85,40 @@ def test_dropping_the_names_with_their_tighter_bounds_is_a_weakening(project):
     project.ok("update")
     write(project, "{abs: 1}")
     project.configure("names: [ax_mean, ax_std, gx_mean, gx_std]", "")
-    assert "Checks weakened" in project.run("update").out
+    assert "Checks weakened" in project.fails("reason-needed", "update").out
 
 
 def test_reordering_patterns_makes_the_vectors_stale(project):
     write(project, '{per_name: {"a*": exact, "*_std": {abs: 2}}}')
     project.ok("update")
     write(project, '{per_name: {"*_std": {abs: 2}, "a*": exact}}')
-    assert project.run("check", "--stamps").code == Exit.WRONG
-    assert "Checks weakened" in project.run("update").out
+    assert project.fails("source-changed", "check", "--stamps").code == Exit.WRONG
+    assert "Checks weakened" in project.fails("reason-needed", "update").out
 
 
 @pytest.mark.parametrize(
-    ("tolerance", "message"),
+    ("tolerance", "code", "fact"),
     [
-        ("{per_name: {ax_sdt: exact}}", 'matches no name of y. Did you mean "ax_std"?'),
-        ('{per_name: {"*": exact, ax_std: exact}}', "an earlier pattern takes every name"),
-        ("{per_name: {ax_std: {snr_db: 60}}}", 'unknown key "snr_db"'),
-        ("{snr_db: 0}", "expected decibels above 0 and up to 400"),
-        ("{snr_db: 400.1}", "expected decibels above 0 and up to 400"),
-        ("{ulps: 4}", 'Did you mean "ulp"?'),
-        ("{rms: -1}", "expected a finite number, 0 or more"),
+        ("{per_name: {ax_sdt: exact}}", "pattern-unused", 'y. Did you mean "ax_std"?'),
+        ('{per_name: {"*": exact, ax_std: exact}}', "pattern-unused", "earlier pattern"),
+        ("{per_name: {ax_std: {snr_db: 60}}}", "key-unknown", '"snr_db"'),
+        ("{snr_db: 0}", "value-invalid", "above 0 and up to 400"),
+        ("{snr_db: 400.1}", "value-invalid", "above 0 and up to 400"),
+        ("{ulps: 4}", "key-unknown", 'Did you mean "ulp"?'),
+        ("{rms: -1}", "value-invalid", "0 or more"),
     ],
 )
-def test_a_tolerance_that_cannot_be_meant_is_refused(project, tolerance, message):
+def test_a_tolerance_that_cannot_be_meant_is_refused(project, tolerance, code, fact):
     write(project, tolerance)
-    run = project.run("update")
+    run = project.fails(code, "update")
     assert run.code == Exit.USAGE
     assert "golden-guard.yaml:9: outputs.y.tolerance" in run.out
-    assert message in run.out
+    assert fact in run.out
 
 
 def test_patterns_need_names(doubler):
     doubler.configure("abs: 0.25", "per_name: {a: exact}")
-    assert "y has no `names` to match" in doubler.run("update").out
+    assert "`names`" in doubler.fails("pattern-unused", "update").out
 
 
 @pytest.mark.parametrize(
@@ -130,7 +133,7 @@ def test_a_scenes_own_tolerance_holds_for_it_alone_and_takes_a_reason(project, c
     write(project, "{abs: 0.5}")
     project.freeze()
     project.edit("scenes.yaml", "a ceiling,", f"a ceiling, {criteria},")
-    refused = project.run("update")
+    refused = project.fails("reason-needed", "update")
     assert refused.code == Exit.WRONG
     assert "loud: for y, the tolerance was abs 0.5 and is abs 1.0 (it cancels)" in refused.out
     project.ok("update", "--reason", "measured")
@@ -139,28 +142,28 @@ def test_a_scenes_own_tolerance_holds_for_it_alone_and_takes_a_reason(project, c
 
 
 @pytest.mark.parametrize(
-    ("criteria", "message"),
+    ("criteria", "code", "fact"),
     [
-        ("tolerance: {abs: 1}", "a scene with a tolerance of its own must say why"),
-        ("because: so", "the scene has none"),
-        ("tolerance: {z: {abs: 1}}, because: so", 'unknown key "z"'),
-        ("tolerance: {per_name: {b: exact}}, because: so", "matches no name of y"),
-        ('known_difference: " "', "give the reason"),
-        ("known_difference: true", "expected text"),
+        ("tolerance: {abs: 1}", "key-missing", "because"),
+        ("because: so", "key-unused", "`tolerance`"),
+        ("tolerance: {z: {abs: 1}}, because: so", "key-unknown", '"z"'),
+        ("tolerance: {per_name: {b: exact}}, because: so", "pattern-unused", "name of y"),
+        ('known_difference: " "', "value-invalid", "reason"),
+        ("known_difference: true", "type-wrong", "text"),
     ],
 )
-def test_a_scenes_terms_are_checked(project, criteria, message):
+def test_a_scenes_criteria_are_checked(project, criteria, code, fact):
     write(project, "exact", SCENES.replace("a floor,", f"a floor, {criteria},"))
-    run = project.run("update")
-    assert (run.code, message in run.out) == (Exit.USAGE, True), run.out
+    run = project.fails(code, "update")
+    assert (run.code, fact in run.out) == (Exit.USAGE, True), run.out
 
 
-def test_a_python_scene_has_its_terms_as_attributes(project):
+def test_a_python_scene_has_its_criteria_as_attributes(project):
     write(project, "exact")
     project.configure("scenes.yaml", "scenes.yaml, scenes.py")
     scene = 'def scene_own():\n    """It."""\n    return 1\n\nscene_own.tolerance = {"abs": 1}\n'
     project.write("scenes.py", scene)
-    assert "scenes.py:1: scene_own.tolerance: a scene with a tol" in project.run("update").out
+    assert "scenes.py:1: scene_own.tolerance: " in project.fails("key-missing", "update").out
     project.append("scenes.py", 'scene_own.because = "it cancels"')
     project.ok("update")
     assert failing(project, "1 0 0 0") == ["quiet", "loud"]
@@ -180,9 +183,8 @@ def test_a_known_difference_passes_until_the_two_sides_agree(project):
     project.ok("report", "result.json", "--markdown", "comment.md")
     assert "apart from 1 known difference" in project.read("comment.md")
     assert "`quiet` is known to differ: the C has a bias" in project.read("comment.md")
-    agreed = project.run("test")
+    agreed = project.fails("known-difference-gone", "test")
     assert agreed.code == Exit.WRONG
-    assert "the two sides agree, though a difference is declared as known" in agreed.out
 
     project.ok("export", "out")
     exported = project.must("make", "-sC", "out", "run", env={"ERRORS": "2"})
@@ -195,12 +197,12 @@ def test_a_crash_is_never_a_known_difference(project):
     write(project, "exact", SCENES.replace("a floor,", "a floor, known_difference: a bias,"))
     project.configure("char *next", "if (x[3] == 8) abort(); char *next")
     project.ok("update")
-    assert [f["kind"] for f in project.result("test")["findings"]] == ["crash"]
+    assert codes(project.result("test")) == ["c-crashed"]
 
 
 def test_some_scene_must_be_free_of_known_differences(project):
     write(project, "exact", SCENES.replace("inputs:", "known_difference: a bias, inputs:"))
-    assert "every scene is a known difference" in project.run("update").out
+    project.fails("only-known-differences", "update")
 
 
 def test_a_passing_run_shows_its_headroom(project):

@@ -25,11 +25,11 @@ def test_an_output_that_zeros_would_pass_is_no_pass(doubler, tolerance, code):
 
 def test_each_name_must_be_tested_or_excused(doubler):
     write(doubler, [1, 2, 0, 0], more=f", {NAMES}")
-    assert "dc_1 and dc_2 of y cannot fail" in doubler.run("test").out
+    assert "dc_1 and dc_2 of y" in doubler.fails("zeros-pass", "test").out
     doubler.configure(NAMES, f"{NAMES}, unchecked: {{dc_1: always 0}}")
     doubler.ok("update", "--reason", "No scene has it")
-    run = doubler.run("test")
-    assert (run.code, "  dc_2 of y cannot fail" in run.out) == (Exit.UNCHECKED, True)
+    run = doubler.fails("zeros-pass", "test")
+    assert (run.code, "  dc_2 of y" in run.out) == (Exit.UNCHECKED, True)
     doubler.configure("dc_1: always", "dc_*: always")
     doubler.ok("update", "--reason", "Nor the other")
     out = doubler.ok("test").out
@@ -51,22 +51,22 @@ def test_a_real_failure_outranks_a_value_that_cannot_fail(doubler):
 
 
 @pytest.mark.parametrize(
-    ("unchecked", "message"),
+    ("unchecked", "code", "advice"),
     [
-        ("{dc1: it}", 'neither y nor one of its `names`. Did you mean "dc_1"?'),
-        ("[dc_1]", "give each name its reason"),
-        ("{dc_1: }", "give each name its reason"),
+        ("{dc1: it}", "pattern-unused", 'Did you mean "dc_1"?'),
+        ("[dc_1]", "value-invalid", "give each name its reason"),
+        ("{dc_1: }", "value-invalid", "give each name its reason"),
     ],
 )
-def test_unchecked_takes_known_names_with_reasons(doubler, unchecked, message):
+def test_unchecked_takes_known_names_with_reasons(doubler, unchecked, code, advice):
     doubler.configure("{abs: 0.25}", f"{{abs: 0.25}}, {NAMES}, unchecked: {unchecked}")
-    run = doubler.run("update")
-    assert (run.code, message in run.out) == (Exit.USAGE, True)
+    run = doubler.fails(code, "update")
+    assert (run.code, advice in run.out) == (Exit.USAGE, True)
 
 
 def test_a_test_that_cannot_fail_is_not_exported(doubler):
     write(doubler, 0)
-    assert doubler.run("export", "out").code == Exit.UNCHECKED
+    assert doubler.fails("zeros-pass", "export", "out").code == Exit.UNCHECKED
     assert not (doubler / "out").exists()
 
 

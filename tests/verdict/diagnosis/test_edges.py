@@ -1,4 +1,4 @@
-"""Where each theory ends, and that chance gets none. The C is played by a Python function."""
+"""Where each theory ends, and that chance gets none. A Python function stands in for the C."""
 
 import math
 from dataclasses import replace
@@ -32,11 +32,11 @@ def twin(*expected, dtype="float32", inputs=None, constants=None, tolerance=None
     output = Output("y", dtype, outputs[0].shape, tolerance or default)
     interface = Interface((), (Input("x", "int16", (4,), missing=GAP),), (output,))
     firsts = [x if isinstance(x, list) else [x, -1, 2, 3] for x in inputs or [1] * len(outputs)]
-    goldens = (
+    frozen_scenes = (
         FrozenScene(f"s{n}", "it", {}, {"x": np.array(x, "int16")}, {"y": y})
         for n, (x, y) in enumerate(zip(firsts, outputs, strict=True))
     )
-    return Vectors("0" * 12, constants or {}, interface, tuple(goldens))
+    return Vectors("0" * 12, constants or {}, interface, tuple(frozen_scenes))
 
 
 def noise(count, shape, dtype="float32"):
@@ -53,7 +53,8 @@ def diagnosis(vectors, c):
             got = np.asarray(c(expected.copy(), number)).astype(output.dtype)
         wrong = ~output.tolerance.accepts(got, expected)
         compared[scene.name] = {output.name: Sample(scene, got, expected, wrong)}
-        findings += [Finding(Kind.MISMATCH, "wrong.", scene=scene.name)] * bool(wrong.any())
+        if wrong.any():
+            findings.append(Finding(Kind.MISMATCH, "wrong.", scene=scene.name))
     found = scenes.explained(findings, compared, vectors)
     return list(dict.fromkeys(part for finding in found for part in finding.diagnosis))
 
@@ -76,7 +77,7 @@ def garbled(values, where=...):
 )
 def test_a_ratio_needs_three_different_values_and_a_known_one_two(ratio, values, found):
     vectors = twin(*noise(values, ()), *noise(1, ()))
-    assert patterns(vectors, lambda y, _: ratio * y) == ["ratio"] * found
+    assert patterns(vectors, lambda y, _: ratio * y) == (["ratio"] if found else [])
 
 
 def test_a_scene_that_passes_refutes_a_ratio_unless_it_is_all_zeros():
@@ -90,7 +91,7 @@ def test_a_scene_that_passes_refutes_a_ratio_unless_it_is_all_zeros():
 @pytest.mark.parametrize(("stray", "found"), [(1.000005, True), (1.00003, False)])
 def test_one_value_that_is_off_a_ratio_by_more_than_the_tolerance_refutes_it(stray, found):
     ratios = np.array([1.7] * 18 + [1.7 * stray, 1.7])
-    assert patterns(twin(*noise(3, (20,))), lambda y, _: y * ratios) == ["ratio"] * found
+    assert patterns(twin(*noise(3, (20,))), lambda y, _: y * ratios) == (["ratio"] if found else [])
 
 
 @pytest.mark.parametrize(("stray", "found"), [(1, True), (1.5, False)])
@@ -99,7 +100,7 @@ def test_of_very_many_values_every_one_must_still_fit(stray, found):
         y[77] *= stray if n == 1 else 1
         return 1.7 * y
 
-    assert patterns(twin(*noise(3, (20_000,))), c) == ["ratio"] * found
+    assert patterns(twin(*noise(3, (20_000,))), c) == (["ratio"] if found else [])
 
 
 def test_one_value_that_passes_refutes_a_ratio_that_hundreds_of_others_fit():
@@ -140,7 +141,7 @@ def test_a_ratio_is_named_only_for_what_it_is(ratio, said):
 @pytest.mark.parametrize(("ratios", "found"), [(3, True), (4, False)])
 def test_up_to_three_groups_of_columns_may_each_have_a_ratio(ratios, found):
     gains = np.resize([1.7, 2.9, 0.3, 5.1][:ratios], 8)
-    assert patterns(twin(*noise(4, (8,))), lambda y, _: y * gains) == ["ratio"] * found
+    assert patterns(twin(*noise(4, (8,))), lambda y, _: y * gains) == (["ratio"] if found else [])
 
 
 @pytest.mark.parametrize(("step", "found"), [(7, True), (20, True), (21, False)])
@@ -149,33 +150,35 @@ def test_a_shift_is_found_up_to_half_the_length(step, found):
         return np.concatenate([np.zeros(step), y[:-step]])
 
     texts = [part.text for part in diagnosis(twin(*noise(3, (40,))), delayed)]
-    assert [f"shifted by {step} in y" in text for text in texts] == [True] * found
+    assert [f"shifted by {step} in y" in text for text in texts] == ([True] if found else [])
 
 
 @pytest.mark.parametrize(("places", "found"), [(64, True), (66, False)])
 def test_up_to_64_places_may_be_swapped(places, found):
     order = [n ^ 1 if n < places else n for n in range(70)]
-    assert patterns(twin(*noise(2, (70,))), lambda y, _: y[order]) == ["swapped"] * found
+    assert patterns(twin(*noise(2, (70,))), lambda y, _: y[order]) == (["swapped"] if found else [])
 
 
 @pytest.mark.parametrize(("excess", "found"), [(3.9, True), (4.1, False)])
 def test_just_past_the_tolerance_ends_at_four_times(excess, found):
     errors = scattered(excess * 1e-5)
-    assert patterns(twin(*noise(3, (20,))), lambda y, _: y * (1 + errors)) == ["rounding"] * found
+    assert patterns(twin(*noise(3, (20,))), lambda y, _: y * (1 + errors)) == (
+        ["rounding"] if found else []
+    )
 
 
 @pytest.mark.parametrize(("error", "found"), [(0.9e-3, True), (1.1e-3, False)])
 def test_a_large_error_is_no_rounding_however_loose_the_tolerance(error, found):
     vectors = twin(*noise(1, (20,)), tolerance=Tolerance(rel=5e-4))
     errors = scattered(error)
-    assert patterns(vectors, lambda y, _: y * (1 + errors)) == ["rounding"] * found
+    assert patterns(vectors, lambda y, _: y * (1 + errors)) == (["rounding"] if found else [])
 
 
 @pytest.mark.parametrize(("error", "found"), [(3.9e-6, True), (4.1e-6, False)])
 def test_an_error_of_float32s_size_is_rounding_however_tight_the_tolerance(error, found):
     vectors = twin(*noise(1, (20,)), dtype="float64", tolerance=Tolerance(rel=1e-12))
     errors = scattered(error)
-    assert patterns(vectors, lambda y, _: y * (1 + errors)) == ["rounding"] * found
+    assert patterns(vectors, lambda y, _: y * (1 + errors)) == (["rounding"] if found else [])
 
 
 def test_a_small_feature_is_not_measured_against_a_large_one():
@@ -190,7 +193,7 @@ def test_a_small_feature_is_not_measured_against_a_large_one():
 def test_an_integer_is_rounded_when_it_is_a_few_steps_off_and_no_label(peak, error, found):
     vectors = twin(np.linspace(0, peak, 32), dtype="int16")
     errors = np.resize([0, error, 0, -1, 0], 32)
-    assert patterns(vectors, lambda y, _: y + errors) == ["rounding"] * found
+    assert patterns(vectors, lambda y, _: y + errors) == (["rounding"] if found else [])
 
 
 @pytest.mark.parametrize(
@@ -201,7 +204,7 @@ def test_an_end_is_up_to_a_quarter_from_the_edge_in_two_scenes(where, failing, f
     def c(y, n):
         return garbled(y, where) if n < failing else y
 
-    assert patterns(twin(*noise(3, (40,))), c) == ["ends"] * found
+    assert patterns(twin(*noise(3, (40,))), c) == (["ends"] if found else [])
 
 
 @pytest.mark.parametrize(
@@ -273,7 +276,7 @@ def test_two_outer_axes_may_have_changed_places():
 @pytest.mark.parametrize(("top", "found"), [(2**53, True), (2**53 + 2, False)])
 def test_integers_that_a_float_cannot_hold_get_no_hint(top, found):
     vectors = twin([top, 4000, 6000, 8000], dtype="int64")
-    assert patterns(vectors, lambda y, _: 2 * y) == ["ratio"] * found
+    assert patterns(vectors, lambda y, _: 2 * y) == (["ratio"] if found else [])
 
 
 def test_one_compiler_is_blamed_only_against_a_clean_run_of_the_same_scene():
