@@ -14,10 +14,10 @@ from golden_guard.cli.outcome import attempt, leg_name, saved, say, warn
 from golden_guard.cli.report import post_comment
 from golden_guard.config.discovery import find_configs
 from golden_guard.github import annotations as github_annotations
-from golden_guard.github import checkout, workflow
+from golden_guard.github import checkout, runner
+from golden_guard.github.comment_parts import Writer
 from golden_guard.github.event import Event
 from golden_guard.github.inputs import ActionInputs
-from golden_guard.github.parts import Writer
 from golden_guard.github.safe_directory import trusting_the_workspace
 from golden_guard.results.result import Result, merge
 from golden_guard.support import words
@@ -45,10 +45,10 @@ def judge(folder: Path) -> None:
     def work() -> Result:
         event = Event.read(has_own_results=True)
         # Reading the inputs starts the compilers, which may be the project's scripts.
-        with workflow.out_of_reach():
+        with runner.out_of_reach():
             inputs = ActionInputs.read(event)
         # Before anything else can fail, so that a failure is still kept and commented on.
-        workflow.set_outputs(
+        runner.set_outputs(
             artifact=inputs.artifact,
             writer=inputs.step.id,
             comment=inputs.comment,
@@ -63,7 +63,7 @@ def judge(folder: Path) -> None:
     result = saved(attempt(work), junit_file, junit.render)
     result = saved(result, json_file, json_result.render)
     say(terminal.render(result))
-    workflow.set_outputs(
+    runner.set_outputs(
         ok="true" if result.exit is Exit.OK else "false",
         failed_scenes="\n".join(map(words.printable, result.failed_scenes)),
         result=str(json_file),
@@ -74,9 +74,9 @@ def judge(folder: Path) -> None:
 def _judged(inputs: ActionInputs, event: Event, folder: Path) -> Result:
     with trusting_the_workspace():
         root = folder if inputs.mode == "report" else checkout.root_of(inputs.paths) or Path.cwd()
-        workflow.set_outputs(root=str(root))
+        runner.set_outputs(root=str(root))
         inputs = inputs.seen_from(root)
-        with workflow.out_of_reach(), checkout.inside(root):
+        with runner.out_of_reach(), checkout.inside(root):
             return _merged(inputs) if inputs.mode == "report" else _tested(inputs, event)
 
 
@@ -131,7 +131,7 @@ def publish(
         )
         post_comment(result, who, event)
 
-    _or_warn("write the summary", lambda: workflow.add_summary(markdown.render(result)))
+    _or_warn("write the summary", lambda: runner.add_summary(markdown.render(result)))
     _or_warn("annotate", lambda: _annotate(result, root))
     if comment != "false" and (event.pull_request or event.follows_a_pull_request):
         _or_warn("comment", post)
@@ -144,7 +144,7 @@ def _annotate(result: Result, root: Path) -> None:
     with trusting_the_workspace(), checkout.inside(root):
         commands = github_annotations.commands(result)
     if checkout.NO_BASE in result.notes:
-        commands.append(workflow.command("notice", checkout.NO_BASE))
+        commands.append(runner.command("notice", checkout.NO_BASE))
     for command in commands:
         click.echo(command)
 

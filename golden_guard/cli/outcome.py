@@ -12,7 +12,7 @@ from typing import Any, NoReturn
 import click
 
 from golden_guard.cli import streams
-from golden_guard.github import workflow
+from golden_guard.github import runner
 from golden_guard.results.result import Result
 from golden_guard.support import words
 from golden_guard.support.errors import FindingsError
@@ -72,7 +72,7 @@ def attempt(work: Callable[[], Result], name: str = "") -> Result:
 
 def say(text: str) -> None:
     if text:
-        click.echo(workflow.inert(text) if workflow.is_running() else text)
+        click.echo(runner.inert(text) if runner.is_running() else text)
 
 
 def raise_if_unseen() -> None:
@@ -82,8 +82,8 @@ def raise_if_unseen() -> None:
 
 
 def warn(message: str) -> None:
-    if workflow.is_running():
-        click.echo(workflow.command("warning", message))
+    if runner.is_running():
+        click.echo(runner.command("warning", message))
     else:
         click.echo(f"warning: {message}", err=True)
 

@@ -7,8 +7,8 @@ import click
 from golden_guard.cli import options
 from golden_guard.cli.outcome import attempt, conclude, saved, say, warn
 from golden_guard.github import identity
+from golden_guard.github.comment_parts import Writer
 from golden_guard.github.event import Event
-from golden_guard.github.parts import Writer
 from golden_guard.results.result import Result
 from golden_guard.views import markdown
 

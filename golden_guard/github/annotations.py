@@ -8,7 +8,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from golden_guard.git import work_tree
-from golden_guard.github import workflow
+from golden_guard.github import runner
 from golden_guard.results.result import Result, TwinDiff, labels
 from golden_guard.support import words
 from golden_guard.support.errors import FindingsError
@@ -27,7 +27,7 @@ def commands(result: Result) -> list[str]:
         marks.append(_mark(finding, finding.kind.value.replace("_", " "), finding.message))
     if len(marks) > MOST:
         more = f"The log has {words.count(len(marks) - MOST + 1, 'more finding')}."
-        marks[MOST - 1 :] = [workflow.command("error", more)]
+        marks[MOST - 1 :] = [runner.command("error", more)]
     return [*marks, *map(_to_review, [diff for diff in result.diffs if diff.needs_review][:MOST])]
 
 
@@ -40,7 +40,7 @@ def _to_review(diff: TwinDiff) -> str:
     elif any(change.needs_reason for change in diff.changes):
         message += " There is no new reason."
     message = words.printable(message)
-    return workflow.command("warning", message, **_place([(diff.twin, None)]))
+    return runner.command("warning", message, **_place([(diff.twin, None)]))
 
 
 def _of_builds(result: Result) -> Iterator[str]:
@@ -66,7 +66,7 @@ def _mark(finding: Finding, title: str, fact: str) -> str:
     message = "\n".join(words.printable(line) for line in lines if line)
     # A leg has marked its own files.
     places = [(finding.file, finding.line), (finding.twin, None)] if finding.leg is None else []
-    return workflow.command("error", message, f"golden-guard: {title}", **_place(places))
+    return runner.command("error", message, f"golden-guard: {title}", **_place(places))
 
 
 def _place(choices: Sequence[tuple[str | None, int | None]]) -> dict[str, str]:

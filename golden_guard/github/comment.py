@@ -8,10 +8,10 @@ from contextlib import closing
 from dataclasses import dataclass
 from urllib.parse import quote
 
-from golden_guard.github import parts
+from golden_guard.github import comment_parts
 from golden_guard.github.api import ApiError, Client
+from golden_guard.github.comment_parts import Part, Writer
 from golden_guard.github.event import Event
-from golden_guard.github.parts import Part, Writer
 from golden_guard.github.pull_request import Comment, Outdated, PullRequest
 from golden_guard.results.result import Result
 from golden_guard.support import words
@@ -68,14 +68,16 @@ class _Update:
             # A listing may lag behind a new comment.
             if not ours and (self.has_posted or not is_news):
                 return
-            old = parts.in_comments(comment.body for comment in ours)
+            old = comment_parts.in_comments(comment.body for comment in ours)
             body = self._body(old)
             # What was written is known again by its index, should GitHub have tidied the rest.
             if len(ours) == 1 and ours[0].body.startswith(body.split("\n")[0] if wrote else body):
                 return
             if writes == MOST_WRITES:
                 raise why
-            is_worse = bool(old) and all(p.urgency < parts.urgency(self.result) for p in old)
+            is_worse = bool(old) and all(
+                p.urgency < comment_parts.urgency(self.result) for p in old
+            )
             try:
                 time.sleep(writes)
                 self._write(ours, body, is_worse)
@@ -91,9 +93,9 @@ class _Update:
         rivals = (p for p in old if p.head == new.head or not self.pull_request.is_at_our_head)
         if any(part.is_newer_than(new) for part in rivals):
             raise Outdated("a newer run has written the comment")
-        checked = parts.checked(self.result)
+        checked = comment_parts.checked(self.result)
         left = [part.after(new, self.writer.speaks_for_its_run, checked) for part in old]
-        return parts.body([part for part in left if part], new, self._text)
+        return comment_parts.body([part for part in left if part], new, self._text)
 
     def _text(self, room: int) -> str:
         footer = _footer(self.event)

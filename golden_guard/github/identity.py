@@ -12,7 +12,7 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-from golden_guard.github.parts import digest
+from golden_guard.github.comment_parts import digest
 from golden_guard.support.errors import FindingsError
 
 _VARIABLES = ("GITHUB_JOB", "RUNNER_OS", "RUNNER_ARCH", "ImageOS", "CC")

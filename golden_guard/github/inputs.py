@@ -11,8 +11,8 @@ from pathlib import Path
 from typing import Any
 
 from golden_guard.github import identity
+from golden_guard.github.comment_parts import digest
 from golden_guard.github.event import Event
-from golden_guard.github.parts import digest
 from golden_guard.results.result import ActionStep, MatrixLeg
 from golden_guard.support import words
 from golden_guard.support.errors import FindingsError

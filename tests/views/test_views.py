@@ -6,7 +6,7 @@ from xml.etree import ElementTree
 import pytest
 from hypothesis import given, settings
 
-from golden_guard.github import annotations, workflow
+from golden_guard.github import annotations, runner
 from golden_guard.results.result import Result
 from golden_guard.support.findings import Finding, Kind, Plot
 from golden_guard.views import junit, plot, terminal
@@ -85,5 +85,5 @@ def test_there_are_no_more_annotations_than_github_shows(findings, last):
 
 @pytest.mark.parametrize(("length", "ending"), [(4096, "w"), (4097, ".")])
 def test_an_annotation_is_cut_at_githubs_limit(length, ending):
-    message = workflow.command("error", "w" * length).rpartition("::")[2]
+    message = runner.command("error", "w" * length).rpartition("::")[2]
     assert (len(message), message[-1]) == (4096, ending)

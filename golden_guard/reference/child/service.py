@@ -14,7 +14,7 @@ from typing import Any, Callable
 import numpy as np
 
 from . import importing, opening, wire
-from .redirecting import Redirector
+from .installs import Redirector
 from .writing import Journal
 
 _SCENE = "scene_"

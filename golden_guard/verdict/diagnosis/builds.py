@@ -27,7 +27,7 @@ def explained(result: Result) -> Result:
 
 def _needs_a_cause(finding: Finding) -> bool:
     """What a sanitizer finds is there in every build, and needs no guess."""
-    return finding.kind in (Kind.MISMATCH, Kind.CRASH) and "sanitizer" not in finding.message
+    return finding.kind in (Kind.MISMATCH, Kind.CRASH) and finding.code != "undefined-behaviour"
 
 
 def _of_twin(result: Result, twin: str) -> Diagnosis | None:

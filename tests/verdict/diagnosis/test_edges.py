@@ -17,7 +17,7 @@ from golden_guard.support.findings import Diagnosis, Finding, Kind, Pattern
 from golden_guard.vectors import envelope
 from golden_guard.vectors.json_format import decode
 from golden_guard.vectors.model import FrozenScene, Vectors
-from golden_guard.verdict.diagnosis import builds, scenes
+from golden_guard.verdict.diagnosis import builds, theories
 from golden_guard.verdict.diagnosis.evidence import Sample
 from tests.helpers.mistakes import write_twin
 from tests.helpers.project import ROOT
@@ -55,7 +55,7 @@ def diagnosis(vectors, c):
         compared[scene.name] = {output.name: Sample(scene, got, expected, wrong)}
         if wrong.any():
             findings.append(Finding(Kind.MISMATCH, "wrong.", scene=scene.name))
-    found = scenes.explained(findings, compared, vectors)
+    found = theories.explained(findings, compared, vectors)
     return list(dict.fromkeys(part for finding in found for part in finding.diagnosis))
 
 
