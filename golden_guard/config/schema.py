@@ -126,7 +126,7 @@ def _mirrored(name: str, info: ValidationInfo) -> str:
     constants = context_of(info).constants
     if constants is not None and name not in constants:
         fact = "the contract has no such constant (a NumPy array is none: add .tolist())."
-        raise ValueError(fact + words.suggest(name, constants))
+        raise CodedError(fact + words.suggest(name, constants), code="constant-unknown")
     values = np.array(constant(name, info), dtype=object).ravel().tolist()
     if not values or not all(isinstance(v, int | float) and math.isfinite(v) for v in values):
         raise ValueError("only a finite number, true, false or a list of these can be mirrored.")
@@ -240,16 +240,19 @@ class OutputSpec(Model):
     def _states_its_tolerance(self, info: ValidationInfo) -> OutputSpec:
         has_reference = context_of(info).has_reference
         if not has_reference and (self.tolerance or self.drift):
-            raise ValueError(
+            raise CodedError(
                 "with no reference, nothing is frozen that a tolerance or a drift could apply to. "
-                "A property may have a `tolerance`."
+                "A property may have a `tolerance`.",
+                code="key-unused",
             )
         if not has_reference and self.unchecked:
-            raise ValueError("with no reference, no value is frozen that could go `unchecked`.")
+            fact = "with no reference, no value is frozen that could go `unchecked`."
+            raise CodedError(fact, code="key-unused")
         if is_float(self.dtype) and self.tolerance is None and has_reference:
-            raise ValueError(
+            raise CodedError(
                 "a float output must state its tolerance, since no default fits every scale: "
-                "for example, tolerance: {rel: 1e-4, abs: 1e-6}."
+                "for example, tolerance: {rel: 1e-4, abs: 1e-6}.",
+                code="key-missing",
             )
         return self
 

@@ -43,8 +43,10 @@ MISTAKES = {
         ("{abs: 0.25}", "{abs:0.25}", "YAML needs a space after the colon"),
         ("scenes:", "policies: []\nscenes:", ":10: ", '"policies"'),
     ],
-    "value-invalid": [
+    "key-missing": [
         (", tolerance: {abs: 0.25}", "", ":5: outputs.y: a float output must state its tolerance"),
+    ],
+    "value-invalid": [
         ("0.25", "-1", ":5: outputs.y.tolerance.abs: expected a finite number, 0 or more"),
         ("0.25", ".inf", ":5: outputs.y.tolerance.abs: expected a finite number"),
         ("{abs: 0.25}", "0.25", ":5: outputs.y.tolerance: expected exact, or bounds"),

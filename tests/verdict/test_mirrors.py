@@ -96,7 +96,7 @@ def test_each_sources_own_copy_counts_unless_one_is_named(kws):
 @pytest.mark.parametrize(
     ("pairs", "code", "fact"),
     [
-        ("FRAMES: KWS_FRAME", "value-invalid", "add .tolist()). Did"),
+        ("FRAMES: KWS_FRAME", "constant-unknown", "add .tolist()). Did"),
         (
             "FRAME: taps",
             "mirror-shape",

@@ -381,7 +381,7 @@ def test_a_property_that_makes_no_sense_is_a_config_error(project, one, how, cod
         (
             "s: {dtype: float32",
             "s: {tolerance: exact, dtype: float32",
-            "value-invalid",
+            "key-unused",
             "no reference",
         ),
     ],
