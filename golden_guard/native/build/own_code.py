@@ -158,4 +158,5 @@ def _tests_macros_or_the_system(c: CSide) -> bool:
 
 def _unless_only_numbers(arguments: re.Match[str]) -> str:
     """A macro of numbers alone is a constant, so its brackets are dropped."""
-    return arguments[0] if re.search(r"(?<![\w.])[A-Za-z_]", arguments[1]) else " "
+    has_a_name = re.search(r"(?<![\w.])[A-Za-z_]", arguments[1])
+    return " " if re.search(r"\d", arguments[1]) and not has_a_name else arguments[0]

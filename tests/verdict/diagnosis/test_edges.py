@@ -293,7 +293,7 @@ def test_one_compiler_is_blamed_only_against_a_clean_run_of_the_same_scene():
     logic = (Diagnosis(Pattern.REVERSED, "It is."),)
     assert found(good, diagnosis=logic) == ["toolchain", "reversed"]
     assert found(good, kind=Kind.CRASH) == ["toolchain"]
-    assert found(good, kind=Kind.CRASH, message="the sanitizer found it.") == []
+    assert found(good, kind=Kind.CRASH, code="undefined-behaviour") == []
     assert found(replace(good, fuses=True)) == ["toolchain"]
     assert found(replace(good, twin="other")) == []
     assert found(replace(good, scenes=(SceneOutcome("other", "it", 1, 0),))) == []
