@@ -7,6 +7,7 @@ unexport PYTHONDONTWRITEBYTECODE
 # The layers that build little or no C, and one twin from end to end.
 QUICK := support csource model reference config scenes vectors views native/test_rule.py \
 	verdict/diagnosis/test_edges.py commands/test_check.py github/test_comment.py projects/test_imu.py
+SLOW := reference/test_labels.py support/test_processes.py vectors/test_formats.py
 
 .PHONY: demo test test-quick test-all lint tools constraints clean
 
@@ -18,7 +19,8 @@ test:
 	$(BIN)/pytest -n auto --dist loadgroup $(ARGS)
 
 test-quick: .venv/installed-dev
-	$(BIN)/pytest -n auto --dist loadgroup $(addprefix tests/,$(QUICK)) $(ARGS)
+	$(BIN)/pytest -n auto --dist loadgroup $(addprefix tests/,$(QUICK)) \
+		$(addprefix --ignore tests/,$(SLOW)) -k "not no_junk" $(ARGS)
 
 test-all:
 	@EVERY_COMBINATION=1 $(MAKE) --no-print-directory test
