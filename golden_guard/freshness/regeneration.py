@@ -17,6 +17,7 @@ from golden_guard.results.result import Change, ChangeKind
 from golden_guard.support import words
 from golden_guard.support.files import display_path, join_path
 from golden_guard.support.findings import Finding, Kind
+from golden_guard.support.groups import grouped
 from golden_guard.twin import Twin
 from golden_guard.vectors.envelope import Envelope
 from golden_guard.vectors.json_format import encode_interface
@@ -57,10 +58,12 @@ def _summarised(moves: Sequence[Change]) -> list[Change]:
     firsts: dict[str, Change] = {}
     for change in moves:
         firsts.setdefault(change.scene or change.fact, change)
-    alike: dict[object, list[Change]] = {}
-    for change in firsts.values():
+
+    def likeness(change: Change) -> object:
         is_input = change.sort is ChangeKind.MOVED and not change.values
-        alike.setdefault(change.fact if is_input else change, []).append(change)
+        return change.fact if is_input else change
+
+    alike = grouped(firsts.values(), likeness)
     return [
         replace(first, fact=f"{first.fact}, as {words.in_scenes([str(c.scene) for c in others])}")
         if others

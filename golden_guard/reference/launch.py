@@ -140,9 +140,8 @@ class Interpreter:
 
     def _candidates(self) -> list[str]:
         folder, root = user_path(self._folder), user_path(self.root)
-        trees = (
-            work_tree.other_work_trees(root) if (root / ".git").is_file() else []
-        )  # the main one first
+        is_linked = (root / ".git").is_file()
+        trees = work_tree.other_work_trees(root) if is_linked else []  # the main one first
         in_main_tree = trees[0] / relative(folder, root) if trees else None
         return locate.candidates(folder, self._configured, in_main_tree)
 
