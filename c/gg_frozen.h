@@ -14,21 +14,38 @@ typedef struct {
     const gg_bounds *bounds;
     const unsigned long *groups;
     double scale, noise;
+    const double *levels;
+    gg_array places;
 } gg_rule;
 #endif
+
+static unsigned base_64_digit(char letter)
+{
+    if (letter >= 'A') {
+        return (unsigned)(letter >= 'a' ? letter - 'a' + 26 : letter - 'A');
+    }
+    return letter >= '0' ? (unsigned)(letter - '0' + 52) : letter == '+' ? 62 : 63;
+}
+
+/* Four digits hold three bytes, so each byte lies within two of them. */
+static unsigned packed_byte(const char *block, unsigned byte)
+{
+    const unsigned place = byte % 3;
+    const char *digits = block + byte / 3 * 4 + place;
+    return (base_64_digit(digits[0]) << 6 | base_64_digit(digits[1])) >> (4 - 2 * place) & 0xFF;
+}
 
 /* The values are in a list, or packed into strings. */
 static uint64_t frozen(const gg_array *array, unsigned width, unsigned long index)
 {
     const unsigned long offset = index * width;
-    const char *bytes;
+    const unsigned start = (unsigned)(offset % GG_PACKED_BYTES);
     uint64_t bits = 0;
     if (!array->packed) {
         return fetch(array->values, width, index);
     }
-    bytes = array->packed[offset / GG_PACKED_BYTES] + offset % GG_PACKED_BYTES;
     while (width--) {
-        bits = bits << 8 | (unsigned char)bytes[width];
+        bits = bits << 8 | packed_byte(array->packed[offset / GG_PACKED_BYTES], start + width);
     }
     return bits;
 }
@@ -59,7 +76,10 @@ static unsigned long count_wrong(const gg_port *port, const gg_rule *rule, const
         const gg_bounds *by = rule ? &rule->bounds[group] : &own;
         const uint64_t got = fetch(values, port->width, i);
         const uint64_t wanted = frozen(expected, port->width, i);
-        const double allowed = allowed_gap(type, wanted, by->absolute, by->relative, by->ulp);
+        const double measured = rule && rule->levels ? rule->levels[frozen(&rule->places, 1, i)] : 0;
+        const double absolute = larger(by->absolute, measured);
+        const double allowed =
+            measured < 0 ? UNCHECKED : allowed_gap(type, wanted, absolute, by->relative, by->ulp);
         wrong += !accepts(type, got, wanted, allowed);
         if (limits_noise) {
             add_noise(&noise, type, got, wanted, rule->scale);

@@ -10,6 +10,7 @@
 #include "gg_values.h"
 
 #define BEYOND_ALL DBL_MAX /* the excess of a failure that is no matter of degree */
+#define UNCHECKED (-1.0)   /* what is allowed for a value that may be anything */
 
 static inline int is_finite(gg_type type, uint64_t bits)
 {
@@ -69,7 +70,8 @@ static inline double allowed_gap(gg_type type, uint64_t expected, double absolut
         by_steps = ulp * (as_real(odd, type.width) - as_real(odd - 1, type.width));
     }
     by_share = relative * distance(type, expected, 0);
-    return larger(absolute, larger(by_share, by_steps));
+    by_share = larger(by_share, by_steps);
+    return larger(absolute, by_share < DBL_MAX ? by_share : DBL_MAX);
 }
 
 /* NaN and the infinities match only themselves. */
@@ -86,6 +88,9 @@ static inline int within(gg_type type, uint64_t got, uint64_t expected, double a
 /* The harness's verdict on an output that started out poisoned. */
 static inline int accepts(gg_type type, uint64_t got, uint64_t expected, double allowed)
 {
+    if (allowed < 0) { /* Any integer may be the poison by chance. */
+        return type.kind != 'f' || got != poison(type, expected);
+    }
     return got != poison(type, expected) && within(type, got, expected, allowed);
 }
 
@@ -98,7 +103,7 @@ static inline double excess(gg_type type, uint64_t got, uint64_t expected, doubl
     if (!accepts(type, got, expected, allowed)) {
         return has_a_gap && gap / BEYOND_ALL < allowed ? gap / allowed : BEYOND_ALL;
     }
-    return gap == 0 ? 0 : gap < allowed ? gap / allowed : 1;
+    return gap == 0 || allowed < 0 ? 0 : gap < allowed ? gap / allowed : 1;
 }
 
 /* A property's verdict is stricter: a NaN agrees with nothing, and exact means the same bits. */

@@ -164,6 +164,7 @@ int gg_conclude(int sound, unsigned long first, unsigned long end)
     }
     write_exemptions(GG_SKIPPED, " skipped");
     write_exemptions(GG_UNCHECKED, " unchecked");
+    write_exemptions(GG_ILL_CONDITIONED, " ill-conditioned");
     gg_write("\n");
     return failures != 0;
 }

@@ -2,12 +2,9 @@
 
 from __future__ import annotations
 
-import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-
-import numpy as np
 
 from golden_guard.analysis.mutation import source, targets
 from golden_guard.analysis.mutation.listing import Listing
@@ -15,23 +12,25 @@ from golden_guard.analysis.mutation.mutant import Mutant
 from golden_guard.analysis.mutation.mutant_runner import MutantRunner
 from golden_guard.analysis.mutation.source import SourceFile
 from golden_guard.analysis.mutation.symbols import Symbols
+from golden_guard.analysis.search import generate, literals
+from golden_guard.analysis.search.aims import Aims
+from golden_guard.analysis.search.candidates import Candidate
 from golden_guard.analysis.search.domain import Domain
 from golden_guard.analysis.search.oracle import Oracle
+from golden_guard.analysis.search.thresholds import ThresholdSearch
 from golden_guard.config.c_side import CSide
 from golden_guard.config.layout import Layout
 from golden_guard.csource import c_text
 from golden_guard.native.forkserver.server_builder import ServerBuilder
 from golden_guard.native.toolchain import Toolchain
 from golden_guard.reference.launch import Interpreter
+from golden_guard.reference.rounding import RoundingMeter
+from golden_guard.support import progress
+from golden_guard.support.deadline import NEVER, Deadline
 from golden_guard.support.errors import FindingsError
 from golden_guard.support.findings import Finding, Kind
 from golden_guard.twin import Twin, load_twin
 from golden_guard.vectors.model import Vectors
-
-# Each number that is compared with or stands in a list, and each float.
-_NOTABLE = re.compile(
-    r"(?:(?:[<>]=?|[=!]=|case|[{,](?: *\.\w+ *=)?)\s*|(?=\b\d+\.))(-?\d[\w.]*(?:(?<=[eE])-\d+f?)?)"
-)
 
 
 @dataclass(frozen=True)
@@ -42,6 +41,8 @@ class AnalysisContext:
     vectors_id: str
     builder: ServerBuilder
     interpreter: Interpreter
+    measuring: Interpreter  # the process in which rounding is measured
+    deadline: Deadline = NEVER
 
     @property
     def c(self) -> CSide:
@@ -65,18 +66,32 @@ class AnalysisContext:
 
     @cached_property
     def domain(self) -> Domain:
-        written = (text for s in self.targets for text in _NOTABLE.findall(s.code))
-        numbers = [*self._symbols.numbers(), *map(self._symbols.constant, written)]
-        for value in self.vectors.constants.values():
-            numbers += [n for n in np.array(value, object).flat[:8] if type(n) in (int, float)]
-        return Domain(self.vectors, self._twin.defaults, (n for n in numbers if n is not None))
+        numbers = [
+            *literals.in_c(self.targets, self._symbols),
+            *literals.in_contract(self.vectors.constants),
+        ]
+        if self._twin.reference:
+            numbers += literals.in_python(self._twin.session.imported().values())
+        return Domain(self.vectors, self._twin.defaults, numbers)
 
     @cached_property
     def oracle(self) -> Oracle:
-        codes = (s.code for s in self._sources if s.path.suffix != ".h" or s in self.targets)
-        has_floats = any(re.search(r"\b(float|double|float32_t)\b", code) for code in codes)
-        assert self._twin.reference
-        return Oracle(self._twin.reference, has_floats)
+        reference = self._twin.reference
+        assert reference
+        return Oracle(reference, RoundingMeter(reference, self.measuring))
+
+    @cached_property
+    def aims(self) -> Aims:
+        if not self.vectors.interface.has_reference:
+            return Aims(self.domain, None)
+        search = ThresholdSearch(self.oracle.meter, self.domain, self.deadline.share(0.3))
+        with progress.working("finding the reference's thresholds"):
+            return Aims(self.domain, search)
+
+    def candidates(self) -> Iterator[Candidate]:
+        """Yield inputs without end: those that are aimed at something, and then generated ones."""
+        yield from self.aims.candidates()
+        yield from generate.candidates(self.domain, self.aims.levels)
 
     def runner(self, mutants: Sequence[Mutant]) -> MutantRunner:
         scenes = [scene for scene in self.vectors.scenes if not scene.criteria.known_difference]

@@ -3,29 +3,35 @@
 from __future__ import annotations
 
 import math
-import time
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import islice
 
 import numpy as np
 
 from golden_guard.analysis.search import shrinking
+from golden_guard.analysis.search.aims import NewScene
 from golden_guard.analysis.search.candidates import Candidate
 from golden_guard.analysis.search.domain import Domain
-from golden_guard.analysis.search.oracle import SIZES, Oracle
-from golden_guard.model.distance import gap, peak
+from golden_guard.analysis.search.oracle import DOUBT, Oracle
+from golden_guard.model.distance import gap, peak, within
 from golden_guard.model.dtypes import Array, is_float
 from golden_guard.model.interface import Output
 from golden_guard.native.forkserver import fork_server
 from golden_guard.native.forkserver.case_files import CaseFile, CaseLayout
 from golden_guard.native.forkserver.fork_server import BatchResult, ForkServer
-from golden_guard.support import words
+from golden_guard.support import progress, words
+from golden_guard.support.deadline import NEVER, Deadline
 from golden_guard.support.findings import Finding, Kind
+from golden_guard.vectors import bounds
 from golden_guard.vectors.model import FrozenScene, Vectors
 from golden_guard.verdict import endings, memory, parity, state
 from golden_guard.verdict.diagnosis.evidence import Sample
 
 CLEARLY = 3  # times the tolerance: a narrower failure might be lost on another machine
+# Batches grow while they are quick, so that a slow reference does not run far past its time.
+_MOST_AT_ONCE, _SECONDS_A_BATCH = 64, 0.25
+_ROOM = 0.5  # of a measured bound, past which another build might fail a new scene
 _SECONDS_TO_SHRINK = 5  # each cause
 _LARGE_SHARE = 40  # an input is large from this part of its range on: an overflow needs such values
 _QUANTISATION_STEPS = 4  # integers that are no further off than this were only rounded differently
@@ -64,7 +70,11 @@ class Hunter:
         vectors: Vectors,
         domain: Domain,
         oracle: Oracle,
+        doubt: float = DOUBT,
+        deadline: Deadline = NEVER,
     ) -> None:
+        """`doubt` is how many times its measured bound a difference must be, to count as real."""
+        self._doubt, self._deadline = doubt, deadline
         self._server, self._layout, self._vectors = server, layout, vectors
         self._domain, self.oracle = domain, oracle
         self.causes: list[Cause] = []
@@ -72,8 +82,8 @@ class Hunter:
         batch = self._run(vectors.scenes, is_fresh=True)
         self._cpu_limit = batch.cpu_limit
         for number, scene in enumerate(vectors.scenes):
-            if scene.criteria.known_difference and batch.excess[number] > 1 and not scene.refuses:
-                failure = self._failure(batch, number)
+            is_known = scene.criteria.known_difference and not scene.refuses
+            if is_known and (failure := self._failure(batch, number)):
                 self.causes.append(Cause(failure.finding, failure.names, self._traits(scene), None))
 
     @property
@@ -81,9 +91,36 @@ class Hunter:
         return [(cause.candidate, cause.finding) for cause in self.causes if cause.candidate]
 
     @property
-    def scenes(self) -> list[tuple[Candidate, str]]:
-        """The inputs to save as scenes, each with what it catches."""
-        return [(candidate, _catches(finding)) for candidate, finding in self.found]
+    def scenes(self) -> list[NewScene]:
+        return [NewScene(candidate, _catches(finding)) for candidate, finding in self.found]
+
+    def passed_case(self, candidate: Candidate) -> FrozenScene | None:
+        """Return the input as a scene with its bounds, if the C passes it and any build would."""
+        case = self._answered([candidate]).get(candidate)
+        if not (case and self.oracle.can_be_frozen(case)):
+            return None
+        case = self.oracle.with_bounds(case)
+        batch = self._run([case], self._cpu_limit)
+        if batch.excess[0] > 1 or self.oracle.is_fragile(case):
+            return None
+        outputs = (o for o in self._vectors.interface.outputs if o.name in case.bounds)
+        got = batch.reading(0)
+        for output in (output for output in outputs if is_float(output.dtype)):
+            expected, allowed = case.expected[output.name], case.rule(output).allowed
+            values = got.output_like(output.name, expected)
+            if values is None or not np.all(within(values, expected, _ROOM * allowed(expected))):
+                return None
+        return case
+
+    def hunt(self, stream: Iterator[Candidate], seconds: float) -> None:
+        """Try inputs until they run out, or the time does."""
+        end, size = Deadline.after(seconds), 1
+        with progress.working("hunting, in seconds", round(seconds)) as task:
+            while not end.is_past and (batch := list(islice(stream, size))):
+                quick = Deadline.after(_SECONDS_A_BATCH)
+                self.consider(batch)
+                size = max(size // 2, 1) if quick.is_past else min(2 * size, _MOST_AT_ONCE)
+                task.done = min(int(seconds - end.seconds_left), task.total)
 
     def consider(self, candidates: Sequence[Candidate]) -> int:
         """Try these inputs, and return how many show a real difference that no scene declares."""
@@ -142,10 +179,11 @@ class Hunter:
     def _shrinking_steps(
         self, candidate: Candidate, failure: _Failure, names: frozenset[str]
     ) -> list[Candidate]:
-        kind, end = failure.finding.kind, time.monotonic() + _SECONDS_TO_SHRINK
+        kind = failure.finding.kind
+        end = Deadline.after(min(_SECONDS_TO_SHRINK, self._deadline.seconds_left / 8))
 
         def choose(offers: dict[int, list[Candidate]]) -> dict[int, Candidate]:
-            cases = self._answered(offers[0] if time.monotonic() < end else [])
+            cases = self._answered([] if end.is_past else offers[0])
             for offer, its in self._failures(cases, enough=kind is Kind.TIMEOUT)[1]:
                 is_alike = its.finding.kind is kind and its.names & names
                 if is_alike and its.excess >= min(failure.excess, CLEARLY) and self._is_real(its):
@@ -156,8 +194,8 @@ class Hunter:
 
     def _is_real(self, failure: _Failure) -> bool:
         if failure.names & set(self._vectors.interface.counts):
-            return not self.oracle.movement(failure.case)[SIZES].any()
-        return failure.got is None or not self.oracle.explains(failure.case, failure.got)
+            return self.oracle.rounding(failure.case).is_steady
+        return not (failure.got and self.oracle.explains(failure.case, failure.got, self._doubt))
 
     def _answered(self, candidates: Sequence[Candidate]) -> dict[Candidate, FrozenScene]:
         cases = {candidate: self.oracle.frozen_case(candidate) for candidate in candidates}
@@ -169,13 +207,12 @@ class Hunter:
         """Run the cases. Return how many were run, and those that failed."""
         is_fresh = self._server.c.spec.stateful
         batch = self._run([*cases.values()], self._cpu_limit, is_fresh=is_fresh, enough=enough)
-        failed = ((n, candidate) for n, candidate in enumerate(cases) if batch.excess[n] > 1)
         count = np.count_nonzero(batch.results["state"] != fork_server.SKIPPED)
-        return int(count), ((candidate, self._failure(batch, n)) for n, candidate in failed)
+        judged = ((candidate, self._failure(batch, n)) for n, candidate in enumerate(cases))
+        return int(count), ((candidate, failure) for candidate, failure in judged if failure)
 
     def _alone(self, case: FrozenScene, seconds: float) -> _Failure | None:
-        batch = self._run([case], seconds, listen=True)
-        return self._failure(batch, 0) if batch.excess[0] > 1 else None
+        return self._failure(self._run([case], seconds, listen=True), 0)
 
     def _run(
         self, cases: Sequence[FrozenScene], limit: float = math.inf, listen: bool = False, **on: int
@@ -185,7 +222,10 @@ class Hunter:
         with CaseFile(self._layout, cases) as file:
             return self._server.run_cases(file, wanted, keep=True, listen=listen, cpu_seconds=limit)
 
-    def _failure(self, batch: BatchResult, number: int) -> _Failure:
+    def _failure(self, batch: BatchResult, number: int) -> _Failure | None:
+        """Judge a run. Bounds are measured only for one that fails without them."""
+        if batch.excess[number] <= 1:
+            return None
         reading, case = batch.reading(number), batch.case_file.cases[number]
         interface = self._vectors.interface
         if reading.cut_short:
@@ -194,19 +234,31 @@ class Hunter:
         if stray := memory.judge(case, reading, interface):
             return _Failure(stray, frozenset(f"{w} {b}" for w, b, _ in reading.strays), None, case)
         verdict = parity.judge(case, reading, self._vectors)
+        excess, got = batch.excess[number], {name: s.got for name, s in verdict.samples.items()}
+        is_whole = (
+            len(got) == len(interface.outputs) and reading.counts.items() <= case.lengths.items()
+        )
+        if is_whole and bounds.lacking(case, interface):
+            case = self.oracle.with_bounds(case, got)
+            verdict = parity.judge(case, reading, self._vectors)
+            if not verdict.finding:
+                return None
+            excess = max(
+                _excess(output, verdict.samples[output.name]) for output in interface.outputs
+            )
         fallback = Finding(Kind.MISMATCH, "values differ from Python's.", code="values-differ")
         finding = verdict.finding or fallback
         names = {value.name for value in finding.values if value.output in interface.counts}
-        is_plain = len(verdict.samples) == len(interface.outputs) and not names
         for output in (o for o in interface.outputs if o.name in verdict.samples):
             sample = verdict.samples[output.name]
             places = np.argwhere(sample.wrong)
             wrong = {output.names[p[-1]] if output.names else output.name for p in places}
             if wrong and _is_quantisation(output, sample):
                 wrong, finding = {f"{output.name}, by steps"}, replace(finding, hint=_QUIET)
+            if wrong and not np.isfinite(sample.expected[sample.wrong]).any():
+                wrong = {f"{output.name}, where it is no number"}
             names |= wrong
-        got = {name: sample.got for name, sample in verdict.samples.items()} if is_plain else None
-        return _Failure(finding, frozenset(names or [""]), got, case, batch.excess[number])
+        return _Failure(finding, frozenset(names or [""]), got if is_whole else None, case, excess)
 
     def _traits(self, case: FrozenScene) -> frozenset[str]:
         traits = set()
@@ -220,6 +272,14 @@ class Hunter:
             }
             traits |= {f"{port.name} {trait}" for trait in has if has[trait]}
         return frozenset(traits)
+
+
+def _excess(output: Output, sample: Sample) -> float:
+    """Return the worst error as a multiple of what is allowed."""
+    allowed = sample.scene.rule(output).allowed(sample.expected)
+    with np.errstate(all="ignore"):
+        shares = gap(sample.got, sample.expected) / allowed
+    return float(np.nan_to_num(shares[sample.wrong], nan=math.inf).max(initial=0))
 
 
 def _is_quantisation(output: Output, sample: Sample) -> bool:

@@ -77,6 +77,7 @@ def opened(twin: FrozenTwin, compiler: Toolchain) -> Iterator[AnalysisContext]:
     layout = twin.layout
     with (
         closing(Interpreter(layout.folder, layout.root, layout.python)) as interpreter,
+        interpreter.another() as measuring,
         tempfile.TemporaryDirectory(prefix="golden-guard-") as folder,
         Workers() as workers,
     ):
@@ -84,5 +85,5 @@ def opened(twin: FrozenTwin, compiler: Toolchain) -> Iterator[AnalysisContext]:
         roomy = with_the_largest(twin.vectors)
         builder = ServerBuilder(twin.c, roomy, compiler, Path(folder), workers)
         yield AnalysisContext(
-            twin.name, layout, twin.vectors, twin.vectors_id, builder, interpreter
+            twin.name, layout, twin.vectors, twin.vectors_id, builder, interpreter, measuring
         )

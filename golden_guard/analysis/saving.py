@@ -4,15 +4,15 @@ from __future__ import annotations
 
 import json
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from golden_guard.analysis.search.candidates import Candidate
+from golden_guard.analysis.search.aims import NewScene
 from golden_guard.config.discovery import CONFIG_NAME, twin_name
 from golden_guard.config.layout import Layout
 from golden_guard.freshness.frozen_twin import FrozenTwin
-from golden_guard.model.distance import alike
+from golden_guard.model.distance import is_identical
 from golden_guard.model.dtypes import Array
 from golden_guard.support import words, yaml_lists
 from golden_guard.support.errors import FindingsError
@@ -42,20 +42,15 @@ class Destination:
         destination._with(_PROBE)
         return destination
 
-    def add(self, scenes: Sequence[tuple[Candidate, str]], twin: FrozenTwin) -> tuple[str, ...]:
+    def add(self, scenes: Sequence[NewScene], twin: FrozenTwin) -> tuple[str, ...]:
         """Add the scenes that are new, and return the notes for the user."""
         frozen = [s.inputs for s in twin.vectors.scenes if not s.criteria.known_difference]
-        scenes = [pair for pair in scenes if not any(_same(pair[0].inputs, old) for old in frozen)]
+        scenes = [s for s in scenes if not any(_same(s.candidate.inputs, old) for old in frozen)]
         if not scenes:
             return (f"There is no new scene to add, so {display_path(self.path)} is as it was.",)
         old = read_yaml(self.path).data if self.path.exists() else None
         taken = {*twin.vectors.by_name, *(str(scene.get("name")) for scene in old or ())}
-        distinct = {candidate.body: (candidate, catches) for candidate, catches in scenes}.values()
-        texts = []
-        for candidate, catches in distinct:
-            name = words.unused(candidate.title, taken)
-            taken.add(name)
-            texts.append(candidate.scene(name, catches))
+        texts = list(as_yaml(scenes, taken).values())
         files, layout = {self.path: self._with("\n".join(texts))}, twin.layout
         note = f"Added {words.count(len(texts), 'scene')} to {display_path(self.path)}"
         if self.path.resolve() not in [path.resolve() for path in layout.scene_files]:
@@ -86,5 +81,14 @@ class Destination:
         return yaml_lists.to_list(path, path.read_bytes(), "scenes", f"- {item}\n")
 
 
+def as_yaml(scenes: Sequence[NewScene], taken: Collection[str]) -> dict[str, str]:
+    """Return the text of each distinct scene, by a name that is not taken."""
+    texts: dict[str, str] = {}
+    for scene in {scene.candidate.body: scene for scene in scenes}.values():
+        name = words.unused(scene.name or scene.candidate.title, {*taken, *texts})
+        texts[name] = scene.candidate.scene(name, scene.catches)
+    return texts
+
+
 def _same(a: Mapping[str, Array], b: Mapping[str, Array]) -> bool:
-    return all(alike(a[name], b[name]) and a[name].tobytes() == b[name].tobytes() for name in a)
+    return all(is_identical(a[name], b[name]) for name in a)

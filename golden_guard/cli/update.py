@@ -16,8 +16,9 @@ from golden_guard.views import changes
 @click.command(short_help="Freeze the vectors, and show what moved.")
 @options.paths
 @click.option("--reason", metavar="TEXT", help="Why frozen values may move. Kept in the vectors.")
+@click.option("--remeasure", is_flag=True, help="Measure the bounds of `tolerance: auto` afresh.")
 @concluded
-def update(paths: list[Path], reason: str | None) -> Result:
+def update(paths: list[Path], reason: str | None, remeasure: bool) -> Result:
     """Run the Python on every scene, show what moved, and write the vectors.
 
     Moving or removing a frozen value, or weakening a check, takes a reason. On a terminal it is
@@ -26,7 +27,7 @@ def update(paths: list[Path], reason: str | None) -> Result:
     from golden_guard.commands import update as operation
     from golden_guard.git import large_files
 
-    plans = operation.plan(find_configs(paths))
+    plans = operation.plan(find_configs(paths), remeasure)
     proposals = [plan.proposal for plan in plans]
     say("\n\n".join(map(changes.render_proposal, proposals)))
     for proposal in proposals:

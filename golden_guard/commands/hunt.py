@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import time
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import islice
@@ -12,7 +11,6 @@ from golden_guard.analysis import per_twin
 from golden_guard.analysis.context import AnalysisContext
 from golden_guard.analysis.hunting import Hunter
 from golden_guard.analysis.saving import Destination
-from golden_guard.analysis.search import generate
 from golden_guard.commands import test
 from golden_guard.freshness.frozen_twin import FrozenTwin
 from golden_guard.results.measures import Hunt
@@ -21,9 +19,6 @@ from golden_guard.support import progress, words
 from golden_guard.support.findings import Finding, Kind
 
 LEAST_INPUTS = 50  # finding no difference only means something after this many that could show one
-# Batches grow while they are quick, so that a slow reference does not run far past --seconds.
-_MOST_AT_ONCE = 64
-_SECONDS_A_BATCH = 0.25
 
 
 def hunt(
@@ -65,19 +60,11 @@ def _hunted(context: AnalysisContext, seconds: float) -> Hunter:
     hunter = Hunter(
         program, context.builder.case_layout(0), context.vectors, context.domain, context.oracle
     )
-    stream, size = generate.candidates(context.domain), 1
+    stream = context.candidates()
     # A library may load or compile itself at its first call, which is no part of the search.
     with progress.working("warming up the reference"):
         hunter.consider(list(islice(stream, 1)))
-    start = time.monotonic()
-    with progress.working("hunting, in seconds", round(seconds)) as task:
-        while (now := time.monotonic()) - start < seconds:
-            if not (batch := list(islice(stream, size))):
-                break
-            hunter.consider(batch)
-            is_quick = time.monotonic() - now < _SECONDS_A_BATCH
-            size = min(2 * size, _MOST_AT_ONCE) if is_quick else max(size // 2, 1)
-            task.done = min(int(now - start), task.total)
+    hunter.hunt(stream, seconds)
     return hunter
 
 

@@ -34,7 +34,7 @@ def prove(
             ((tested, _),) = test.run_all_scenes(twin, [chosen])
             if tested.findings:
                 return replace(tested, name=name, notes=(_FIRST,))
-            proved = proving.prove(context, Shard(number, shards), inputs)
+            proved = proving.prove(context, Shard(number, shards), inputs, bool(save))
             notes = context.interpreter.undo_writes()
         findings = (per_twin.to_repeat(f, twin, "prove", chosen.name) for f in proved.findings)
         if destination:

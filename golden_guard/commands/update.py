@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -16,11 +17,11 @@ if TYPE_CHECKING:
     from golden_guard.freshness.plan import Plan
 
 
-def plan(configs: Sequence[Path]) -> list[Plan]:
+def plan(configs: Sequence[Path], remeasure: bool = False) -> list[Plan]:
     with parallel.started(configs) as pool:
         from golden_guard.freshness.plan import plan as plan_one
 
-        outcomes = pool.each(plan_one)
+        outcomes = pool.each(partial(plan_one, remeasure=remeasure))
     plans = [outcome for outcome in outcomes if not isinstance(outcome, FindingsError)]
     errors = [outcome for outcome in outcomes if isinstance(outcome, FindingsError)]
     findings = [finding for error in errors for finding in error.findings]

@@ -250,8 +250,8 @@ class OutputSpec(Model):
             raise CodedError(fact, code="key-unused")
         if is_float(self.dtype) and self.tolerance is None and has_reference:
             raise CodedError(
-                "a float output must state its tolerance, since no default fits every scale: "
-                "for example, tolerance: {rel: 1e-4, abs: 1e-6}.",
+                "a float output must state its tolerance: `tolerance: auto` to have it measured, "
+                "or bounds such as {rel: 1e-4, abs: 1e-6}.",
                 code="key-missing",
             )
         return self

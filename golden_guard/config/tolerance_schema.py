@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import Annotated, Any
 
-from pydantic import AfterValidator, BeforeValidator
+from pydantic import AfterValidator, BeforeValidator, model_validator
 
 from golden_guard.config.validation import (
     Amount,
@@ -36,6 +36,15 @@ def _exact(value: Any) -> Any:
     return value
 
 
+def _exact_or_auto(value: Any) -> Any:
+    if value == "auto":
+        return {"auto": True}
+    if value != "exact" and not (isinstance(value, dict) and value):
+        example = "auto, exact, or bounds such as {abs: 1e-6, rel: 1e-4}"
+        raise ValueError(f"expected {example}, found {described(value or None)}.")
+    return _exact(value)
+
+
 def _decibels(value: float) -> float:
     if not 0 < value <= MAX_SNR_DB:
         raise ValueError(f"expected decibels above 0 and up to {MAX_SNR_DB}, found {value:g}.")
@@ -43,6 +52,7 @@ def _decibels(value: float) -> float:
 
 
 _OR_EXACT = accepting({"const": "exact"}, too=True)
+_OR_A_WORD = accepting({"enum": ["auto", "exact"]}, too=True)
 
 
 class BoundsSpec(Model):
@@ -65,8 +75,21 @@ class DriftSpec(BoundsSpec):
     per_name: dict[str, WrittenBounds] = {}
 
 
-class ToleranceSpec(DriftSpec):
+class NamedToleranceSpec(BoundsSpec):
+    auto: bool = False
+
+
+class ToleranceSpec(NamedToleranceSpec):
+    per_name: dict[
+        str, Annotated[NamedToleranceSpec, BeforeValidator(_exact_or_auto), _OR_A_WORD]
+    ] = {}
     snr_db: Annotated[Amount, AfterValidator(_decibels)] | None = None
+
+    @model_validator(mode="after")
+    def _has_one_way_to_judge_noise(self) -> ToleranceSpec:
+        if self.snr_db is not None and self.resolved().has_auto:
+            raise ValueError("`snr_db` judges the whole output and `auto` each value. Keep one.")
+        return self
 
 
 class _OwnTolerance(ToleranceSpec):
@@ -76,8 +99,8 @@ class _OwnTolerance(ToleranceSpec):
 
 
 WrittenDrift = Annotated[DriftSpec, BeforeValidator(_exact), _OR_EXACT]
-WrittenTolerance = Annotated[ToleranceSpec, BeforeValidator(_exact), _OR_EXACT]
-_WrittenOwnTolerance: Any = Annotated[_OwnTolerance, BeforeValidator(_exact)]
+WrittenTolerance = Annotated[ToleranceSpec, BeforeValidator(_exact_or_auto), _OR_A_WORD]
+_WrittenOwnTolerance: Any = Annotated[_OwnTolerance, BeforeValidator(_exact_or_auto)]
 
 
 class CriteriaSpec(Model):
@@ -148,7 +171,7 @@ def _stated(written: Any, interface: Interface, at: Location) -> list[tuple[Outp
     by_output = isinstance(written, dict) and written and written.keys() <= names
     # An output may well be called rms.
     if by_output and all(
-        key not in BOUNDS or isinstance(value, dict) or value == "exact"
+        key not in (*BOUNDS, "auto") or isinstance(value, dict) or value in ("auto", "exact")
         for key, value in written.items()
     ):
         return [(o, (*at, o.name)) for o in interface.outputs if o.name in written]

@@ -12,13 +12,14 @@ from golden_guard.config.layout import Layout
 from golden_guard.freshness import baseline, determinism, stamps, weakening
 from golden_guard.freshness.baseline import Baseline
 from golden_guard.reference.launch import Interpreter
+from golden_guard.reference.rounding import RoundingMeter
 from golden_guard.results.result import Change, ChangeKind, Proposal
 from golden_guard.support import words
 from golden_guard.support.errors import FindingsError
 from golden_guard.support.files import GENERATED_MARK, display_path, holds, join_path, normalised
 from golden_guard.support.findings import Finding, Kind, Place
 from golden_guard.twin import Twin, load_twin
-from golden_guard.vectors import diff, envelope, generated, vacuity
+from golden_guard.vectors import bounds, diff, envelope, generated, vacuity
 from golden_guard.vectors.digests import digest, file_digest
 from golden_guard.vectors.envelope import Damaged
 from golden_guard.vectors.freeze import regenerate
@@ -57,12 +58,13 @@ class Plan:
         return text
 
 
-def plan(layout: Layout, interpreter: Interpreter) -> Plan:
+def plan(layout: Layout, interpreter: Interpreter, remeasure: bool = False) -> Plan:
+    """`remeasure` drops the measured bounds, which are otherwise kept while the values hold."""
     content_before, old = _content_on_disk(layout.json), baseline.find(layout.json, layout.root)
     digests_before = {path: file_digest(path) for path in layout.declared_sources()}
     twin = load_twin(layout, interpreter)
     old = old or baseline.left_behind(twin)
-    vectors, changes = _regenerate(twin, old)
+    vectors, changes, on_bounds = _regenerate(twin, old, remeasure)
     python_notes = twin.notes()  # which also puts back the files that the Python wrote
     texts, used = generated.render(layout, vectors), twin.used_files()
     stamp = Stamp.of(layout, used, texts, old.sealed.stamp if old else None)
@@ -75,19 +77,32 @@ def plan(layout: Layout, interpreter: Interpreter) -> Plan:
         comparisons=vectors.comparisons,
         changes=tuple(_complete(changes, twin, old, texts[layout.header])),
         notes=(*_baseline_notes(layout, old, stamp), *python_notes),
-        warnings=(*vacuity.warnings(vectors), *_ignored_warnings(used.ignored | used.ignored_data)),
+        warnings=(
+            *vacuity.warnings(vectors),
+            *on_bounds,
+            *_ignored_warnings(used.ignored | used.ignored_data),
+        ),
     )
     return Plan(proposal, layout, content_before, vectors, stamp, texts)
 
 
-def _regenerate(twin: Twin, old: Baseline | None) -> tuple[Vectors, list[Change]]:
+def _regenerate(
+    twin: Twin, old: Baseline | None, remeasure: bool
+) -> tuple[Vectors, list[Change], list[str]]:
+    """Return the new vectors, how they differ from the old, and warnings about their bounds."""
     unedited = old is not None and stamps.is_unedited(twin.layout, old.sealed)
     vectors = regenerate(twin, old.vectors if old else None, unedited)
     if foreign := list(_foreign_files(twin.layout, old)):
         raise FindingsError(*foreign)
+    warnings: list[str] = []
+    if twin.reference:
+        vectors = bounds.forgotten(vectors) if remeasure else vectors
+        with twin.session.interpreter.another() as measuring:
+            meter = RoundingMeter(twin.reference, measuring)
+            vectors, warnings = bounds.completed(vectors, meter, old.vectors if old else None)
     changes = old.changes(vectors) if old else diff.changes(None, vectors)
     determinism.require(twin, vectors, changes, unedited)
-    return vectors, changes
+    return vectors, changes, warnings
 
 
 def _complete(changes: list[Change], twin: Twin, old: Baseline | None, header: str) -> list[Change]:

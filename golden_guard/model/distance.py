@@ -18,14 +18,21 @@ def gap(got: Array, expected: Array) -> Array:
 
 
 def within(got: Array, expected: Array, allowed: Array) -> Array:
-    """Return which values are close enough. NaN and the infinities match only themselves."""
+    """Return which values are close enough. NaN and the infinities match only themselves.
+
+    Where an infinite distance is allowed, the value is unchecked, and anything passes.
+    """
     same = (got == expected) | (np.isnan(got) & np.isnan(expected))
     close = np.isfinite(got) & np.isfinite(expected) & (gap(got, expected) <= allowed)
-    return np.asarray(same | close)
+    return np.asarray(same | close | np.isinf(allowed))
 
 
 def alike(a: Array, b: Array) -> bool:
     return a.dtype == b.dtype and a.shape == b.shape
+
+
+def is_identical(a: Array, b: Array) -> bool:
+    return alike(a, b) and a.tobytes() == b.tobytes()
 
 
 def peak(values: Array) -> Array:

@@ -91,20 +91,23 @@ class Output(Port):
         name, rest = (self.names[index[-1]], index[:-1]) if self.names else (self.name, index)
         return name + "".join(f"[{i}]" for i in rest)
 
-    def rule(self, expected: Array) -> Rule:
-        return self.tolerance.rule(expected, self.names)
+    def rule(self, expected: Array, measured: Array | None = None) -> Rule:
+        return self.tolerance.rule(expected, self.names, measured)
 
-    def allowed_drift(self, frozen: Array) -> Array:
+    def allowed_drift(self, frozen: Array, measured: Array | None = None) -> Array:
         """Return how far a regenerated value may be from the frozen one and count as unmoved."""
         if self.drift is not None:
             return self.drift.allowed(frozen, self.names)
+        rule = self.rule(frozen, measured)
+        # Another machine's Python rounds differently wherever the C may.
+        by_rounding = np.zeros(frozen.shape) if rule.measured is None else rule.measured
         if not is_float(self.dtype):
-            return np.zeros(frozen.shape)
-        rule = self.rule(frozen)
+            return np.where(by_rounding == 1, 1, by_rounding / _DRIFTS_IN_A_TOLERANCE)
         allowed = rule.allowed(frozen)
         if rule.noise:
             allowed = np.minimum(allowed, rule.noise.for_each(frozen.size))
         drift = np.minimum(allowed / _DRIFTS_IN_A_TOLERANCE, _DRIFT_BY_PEAK * float(peak(frozen)))
+        drift = np.maximum(drift, by_rounding / _DRIFTS_IN_A_TOLERANCE)
         return np.asarray(np.maximum(drift, ulp(frozen)))
 
 

@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass
+import sys
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import numpy as np
 
 from golden_guard.model.distance import gap, ulp, within
 from golden_guard.model.dtypes import Array
+from golden_guard.model.measured import UNCHECKED
 
 
 class Bounds(NamedTuple):
@@ -47,6 +49,7 @@ class Rule:
     bounds: tuple[Bounds, ...]
     groups: tuple[int, ...] = ()  # which bounds each place on the last axis has; none: the first
     noise: NoiseLimit | None = None
+    measured: Array | None = field(default=None, compare=False)  # one more bound for each value
 
     def bounds_for(self, expected: Array) -> tuple[Array, Array]:
         """Return the absolute and the relative bound of each value."""
@@ -56,13 +59,17 @@ class Rule:
             with np.errstate(over="ignore"):
                 step = ulp(expected) if expected.dtype.kind == "f" else 1.0
                 least = np.maximum(least, steps * step)
+        least = np.minimum(least, sys.float_info.max)
+        if self.measured is not None:
+            least = np.maximum(least, self.measured)
         return np.broadcast_to(least, expected.shape), np.broadcast_to(rel, expected.shape)
 
     def allowed(self, expected: Array) -> Array:
         least, rel = self.bounds_for(expected)
         with np.errstate(all="ignore"):
-            bound = np.maximum(least, rel * np.abs(expected.astype(np.float64)))
-        return np.where(np.isfinite(expected), bound, 0.0)
+            by_share = np.minimum(rel * np.abs(expected.astype(np.float64)), sys.float_info.max)
+        bound = np.where(np.isfinite(expected), np.maximum(least, by_share), 0.0)
+        return np.where(least == UNCHECKED, UNCHECKED, bound)
 
     def accepts(self, got: Array, expected: Array) -> Array:
         """Return which values are within their bounds, whatever the noise of the whole."""

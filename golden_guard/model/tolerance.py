@@ -16,13 +16,19 @@ from golden_guard.model.dtypes import Array
 from golden_guard.model.rule import Bounds, NoiseLimit, Rule, energy
 
 BOUNDS = ("abs", "rel", "ulp", "rms")
+# What `auto` allows a float whose bounds have not been measured, as a share of it. A search sifts
+# its inputs with this, and measures only those that fail.
+UNMEASURED_SHARE = 1e-5
 
 Names = Sequence[str] | None
 
 
 @dataclass(frozen=True)
 class Tolerance:
-    """A value passes within any one of the BOUNDS. With nothing given it must be exact."""
+    """A value passes within any one of the BOUNDS, or with `auto` within its measured bound.
+
+    With nothing given it must be exact.
+    """
 
     abs: float = 0.0
     rel: float = 0.0
@@ -30,6 +36,11 @@ class Tolerance:
     rms: float = 0.0
     snr_db: float | None = None
     per_name: tuple[tuple[str, Tolerance], ...] = ()
+    auto: bool = False
+
+    @property
+    def has_auto(self) -> bool:
+        return self.auto or any(own.auto for _, own in self.per_name)
 
     def pattern_for(self, name: str) -> str | None:
         """Return the first pattern that matches this name."""
@@ -39,17 +50,24 @@ class Tolerance:
         pattern = self.pattern_for(name)
         return self if pattern is None else dict(self.per_name)[pattern]
 
-    def rule(self, expected: Array, names: Names = None) -> Rule:
+    def rule(self, expected: Array, names: Names = None, measured: Array | None = None) -> Rule:
         parts = [self, *(tolerance for _, tolerance in self.per_name)]
         rms, noise = 0.0, None
         if self.snr_db is not None or any(part.rms for part in parts):
-            rms, noise = _measured(expected, self.snr_db)
+            rms, noise = _rms_and_noise(expected, self.snr_db)
         bounds = tuple(part._resolved(rms, noise) for part in parts)
         # Frozen values of another width are on their way out, and only need to be compared.
-        if not (self.per_name and names and expected.shape[-1:] == (len(names),)):
-            return Rule(bounds[:1], (), noise)
-        patterns = [None, *dict(self.per_name)]
-        return Rule(bounds, tuple(patterns.index(self.pattern_for(n)) for n in names), noise)
+        groups: tuple[int, ...] = ()
+        if self.per_name and names and expected.shape[-1:] == (len(names),):
+            patterns = [None, *dict(self.per_name)]
+            groups = tuple(patterns.index(self.pattern_for(name)) for name in names)
+        if self.has_auto:
+            if measured is None:
+                share = UNMEASURED_SHARE if expected.dtype.kind == "f" else 0
+                measured = share * np.abs(np.where(np.isfinite(expected), expected, 0), dtype=float)
+            is_auto = np.array([part.auto for part in parts])[list(groups) or 0]
+            return Rule(bounds, groups, noise, np.where(is_auto, measured, 0.0))
+        return Rule(bounds if groups else bounds[:1], groups, noise)
 
     def allowed(self, expected: Array, names: Names = None) -> Array:
         return self.rule(expected, names).allowed(expected)
@@ -68,7 +86,8 @@ class Tolerance:
         )
 
     def __str__(self) -> str:
-        bounds = " or ".join(f"{b} {getattr(self, b)!r}" for b in BOUNDS if getattr(self, b))
+        stated = [f"{bound} {getattr(self, bound)!r}" for bound in BOUNDS if getattr(self, bound)]
+        bounds = " or ".join(["auto", *stated] if self.auto else stated)
         snr = "" if self.snr_db is None else f"snr_db {self.snr_db:g}"
         others = "; ".join(f"{pattern}: {tolerance}" for pattern, tolerance in self.per_name)
         own = " with ".join(filter(None, [bounds, snr])) or "exact"
@@ -94,9 +113,12 @@ def rounded_up(value: float) -> float:
     return next(step for step in steps if step >= value * (1 - 1e-9))
 
 
-def _measured(expected: Array, snr_db: float | None) -> tuple[float, NoiseLimit | None]:
-    """Return the RMS and the noise limit. They go into the header, so each step must give the
-    same bits on every machine, which the C library's pow() does not promise."""
+def _rms_and_noise(expected: Array, snr_db: float | None) -> tuple[float, NoiseLimit | None]:
+    """Return the RMS and the noise limit.
+
+    They go into the header, so each step must give the same bits on every machine, which the C
+    library's pow() does not promise.
+    """
     values = expected[np.isfinite(expected)].astype(np.float64)
     _, exponent = math.frexp(peak(values))
     scale = math.ldexp(1, -min(max(exponent, -1000), 1000))

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -47,13 +46,23 @@ class Reference:
             outputs[output.name], lengths = self._as_declared(output, value, lengths, scene)
         return outputs, lengths
 
-    def unrounded(self, arguments: Sequence[Array], sizes: Lengths) -> list[Array] | None:
-        """Return the outputs as float64, for arguments of any dtype, or None if the call fails."""
-        try:
-            answer = self.session.call(self.target, arguments, {n: sizes[n] for n in self.keywords})
-            return [np.asarray(value, np.float64) for value in self._ordered(answer)]
-        except (Failed, FindingsError, ValueError):
-            return None
+    def arguments(self, scene: Scene) -> list[Array]:
+        """Return the scene's inputs in the dtypes in which the reference takes them."""
+        arguments = []
+        for port in self.interface.inputs:
+            values = scene.inputs[port.name]
+            try:
+                if port.passed_as:
+                    values = fit(values, port.passed_as, rounding=False)
+            except InvalidValueError as invalid:
+                place = self.config.place("inputs", port.name, "as")
+                fact = f"in scene {scene.name}, {invalid}"
+                raise FindingsError(place.finding(fact, code="input-not-convertible")) from None
+            arguments.append(values)
+        return arguments
+
+    def named_sizes(self, scene: Scene) -> dict[str, int]:
+        return {name: scene.sizes[name] for name in self.keywords}
 
     def notes(self) -> tuple[str, ...]:
         """Return a note on what the reference has printed so far, which fails nothing."""
@@ -75,18 +84,7 @@ class Reference:
             raise _in_scene(place.finding(fact, hint, Kind.MEMORY, code="input-changed"), scene)
 
     def _call(self, scene: Scene) -> Answer:
-        arguments = []
-        for port in self.interface.inputs:
-            values = scene.inputs[port.name]
-            try:
-                if port.passed_as:
-                    values = fit(values, port.passed_as, rounding=False)
-            except InvalidValueError as invalid:
-                place = self.config.place("inputs", port.name, "as")
-                fact = f"in scene {scene.name}, {invalid}"
-                raise FindingsError(place.finding(fact, code="input-not-convertible")) from None
-            arguments.append(values)
-        return self.session.call(self.target, arguments, {n: scene.sizes[n] for n in self.keywords})
+        return self.session.call(self.target, self.arguments(scene), self.named_sizes(scene))
 
     def _crash(self, failed: Failed, scene: Scene) -> FindingsError:
         hint = f"Fix the reference, or {_advice(scene)}."

@@ -56,7 +56,7 @@ class Interpreter:
         other = Interpreter(
             self._folder, self.root, self._configured, self._cancelled, self._originals
         )
-        other._writer = self._writer
+        other._writer, other._setup = self._writer, self._setup
         try:
             yield other
         finally:
@@ -134,7 +134,6 @@ class Interpreter:
 
     def _repeat(self, requests: list[tuple[Any, ...]]) -> None:
         with self.another() as again, suppress(Died):
-            again._setup = self._setup
             for request in requests:
                 again.ask(*request)
 

@@ -52,7 +52,7 @@ class Answer:
 class Session:
     def __init__(self, interpreter: Interpreter, seconds: float) -> None:
         self.interpreter = interpreter
-        self._seconds = seconds
+        self.seconds = seconds
 
     def overlay(self, path: Path, text: str) -> None:
         """Make importing the module at `path` give `text` from now on."""
@@ -86,8 +86,22 @@ class Session:
     def call(
         self, target: Target, inputs: Iterable[NDArray[Any]], sizes: Mapping[str, int]
     ) -> Answer:
-        request = "call", target.name, [wire.pack(array) for array in inputs], dict(sizes)
-        form, parts, fields, changed = self._ask(self._seconds, target, *request)
+        return self.answer_of(self.run("call", target, inputs, sizes))
+
+    def run(
+        self,
+        request: str,
+        target: Target,
+        inputs: Iterable[NDArray[Any]],
+        sizes: Mapping[str, int],
+        *options: Any,
+    ) -> Any:
+        """Call the target in one of the ways that the child knows, and return its reply."""
+        packed = [wire.pack(array) for array in inputs]
+        return self._ask(self.seconds, target, request, target.name, packed, dict(sizes), *options)
+
+    def answer_of(self, reply: Any) -> Answer:
+        form, parts, fields, changed = reply
         values = {key: wire.unpack(packed) for key, packed in parts.items()}
         returned: Returned = values
         if form != "dict":
@@ -115,7 +129,7 @@ class Session:
     def _inspect(self, target: Target, request: str, *arguments: Any) -> Any:
         python = self.interpreter.child().python
         try:
-            return self._ask(_LOADING_FACTOR * self._seconds, target, request, *arguments)
+            return self._ask(_LOADING_FACTOR * self.seconds, target, request, *arguments)
         except Failed as failed:
             which_python = f"It ran under {python}. Is a library missing there? {CHOOSE}"
             hint = which_python if "ImportError" in failed.types else ""

@@ -106,6 +106,7 @@ class Band:
     noise: float  # the worst error, as a share of its value
     used: float | None  # the worst error, as a multiple of the tolerance; None: it is infinite
     smallest: Mistake | None  # of the caught mutants that show here, where that is finite
+    measured: float | None = None  # the median of `auto`'s bounds, as a multiple of the tolerance
 
 
 @dataclass(frozen=True)

@@ -173,6 +173,7 @@ class Run:
     has_reference: bool = True
     skipped: tuple[Exemption, ...] = ()
     unchecked: tuple[Exemption, ...] = ()
+    ill_conditioned: int = 0  # values that go unchecked, since rounding alone decides them
 
     @property
     def outcomes(self) -> tuple[SceneOutcome, ...]:

@@ -6,12 +6,12 @@ Time is the first axis, and a list gives a value for each channel.
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import Any
+from typing import Annotated, Any
 
 import numpy as np
-from pydantic import Field, model_validator
+from pydantic import AfterValidator, Field, model_validator
 
-from golden_guard.config.validation import Model, Numbers, Whole
+from golden_guard.config.validation import Model, Numbers, Real, Whole
 from golden_guard.model.dtypes import Array, InvalidValueError, fit
 from golden_guard.scenes import signals
 
@@ -81,11 +81,22 @@ class Ramp(Model):
         return np.where(time == last, end, start + (end - start) * time / last)
 
 
+def _a_share(value: float) -> float:
+    if not 0 < value <= 1:
+        raise ValueError(f"expected a factor above 0 and up to 1, found {value:g}.")
+    return value
+
+
 class _Signal(Model):
     amplitude: Numbers
     offset: Numbers = 0
+    decay: Annotated[Real, AfterValidator(_a_share)] = 1
 
     def _scaled(self, unit: Array, shape: Dimensions) -> Array:
+        if self.decay != 1:
+            # A running product has the same bits everywhere, which a power does not.
+            factors = np.where(_time(shape) > 0, float(self.decay), 1.0)
+            unit = unit * np.cumprod(factors, axis=0)
         scaled = _per_channel(self.amplitude, shape) * unit + _per_channel(self.offset, shape)
         return np.asarray(scaled)
 
@@ -125,7 +136,9 @@ class UniformNoise(_Signal):
 
 class Walk(_Signal):
     seed: Whole = 0
+    step: Numbers = None
 
     def values(self, shape: Dimensions) -> Array:
-        _time(shape)
-        return self._scaled(np.cumsum(signals.uniform(self.seed, shape), axis=0), shape)
+        time = _time(shape)
+        walk = self._scaled(np.cumsum(signals.uniform(self.seed, shape), axis=0), shape)
+        return walk if self.step is None else walk + _per_channel(self.step, shape) * time

@@ -8,9 +8,9 @@ from dataclasses import replace
 import numpy as np
 
 from golden_guard.config import declared_checks
-from golden_guard.model.distance import alike, within
-from golden_guard.model.dtypes import Array
+from golden_guard.model.distance import alike, is_identical, within
 from golden_guard.model.interface import Output
+from golden_guard.model.measured import UNCHECKED
 from golden_guard.results.result import Change, ChangeKind
 from golden_guard.support import words
 from golden_guard.support.findings import Difference
@@ -28,7 +28,7 @@ def changes(old: Vectors | None, new: Vectors) -> list[Change]:
             found += in_scene(before[scene.name], scene, old, new)
         found += _in_criteria(before.get(scene.name), scene, old, new)
     found += _only_in(old, new.by_name, ChangeKind.REMOVED)
-    return [*found, *_in_interface(old, new), *_in_checks(old, new)]
+    return [*found, *_in_interface(old, new), *_in_bounds(old, new), *_in_checks(old, new)]
 
 
 def _only_in(vectors: Vectors, others: Container[str], kind: ChangeKind) -> list[Change]:
@@ -52,7 +52,7 @@ def in_scene(old: FrozenScene, new: FrozenScene, olds: Vectors, news: Vectors) -
         found.append(Change(ChangeKind.MOVED, f"{words.listed(changed)} changed", new.name))
     for was, now in _paired_outputs(old, new, olds, news):
         if now.name in old.expected and now.name in new.expected:
-            found += _in_output(was, now, old.expected[now.name], new)
+            found += _in_output(was, now, old, new)
     return found
 
 
@@ -82,7 +82,33 @@ def _in_criteria(
                 yield Change(ChangeKind.WEAKENED, f"for {now.name}, {fact}{because}", new.name)
 
 
+def _in_bounds(old: Vectors, new: Vectors) -> Iterator[Change]:
+    """Report the values that have more room than before, where either side is measured."""
+    before, wider = old.by_name, dict[str, dict[str, int]]()
+    for scene in (scene for scene in new.scenes if scene.name in before):
+        for was, now in _paired_outputs(before[scene.name], scene, old, new):
+            if count := _widened(was, now, before[scene.name], scene):
+                wider.setdefault(now.name, {})[scene.name] = count
+    for name, counts in wider.items():
+        values, where = words.count(sum(counts.values()), "value"), words.in_scenes(list(counts))
+        yield Change(ChangeKind.WEAKENED, f"{name}: the C has more room for {values} {where}")
+
+
+def _widened(was: Output, now: Output, old: FrozenScene, new: FrozenScene) -> int:
+    """Count the values that held and have more room, and those that moved and went unchecked."""
+    name, is_auto = now.name, now.tolerance.has_auto
+    is_frozen = name in old.expected and name in new.expected
+    is_measured = name in new.bounds if is_auto else was.tolerance.has_auto
+    if not (is_frozen and is_measured and alike(old.expected[name], new.expected[name])):
+        return 0
+    before, after = (s.rule(o).allowed(s.expected[name]) for s, o in ((old, was), (new, now)))
+    holds = within(new.expected[name], old.expected[name], old.allowed_drift(was))
+    return int(np.sum((after > before) & (holds | (after == UNCHECKED))))
+
+
 def _loosened(old: Output, new: Output) -> Iterator[str]:
+    if old.tolerance.has_auto or new.tolerance.has_auto:
+        return  # `_in_bounds` compares these value by value
     if new.tolerance.looser_than(old.tolerance, new.names or old.names):
         yield f"the tolerance was {old.tolerance} and is {new.tolerance}"
     elif new.names and old.names and new.names != old.names and len(new.names) == len(old.names):
@@ -97,23 +123,26 @@ def _loosened(old: Output, new: Output) -> Iterator[str]:
 def changed_inputs(old: FrozenScene, new: FrozenScene, vectors: Vectors) -> list[str]:
     def is_same(name: str) -> bool:
         a, b = old.inputs.get(name), new.inputs.get(name)
-        return a is not None and b is not None and alike(a, b) and a.tobytes() == b.tobytes()
+        return a is not None and b is not None and is_identical(a, b)
 
     inputs = [f"the input {name}" for name in {**old.inputs, **new.inputs} if not is_same(name)]
     sizes = (name for name in vectors.interface.typical if name in old.lengths)
     return inputs or [f"the size {n}" for n in sizes if old.lengths[n] != new.lengths[n]]
 
 
-def _in_output(before: Output, output: Output, old: Array, scene: FrozenScene) -> Iterator[Change]:
-    new = scene.expected[output.name]
+def _in_output(
+    before: Output, output: Output, frozen: FrozenScene, scene: FrozenScene
+) -> Iterator[Change]:
+    old, new = frozen.expected[output.name], scene.expected[output.name]
     if not alike(old, new):
         fact = f"{output.name} was {old.dtype}{list(old.shape)} and is {new.dtype}{list(new.shape)}"
         yield Change(ChangeKind.MOVED, fact, scene.name)
         return
     if new.tobytes() == old.tobytes():
         return
+    bounds = frozen.bounds.get(output.name)
     # A drift that was loosened in the same change hides no move.
-    allowed = np.minimum(before.allowed_drift(old), output.allowed_drift(old))
+    allowed = np.minimum(frozen.allowed_drift(before), output.allowed_drift(old, bounds))
     moved = ~within(new, old, allowed)
     if failed := int(np.sum(moved)):
         values = worst(output, new, old, allowed, moved, np.zeros(old.shape, bool))
@@ -155,10 +184,10 @@ def _in_interface(old: Vectors, new: Vectors) -> Iterator[Change]:
 
 
 def _weakenings(old: Output, new: Output, vectors: Vectors) -> Iterator[str]:
-    frozen = [scene.expected[old.name] for scene in vectors.scenes if scene.expected]
+    frozen = [(s.expected[old.name], s.bounds.get(old.name)) for s in vectors.scenes if s.expected]
     yield from _loosened(old, new)
     if old.drift != new.drift and any(
-        np.any(new.allowed_drift(values) > old.allowed_drift(values)) for values in frozen
+        np.any(new.allowed_drift(*each) > old.allowed_drift(*each)) for each in frozen
     ):
         yield f"the drift was {old.drift or 'the default'} and is {new.drift or 'the default'}"
     if new.allow_nonfinite and not old.allow_nonfinite:

@@ -9,7 +9,7 @@ import numpy as np
 
 from golden_guard.config.contract import contract_hash
 from golden_guard.config.declared_checks import DeclaredChecks
-from golden_guard.model.distance import alike, peak, ulp, within
+from golden_guard.model.distance import alike, is_identical, peak, ulp, within
 from golden_guard.model.dtypes import Array
 from golden_guard.model.scene import Scene
 from golden_guard.scenes import limits
@@ -26,6 +26,8 @@ UNEDITED_INPUT_DRIFT = 1e-5  # of its peak, or 1 for an integer: only the machin
 
 def regenerate(twin: Twin, frozen: Vectors | None, unedited: bool) -> Vectors:
     """Freeze every scene. Whatever is within rounding of `frozen` keeps its frozen bits.
+
+    Its measured bounds stay with it. No bound is measured here: see vectors/bounds.py.
 
     `unedited` says that no source has changed, so that only the machine can have moved an input.
     """
@@ -64,9 +66,19 @@ def freeze_scene(twin: Twin, scene: Scene, old: FrozenScene | None, unedited: bo
     unknown = dict.fromkeys(() if scene.refuses else twin.interface.counts, 0)
     answer = twin.reference.answer(scene) if twin.reference else None
     expected, lengths = answer or ({}, {**scene.sizes, **unknown})
+    bounds = {}
     if old:
-        drift = {o.name: scene.criteria.applied_to(o).allowed_drift for o in twin.interface.outputs}
-        expected = _settled(expected, old.expected, lambda name, frozen: drift[name](frozen))
+        outputs = {o.name: scene.criteria.applied_to(o) for o in twin.interface.outputs}
+        expected = _settled(
+            expected,
+            old.expected,
+            lambda name, frozen: outputs[name].allowed_drift(frozen, old.bounds.get(name)),
+        )
+        holding = (name for name in old.bounds if expected.get(name) is old.expected[name])
+        if _are_the_same(scene.inputs, old.inputs):
+            bounds = {
+                name: old.bounds[name] for name in holding if outputs[name].tolerance.has_auto
+            }
     return FrozenScene(
         name=scene.name,
         catches=scene.catches,
@@ -75,7 +87,12 @@ def freeze_scene(twin: Twin, scene: Scene, old: FrozenScene | None, unedited: bo
         expected=expected,
         refuses=scene.refuses,
         criteria=scene.criteria,
+        bounds=bounds,
     )
+
+
+def _are_the_same(new: Mapping[str, Array], old: Mapping[str, Array]) -> bool:
+    return new.keys() == old.keys() and all(is_identical(new[name], old[name]) for name in new)
 
 
 def _rounding(frozen: Array, unedited: bool) -> Array:

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 import numpy as np
 
 from golden_guard.csource import c_text
+from golden_guard.model import measured
 from golden_guard.model.dtypes import Array, c_type
 from golden_guard.model.interface import Input, Interface, Output
 from golden_guard.model.rule import Bounds, Rule
@@ -16,13 +18,7 @@ from golden_guard.model.tolerance import Tolerance
 from golden_guard.support.files import GENERATED_MARK
 from golden_guard.vectors.envelope import FORMAT
 from golden_guard.vectors.model import FrozenScene, Vectors
-from golden_guard.vectors.spelling import MAX_PLAIN_INPUT, little_endian, shortest
-
-# Compilers read long strings many times faster than long lists, and C99 promises 4,095 bytes.
-PACKED_BYTES = 2048
-
-# Each byte as a string spells it, padded with NULs.
-_ESCAPED = np.array([c_text.string(bytes([b]))[1:-1] for b in range(256)], "S4").view(np.uint32)
+from golden_guard.vectors.spelling import BLOCK_BYTES, MAX_PLAIN_INPUT, blocks, shortest
 
 _TYPES = """\
 typedef struct {
@@ -37,7 +33,7 @@ typedef struct {
 typedef struct {
     unsigned long count;
     const void *values;        /* row-major, or null where packed */
-    const char *const *packed; /* little-endian bytes, GG_PACKED_BYTES to a string */
+    const char *const *packed; /* little-endian, in base 64, GG_PACKED_BYTES to a string */
 } gg_array;
 
 typedef struct {
@@ -62,6 +58,8 @@ typedef struct {
     const gg_bounds *bounds;
     const unsigned long *groups; /* which bounds each name has, or null for the first */
     double scale, noise; /* the most that the squares of error * scale may add up to, or 0 */
+    const double *levels; /* the measured bounds, or null; a negative one checks nothing */
+    gg_array places;      /* a byte for each value, which says which of them it has */
 } gg_rule;
 """
 
@@ -87,7 +85,7 @@ def render(vectors: Vectors) -> str:
         f"#define GG_INPUT_COUNT {len(interface.inputs)}",
         f"#define GG_OUTPUT_COUNT {len(interface.outputs)}",
         f"#define GG_LENGTH_COUNT {len(length_names(interface))}",
-        f"#define GG_PACKED_BYTES {PACKED_BYTES}",
+        f"#define GG_PACKED_BYTES {BLOCK_BYTES}",
         "",
         _TYPES,
         *_ports("gg_inputs", interface.inputs),
@@ -136,18 +134,27 @@ def _arrays(
 ) -> Iterator[str]:
     rows = []
     for port in ports:
-        array, name = arrays.get(port.name, np.empty(0)), f"{table}_{port.name}"
-        if array.size == 0:
-            rows.append("{0, 0, 0}")
-        elif array.size <= MAX_PLAIN_INPUT and np.isfinite(array).all():
-            width = array.shape[-1] if array.ndim > 1 else 8
-            literals = c_text.rows(_literals(array), width)
-            yield from c_text.table(f"{c_type(port.dtype)} {name}", literals)
-            rows.append(f"{{{array.size}, {name}, 0}}")
-        else:
-            yield from c_text.table(f"char *const {name}", _strings(little_endian(array)))
-            rows.append(f"{{{array.size}, 0, {name}}}")
+        lines, row = _array(f"{table}_{port.name}", arrays.get(port.name, np.empty(0)))
+        yield from lines
+        rows.append(row)
     yield f"static const gg_array {table}[] = {{{', '.join(rows)}}};"
+
+
+def _array(name: str, array: Array) -> tuple[list[str], str]:
+    """Return the lines that define an array's values, and the initialiser of its gg_array."""
+    if array.size == 0:
+        return [], "{0, 0, 0}"
+    if array.size <= MAX_PLAIN_INPUT and np.isfinite(array).all():
+        literals = c_text.rows(_literals(array), array.shape[-1] if array.ndim > 1 else 8)
+        table = c_text.table(f"{c_type(array.dtype.name)} {name}", literals)
+        return list(table), f"{{{array.size}, {name}, 0}}"
+    # Compilers read strings many times faster than lists.
+    every = blocks(array)
+    repeated = _numbered(block for block, times in Counter(every).items() if times > 1)
+    names = {block: f"gg_block_{number}_{name}" for block, number in repeated.items()}
+    lines = [f'static const char {own}[] = "{block}";' for block, own in names.items()]
+    rows = (names.get(block) or f'"{block}"' for block in every)
+    return [*lines, *c_text.table(f"char *const {name}", rows)], f"{{{array.size}, 0, {name}}}"
 
 
 def _literals(array: Array) -> list[str]:
@@ -156,14 +163,6 @@ def _literals(array: Array) -> list[str]:
         return [c_text.integer(number) for number in numbers]
     suffix = "f" if array.dtype == np.float32 else ""
     return [f"{number!r}{suffix}" for number in numbers]
-
-
-def _strings(data: bytes) -> Iterator[str]:
-    """Yield the bytes as C strings, as c_text.string does but fast enough for megabytes."""
-    spelt = _ESCAPED.take(np.frombuffer(data, np.uint8))
-    for start in range(0, len(data), PACKED_BYTES):
-        text = spelt[start : start + PACKED_BYTES].tobytes().translate(None, b"\0")
-        yield f'"{text.decode()}"'
 
 
 def _rules(vectors: Vectors) -> Iterator[str]:
@@ -176,13 +175,18 @@ def _rules(vectors: Vectors) -> Iterator[str]:
     groups = _numbered(rule.groups for rule in rules if rule.groups)
     yield _RULE_TYPES
     for key, number in bounds.items():
-        rows = ", ".join(f"{{{row.abs!r}, {row.rel!r}, {row.ulp!r}}}" for row in key)
-        yield f"static const gg_bounds gg_bounds_{number}[] = {{{rows}}};"
+        stated = ", ".join(f"{{{row.abs!r}, {row.rel!r}, {row.ulp!r}}}" for row in key)
+        yield f"static const gg_bounds gg_bounds_{number}[] = {{{stated}}};"
     for key, number in groups.items():
         places = c_text.rows([str(place) for place in key], 24)
         yield from c_text.table(f"unsigned long gg_groups_{number}", places)
+    rows = []
+    for number, rule in enumerate(rules):
+        lines, of_each_value = _measured_bounds(number, rule.measured)
+        yield from lines
+        rows.append(f"{{{_stated_bounds(rule, bounds, groups)}, {of_each_value}}}")
     yield "/* For each scene, one for each output. */"
-    yield from c_text.table("gg_rule gg_rules", (_rule_row(rule, bounds, groups) for rule in rules))
+    yield from c_text.table("gg_rule gg_rules", rows)
     reasons = (scene.criteria.known_difference for scene in scenes)
     strings = (c_text.string(reason) if reason else "0" for reason in reasons)
     yield from c_text.table("char *const gg_known_differences", strings)
@@ -199,10 +203,25 @@ def _is_plain(output: Output) -> bool:
 def _rule(output: Output, scene: FrozenScene) -> Rule:
     if not scene.expected:
         return Rule((Bounds(0.0, 0.0, 0.0),))
-    return scene.criteria.applied_to(output).rule(scene.expected[output.name])
+    return scene.rule(output)
 
 
-def _rule_row(rule: Rule, bounds: Mapping[Any, int], groups: Mapping[Any, int]) -> str:
+def _stated_bounds(rule: Rule, bounds: Mapping[Any, int], groups: Mapping[Any, int]) -> str:
     names = f"gg_groups_{groups[rule.groups]}" if rule.groups else "0"
     noise = f"{rule.noise.scale!r}, {rule.noise.limit!r}" if rule.noise else "0.0, 0.0"
-    return f"{{gg_bounds_{bounds[rule.bounds]}, {names}, {noise}}}"
+    return f"gg_bounds_{bounds[rule.bounds]}, {names}, {noise}"
+
+
+def _measured_bounds(number: int, bounds: Array | None) -> tuple[list[str], str]:
+    """Return the lines that define a rule's measured bounds, and its fields that name them."""
+    if bounds is None or not bounds.any():
+        return [], "0, {0, 0, 0}"
+    levels, places = measured.indexed(bounds_for_c(bounds))
+    table = c_text.table(f"double gg_levels_{number}", c_text.rows(_literals(levels), 8))
+    lines, array = _array(f"gg_places_{number}", places)
+    return [*table, *lines], f"gg_levels_{number}, {array}"
+
+
+def bounds_for_c(bounds: Array) -> Array:
+    """Return the bounds with -1 for an unchecked value, since -ffast-math has no infinity."""
+    return np.where(bounds == measured.UNCHECKED, -1.0, bounds)

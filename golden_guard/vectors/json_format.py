@@ -10,7 +10,7 @@ from typing import Any
 from golden_guard.model.dtypes import Array
 from golden_guard.model.interface import Input, Interface, Lengths, Output, Port, Size
 from golden_guard.model.scene import Criteria
-from golden_guard.model.tolerance import Tolerance
+from golden_guard.model.tolerance import BOUNDS, Tolerance
 from golden_guard.results.result import Exemption
 from golden_guard.vectors.envelope import Damaged, Envelope
 from golden_guard.vectors.model import FrozenScene, Vectors
@@ -18,8 +18,10 @@ from golden_guard.vectors.spelling import (
     MAX_PLAIN_INPUT,
     MAX_PLAIN_OUTPUT,
     read_array,
+    read_bounds,
     spell,
     spell_array,
+    spell_bounds,
     unspell,
 )
 
@@ -74,7 +76,7 @@ def _encode_output(port: Output) -> Json:
 
 def _encode_tolerance(tolerance: Tolerance) -> Json:
     named = [{"match": pattern, **_encode_tolerance(own)} for pattern, own in tolerance.per_name]
-    options = {"ulp": tolerance.ulp, "rms": tolerance.rms, "snr_db": tolerance.snr_db}
+    options = {key: getattr(tolerance, key) for key in ("ulp", "rms", "snr_db", "auto")}
     stated = {key: value for key, value in {**options, "per_name": named}.items() if value}
     return {"abs": tolerance.abs, "rel": tolerance.rel, **stated}
 
@@ -90,11 +92,13 @@ def _encode_criteria(criteria: Criteria) -> Json:
 
 def _encode_scene(scene: FrozenScene) -> Json:
     lengths = dict(scene.lengths) or None
+    bounds = {name: spell_bounds(scene.bounds[name]) for name in sorted(scene.bounds)}
     return {
         **_stated(name=scene.name, catches=scene.catches, sizes=lengths, refuses=scene.refuses),
         **_encode_criteria(scene.criteria),
         "input": _encode_arrays(scene.inputs, MAX_PLAIN_INPUT),
         "expected": _encode_arrays(scene.expected, MAX_PLAIN_OUTPUT),
+        **({"bounds": bounds} if bounds else {}),
     }
 
 
@@ -115,7 +119,7 @@ def decode(envelope: Envelope) -> Vectors:
             checks=envelope.checks,
         )
         declared = data["counts"]["scenes"], data["counts"]["comparisons"]
-    except (AttributeError, KeyError, OverflowError, TypeError, ValueError):
+    except (AttributeError, LookupError, OverflowError, TypeError, ValueError):
         raise Damaged("does not hold golden-guard's vectors") from None
     if declared != (len(vectors.scenes), vectors.comparisons) or not vectors.comparisons:
         raise Damaged("does not hold the scenes that it counts")
@@ -163,9 +167,9 @@ def _decode_output(data: Json) -> Output:
 
 
 def _decode_tolerance(data: Json) -> Tolerance:
-    bounds = {key: float(value) for key, value in data.items() if key not in ("match", "per_name")}
+    bounds = {key: float(data[key]) for key in (*BOUNDS, "snr_db") if key in data}
     named = tuple((own["match"], _decode_tolerance(own)) for own in data.get("per_name", ()))
-    return Tolerance(**bounds, per_name=named)
+    return Tolerance(**bounds, per_name=named, auto=data.get("auto", False))
 
 
 def _decode_criteria(data: Json) -> Criteria:
@@ -178,6 +182,8 @@ def _decode_scene(data: Json, interface: Interface) -> FrozenScene:
     names = interface.typical if refuses else [*interface.typical, *interface.counts]
     lengths = {name: data["sizes"][name] for name in names}
     outputs = interface.outputs if interface.has_reference and not refuses else ()
+    criteria = _decode_criteria(data)
+    auto = (output for output in outputs if criteria.applied_to(output).tolerance.has_auto)
     return FrozenScene(
         name=data["name"],
         catches=data["catches"],
@@ -185,7 +191,8 @@ def _decode_scene(data: Json, interface: Interface) -> FrozenScene:
         inputs=_decode_arrays(data["input"], interface.inputs, lengths),
         expected=_decode_arrays(data["expected"], outputs, lengths),
         refuses=refuses,
-        criteria=_decode_criteria(data),
+        criteria=criteria,
+        bounds={o.name: read_bounds(data["bounds"][o.name], o.shape_at(lengths)) for o in auto},
     )
 
 

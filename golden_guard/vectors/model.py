@@ -3,12 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+
+import numpy as np
 
 from golden_guard.config.contract import Constants
 from golden_guard.config.declared_checks import DeclaredChecks
 from golden_guard.model.dtypes import Array
-from golden_guard.model.interface import Interface, Lengths
+from golden_guard.model.interface import Interface, Lengths, Output
+from golden_guard.model.measured import UNCHECKED
+from golden_guard.model.rule import Rule
 from golden_guard.model.scene import DEFAULT_CRITERIA, Criteria
 
 
@@ -21,6 +25,15 @@ class FrozenScene:
     expected: Mapping[str, Array]  # empty where the C must refuse, or there is no reference
     refuses: bool = False
     criteria: Criteria = DEFAULT_CRITERIA
+    bounds: Mapping[str, Array] = field(default_factory=dict)  # measured, for `tolerance: auto`
+
+    def rule(self, output: Output) -> Rule:
+        name = output.name
+        return self.criteria.applied_to(output).rule(self.expected[name], self.bounds.get(name))
+
+    def allowed_drift(self, output: Output) -> Array:
+        own, name = self.criteria.applied_to(output), output.name
+        return own.allowed_drift(self.expected[name], self.bounds.get(name))
 
 
 @dataclass(frozen=True)
@@ -44,3 +57,8 @@ class Vectors:
         if scene.refuses or not self.interface.has_reference:
             return 1  # whether the C takes the input
         return len(self.interface.counts) + sum(array.size for array in scene.expected.values())
+
+    def ill_conditioned_in(self, scene: FrozenScene) -> int:
+        """Return how many of a scene's values are unchecked, since rounding alone decides them."""
+        outputs = (output for output in self.interface.outputs if output.name in scene.bounds)
+        return sum(int(np.sum(scene.rule(output).measured == UNCHECKED)) for output in outputs)

@@ -5,14 +5,20 @@ from __future__ import annotations
 import base64
 import math
 import re
+from itertools import groupby
 from typing import Any
 
 import numpy as np
 
+from golden_guard.model import measured
 from golden_guard.model.dtypes import Array
 
 MAX_PLAIN_INPUT = 1024  # values; a longer input is packed
 MAX_PLAIN_OUTPUT = 8192  # nobody reads more, and `diff` shows what moved in them
+MAX_PLAIN_BOUNDS = 256
+# Packed values come in blocks, and a block that repeats is stored once. This length holds whole
+# rows of most signals, so that a constant or an alternating one is the same in every block.
+BLOCK_BYTES = 384
 
 _SPELT = re.compile(r"NaN|-?Infinity|-0|-?[0-9]{16,20}")
 
@@ -50,11 +56,38 @@ def little_endian(array: Array) -> bytes:
     return array.astype(array.dtype.newbyteorder("<")).tobytes()
 
 
+def blocks(array: Array) -> list[str]:
+    """Return the array's little-endian bytes in base 64, cut into blocks."""
+    text, length = base64.b64encode(little_endian(array)).decode(), BLOCK_BYTES // 3 * 4
+    return [text[start : start + length] for start in range(0, len(text), length)]
+
+
 def spell_array(array: Array, most_plain: int) -> Any:
     if array.size > most_plain:
-        return {"base64": base64.b64encode(little_endian(array)).decode()}
+        return _packed(array)
     numbers = shortest(array)
     return numbers if _is_ordinary(array) else spell(numbers)
+
+
+def _packed(array: Array) -> dict[str, Any]:
+    every = blocks(array)
+    runs = [(block, len(list(repeats))) for block, repeats in groupby(every)]
+    if 2 * len(runs) > len(every):
+        return {"base64": "".join(every)}
+    return {"blocks": [{"base64": block, "times": times} for block, times in runs]}
+
+
+def spell_bounds(bounds: Array) -> Any:
+    if bounds.size <= MAX_PLAIN_BOUNDS:
+        return spell(bounds.tolist())
+    levels, places = measured.indexed(bounds)
+    return {"levels": spell(levels.tolist()), **_packed(places)}
+
+
+def read_bounds(spelt: Any, shape: tuple[int, ...]) -> Array:
+    if isinstance(spelt, dict):
+        return np.array(spelt["levels"], np.float64)[read_array(spelt, "uint8", shape)]
+    return read_array(spelt, "float64", shape)
 
 
 def _is_ordinary(array: Array) -> bool:
@@ -65,7 +98,12 @@ def _is_ordinary(array: Array) -> bool:
 
 def read_array(spelt: Any, dtype: str, shape: tuple[int, ...]) -> Array:
     if isinstance(spelt, dict):
-        packed = np.frombuffer(base64.b64decode(spelt["base64"]), np.dtype(dtype).newbyteorder("<"))
+        runs = spelt.get("blocks") or [{**spelt, "times": 1}]
+        parts = [(base64.b64decode(run["base64"]), run["times"]) for run in runs]
+        if sum(len(part) * times for part, times in parts) > 8 * math.prod(shape):
+            raise ValueError("the blocks hold more than the shape does")
+        data = b"".join(part * times for part, times in parts)
+        packed = np.frombuffer(data, np.dtype(dtype).newbyteorder("<"))
         return packed.astype(dtype).reshape(shape)
     # NumPy reads each of our strings as the number that it stands for.
     return np.array(spelt, dtype).reshape(shape)

@@ -75,7 +75,7 @@ def _passing_as_zeros(output: Output, scenes: list[FrozenScene]) -> list[str]:
     passing = np.ones(len(names), bool)
     for scene in scenes:
         expected = scene.expected[output.name]
-        rule = scene.criteria.applied_to(output).rule(expected)
+        rule = scene.rule(output)
         accepted = rule.accepts(np.zeros_like(expected), expected)
         passing &= accepted.reshape(-1, len(names)).all(axis=0)
         if rule.noise:

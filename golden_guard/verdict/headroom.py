@@ -28,7 +28,7 @@ def _in_scene(output: Output, sample: Sample) -> Iterator[Headroom]:
     got, expected, scene = sample.got, sample.expected, sample.scene
     if not expected.size:
         return
-    rule = scene.criteria.applied_to(output).rule(expected)
+    rule = scene.rule(output)
     with np.errstate(all="ignore"):
         shares = np.nan_to_num(gap(got, expected) / rule.allowed(expected))
     index = index_at(np.argmax(shares), expected.shape)

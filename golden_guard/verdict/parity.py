@@ -11,6 +11,7 @@ import numpy as np
 from golden_guard.model.distance import within
 from golden_guard.model.dtypes import Array, is_float
 from golden_guard.model.interface import Output
+from golden_guard.model.measured import UNCHECKED
 from golden_guard.native.harness import bits
 from golden_guard.native.reading import UNASSIGNED, Reading
 from golden_guard.support import words
@@ -22,6 +23,10 @@ from golden_guard.verdict import plots
 from golden_guard.verdict.diagnosis.evidence import Sample
 
 _UNWRITTEN = "Outputs start out poisoned. If the C only adds to one, clear it first in c.call."
+_NO_NUMBER = (
+    "Python gives no number there, and the C does. Decide what the model should get, and guard both"
+    " sides alike. If the difference is meant, give the scene a `known_difference`."
+)
 
 
 @dataclass(frozen=True)
@@ -79,8 +84,10 @@ def _compare_count(name: str, got: int, expected: int, tally: _Tally) -> None:
 def _compare_output(output: Output, got: Array, scene: FrozenScene, tally: _Tally) -> None:
     expected = scene.expected[output.name]
     unwritten = bits.poisoned(got, expected)
-    rule = output.rule(expected)
+    rule = scene.rule(output)
     allowed = rule.allowed(expected)
+    if not is_float(output.dtype):
+        unwritten &= allowed != UNCHECKED
     wrong = unwritten | ~within(got, expected, allowed)
     if not is_float(output.dtype) and np.any(wrong & ~unwritten):
         unwritten = np.zeros(got.shape, bool)  # one wrong int8 in 255 is the poison by chance
@@ -116,5 +123,12 @@ def _mismatch(tally: _Tally) -> Finding | None:
     counted = [f"{singly:,} of {words.count(tally.compared, 'value')} {how}"] if singly else []
     fact = "; ".join([*counted, *tally.noise]) + "."
     hint, code = (_UNWRITTEN, "output-unwritten") if any(unwritten) else ("", "values-differ")
+    if not hint and tally.values and all(map(_has_no_number_in_python, tally.values)):
+        hint, code = _NO_NUMBER, "python-gives-no-number"
     finding = Finding(Kind.MISMATCH, fact, hint, failed=tally.failed, code=code)
     return replace(finding, values=tuple(tally.values), plots=tuple(tally.plots))
+
+
+def _has_no_number_in_python(value: Difference) -> bool:
+    not_finite = ("NaN", "Infinity", "-Infinity")
+    return value.expected in not_finite and value.got not in not_finite

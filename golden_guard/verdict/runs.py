@@ -80,6 +80,7 @@ def judge(
         has_reference=vectors.interface.has_reference,
         skipped=c.skipped,
         unchecked=vectors.interface.unchecked,
+        ill_conditioned=sum(vectors.ill_conditioned_in(vectors.scenes[n]) for n in numbers),
     )
     return build, [*findings, *(finding for _, found in judged for finding in found)]
 

@@ -13,7 +13,7 @@ LOWEST, HIGHEST = -6, 4  # powers of ten, of the tolerance
 _DECADE = 4  # columns
 _TOLERANCE_COLUMN = -LOWEST * _DECADE
 
-_LEGEND = "o the worst rounding noise   | the tolerance   x the smallest effect of a caught mutant"
+_LEGEND = "o the worst noise   a what auto allows   | the tolerance   x the least caught mutant"
 
 
 def title(calibration: Calibration) -> str:
@@ -45,6 +45,11 @@ def _row(band: Band) -> str:
     cells = ["."] * (_DECADE * (HIGHEST - LOWEST) + 1)
     cells[_TOLERANCE_COLUMN] = "|"
     remark = _noise(band)
+    if band.measured:
+        cells[_column(band.measured)] = "a"
+        is_tighter = band.measured <= 1
+        factor = _times(1 / band.measured if is_tighter else band.measured)
+        remark += f"; auto {factor} {'under' if is_tighter else 'over'}"
     if band.used != 0:
         cells[_column(band.used or math.inf)] = "o"
     if band.smallest:

@@ -141,6 +141,8 @@ def counts(run: Run, outside_scenes: int = 0) -> str:
         parts.append(f"{len(run.skipped)} skipped")
     if run.unchecked:
         parts.append(f"{len(run.unchecked)} unchecked")
+    if run.ill_conditioned:
+        parts.append(f"{run.ill_conditioned} ill-conditioned")
     return ", ".join(part.replace(",", "") for part in parts)
 
 
@@ -151,7 +153,13 @@ def exemptions(runs: Sequence[Run]) -> list[str]:
         "skipped scene": {(run.twin, s.name) for run in runs for s in run.skipped},
         "unchecked value": {(run.twin, s.name) for run in runs for s in run.unchecked},
     }
-    return [words.count(len(names), noun) for noun, names in by_noun.items() if names]
+    counted = {noun: len(names) for noun, names in by_noun.items()}
+    counted["ill-conditioned value"] = sum({r.twin: r.ill_conditioned for r in runs}.values())
+    return [words.count(count, noun) for noun, count in counted.items() if count]
+
+
+def ill_conditioned(run: Run) -> str:
+    return f"{words.count(run.ill_conditioned, 'value')} that rounding alone decides"
 
 
 def by_reason(exempt: Iterable[Exemption]) -> dict[str, list[str]]:

@@ -60,6 +60,9 @@ def _of_build(run: Run, result: Result) -> Element:
             _skipped(case, f"known difference: {known[scene]}")
     for word, exempt in (("skipped", run.skipped), ("unchecked", run.unchecked)):
         cases += [_skipped(_case(name, each.name), f"{word}: {each.because}") for each in exempt]
+    if run.ill_conditioned:
+        reason = f"unchecked: {grouping.ill_conditioned(run)}"
+        cases.append(_skipped(_case(name, "ill-conditioned values"), reason))
     return _counted("testsuite", name, cases)
 
 

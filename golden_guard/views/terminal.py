@@ -66,6 +66,8 @@ def _run(run: Run, result: Result, seen: dict[Finding, str]) -> Iterator[str]:
         yield f"  {_SKIP} {printable(f'{skipped.name:{width}}  {skipped.because}')}"
     for because, listed in grouping.by_reason(run.unchecked).items():
         yield printable(f"  Unchecked: {words.listed(listed)} ({because}).")
+    if run.ill_conditioned:
+        yield f"  Unchecked: {grouping.ill_conditioned(run)}."
     of_the_whole = [finding for finding in findings if finding.scene is None]
     for finding in of_the_whole:
         mark = f"{FAIL} " if finding.kind.exit is Exit.WRONG else ""

@@ -13,7 +13,9 @@ import numpy as np
 from golden_guard.model.distance import gap, ulp, within
 from golden_guard.model.dtypes import Array
 from golden_guard.model.interface import Output
+from golden_guard.model.measured import UNCHECKED
 from golden_guard.model.rule import Rule
+from golden_guard.reference.rounding import Rounding
 from golden_guard.vectors.model import FrozenScene
 
 # A group is one row of the report, which should fit on a screen.
@@ -26,7 +28,7 @@ class ErrorTable:
     output: Output
     scenes: Sequence[FrozenScene]
     builds: Sequence[Sequence[Mapping[str, Array]]]  # what each toolchain gave, by scene
-    movements: Sequence[Mapping[str, Array]]  # of the reference under a nudge, by scene
+    roundings: Sequence[Rounding]  # of the reference, by scene
 
     @cached_property
     def expected(self) -> Array:
@@ -57,7 +59,12 @@ class ErrorTable:
 
     @cached_property
     def movement(self) -> Array:
-        return _row([moved[self.output.name] for moved in self.movements])
+        return _row([rounding.moves[self.output.name] for rounding in self.roundings])
+
+    @cached_property
+    def measured(self) -> Array:
+        """The bound that `tolerance: auto` would give each value."""
+        return _row([rounding.bounds[self.output.name] for rounding in self.roundings])
 
     @cached_property
     def scene_of(self) -> Array:
@@ -90,6 +97,7 @@ class ErrorTable:
         got = _row([of_scene[self.output.name] for of_scene in outputs])
         expected = self._frozen
         is_same = within(got, expected, np.zeros(()))
+        is_same |= self.allowed == UNCHECKED
         return np.where(is_same, 0, np.nan_to_num(gap(got, expected), nan=np.inf, posinf=np.inf))
 
     def shares(self, error: Array) -> Array:
@@ -121,8 +129,7 @@ class ErrorTable:
 
     @cached_property
     def _rules(self) -> list[Rule]:
-        name = self.output.name
-        return [s.criteria.applied_to(self.output).rule(s.expected[name]) for s in self.scenes]
+        return [scene.rule(self.output) for scene in self.scenes]
 
     def _grouped(self, labels: Sequence[str]) -> dict[str, Array]:
         of_value = np.array(labels, object)[self.place_of]

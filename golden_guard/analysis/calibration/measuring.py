@@ -35,9 +35,9 @@ def calibrate(
     context: AnalysisContext, builds: Mapping[str, Outputs], with_mutants: bool
 ) -> Calibration:
     scenes = list(filter(measured, context.vectors.scenes))
-    movements = [context.oracle.movement(s) for s in progress.each("nudging the scenes", scenes)]
+    roundings = list(map(context.oracle.rounding, progress.each("measuring the rounding", scenes)))
     outputs = context.vectors.interface.outputs
-    tables = [ErrorTable(output, scenes, [*builds.values()], movements) for output in outputs]
+    tables = [ErrorTable(output, scenes, [*builds.values()], roundings) for output in outputs]
     tables = [table for table in tables if table.expected.size]
     effects = _effects(context, tables) if with_mutants else {}
     warnings = [warning for table in tables for warning in tolerance_warnings.about(table)]
@@ -96,7 +96,15 @@ def _band(table: ErrorTable, group: str, effects: Mapping[Mutant, _Effects]) -> 
         noise=float(np.nan_to_num(table.error[worst] / size, posinf=0)),
         used=float(shares[worst]) if math.isfinite(shares[worst]) else None,
         smallest=next(iter(here), None),
+        measured=None if tolerance.auto or is_exact else _measured_share(table, chosen),
     )
+
+
+def _measured_share(table: ErrorTable, chosen: Array) -> float | None:
+    """Return the usual measured bound, as a multiple of the tolerance that was written by hand."""
+    has_both = chosen & (table.allowed > 0) & (table.measured > 0) & np.isfinite(table.measured)
+    shares = table.measured[has_both] / table.allowed[has_both]
+    return float(np.median(shares)) if shares.size else None
 
 
 def _in_order(effects: Mapping[Mutant, float]) -> list[Mistake]:

@@ -8,9 +8,10 @@ from collections.abc import Sequence
 import numpy as np
 
 from golden_guard.analysis.calibration.error_tables import ErrorTable
-from golden_guard.analysis.search.oracle import MARGIN, ROUNDINGS
+from golden_guard.analysis.search.oracle import DOUBT
 from golden_guard.model.dtypes import Array, is_float
 from golden_guard.model.tolerance import BOUNDS, Tolerance, rounded_up
+from golden_guard.reference.child.rounding.noise import ROUNDINGS
 
 ROOM = 10  # times the noise, since another compiler or libm rounds in other places
 _ALIKE = 10  # groups whose bounds are within this factor share one
@@ -18,11 +19,7 @@ _ALIKE = 10  # groups whose bounds are within this factor share one
 
 def is_rounding(table: ErrorTable) -> bool:
     """Tell whether rounding explains every error. If not, no tolerance should be made to fit."""
-    # A long sum rounds the same way at each step, which no nudge of its input shows.
-    longest = np.array([max(v.size for v in scene.inputs.values()) for scene in table.scenes])
-    roundings = MARGIN * ROUNDINGS + longest[table.scene_of] / 2
-    room = MARGIN * table.movement + roundings * _half_a_step(table)
-    return bool(np.all((table.shares(table.error) <= 1) | (table.error <= room)))
+    return bool(np.all((table.shares(table.error) <= 1) | (table.error <= DOUBT * table.measured)))
 
 
 def block(tables: Sequence[ErrorTable]) -> str:
@@ -44,6 +41,11 @@ def _lines(table: ErrorTable) -> list[str]:
             floor = _up(_beyond(table, needed, main)[chosen].max(initial=0))
             if floor * _ALIKE < main.get("abs", 0):
                 named[group] = main | {"abs": floor}
+    per_name = tuple(
+        (group, Tolerance(**bounds, per_name=(), auto=False)) for group, bounds in named.items()
+    )
+    if now.has_auto or _tests_less(table, Tolerance(**main, per_name=per_name, auto=False)):
+        return [f"    tolerance: {_auto(table)}"]
     if not named:
         return [f"    tolerance: {_flow(main)}"]
     lines = [f"      {key}: {value:g}" for key, value in main.items() if value]
@@ -54,16 +56,36 @@ def _lines(table: ErrorTable) -> list[str]:
     return ["    tolerance:", *lines, "      per_name:", *patterns]
 
 
+def _tolerance(bounds: dict[str, float]) -> Tolerance:
+    return Tolerance(**bounds, per_name=(), auto=False)
+
+
+def _tests_less(table: ErrorTable, tolerance: Tolerance) -> bool:
+    """Tell whether zeros would pass for a name that they fail now, as for a small feature."""
+    names = table.output.names
+    by_scene = (scene.expected[table.output.name] for scene in table.scenes)
+    allowed = np.concatenate([tolerance.allowed(values, names).ravel() for values in by_scene])
+    now, then = (set(table.place_of[table.sizes > room]) for room in (table.allowed, allowed))
+    return bool(now - then)
+
+
+def _auto(table: ErrorTable) -> str:
+    """Return `auto`, with a floor where the C is further off than it allows."""
+    floor = _up(2 * table.error[table.error > table.measured].max(initial=0))
+    return f"{{auto: true, abs: {floor:g}}}" if floor else "auto"
+
+
 def _needed(table: ErrorTable) -> Array:
-    """Return the room that each value needs: for its error, or for one rounding of the input."""
+    """Return the room that each value needs: for its error, or for one rounding at each step."""
     output = table.output
+    movement = np.where(np.isfinite(table.movement), table.movement, 0)
     is_usual = np.array([output.name not in scene.criteria.tolerances for scene in table.scenes])
     if is_float(output.dtype):
-        likely = np.maximum(table.movement / ROUNDINGS, _half_a_step(table))
+        likely = np.maximum(movement / ROUNDINGS, _half_a_step(table))
         is_exact = output.tolerance == Tolerance() and not np.any(table.error)
         needed = np.where(is_exact, 0, ROOM * np.maximum(table.error, likely))
     else:
-        needed = np.maximum(table.error, np.minimum(table.movement, 1))
+        needed = np.maximum(table.error, np.minimum(movement, 1))
     return np.where(is_usual[table.scene_of], needed, 0)
 
 

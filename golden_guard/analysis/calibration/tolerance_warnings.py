@@ -19,8 +19,8 @@ def about(table: ErrorTable) -> Iterator[str]:
     is_wild = (table.movement > table.allowed) & is_float(table.output.dtype)
     if scenes := [table.scenes[number].name for number in np.unique(table.scene_of[is_wild])]:
         yield (
-            f"{table.output.name} is ill-conditioned {words.in_scenes(scenes)}: a few roundings of"
-            " the input move the reference past the tolerance, so another compiler may fail there."
+            f"{table.output.name} is ill-conditioned {words.in_scenes(scenes)}: rounding alone"
+            " moves the reference past the tolerance, so another compiler may fail there."
         )
 
 

@@ -8,18 +8,16 @@ from itertools import compress, islice
 
 import numpy as np
 
+from golden_guard.analysis.context import AnalysisContext
 from golden_guard.analysis.mutation.mutant import Mutant
 from golden_guard.analysis.mutation.mutant_runner import MutantRunner, ProfiledCases
 from golden_guard.analysis.proof import boundaries
 from golden_guard.analysis.proof.answers import answered
-from golden_guard.analysis.search import generate
 from golden_guard.analysis.search.candidates import Candidate
-from golden_guard.analysis.search.domain import Domain
 from golden_guard.model.dtypes import Array
 from golden_guard.native.forkserver import fork_server
 from golden_guard.native.forkserver.case_files import CaseFile
 from golden_guard.native.forkserver.fork_server import BatchResult
-from golden_guard.vectors.model import FrozenScene
 
 # A corpus has as many inputs as _WORK allows, within these limits, unless `--inputs` is given.
 # Work is counted in turns of a loop and not in seconds, so that every run has the same inputs.
@@ -37,9 +35,9 @@ class Corpus:
     failed: list[Candidate]  # on which the unmutated C crashed, hung or wrote where it may not
 
     @classmethod
-    def generated(cls, runner: MutantRunner, domain: Domain, count: int | None) -> Corpus:
+    def generated(cls, runner: MutantRunner, context: AnalysisContext, count: int | None) -> Corpus:
         """Return `count` generated inputs, and up to as many again that lie at boundaries."""
-        stream = generate.candidates(domain)
+        stream, domain = context.candidates(), context.domain
         first = list(islice(stream, min(_SAMPLE, count or _SAMPLE)))
         if count is None and first:
             count = _affordable(runner, first)
@@ -93,7 +91,7 @@ def _affordable(runner: MutantRunner, sample: Sequence[Candidate]) -> int:
 
 
 def _run(runner: MutantRunner, candidates: Sequence[Candidate]) -> BatchResult:
-    return runner.watch([FrozenScene("", "", c.sizes, c.inputs, {}) for c in candidates])
+    return runner.watch([candidate.case for candidate in candidates])
 
 
 def _paths(result: BatchResult) -> list[tuple[bytes, int]]:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from itertools import chain, product
+from itertools import chain, product, takewhile
 
 import numpy as np
 
@@ -13,12 +13,12 @@ from golden_guard.analysis.mutation.mutant import Mutant
 from golden_guard.analysis.mutation.mutant_runner import MutantRunner
 from golden_guard.analysis.proof.corpora import Corpus, excesses
 from golden_guard.analysis.search import shrinking
-from golden_guard.analysis.search.candidates import Candidate, Wave
+from golden_guard.analysis.search.candidates import Candidate
 from golden_guard.analysis.search.domain import Domain
 from golden_guard.model.distance import peak
 from golden_guard.native.forkserver import fork_server
+from golden_guard.support.deadline import Deadline
 
-_MOST_WIDENED = 8  # witnesses that are tried at full scale
 _LEAST_PEAK = 1 / 20  # of the usual level: a scene that is all but silent would catch little else
 
 
@@ -34,22 +34,23 @@ class Minimizer:
     domain: Domain
     # Returns those of some mutants that would fail a scene of an input.
     caught_by: Callable[[Candidate, Sequence[Mutant]], list[Mutant] | None]
+    deadline: Deadline  # past it, the inputs stay as they are
 
     def minimized(self, found: list[Witness], worst: dict[Mutant, float]) -> list[Witness]:
         """`worst` is the most by which each mutant was seen to be past the tolerance."""
         self._shrink(found, worst)
-        self._widen_one(found)
-        return self._without_redundant(found)
+        return found if self.deadline.is_past else self._without_redundant(found)
 
     def _shrink(self, found: list[Witness], worst: dict[Mutant, float]) -> None:
         """The unmutated C stands in for the reference, which is asked about the outcome."""
+        halfway = self.deadline.share(0.5)
 
         def choose(offers: dict[int, list[Candidate]]) -> dict[int, Candidate]:
             offers = {
                 key: [candidate for candidate in some if self._peak(candidate) >= least_peak[key]]
                 for key, some in offers.items()
             }
-            if not any(offers.values()):
+            if halfway.is_past or not any(offers.values()):
                 return {}
             corpus = Corpus.of(self.runner, list(chain.from_iterable(offers.values())))
             places = {candidate: number for number, candidate in enumerate(corpus.candidates)}
@@ -72,24 +73,9 @@ class Minimizer:
         least_peak = {key: min(self._peak(c), _LEAST_PEAK * ordinary) for key, c in starts.items()}
         for key, steps in shrinking.shrunk(starts, self.domain, choose).items():
             mutants = found[key].mutants
-            sound = (step for step in steps[:0:-1] if self.caught_by(step, mutants) == mutants)
+            simpler = takewhile(lambda _: not self.deadline.is_past, steps[:0:-1])
+            sound = (step for step in simpler if self.caught_by(step, mutants) == mutants)
             found[key].candidate = next(sound, steps[0])
-
-    def _widen_one(self, found: list[Witness]) -> None:
-        """A swing from rail to rail is as simple as any, and shows overflows that no mutant has."""
-        port = self.domain.main
-        span, axis = self.domain.spans[port.name], self.domain.time_axis(port)
-        for witness in found[:_MOST_WIDENED] if port.shape and not span.is_open else ():
-            sizes, waves = witness.candidate.sizes, witness.candidate.waves
-            old = waves[port.name]
-            gaps = tuple(edit for edit in old.edits if edit.to is None)
-            if old.kind == "constant" and gaps == old.edits:
-                continue  # it is simpler as it is
-            wave = Wave("alternate", (span.high, span.low), edits=gaps, axis=axis)
-            wide = self.domain.candidate(sizes, {**waves, port.name: wave})
-            if wide and self.caught_by(wide, witness.mutants) == witness.mutants:
-                witness.candidate = wide
-                return
 
     def _without_redundant(self, found: list[Witness]) -> list[Witness]:
         """Shrinking may have brought one input to show all that another does."""

@@ -17,6 +17,7 @@ from golden_guard.analysis.mutation.mutant_runner import MutantRunner
 from golden_guard.analysis.proof import catching, witnesses
 from golden_guard.analysis.proof.corpora import Corpus, excesses
 from golden_guard.analysis.proof.waivers import Waivers
+from golden_guard.analysis.search.aims import NewScene
 from golden_guard.analysis.search.candidates import Candidate
 from golden_guard.model.dtypes import Array
 from golden_guard.results.measures import Lines, MutantOutcome, Proof, Survivor
@@ -38,17 +39,18 @@ class Shard(NamedTuple):
 class Proved:
     proof: Proof
     findings: list[Finding]
-    scenes: list[tuple[Candidate, str]]  # to save, each with what it catches
+    scenes: list[NewScene]  # to save
 
 
-def prove(context: AnalysisContext, shard: Shard, inputs: int | None) -> Proved:
+def prove(context: AnalysisContext, shard: Shard, inputs: int | None, saves: bool) -> Proved:
+    """`saves` asks for the aimed scenes too, which catch mistakes that no mutant is."""
     every = context.listing.mutants
     waivers = Waivers(context.c.waivers, every, context.layout)
     if unmatched := list(waivers.unmatched()):
         raise FindingsError(*unmatched)
     share = _share(every, shard)
     runner = context.runner(share)
-    corpus = Corpus.generated(runner, context.domain, inputs)
+    corpus = Corpus.generated(runner, context, inputs)
     uncalled = [f for f in runner.functions if not _is_called(f, runner, corpus)]
     if all(mutant.function in uncalled for mutant in every):
         raise context.no_mutants("c.call reaches none of the code that may be mutated.")
@@ -70,8 +72,13 @@ def prove(context: AnalysisContext, shard: Shard, inputs: int | None) -> Proved:
             runner.server, runner.case_layout, context.vectors, context.domain, context.oracle
         )
         hunter.consider(corpus.failed[:_MOST_FAILED])
-    finder = witnesses.WitnessFinder(runner, context.domain, hunter)
+    finder = witnesses.WitnessFinder(runner, context.domain, hunter, context.deadline)
     found = finder.witnesses(corpus, suspects, table) if suspects else []
+    saved = [NewScene(witness.candidate, catches_of(witness.mutants)) for witness in found]
+    if saves:
+        known = [*runner.scenes.case_file.cases, *(s.candidate.case for s in saved)]
+        accepted = [scene for scene in known if not scene.refuses]
+        saved += context.aims.lacking(accepted, lambda new: bool(finder.as_a_scene(new)))
     witness_of = {mutant: witness.candidate for witness in found for mutant in witness.mutants}
     rows = dict(zip(suspects, table, strict=True))
     scenes = [case.name for case in runner.scenes.case_file.cases]
@@ -100,7 +107,6 @@ def prove(context: AnalysisContext, shard: Shard, inputs: int | None) -> Proved:
         *(finding for _, finding in (hunter.found if hunter else ())),
         *(_missed(mutant, witness_of[mutant]) for mutant in survivors if mutant in witness_of),
     ]
-    saved = [(witness.candidate, _catches(witness.mutants)) for witness in found]
     return Proved(proof, findings, [*saved, *(hunter.scenes if hunter else ())])
 
 
@@ -151,7 +157,7 @@ def _missed(mutant: Mutant, candidate: Candidate) -> Finding:
     return replace(finding, input=candidate.body)
 
 
-def _catches(mutants: Sequence[Mutant]) -> str:
+def catches_of(mutants: Sequence[Mutant]) -> str:
     first = min(mutants, key=lambda mutant: len(mutant.change))
     where = f"in {first.function.name if first.function else first.source.path.name}"
     more = f", and {words.count(len(mutants) - 1, 'more mutant')}" if len(mutants) > 1 else ""

@@ -22,15 +22,19 @@ from golden_guard.native.forkserver import fork_server
 from golden_guard.native.forkserver.case_files import CaseFile
 from golden_guard.native.forkserver.fork_server import BatchResult
 from golden_guard.support import progress
+from golden_guard.support.deadline import Deadline
 from golden_guard.vectors.model import FrozenScene
 
 _MOST_TRIES = 3  # a mutant that reads stray memory may never fail the same way twice
 
 
 class WitnessFinder:
-    def __init__(self, runner: MutantRunner, domain: Domain, hunter: Hunter | None) -> None:
+    def __init__(
+        self, runner: MutantRunner, domain: Domain, hunter: Hunter | None, deadline: Deadline
+    ) -> None:
         """With no hunter, because there is no reference, the properties alone judge an input."""
         self._runner, self._domain, self._hunter = runner, domain, hunter
+        self._deadline = deadline
         self._disputed: set[Candidate] = set()  # the unmutated C and the Python differ on them
 
     def witnesses(self, corpus: Corpus, mutants: Sequence[Mutant], table: Array) -> list[Witness]:
@@ -42,7 +46,7 @@ class WitnessFinder:
             found = self._cover(candidates, list(mutants), table.copy())
             caught = {mutant for witness in found for mutant in witness.mutants}
             worst = dict(zip(mutants, table.max(1), strict=True))
-            minimizer = Minimizer(self._runner, self._domain, self._caught_by)
+            minimizer = Minimizer(self._runner, self._domain, self._caught_by, self._deadline)
             found = minimizer.minimized(_fewest(found), worst)
         for column, candidate in enumerate(candidates):
             if candidate not in self._disputed:
@@ -57,7 +61,7 @@ class WitnessFinder:
     ) -> list[Witness]:
         """Choose inputs greedily. Each lists all that it catches, even if an earlier one does."""
         found, is_open, tries = [], np.ones(len(mutants), bool), Counter[int]()
-        while np.any(table[is_open] > 1):
+        while np.any(table[is_open] > 1) and not self._deadline.is_past:
             hits = table > np.where(np.any(table > CLEARLY, axis=1), CLEARLY, 1)[:, None]
             column = int(np.argmax(hits[is_open].sum(axis=0)))
             rows = np.flatnonzero(hits[:, column]).tolist()
@@ -75,7 +79,7 @@ class WitnessFinder:
     def _caught_by(self, candidate: Candidate, mutants: Sequence[Mutant]) -> list[Mutant] | None:
         """Return the mutants that would fail a scene of the input, or None if it is unsound."""
         runner = self._runner
-        if not (sound := self._as_a_scene(candidate)):
+        if not (sound := self.as_a_scene(candidate)):
             return None
         case, unmutated = sound
         # Twice, since state that is wrongly kept shows only on a later call.
@@ -85,20 +89,18 @@ class WitnessFinder:
             result = dict(runner.run_cases(ProfiledCases.of(case_file, [(unmutated, 0)]), wanted))
         return [mutant for mutant in mutants if result[mutant].excess.max() > 1]
 
-    def _as_a_scene(self, candidate: Candidate) -> tuple[FrozenScene, BatchResult] | None:
+    def as_a_scene(self, candidate: Candidate) -> tuple[FrozenScene, BatchResult] | None:
         """Return the input as a sound scene, and the run in which the unmutated C passed it."""
-        hunter, unknown = self._hunter, FrozenScene("", "", candidate.sizes, candidate.inputs, {})
-        case = hunter.oracle.frozen_case(candidate) if hunter else unknown
-        if not case or (hunter and not self._runner.case_layout.has_room_for(case)):
-            return None
-        unmutated = self._runner.watch([case])
-        if unmutated.excess[0] > 1:
+        hunter = self._hunter
+        case = hunter.passed_case(candidate) if hunter else candidate.case
+        unmutated = self._runner.watch([case]) if case else None
+        if not (case and unmutated) or unmutated.excess[0] > 1:
             if hunter and hunter.consider([candidate]):
                 self._disputed.add(candidate)
             return None
-        if not hunter:
-            return next(((own, unmutated) for _, own in answered(unmutated)), None)
-        return None if hunter.oracle.is_fragile(case) else (case, unmutated)
+        if hunter:
+            return case, unmutated
+        return next(((own, unmutated) for _, own in answered(unmutated)), None)
 
 
 def _fewest(found: list[Witness]) -> list[Witness]:

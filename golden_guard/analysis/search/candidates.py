@@ -17,8 +17,9 @@ from golden_guard.scenes import generators
 from golden_guard.scenes.edits import apply_edit
 from golden_guard.scenes.timeline import Timeline
 from golden_guard.support import words
+from golden_guard.vectors.model import FrozenScene
 
-WaveKind = Literal["constant", "literal", "alternate", "ramp", "sine", "noise", "chirp"]
+WaveKind = Literal["constant", "literal", "alternate", "ramp", "sine", "noise", "chirp", "walk"]
 TimeIndex = int | tuple[int | None, int | None, int | None]  # an index, or the parts of a slice
 
 ALL: TimeIndex = (None, None, None)
@@ -28,6 +29,7 @@ _GENERATORS: dict[str, Any] = {
     "sine": generators.Sine,
     "noise": generators.UniformNoise,
     "chirp": generators.Chirp,
+    "walk": generators.Walk,
 }
 
 
@@ -54,8 +56,8 @@ class Edit(NamedTuple):
 class Wave:
     """A generator and its edits, for one input.
 
-    `numbers` holds a constant, the two that alternate, a ramp's ends, a signal's offset and
-    amplitude, or all the values of a literal, row by row.
+    `numbers` holds a constant, the levels that alternate, a ramp's ends, a signal's offset and
+    amplitude (and a walk's step), or all the values of a literal, row by row.
     """
 
     kind: WaveKind
@@ -63,6 +65,7 @@ class Wave:
     variant: Number = 0  # the seed of noise, or the cycles of a sine
     edits: tuple[Edit, ...] = ()
     axis: int = 0
+    decay: float = 1  # of a signal's amplitude, from each sample to the next
 
     def values(self, port: Input, sizes: Lengths) -> Array:
         """Return the values that the scene will have. Raise InvalidValueError if it is invalid."""
@@ -97,9 +100,14 @@ class Wave:
             return self.numbers[0] if self.kind == "constant" else list(self.numbers)
         if self.kind == "ramp":
             return dict(zip(("from", "to"), self.numbers, strict=True))
-        own = {"sine": {"cycles": self.variant}, "noise": {"seed": self.variant}}
-        signal = {"amplitude": self.numbers[1], "offset": self.numbers[0]}
-        return signal | own.get(self.kind, {"from": 0, "to": 0.5})
+        own: dict[str, dict[str, Number]] = {
+            "sine": {"cycles": self.variant},
+            "noise": {"seed": self.variant},
+            "chirp": {"from": 0, "to": 0.5},
+            "walk": {"step": self.numbers[-1], "seed": self.variant},
+        }
+        signal = {"amplitude": self.numbers[1], "offset": self.numbers[0], **own[self.kind]}
+        return signal | ({"decay": self.decay} if self.decay != 1 else {})
 
     def _generated(self, port: Input, shape: tuple[int, ...]) -> Array:
         spec = self._parameters
@@ -132,6 +140,11 @@ class Candidate:
         return "\n".join(lines)
 
     @property
+    def case(self) -> FrozenScene:
+        """These inputs as a scene that expects nothing."""
+        return FrozenScene("", "", self.sizes, self.inputs, {})
+
+    @property
     def has_gaps(self) -> bool:
         ports = (port for port in self.ports if port.missing is not None)
         return any(np.any(port.is_missing(self.inputs[port.name])) for port in ports)
@@ -139,10 +152,13 @@ class Candidate:
     @property
     def title(self) -> str:
         """A word or two for a scene's name."""
-        wave = max(self.waves.values(), key=lambda wave: (wave.kind != "constant", len(wave.edits)))
+        plain_kinds = ("constant", "walk")
+        wave = max(self.waves.values(), key=lambda w: (w.kind not in plain_kinds, len(w.edits)))
         kind = {"literal": "values", "alternate": "alternating"}.get(wave.kind, wave.kind)
         if self.has_gaps:
             return f"{kind}_with_gap"
+        if wave.decay != 1:
+            return f"decaying_{kind}"
         return f"{kind}_with_jump" if wave.edits else kind
 
     def scene(self, name: str, catches: str) -> str:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import count
 from random import Random
 
@@ -24,26 +24,31 @@ from golden_guard.model.interface import Input, Lengths
 LONGEST_LITERAL = 16  # A longer list of values is harder to read than a generator.
 LONGEST_BORROWED = 256  # values of a setting that is copied from the first scene
 
+# By input, the values at which the reference meets one of its thresholds.
+Levels = Mapping[str, Sequence[Number]]
+
 # How often each kind is drawn. Noise shows the most mistakes.
 _KINDS: dict[WaveKind, int] = {
     "noise": 6,
     "constant": 2,
-    "alternate": 2,
+    "alternate": 3,
     "ramp": 2,
     "sine": 1,
     "chirp": 1,
 }
+_LEAST_RIPPLE = 1e-4  # of its offset: of a smaller one, float32 keeps too few digits to judge by
 _SEEDED_EVERY = 4  # One input in so many is a scene of the user's, which passes the C's checks.
 _MOST_MISSES = 1000  # After so many invalid inputs in a row, the domain is taken to be empty.
 
 
-def candidates(domain: Domain) -> Iterator[Candidate]:
+def candidates(domain: Domain, levels: Levels) -> Iterator[Candidate]:
     misses = 0
     for number in count():
         random = Random(number)
         sizes = {name: _length(random, domain, name) for name in domain.lengths}
         waves = {
-            port.name: _WaveGenerator(random, domain, port, sizes).wave() for port in domain.varied
+            port.name: _WaveGenerator(random, domain, port, sizes, levels.get(port.name, ())).wave()
+            for port in domain.varied
         }
         if domain.seeds and (number + 1) % _SEEDED_EVERY == 0:
             sizes, waves = _near_a_scene(random, domain)
@@ -83,13 +88,22 @@ def _length(random: Random, domain: Domain, name: str) -> int:
 
 
 class _WaveGenerator:
-    def __init__(self, random: Random, domain: Domain, port: Input, sizes: Lengths) -> None:
-        self._random, self._domain, self._port = random, domain, port
+    def __init__(
+        self,
+        random: Random,
+        domain: Domain,
+        port: Input,
+        sizes: Lengths,
+        thresholds: Sequence[Number] = (),
+    ) -> None:
+        self._random, self._domain, self._port, self._thresholds = random, domain, port, thresholds
         self._span, self._is_whole = domain.spans[port.name], not is_float(port.dtype)
         self._shape, self._axis = port.shape_at(sizes), domain.time_axis(port)
 
     def wave(self) -> Wave:
         random, size = self._random, math.prod(self._shape)
+        if self._port in self._domain.rising:
+            return self._rising()
         if self._domain.is_a_setting(self._port) and (known := self._near_the_first_scene()):
             return known
         if not self._shape or not size:
@@ -101,7 +115,21 @@ class _WaveGenerator:
         (kind,) = random.choices(list(_KINDS), list(_KINDS.values()))
         edits = [edit for _ in range(random.choice((0, 0, 1, 1, 1, 2))) for edit in self._edits()]
         variant = random.choice((1, 2.5, 7, 0.1)) if kind == "sine" else random.randrange(100)
-        return Wave(kind, self._numbers(kind), variant, tuple(edits), self._axis)
+        decay = self._decay() if kind in ("noise", "sine") and random.random() < 0.2 else 1
+        return Wave(kind, self._numbers(kind), variant, tuple(edits), self._axis, decay)
+
+    def _rising(self) -> Wave:
+        start, _, step = self._domain.usual_rise(self._port).numbers
+        step = self.rounded(step * self._random.choice((1, 1, 0.5, 3, 10, 100)), digits=2)
+        start = self._random.choice((start, start, abs(self.level())))
+        unevenness = self._random.choice((0, 0.4, 0.4, 0.8))
+        numbers = self.rounded(start + step, digits=9), self.rounded(unevenness * step), step
+        return Wave("walk", numbers, variant=self._random.randrange(100))
+
+    def _decay(self) -> float:
+        """Return the factor by which a signal falls by two to eight decades over its length."""
+        fall = 10 ** (-self._random.uniform(2, 8) / self._shape[self._axis])
+        return round(1 - float(f"{min(1 - fall, 0.9):.1g}"), 9)
 
     def _near_the_first_scene(self) -> Wave | None:
         values = self._domain.first_scene.inputs[self._port.name]
@@ -118,20 +146,25 @@ class _WaveGenerator:
 
     def _numbers(self, kind: WaveKind) -> tuple[Number, ...]:
         if kind in ("constant", "alternate", "ramp"):
-            return (self.level(),) if kind == "constant" else (self.level(), self.level())
+            counts = {"constant": 1, "ramp": 2, "alternate": self._random.choice((2, 2, 3, 5, 9))}
+            return tuple(self.level() for _ in range(counts[kind]))
         low, high, random = self._span.low, self._span.high, self._random
         middle = 0 if low < 0 < high else self.rounded(low / 2 + high / 2)
         offset = self.level() if random.random() < 0.6 else middle
         if min(high - offset, offset - low) < self._least:
             offset = self.rounded(0.9 * offset + 0.1 * middle)
         room = min(high - offset, offset - low)
-        return offset, room if random.random() < 0.15 else min(self._magnitude(room), room)
+        least = self.rounded(_LEAST_RIPPLE * abs(offset), digits=1)
+        amplitude = room if random.random() < 0.15 else max(self._magnitude(room), least)
+        return offset, min(amplitude, room)
 
     def level(self) -> Number:
         """Return a value in the span. It leans on the ends, 0, 1, literals and powers of two."""
         random, low, high = self._random, self._span.low, self._span.high
         sign, roll = random.choice((1, -1)), random.random()
-        if roll < 0.2:
+        if self._thresholds and random.random() < 0.35:
+            level = random.choice(self._thresholds)
+        elif roll < 0.2:
             level = random.choice((low, high))
         elif roll < 0.3:
             level = random.choice((0, 0, 1, -1))
@@ -156,7 +189,7 @@ class _WaveGenerator:
 
     @property
     def _least(self) -> float:
-        return 1 if self._is_whole else 1e-4 * min(1, self._span.high - self._span.low)
+        return 1 if self._is_whole else 1e-6 * min(1, self._span.high - self._span.low)
 
     def _magnitude(self, most: Number) -> Number:
         """Return a size up to `most`, which is as likely in one power of ten as in another."""

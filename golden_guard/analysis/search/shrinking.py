@@ -31,7 +31,7 @@ _K = TypeVar("_K")
 _Cost = tuple[float, ...]
 _Plan = tuple[Lengths, Mapping[str, Wave]]
 
-_RANKS = ("constant", "literal", "alternate", "ramp", "sine", "noise", "chirp")
+_RANKS = ("constant", "literal", "alternate", "ramp", "walk", "sine", "noise", "chirp")
 
 
 def shrunk(
@@ -65,7 +65,7 @@ def cost(sizes: Lengths, waves: Mapping[str, Wave]) -> _Cost:
     return (
         sum(sizes.values()),
         sum(map(_rank, waves.values())),
-        len(edits),
+        len(edits) + sum(wave.decay != 1 for wave in waves.values()),
         sum(map(_awkwardness, numbers)) + sum(map(_reach, edits)),
     )
 
@@ -119,11 +119,12 @@ def _plainer(wave: Wave, port: Input, values: Array, domain: Domain) -> Iterator
     span, is_whole = domain.spans[port.name], not is_float(port.dtype)
     valid = values[~port.is_missing(values)]
     ends = tuple(map(plain, (valid.min(), valid.max()))) if valid.size else (span.low, span.high)
+    yield replace(wave, decay=1)
     for level in (*ends, 0, 1, 1000, wave.numbers[0]):
-        yield replace(wave, kind="constant", numbers=(level,), variant=0)
+        yield replace(wave, kind="constant", numbers=(level,), variant=0, decay=1)
         yield Wave("constant", (level,))
     for pair in (ends, ends[::-1]) if port.shape else ():
-        level_only = replace(wave, kind="constant", numbers=pair[:1], variant=0)
+        level_only = replace(wave, kind="constant", numbers=pair[:1], variant=0, decay=1)
         for kind in ("alternate", "ramp"):
             yield replace(level_only, kind=kind, numbers=pair)
         for at in (0, 1, -1):
@@ -138,7 +139,10 @@ def _plainer(wave: Wave, port: Input, values: Array, domain: Domain) -> Iterator
             numbers = tuple(new if n is old or n == old else n for n in wave.numbers)
             yield replace(wave, numbers=numbers)
     for place in range(len(wave.numbers) if 2 < len(wave.numbers) <= LONGEST_LITERAL else 0):
-        yield replace(wave, numbers=(*wave.numbers[:place], 0, *wave.numbers[place + 1 :]))
+        before, after = wave.numbers[:place], wave.numbers[place + 1 :]
+        yield replace(wave, numbers=(*before, 0, *after))
+        if wave.kind == "alternate":
+            yield replace(wave, numbers=(*before, *after))
 
 
 def _edits_like(edit: Edit, is_whole: bool) -> Iterator[Edit]:

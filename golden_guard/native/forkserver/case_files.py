@@ -14,7 +14,7 @@ import numpy as np
 
 from golden_guard.model.dtypes import Array
 from golden_guard.model.interface import Interface, Lengths, Output
-from golden_guard.vectors.header import length_names
+from golden_guard.vectors.header import bounds_for_c, length_names
 from golden_guard.vectors.model import FrozenScene
 
 _NOTHING, _REFUSAL, _VALUES, _UNJUDGED_VALUES = range(4)
@@ -79,11 +79,11 @@ class CaseFile:
             parts += [_words(case.inputs[port.name].nbytes), _padded(case.inputs[port.name])]
         for output in interface.outputs if expectation >= _VALUES else ():
             expected = case.expected[output.name]
-            rule = case.criteria.applied_to(output).rule(expected)
+            rule = case.rule(output)
             noise = (rule.noise.scale, rule.noise.limit) if rule.noise else (0, 0)
             parts.append(struct.pack("=Qdd", expected.nbytes, *noise))
             allowed = rule.allowed(expected) if expectation == _VALUES else np.ones(expected.shape)
-            parts += [_padded(expected), allowed.tobytes()]
+            parts += [_padded(expected), bounds_for_c(allowed).tobytes()]
         return b"".join(parts)
 
 

@@ -53,6 +53,7 @@ def files(
     c: CSide, vectors: Vectors, numbers: Sequence[int], header: bytes, identity: str
 ) -> dict[str, bytes]:
     """Return all files but the sources in c/. `header` holds the scenes with these numbers."""
+    ill_conditioned = sum(vectors.ill_conditioned_in(vectors.scenes[n]) for n in numbers)
     setup = [
         "/* Written by golden-guard from the config. */",
         f'#define GG_VECTORS_ID "{identity}"',
@@ -63,6 +64,7 @@ def files(
         f"#define GG_PROPERTIES {len(c.properties)}",
         f"#define GG_SKIPPED {len(c.skipped)}",
         f"#define GG_UNCHECKED {len(vectors.interface.unchecked)}",
+        f"#define GG_ILL_CONDITIONED {ill_conditioned}",
         f"#define GG_STATEFUL {int(c.spec.stateful)}",
         f"#define GG_TIMEOUT_SECONDS {math.ceil(min(c.spec.timeout, 10**8))}",
         *(["#define GG_MIRRORS"] if c.mirrors else ()),

@@ -7,17 +7,46 @@ import importlib.util
 import os
 import sys
 import sysconfig
+from contextlib import contextmanager
 from importlib.machinery import ModuleSpec, SourceFileLoader
 from pathlib import Path
 from types import CodeType, ModuleType
-from typing import Sequence
+from typing import Callable, Iterator, Sequence
 
 imported: dict[str, bytes] = {}  # by path, each as it was read
 
 _STANDARD_LIBRARY = Path(sysconfig.get_path("stdlib")).resolve()
 _cached_code = SourceFileLoader.get_code
-_by_path: dict[Path, ModuleType] = {}
 _overlays: dict[Path, str] = {}
+_own_names: set[str] = set()  # of the project's modules, and of the packages that hold them
+
+
+class Modules:
+    """One import of the project's modules."""
+
+    def __init__(self) -> None:
+        self.by_name: dict[str, ModuleType] = {}
+        self.by_path: dict[Path, ModuleType] = {}
+        self.rewrite: Callable[[bytes, str], CodeType] | None = None
+
+
+_in_use = [Modules()]
+
+
+@contextmanager
+def using(modules: Modules, rewrite: Callable[[bytes, str], CodeType] | None) -> Iterator[None]:
+    """Make imports give these modules, and add those that they lack, as `rewrite` compiles them.
+
+    No module of the project may have been imported outside such a block.
+    """
+    modules.rewrite = rewrite
+    sys.modules.update(modules.by_name)
+    _in_use.append(modules)
+    try:
+        yield
+    finally:
+        _in_use.pop()
+        modules.by_name = {name: sys.modules.pop(name) for name in _own_names & sys.modules.keys()}
 
 
 def install(folder: str, root: str) -> None:
@@ -37,6 +66,11 @@ def is_installed(path: Path) -> bool:
     return is_in_site_packages(path) or is_standard(path)
 
 
+def is_third_party(package: str) -> bool:
+    file = getattr(sys.modules.get(package), "__file__", None)
+    return file is not None and is_in_site_packages(Path(file).resolve())
+
+
 def is_in_site_packages(path: Path) -> bool:
     return not {"site-packages", "dist-packages"}.isdisjoint(path.parts)
 
@@ -52,6 +86,11 @@ def _current_code(loader: SourceFileLoader, name: str) -> CodeType | None:
         return _cached_code(loader, name)
     source = _overlays[path].encode() if path in _overlays else Path(loader.path).read_bytes()
     imported.setdefault(str(path), source)
+    parts = name.split(".")
+    _own_names.update(".".join(parts[:count]) for count in range(1, len(parts) + 1))
+    rewrite = _in_use[-1].rewrite
+    if rewrite:
+        return rewrite(source, loader.path)
     return compile(source, loader.path, "exec", dont_inherit=True)
 
 
@@ -73,10 +112,10 @@ def load(where: str) -> ModuleType:
     """Import a module by its name, or by the absolute path of its file."""
     if not os.path.isabs(where):
         return importlib.import_module(where)
-    path = Path(where).resolve()
-    if path not in _by_path:
-        _by_path[path] = _load_file(path)
-    return _by_path[path]
+    path, by_path = Path(where).resolve(), _in_use[-1].by_path
+    if path not in by_path:
+        by_path[path] = _load_file(path)
+    return by_path[path]
 
 
 def _load_file(path: Path) -> ModuleType:
@@ -91,7 +130,7 @@ def _load_file(path: Path) -> ModuleType:
     if parts and all(part.isidentifier() for part in parts) and _leads_to(parts[0], path):
         return importlib.import_module(".".join(parts))
     # Its name is taken (signal.py) or is no name (log-mel.py).
-    spec = importlib.util.spec_from_file_location(f"_user_file_{len(_by_path)}", path)
+    spec = importlib.util.spec_from_file_location(f"_user_file_{len(_in_use[-1].by_path)}", path)
     assert spec is not None
     assert spec.loader is not None
     module = sys.modules[spec.name] = importlib.util.module_from_spec(spec)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+import functools
 import inspect
 import os
 import sys
@@ -175,6 +176,37 @@ def _call(where: str, name: str, inputs: list[dict[str, Any]], sizes: dict[str, 
     arrays = [wire.unpack(packed) for packed in inputs]
     returned = _find(where, name)(*(a if a.ndim else a.item() for a in arrays), **sizes)
     changed = [i for i, array in enumerate(arrays) if array.tobytes() != inputs[i]["bytes"]]
+    return _packed(returned, changed)
+
+
+def _arguments(inputs: list[dict[str, Any]]) -> list[Any]:
+    return [array if array.ndim else array.item() for array in map(wire.unpack, inputs)]
+
+
+@functools.lru_cache(maxsize=None)
+def _draws() -> Any:
+    from .rounding.draws import Draws  # Most processes never measure rounding.
+
+    return Draws()
+
+
+def _rehearse(where: str, name: str, inputs: Any, sizes: Any, others: Any) -> Any:
+    load = functools.partial(_find, where, name)
+    returned, *about = _draws().rehearse(load, _arguments(inputs), _arguments(others), sizes)
+    return (_packed(returned, []), *about)
+
+
+def _draw(where: str, name: str, inputs: Any, sizes: Any, is_inside: bool, *noise: Any) -> Any:
+    draw = _draws().draw if is_inside else _draws().draw_from_outside
+    load = functools.partial(_find, where, name)
+    return _packed(draw(load, _arguments(inputs), sizes, *noise), [])
+
+
+def _thresholds(where: str, name: str, inputs: Any, sizes: Any) -> Any:
+    return _draws().thresholds(functools.partial(_find, where, name), _arguments(inputs), sizes)
+
+
+def _packed(returned: Any, changed: list[int]) -> Any:
     if isinstance(returned, Mapping):
         return "dict", {str(key): wire.pack(value) for key, value in returned.items()}, [], changed
     if isinstance(returned, tuple):
@@ -201,6 +233,9 @@ _REQUESTS: dict[str, Callable[..., Any]] = {
     "signature": _signature,
     "scenes": _scenes,
     "call": _call,
+    "rehearse": _rehearse,
+    "draw": _draw,
+    "thresholds": _thresholds,
     "journal": lambda *arguments: sys.addaudithook(Journal(*arguments).audit),
     "versions": _versions,
     "definitions": _definitions,

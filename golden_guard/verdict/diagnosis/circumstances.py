@@ -122,13 +122,10 @@ def _is_telling(scene: FrozenScene, outcomes: Outcomes) -> bool:
     inputs = (values for values in scene.inputs.values() if values.size > 1)
     if not any(np.unique(values).size >= min(values.size, VARIED) for values in inputs):
         return False
-    frozen = (
-        (scene.criteria.applied_to(e.output), scene.expected[e.output.name])
-        for e in outcomes.outputs
-    )
+    frozen = ((scene.rule(e.output), scene.expected[e.output.name]) for e in outcomes.outputs)
     return all(
-        np.any(np.abs(values.astype(float)) > TELLING * output.rule(values).bounds_for(values)[0])
-        for output, values in frozen
+        np.any(np.abs(values.astype(float)) > TELLING * rule.bounds_for(values)[0])
+        for rule, values in frozen
     )
 
 

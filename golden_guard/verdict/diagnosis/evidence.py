@@ -56,10 +56,7 @@ class Evidence:
         width = output.shape[-1] if output.shape else 1
         self.column = np.arange(self.got.size) % (width if isinstance(width, int) else 1)
         self.error = np.abs(self.got - self.expected)
-        bounds = [
-            s.scene.criteria.applied_to(output).rule(s.expected).bounds_for(s.expected)
-            for s in samples
-        ]
+        bounds = [s.scene.rule(output).bounds_for(s.expected) for s in samples]
         self.least = np.concatenate([least.ravel() for least, _ in bounds])
         self.rel = np.concatenate([rel.ravel() for _, rel in bounds])
         self.is_float = is_float(output.dtype)

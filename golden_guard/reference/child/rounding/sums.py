@@ -1,0 +1,192 @@
+"""The errors of calls that add up many values: sums, statistics, products and convolutions.
+
+A rule takes the noise, the function and its arguments, and returns the result with its error.
+"""
+
+from __future__ import annotations
+
+import math
+from typing import Any, Callable
+
+import numpy as np
+
+from .noise import Noise, floats, is_pandas, numbers, peak, shifted, wide
+from .operators import of_quotient
+
+Function = Callable[..., Any]
+
+_TERMS_IF_UNKNOWN = 16  # of a filter whose weights are no argument
+
+
+def total(noise: Noise, function: Function, /, *arguments: Any, **options: Any) -> Any:
+    arguments = (_listed(arguments[0]), *arguments[1:])
+    result = function(*arguments, **options)
+    rows = _rows(result, arguments, options)
+    if rows is None:
+        return windowed(noise, lambda *_: result, *arguments)
+    return shifted(result, _error_of_sum(noise, rows).reshape(np.shape(result)))
+
+
+def mean(noise: Noise, function: Function, /, *arguments: Any, **options: Any) -> Any:
+    result = function(*arguments, **options)
+    rows = _rows(result, arguments, options)
+    if rows is None:
+        return windowed(noise, lambda *_: result, *arguments)
+    return shifted(result, _error_of_mean(noise, rows).reshape(np.shape(result)))
+
+
+def deviation(noise: Noise, function: Function, /, *arguments: Any, **options: Any) -> Any:
+    """Give a standard deviation or a variance the error of its mean, and that of its own sum."""
+    result = function(*arguments, **options)
+    rows = _rows(result, arguments, options)
+    if rows is None:
+        return windowed(noise, lambda *_: result, *arguments)
+    power = 2 if "var" in function.__name__ else 1
+    values = wide(result).ravel()
+    spread = values ** (1 / power)
+    squares = np.square(rows - rows.mean(axis=1, keepdims=True))
+    own = _error_of_mean(noise, squares) / (2 * squares.mean(axis=1)) * spread
+    # Welford's running mean is rounded at each sample.
+    running = noise.step * noise.by_place(values) * np.abs(rows).mean(axis=1) / 4
+    off_centre = _error_of_mean(noise, rows)
+    error = np.nan_to_num(own) + running * ((spread != 0) & (off_centre != 0))
+    noisy = np.hypot(spread + error, off_centre) ** power
+    error = noisy - spread**power + noise.of_one_step(values) * ~noise.is_short(values)
+    return shifted(result, error.reshape(np.shape(result)))
+
+
+def standardised(noise: Noise, function: Function, /, *arguments: Any, **options: Any) -> Any:
+    """Give a skewness or a kurtosis the error of its sums, and that of its mean over the spread."""
+    result = function(*arguments, **options)
+    rows = _rows(result, arguments, {"axis": 0, **options} if len(arguments) == 1 else options)
+    if rows is None:
+        return windowed(noise, lambda *_: result, *arguments)
+    values, off_centre = wide(result).ravel(), np.abs(_error_of_mean(noise, rows))
+    share = 3 * off_centre / rows.std(axis=1) + abs(noise.step) * math.sqrt(rows.shape[1])
+    noisy = values + (np.abs(values) + 3) * share * noise.by_place(values)
+    # A constant signal has no shape. A mean that is a little off gives it one at random.
+    noisy = np.where(np.isinf(share), 3 * noise.by_place(values), noisy)
+    noisy = np.where(np.isnan(share), values, noisy).reshape(np.shape(result))
+    if is_pandas(result):
+        return shifted(result, noisy - wide(result))
+    return noisy.astype(np.asarray(result).dtype)[()]
+
+
+def weighted(noise: Noise, function: Function, /, *arguments: Any, **options: Any) -> Any:
+    """Give a sum of products an error that follows the same call on absolute values."""
+    return _of_products(noise, function, arguments, options, slides=False)
+
+
+def sliding(noise: Noise, function: Function, /, *arguments: Any, **options: Any) -> Any:
+    """Treat a convolution as `weighted` does, and allow for a running sum or an FFT in its place.
+
+    Those carry the error of a loud stretch into a quiet one.
+    """
+    return _of_products(noise, function, arguments, options, slides=True)
+
+
+def windowed(noise: Noise, function: Function, /, *arguments: Any, **options: Any) -> Any:
+    """Give a statistic whose terms are hidden, as in pandas' rolling(), an error by its peak."""
+    result = function(*arguments, **options)
+    values = floats(result)
+    if values is None or np.all(noise.is_short(np.abs(wide(values))) | np.isnan(values)):
+        return result
+    data = numbers(getattr(arguments[0], "obj", None))
+    size = max(peak(values), 0 if data is None else peak(data))
+    return noise.blurred(result, size * max(1, math.sqrt(values.size) / 8))
+
+
+def _listed(terms: Any) -> Any:
+    return list(terms) if hasattr(terms, "__next__") else terms
+
+
+def _array(value: Any) -> Any:
+    """Return the numbers of an argument, which may also be a list of them, or else None."""
+    if not isinstance(value, (list, tuple)) and type(value).__name__ != "deque":
+        return numbers(value)
+    try:
+        return numbers(np.array(value))
+    except ValueError:
+        return None
+
+
+def _rows(result: Any, arguments: Any, options: Any) -> Any:
+    """Return the terms of a reduction, with a row for each value of its result, or else None."""
+    terms, values = _array(arguments[0]), floats(result)
+    if terms is None or values is None or not terms.size or terms.dtype.kind == "c":
+        return None
+    axis = arguments[1] if len(arguments) > 1 else options.get("axis", 0)
+    if values.size > 1:
+        try:
+            axes = np.atleast_1d(axis).tolist()
+            terms = np.moveaxis(terms, axes, range(-len(axes), 0))
+        except (TypeError, ValueError):
+            return None
+    if not values.size or terms.size % values.size:
+        return None
+    rows = wide(terms).reshape(values.size, -1)
+    return np.where(np.isfinite(rows), rows, 0)
+
+
+def _error_of_sum(noise: Noise, rows: Any) -> Any:
+    """Return each row's error: noise, and the drift of a loop that adds its terms in turn.
+
+    Terms that are alike round the same way every time, which no formula foresees. So the loop is
+    run, on terms that are scaled at random since the C may have them in another unit.
+    """
+    sizes = np.abs(rows).sum(axis=1)
+    error = noise.step * noise.by_place(sizes) * sizes * (0.5 + math.sqrt(rows.shape[1]) / 8)
+    if noise.bits == 24:
+        scale = 1.5 + noise.by_place(0.0) / 2
+        narrow = (rows * scale).astype(np.float32)
+        drift = np.cumsum(narrow, axis=1)[:, -1] - narrow.sum(axis=1, dtype=np.float64)
+        error += noise.gain * drift / scale
+    return np.where(_is_exact(noise, sizes, [rows]), 0, error)
+
+
+def _error_of_mean(noise: Noise, rows: Any) -> Any:
+    sums, count = rows.sum(axis=1), float(rows.shape[1])
+    return _error_of_sum(noise, rows) / count + of_quotient(noise, sums, count, sums / count)
+
+
+def _is_exact(noise: Noise, sizes: Any, factors: list[Any]) -> Any:
+    """Return which sums are exact in any order: those of few enough steps of one small unit."""
+    unit = 1.0
+    for array in factors:
+        if array.dtype.kind == "c" or not np.all(noise.is_short(wide(array))):
+            return sizes == 0
+        fractions, exponents = np.frexp(wide(array)[array != 0])
+        digits = (np.abs(fractions) * 2.0**53).astype(np.int64)
+        unit *= np.min(np.ldexp(digits & -digits, exponents - 53), initial=np.inf)
+    return sizes <= unit * 2.0**noise.bits
+
+
+def _of_products(
+    noise: Noise, function: Function, arguments: Any, options: Any, slides: bool
+) -> Any:
+    result = function(*arguments, **options)
+    values = floats(result)
+    factors = {n: a for n, a in enumerate(map(_factor, arguments)) if a is not None}
+    if values is None or not values.size or not factors:
+        return result
+    absolute = [np.abs(wide(factors[n])) if n in factors else a for n, a in enumerate(arguments)]
+    sizes = np.abs(function(*absolute, **options)) if "output" not in options else np.abs(values)
+    if np.shape(sizes) != values.shape:
+        return windowed(noise, lambda *_: result, *arguments)
+    sizes = np.asarray(sizes)
+    is_exact = _is_exact(noise, sizes, list(factors.values())) & noise.is_short(np.abs(values))
+    terms = min(max(array.shape) for array in factors.values())
+    if slides and len(factors) == 1:
+        terms = _TERMS_IF_UNKNOWN
+    errors = sizes * (0.5 + math.sqrt(terms) / 4)
+    if slides and not np.all(is_exact):
+        return noise.blurred(result, errors + peak(sizes) * max(1, math.sqrt(values.size) / 32))
+    return noise.blurred(result, np.where(is_exact, 0, errors))
+
+
+def _factor(argument: Any) -> Any:
+    """Return an argument that is an array of terms. A tuple of whole numbers names axes."""
+    array = _array(argument)
+    if array is None or not array.ndim or (type(argument) is tuple and array.dtype.kind != "f"):
+        return None
+    return array

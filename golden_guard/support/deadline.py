@@ -1,0 +1,31 @@
+"""A moment by which a search should stop looking."""
+
+from __future__ import annotations
+
+import math
+import time
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Deadline:
+    at: float = math.inf  # by the monotonic clock
+
+    @classmethod
+    def after(cls, seconds: float) -> Deadline:
+        return cls(time.monotonic() + seconds)
+
+    @property
+    def seconds_left(self) -> float:
+        return max(self.at - time.monotonic(), 0)
+
+    @property
+    def is_past(self) -> bool:
+        return not self.seconds_left
+
+    def share(self, part: float) -> Deadline:
+        """Return an earlier deadline, for a step that may take this part of the time left."""
+        return self.after(part * self.seconds_left)
+
+
+NEVER = Deadline()
