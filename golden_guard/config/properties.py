@@ -10,6 +10,7 @@ from golden_guard.config import ports
 from golden_guard.config.property_schema import AlongSpec, GradientSpec, PropertySpec
 from golden_guard.config.schema import Config
 from golden_guard.csource import c_text
+from golden_guard.model import arithmetic
 from golden_guard.model.dtypes import is_float
 from golden_guard.model.interface import Input, Interface, Output, Size
 from golden_guard.model.tolerance import Tolerance
@@ -126,6 +127,14 @@ class _Resolver:
         size, counts = self._named(self._interface.sizes, "along", "size"), self._interface.counts
         if draft.kind == "batch" and 1 in size.refuses:
             raise self._invalid("along", f"an item cannot be run alone, as {size.name} refuses 1.")
+        for output in written:
+            if cut := [axis for axis in output.formulas if size.name in arithmetic.names_in(axis)]:
+                raise self._invalid(
+                    "along",
+                    f"{draft.kind} cannot cut {size.name}, as {output.name} has the axis {cut[0]}. "
+                    "Make that axis a count that c.call assigns, or give this property a `call` "
+                    f"that does not name {output.name}.",
+                )
         # What the C counts can grow with the steps, but belongs to no one item.
         axes = {size.name, *counts} if draft.kind == "prefix" else {size.name}
         others = set(counts) - axes

@@ -38,7 +38,8 @@ from golden_guard.config.validation import (
     whole,
 )
 from golden_guard.csource import c_text
-from golden_guard.model.dtypes import DTYPES, fit, is_float
+from golden_guard.model import arithmetic
+from golden_guard.model.dtypes import DTYPES, InvalidValueError, fit, is_float
 from golden_guard.model.interface import MAX_ARRAY_VALUES
 from golden_guard.support import words
 from golden_guard.support.files import SHIPPED
@@ -73,6 +74,11 @@ def _length(value: Any, info: ValidationInfo) -> int:
 def _input_axis(value: Any, info: ValidationInfo) -> int | str:
     if isinstance(value, str) and value in context_of(info).sizes:
         return value
+    if _is_formula(value, info):
+        fact = (
+            "only an output's axis may be arithmetic. An input's is a number, a constant or a size."
+        )
+        raise CodedError(fact, code="axis-invalid")
     if (length := _length(value, info)) == 0:
         raise ValueError("a fixed axis needs a length of 1 or more.")
     return length
@@ -83,7 +89,29 @@ def _output_axis(value: Any, info: ValidationInfo) -> int | str:
     is_name = isinstance(value, str) and c_text.is_name(value)
     if is_name and constants is not None and value not in constants:
         return _variable(value)
-    return _input_axis(value, info)
+    if not _is_formula(value, info):
+        return _input_axis(value, info)
+    axis = _formula(value, info)
+    return axis if isinstance(axis, str) else _input_axis(axis, info)
+
+
+def _is_formula(value: Any, info: ValidationInfo) -> bool:
+    is_arithmetic = isinstance(value, str) and re.search(r"[-+*/%()]", value)
+    return bool(is_arithmetic) and value not in (context_of(info).constants or ())
+
+
+def _formula(text: str, info: ValidationInfo) -> int | str:
+    context = context_of(info)
+    if len(text) > arithmetic.MAX_FORMULA:
+        fact = f"a formula has at most {arithmetic.MAX_FORMULA} characters."
+        raise CodedError(fact, code="axis-invalid")
+    try:
+        for name in arithmetic.names_in(text) - context.sizes:
+            if context.constants is None or name in context.constants:
+                constant(name, info)  # a broken contract and an undecided constant have their codes
+        return arithmetic.resolved(text, context.sizes, context.constants or {})
+    except InvalidValueError as invalid:
+        raise CodedError(str(invalid), code="axis-invalid") from None
 
 
 def _target(value: str, info: ValidationInfo) -> str:

@@ -2,18 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
 import numpy as np
 
+from golden_guard.model import arithmetic
 from golden_guard.model.distance import peak, ulp
 from golden_guard.model.dtypes import Array, InvalidValueError, Number, is_float, refuse
 from golden_guard.model.rule import Rule
 from golden_guard.model.tolerance import Tolerance
 from golden_guard.results.result import Exemption
 
-Shape = tuple[int | str, ...]  # a name is a size or a count
+Shape = tuple[int | str, ...]  # a name is a size or a count, and any other text is a formula
 Lengths = Mapping[str, int]
 
 MAX_ARRAY_VALUES = 2**24
@@ -41,21 +42,38 @@ class Port:
     def is_free(self) -> bool:
         return any(isinstance(axis, str) for axis in self.shape)
 
+    @property
+    def formulas(self) -> list[str]:
+        """The axes that are arithmetic on sizes, which only an output has."""
+        return [axis for axis in self.shape if isinstance(axis, str) and not axis.isidentifier()]
+
     def shape_at(self, lengths: Lengths) -> tuple[int, ...]:
-        return tuple(lengths[axis] if isinstance(axis, str) else axis for axis in self.shape)
+        known = _with_formulas(lengths, self.formulas)
+        return tuple(known[axis] if isinstance(axis, str) else axis for axis in self.shape)
 
     def lengths_from(self, actual: tuple[int, ...], known: Lengths) -> dict[str, int]:
         """Return `known`, with the lengths that this shape gives the other free axes."""
         lengths = dict(known)
         for axis, length in zip(self.shape, actual, strict=False):
-            if isinstance(axis, str):
+            if isinstance(axis, str) and axis not in self.formulas:
                 lengths.setdefault(axis, length)
-        declared = [lengths.get(a, a) if isinstance(a, str) else a for a in self.shape]
+        every = _with_formulas(lengths, self.formulas)
+        declared = [every.get(a, a) if isinstance(a, str) else a for a in self.shape]
         if list(actual) != declared:
             wanted = f"[{', '.join(map(str, declared))}]" if declared else "a scalar"
             found = f"has the shape {list(actual)}" if actual else "is a scalar"
-            raise InvalidValueError(f"it {found}, but {wanted} is declared.")
+            why = "".join(f" {_worked_out(formula, lengths)}" for formula in self.formulas)
+            raise InvalidValueError(f"it {found}, but {wanted} is declared.{why}")
         return lengths
+
+
+def _with_formulas(lengths: Lengths, formulas: Iterable[str]) -> dict[str, int]:
+    return {**lengths, **{formula: arithmetic.value_of(formula, lengths) for formula in formulas}}
+
+
+def _worked_out(formula: str, sizes: Lengths) -> str:
+    at = ", ".join(f"{name}={sizes[name]}" for name in sorted(arithmetic.names_in(formula)))
+    return f"At {at}, {formula} is {arithmetic.value_of(formula, sizes)}."
 
 
 @dataclass(frozen=True)
@@ -141,4 +159,14 @@ class Interface:
     def counts(self) -> list[str]:
         """The output axes whose length the code itself decides."""
         axes = (axis for output in self.outputs for axis in output.shape)
-        return list(dict.fromkeys(a for a in axes if isinstance(a, str) and a not in self.typical))
+        given = {*self.typical, *self.formulas}
+        return list(dict.fromkeys(a for a in axes if isinstance(a, str) and a not in given))
+
+    @property
+    def formulas(self) -> list[str]:
+        """The output axes whose length follows from the sizes."""
+        return list(dict.fromkeys(axis for output in self.outputs for axis in output.formulas))
+
+    def with_formulas(self, lengths: Lengths) -> dict[str, int]:
+        """Return a scene's lengths together with each formula's, which the C gets as a number."""
+        return _with_formulas(lengths, self.formulas)

@@ -3,21 +3,13 @@
 from __future__ import annotations
 
 import ast
-import operator
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
 
+from golden_guard.model.arithmetic import integer
 from golden_guard.model.dtypes import Array, InvalidValueError
-from golden_guard.support import words
-
-_ARITHMETIC: dict[type[ast.operator], Callable[[int, int], int]] = {
-    ast.Add: operator.add,
-    ast.Sub: operator.sub,
-    ast.Mult: operator.mul,
-    ast.FloorDiv: operator.floordiv,
-}
 
 
 class MisplacedEditError(InvalidValueError):
@@ -59,27 +51,9 @@ def parse_index(text: str, names: Mapping[str, Any]) -> Any:
 def _axis(node: ast.expr, names: Mapping[str, Any]) -> Any:
     match node:
         case ast.Slice(lower=lower, upper=upper, step=step):
-            return slice(*(part and _integer(part, names) for part in (lower, upper, step)))
+            return slice(*(part and integer(part, names) for part in (lower, upper, step)))
         case ast.List(elts=items):
-            return [_integer(item, names) for item in items]
+            return [integer(item, names) for item in items]
         case ast.Constant(value=value) if value is Ellipsis:
             return ...
-    return _integer(node, names)
-
-
-def _integer(node: ast.expr, names: Mapping[str, Any]) -> int:
-    match node:
-        case ast.Constant(value=int(value)) if not isinstance(value, bool):
-            return value
-        case ast.UnaryOp(op=ast.USub(), operand=operand):
-            return -_integer(operand, names)
-        case ast.BinOp(left=left, op=op, right=right) if type(op) in _ARITHMETIC:
-            return _ARITHMETIC[type(op)](_integer(left, names), _integer(right, names))
-        case ast.Name(id=name):
-            whole = {key: value for key, value in names.items() if type(value) is int}
-            if name not in whole:
-                guess = words.suggest(name, whole)
-                fact = f'"{name}" is not a size or a whole-number constant.{guess}'
-                raise InvalidValueError(fact)
-            return whole[name]
-    raise SyntaxError
+    return integer(node, names)

@@ -65,7 +65,7 @@ typedef struct {
 
 
 def length_names(interface: Interface) -> list[str]:
-    return [*interface.typical, *interface.counts]
+    return [*interface.typical, *interface.formulas, *interface.counts]
 
 
 def render(vectors: Vectors) -> str:
@@ -122,7 +122,8 @@ def _scene(number: int, scene: FrozenScene) -> str:
 
 
 def _data(number: int, scene: FrozenScene, interface: Interface) -> Iterator[str]:
-    lengths = [str(scene.lengths.get(name, 0)) for name in length_names(interface)]
+    known = interface.with_formulas(scene.lengths)
+    lengths = [str(known.get(name, 0)) for name in length_names(interface)]
     yield f"static const unsigned long gg_{number}_lengths[] = {{{', '.join(lengths) or 0}}};"
     yield from _arrays(f"gg_{number}_inputs", interface.inputs, scene.inputs)
     yield from _arrays(f"gg_{number}_expected", interface.outputs, scene.expected)

@@ -74,7 +74,8 @@ class CaseFile:
             expectation = _VALUES if interface.has_reference else _UNJUDGED_VALUES
         else:
             expectation = _NOTHING
-        parts = [_words(expectation, *(case.lengths.get(n, 0) for n in length_names(interface)))]
+        lengths = interface.with_formulas(case.lengths)
+        parts = [_words(expectation, *(lengths.get(n, 0) for n in length_names(interface)))]
         for port in interface.inputs:
             parts += [_words(case.inputs[port.name].nbytes), _padded(case.inputs[port.name])]
         for output in interface.outputs if expectation >= _VALUES else ():

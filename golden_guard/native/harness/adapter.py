@@ -3,15 +3,18 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
 
 from golden_guard.config.c_side import CSide
 from golden_guard.config.contract_files import macros
 from golden_guard.config.properties import CallSnippet
 from golden_guard.csource import c_text
+from golden_guard.model import arithmetic
 from golden_guard.model.dtypes import c_type
 from golden_guard.model.interface import MAX_ARRAY_VALUES, Input, Interface, Port
 from golden_guard.native.harness import mirror_code, property_code
+from golden_guard.vectors.header import length_names
 from golden_guard.vectors.model import FrozenScene, Vectors
 
 FILE = "gg_adapter.c"
@@ -61,7 +64,8 @@ def _add_function(
     else:
         head, length = f"static void {function}", "gg_part[{}]"
         before, after = "gg_before_derived()", "gg_after_derived(refused, gg_counts)"
-    ports = interface.ports
+    ports, lengths = interface.ports, length_names(interface)
+    formulas = {formula: length.format(lengths.index(formula)) for formula in interface.formulas}
     # C has no references, so a name stays a real array only by standing for the member itself.
     text = c_text.renamed(call.text, {p.name: _values(p) for p in ports if not p.is_free})
     lines += [
@@ -74,7 +78,7 @@ def _add_function(
         *(f"    (void){name};" for name in interface.typical),
         *(f"    (void){port.name};" for port in ports if port.is_free),
         *(
-            f"    gg_buffers[{number}].used = {_used(port)};"
+            f"    gg_buffers[{number}].used = {_used(port, formulas)};"
             for number, port in enumerate(ports)
             if port.is_free and not set(port.shape) & set(interface.counts)
         ),
@@ -109,8 +113,10 @@ def _values(port: Port) -> str:
     return f"gg_room_{port.name}.values"
 
 
-def _used(port: Port) -> str:
-    return " * ".join([f"sizeof *{port.name}", *map(str, port.shape)])
+def _used(port: Port, formulas: Mapping[str, str]) -> str:
+    """Return a port's size in bytes. `formulas` has the C that fetches each one's length."""
+    axes = (formulas.get(axis, axis) for axis in map(str, port.shape))
+    return " * ".join([f"sizeof *{port.name}", *axes])
 
 
 def _buffer(port: Port) -> str:
@@ -129,7 +135,18 @@ def _room_declaration(port: Port, vectors: Vectors) -> str:
 
 def room(port: Port, vectors: Vectors) -> int:
     """Return how many values a port's buffer holds."""
-    return max(1, *(_room(port, scene, vectors) for scene in vectors.scenes))
+    axes = (_longest(str(axis), vectors) if axis in port.formulas else axis for axis in port.shape)
+    widest = replace(port, shape=tuple(axes))
+    return max(1, *(_room(widest, scene, vectors) for scene in vectors.scenes))
+
+
+def _longest(formula: str, vectors: Vectors) -> int:
+    """Bound a formula at all the sizes that a search may try. It need not rise with each size."""
+    intervals = {}
+    for size in vectors.interface.sizes:
+        lengths = [size.typical, *size.values, *(s.lengths[size.name] for s in vectors.scenes)]
+        intervals[size.name] = min(lengths), max(lengths)
+    return arithmetic.upper_bound(formula, intervals)
 
 
 def _room(port: Port, scene: FrozenScene, vectors: Vectors) -> int:

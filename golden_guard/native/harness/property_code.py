@@ -49,7 +49,8 @@ def tables(c: CSide, interface: Interface, rooms: Mapping[str, int]) -> Iterator
         "property": len(properties),
         "input": len(interface.inputs),
         "output": len(interface.outputs),
-        "size": len(interface.sizes),
+        # No property cuts a size that a formula uses, so to the C a formula is one more size.
+        "size": len(interface.sizes) + len(interface.formulas),
         "length": len(lengths),
     }
     yield from (f"const unsigned gg_{name}_count = {number};" for name, number in numbers.items())
