@@ -91,8 +91,11 @@ class CallWriter:
             return slot.name
         if slot.name in outputs.through:
             output = self._entries[outputs.through[slot.name]]
-            if slot.role is Role.IN_PLACE and slot.name in self._entries:
-                self._copy(self._entries[slot.name], output)
+            if slot.role is Role.IN_PLACE and (given := self._entries.get(slot.name)):
+                if slot.name in outputs.shortened:  # the output has no room for the input
+                    self._after.append(self._copy(given, output, output.shape))
+                    return self._passed(given, parameter)
+                self._before.append(self._copy(given, output, given.shape))
             return self._passed(output, parameter)
         if slot.role is Role.COUNT:
             self._before.append(f"{parameter.type} c_{slot.name} = 0;")
@@ -118,11 +121,16 @@ class CallWriter:
         if MARK in shape:
             return None
         # An output that is counted has room for as many values as the longest input.
-        return _product(self._inputs.entries[0].shape if COUNT in shape else shape)
+        return self._product(self._inputs.entries[0].shape if COUNT in shape else shape)
 
-    def _copy(self, source: Entry, target: Entry) -> None:
+    def _copy(self, source: Entry, target: Entry, shape: list[int | str]) -> str:
         copy = f"{_flat(target)}[i] = {_flat(source)}[i];"
-        self._before.append(f"for (size_t i = 0; i < {_product(source.shape)}; i++) {copy}")
+        return f"for (size_t i = 0; i < {self._product(shape)}; i++) {copy}"
+
+    def _product(self, shape: list[int | str]) -> str:
+        number = math.prod(axis for axis in shape if isinstance(axis, int))
+        names = [self._outputs.in_c.get(axis, axis) for axis in shape if isinstance(axis, str)]
+        return " * ".join(names if names and number == 1 else [*names, str(number)])
 
     def _passed(self, entry: Entry, parameter: Parameter) -> str:
         if not parameter.axes:
@@ -143,9 +151,3 @@ def _flat(entry: Entry) -> str:
     return (
         f"(({c_type(entry.keys['dtype'])} *){entry.name})" if len(entry.shape) > 1 else entry.name
     )
-
-
-def _product(shape: list[int | str]) -> str:
-    number = math.prod(axis for axis in shape if isinstance(axis, int))
-    names = [axis for axis in shape if isinstance(axis, str)]
-    return " * ".join(names if names and number == 1 else [*names, str(number)])

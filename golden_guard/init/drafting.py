@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Mapping
+from copy import deepcopy
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
@@ -11,7 +12,7 @@ from typing import NamedTuple
 from golden_guard.config.todo_marks import MARK
 from golden_guard.csource.c_functions import CFunction
 from golden_guard.csource.c_syntax import text_of, without_comments
-from golden_guard.init import inputs, outputs, tuning
+from golden_guard.init import inputs, outputs, probing, tuning
 from golden_guard.init.call import CallWriter
 from golden_guard.init.draft import Draft, SceneSet
 from golden_guard.init.draft_runner import DraftRunner
@@ -32,6 +33,7 @@ class _Attempt(NamedTuple):
     inputs: DraftInputs
     outputs: DraftOutputs
     runner: DraftRunner | None  # None if the reference gave no result
+    observations: list[Observation]
 
 
 class Drafter:
@@ -63,8 +65,23 @@ class Drafter:
 
     def _attempt(self, found: DraftInputs) -> _Attempt:
         runner, observations = self._observed(found)
-        matcher = outputs.Matcher(self._signature, observations, found, self._python.parts)
-        return _Attempt(found, matcher.outputs(), runner)
+        probe = probing.Probe(runner).results_at if runner else None
+        matcher = outputs.Matcher(self._signature, observations, found, self._python.parts, probe)
+        return _Attempt(found, matcher.outputs(), runner, observations)
+
+    def _long_enough(self, attempt: _Attempt) -> _Attempt:
+        """Return the attempt at a longer length, if its results are too short to test here."""
+        found, lengths = attempt.inputs, inputs.lengths_to_try(self._signature)
+        sizes = attempt.runner and probing.longer_sizes(
+            attempt.observations, lengths, lambda sizes: self._run_at(found, sizes)[1]
+        )
+        if not sizes:
+            return attempt
+        longer = self._attempt(replace(deepcopy(found), sizes=sizes))
+        # A C that writes no more than before has no room. Any other conflict may be its bug.
+        was, now = attempt.outputs.written, longer.outputs.written
+        is_full = any(now[name] == was.get(name) for name in longer.outputs.size_conflicts)
+        return longer if longer.runner and not is_full else attempt
 
     def _observed(self, found: DraftInputs) -> tuple[DraftRunner | None, list[Observation]]:
         if any(MARK in (entry.keys["dtype"], *entry.shape) for entry in found.entries):
@@ -115,9 +132,10 @@ class Drafter:
         return Draft(self._python.target, self._build, found.entries, sizes=found.sizes, sets=sets)
 
     def _finished(self, attempt: _Attempt) -> Draft:
+        attempt = self._long_enough(attempt)
         if attempt.outputs.needs_fixed_sizes and attempt.inputs.sizes:
             attempt = self._attempt(_with_fixed_sizes(attempt.inputs))
-        found, found_outputs, runner = attempt
+        found, found_outputs, runner, _ = attempt
         draft = replace(self._without_outputs(found), outputs=found_outputs.entries)
         draft.call = CallWriter(self._signature, found, found_outputs).lines()
         if runner:
@@ -130,7 +148,8 @@ class Drafter:
     def _add_warnings(self, draft: Draft, found: DraftInputs, found_outputs: DraftOutputs) -> None:
         entries = {entry.name: entry for entry in (*draft.inputs, *draft.outputs)}
         for slot in self._signature.having(Role.IN_PLACE):
-            if slot.name in entries and slot.name not in found_outputs.through:
+            is_copied = slot.name in found_outputs.through.keys() - found_outputs.shortened
+            if slot.name in entries and not is_copied:
                 entries[slot.name].state("scratch", True, "the C overwrites it")
         for name, why in found_outputs.size_conflicts.items():
             # A loop's bound may be a bug, which `run` will show; a declared length is none.

@@ -52,7 +52,7 @@ class DraftInputs:
 def candidates(signature: Signature, arguments: Sequence[Argument] | None) -> Iterator[DraftInputs]:
     """Yield readings of the prototype, likeliest first. A flat pointer may hold rows."""
     seen: list[DraftInputs] = []
-    for length in _lengths(signature):
+    for length in lengths_to_try(signature):
         for width in (None, *signature.body.loop_lengths({})):
             found = _Reader(signature, arguments, length, width).inputs()
             if found not in seen:
@@ -60,7 +60,7 @@ def candidates(signature: Signature, arguments: Sequence[Argument] | None) -> It
                 yield found
 
 
-def _lengths(signature: Signature) -> list[int]:
+def lengths_to_try(signature: Signature) -> list[int]:
     """Return lengths that the C has room for, first those well past its own constants."""
     body, unit = signature.body, signature.unit
     limits = [unit.value(name) for name in unit.definitions if _LIMIT_MACRO.search(name)]

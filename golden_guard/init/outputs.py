@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import math
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from golden_guard.config.todo_marks import MARK
 from golden_guard.csource import c_text
+from golden_guard.init import formulas
 from golden_guard.init.draft import Entry
 from golden_guard.init.inputs import DraftInputs
 from golden_guard.init.naming import paired
@@ -31,6 +32,9 @@ class DraftOutputs:
     spread: str | None = None  # the C array of which each value is an output of its own
     count: str | None = None  # the C parameter that gives COUNT
     by_order: list[str] = field(default_factory=list)  # no name in the Python is like these
+    in_c: dict[str, str] = field(default_factory=dict)  # each axis that is a formula, in C
+    shortened: set[str] = field(default_factory=set)  # arrays that keep a shorter result in place
+    written: dict[str, int | None] = field(default_factory=dict)  # values, by C parameter
     needs_fixed_sizes: bool = False
     size_conflicts: dict[str, str] = field(
         default_factory=dict
@@ -58,11 +62,14 @@ class Matcher:
         observations: Sequence[Observation],
         inputs: DraftInputs,
         parts: Sequence[str],
+        probe: Callable[[Mapping[str, int]], Results | None] | None,
     ) -> None:
         """`observations` starts at the typical sizes, and is empty if the reference could not run.
 
-        `parts` is the code of each item of the tuple that the reference returns.
+        `parts` is the code of each item of the tuple that the reference returns, and `probe` runs
+        the reference at further sizes.
         """
+        self._inputs, self._probe = inputs, probe
         self._signature, self._observations, self._parts = signature, observations, parts
         self._per_sample = bool(inputs.per_sample)
         self._taken = {"refused", "state", *inputs.sizes, *signature.unit.definitions}
@@ -168,15 +175,29 @@ class Matcher:
         ]
         shape: list[Any] = []
         for axis, length in enumerate(first.shape):
-            following = (n for n in sizes if all(found[axis] == at[n] for at, found in shapes))
-            is_steady = all(found[axis] == length for _, found in shapes)
-            shape.append(next(following, length if is_steady else None) or self._varying(length))
-        written = self._written(slot, sizes) if slot and COUNT not in shape else None
-        if slot and written not in (None, first.size):
+            seen = [(at, found[axis]) for at, found in shapes]
+            following = (n for n in sizes if all(found == at[n] for at, found in seen))
+            is_steady = all(found == length for _, found in seen)
+            plain = next(following, length if is_steady else None)
+            shape.append(plain or self._count() or self._formula(key, axis, seen) or length)
+        if not slot or COUNT in shape:
+            return shape
+        if first.size < self._values_given(slot, sizes):
+            self._found.shortened.add(slot.name)
+            return shape
+        written = self._found.written[slot.name] = self._written(slot, sizes)
+        if written not in (None, first.size):
             self._found.size_conflicts[slot.name] = (
                 f"the reference gives {first.size} values, and the C seems to write {written}"
             )
         return shape
+
+    def _values_given(self, slot: Slot, sizes: Mapping[str, int]) -> int:
+        """Return how many values an array holds before the call, if it is changed in place."""
+        for entry in self._inputs.entries:
+            if entry.name == slot.name and slot.role is Role.IN_PLACE:
+                return math.prod(int(sizes.get(axis, axis)) for axis in entry.shape)
+        return 0
 
     def _written(self, slot: Slot, sizes: Mapping[str, int]) -> int | None:
         axes = slot.parameter.axes
@@ -185,8 +206,8 @@ class Matcher:
             return math.prod(lengths)
         return self._signature.body.extent(slot.name, sizes) if len(axes) == 1 else None
 
-    def _varying(self, length: int) -> int | str:
-        """Return an axis that follows no size: the C's count, or else a fixed length."""
+    def _count(self) -> str | None:
+        """Return the axis that stands for the C's count, if it gives one."""
         signature = self._signature
         counting = [slot.name for slot in signature.having(Role.COUNT)]
         dtype = signature.returned.dtype
@@ -196,5 +217,20 @@ class Matcher:
         if counting:
             self._found.count = counting[0]
             return COUNT
+        return None
+
+    def _formula(
+        self, key: str | int, axis: int, seen: Sequence[tuple[Mapping[str, int], int]]
+    ) -> str | None:
+        """Return the formula for an axis, or else note that the sizes must be fixed."""
+        rank = self._observations[0].results[key].ndim
+
+        def measure(sizes: Mapping[str, int]) -> int | None:
+            result = ((self._probe and self._probe(sizes)) or {}).get(key)
+            return result.shape[axis] if result is not None and result.ndim == rank else None
+
+        if formula := formulas.find(measure, seen):
+            self._found.in_c[formula.text] = formula.in_c
+            return formula.text
         self._found.needs_fixed_sizes = True
-        return length
+        return None

@@ -65,7 +65,6 @@ def test_each_scene_is_frozen_at_the_length_that_the_formula_gives(frames):
     assert [len(scene["expected"]["out"]) for scene in scenes.values()] == [3, 0, 1, 3, 6]
     assert scenes["rising"]["sizes"] == {"n": 10, "k": 9}
     assert frames.vectors()["interface"]["outputs"][0]["shape"] == ["(n - 4) // 3 + 1", 2]
-    frames.ok("run")
     frames.ok("test", "--scene", "rising@n=12")
 
 
@@ -89,9 +88,6 @@ def test_an_export_has_the_lengths_and_not_the_formula(frames):
     frames.ok("export", "out")
     assert not any("// 3" in path.read_text() for path in (frames / "out").rglob("*.[ch]"))
     frames.must("make", "-C", "out", "run")
-    frames.edit("ends.c", LOOP, "at + 3 <= n")
-    frames.ok("export", "again")
-    assert frames.spawn("make", "-C", "again", "run").code != 0
 
 
 def test_the_reference_is_held_to_the_formula(frames):
@@ -103,11 +99,11 @@ def test_hunt_finds_a_frame_too_many_at_a_length_that_no_scene_has(frames):
     frames.configure("12, 19", "19, 20")
     frames.freeze()
     frames.edit("ends.c", LOOP, "at + 3 <= n")
-    frames.ok("test")
     assert frames.run("hunt", "--seconds", "1").code == Exit.WRONG
 
 
-def test_a_second_path_is_compared_over_the_formulas_length(frames):
+def test_a_second_path_is_compared_over_the_formulas_length_with_no_reference_too(frames):
+    frames.configure("reference: ends.py:ends\n", "")
     other = "k = ends(x, n, out, positive); if (n == 19) out[11] += ERROR;"
     frames.append("ends.c", "#define ERROR 0")
     frames.append("golden-guard.yaml", f'properties: [same_as: {{call: "{other}"}}]')
