@@ -1,7 +1,7 @@
 /* The zones on each side of an input or output, which the user's code must leave alone. */
 #include <string.h>
 
-#include "gg_harness.h"
+#include "gg_rule.h"
 
 #if defined(__has_feature) && !defined(__SANITIZE_ADDRESS__)
 #if __has_feature(address_sanitizer)
@@ -31,6 +31,40 @@ void gg_set_guards(unsigned buffer, unsigned long scene)
     const gg_buffer *it = &gg_buffers[buffer];
     ALLOW(it->room, it->size);
     memset(it->room, pattern(buffer, scene), it->size);
+    FORBID(it->room, it->size);
+    ALLOW(it->values, it->used);
+}
+
+/* Returns a value that shows in a result if the C reads it from this zone. */
+static uint64_t zone_value(gg_type type, gg_filling filling, unsigned zone)
+{
+    const uint64_t value = initial_value(type, filling, 0);
+    if (type.kind != 'f') {
+        return filling == GG_POISON ? (uint64_t)(type.kind == 'u') : value;
+    }
+    if (filling == GG_POISON) {
+        return value - 1; /* a NaN, but not the one that means "never written" */
+    }
+    /* Each zone has half of the one before, or a[n] - b[n] would be zero. */
+    return value - ((uint64_t)(zone % 16) << (type.width == 4 ? 23 : 52));
+}
+
+/* Turns the usual bytes beside an input into the zones' values, or those back into the usual
+ * bytes. It flips bits, so a write that comes between the two calls still shows afterwards. */
+void gg_toggle_zones(unsigned input, unsigned long scene, gg_type type, gg_zones zones)
+{
+    const gg_buffer *it = &gg_buffers[input];
+    const uint64_t usual = pattern(input, scene) * UINT64_C(0x0101010101010101);
+    unsigned zone, i;
+    ALLOW(it->room, it->size);
+    for (zone = 2 * input; zone < 2 * input + 2 && zone < zones.count; zone++) {
+        unsigned char *values = (unsigned char *)it->values;
+        unsigned char *start = zone % 2 ? values + it->used : values - GG_GUARD_BYTES;
+        const uint64_t flipped = usual ^ zone_value(type, zones.filling, zone);
+        for (i = 0; i < GG_GUARD_BYTES / type.width; i++) {
+            store(start, type.width, i, fetch(start, type.width, i) ^ flipped);
+        }
+    }
     FORBID(it->room, it->size);
     ALLOW(it->values, it->used);
 }

@@ -56,10 +56,23 @@ typedef struct {
     uint32_t digest;   /* of all that the scene reported */
     int noticed;       /* of a property: its null arm failed, as it must */
     const char *fault; /* why it failed, in words; null when it passed */
+    unsigned zone_read; /* the guard zone that the result depends on, from 1; 0: none */
 } gg_outcome;
 
 /* What outputs hold before the call. A running maximum drops a NaN, so poison is not enough. */
 typedef enum { GG_POISON, GG_HIGHEST, GG_LOWEST } gg_filling;
+
+/* What the inputs' guard zones hold: the first `count` have this filling, and the rest their usual
+ * bytes. They are counted from the zone before the first input, and then the one past it. */
+typedef struct {
+    gg_filling filling;
+    unsigned count;
+} gg_zones;
+
+/* The passes over all the scenes that follow their first run. The second goes backwards. */
+#define GG_PASSES 3
+#define GG_FILLING_OF(pass) ((pass) == 0 ? GG_HIGHEST : (pass) == 1 ? GG_LOWEST : GG_POISON)
+#define GG_PLACE_IN(pass, step, count) ((pass) == 1 ? (count) - 1 - (step) : (step))
 
 /* The adapter. gg_call() makes the user's call once, between gg_prepare() and gg_judge(). */
 extern const char gg_compiled_contract[];
@@ -69,17 +82,22 @@ void gg_call(void);
 /* gg_scenes.c */
 extern const char *gg_differing_mirror; /* set by gg_begin() */
 int gg_begin(uint32_t key); /* non-zero when the self-check holds */
-gg_outcome gg_try_scene(unsigned long index, gg_filling outputs);
+gg_outcome gg_try_scene(unsigned long index, gg_zones zones); /* with poisoned outputs */
+gg_outcome gg_try_again(unsigned long index, gg_filling filling); /* of outputs and zones alike */
+gg_outcome gg_try_zones(unsigned long index, gg_zones zones); /* as a trial of those zones */
 gg_outcome gg_try_property(unsigned long index, unsigned property);
 int gg_scene_refuses(unsigned long index);
 const char *gg_scene_catches(unsigned long index);
 const char *gg_known_difference(unsigned long index); /* its reason, or null */
+unsigned gg_zone_count(void);
+const char *gg_input_name(unsigned input);
 size_t gg_length(unsigned length);
 void gg_prepare(void);
 void gg_judge(int refused, const size_t *counts, unsigned count_count);
 
 /* gg_guards.c */
 void gg_set_guards(unsigned buffer, unsigned long scene);
+void gg_toggle_zones(unsigned input, unsigned long scene, gg_type type, gg_zones zones);
 int gg_guards_hold(unsigned buffer, unsigned long scene);
 
 /* gg_report.c */
@@ -95,6 +113,7 @@ uint32_t gg_take_digest(void); /* of the records since the last call */
 /* gg_verdict.c */
 void gg_note(unsigned long index, gg_outcome outcome);
 void gg_note_again(unsigned long index, gg_outcome outcome);
+void gg_look_for_reads(unsigned long index, gg_outcome (*try_zones)(unsigned long, gg_zones));
 void gg_note_property(unsigned long index, unsigned property, gg_outcome outcome);
 int gg_conclude(int sound, unsigned long first, unsigned long end);
 

@@ -21,26 +21,13 @@
  * or an alarm of its own, which would take the C library's place. */
 static struct {
     unsigned long done;
-    gg_outcome outcomes[2 * GG_SCENES];
+    gg_outcome outcomes[GG_PASSES * GG_SCENES];
 } *shared;
 
 static void start_the_clock(void)
 {
     const struct itimerval limit = {{0, 0}, {GG_TIMEOUT_SECONDS, 0}};
     setitimer(ITIMER_REAL, &limit, NULL);
-}
-
-/* Runs one scene alone, or several forwards and then backwards. */
-static void run_scenes(const unsigned long *order, unsigned long count)
-{
-    unsigned long i;
-    for (i = 0; i < count; i++) {
-        const gg_filling outputs = count == 1 ? GG_POISON : i < count / 2 ? GG_HIGHEST : GG_LOWEST;
-        start_the_clock();
-        shared->outcomes[i] = gg_try_scene(order[i], outputs);
-        shared->done = i + 1;
-    }
-    exit(0);
 }
 
 static void give_up(void)
@@ -51,7 +38,7 @@ static void give_up(void)
 
 static gg_outcome cut_short(int status)
 {
-    gg_outcome outcome = {0, 0, 0, 0, 0};
+    gg_outcome outcome = {0, 0, 0, 0, 0, 0};
     if (WIFEXITED(status)) {
         gg_record("exit", (unsigned long)WEXITSTATUS(status));
         outcome.fault = "the C exited in the middle of the scene.";
@@ -77,23 +64,52 @@ static int is_child(int *status)
     return child == 0;
 }
 
-/* Returns whether the process ended as it should. */
-static int in_a_process(const unsigned long *order, unsigned long count)
+/* Runs one scene in a new process. `shared->done` then tells whether it ended as it should. */
+static gg_outcome alone(gg_outcome (*run)(unsigned long, gg_zones), unsigned long index,
+                        gg_zones zones)
 {
-    void (*const note)(unsigned long, gg_outcome) = count == 1 ? gg_note : gg_note_again;
+    int status = 0;
+    if (is_child(&status)) {
+        start_the_clock();
+        shared->outcomes[0] = run(index, zones);
+        shared->done = 1;
+        exit(0);
+    }
+    shared->done = shared->done && status == 0;
+    return shared->done ? shared->outcomes[0] : cut_short(status);
+}
+
+static gg_outcome try_zones_alone(unsigned long index, gg_zones zones)
+{
+    return alone(gg_try_zones, index, zones);
+}
+
+static unsigned long scene_at(const unsigned long *scenes, unsigned long count, unsigned long step)
+{
+    return scenes[GG_PLACE_IN(step / count, step % count, count)];
+}
+
+/* Makes all the passes over these scenes in one new process. */
+static void run_passes(const unsigned long *scenes, unsigned long count)
+{
+    const unsigned long steps = GG_PASSES * count;
     unsigned long i;
     int status = 0;
     if (is_child(&status)) {
-        run_scenes(order, count);
+        for (i = 0; i < steps; i++) {
+            start_the_clock();
+            shared->outcomes[i] =
+                gg_try_again(scene_at(scenes, count, i), GG_FILLING_OF(i / count));
+            shared->done = i + 1;
+        }
+        exit(0);
     }
     for (i = 0; i < shared->done; i++) {
-        note(order[i], shared->outcomes[i]);
+        gg_note_again(scene_at(scenes, count, i), shared->outcomes[i]);
     }
-    if (i == count && status == 0) {
-        return 1;
+    if (i < steps || status != 0) {
+        gg_note_again(scene_at(scenes, count, i < steps ? i : steps - 1), cut_short(status));
     }
-    note(order[i < count ? i : count - 1], cut_short(status));
-    return 0;
 }
 
 #if GG_PROPERTIES
@@ -112,7 +128,8 @@ static void try_in_a_process(unsigned long index, unsigned property)
 
 int main(void)
 {
-    static unsigned long order[2 * GG_SCENES];
+    static unsigned long order[GG_SCENES];
+    const gg_zones usual = {GG_POISON, 0};
     const int sound = gg_begin(0);
     unsigned long i, finished = 0;
     shared = mmap(NULL, sizeof *shared, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANON, -1, 0);
@@ -120,15 +137,16 @@ int main(void)
         give_up();
     }
     for (i = 0; i < GG_SCENES; i++) {
-        if (in_a_process(&i, 1)) {
+        gg_note(i, alone(gg_try_scene, i, usual));
+        if (shared->done) {
             order[finished++] = i;
         }
     }
-    for (i = 0; i < finished; i++) {
-        order[2 * finished - 1 - i] = order[i];
-    }
     if (finished && !GG_STATEFUL) {
-        in_a_process(order, 2 * finished);
+        run_passes(order, finished);
+    }
+    for (i = 0; i < finished; i++) {
+        gg_look_for_reads(order[i], try_zones_alone);
     }
 #if GG_PROPERTIES
     for (i = 0; i < finished * GG_PROPERTIES; i++) {

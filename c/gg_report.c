@@ -11,6 +11,7 @@
  *     contract 0 TEXT       CONTRACT_HASH, as the user's headers define it
  *     mirror NUMBER BITS    a mirrored constant as doubles; mirrorf where a double has 4 bytes
  *     probes 0 FLAGS        which of the self-check's probes were rejected
+ *     zones COUNT FILLING   the next scene is a trial, with these gg_zones around its inputs
  *     scene NUMBER
  *       before BUFFER BYTES   a write this far before the values
  *       after BUFFER BYTES    a write past the values, this far from their start

@@ -44,6 +44,7 @@ const char *gg_differing_mirror;
 static const gg_scene *scene;
 static unsigned long number;
 static gg_filling filling;
+static gg_zones input_zones;
 static gg_outcome outcome;
 
 unsigned long gg_scene_count(void)
@@ -105,9 +106,10 @@ static void close_scene(void)
     gg_record_value("done", outcome.failures, outcome.digest);
 }
 
-gg_outcome gg_try_scene(unsigned long index, gg_filling outputs)
+static gg_outcome gg_try_scene_with(unsigned long index, gg_filling outputs, gg_zones zones)
 {
     filling = outputs;
+    input_zones = zones;
     open_scene(index);
     gg_call();
     close_scene();
@@ -115,6 +117,33 @@ gg_outcome gg_try_scene(unsigned long index, gg_filling outputs)
         expect_a_difference();
     }
     return outcome;
+}
+
+gg_outcome gg_try_scene(unsigned long index, gg_zones zones)
+{
+    return gg_try_scene_with(index, GG_POISON, zones);
+}
+
+gg_outcome gg_try_again(unsigned long index, gg_filling everywhere)
+{
+    const gg_zones zones = {everywhere, 2 * GG_INPUT_COUNT};
+    return gg_try_scene_with(index, everywhere, zones);
+}
+
+gg_outcome gg_try_zones(unsigned long index, gg_zones zones)
+{
+    gg_record_value("zones", zones.count, zones.filling);
+    return gg_try_scene(index, zones);
+}
+
+unsigned gg_zone_count(void)
+{
+    return 2 * GG_INPUT_COUNT;
+}
+
+const char *gg_input_name(unsigned input)
+{
+    return gg_inputs[input].name;
 }
 
 int gg_scene_refuses(unsigned long index)
@@ -147,6 +176,15 @@ size_t gg_length(unsigned length)
     return (size_t)scene->lengths[length];
 }
 
+static void toggle_zones(void)
+{
+    unsigned port;
+    for (port = 0; port < GG_INPUT_COUNT; port++) {
+        const gg_type type = {gg_inputs[port].kind, gg_inputs[port].width};
+        gg_toggle_zones(port, number, type, input_zones);
+    }
+}
+
 void gg_prepare(void)
 {
     unsigned port;
@@ -154,6 +192,7 @@ void gg_prepare(void)
     for (port = 0; port < BUFFER_COUNT; port++) {
         gg_set_guards(port, number);
     }
+    toggle_zones();
     for (port = 0; port < GG_INPUT_COUNT; port++) {
         const unsigned width = gg_inputs[port].width;
         for (i = 0; i < scene->inputs[port].count; i++) {
@@ -255,6 +294,7 @@ void gg_judge(int refused, const size_t *counts, unsigned count_count)
 {
     const char *fault = values_differ;
     unsigned i;
+    toggle_zones();
     outcome.fault = memory_fault();
     gg_record("refused", refused != 0);
     if (refused || scene->refuses) {

@@ -51,6 +51,10 @@ static void write_scene(unsigned long index)
     if (fault || known) {
         gg_write("        ");
         write_on_one_line(fault ? fault : known);
+        if (outcomes[index].zone_read) {
+            write_on_one_line(gg_input_name((outcomes[index].zone_read - 1) / 2));
+            gg_write(".");
+        }
         gg_write("\n");
     }
 }
@@ -67,6 +71,40 @@ void gg_note_again(unsigned long index, gg_outcome outcome)
     started++;
     if (!first->fault && (outcome.fault || outcome.digest != first->digest)) {
         first->fault = "the result depends on what ran before, or on what an output held.";
+    }
+}
+
+typedef gg_outcome (*zone_trial)(unsigned long, gg_zones);
+
+static int differs(unsigned long index, zone_trial try_zones, gg_filling filling, unsigned count)
+{
+    const gg_zones zones = {filling, count};
+    started++;
+    return try_zones(index, zones).digest != outcomes[index].digest;
+}
+
+/* Fills one more guard zone at a time, until the result changes. Then it must change back and
+ * change again, or state is the cause. golden_guard/native/harness/execute.py does the same. */
+void gg_look_for_reads(unsigned long index, zone_trial try_zones)
+{
+    gg_outcome *first = &outcomes[index];
+    unsigned pass, count = 1;
+    /* Unless the twin is stateful, the passes have tried every filling. */
+    for (pass = 0; pass < GG_PASSES && (first->fault || GG_STATEFUL); pass++) {
+        const gg_filling filling = GG_FILLING_OF(pass);
+        if (!differs(index, try_zones, filling, gg_zone_count())) {
+            continue;
+        }
+        while (count < gg_zone_count() && !differs(index, try_zones, filling, count)) {
+            count++;
+        }
+        if (!differs(index, try_zones, filling, 0) && !differs(index, try_zones, filling, 0) &&
+            differs(index, try_zones, filling, count)) {
+            first->zone_read = count;
+            first->fault =
+                count % 2 ? "the C reads before the start of " : "the C reads past the end of ";
+        }
+        return;
     }
 }
 
@@ -107,7 +145,7 @@ static void try_properties(unsigned long index)
 /* Only all the scenes together can show that a property cannot fail. */
 static void write_properties(int is_whole, unsigned long *compared, unsigned long *failures)
 {
-    const gg_outcome nothing = {0, 0, 0, 0, 0};
+    const gg_outcome nothing = {0, 0, 0, 0, 0, 0};
     unsigned property;
     for (property = 0; property < GG_PROPERTIES; property++) {
         const gg_outcome all = trials[property];
@@ -173,14 +211,21 @@ static int run(unsigned long first, unsigned long end)
 {
     const int sound = gg_begin(0);
     unsigned long i;
+    unsigned pass;
     for (i = first; i < end; i++) {
-        gg_note(i, gg_try_scene(i, GG_POISON));
+        /* A stateful scene runs only once here, so the fillings and the usual bytes take turns. */
+        const unsigned turn = GG_STATEFUL ? (unsigned)(i % (GG_PASSES + 1)) : GG_PASSES;
+        const gg_zones zones = {GG_FILLING_OF(turn), turn < GG_PASSES ? gg_zone_count() : 0};
+        gg_note(i, gg_try_scene(i, zones));
+    }
+    for (pass = 0; !GG_STATEFUL && pass < GG_PASSES; pass++) {
+        for (i = 0; i < end - first; i++) {
+            const unsigned long index = first + GG_PLACE_IN(pass, i, end - first);
+            gg_note_again(index, gg_try_again(index, GG_FILLING_OF(pass)));
+        }
     }
     for (i = first; !GG_STATEFUL && i < end; i++) {
-        gg_note_again(i, gg_try_scene(i, GG_HIGHEST));
-    }
-    for (i = end; !GG_STATEFUL && i > first; i--) {
-        gg_note_again(i - 1, gg_try_scene(i - 1, GG_LOWEST));
+        gg_look_for_reads(i, gg_try_zones);
     }
     for (i = first; i < end; i++) {
         try_properties(i);

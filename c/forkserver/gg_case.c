@@ -2,6 +2,7 @@
 #include <time.h>
 
 #include "gg_fork_server.h"
+#include "gg_input_types.h" /* written for the twin by server_builder.py */
 #include "gg_properties.h"
 #include "gg_rule.h"
 
@@ -63,6 +64,12 @@ static void fill_the_stack(void)
     fill(room, bytes[current->filling], sizeof room);
 }
 
+static void toggle_zones(unsigned port)
+{
+    const gg_zones zones = {(gg_filling)current->zone_filling, (unsigned)current->zone_count};
+    gg_toggle_zones(port, 0, gg_input_types[port], zones);
+}
+
 static void fill_the_buffers(void)
 {
     const word *at = input_at(header[INPUTS]);
@@ -70,6 +77,7 @@ static void fill_the_buffers(void)
     size_t i;
     for (port = 0; port < header[INPUTS]; port++) {
         gg_set_guards(port, 0);
+        toggle_zones(port);
         memcpy(gg_buffers[port].values, input_at(port) + 1, (size_t)input_at(port)[0]);
     }
     for (port = 0; port < header[OUTPUTS]; port++) {
@@ -153,6 +161,7 @@ void gg_judge(int refused, const size_t *counts, unsigned count_count)
     int counts_differ = 0;
     const int is_wrong = refused ? expectation() != REFUSAL : expectation() == REFUSAL;
     for (i = 0; i < header[INPUTS]; i++) {
+        toggle_zones(i);
         check_input(i);
     }
     for (i = 0; i < count_count; i++) {

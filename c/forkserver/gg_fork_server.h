@@ -26,7 +26,8 @@ typedef struct {
     word site, mutant;
     word start; /* of the case in the case file; 0: no case is run */
     word is_fresh; /* it begins a new process */
-    word filling;
+    word filling; /* of the outputs and the stack */
+    word zone_filling, zone_count; /* as in gg_zones */
     word with_properties;
     word enough; /* it is skipped after so many failures of this mutant; 0: never */
     word loop_limit;

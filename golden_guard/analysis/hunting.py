@@ -17,7 +17,7 @@ from golden_guard.analysis.search.oracle import DOUBT, Oracle
 from golden_guard.model.distance import gap, peak, within
 from golden_guard.model.dtypes import Array, is_float
 from golden_guard.model.interface import Output
-from golden_guard.native.forkserver import fork_server
+from golden_guard.native.forkserver import fork_server, stray_reads
 from golden_guard.native.forkserver.case_files import CaseFile, CaseLayout
 from golden_guard.native.forkserver.fork_server import BatchResult, ForkServer
 from golden_guard.support import progress, words
@@ -220,7 +220,8 @@ class Hunter:
         """Run the cases within a limit on each one's seconds. `on` sets fields of the requests."""
         wanted = fork_server.requests(range(len(cases)), with_properties=False, **on)
         with CaseFile(self._layout, cases) as file:
-            return self._server.run_cases(file, wanted, keep=True, listen=listen, cpu_seconds=limit)
+            ran = self._server.run_cases(file, wanted, keep=True, listen=listen, cpu_seconds=limit)
+            return stray_reads.marked(ran, self._server, limit)
 
     def _failure(self, batch: BatchResult, number: int) -> _Failure | None:
         """Judge a run. Bounds are measured only for one that fails without them."""

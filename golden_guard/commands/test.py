@@ -11,12 +11,13 @@ from pathlib import Path
 
 from golden_guard.freshness.frozen_twin import FrozenTwin, open_frozen_twins, selected
 from golden_guard.native import toolchain
+from golden_guard.native.build import unsigned_char
 from golden_guard.native.build.driver import build
 from golden_guard.native.harness import harness_files
 from golden_guard.native.harness.execute import Program, execute
 from golden_guard.native.harness.protocol import Transcript
 from golden_guard.native.toolchain import Toolchain
-from golden_guard.results.result import Result, Run, merge
+from golden_guard.results.result import UNSIGNED_CHAR, Result, Run, merge
 from golden_guard.support.errors import FindingsError, Problems
 from golden_guard.support.findings import Finding, Kind
 from golden_guard.support.workers import Workers, result_of
@@ -32,16 +33,25 @@ class _Job:
     numbers: list[int]
     toolchain: Toolchain
 
+    @property
+    def lane(self) -> str:
+        """Jobs of one lane run in turn, since they may share a board, or a file of the user's."""
+        return self.toolchain.name.removesuffix(UNSIGNED_CHAR)
+
 
 def test(configs: Sequence[Path], compilers: Sequence[str], scenes: Sequence[str]) -> Result:
     problems = Problems()
     jobs, names = [], []
     for twin in open_frozen_twins(configs, scenes, problems):
         c, numbers = twin.c, selected(twin.vectors, scenes)
+        found = []
         for name in toolchain.chosen(compilers, c.toolchains) if numbers else ():
             names.append(name)
             with problems.collect():
-                jobs.append(_Job(twin, numbers, toolchain.find(name, c.toolchains, c.folder)))
+                found.append(toolchain.find(name, c.toolchains, c.folder))
+        if extra := unsigned_char.extra_toolchain(c, found):
+            found.append(extra)
+        jobs += [_Job(twin, numbers, each) for each in found]
     parts = [Result(findings=tuple(problems))]
     for job, (part, _) in zip(jobs, _in_parallel(jobs), strict=True):
         untested = tuple(_placed(finding, job) for finding in job.twin.untested)
@@ -62,13 +72,13 @@ def built(twin: FrozenTwin, compiler: Toolchain) -> Result:
 
 
 def _in_parallel(jobs: Sequence[_Job]) -> list[_Outcome]:
-    """Run the toolchains in parallel. Each takes its twins in turn, since it may be one board."""
+    """Run the lanes in parallel."""
     with Workers() as compilers, ExitStack() as cleanup:
         lanes = {
             name: cleanup.enter_context(Workers(1, compilers.cancelled))
-            for name in {job.toolchain.name for job in jobs}
+            for name in {job.lane for job in jobs}
         }
-        started = [lanes[job.toolchain.name].submit(_run, job, compilers) for job in jobs]
+        started = [lanes[job.lane].submit(_run, job, compilers) for job in jobs]
         return [result_of(future) for future in started]
 
 
@@ -80,7 +90,7 @@ def _run(job: _Job, compilers: Workers) -> _Outcome:
     try:
         with tempfile.TemporaryDirectory(prefix="golden-guard-") as folder:
             path = build(c, job.toolchain, files, Path(folder), compilers)
-            program = Program(path, len(every), c, job.toolchain)
+            program = Program(path, len(every), len(vectors.interface.inputs), c, job.toolchain)
             refusals = [number for number in every if vectors.scenes[number].refuses]
             transcripts = execute(program, job.numbers, refusals, compilers.cancelled)
         run, findings = runs.judge(run, [transcripts], job.numbers, vectors, c)

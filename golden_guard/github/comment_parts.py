@@ -14,7 +14,7 @@ from contextlib import suppress
 from dataclasses import asdict, dataclass, replace
 
 from golden_guard.github.event import Event
-from golden_guard.results.result import Result
+from golden_guard.results.result import UNSIGNED_CHAR, Result
 from golden_guard.views.markdown import MARKER, MAX_LENGTH
 
 _INDEX = re.compile(rf"{MARKER}<!-- (.*) -->\n")
@@ -100,7 +100,7 @@ def urgency(result: Result) -> int:
 
 
 def _faulty(result: Result) -> list[str]:
-    faulty = [digest(f.twin, f.toolchain or "") for f in result.findings if f.twin]
+    faulty = [_of_build(f.twin, f.toolchain or "") for f in result.findings if f.twin]
     faulty += [digest(diff.twin, "") for diff in result.diffs if diff.needs_review]
     return list(dict.fromkeys(faulty))
 
@@ -108,8 +108,13 @@ def _faulty(result: Result) -> list[str]:
 def checked(result: Result) -> set[str]:
     """Return the digests of all the twins and builds that the result has a verdict on."""
     twins = {run.twin for run in result.runs} | {fresh.twin for fresh in result.fresh}
-    builds = {digest(run.twin, run.toolchain) for run in result.runs}
+    builds = {_of_build(run.twin, run.toolchain) for run in result.runs}
     return {*_faulty(result), *builds, *(digest(twin, "") for twin in twins)}
+
+
+def _of_build(twin: str, toolchain: str) -> str:
+    """The build with an unsigned char ends once the C is fixed, so the plain one answers for it."""
+    return digest(twin, toolchain.removesuffix(UNSIGNED_CHAR))
 
 
 def digest(*names: str) -> str:

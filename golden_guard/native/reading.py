@@ -10,6 +10,9 @@ from golden_guard.model.dtypes import Array
 
 UNASSIGNED = 2**64 - 1  # a count that the call never set
 SILENT = "fell silent"  # how a program ends whose log just stops
+POISON, HIGHEST, LOWEST = range(3)  # the fillings, as in c/gg_harness.h
+PASSES = (HIGHEST, LOWEST, POISON)  # the filling of each pass that follows a scene's first run
+READS = ("read before", "read past")
 
 
 class Ending(NamedTuple):
@@ -19,10 +22,22 @@ class Ending(NamedTuple):
     printed: str = ""
 
 
-class StrayWrite(NamedTuple):
-    word: str  # "before", "after" or "changed", as in c/gg_report.c
+class StrayAccess(NamedTuple):
+    word: str  # one of READS, or a write: "before", "after" or "changed", as in c/gg_report.c
     buffer: int
-    place: int
+    place: int = 0  # of a write
+
+
+class Zones(NamedTuple):
+    """What the inputs' guard zones hold, as gg_zones in c/gg_harness.h."""
+
+    filling: int
+    filled: int  # how many zones have the filling
+
+    @property
+    def read_of_the_last(self) -> StrayAccess:
+        buffer, side = divmod(self.filled - 1, 2)
+        return StrayAccess(READS[side], buffer)
 
 
 class DerivedCallFault:
@@ -70,7 +85,7 @@ class Reading:
     refused: bool | None = None  # None: the call never got as far as saying so
     counts: Mapping[str, int] = field(default_factory=dict)
     outputs: Mapping[str, Array] = field(default_factory=dict)  # flat, since a count may be wrong
-    strays: Sequence[StrayWrite] = ()
+    strays: Sequence[StrayAccess] = ()
     cut_short: Ending | None = None
     failures: int = 0  # by the harness's own count
     trial: PropertyTrial = field(default_factory=PropertyTrial)

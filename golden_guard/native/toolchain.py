@@ -7,11 +7,12 @@ import re
 import shlex
 import shutil
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from golden_guard.config.c_schema import PROGRAM, ToolchainSpec
 from golden_guard.native.presets import PRESETS, Preset
+from golden_guard.results.result import UNSIGNED_CHAR
 from golden_guard.support import words
 from golden_guard.support.errors import FindingsError
 from golden_guard.support.findings import Finding, Kind
@@ -39,6 +40,9 @@ class Toolchain:
             bool(options & {"-mfma", "-ffp-contract=fast"}) and "-ffp-contract=off" not in options
         )
 
+    def with_unsigned_char(self) -> Toolchain:
+        return replace(self, name=self.name + UNSIGNED_CHAR, flags=(*self.flags, "-funsigned-char"))
+
 
 def chosen(asked: Sequence[str], configured: Iterable[str] = ()) -> list[str]:
     return list(dict.fromkeys(asked or configured)) or [os.environ.get("CC", "").strip() or "cc"]
@@ -49,6 +53,7 @@ def leg_name(names: Iterable[str]) -> str:
 
 
 def has_runner(name: str, configured: Mapping[str, ToolchainSpec]) -> bool:
+    name = name if name in configured else name.removesuffix(UNSIGNED_CHAR)
     own = configured.get(name)
     return bool((own and own.run) or PRESETS.get(own.cc if own else name, Preset("")).run)
 
@@ -56,6 +61,8 @@ def has_runner(name: str, configured: Mapping[str, ToolchainSpec]) -> bool:
 def find(name: str, configured: Mapping[str, ToolchainSpec], folder: Path) -> Toolchain:
     """Find a toolchain. A path in the config starts from `folder`, and any other from here."""
     own = configured.get(name)
+    if not own and name.endswith(UNSIGNED_CHAR) and (plain := name.removesuffix(UNSIGNED_CHAR)):
+        return find(plain, configured, folder).with_unsigned_char()
     cc, start = (own.cc, folder) if own else (name, working_folder())
     preset = PRESETS.get(cc) or Preset(cc)
     match = None if own or cc in PRESETS else words.closest(name, [*configured, *PRESETS])

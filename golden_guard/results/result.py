@@ -13,6 +13,7 @@ from golden_guard.support.findings import Build, Difference, Exit, Finding, verd
 from golden_guard.support.groups import grouped
 
 RESULT_FORMAT = 1
+UNSIGNED_CHAR = "+unsigned-char"  # after a toolchain's name, it makes plain char unsigned
 
 
 class ChangeKind(str, Enum):
@@ -184,7 +185,8 @@ class Run:
     def label(self) -> str:
         """Return the real compiler, and whatever else tells this build from the others."""
         family = self.compiler.partition(" ")[0]
-        leg = None if f"+{self.toolchain}+" in f"+{self.leg}+" else self.leg
+        asked_for = self.toolchain.removesuffix(UNSIGNED_CHAR)
+        leg = None if f"+{asked_for}+" in f"+{self.leg}+" else self.leg
         toolchain = None if leg and leg.endswith(f"/{self.toolchain}") else self.toolchain
         extras = [name for name in (toolchain, leg) if name and name not in (family, self.compiler)]
         return f"{self.compiler} ({', '.join(extras)})" if extras else self.compiler

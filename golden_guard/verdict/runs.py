@@ -89,7 +89,8 @@ def _by_scene(run: Sequence[Transcript]) -> dict[int, list[SceneRecords]]:
     by_scene: dict[int, list[SceneRecords]] = {}
     for transcript in run:
         for records in transcript.scenes:
-            if records.property is None:
+            # A trial of the guard zones means nothing if the scene's first run was lost.
+            if records.property is None and (not records.zones or records.scene in by_scene):
                 by_scene.setdefault(records.scene, []).append(records)
     return by_scene
 
@@ -109,7 +110,7 @@ def _of_scene(
     scene: FrozenScene, records: Sequence[SceneRecords], vectors: Vectors, c: CSide
 ) -> Verdict:
     """The first reading is compared with Python's values, and the others with the first."""
-    readings = [each.decoded(vectors.interface) for each in records]
+    readings = [each.decoded(vectors.interface) for each in records if not each.zones]
     first, timeout = readings[0], c.spec.timeout
     if first.cut_short:
         return Verdict(0, 1, endings.judge(first.cut_short, timeout, _MID_SCENE))
@@ -119,7 +120,8 @@ def _of_scene(
         scene = no_reference.as_reported(scene, first, vectors.interface)
         verdict = no_reference.judge(scene, first, vectors.interface)
     mismatch, failures = verdict.finding, verdict.failures
-    if stray := memory.judge(scene, first, vectors.interface):
+    strays = first.strays or memory.stray_reads(records[0], [r for r in records if r.zones])
+    if stray := memory.judge(scene, replace(first, strays=strays), vectors.interface):
         values = mismatch.values if mismatch else ()
         stray = replace(stray, values=values, failed=failures if values else 0)
         return Verdict(verdict.compared, failures, stray)

@@ -204,3 +204,10 @@ def test_hunt_and_test_agree_that_the_c_does_not_compile(doubler):
         (finding,) = doubler.result(command)["findings"]
         assert finding["code"] == "compile-failed"
         assert "&out[0][0]" in finding["hint"]
+
+
+def test_a_read_past_an_input_that_no_scene_makes_is_reported_as_such(frozen, hunt):
+    write_twice(frozen, "if (x[0] < 0 && x[4] > 1000) y[0] = 0;")
+    (finding,) = hunt(inputs=40)["findings"]
+    assert finding["code"] == "read-out-of-bounds"
+    assert "past the end of its input x" in finding["message"]

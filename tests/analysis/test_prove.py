@@ -297,3 +297,14 @@ def test_an_unused_waiver_is_an_error(project, line, change, code, fact):
 )
 def test_the_number_of_inputs_has_its_limits(project, count, is_refused):
     assert ("--inputs" in project.run("prove", "--inputs", str(count)).out) == is_refused
+
+
+@pytest.mark.parametrize("stateful", ["false", "true"])
+def test_a_loop_that_reads_one_value_too_many_is_caught(doubler, stateful):
+    loop = "float top = 0;\nfor (int k = 0; k < 4; k++) top = fmaxf(top, x[k]);"
+    write_twice(doubler, f"{loop}\ny[3] = 2 * top;")
+    doubler.configure("  call:", f"  stateful: {stateful}\n  call:")
+    doubler.freeze()
+    survivors = fates(doubler.result("prove", *FEW))
+    assert any("k = 1" in change for change in survivors)
+    assert not any("k <= 4" in change for change in survivors)

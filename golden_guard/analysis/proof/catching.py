@@ -31,14 +31,9 @@ def catches(runner: MutantRunner, mutants: Sequence[Mutant]) -> dict[Mutant, lis
         failed = cases[result.excess > 1].tolist()
         if failed or lost:
             caught[mutant] = failed
-        elif len(cases) and not runner.is_stateful:
+        elif len(cases):
             digests[mutant] = dict(zip(cases, result.results["digest"], strict=True))
-    # As `test` does: forwards and back, with other values in the outputs, to give the same bits.
-    forwards = np.arange(len(scenes.case_file))
-    fillings = np.repeat([fork_server.HIGHEST, fork_server.LOWEST], len(forwards))
-    again = fork_server.requests(
-        np.append(forwards, forwards[::-1]), filling=fillings, enough=1, with_properties=False
-    )
+    again = fork_server.later_passes(scenes.case_file, runner.is_stateful)
     for mutant, result in runner.run_cases(scenes, dict.fromkeys(digests, again)):
         first, results = digests[mutant], result.results
         rows = zip(again["case"], results["state"], results["digest"], result.excess, strict=True)

@@ -5,8 +5,8 @@ from __future__ import annotations
 import math
 import os
 import sys
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from itertools import accumulate
 from pathlib import Path
 from threading import Event
@@ -18,7 +18,7 @@ from golden_guard.git.command import environment_for_user_code
 from golden_guard.model.dtypes import Array
 from golden_guard.native.forkserver.case_files import CaseFile
 from golden_guard.native.harness.protocol import KEPT_TEXT
-from golden_guard.native.reading import Ending, Reading, StrayWrite
+from golden_guard.native.reading import PASSES, POISON, Ending, Reading, StrayAccess
 from golden_guard.native.toolchain import Toolchain
 from golden_guard.support import words
 from golden_guard.support.errors import FindingsError
@@ -26,7 +26,6 @@ from golden_guard.support.findings import Finding, Kind
 from golden_guard.support.processes import Process
 
 SKIPPED, DONE, DIED, HUNG = range(4)
-POISON, HIGHEST, LOWEST = range(3)
 NO_CASE = -1
 ENDLESS = 2**62
 BEYOND_ALL = sys.float_info.max  # the excess of what is no matter of degree
@@ -36,7 +35,10 @@ BEYOND_ALL = sys.float_info.max  # the excess of what is no matter of degree
 _SLOWNESS_FACTOR, _SPARE_SECONDS = 30, 0.2
 
 # The structs of c/forkserver/gg_fork_server.h.
-_REQUEST_FIELDS = "site mutant case is_fresh filling with_properties enough loop_limit kept"
+_REQUEST_FIELDS = (
+    "site mutant case is_fresh filling zone_filling zone_count with_properties enough loop_limit"
+    " kept"
+)
 _REQUEST = np.dtype([(name, np.int64) for name in _REQUEST_FIELDS.split()])
 _RESULT_FIELDS = "state status excess seconds digest turns refused noticed stray buffer place"
 _FLOAT_FIELDS = ("excess", "seconds")
@@ -54,6 +56,21 @@ def requests(cases: Sequence[int] | Array, **fields: int | Array) -> Array:
     return made
 
 
+def later_passes(case_file: CaseFile, is_stateful: bool) -> Array:
+    """Return the requests in which `test` demands the same bits as in each case's first run."""
+    forwards = np.arange(len(case_file))
+    fillings = np.repeat(PASSES, len(forwards))
+    return requests(
+        np.concatenate([forwards, forwards[::-1], forwards]),
+        is_fresh=is_stateful,
+        filling=POISON if is_stateful else fillings,
+        zone_filling=fillings,
+        zone_count=2 * len(case_file.case_layout.interface.inputs),
+        enough=1,
+        with_properties=False,
+    )
+
+
 @dataclass(frozen=True)
 class BatchResult:
     case_file: CaseFile
@@ -61,6 +78,7 @@ class BatchResult:
     results: Array
     data: bytes
     printed: str
+    stray_reads: Mapping[int, StrayAccess] = field(default_factory=dict)  # by request
 
     @property
     def excess(self) -> Array:
@@ -103,11 +121,11 @@ class BatchResult:
         if result["state"] != DONE:
             how = words.ending(os.waitstatus_to_exitcode(int(result["status"])))
             return Reading(cut_short=Ending(None if result["state"] == HUNG else how, self.printed))
-        strays = []
+        strays = [self.stray_reads[number]] if number in self.stray_reads else []
         if result["stray"]:
             word, buffer = _STRAYS[int(result["stray"])], int(result["buffer"])
             width = np.dtype(interface.ports[buffer].dtype).itemsize if word == "changed" else 1
-            strays.append(StrayWrite(word, buffer, int(result["place"]) // width))
+            strays.append(StrayAccess(word, buffer, int(result["place"]) // width))
         expected = self.case_file.cases[self.requests["case"][number]].expected
         counts, buffers = self.outputs(number)
         by_name = dict(zip((output.name for output in interface.outputs), buffers, strict=True))

@@ -8,7 +8,11 @@ from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 
+import numpy as np
+
 from golden_guard.config.c_side import CSide
+from golden_guard.csource import c_text
+from golden_guard.model.interface import Interface
 from golden_guard.native.build import user_files
 from golden_guard.native.build.command_lines import CommandLines
 from golden_guard.native.build.driver import Driver, write_files
@@ -25,6 +29,7 @@ Edits = Mapping[Path, bytes]
 SWITCH = harness_files.FOLDER / "forkserver" / "gg_switch.h"
 
 _PARTS = ("gg_case.c", "gg_fork_server.c", "gg_guards.c")
+_INPUT_TYPES = "gg_input_types.h"
 _PART_FLAGS = (
     *("-O1", "-fno-fast-math", "-fno-strict-aliasing", "-fno-lto"),
     *("-foptimize-sibling-calls", "-fno-stack-protector"),  # see gg_prepare()
@@ -45,7 +50,8 @@ class ServerBuilder:
         parts = (*_PARTS, *(property_code.PARTS if c.properties else ()))
         shipped = harness_files.shipped([*parts, "gg_fork_server.h", SWITCH.name])
         call = {adapter.FILE: adapter.source(self._c, vectors).encode()}
-        write_files(shipped | harness_files.headers(c) | call, self._harness)
+        types = {_INPUT_TYPES: _input_types(vectors.interface).encode()}
+        write_files(shipped | harness_files.headers(c) | call | types, self._harness)
         flags = [*_PART_FLAGS, *harness_files.defines(c)]
         lines = CommandLines(self._c, toolchain, str(self._harness), parts, part_flags=flags)
         driver = Driver(lines, self._harness, workers.cancelled)
@@ -116,3 +122,9 @@ class ServerBuilder:
         parts = [result_of(job) for job in self._parts]
         program = driver.link([*objects, *parts], driver.folder / "fork_server")
         return ForkServer(program, self.c, self.toolchain, self.workers.cancelled)
+
+
+def _input_types(interface: Interface) -> str:
+    types = (np.dtype(port.dtype) for port in interface.inputs)
+    rows = (f"{{'{dtype.kind}', {dtype.itemsize}}}" for dtype in types)
+    return "\n".join([*c_text.table("gg_type gg_input_types", rows), ""])

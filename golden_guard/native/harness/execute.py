@@ -1,10 +1,13 @@
-"""Runs each scene in a process of its own, then all of them in one, and then the properties."""
+"""Runs each scene in a process of its own, then all of them in one, and then the properties.
+
+A scene whose result changes is then tried with other values in its inputs' guard zones.
+"""
 
 from __future__ import annotations
 
 import os
 import time
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from threading import Event
@@ -12,7 +15,8 @@ from threading import Event
 from golden_guard.config.c_schema import PROGRAM
 from golden_guard.config.c_side import CSide
 from golden_guard.git.command import environment_for_user_code
-from golden_guard.native.harness.protocol import RecordReader, Transcript
+from golden_guard.native.harness.protocol import RecordReader, SceneRecords, Transcript
+from golden_guard.native.reading import PASSES, POISON, Zones
 from golden_guard.native.toolchain import Toolchain
 from golden_guard.support import progress, words
 from golden_guard.support.errors import FindingsError
@@ -20,7 +24,8 @@ from golden_guard.support.findings import Finding, Kind
 from golden_guard.support.processes import Process
 
 _MARK = b"golden-guard plan:\0"  # see c/gg_driven.c
-_ONCE, _AND_BACK, _PROPERTIES = range(3)
+_ONCE, _IN_PASSES, _PROPERTIES, _ZONES = range(4)
+_USUAL_ZONES = Zones(POISON, 0)
 _LEAST_TIME_TO_START = 10.0
 _TIME_FOR_A_RUNNER_TO_EXIT = 2.0  # a serial monitor never does
 
@@ -29,6 +34,7 @@ _TIME_FOR_A_RUNNER_TO_EXIT = 2.0  # a serial monitor never does
 class Program:
     path: Path
     scene_count: int
+    input_count: int
     c: CSide
     toolchain: Toolchain
 
@@ -41,24 +47,68 @@ def execute(
     transcripts = [
         _run(program, {scene}, _ONCE, cancelled) for scene in progress.each(what, scenes)
     ]
-    finished = {r.scene for run in transcripts for r in run.scenes if not r.cut_short}
+    finished = {r.scene: r for run in transcripts for r in run.scenes if not r.cut_short}
+    suspects: dict[int, Sequence[int]] = dict.fromkeys(finished, PASSES)
     if finished and not program.c.spec.stateful:
         with progress.working(f"{what}, all scenes in one process"):
-            transcripts.append(_run(program, finished, _AND_BACK, cancelled))
-    if program.c.properties and (accepted := finished.difference(refusals)):
+            transcripts.append(_run(program, finished, _IN_PASSES, cancelled))
+        suspects = _fillings_that_differ(finished, transcripts[-1])
+    for scene in progress.each(f"{what}, the guard zones", list(suspects)) if suspects else ():
+        transcripts += _zone_trials(program, finished[scene], suspects[scene], cancelled)
+    if program.c.properties and (accepted := finished.keys() - refusals):
         with progress.working(f"{what}, the properties"):
             transcripts.append(_run(program, accepted, _PROPERTIES, cancelled))
     return transcripts
 
 
-def _run(program: Program, scenes: Collection[int], way: int, cancelled: Event) -> Transcript:
+def _fillings_that_differ(
+    first: Mapping[int, SceneRecords], passes: Transcript
+) -> dict[int, Sequence[int]]:
+    """Return each scene whose result changed, with the first filling that changed it."""
+    changed: dict[int, Sequence[int]] = {}
+    fillings = (filling for filling in PASSES for _ in first)
+    for records, filling in zip(passes.scenes, fillings, strict=False):
+        if records != first.get(records.scene, records):
+            changed.setdefault(records.scene, [filling])
+    return changed
+
+
+def _zone_trials(
+    program: Program, first: SceneRecords, fillings: Sequence[int], cancelled: Event
+) -> list[Transcript]:
+    """Make the trials by which verdict/memory.py tells which guard zone a scene's result rests on.
+
+    One more zone is filled at a time, until the result changes. Each trial has a fresh process.
+    """
+    trials, every = [], 2 * program.input_count
+
+    def differs(filling: int, count: int) -> bool:
+        trials.append(_run(program, {first.scene}, _ZONES, cancelled, Zones(filling, count)))
+        return trials[-1].scenes != [first]
+
+    for filling in fillings:
+        if differs(filling, every):
+            count = next((count for count in range(1, every) if differs(filling, count)), every)
+            if not differs(filling, 0) and not differs(filling, 0):
+                differs(filling, count)
+            break
+    return trials
+
+
+def _run(
+    program: Program,
+    scenes: Collection[int],
+    way: int,
+    cancelled: Event,
+    zones: Zones = _USUAL_ZONES,
+) -> Transcript:
     toolchain = program.toolchain
     key = os.urandom(4).hex()  # new each time, so that no earlier output can pass for this run's
     chosen = "".join("1" if scene in scenes else "0" for scene in range(program.scene_count))
     reader = RecordReader(int(key, 16))
     environment = {**environment_for_user_code(), **toolchain.environment}
     try:
-        command = _command(program, plan=f"{key}{way}{chosen}")
+        command = _command(program, plan=f"{key}{way}{zones.filling}{zones.filled:04x}{chosen}")
         with Process(
             command, folder=program.c.folder, environment=environment, cancelled=cancelled
         ) as process:

@@ -13,7 +13,7 @@ import numpy as np
 
 from golden_guard.model.interface import Interface
 from golden_guard.native import reading
-from golden_guard.native.reading import SILENT, Ending, PropertyTrial, Reading, StrayWrite
+from golden_guard.native.reading import SILENT, Ending, PropertyTrial, Reading, StrayAccess, Zones
 from golden_guard.support import words
 from golden_guard.vectors.header import length_names
 
@@ -39,11 +39,12 @@ class SceneRecords:
     refused: bool | None = None
     counts: dict[int, int] = field(default_factory=dict)
     outputs: dict[int, bytearray] = field(default_factory=dict)
-    strays: list[StrayWrite] = field(default_factory=list)
+    strays: list[StrayAccess] = field(default_factory=list)
     failures: int = 0  # the C's own verdict
     cut_short: Ending | None = None
     property: int | None = None  # where it is a trial of one, and not the scene itself
     trial: dict[str, bytearray] = field(default_factory=dict)  # a trial's records, by their word
+    zones: Zones | None = field(default=None, compare=False)  # where it is a trial of them
 
     def decoded(self, interface: Interface) -> Reading:
         lengths, outputs = enumerate(length_names(interface)), {}
@@ -105,6 +106,7 @@ class RecordReader:
         self._unread = b""
         self._printed = b""
         self._open: SceneRecords | None = None
+        self._next_zones: Zones | None = None
         self._digest = 0
 
     @property
@@ -166,6 +168,8 @@ class RecordReader:
             kind = _MIRROR_FORMATS[word]
             values = struct.unpack_from(f">{len(payload) // struct.calcsize(kind)}{kind}", payload)
             self.transcripts[-1].mirrors.setdefault(number, []).extend(values)
+        elif word == "zones":
+            self._next_zones = Zones(int.from_bytes(payload, "big"), number)
         elif word in ("scene", "end"):
             self._take_scene_or_end(word, number)
         elif word in ("signal", "exit", "hung", "fault"):
@@ -179,7 +183,8 @@ class RecordReader:
         transcript = self.transcripts[-1]
         transcript.damaged |= self._open is not None or transcript.announced is not None
         if word == "scene":
-            self._open, self._digest, self._printed = SceneRecords(number), 0, b""
+            self._open, self._next_zones = SceneRecords(number, zones=self._next_zones), None
+            self._digest, self._printed = 0, b""
         else:
             self._open, transcript.announced = None, number
 
@@ -196,7 +201,7 @@ class RecordReader:
         elif word in _OF_A_TRIAL:
             scene.trial.setdefault(word, bytearray()).extend(payload)
         elif word != "done":
-            scene.strays.append(StrayWrite(word, number, value))
+            scene.strays.append(StrayAccess(word, number, value))
         elif value == self._digest:
             scene.failures, self._open = number, None
             self.transcripts[-1].scenes.append(scene)

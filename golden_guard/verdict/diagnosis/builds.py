@@ -4,12 +4,17 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from golden_guard.results.result import Result, labels
+from golden_guard.results.result import UNSIGNED_CHAR, Result, labels
 from golden_guard.support import words
 from golden_guard.support.findings import Diagnosis, Finding, Kind, Pattern
 from golden_guard.verdict.diagnosis.hints import diagnosed
 
 _OF_BUILDS = (Pattern.FMA, Pattern.TOOLCHAIN)
+_UNSIGNED_CHAR = Diagnosis(
+    Pattern.TOOLCHAIN,
+    "This fails only when plain char is unsigned, as it is on Arm. Use int8_t or signed char for"
+    " numbers. If the firmware's char is signed, add -fsigned-char to c.flags.",
+)
 
 
 def explained(result: Result) -> Result:
@@ -17,12 +22,27 @@ def explained(result: Result) -> Result:
     causes = {twin: _of_twin(result, twin) for twin in {run.twin for run in result.runs}}
 
     def again(finding: Finding) -> Finding:
+        kept = [part for part in finding.diagnosis if part.pattern not in _OF_BUILDS]
+        if _comes_of_unsigned_char(finding, result):
+            return diagnosed(finding, [_UNSIGNED_CHAR])  # it is verified, so guesses are dropped
         if not _needs_a_cause(finding) or finding.twin not in causes:
             return finding
-        kept = [part for part in finding.diagnosis if part.pattern not in _OF_BUILDS]
         return diagnosed(finding, list(filter(None, [causes[finding.twin], *kept])))
 
     return replace(result, findings=tuple(map(again, result.findings)))
+
+
+def _comes_of_unsigned_char(finding: Finding, result: Result) -> bool:
+    """Return whether the build that differs only in the sign of `char` is free of this finding."""
+    twin, name, leg = finding.build
+    if not name or not name.endswith(UNSIGNED_CHAR):
+        return False
+    build = twin, name.removesuffix(UNSIGNED_CHAR), leg
+    plain = next((run for run in result.runs if run.build == build and run.outcomes), None)
+    return plain is not None and not any(
+        other.scene == finding.scene if finding.scene else other.code == finding.code
+        for other in result.findings_of(plain)
+    )
 
 
 def _needs_a_cause(finding: Finding) -> bool:
