@@ -92,6 +92,41 @@ def test_what_will_not_go_into_the_one_program_is_compiled_singly(project, name,
     assert found["caught"] > found["total"] / 2
 
 
+def test_a_macro_is_mutated_in_builds_of_its_own(project):
+    c = "#define IS_HIGH(x) ((x) > \\\n 9)\nint f(int x) { return IS_HIGH(x); }"
+    write_scalar(project, c, "int(x > 9)", SCENES)
+    found = proof(project)
+    assert (found["compiled_singly"], found["not_compiled"]) == (2, 0)
+    assert [change for change in found["fates"] if "9" in change] == ["(x) > \\ 9 => (x) >= 9"]
+
+
+def test_wraps_rails_seeds_and_floors_go_into_the_one_program(project):
+    c = """#include <math.h>
+    int f(int x) {
+        const short in[2] = {(short)x, 3};
+        int low = 32767;
+        long long squares = 0;
+        for (int i = 0; i < 2; i++) {
+            if (in[i] == -32768) continue;
+            if (in[i] < low) low = in[i];
+            squares += in[i] * in[i];
+        }
+        double power = (double)squares / 2;
+        if (power < 1e-6) power = 1e-6;
+        return low + (int)sqrt(2 * power + 1e-6);
+    }"""
+    python = "3 + 3 if x == -32768 else min(int(x), 3) + int(np.sqrt(int(x) ** 2 + 9))"
+    write_scalar(project, c, python, SCENES, "int16")
+    found = proof(project)
+    assert (found["compiled_singly"], found["not_compiled"]) == (0, 0)
+    for change in [
+        "in[i] * in[i] => (short)(in[i] * in[i])",
+        "in[i] == -32768 => in[i] == -32768 || in[i] == 32767",
+        "low = 32767 => low = in[0]",
+    ]:
+        assert found["fates"][change] == "missed"
+
+
 def test_an_inline_function_that_links_only_when_it_is_optimised_is_mutated(project):
     c = "inline int g(int x) { return x + 3; }\nint f(int x) { return g(x); }"
     write_scalar(project, c, "x + 3", SCENES)

@@ -1,4 +1,4 @@
-"""Goes through the user's functions and tables, and lists every mutant with its site."""
+"""Goes through the user's functions, tables and macros, and lists every mutant with its site."""
 
 from __future__ import annotations
 
@@ -8,14 +8,26 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 
 from tree_sitter import Node
 
-from golden_guard.analysis.mutation import operands, operators, statements, wording
+from golden_guard.analysis.mutation import (
+    floors,
+    macros,
+    operands,
+    operators,
+    seeds,
+    sentinels,
+    statements,
+    widths,
+    wording,
+)
 from golden_guard.analysis.mutation.mutant import Form, Mutant, MutatedFunction, Site, Swap
-from golden_guard.analysis.mutation.scope import FunctionScope
+from golden_guard.analysis.mutation.ranges import Ranges
+from golden_guard.analysis.mutation.scope import LOOPS, FunctionScope, is_static
 from golden_guard.analysis.mutation.source import SourceFile
 from golden_guard.analysis.mutation.symbols import Symbols, is_const
 from golden_guard.csource.c_syntax import (
     ancestors,
     declarators,
+    fields,
     has_specifier,
     name_in,
     text_of,
@@ -48,6 +60,7 @@ class Listing:
         self.sites = 1  # 0 stands for none
         self._seen: set[tuple[SourceFile, int, int, str]] = set()
         self._repeats = Counter[tuple[SourceFile, int, str]]()
+        self._called: set[str] = set()
         for source in sources:
             for node in walk(source.root, past=("compound_statement", "declaration")):
                 body = node.child_by_field_name("body")
@@ -58,6 +71,10 @@ class Listing:
                 elif node.type == "declaration" and not node.has_error:
                     self._scope = FunctionScope(node, source, symbols)
                     self._of_global(node, spared)
+        for macro in macros.used(sources, self._called):
+            if macro.name not in spared and not _NO_EFFECT.match(f"{macro.name}("):
+                unevaluated = [kind for kind in _UNEVALUATED if kind != "compound_statement"]
+                self._record(macro.source, macros.swaps(macro, unevaluated), None)
 
     def _of_global(self, node: Node, spared: Collection[str]) -> None:
         """Mutate the entries of a table. A single constant is mutated where it is used."""
@@ -74,6 +91,7 @@ class Listing:
         self.functions.append(
             MutatedFunction(name, self._scope.source, body.start_byte, body.end_byte, is_constexpr)
         )
+        self._ranges = Ranges(self._scope)
         self._sites: dict[Node, Site] = {}
         self._site(body, Form.STATEMENT)
         inner = ("ERROR", "lambda_expression", "declaration", "function_definition", *_SIMPLE)
@@ -82,12 +100,16 @@ class Listing:
                 self._of_simple(part)
             elif part.type == "declaration" and not part.has_error:
                 self._of_declaration(part)
-            elif part.type in (*statements.LOOPS, "if_statement"):
+            elif part.type in (*LOOPS, "if_statement"):
                 self._of_control(part)
 
     def _of_simple(self, node: Node) -> None:
         if not _NO_EFFECT.match(text_of(node)) and text_of(node) != ";":
             swaps = [*statements.of_statement(node), *self._within(node)]
+            for part in node.named_children:
+                if node.type == "expression_statement" and text_of(part, "operator") == "=":
+                    target, value = fields(part, "left", "right")
+                    swaps += seeds.of_start(target, value, self._scope)
             self._add(swaps, self._site(node, Form.STATEMENT))
 
     def _of_control(self, node: Node) -> None:
@@ -103,6 +125,7 @@ class Listing:
                 self._add(self._within(effect), self._site(effect, Form.EFFECT))
         if node.type == "if_statement":
             self._add_to_block(statements.of_if(node, scope), node)
+            self._add_to_block(floors.of_if(node, scope), node)
         elif (body := part("body")) and not body.has_error:
             self.functions[-1].loops.append((body.start_byte, body.end_byte))
 
@@ -110,6 +133,7 @@ class Listing:
         scope = self._scope
         block = next(outer for outer in ancestors(node) if outer.type == "compound_statement")
         self._add_to_block(statements.of_declaration(node, scope), block)
+        self._add_to_block(widths.of_declaration(node, scope, self._ranges), block)
         for declarator in node.children_by_field_name("declarator"):
             if not (value := declarator.child_by_field_name("value")):
                 continue
@@ -117,7 +141,9 @@ class Listing:
             swaps = list(self._within(value))
             if declared.is_number and constant is None and value.type != "initializer_list":
                 swaps.append(Swap(value, "0"))
-            is_fixed = statements.is_static(node) or (is_const(node) and constant is not None)
+            if value.type not in ("initializer_list", "argument_list"):
+                swaps += seeds.of_start(declarator.named_children[0], value, scope)
+            is_fixed = is_static(node) or (is_const(node) and constant is not None)
             shapes = {part.type for part in declarators(declarator)} | {value.type}
             is_plain = shapes.isdisjoint(
                 ("array_declarator", "reference_declarator", "initializer_list", "argument_list")
@@ -131,9 +157,18 @@ class Listing:
     def _within(self, root: Node) -> Iterator[Swap]:
         if root.has_error or _depth(root) > MOST_NESTING:
             return
+        scope = self._scope
         for node in self._parts(root):
+            if node.type == "call_expression":
+                self._called.add(text_of(node, "function"))
             if node.type in _MUTATORS:
-                yield from (Swap(node, text) for text in _MUTATORS[node.type](node, self._scope))
+                texts = [
+                    *_MUTATORS[node.type](node, scope),
+                    *widths.of_expression(node, scope, self._ranges),
+                    *sentinels.of_expression(node, scope, self._ranges),
+                    *floors.of_expression(node, scope),
+                ]
+                yield from (Swap(node, text) for text in texts)
 
     def _parts(self, root: Node) -> Iterator[Node]:
         """Yield the nodes that are evaluated: of a table, the first, middle and last entry."""
@@ -162,7 +197,10 @@ class Listing:
             self._add(listed, self._site(block, Form.STATEMENT))
 
     def _add(self, swaps: Iterable[Swap], site: Site | None) -> None:
-        source, function = self._scope.source, self.functions[-1] if site else None
+        self._record(self._scope.source, swaps, site)
+
+    def _record(self, source: SourceFile, swaps: Iterable[Swap], site: Site | None) -> None:
+        function = self.functions[-1] if site else None
         for node, text in swaps:
             start, end = (site.start, site.end) if site else (node.start_byte, node.end_byte)
             mutated = source.code[start : node.start_byte] + text + source.code[node.end_byte : end]
@@ -176,7 +214,7 @@ class Listing:
                 start=node.start_byte,
                 end=node.end_byte,
                 text=text,
-                change=self._change(node, text),
+                change=self._change(source, node, text),
                 function=function,
                 site=site,
             )
@@ -184,10 +222,10 @@ class Listing:
             if site:
                 site.mutants.append(mutant)
 
-    def _change(self, node: Node, text: str) -> str:
+    def _change(self, source: SourceFile, node: Node, text: str) -> str:
         """Describe the change, with a number if another on its line reads the same."""
-        change = wording.change(node, text, self._scope.source)
-        key = self._scope.source, node.start_point[0], change
+        change = wording.change(node, text, source)
+        key = source, node.start_point[0], change
         self._repeats[key] += 1
         return change if self._repeats[key] == 1 else f"{change} (#{self._repeats[key]})"
 

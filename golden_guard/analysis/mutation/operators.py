@@ -10,7 +10,7 @@ from tree_sitter import Node
 from golden_guard.analysis.mutation.scope import COMPARISONS, FunctionScope
 from golden_guard.csource.c_syntax import fields, text_of
 
-_OTHER_OPERATORS = {
+OTHER_OPERATORS = {
     **{"+": ["-"], "-": ["+"], "*": ["/", "+"], "/": ["*"], "%": ["/"]},
     **{"<<": [">>"], ">>": ["<<"], "&": ["|"], "|": ["&"], "^": ["|"], "&&": ["||"], "||": ["&&"]},
     **{"<": ["<=", ">"], "<=": ["<", ">"], ">": [">=", "<"], ">=": [">", "<"]},
@@ -39,7 +39,7 @@ def _binary(node: Node, scope: FunctionScope) -> Iterator[str]:
     a, b = scope.text(left), scope.text(right)
     if scope.type_of(right).axes and operator not in COMPARISONS:
         return
-    yield from (f"{a} {other} {b}" for other in _OTHER_OPERATORS.get(operator, ()))
+    yield from (f"{a} {other} {b}" for other in OTHER_OPERATORS.get(operator, ()))
     if node.type == "assignment_expression":
         return
     if operator in ("+", "-", "&&", "||", "&", "%") or (operator in "*/" and scope.constant(right)):
@@ -57,7 +57,7 @@ def _binary(node: Node, scope: FunctionScope) -> Iterator[str]:
 def _update(node: Node, scope: FunctionScope) -> Iterator[str]:
     operator, name = text_of(node, "operator"), scope.text(*fields(node, "argument"))
     is_before = scope.text(node).startswith(operator)
-    yield scope.text(node).replace(operator, _OTHER_OPERATORS[operator][0])
+    yield scope.text(node).replace(operator, OTHER_OPERATORS[operator][0])
     if node.parent and node.parent.type not in _DISCARDS_THE_VALUE:
         yield f"{name}{operator}" if is_before else f"{operator}{name}"
 

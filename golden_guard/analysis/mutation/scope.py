@@ -11,10 +11,19 @@ from tree_sitter import Node
 from golden_guard.analysis.mutation.source import SourceFile
 from golden_guard.analysis.mutation.symbols import Symbols, is_const
 from golden_guard.csource.c_constants import Number
-from golden_guard.csource.c_syntax import ancestors, name_in, text_of, walk
+from golden_guard.csource.c_syntax import (
+    ancestors,
+    declarators,
+    fields,
+    has_specifier,
+    name_in,
+    text_of,
+    walk,
+)
 from golden_guard.csource.c_types import CType
 
 COMPARISONS = ("<", "<=", ">", ">=", "==", "!=")
+LOOPS = ("for_statement", "for_range_loop", "while_statement", "do_statement")
 UNKNOWN, INT, DOUBLE = CType(), CType("int32"), CType("float64")
 
 _LIBM = re.compile(
@@ -32,6 +41,10 @@ class LocalVariable:
     start: int
     end: int
     ready: int  # from where on it has been given a value, going by the text alone
+    value: Node | None  # what its declaration gives it
+    is_parameter: bool
+    is_static: bool
+    is_reference: bool
 
 
 class FunctionScope:
@@ -39,7 +52,7 @@ class FunctionScope:
         """`node` is a function, or a declaration outside any."""
         self.source, self.symbols, self.text = source, symbols, source.text
         self.nodes = list(walk(node))
-        self._assigned = [n for n in self.nodes if n.type == "assignment_expression"]
+        self.assignments = [n for n in self.nodes if n.type == "assignment_expression"]
         self._variables = [
             self._variable(declaration, declarator)
             for declaration in self.nodes
@@ -59,6 +72,31 @@ class FunctionScope:
         name, at = self.text(node), node.start_byte
         seen = (v for v in reversed(self._variables) if v.name == name and v.start <= at < v.end)
         return next(seen, None)
+
+    def declared_in(self, declaration: Node) -> list[LocalVariable]:
+        starts = {declarator.start_byte for declarator in fields(declaration, "declarator")}
+        return [variable for variable in self._variables if variable.start in starts]
+
+    def uses(self, variable: LocalVariable) -> list[Node]:
+        """Return the places that name a variable, after its declaration."""
+        return self._uses.get(variable, [])
+
+    def writes(self, variable: LocalVariable) -> list[Node]:
+        """Return the assignments, increments and decrements of a variable."""
+        users = (user_of(use) for use in self.uses(variable) if is_written(use))
+        return [user for user in users if user and user.type != "pointer_expression"]
+
+    def is_pointed_to(self, variable: LocalVariable) -> bool:
+        users = filter(None, map(user_of, self.uses(variable)))
+        return any(n.type == "pointer_expression" and text_of(n, "operator") == "&" for n in users)
+
+    @cached_property
+    def _uses(self) -> dict[LocalVariable, list[Node]]:
+        found: dict[LocalVariable, list[Node]] = {}
+        for node in (node for node in self.nodes if node.type == "identifier"):
+            if (variable := self.variable(node)) and node.start_byte > variable.start:
+                found.setdefault(variable, []).append(node)
+        return found
 
     def siblings(self, node: Node) -> list[str]:
         """Return the variables that could replace this one, those declared nearest first."""
@@ -81,7 +119,7 @@ class FunctionScope:
         """Return whether the variable is added to, or computed from itself."""
         return any(
             text_of(node, "operator") != "=" or re.search(rf"\b{name}\b", text_of(node, "right"))
-            for node in self._assigned
+            for node in self.assignments
             if text_of(node, "left") == name
         )
 
@@ -128,12 +166,49 @@ class FunctionScope:
         )
         declared = self.symbols.declared(declaration, declarator)
         if declaration.type == "declaration" and declarator.type == "identifier":
-            ends = (n.end_byte for n in self._assigned if text_of(n, "left") == name)
+            ends = (n.end_byte for n in self.assignments if text_of(n, "left") == name)
             ready = next((end for end in ends if end > ready), owner.end_byte)
         start, end = declarator.start_byte, owner.end_byte
         return LocalVariable(
-            name, declared, is_const(declaration), start=start, end=end, ready=ready
+            name,
+            declared,
+            is_const(declaration),
+            start=start,
+            end=end,
+            ready=ready,
+            value=declarator.child_by_field_name("value"),
+            is_parameter=declaration.type == "parameter_declaration",
+            is_static=is_static(declaration),
+            is_reference=any(n.type == "reference_declarator" for n in declarators(declarator)),
         )
+
+
+def is_static(declaration: Node) -> bool:
+    return has_specifier(declaration, "static", "constexpr", "extern")
+
+
+def encloses(outer: Node, inner: Node) -> bool:
+    return outer.start_byte <= inner.start_byte and inner.end_byte <= outer.end_byte
+
+
+def user_of(node: Node) -> Node | None:
+    """Return the node that takes this one's value, past any brackets."""
+    return next((n for n in ancestors(node) if n.type != "parenthesized_expression"), None)
+
+
+def unbracketed(node: Node) -> Node:
+    while node.type in ("parenthesized_expression", "condition_clause") and node.named_children:
+        node = node.named_children[-1]
+    return node
+
+
+def has_effects(node: Node) -> bool:
+    """Return whether computing an expression twice may differ from computing it once."""
+    return any(
+        part.type in ("assignment_expression", "update_expression")
+        or (part.type == "call_expression" and not _LIBM.fullmatch(text_of(part, "function")))
+        for part in walk(node)
+    )
 
 
 def is_written(node: Node) -> bool:

@@ -8,12 +8,12 @@ from collections.abc import Iterator
 from tree_sitter import Node
 
 from golden_guard.analysis.mutation.mutant import Swap
-from golden_guard.analysis.mutation.scope import FunctionScope
+from golden_guard.analysis.mutation.scope import LOOPS, FunctionScope, is_static
 from golden_guard.analysis.mutation.symbols import is_const
-from golden_guard.csource.c_syntax import ancestors, fields, has_specifier, name_in, text_of, walk
+from golden_guard.csource.c_syntax import ancestors, fields, name_in, text_of, walk
 
-LOOPS = ("for_statement", "for_range_loop", "while_statement", "do_statement")
 DELETED = ";"
+ELSE_BREAK = " else break; }"
 
 _NARROWER = {
     "float64": ["float"],
@@ -42,7 +42,7 @@ def of_if(node: Node, scope: FunctionScope) -> Iterator[Swap]:
     block = node.parent if node.parent and node.parent.type == "compound_statement" else node
     is_last = block is node or block.named_children[-1] == node
     if is_last and block.parent and block.parent.type in LOOPS and not text_of(node, "alternative"):
-        yield Swap(node, f"{{ {scope.text(node)} else break; }}")
+        yield Swap(node, f"{{ {scope.text(node)}{ELSE_BREAK}")
 
 
 def of_declaration(node: Node, scope: FunctionScope) -> Iterator[Swap]:
@@ -55,10 +55,6 @@ def of_declaration(node: Node, scope: FunctionScope) -> Iterator[Swap]:
     values = [value for declarator in declarators for value in fields(declarator, "value")]
     if values and not is_const(node) and all(_is_constant(value, scope) for value in values):
         yield Swap(named, f"static {scope.text(named)}")
-
-
-def is_static(declaration: Node) -> bool:
-    return has_specifier(declaration, "static", "constexpr", "extern")
 
 
 def _may_overflow(declarators: list[Node], scope: FunctionScope) -> bool:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from tree_sitter import Node
 
 from golden_guard.analysis.mutation.source import SourceFile, readable
-from golden_guard.analysis.mutation.statements import DELETED
+from golden_guard.analysis.mutation.statements import DELETED, ELSE_BREAK
 
 LONGEST = 64  # of each side
 _AROUND = 12  # what is kept of an unchanged end, where a side is longer
@@ -18,7 +18,7 @@ _LISTS = ("argument_list", "subscript_argument_list", "parenthesized_expression"
 def change(node: Node, text: str, source: SourceFile) -> str:
     if text == DELETED:
         return f"{_ends(readable(source.text(node)))} => (nothing)"
-    if node.type == "if_statement":
+    if text.endswith(ELSE_BREAK):
         test = node.child_by_field_name("condition") or node
         head = _ends(readable(source.code[node.start_byte : test.end_byte]))
         return f"{head} ... => {head} ... else break;"
