@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -73,6 +74,12 @@ class AnalysisContext:
         if self._twin.reference:
             numbers += literals.in_python(self._twin.session.imported().values())
         return Domain(self.vectors, self._twin.defaults, numbers)
+
+    @property
+    def array_lengths(self) -> list[int]:
+        """The constant lengths and indices that stand in brackets in the C."""
+        texts = {text for s in self.targets for text in re.findall(r"\[([^][]+)\]", s.code)}
+        return [n for n in map(self._symbols.constant, texts) if isinstance(n, int)]
 
     @cached_property
     def oracle(self) -> Oracle:

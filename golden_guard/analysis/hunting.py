@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import islice
+from itertools import compress, islice
 
 import numpy as np
 
@@ -31,6 +31,7 @@ from golden_guard.verdict.diagnosis.evidence import Sample
 CLEARLY = 3  # times the tolerance: a narrower failure might be lost on another machine
 # Batches grow while they are quick, so that a slow reference does not run far past its time.
 _MOST_AT_ONCE, _SECONDS_A_BATCH = 64, 0.25
+_MOST_FAILURES_AT_ONCE = 2  # since each may be a hang
 _ROOM = 0.5  # of a measured bound, past which another build might fail a new scene
 _SECONDS_TO_SHRINK = 5  # each cause
 _LARGE_SHARE = 40  # an input is large from this part of its range on: an overflow needs such values
@@ -93,6 +94,22 @@ class Hunter:
     @property
     def scenes(self) -> list[NewScene]:
         return [NewScene(candidate, _catches(finding)) for candidate, finding in self.found]
+
+    def failures(self, cases: Sequence[FrozenScene]) -> list[Finding]:
+        """Return what the C really gets wrong in these scenes. The first that hangs is the last."""
+        found: list[Finding] = []
+        while cases and not any(finding.kind is Kind.TIMEOUT for finding in found):
+            batch = self._run(cases, enough=_MOST_FAILURES_AT_ONCE, is_fresh=True)
+            ran = int(np.count_nonzero(batch.results["state"] != fork_server.SKIPPED))
+            failed = filter(None, (self._failure(batch, number) for number in range(ran)))
+            real = filter(self._is_real, failed)
+            found += [replace(failure.finding, scene=failure.case.name) for failure in real]
+            cases = cases[ran:]
+        return found
+
+    def passed(self, cases: Sequence[FrozenScene]) -> list[FrozenScene]:
+        """Return those of the scenes, which have their bounds, that the C passes."""
+        return list(compress(cases, self._run(cases, is_fresh=True).excess <= 1))
 
     def passed_case(self, candidate: Candidate) -> FrozenScene | None:
         """Return the input as a scene with its bounds, if the C passes it and any build would."""

@@ -31,13 +31,22 @@ def _repository(_context: click.Context, _option: click.Parameter, value: str | 
     callback=_repository,
     help="Where golden-guard is on GitHub. Default: where it was installed from.",
 )
+@click.option(
+    "--seconds",
+    type=click.FloatRange(0, 3600),
+    default=20,
+    metavar="N",
+    help="The most that the search for scenes may take. 0 leaves it out. Default: 20.",
+)
 @concluded
-def init(reference: str | None, c_files: list[str], repository: str | None) -> Result:
+def init(
+    reference: str | None, c_files: list[str], repository: str | None, seconds: float
+) -> Result:
     """Find a Python function and its C counterpart, and write their config in this folder.
 
-    It reads the C and runs the Python. It overwrites nothing, and marks with TODO what it cannot
-    tell.
+    It reads the C, runs the Python, and then searches for scenes that fit both. It overwrites
+    nothing, and marks with TODO what it cannot tell.
     """
     from golden_guard.commands.init import init as operation
 
-    return operation(reference, c_files, repository)
+    return operation(reference, c_files, repository, seconds)

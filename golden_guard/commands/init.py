@@ -10,14 +10,17 @@ from itertools import count
 from pathlib import Path
 
 from golden_guard import __version__
+from golden_guard.analysis.saving import as_yaml
 from golden_guard.config import todo_marks
 from golden_guard.config.discovery import CONFIG_NAME
 from golden_guard.config.layout import Layout
 from golden_guard.git import work_tree
-from golden_guard.init import config_text, hook_entry, origin, pairing, workflow
+from golden_guard.init import config_text, hook_entry, origin, pairing, scene_search, workflow
 from golden_guard.init.drafting import Drafter
 from golden_guard.init.python_functions import PythonFunction, libraries_of
+from golden_guard.init.scene_search import Found
 from golden_guard.init.survey import Survey
+from golden_guard.init.trial import Bench
 from golden_guard.reference.launch import Interpreter
 from golden_guard.results.result import Result
 from golden_guard.support import progress, words, writing
@@ -27,7 +30,9 @@ from golden_guard.support.findings import Place
 from golden_guard.support.invocation import working_folder
 
 
-def init(reference: str | None, c_arguments: Sequence[str], repository: str | None) -> Result:
+def init(
+    reference: str | None, c_arguments: Sequence[str], repository: str | None, seconds: float
+) -> Result:
     """Write the files, and return notes on what was written and what is left to do."""
     folder = working_folder()
     root, repository = work_tree.top_level(folder) or folder, repository or origin.repository()
@@ -40,17 +45,27 @@ def init(reference: str | None, c_arguments: Sequence[str], repository: str | No
     with progress.working("reading the code"):
         python, c = pairing.choose(reference, c_name, survey)
         config = _config_path(python, configs, folder)
-        with closing(Interpreter(folder, root, None)) as interpreter:
-            draft = Drafter(python, c, survey, config, interpreter).draft()
-            draft.notes += interpreter.undo_writes()
+    with (
+        closing(Interpreter(folder, root, None)) as interpreter,
+        interpreter.another() as measuring,
+    ):
+        bench = Bench(config, interpreter, measuring)
+        measuring.start_early()
+        with progress.working("trying the reference"):
+            draft = Drafter(python, c, survey, bench).draft()
+        is_open = any(todo_marks.marks(bench.layout(draft).config))
+        with progress.working(f"searching for scenes, for {seconds:g} s at most"):
+            found = scene_search.search(draft, bench, 0 if is_open else seconds)
+        draft.notes += interpreter.undo_writes()
     prefix = config.name.removesuffix("golden-guard.yaml").replace(".", "_")
     scenes = _unused(folder, f"{prefix}scenes", ".yaml")
     draft.scene_file, draft.vectors = scenes.name, dict(_own_names(survey, prefix))
     schema_url = f"https://raw.githubusercontent.com/{repository}/v{__version__}/{SCHEMA}"
     text = config_text.render(draft, schema_url if repository else None)
     layout = Layout.read(config, text.encode())
-    files: dict[Path, str | bytes] = {config: text, scenes: config_text.scenes(draft)}
-    notes = list(draft.notes)
+    new = as_yaml([*found.scenes, *found.differences], taken=())
+    files: dict[Path, str | bytes] = {config: text, scenes: config_text.scenes(draft, new.values())}
+    notes = [*draft.notes, *_search_notes(found, len(new), layout, scenes)]
     if skipped := [f"{each.name}/{name}" for each in draft.sets for name in each.skip]:
         notes.append(f"Skipped {words.listed(skipped)}: the config says why.")
     files |= _hook(root / PRE_COMMIT_CONFIG, repository, notes)
@@ -65,6 +80,21 @@ def init(reference: str | None, c_arguments: Sequence[str], repository: str | No
     ]
     writing.write_together(files)
     return Result(notes=tuple(lines))
+
+
+def _search_notes(found: Found, added: int, layout: Layout, scenes: Path) -> Iterator[str]:
+    yield from found.notes
+    if added:
+        yield f"A search found {words.count(added, 'scene')} for this code, now in {scenes.name}."
+    if found.failing:
+        yield f"The two sides already disagree {words.in_scenes(found.failing)}."
+    for difference in found.differences:
+        yield f"The two sides already disagree on a new scene: {difference.catches}."
+    if found.obstacle:
+        yield f"The search for scenes stopped: {words.one_line(found.obstacle.message)}"
+    if not found.is_complete:
+        save = layout.command("prove", "--save", display_path(scenes))
+        yield f"The search for what the scenes miss is left. Once `run` passes: {save}"
 
 
 def _next_steps(layout: Layout) -> Iterator[str]:

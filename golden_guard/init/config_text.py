@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 import math
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from golden_guard.csource.c_text import HEADER_SUFFIXES
@@ -26,7 +26,12 @@ def render(draft: Draft, schema: str | None) -> str:
     return "\n".join([*modeline, *_lines(draft), ""])
 
 
-def scenes(draft: Draft) -> str:
+def scenes(draft: Draft, found: Iterable[str]) -> str:
+    """Return the file of scenes. `found` is the text of each scene that the search found."""
+    return "\n".join([_introduction(draft), *found])
+
+
+def _introduction(draft: Draft) -> str:
     name = draft.sets[0].input
     return f"""\
 # Your own scenes: inputs that are each aimed at one mistake. `golden-guard update` gets the
@@ -49,9 +54,11 @@ def _lines(draft: Draft) -> Iterator[str]:
     yield "\n# The model learned this function's output, so it defines what is right."
     yield f"reference: {_flow(draft.reference)}"
     if draft.sizes:
-        yield "\n# Free lengths. Add `values: [1, 7, 256]` to run every scene at those too."
+        yield "\n# Free lengths. Each scene runs at the typical one, and at each of its `values`."
         yield "sizes:"
-        yield from (f"  {name}: {{typical: {length}}}" for name, length in draft.sizes.items())
+    for name, length in draft.sizes.items():
+        values = {"values": draft.values[name]} if draft.values.get(name) else {}
+        yield f"  {name}: {_flow({'typical': length, **values})}"
     yield "\n# In the reference's order. Add `range: [LOW, HIGH]`, and the scenes keep within it."
     yield from _entries("inputs", draft.inputs)
     yield f"\n# What the C writes. For the tolerance: {words.see('tolerances')}"
@@ -96,7 +103,7 @@ def _c(draft: Draft) -> Iterator[str]:
 
 def _set(scene_set: SceneSet, is_first_input: bool) -> Iterator[str]:
     about = _SETS[scene_set.name]
-    if is_first_input and not (scene_set.skip or scene_set.override):
+    if is_first_input and not scene_set.skip:
         yield _commented(f"  - builtin:{scene_set.name}", about)
         return
     yield _commented(f"  - builtin: {scene_set.name}", about)
@@ -105,12 +112,6 @@ def _set(scene_set: SceneSet, is_first_input: bool) -> Iterator[str]:
     if scene_set.skip:
         yield "    skip:"
     yield from (f"      {name}: {_flow(why)}" for name, why in scene_set.skip.items())
-    if scene_set.override:
-        yield "    override:"
-    for name, criteria in scene_set.override.items():
-        yield f"      {name}:"
-        yield f"        tolerance: {_flow(criteria['tolerance'])}"
-        yield f"        because: {criteria['because']}"
 
 
 def _commented(line: str, comment: str) -> str:

@@ -30,7 +30,6 @@ class SceneSet:
     name: str
     input: str
     skip: dict[str, str] = field(default_factory=dict)
-    override: dict[str, dict[str, Any]] = field(default_factory=dict)
 
 
 @dataclass
@@ -40,6 +39,8 @@ class Draft:
     inputs: list[Entry] = field(default_factory=list)
     outputs: list[Entry] = field(default_factory=list)
     sizes: dict[str, int] = field(default_factory=dict)
+    values: dict[str, list[int]] = field(default_factory=dict)  # further lengths, by size
+    most_samples: int = 0  # that the C has room for, as far as its source shows
     call: list[str] = field(default_factory=list)
     sets: list[SceneSet] = field(default_factory=list)
     scene_file: str | None = None

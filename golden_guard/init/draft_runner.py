@@ -1,4 +1,4 @@
-"""Runs the reference on a draft's scenes. A tolerance fitted to the C would pass its bugs."""
+"""Runs the reference on a draft's scenes, while its outputs are not yet known."""
 
 from __future__ import annotations
 
@@ -7,11 +7,14 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
+from golden_guard.analysis.search import literals
 from golden_guard.config.layout import Layout
 from golden_guard.init import config_text
 from golden_guard.init.draft import Draft, Entry
 from golden_guard.init.outputs import Results
-from golden_guard.model.dtypes import Array
+from golden_guard.model.dtypes import Array, Number
 from golden_guard.reference.failure import Failed
 from golden_guard.reference.launch import Interpreter
 from golden_guard.twin import load_twin
@@ -28,6 +31,19 @@ class DraftRunner:
         self.scenes, self.ports = twin.scenes, twin.interface.inputs
         self._reference = twin.reference
         self.changes_its_input = False
+
+    def literals(self) -> list[Number]:
+        assert self._reference
+        return list(literals.in_python(self._reference.session.imported().values()))
+
+    def gives_numbers(self, inputs: Mapping[str, Array]) -> bool:
+        """Tell whether the reference gives finite results, for these dtypes or for float64."""
+        tried = (self.results(inputs, wider) for wider in (None, "float64"))
+        return any(
+            isinstance(results, dict)
+            and all(np.isfinite(part.astype(np.float64)).all() for part in results.values())
+            for results in tried
+        )
 
     def results(self, inputs: Mapping[str, Array], wider: str | None = None) -> Results | str:
         """Return the results, or what went wrong. Arrays are passed in the dtype `wider`."""

@@ -2,17 +2,14 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Mapping
 from copy import deepcopy
 from dataclasses import replace
-from pathlib import Path
 from typing import NamedTuple
 
 from golden_guard.config.todo_marks import MARK
 from golden_guard.csource.c_functions import CFunction
-from golden_guard.csource.c_syntax import text_of, without_comments
-from golden_guard.init import inputs, outputs, probing, tuning
+from golden_guard.init import fitting, inputs, outputs, probing, ranges
 from golden_guard.init.call import CallWriter
 from golden_guard.init.draft import Draft, SceneSet
 from golden_guard.init.draft_runner import DraftRunner
@@ -21,12 +18,10 @@ from golden_guard.init.outputs import DraftOutputs, Observation
 from golden_guard.init.python_functions import PythonFunction
 from golden_guard.init.roles import Role, Signature
 from golden_guard.init.survey import Survey
-from golden_guard.reference.launch import Interpreter
+from golden_guard.init.trial import Bench
 from golden_guard.support import words
 from golden_guard.support.errors import FindingsError
 from golden_guard.support.findings import Exit, verdict
-
-_SPECTRAL = re.compile(r"fft|mfcc|(\b|_|log)mel(\b|_)|spectr|cepstr|audio", re.IGNORECASE)
 
 
 class _Attempt(NamedTuple):
@@ -42,15 +37,11 @@ class Drafter:
         python: PythonFunction,
         c: CFunction,
         survey: Survey,
-        config: Path,
-        interpreter: Interpreter,
+        bench: Bench,
     ) -> None:
-        self._python, self._config, self._interpreter = python, config, interpreter
+        self._python, self._bench = python, bench
         self._signature = Signature(c, python.arguments or (), survey)
         self._build = survey.build(self._signature.functions)
-        sources = (survey.parsed(survey.folder / name) for name in self._build.sources)
-        code = "\n".join(text_of(file.root) for file in dict.fromkeys([c.file, *sources]))
-        self._c_text = without_comments(code)
         self._first_failure = ""
 
     def draft(self) -> Draft:
@@ -87,6 +78,8 @@ class Drafter:
         if any(MARK in (entry.keys["dtype"], *entry.shape) for entry in found.entries):
             return None, []
         runner, observations = self._run_at(found, found.sizes)
+        if runner and self._find_ranges(found, runner):
+            runner, observations = self._run_at(found, found.sizes)
         if not observations:
             return None, []
         for name, length in found.sizes.items():
@@ -100,12 +93,24 @@ class Drafter:
             observations += others
         return runner, observations
 
+    def _find_ranges(self, found: DraftInputs, runner: DraftRunner) -> bool:
+        """Give the signals the ranges that the reference accepts. Tell whether any got one."""
+        entries = {entry.name: entry for entry in found.signals if "range" not in entry.keys}
+        if found.signal.name not in entries:
+            return False
+        ports = [port for name in entries for port in runner.ports if port.name == name]
+        usual = runner.scenes[0].inputs
+        accepted = ranges.accepted(ports, usual, runner.gives_numbers, runner.literals())
+        for name, ends in accepted.items():
+            ranges.state(entries[name], ends)
+        return bool(accepted)
+
     def _run_at(
         self, found: DraftInputs, sizes: Mapping[str, int]
     ) -> tuple[DraftRunner | None, list[Observation]]:
         draft = replace(self._without_outputs(found), sizes=dict(sizes))
         try:
-            runner = DraftRunner(draft, self._config, self._interpreter)
+            runner = DraftRunner(draft, self._bench.config, self._bench.interpreter)
         except FindingsError as error:
             first = error.findings[0]
             lacks_the_function = first.code == "python-name-unknown"
@@ -125,8 +130,7 @@ class Drafter:
 
     def _without_outputs(self, found: DraftInputs) -> Draft:
         driven = found.signal
-        is_audio = _SPECTRAL.search(f"{self._python.text} {self._signature.function.name}")
-        sets = [SceneSet("audio" if is_audio else "edges", driven.name)]
+        sets = [SceneSet("edges", driven.name)]
         if "missing" in driven.keys:
             sets.append(SceneSet("gaps", driven.name))
         return Draft(self._python.target, self._build, found.entries, sizes=found.sizes, sets=sets)
@@ -137,9 +141,10 @@ class Drafter:
             attempt = self._attempt(_with_fixed_sizes(attempt.inputs))
         found, found_outputs, runner, _ = attempt
         draft = replace(self._without_outputs(found), outputs=found_outputs.entries)
+        draft.most_samples = max(inputs.lengths_to_try(self._signature))
         draft.call = CallWriter(self._signature, found, found_outputs).lines()
         if runner:
-            tuning.Tuner(draft, runner, self._c_text, self._python.text).tune()
+            fitting.fit(draft, runner, self._bench)
         else:
             self._finish_without_results(draft)
         self._add_warnings(draft, found, found_outputs)
@@ -164,8 +169,7 @@ class Drafter:
             )
 
     def _finish_without_results(self, draft: Draft) -> None:
-        for entry in draft.outputs:
-            tuning.default_tolerance(entry)
+        fitting.give_tolerances(draft.outputs, rounds_floats=False)
         if not self._first_failure:
             draft.notes.append("The reference was not run, so check the outputs against it.")
             return

@@ -7,7 +7,10 @@ import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
+from itertools import product
 from typing import Any
+
+import numpy as np
 
 from golden_guard.config.todo_marks import MARK
 from golden_guard.init.bodies import MIN_CAPACITY
@@ -25,6 +28,7 @@ _REACH_FACTOR, _LONG_ENOUGH = 2.5, 4096
 
 _CHANNELS = re.compile(r"ch|cols|axes|dim")
 _TABLE = re.compile(r"coef|taps|kernel|weight|section|^(sos|h|a|b)$")
+_TIMES = re.compile(r"^(t|ts|millis|micros|ticks)(_|$)|(^|_)(times?|(time)?stamps?)(_[mun]?s)?$")
 _LIMIT_MACRO = re.compile(r"MAX_?(LEN|SAMP|N$|SIZE|WIN|FRAME|BLOCK|INPUT)|(LEN|N|SIZE|SAMPLES)_MAX")
 _LENGTH_MACRO = re.compile(r"WINDOW|SAMPLES|LEN|SIZE|FRAME|(^|_)N$")
 _GUESSES = (
@@ -42,19 +46,34 @@ class DraftInputs:
     values: dict[str, str] = field(default_factory=dict)  # by C parameter: what the call passes
     per_sample: str | None = None  # the input whose samples the C takes one at a time
     by_order: list[str] = field(default_factory=list)  # no name in the Python is like these
+    rising: list[str] = field(default_factory=list)  # the inputs that are times
 
     @property
     def signal(self) -> Entry:
         """Return the input that the built-in scenes drive."""
-        return min(self.entries, key=lambda e: (not e.shape, bool(_TABLE.search(snake(e.name)))))
+        return min(self.entries, key=lambda e: (not e.shape, _is_a_table(e), _are_times(e)))
+
+    @property
+    def signals(self) -> list[Entry]:
+        """Return the signal, and the other inputs of its shape that hold readings."""
+        others = (e for e in self.entries if e is not self.signal and e.shape == self.signal.shape)
+        return [self.signal, *(e for e in others if e.name not in self.rising)]
+
+
+def _is_a_table(entry: Entry) -> bool:
+    return bool(_TABLE.search(snake(entry.name)))
+
+
+def _are_times(entry: Entry) -> bool:
+    return len(entry.shape) == 1 and bool(_TIMES.search(snake(entry.name)))
 
 
 def candidates(signature: Signature, arguments: Sequence[Argument] | None) -> Iterator[DraftInputs]:
     """Yield readings of the prototype, likeliest first. A flat pointer may hold rows."""
     seen: list[DraftInputs] = []
     for length in lengths_to_try(signature):
-        for width in (None, *signature.body.loop_lengths({})):
-            found = _Reader(signature, arguments, length, width).inputs()
+        for width, must_rise in product((None, *signature.body.loop_lengths({})), (False, True)):
+            found = _Reader(signature, arguments, length, width).inputs(must_rise)
             if found not in seen:
                 seen.append(found)
                 yield found
@@ -65,6 +84,8 @@ def lengths_to_try(signature: Signature) -> list[int]:
     body, unit = signature.body, signature.unit
     limits = [unit.value(name) for name in unit.definitions if _LIMIT_MACRO.search(name)]
     limits.append(body.capacity([slot.name for slot in signature.having(Role.LENGTH)]))
+    counters = (slot.parameter.dtype or "int32" for slot in signature.having(Role.LENGTH))
+    limits += [int(np.iinfo(dtype).max) for dtype in counters if np.dtype(dtype).itemsize == 1]
     most = min(
         (v for v in limits if isinstance(v, int) and v >= MIN_CAPACITY), default=max(LENGTHS)
     )
@@ -90,7 +111,8 @@ class _Reader:
         self._arguments = arguments
         self._found = DraftInputs()
 
-    def inputs(self) -> DraftInputs:
+    def inputs(self, must_rise: bool) -> DraftInputs:
+        """`must_rise` takes a second array for times, whatever its name."""
         matched = self._matched()
         named = {slot.name for slot in matched.values()}
         lengths = [slot for slot in self._signature.having(Role.LENGTH) if slot.name not in named]
@@ -108,7 +130,7 @@ class _Reader:
                 self._found.per_sample, self._found.sizes["n"] = slot.name, self._length
                 entry = Entry(slot.name, {"dtype": slot.parameter.dtype, "shape": ["n"]})
             self._found.entries.append(entry)
-        self._give_defaults()
+        self._give_defaults(must_rise)
         return self._found
 
     def _matched(self) -> dict[Argument, Slot]:
@@ -152,6 +174,8 @@ class _Reader:
         if not slot.parameter.axes:
             is_the_length = slot.role is Role.LENGTH and not lengths
             entry.state("default", *self._scalar_default(argument, slot, is_the_length))
+            if is_the_length and entry.keys["default"] == self._length:
+                entry.state("range", [1, self._length], "no more than the array holds")
             return entry
         entry.state("shape", *self._shape(slot, lengths))
         if (sentinel := self._signature.body.sentinel()) and not self._found.entries:
@@ -234,7 +258,7 @@ class _Reader:
         is_matrix = len(own) > 1 and any(_CHANNELS.search(snake(length.name)) for length in own[:2])
         return own[:2] if is_matrix else own[:1]
 
-    def _give_defaults(self) -> None:
+    def _give_defaults(self, must_rise: bool) -> None:
         """A built-in set drives the signal, and leaves the other arrays to their defaults."""
         signal = self._found.signal
         others = (entry for entry in self._found.entries if entry.shape and entry is not signal)
@@ -243,5 +267,14 @@ class _Reader:
             offset = {"offset": 50} if dtype.startswith("u") else {}
             noise = {"amplitude": 1 if is_float(dtype) else 50, **offset, "seed": seed}
             entry.state("default", {"noise": noise}, "a guess: a literal list can stand here")
+            if _are_times(entry) or (must_rise and len(entry.shape) == 1):
+                entry.state("default", {"walk": _rising(dtype)}, "times that rise, unevenly")
+                self._found.rising.append(entry.name)
             for axis in set(entry.shape) & self._found.sizes.keys() - set(signal.shape):
                 self._found.sizes[axis] = min(self._found.sizes[axis], COEFFICIENTS)
+
+
+def _rising(dtype: str) -> dict[str, float]:
+    if is_float(dtype):
+        return {"offset": 1, "step": 0.02, "amplitude": 0.008}
+    return {"offset": 1000, "step": 20, "amplitude": 8}

@@ -26,10 +26,6 @@ class PythonFunction:
     is_helper: bool = False  # another function of its file calls it
     parts: tuple[str, ...] = ()  # the code of each item of the tuple that it returns
 
-    @property
-    def text(self) -> str:
-        return self.path.read_text(errors="replace") if self.path else self.target
-
 
 def functions_in(path: Path, display_name: str) -> Iterator[PythonFunction]:
     """Yield the file's functions that take something and return something."""

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -41,10 +42,8 @@ def _lines(table: ErrorTable) -> list[str]:
             floor = _up(_beyond(table, needed, main)[chosen].max(initial=0))
             if floor * _ALIKE < main.get("abs", 0):
                 named[group] = main | {"abs": floor}
-    per_name = tuple(
-        (group, Tolerance(**bounds, per_name=(), auto=False)) for group, bounds in named.items()
-    )
-    if now.has_auto or _tests_less(table, Tolerance(**main, per_name=per_name, auto=False)):
+    per_name = tuple((group, _tolerance(bounds)) for group, bounds in named.items())
+    if now.has_auto or _tests_less(table, replace(_tolerance(main), per_name=per_name)):
         return [f"    tolerance: {_auto(table)}"]
     if not named:
         return [f"    tolerance: {_flow(main)}"]

@@ -11,7 +11,7 @@ ROUNDINGS = 8  # the size of one error, in roundings, since the C may take more 
 
 _SPARE_BITS = 4  # A short value has room for these, so other orders of a few steps are exact too.
 _TABLE_SIZE = 4093  # a prime
-_SMALLEST_NORMAL = {24: 2.0**-126}  # by precision; below it a value may be flushed to zero
+_FLOAT32_RANGE = 2.0**-126, 2.0**128  # A smaller value may be flushed to zero.
 
 
 def numbers(value: Any) -> Any:
@@ -62,7 +62,7 @@ class Noise:
         self._whole = 2.0**bits
         self._to_precision = 2.0 ** (53 - bits) + 1
         self._to_short = 2.0 ** (53 - bits + _SPARE_BITS) + 1
-        self._smallest = _SMALLEST_NORMAL.get(bits, 0.0)
+        self._smallest, self._largest = _FLOAT32_RANGE if bits == 24 else (0, math.inf)
         self._wide_inputs = np.zeros(0)
         self._wide_set: frozenset[float] = frozenset()
 
@@ -123,7 +123,9 @@ class Noise:
         array = wide(array)
         if array.dtype.kind == "c":
             return shifted(value, share * self.step * np.abs(array) * self.by_place(array))
-        return shifted(value, np.where(self.is_exact(array), 0, share * self.of_one_step(array)))
+        value = shifted(value, np.where(self.is_exact(array), 0, share * self.of_one_step(array)))
+        overflows = np.abs(array) > self._largest
+        return value * np.where(overflows, np.inf, 1) if self.gain and overflows.any() else value
 
     def blurred(self, value: Any, sizes: Any) -> Any:
         """Return the value with independent errors, of one step's share of `sizes`."""

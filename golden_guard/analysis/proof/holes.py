@@ -1,0 +1,37 @@
+"""Scenes for the mutants that others miss, as far as a deadline allows. It gives no verdict."""
+
+from __future__ import annotations
+
+from golden_guard.analysis.context import AnalysisContext
+from golden_guard.analysis.hunting import Hunter
+from golden_guard.analysis.mutation.mutant_runner import MutantRunner
+from golden_guard.analysis.proof import catching
+from golden_guard.analysis.proof.corpora import Corpus, excesses
+from golden_guard.analysis.proof.proving import catches_of
+from golden_guard.analysis.proof.witnesses import WitnessFinder
+from golden_guard.analysis.search.aims import NewScene
+from golden_guard.support.deadline import Deadline
+from golden_guard.vectors.model import FrozenScene
+
+# Most mutants share one program. Of those that need a build each, only so many are tried.
+_MOST_BUILT_SINGLY = 8
+
+
+def closing_scenes(
+    context: AnalysisContext, hunter: Hunter, scenes: list[FrozenScene], deadline: Deadline
+) -> list[NewScene]:
+    """`scenes` are those that the twin has, with their bounds. The C must pass them."""
+    every = context.listing.mutants
+    singles = [mutant for mutant in every if not mutant.site]
+    left_out = set(singles) - set(singles[:: len(singles) // _MOST_BUILT_SINGLY + 1])
+    chosen = [mutant for mutant in every if mutant not in left_out]
+    runner = MutantRunner(context.builder, context.listing, chosen, scenes)
+    mutants = runner.runnable(chosen)
+    caught = catching.catches(runner, mutants)
+    survivors = [mutant for mutant in mutants if mutant not in caught]
+    corpus = Corpus.generated(runner, context, None) if survivors else None
+    if not (corpus and corpus.candidates):
+        return []
+    finder = WitnessFinder(runner, context.domain, hunter, deadline)
+    found = finder.witnesses(corpus, survivors, excesses(runner, corpus, survivors))
+    return [NewScene(witness.candidate, catches_of(witness.mutants)) for witness in found]
