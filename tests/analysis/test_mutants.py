@@ -33,6 +33,7 @@ def changes(body="", outside="", is_cxx=False, spared=()):
     ("body", "change"),
     [
         ("*out = a + b;", "a + b => a - b"),
+        ("*out = *in + a;", "*in + a => *in - a"),
         ("*out = a*-b;", "a*-b => a / -b"),
         ("*out += a;", "*out += a => *out = a"),
         ("*out = -a;", "-a => a"),

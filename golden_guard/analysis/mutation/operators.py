@@ -48,7 +48,8 @@ def _binary(node: Node, scope: FunctionScope) -> Iterator[str]:
         yield b
     if operator == ">>" and scope.type_of(left).base.startswith("int"):
         yield f"(({a}) / (1LL << ({b})))"  # which rounds a negative value the other way
-    if operator == "+" and text_of(left, "operator") == "*" and right.type == "identifier":
+    is_a_product = left.type == "binary_expression" and text_of(left, "operator") == "*"
+    if operator == "+" and is_a_product and right.type == "identifier":
         row, width = fields(left, "left", "right")
         if scope.type_of(node).is_integer and scope.variable(row) and scope.variable(right):
             yield f"{b} * {scope.text(width)} + {scope.text(row)}"
