@@ -62,7 +62,7 @@ class Noise:
         self._whole = 2.0**bits
         self._to_precision = 2.0 ** (53 - bits) + 1
         self._to_short = 2.0 ** (53 - bits + _SPARE_BITS) + 1
-        self._smallest, self._largest = _FLOAT32_RANGE if bits == 24 else (0, math.inf)
+        self._smallest, self._largest = _FLOAT32_RANGE if bits == 24 else (0.0, math.inf)
         self._wide_inputs = np.zeros(0)
         self._wide_set: frozenset[float] = frozenset()
 
