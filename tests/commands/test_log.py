@@ -143,7 +143,7 @@ def test_a_stream_reads_the_same_however_it_is_cut_and_whatever_comes_between(lo
     lines = log.encode().splitlines(keepends=True)
     whole = RecordReader(0)
     whole.feed(log.encode())
-    assert len(whole.transcripts[0].scenes) == 6
+    assert len(whole.transcripts[0].scenes) == 8
 
     @given(st.integers(1, 200), st.binary(max_size=150) | st.sampled_from([b"gg ", b"gg end 0"]))
     def same(size, noise):

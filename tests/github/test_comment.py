@@ -156,6 +156,12 @@ def test_an_old_failure_goes_once_anyone_has_passed_its_twin_and_build(
     assert ("⏳ From an earlier run" in body(github), "❌" in body(github)) == (stands, stands)
 
 
+def test_an_old_failure_with_unsigned_char_goes_once_the_plain_build_is_all_that_runs(post, github):
+    post(leg("gcc+unsigned-char"), GITHUB_WORKFLOW="other")
+    post(replace(leg("gcc"), findings=()), GITHUB_RUN_ID="51", GITHUB_SHA=NEWER)
+    assert "❌" not in body(github)
+
+
 def test_a_write_that_another_job_overwrote_is_made_again(post, github):
     post(red("theirs"), GITHUB_JOB="other")
     theirs = body(github)

@@ -94,7 +94,7 @@ def test_an_output_of_the_codes_own_length_has_room_for_64(project, index, found
         ("volatile float v = x[4];", "bad-address", "a read outside an input or an output"),
         ("volatile float v = x[-1];", "bad-address", "a read outside an input or an output"),
         ("y[4] = 0;", "bad-address", "a write outside an input or an output"),
-        ("char *volatile p = malloc(1); free(p); y[0] = *p;", "bad-address", "heap-use-after-free"),
+        ("int *volatile p = malloc(4); free(p); y[0] = *p;", "bad-address", "heap-use-after-free"),
         (
             "volatile int v = 2147483647; v += x[0] > 0;",
             "undefined-behaviour",
