@@ -30,6 +30,7 @@ def write(project, tolerance, scenes=SCENES, unchecked="unchecked: {y: zeros mak
             {unchecked}
         c:
           headers: [<stdlib.h>]
+          flags: [-fsigned-char]
           call: |
             char *next = getenv("ERRORS");
             for (int i = 0; i < 4; i++) y[i] = x[i] + (next ? strtof(next, &next) : 0);

@@ -2,8 +2,5 @@
 #include <stdlib.h>
 #include <string.h>
 
-static int mistake(const char *name)
-{
-    const char *chosen = getenv("MISTAKE");
-    return chosen && !strcmp(chosen, name);
-}
+/* A function's parameter of plain char would add a second build. */
+#define mistake(name) (getenv("MISTAKE") && !strcmp(getenv("MISTAKE"), name))
