@@ -54,10 +54,20 @@ class Body:
         for array in (node for file in self._unit.files for node in walk(file.root)):
             if array.type == "array_declarator" and name_in(array) in self._function.mentions:
                 extent = self.extent(name_in(array), huge, past=array)
-                # Where it is handed on, as to memcpy, it may be filled to the length.
-                if extent >= _HUGE_LENGTH // 2 if extent else self.writes(name_in(array)):
+                is_filled = self.writes(name_in(array)) and self._goes_with(name_in(array), lengths)
+                if extent >= _HUGE_LENGTH // 2 if extent else is_filled:
                     limits += self._lengths_among([text_of(array, "size")])
         return min((limit for limit in limits if limit >= MIN_CAPACITY), default=None)
+
+    def _goes_with(self, array: str, lengths: Sequence[str]) -> bool:
+        """Tell whether an array meets a length in one call or loop, as in memcpy(copy, x, n)."""
+        loops = self._of_type("for_statement")
+        heads = [(text_of(loop, "condition"), text_of(loop, "body")) for loop in loops]
+        calls = [(text_of(call), text_of(call)) for call in self._of_type("call_expression")]
+        return any(
+            re.search(rf"\b{array}\b", body) and set(re.findall(r"\w+", head)) & set(lengths)
+            for head, body in [*heads, *calls]
+        )
 
     def _lengths_among(self, expressions: Iterable[str]) -> list[int]:
         return [v for v in map(self._unit.value, expressions) if isinstance(v, int) and v > 1]

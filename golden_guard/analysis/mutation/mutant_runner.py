@@ -41,6 +41,7 @@ class ProfiledCases:
     loop_limit: Array
     reached: Array  # by case and site
     cpu_limit: float
+    seconds: float  # that one takes, on average
 
     @classmethod
     def of(cls, case_file: CaseFile, seen: Sequence[tuple[BatchResult, int]]) -> ProfiledCases:
@@ -54,7 +55,8 @@ class ProfiledCases:
             reached |= batches[0].reached(0)
             turns = np.maximum(turns, int(batches[0].results["turns"][0]))
         cpu_limit = max((batch.cpu_limit for batch in batches), default=1)
-        return cls(case_file, _TURNS_FACTOR * turns + _SPARE_TURNS, reached, cpu_limit)
+        seconds = sum(batch.results["seconds"][n] for batch, n in seen) / max(len(seen), 1)
+        return cls(case_file, _TURNS_FACTOR * turns + _SPARE_TURNS, reached, cpu_limit, seconds)
 
 
 class _Woven(NamedTuple):

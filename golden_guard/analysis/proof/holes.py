@@ -15,6 +15,8 @@ from golden_guard.vectors.model import FrozenScene
 
 # Most mutants share one program. Of those that need a build each, only so many are tried.
 _MOST_BUILT_SINGLY = 8
+_FEWEST_INPUTS, _MOST_INPUTS = 20, 300
+_SHARE_FOR_INPUTS = 0.15  # of the time left. As many again may lie at the C's boundaries.
 
 
 def closing_scenes(
@@ -29,7 +31,10 @@ def closing_scenes(
     mutants = runner.runnable(chosen)
     caught = catching.catches(runner, mutants)
     survivors = [mutant for mutant in mutants if mutant not in caught]
-    corpus = Corpus.generated(runner, context, None) if survivors else None
+    seconds = max(len(survivors) * runner.scenes.seconds / context.builder.workers.size, 1e-9)
+    affordable = int(_SHARE_FOR_INPUTS * deadline.seconds_left / seconds)
+    count = min(max(affordable, _FEWEST_INPUTS), _MOST_INPUTS)
+    corpus = Corpus.generated(runner, context, count) if survivors else None
     if not (corpus and corpus.candidates):
         return []
     finder = WitnessFinder(runner, context.domain, hunter, deadline)

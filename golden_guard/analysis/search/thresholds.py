@@ -29,6 +29,7 @@ _MOST_VALUES = 1_500_000  # of all the inputs that are run
 _MOST_LIMITS = 48  # of one site
 _MOST_FEATURES = 32  # In an input of no more values, each is turned by itself.
 _MOST_STEPS = 24  # to solve for one number
+_STEPS_TO_A_TIE = 1  # A tie must be met exactly, which only a straight line allows.
 _NEAR = 0.01  # of a limit, within which a value is just beside it
 _ASIDE = 0.003  # of a float, by which an input is moved to get there
 _DECADES = 12  # of a ladder, which has a rung in each
@@ -176,6 +177,7 @@ class ThresholdSearch:
         target: float,
     ) -> None:
         """Offer the inputs at which the highest, or else the lowest, value meets the target."""
+        is_a_tie = self._limits[limit] != "compare"
         for extreme in (np.max, np.min):
 
             def miss(heard: Heard, extreme: Callable[[Array], float] = extreme) -> float:
@@ -187,8 +189,9 @@ class ThresholdSearch:
             crossings = [(a, b) for a, b in pairwise(points) if a[1] * b[1] <= 0 and a[1] != b[1]]
             # The last crossing is the positive one, and the first a negative one, as in abs().
             for low, high in dict.fromkeys([*crossings[-1:], *crossings[:1]]):
-                root = self._root(port, lambda x: miss(self._hear(family(x))), low, high)
-                for level in self._around(root, port, is_a_tie=self._limits[limit] != "compare"):
+                steps = _STEPS_TO_A_TIE if is_a_tie else _MOST_STEPS
+                root = self._root(port, lambda x: miss(self._hear(family(x))), low, high, steps)
+                for level in self._around(root, port, is_a_tie):
                     if self._offer(family(level), limit):
                         levels = self.found.levels.setdefault(port.name, [])
                         levels += [level] if level not in levels else []
@@ -201,9 +204,10 @@ class ThresholdSearch:
         miss: Callable[[Number], float],
         low: tuple[Number, float],
         high: tuple[Number, float],
+        steps: int,
     ) -> Number:
         """Narrow a bracket by turns along its secant and at its middle."""
-        for step in range(_MOST_STEPS):
+        for step in range(steps):
             (a, below), (b, above) = low, high
             if not (below and above):
                 break
@@ -288,7 +292,8 @@ def _limits_between(one: Decisions, other: Decisions) -> list[Limit]:
     left_moves = one.left[:count] != other.left[:count]
     right_moves = one.right[:count] != other.right[:count]
     if one.kind != "compare":
-        return [Limit(one.site, None)] if left_moves.any() else []
+        is_whole = not np.any(one.left % 1) and not np.any(other.left % 1)
+        return [Limit(one.site, None)] if left_moves.any() and not is_whole else []
     for moves, stays, values, is_left in (
         (left_moves, ~right_moves, one.right, False),
         (right_moves, ~left_moves, one.left, True),

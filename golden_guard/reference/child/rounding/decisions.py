@@ -9,13 +9,14 @@ from __future__ import annotations
 
 import copy
 from collections import defaultdict
-from typing import Any, Dict, List, NamedTuple, Optional, Tuple
+from typing import Any, Dict, List, NamedTuple, Optional
 
 import numpy as np
 
-from .noise import numbers, wide
+from .noise import numbers, peak, wide
 
 _NEGLIGIBLE = 1e-3  # A guard is replayed for a value below this share of its limit.
+_SAME = 1e-4  # An operand that noise moves by more than this share has met another decision first.
 _LEAST_LIMIT = 1e-12  # A limit that follows the input, and is below this, is itself only rounding.
 
 
@@ -25,9 +26,13 @@ class Decision(NamedTuple):
     may_guard: bool  # it is a comparison in the project's own code
 
 
+class Replay(NamedTuple):
+    decision: Decision
+    guarded: Any  # the values for which it guards; None: its operands do not follow the input
+
+
 Log = Dict[int, List[Decision]]  # by site, in the order in which they were made
-# For each decision of a site: the answer to replay and for which values, or None to leave it free.
-Script = Dict[int, List[Optional[Tuple[Any, Any]]]]
+Script = Dict[int, List[Optional[Replay]]]  # None leaves a decision free
 
 
 class Recorder:
@@ -51,12 +56,13 @@ class Player:
         replay = next(self._waiting[site], None) if site in self._waiting else None
         if replay is None:
             return result
-        answer, where = replay
-        if where is True:
-            return _kept(answer)
-        if np.shape(result) != where.shape:
-            return result
-        return (answer & where) | (result & ~where)
+        answer, where = replay.decision.result, replay.guarded
+        if where is None:
+            is_same = all(map(_is_near, operands, replay.decision.operands))
+            return _kept(answer) if is_same else result
+        if np.ndim(where) == 0:
+            return answer
+        return (answer & where) | (result & ~where) if np.shape(result) == where.shape else result
 
 
 def script(log: Log, other: Log) -> Script:
@@ -70,25 +76,36 @@ def script(log: Log, other: Log) -> Script:
     return found
 
 
-def _replay(decision: Decision, other: Decision | None) -> tuple[Any, Any] | None:
+def _replay(decision: Decision, other: Decision | None) -> Replay | None:
     theirs = other.operands if other else [None] * len(decision.operands)
     is_fixed = [_is_same(a, b) for a, b in zip(decision.operands, theirs)]
     if other and all(is_fixed):
-        return decision.result, True
+        return Replay(decision, None)
     if not decision.may_guard:
         return None
     left, right = (abs(each if type(each) is float else wide(each)) for each in decision.operands)
     where = _guards(left, right, *is_fixed) | _guards(right, left, *reversed(is_fixed))
-    if np.ndim(decision.result) == 0:
-        return (decision.result, True) if where else None
     is_usable = np.any(where) and np.shape(where) == np.shape(decision.result)
-    return (decision.result, where) if is_usable else None
+    return Replay(decision, where) if is_usable else None
 
 
 def _guards(value: Any, limit: Any, is_value_fixed: bool, is_limit_fixed: bool) -> Any:
     if is_limit_fixed:
         return value <= _NEGLIGIBLE * limit
     return (value == 0) & (limit > _LEAST_LIMIT) & (not is_value_fixed)
+
+
+def _is_near(noisy: Any, clean: Any) -> bool:
+    """Tell whether only noise sets an operand apart. None reaches a whole number."""
+    if isinstance(noisy, float) and isinstance(clean, float):
+        return noisy == clean or (abs(noisy - clean) <= _SAME * (abs(clean) + 1) and noisy % 1 != 0)
+    first, second = numbers(noisy), numbers(clean)
+    if first is None or second is None:
+        return True
+    if first.shape != second.shape or first.dtype.kind not in "fc":
+        return bool(np.array_equal(first, second))
+    is_near = (np.abs(first - second) <= _SAME * peak(second)) & (first != np.rint(first))
+    return bool(np.all(is_near | (first == second)))
 
 
 def _is_same(a: Any, b: Any) -> bool:

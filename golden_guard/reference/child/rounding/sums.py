@@ -62,7 +62,9 @@ def standardised(noise: Noise, function: Function, /, *arguments: Any, **options
     if rows is None:
         return windowed(noise, lambda *_: result, *arguments)
     values, off_centre = wide(result).ravel(), np.abs(_error_of_mean(noise, rows))
-    share = 3 * off_centre / rows.std(axis=1) + abs(noise.step) * math.sqrt(rows.shape[1])
+    squares = np.square(rows - rows.mean(axis=1, keepdims=True))
+    of_sums = (np.abs(_error_of_mean(noise, p)) / p.mean(axis=1) for p in (squares, squares**2))
+    share = 3 * off_centre / rows.std(axis=1) + 2 * np.nan_to_num(sum(of_sums))
     noisy = values + (np.abs(values) + 3) * share * noise.by_place(values)
     # A constant signal has no shape. A mean that is a little off gives it one at random.
     noisy = np.where(np.isinf(share), 3 * noise.by_place(values), noisy)
