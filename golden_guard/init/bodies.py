@@ -60,14 +60,16 @@ class Body:
         return min((limit for limit in limits if limit >= MIN_CAPACITY), default=None)
 
     def _goes_with(self, array: str, lengths: Sequence[str]) -> bool:
-        """Tell whether an array meets a length in one call or loop, as in memcpy(copy, x, n)."""
-        loops = self._of_type("for_statement")
-        heads = [(text_of(loop, "condition"), text_of(loop, "body")) for loop in loops]
-        calls = [(text_of(call), text_of(call)) for call in self._of_type("call_expression")]
-        return any(
-            re.search(rf"\b{array}\b", body) and set(re.findall(r"\w+", head)) & set(lengths)
-            for head, body in [*heads, *calls]
-        )
+        """Tell whether an array may be filled to a length, by a call or by a loop that appends."""
+        calls = (text_of(call) for call in self._of_type("call_expression"))
+        heads = [call for call in calls if re.search(rf"\b{array}\b", call)]
+        for loop in self._of_type("for_statement"):
+            body = text_of(loop, "body")
+            indices = re.findall(rf"\b{array} *\[ *(\w+) *(?:\+\+ *)?\]", body)
+            # An index that is assigned wraps around, as that of a ring does.
+            if any(not re.search(rf"\b{index} *[%&]?=(?!=)", body) for index in indices):
+                heads.append(text_of(loop, "condition"))
+        return any(set(re.findall(r"\w+", head)) & set(lengths) for head in heads)
 
     def _lengths_among(self, expressions: Iterable[str]) -> list[int]:
         return [v for v in map(self._unit.value, expressions) if isinstance(v, int) and v > 1]

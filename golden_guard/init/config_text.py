@@ -16,6 +16,7 @@ _PLAIN = re.compile(r"[A-Za-z_][\w./+-]*(:[A-Za-z_][\w.]*)?( [\w.'-]+)*")
 _NOT_TEXT = ("true", "false", "null")
 _SETS = {
     "edges": "constants, tiny and huge signals, both rails, impulses and a step",
+    "times": "times that rise unevenly, steadily and quickly",
     "gaps": "missing readings",
     "audio": "silence, dithered tones, a chirp, noise and clipping",
 }

@@ -96,7 +96,7 @@ class Drafter:
     def _find_ranges(self, found: DraftInputs, runner: DraftRunner) -> bool:
         """Give the signals the ranges that the reference accepts. Tell whether any got one."""
         entries = {entry.name: entry for entry in found.signals if "range" not in entry.keys}
-        if found.signal.name not in entries:
+        if found.signal.name not in entries.keys() - found.rising:
             return False
         ports = [port for name in entries for port in runner.ports if port.name == name]
         usual = runner.scenes[0].inputs
@@ -130,7 +130,7 @@ class Drafter:
 
     def _without_outputs(self, found: DraftInputs) -> Draft:
         driven = found.signal
-        sets = [SceneSet("edges", driven.name)]
+        sets = [SceneSet("times" if driven.name in found.rising else "edges", driven.name)]
         if "missing" in driven.keys:
             sets.append(SceneSet("gaps", driven.name))
         return Draft(self._python.target, self._build, found.entries, sizes=found.sizes, sets=sets)

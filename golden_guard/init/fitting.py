@@ -70,7 +70,7 @@ def _narrow_to_what_fits(draft: Draft, trial: Trial) -> None:
     """Narrow the signal's range to where the results fit their dtypes."""
     scene, signal = trial.twin.scenes[0], draft.sets[0].input
     codes = [each.code for each in trial.outcomes.values() if isinstance(each, Finding)]
-    if "result-outside-dtype" not in codes:
+    if "result-outside-dtype" not in codes or draft.sets[0].name == "times":
         return
 
     def accepts(inputs: InputArrays) -> bool:

@@ -20,11 +20,18 @@ from golden_guard.init.python_functions import Argument
 from golden_guard.init.roles import Role, Signature, Slot
 from golden_guard.model.dtypes import InvalidValueError, fit, is_float
 
-LENGTHS = (64, 256, 1024, 4096, 16000)  # the first at which the reference gives something is taken
+LENGTHS = (
+    64,
+    256,
+    1024,
+    2048,
+    4096,
+    16000,
+)  # the first at which the reference gives something is taken
 CHANNELS = 3  # the length of an axis of channels, as of an accelerometer
 COEFFICIENTS = 5  # the length of an array other than the signal
 # A signal should be this many times the C's largest loop constant, to fill a few frames.
-_REACH_FACTOR, _LONG_ENOUGH = 2.5, 4096
+_REACH_FACTOR, _LONG_ENOUGH = 2.5, 2048
 
 _CHANNELS = re.compile(r"ch|cols|axes|dim")
 _TABLE = re.compile(r"coef|taps|kernel|weight|section|^(sos|h|a|b)$")
@@ -112,7 +119,7 @@ class _Reader:
         self._found = DraftInputs()
 
     def inputs(self, must_rise: bool) -> DraftInputs:
-        """`must_rise` takes a second array for times, whatever its name."""
+        """`must_rise` takes the last array for times, whatever its name."""
         matched = self._matched()
         named = {slot.name for slot in matched.values()}
         lengths = [slot for slot in self._signature.having(Role.LENGTH) if slot.name not in named]
@@ -261,7 +268,9 @@ class _Reader:
     def _give_defaults(self, must_rise: bool) -> None:
         """A built-in set drives the signal, and leaves the other arrays to their defaults."""
         signal = self._found.signal
-        others = (entry for entry in self._found.entries if entry.shape and entry is not signal)
+        others = [entry for entry in self._found.entries if entry.shape and entry is not signal]
+        if len(signal.shape) == 1 and must_rise and not others:
+            self._found.rising.append(signal.name)
         for seed, entry in enumerate(others, 11):
             dtype = entry.keys["dtype"]
             offset = {"offset": 50} if dtype.startswith("u") else {}

@@ -137,10 +137,16 @@ class Signature:
             if slots[number].role is Role.UNKNOWN and not _SCRATCH.search(name):
                 is_input = name in self._required or not any(slots[n].is_read for n in arrays)
                 slots[number] = replace(slots[number], role=Role.INPUT if is_input else Role.OUTPUT)
+        # A buffer that is named like scratch space is the output, where nothing else can be.
+        has_output = self.returned.type != "void" or any(s.role is Role.OUTPUT for s in slots)
+        for number in arrays if not has_output else ():
+            if slots[number].role is Role.UNKNOWN and self.body.writes(slots[number].name):
+                slots[number] = replace(slots[number], role=Role.OUTPUT)
         written = [n for n in arrays if slots[n].role is Role.OUTPUT]
         may_read = any(s.is_read or s.role is Role.UNKNOWN for s in slots if s.parameter.axes)
         is_void = self.returned.type == "void"
-        if written and not may_read:
+        takes_scalars = any(s.is_read and snake(s.name) in self._required for s in slots)
+        if written and not (may_read or takes_scalars):
             if not _OUT.search(snake(slots[written[0]].name)):
                 slots[written[0]] = replace(slots[written[0]], role=Role.IN_PLACE)
         elif len(arrays) == 1 and is_void and not self._rules_out_in_place(slots):

@@ -140,6 +140,20 @@ def test_only_a_lack_of_room_keeps_the_length_at_one_frame(project, bound, typic
     assert config["sizes"] == {"n": {"typical": typical}}
 
 
+@pytest.mark.parametrize(
+    ("filling", "typical"),
+    [
+        ("for (int i = 0; i < 48; i++) held[i] = x[i]; use(held);", 256),
+        ("for (int i = 0; i < n; i++) held[i] = x[i]; use(held);", 48),
+        ("memcpy(held, x, n * sizeof *x);", 48),
+    ],
+)
+def test_a_buffer_for_one_frame_does_not_limit_the_input(project, filling, typical):
+    body = f"float held[48]; {filling} *out = *held;"
+    c = f"void ends(const float *x, int n, float *out) {{ {body} }}"
+    assert drafted(project, "x[::48]", c)["sizes"] == {"n": {"typical": typical}}
+
+
 def test_the_length_is_fixed_where_no_formula_holds(project):
     config = drafted(project, "x[: int(len(x) ** 0.5)]", framer())
     assert ("sizes" in config, config["outputs"]["out"]["shape"]) == (False, [8])

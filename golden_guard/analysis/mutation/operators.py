@@ -92,6 +92,10 @@ def _call(node: Node, scope: FunctionScope) -> Iterator[str]:
     arguments = listed.named_children
     if len(arguments) == 1 and (_REMOVABLE_CALLS.fullmatch(name) or _NAMED_CASTS.fullmatch(name)):
         yield scope.text(listed)
+    if stem.lower().removeprefix("f") in ("min", "max") and len(arguments) == 2:
+        limits = [argument for argument in arguments if scope.constant(argument) is not None]
+        # A clamp that is left out.
+        yield from (f"({scope.text(a)})" for a in arguments if limits and a not in limits)
     if _COMMUTATIVE_CALLS.fullmatch(name):
         return
     texts = list(map(scope.text, arguments))

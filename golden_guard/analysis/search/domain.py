@@ -47,8 +47,7 @@ class Domain:
         ]
         self.varied = [port for port in ports if port not in held] or [ports[0]]
         self.main = max(self.varied, key=lambda port: (port.name not in defaults, bool(port.shape)))
-        others = (port for port in self.varied if port is not self.main)
-        self.rising = [port for port in others if _always_rises(port, accepted)]
+        self.rising = [p for p in self.varied if _always_rises(p, accepted, p.name in defaults)]
         self.spans = {port.name: self._span(port) for port in self.varied}
 
     def candidate(self, sizes: Lengths, waves: Mapping[str, Wave]) -> Candidate | None:
@@ -137,10 +136,16 @@ def _is_written_out(default: InputSource | None) -> bool:
     )
 
 
-def _always_rises(port: Input, scenes: Sequence[FrozenScene]) -> bool:
+def _always_rises(port: Input, scenes: Sequence[FrozenScene], has_default: bool) -> bool:
     arrays = [scene.inputs[port.name] for scene in scenes]
-    is_series = len(port.shape) == 1 and any(array.size >= _LEAST_RISING for array in arrays)
-    return is_series and all(map(_rises, arrays))
+    if len(port.shape) != 1 or not all(map(_rises, arrays)):
+        return False
+    # A ramp is a common scene for any signal, so there the steps must be more uneven than rounding.
+    is_whole = not is_float(port.dtype)
+    steps = [np.diff(a.astype(np.float64)) for a in arrays if a.size >= _LEAST_RISING]
+    return any(
+        has_default or np.std(each) > (0.5 if is_whole else 0.01 * each.mean()) for each in steps
+    )
 
 
 def _rises(values: Array) -> bool:

@@ -120,7 +120,12 @@ class _WaveGenerator:
 
     def _rising(self) -> Wave:
         start, _, step = self._domain.usual_rise(self._port).numbers
-        step = self.rounded(step * self._random.choice((1, 1, 0.5, 3, 10, 100)), digits=2)
+        step = (
+            self.rounded(
+                step * self._random.choice((1, 1, 1, 0.001, 0.01, 0.1, 0.5, 3, 10, 100)), digits=2
+            )
+            or step
+        )
         start = self._random.choice((start, start, abs(self.level())))
         unevenness = self._random.choice((0, 0.4, 0.4, 0.8))
         numbers = self.rounded(start + step, digits=9), self.rounded(unevenness * step), step

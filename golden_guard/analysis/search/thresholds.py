@@ -10,6 +10,7 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
@@ -66,6 +67,7 @@ class ThresholdSearch:
         self._limits: dict[Limit, str] = {}  # with the kind of each
         self._heard: dict[str, tuple[Candidate, Heard]] = {}  # by the candidate's text
         self._reached: set[Goal] = set()
+        self._walked: set[Limit] = set()
         self._runs = self._values = 0
         self.found = Thresholds()
 
@@ -75,7 +77,9 @@ class ThresholdSearch:
             return self.found
         ports = [port for port in self._domain.varied if self._domain.is_a_signal(port)]
         families = [(port, f) for port in ports for f in self._whole_families(base, port)]
+        families += [(port, partial(self._evenly, base, port)) for port in self._domain.rising]
         self._discover(base)
+        self._walk_the_branches(base, ports)
         for port, family in families:
             for candidate in filter(None, map(family, self._ladder(port)[:: _DECADES // 2])):
                 self._discover(candidate)
@@ -103,7 +107,7 @@ class ThresholdSearch:
     def _walk_the_branches(self, base: Candidate, ports: Sequence[Input]) -> None:
         """Turn each value of a short input by itself, from each input that meets a new limit."""
         short = [port for port in ports if 1 < base.inputs[port.name].size <= _MOST_FEATURES]
-        tried: set[Limit] = set()
+        tried = self._walked
         while short and not self._is_spent:
             fresh = (
                 (candidate, met)
@@ -141,6 +145,9 @@ class ThresholdSearch:
             yield family(lambda to: Wave("constant", (rest,), 0, (Edit(at, to, channel),), axis))
             yield family(lambda x: Wave("alternate", (x, max(-x, span.low)), axis=axis))
             yield family(lambda size: Wave("noise", (rest, size), variant=1, axis=axis))
+
+    def _evenly(self, base: Candidate, port: Input, step: Number) -> Candidate | None:
+        return self._domain.changed(base, port, Wave("walk", (0, 0, step)))
 
     def _one_value(self, start: Candidate, port: Input, place: int) -> Family:
         numbers = literal(start.inputs[port.name]).numbers

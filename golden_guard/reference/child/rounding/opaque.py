@@ -87,4 +87,5 @@ def _with_own_error(noise: Noise, result: Any, growth: float) -> Any:
     if array is None or np.all(noise.is_short(np.abs(wide(array)))):
         return result
     shared = peak(array) if array.size > _MOST_FEATURES else 0
-    return noise.blurred(result, np.abs(wide(array)) * (1 + growth / 4) + shared)
+    # An exact 0 is most likely set and not computed, as outside the triangles of a filter bank.
+    return noise.blurred(result, np.abs(wide(array)) * (1 + growth / 4) + shared * (array != 0))
