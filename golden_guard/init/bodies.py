@@ -66,6 +66,7 @@ class Body:
         for loop in self._of_type("for_statement"):
             body = text_of(loop, "body")
             indices = re.findall(rf"\b{array} *\[ *(\w+) *(?:\+\+ *)?\]", body)
+            indices = [index for index in indices if self._unit.value(index) is None]
             # An index that is assigned wraps around, as that of a ring does.
             if any(not re.search(rf"\b{index} *[%&]?=(?!=)", body) for index in indices):
                 heads.append(text_of(loop, "condition"))

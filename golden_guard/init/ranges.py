@@ -29,24 +29,23 @@ _NEARLY_ZERO = 1e-3  # the end of a float range that leaves out 0 itself
 def accepted(
     ports: Sequence[Input], usual: InputArrays, accepts: Accepts, literals: Iterable[Number]
 ) -> dict[str, Range]:
-    """Return the range of each input that has one. The first port is the signal.
-
-    The others keep their `usual` values, unless the reference takes no signal with those.
-    """
-    probe = _Probe(ports, usual, accepts)
-    signal = ports[0].name
-    if probe.holds({signal: probe.widest(signal)}):
-        return {}
-    starts = [*_USUAL_STARTS, *_between(literals)]
-    choices = (
-        {port.name: start for port in chosen}
-        for chosen in dict.fromkeys([tuple(ports[:1]), tuple(ports)])
-        for start in starts
-    )
-    ranges = next(filter(probe.holds, map(probe.fitted, choices)), {})
-    for name in ranges:
-        ranges[name] = probe.widened(ranges, name)
-    return {name: ends for name, ends in ranges.items() if ends != probe.widest(name)}
+    """Return the range of each input that has one. The inputs not in `ports` keep `usual`."""
+    probe, starts = _Probe(ports, usual, accepts), [*_USUAL_STARTS, *_between(literals)]
+    names, ranges = [port.name for port in ports], dict[str, Range]()
+    for number, name in enumerate(names):
+        if probe.holds({**ranges, name: probe.widest(name)}):
+            ranges.pop(name, None)
+            continue
+        # The usual values of the inputs that come later may be out of range too.
+        choices = (
+            ranges | probe.fitted(dict.fromkeys(chosen, start))
+            for chosen in dict.fromkeys([(name,), tuple(names[number:])])
+            for start in starts
+        )
+        if not (found := ranges if name in ranges else next(filter(probe.holds, choices), None)):
+            break
+        ranges = {**found, name: probe.widened(found, name)}
+    return ranges
 
 
 def state(entry: Entry, ends: Range) -> None:

@@ -95,8 +95,10 @@ class Survey:
         )
         arduino = ["<Arduino.h>"] if any(path.suffix == ".ino" for path in headers) else []
         has_stub = any((SHIPPED / "c" / "stubs" / name).is_file() for name in lacking)
+        # A source that another includes would be defined twice if it were compiled too.
+        included = {*headers, *(file.path for whole, _ in parts for file in whole[1:])}
         return DraftBuild(
-            sources=self._names(path for path in sources if path not in headers),
+            sources=self._names(path for path in sources if path not in included),
             headers=[*arduino, *self._names(headers)],
             include=self._names(include),
             is_cxx=is_cxx,

@@ -78,7 +78,7 @@ def prove(context: AnalysisContext, shard: Shard, inputs: int | None, saves: boo
     if saves:
         known = [*runner.scenes.case_file.cases, *(s.candidate.case for s in saved)]
         accepted = [scene for scene in known if not scene.refuses]
-        saved += context.aims.lacking(accepted, lambda new: bool(finder.as_a_scene(new)))
+        saved += context.aims.lacking(accepted, finder.is_sound)
     witness_of = {mutant: witness.candidate for witness in found for mutant in witness.mutants}
     rows = dict(zip(suspects, table, strict=True))
     scenes = [case.name for case in runner.scenes.case_file.cases]

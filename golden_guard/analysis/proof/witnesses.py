@@ -79,7 +79,7 @@ class WitnessFinder:
     def _caught_by(self, candidate: Candidate, mutants: Sequence[Mutant]) -> list[Mutant] | None:
         """Return the mutants that would fail a scene of the input, or None if it is unsound."""
         runner = self._runner
-        if not (sound := self.as_a_scene(candidate)):
+        if not (sound := self._as_a_scene(candidate)):
             return None
         case, unmutated = sound
         # Twice, since state that is wrongly kept shows only on a later call.
@@ -89,7 +89,12 @@ class WitnessFinder:
             result = dict(runner.run_cases(ProfiledCases.of(case_file, [(unmutated, 0)]), wanted))
         return [mutant for mutant in mutants if result[mutant].excess.max() > 1]
 
-    def as_a_scene(self, candidate: Candidate) -> tuple[FrozenScene, BatchResult] | None:
+    def is_sound(self, candidate: Candidate) -> bool:
+        """Tell whether the input would make a scene that the C passes."""
+        hunter = self._hunter
+        return bool(hunter.passed_case(candidate) if hunter else self._as_a_scene(candidate))
+
+    def _as_a_scene(self, candidate: Candidate) -> tuple[FrozenScene, BatchResult] | None:
         """Return the input as a sound scene, and the run in which the unmutated C passed it."""
         hunter = self._hunter
         case = hunter.passed_case(candidate) if hunter else candidate.case

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import chain
 
 from golden_guard.analysis.search import shrinking
 from golden_guard.analysis.search.candidates import Candidate
 from golden_guard.analysis.search.domain import AIMED, Domain
-from golden_guard.analysis.search.hard_inputs import hard_inputs
+from golden_guard.analysis.search.hard_inputs import hard_inputs, rollovers
 from golden_guard.analysis.search.thresholds import Goal, Thresholds, ThresholdSearch
 from golden_guard.support import words
 from golden_guard.vectors.model import FrozenScene
@@ -38,7 +39,8 @@ class Aims:
         self, scenes: Sequence[FrozenScene], is_sound: Callable[[Candidate], bool]
     ) -> Iterator[NewScene]:
         """Yield a few sound inputs that reach what these scenes do not."""
-        for name, catches, candidate in hard_inputs(self._domain, scenes):
+        hard = chain(hard_inputs(self._domain, scenes), rollovers(self._domain, scenes))
+        for name, catches, candidate in hard:
             if is_sound(candidate):
                 yield NewScene(candidate, catches, AIMED + name)
         if not self._search:

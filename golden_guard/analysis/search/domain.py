@@ -47,7 +47,7 @@ class Domain:
         ]
         self.varied = [port for port in ports if port not in held] or [ports[0]]
         self.main = max(self.varied, key=lambda port: (port.name not in defaults, bool(port.shape)))
-        self.rising = [p for p in self.varied if _always_rises(p, accepted, p.name in defaults)]
+        self.rising = [p for p in self.varied if _always_rises(p, written, p.name in defaults)]
         self.spans = {port.name: self._span(port) for port in self.varied}
 
     def candidate(self, sizes: Lengths, waves: Mapping[str, Wave]) -> Candidate | None:

@@ -20,6 +20,7 @@ from golden_guard.vectors.model import FrozenScene
 
 _OFFSET_TO_RIPPLE = 1000  # The mean of the squares then has no digit of the variance left.
 _DECAY = 1e-7  # of a float signal, from its start to its end
+_LATE, _PAUSE = 3e9, 2**16
 _GAPS = (Edit(0, None), Edit((3, None, 5), None))
 
 
@@ -57,7 +58,7 @@ def _decaying(span: Span, length: int) -> Wave:
     fall = _DECAY if is_float(span.port.dtype) else 0.3 / levels["usual"]
     decay = 1 - float(f"{1 - fall ** (1 / max(length, 1)):.2g}")
     numbers = _short(levels["centre"], span), _short(levels["usual"], span)
-    return Wave("noise", numbers, decay=round(decay, 9))
+    return Wave("noise", numbers, decay=max(round(decay, 9), 0.1))
 
 
 def _is_wide(values: Array, span: Span) -> bool:
@@ -141,12 +142,39 @@ def hard_inputs(
         if candidate := domain.ordinary(sizes, waves):
             yield kind.name, kind.catches, candidate
     for port in domain.rising:
-        late = _short(min(0.6 * domain.spans[port.name].high, 3e9), domain.spans[port.name])
-        usual = domain.usual_rise(port)
-        wave = replace(usual, numbers=(late, *usual.numbers[1:]))
-        is_met = any(peak(scene.inputs[port.name]) >= late for scene in scenes)
-        if not is_met and (candidate := domain.ordinary(waves={port.name: wave})):
-            yield f"late_{port.name}", "a time that loses its last digits, or its sign", candidate
+        yield from _of_times(port, domain, [scene.inputs[port.name] for scene in scenes])
+
+
+def _of_times(
+    port: Input, domain: Domain, known: Sequence[Array]
+) -> Iterator[tuple[str, str, Candidate]]:
+    span, usual = domain.spans[port.name], domain.usual_rise(port)
+    start, unevenness, step = usual.numbers
+    late = _short(min(0.6 * span.high, _LATE), span)
+    wanted = []
+    if not any(peak(times) >= late for times in known):
+        wanted.append(("late", "a time that loses its last digits, or its sign", (late, step)))
+    if not any(np.diff(times.astype(np.float64)).max(initial=0) > _PAUSE for times in known):
+        wanted.append(("slow", "an interval that wraps at 16 bits", (start, _PAUSE + step)))
+    for name, catches, (first, apart) in wanted:
+        wave = replace(usual, numbers=(first, unevenness, apart))
+        if candidate := domain.ordinary(waves={port.name: wave}):
+            yield f"{name}_{port.name}", catches, candidate
+
+
+def rollovers(
+    domain: Domain, scenes: Sequence[FrozenScene]
+) -> Iterator[tuple[str, str, Candidate]]:
+    """Yield an input in which a tick counter rolls over. Only some references are made for that."""
+    ordinary = domain.ordinary()
+    for port in (port for port in domain.rising if port.dtype.startswith("u")):
+        high = domain.spans[port.name].high
+        if ordinary and not any(scene.inputs[port.name][:1] == high for scene in scenes):
+            _, unevenness, step = domain.usual_rise(port).numbers
+            wave = Wave("walk", (unevenness, 0, step), edits=(Edit(0, high),))
+            inputs = {**ordinary.inputs, port.name: wave.values(port, ordinary.sizes)}
+            candidate = replace(ordinary, waves={**ordinary.waves, port.name: wave}, inputs=inputs)
+            yield f"rollover_{port.name}", "a counter that rolls over", candidate
 
 
 def _wave(kind: _Kind, port: Input, seed: int, sizes: dict[str, int], domain: Domain) -> Wave:

@@ -109,7 +109,8 @@ class Oracle:
             is_tight = is_float(output.dtype) and np.all(allowed <= _FEW_STEPS * ulp(expected))
             if not is_tight and np.any(moves > allowed):
                 return True
-        return not rounding.is_steady
+        is_hopeless = all(np.isinf(moves).all() for moves in rounding.moves.values())
+        return is_hopeless or not rounding.is_steady
 
     def _room(self, case: FrozenScene, output: Output, doubt: float) -> Array:
         rounding = self.rounding(case)

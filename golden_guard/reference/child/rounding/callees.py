@@ -85,7 +85,7 @@ def treatment(function: Any) -> Treatment:
     module = getattr(owner, "__module__", None) or type(function).__module__
     is_compiled = type(function).__module__.startswith("numba")
     if is_compiled:
-        return opaque.elementwise if hasattr(function, "ufunc") else opaque.many_steps
+        return opaque.elementwise if type(function).__name__ == "DUFunc" else opaque.many_steps
     return _by_module(str(module), str(name), isinstance(function, FunctionType))
 
 

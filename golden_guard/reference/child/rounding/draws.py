@@ -100,7 +100,7 @@ class Draws:
             self._import_script = decisions.script(at_import.log, at_import.log)
         with importing.using(self._imports[key], rewriting.module_code):
             self._hooks.start(silence, recorder, MOST_OPERATIONS)
-            self._hooks.hears_integers = key == "listening"
+            self._hooks.is_listening = key == "listening"
             start = time.process_time()
             result = load()(*inputs, **sizes)
             self._call_seconds = time.process_time() - start

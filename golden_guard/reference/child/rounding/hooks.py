@@ -3,16 +3,17 @@
 from __future__ import annotations
 
 import functools
+import math
 import operator
 from types import BuiltinMethodType, MethodType
 from typing import Any, Callable
 
 import numpy as np
 
-from . import callees, opaque, operators, rewriting, signals, sums
+from . import callees, opaque, operators, rewriting, signals, sums, thresholds
 from .callees import Way
 from .decisions import Player, Recorder
-from .noise import Noise, floats, is_pandas, numbers
+from .noise import Noise, floats, is_pandas, numbers, wide
 
 _ERROR_RULES = {
     "add": operators.of_sum,
@@ -40,7 +41,7 @@ class Hooks:
         """Begin a run, in which `judge` has the last word on each decision."""
         self._noise, self._judge = noise, judge
         self.operations, self._most_operations = 0, most_operations
-        self.hears_integers = False  # the judge is also told of decisions on them
+        self.is_listening = False  # the judge is also told of decisions that no noise can change
         self.seen: set[str] = set()  # the dtypes of the floats that were computed, and "spectrum"
 
     def operate(self, site: int, name: str, left: Any, right: Any) -> Any:
@@ -82,10 +83,19 @@ class Hooks:
     def callee(self, site: int, function: Any) -> Any:
         """Return what to call in place of the function."""
         unbound, owner = _unbound(function)
+        if self.is_listening and thresholds.hides_comparisons(unbound, owner):
+            return functools.partial(self._listened_to, site, function, owner)
         way = callees.treatment(unbound)
         if way is Way.UNCHANGED:
             return self._absolute if function is abs else function
         return functools.partial(self._call, site, way, unbound, *owner)
+
+    def _listened_to(
+        self, site: int, function: Any, owner: Any, /, *arguments: Any, **options: Any
+    ) -> Any:
+        for pair in thresholds.hidden_comparisons(function.__name__, (*owner, *arguments)):
+            self._judge.decide(site, pair, None, True)
+        return function(*arguments, **options)
 
     def _call(self, site: int, way: Any, function: Any, /, *arguments: Any, **options: Any) -> Any:
         self._count()
@@ -155,16 +165,19 @@ class Hooks:
 
     def _compared_as_floats(self, name: str, left: Any, right: Any, result: Any) -> Any:
         if isinstance(left, float) and isinstance(right, float):
-            narrow = self._noise.narrowed(left), self._noise.narrowed(right)
-            is_finite = narrow[0] == narrow[0] and narrow[1] == narrow[1]
-            return getattr(operator, name)(*narrow) if is_finite else result
-        if isinstance(result, np.ndarray) and self._noise.bits == 24:
+            first, second = self._noise.narrowed(left), self._noise.narrowed(right)
+            return (
+                getattr(operator, name)(first, second) if math.isfinite(first - second) else result
+            )
+        if isinstance(result, np.ndarray):
             with np.errstate(all="ignore"):
-                return getattr(operator, name)(np.float32(left), np.float32(right))
+                first, second = (self._noise.narrowed(wide(each)) for each in (left, right))
+                narrow = getattr(operator, name)(first, second)
+                return np.where(np.isfinite(first - second), narrow, result)
         return result
 
     def _is_heard(self, operands: Any) -> bool:
-        if self.hears_integers:
+        if self.is_listening:
             return True
         return any(type(each) not in (int, str) and _has_floats(each) for each in operands)
 

@@ -148,7 +148,10 @@ def _error_of_sum(noise: Noise, rows: Any) -> Any:
 
 def _error_of_mean(noise: Noise, rows: Any) -> Any:
     sums, count = rows.sum(axis=1), float(rows.shape[1])
-    return _error_of_sum(noise, rows) / count + of_quotient(noise, sums, count, sums / count)
+    error = _error_of_sum(noise, rows) / count
+    # A mean may be taken of the distances from the first sample, which may be the largest.
+    error += (error != 0) * noise.step * noise.by_place(sums) * np.abs(rows).max(axis=1)
+    return error + of_quotient(noise, sums, count, sums / count)
 
 
 def _is_exact(noise: Noise, sizes: Any, factors: list[Any]) -> Any:

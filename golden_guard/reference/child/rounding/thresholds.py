@@ -12,6 +12,8 @@ from .decisions import Decision, Log
 from .noise import numbers, wide
 
 _MOST_VALUES = 20_000  # of one site
+_MOST_TREES = 4  # of a forest
+_CLAMPS = ("clip", "min", "max")
 _ROUNDINGS = ("round", "around", "rint")
 _TRUNCATIONS = ("int", "floor", "ceil", "trunc", "fix", "astype", "floordiv")
 
@@ -27,6 +29,32 @@ def among(log: Log) -> Iterator[dict[str, Any]]:
             )
             place = {"site": number, "file": site.file, "line": site.line, "kind": found[0][0]}
             yield {**place, "left": wire.pack(left), "right": wire.pack(right)}
+
+
+def hides_comparisons(function: Any, owner: tuple[Any, ...]) -> bool:
+    """Tell whether this is a clamp, or the prediction of scikit-learn's trees."""
+    name = getattr(function, "__name__", "")
+    if name in ("predict", "predict_proba", "decision_function"):
+        return any(hasattr(model, "tree_") or hasattr(model, "estimators_") for model in owner)
+    return name in _CLAMPS
+
+
+def hidden_comparisons(name: str, arguments: tuple[Any, ...]) -> Iterator[tuple[Any, Any]]:
+    if name in _CLAMPS:
+        return ((arguments[0], limit) for limit in arguments[1:3] if np.isscalar(limit))
+    members = getattr(arguments[0], "estimators_", arguments[:1])
+    trees = list(members.flat if isinstance(members, np.ndarray) else members)
+    rows = wide(arguments[1]) if len(arguments) > 1 else ()
+    models = (model.tree_ for model in trees[:_MOST_TREES] if hasattr(model, "tree_"))
+    return (pair for tree in models for row in rows for pair in _path(tree, row))
+
+
+def _path(tree: Any, row: Any) -> Iterator[tuple[float, float]]:
+    node = 0
+    while tree.children_left[node] >= 0:
+        value, split = float(row[tree.feature[node]]), float(tree.threshold[node])
+        yield value, split
+        node = (tree.children_left if np.float32(value) <= split else tree.children_right)[node]
 
 
 def _operands(decision: Decision) -> tuple[str, Any, Any] | None:
