@@ -21,6 +21,7 @@ class Way(Enum):
     OPERATOR = auto()
     COMPARISON = auto()
     DECISION = auto()  # it makes whole numbers of floats
+    HIGHER_ORDER = auto()  # it calls a function that it is given
 
 
 Treatment = Union[Way, Callable[..., Any]]
@@ -40,6 +41,9 @@ _NAMES: dict[Treatment, str] = {
     " uint32 uint64",
     Way.UNCHANGED: "fabs negative positive sign signbit copysign maximum minimum fmax fmin"
     " conj conjugate isnan isinf isfinite equal not_equal mod remainder fmod modf frexp nextafter",
+    Way.HIGHER_ORDER: "map apply_along_axis apply_over_axes vectorize apply",
+    sums.windowed: "agg aggregate describe",
+    opaque.many_steps: "reduceat bincount",
     sums.total: "sum nansum fsum",
     sums.mean: "mean nanmean fmean",
     sums.deviation: "std nanstd var nanvar stdev pstdev variance pvariance",
@@ -77,7 +81,7 @@ def treatment(function: Any) -> Treatment:
         return Way.UNCHANGED
     name = getattr(function, "__name__", "")
     if isinstance(function, np.ufunc):
-        return _BY_NAME.get(name, opaque.elementwise)
+        return _BY_NAME.get(name, opaque.many_steps if function.signature else opaque.elementwise)
     if isinstance(function, type):
         is_known = function.__module__ in _KNOWN
         return _BY_NAME.get(name, Way.UNCHANGED) if is_known else Way.UNCHANGED

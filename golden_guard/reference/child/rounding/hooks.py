@@ -82,6 +82,9 @@ class Hooks:
 
     def callee(self, site: int, function: Any) -> Any:
         """Return what to call in place of the function."""
+        if type(function) is functools.partial:
+            inner = self.callee(site, function.func)
+            return functools.partial(inner, *function.args, **function.keywords)
         unbound, owner = _unbound(function)
         if self.is_listening and thresholds.hides_comparisons(unbound, owner):
             return functools.partial(self._listened_to, site, function, owner)
@@ -101,7 +104,11 @@ class Hooks:
         self._count()
         if way is Way.FROM_WITHIN:
             return self._from_within(function, arguments, options)
-        if options.get("out") is not None or len(arguments) > getattr(function, "nin", 99):
+        if way is Way.HIGHER_ORDER:
+            given = (self.callee(site, each) if callable(each) else each for each in arguments)
+            return function(*given, **options)
+        has_out = options.get("out") is not None or len(arguments) > getattr(function, "nin", 99)
+        if has_out and way is not opaque.many_steps:
             return self._into_an_array(function, arguments, options)
         if way in (Way.OPERATOR, Way.COMPARISON):
             if options or not isinstance(function, np.ufunc):
