@@ -12,7 +12,7 @@
 #define GG_INPUT_COUNT 4
 #define GG_OUTPUT_COUNT 3
 #define GG_LENGTH_COUNT 3
-#define GG_PACKED_BYTES 2048
+#define GG_PACKED_BYTES 384
 
 typedef struct {
     const char *name;
@@ -26,7 +26,7 @@ typedef struct {
 typedef struct {
     unsigned long count;
     const void *values;        /* row-major, or null where packed */
-    const char *const *packed; /* little-endian bytes, GG_PACKED_BYTES to a string */
+    const char *const *packed; /* little-endian, in base 64, GG_PACKED_BYTES to a string */
 } gg_array;
 
 typedef struct {

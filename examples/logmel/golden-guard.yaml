@@ -16,8 +16,7 @@ outputs:
   features:
     dtype: float32
     shape: [N_FRAMES, N_MELS]
-    # An error in a logarithm is a share of the power: this is 0.2% of any band's.
-    tolerance: {abs: 2e-3}
+    tolerance: auto
 c:
   sources: [logmel.c]
   headers: [logmel.h]

@@ -220,9 +220,10 @@ class _Moves:
 
     def furthest(self) -> Outputs:
         """Return each value's largest move, which for an integer is its bound."""
-        moves = {}
+        # A float64 twin's draws are noisier than its arithmetic, for the sake of its constants.
+        moves, share = {}, 2.0 ** (FLOAT64_BITS - 53) if self.bits == FLOAT64_BITS else 1
         for output in self._outputs:
-            bound, move = self._bound(output), self._for_a_gain_of_one[output.name]
+            bound, move = self._bound(output), share * self._for_a_gain_of_one[output.name]
             moves[output.name] = np.where(is_float(output.dtype) & np.isfinite(bound), move, bound)
         return moves
 

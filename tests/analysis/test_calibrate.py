@@ -48,8 +48,9 @@ def test_slack_is_warned_of_past_one_percent(project, size, warns):
 
 def test_a_feature_that_never_varies_and_an_ill_conditioned_scene_are_named(doubler):
     doubler.configure("tolerance: {abs: 0.25}", "names: [a, b, c, d], tolerance: {rel: 1e-5}")
-    doubler.edit("twin.py", "2 * x", "[2 * x[0], 2 * x[1], 7, x[3] - x[2]]")
-    write_twice(doubler, "y[2] = 7; y[3] = x[3] - x[2];")
+    doubler.configure("shape: [4]}", "shape: [4], as: float64}")
+    doubler.edit("twin.py", "2 * x", "[2 * x[0], 2 * x[1], 7, x[3] / 3 - x[2] / 3]")
+    write_twice(doubler, "y[2] = 7; y[3] = (x[3] - x[2]) / 3;")
     doubler.edit("scenes.yaml", "300, 400", "4096, 4097")
     doubler.edit("scenes.yaml", "3, 4", "3, 5")
     doubler.ok("update")
@@ -126,3 +127,22 @@ def test_suggested_patterns_load_and_pass_and_the_users_own_are_kept(
     project.configure(tolerance, re.sub(r'"(\d\S*?)"', r"\1", json.dumps(suggested)))
     project.ok("update", "--reason", "as suggested")
     project.ok("test")
+
+
+@pytest.mark.parametrize(
+    ("tolerance", "measured"), [("{rel: 1e-3}", pytest.approx(0.01)), ("auto", None)]
+)
+def test_a_written_tolerance_is_set_beside_the_measured_one(project, tolerance, measured):
+    c = "float f(float x) { return 2 * x; }"
+    write_scalar(project, c, "2 * x", [0.5, 5], "float32", f"float32, tolerance: {tolerance}")
+    found = calibration(project)
+    assert found["bands"][0]["measured"] == measured
+    assert ("tolerance: auto" in found["suggestion"]) == (tolerance == "auto")
+
+
+def test_no_suggestion_lets_a_small_feature_pass_as_zeros(project):
+    c = "void f(float x, float *y) { y[0] = x * 3.3e6f; y[1] = x; }"
+    output = "float32, shape: [2], names: [large, small], tolerance: {rms: 3e-7}"
+    write_scalar(project, c, "[x * 3.3e6, x]", [3, 7], "float32, as: float64", output)
+    project.configure("y = f(x)", "f(x, y)")
+    assert "tolerance: auto" in calibration(project)["suggestion"]

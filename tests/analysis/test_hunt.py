@@ -4,23 +4,30 @@ from itertools import islice
 
 import pytest
 
-from golden_guard.analysis.search import generate
+from golden_guard.analysis.context import AnalysisContext
 from golden_guard.commands.hunt import LEAST_INPUTS
 from golden_guard.support.findings import Exit
 from tests.helpers import docs
 from tests.helpers.imu_bugs import BUGS
 from tests.helpers.project import codes
-from tests.helpers.twins import set_c, write_clipper, write_peaks, write_scalar, write_twice
+from tests.helpers.twins import (
+    copy_twin,
+    set_c,
+    write_clipper,
+    write_peaks,
+    write_scalar,
+    write_twice,
+)
 
 FLOATS = {"x": "float32, as: float64", "y": "float32, tolerance: {abs: 1e-4}"}
 
 
 @pytest.fixture
 def hunt(project, monkeypatch):
-    stream = generate.candidates
+    stream = AnalysisContext.candidates
 
     def run(*options, inputs=150):
-        monkeypatch.setattr(generate, "candidates", lambda domain: islice(stream(domain), inputs))
+        monkeypatch.setattr(AnalysisContext, "candidates", lambda it: islice(stream(it), inputs))
         return project.result("hunt", "--seconds", "300", *options)
 
     return run
@@ -211,3 +218,29 @@ def test_a_read_past_an_input_that_no_scene_makes_is_reported_as_such(frozen, hu
     (finding,) = hunt(inputs=40)["findings"]
     assert finding["code"] == "read-out-of-bounds"
     assert "past the end of its input x" in finding["message"]
+
+
+def test_the_logarithm_of_an_empty_band_is_rounding_and_a_wrong_window_is_not(project, hunt):
+    copy_twin(project, "spectrum")
+    project.configure("tolerance: auto", "tolerance: {abs: 2e-3}")
+    project.configure("builtin:edges", "builtin:audio")
+    project.ok("update")
+    result = hunt(inputs=110)
+    assert (result["findings"], result["hunts"][0]["ill_conditioned"] > 5) == ([], True)
+    project.edit("twin.h", "0.5f - 0.5f *", "0.54f - 0.46f *")
+    assert codes(hunt(inputs=5)) == ["values-differ"]
+
+
+@pytest.mark.parametrize(
+    ("c", "found"), [("x ? x / x : 0", ["python-gives-no-number"]), ("x / x", [])]
+)
+def test_a_number_where_python_gives_none_is_a_difference(project, hunt, c, found):
+    write_scalar(project, f"float f(float x) {{ return {c}; }}", "np.divide(x, x)", [1], **FLOATS)
+    assert codes(hunt(inputs=60)) == found
+
+
+@pytest.mark.parametrize(("factor", "found"), [(1.00002, []), (1.0001, ["values-differ"])])
+def test_with_auto_a_difference_must_be_four_times_its_bound(project, hunt, factor, found):
+    c = f"float f(float x) {{ return x > 30000 ? x * {factor}f : x; }}"
+    write_scalar(project, c, "x", [1], "float32", "float32, tolerance: auto")
+    assert codes(hunt(inputs=80)) == found

@@ -1,6 +1,9 @@
 """Small twins for tests to start from."""
 
 import re
+import shutil
+
+from tests.helpers.project import ROOT
 
 
 def write_doubler(project, folder="."):
@@ -197,3 +200,11 @@ def declare_stateful(project, *lines):
     """Says that the frozen twin keeps state, which takes a reason."""
     set_c(project, "stateful: true", *lines)
     project.freeze("--reason", "It keeps state")
+
+
+def copy_twin(project, name):
+    """Copy one of the twins in tests/rounding/twins, whose C is right."""
+    shutil.copytree(
+        ROOT / "tests" / "rounding" / "twins" / name, project.folder, dirs_exist_ok=True
+    )
+    (project / "twin.yaml").rename(project / "golden-guard.yaml")

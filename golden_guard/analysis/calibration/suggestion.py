@@ -80,7 +80,9 @@ def _needed(table: ErrorTable) -> Array:
     movement = np.where(np.isfinite(table.movement), table.movement, 0)
     is_usual = np.array([output.name not in scene.criteria.tolerances for scene in table.scenes])
     if is_float(output.dtype):
-        likely = np.maximum(movement / ROUNDINGS, _half_a_step(table))
+        # Rounding that the C does not show is no reason to loosen a bound that it passes.
+        likely = np.minimum(movement / ROUNDINGS, table.allowed / ROOM)
+        likely = np.maximum(likely, _half_a_step(table))
         is_exact = output.tolerance == Tolerance() and not np.any(table.error)
         needed = np.where(is_exact, 0, ROOM * np.maximum(table.error, likely))
     else:

@@ -23,6 +23,7 @@ from golden_guard.vectors.model import FrozenScene
 # real only at so many times its measured bound.
 DOUBT = 4
 _FEW_STEPS = 32  # A tolerance of no more ULP than this says that the user wants the same bits.
+_LIKELY_SHARE = 0.25  # of the furthest move in any draw, by which a real build may be off
 _SECONDS_EACH = 2.0  # to measure one input
 
 Outputs = Mapping[str, Array]
@@ -107,7 +108,8 @@ class Oracle:
             expected, moves = case.expected[output.name], rounding.moves[output.name]
             allowed = case.rule(output).allowed(expected)
             is_tight = is_float(output.dtype) and np.all(allowed <= _FEW_STEPS * ulp(expected))
-            if not is_tight and np.any(moves > allowed):
+            likely = _LIKELY_SHARE * moves if is_float(output.dtype) else moves
+            if not is_tight and np.any(likely > allowed):
                 return True
         is_hopeless = all(np.isinf(moves).all() for moves in rounding.moves.values())
         return is_hopeless or not rounding.is_steady

@@ -67,12 +67,13 @@ class Noise:
         self._wide_set: frozenset[float] = frozenset()
 
     def spare(self, inputs: Iterable[Any]) -> None:
-        """Note the inputs' values that are too wide for the precision, such as timestamps.
+        """Note the values of each input that is too wide for the precision, as timestamps are.
 
         The C gets them whole, so it can take their differences with no error.
         """
-        values = np.concatenate([np.zeros(0), *(wide(array).ravel() for array in inputs)])
-        self._wide_inputs = np.unique(values[self.narrowed(values) != values])
+        arrays = (array[np.isfinite(array)] for array in map(wide, inputs))
+        too_wide = (array for array in arrays if np.any(self.narrowed(array) != array))
+        self._wide_inputs = np.unique(np.concatenate([np.zeros(0), *too_wide]))
         self._wide_set = frozenset(self._wide_inputs.tolist())
 
     def narrowed(self, values: Any) -> Any:
