@@ -19,6 +19,7 @@ from golden_guard.vectors.spelling import (
     MAX_PLAIN_OUTPUT,
     read_array,
     read_bounds,
+    repeated_bytes,
     spell,
     spell_array,
     spell_bounds,
@@ -28,7 +29,14 @@ from golden_guard.vectors.spelling import (
 Json = dict[str, Any]
 
 
+# Inputs are written as blocks only where that saves much, since one string is easier to read back.
+LEAST_SAVING = 64_000  # bytes
+
+
 def encode(vectors: Vectors) -> Json:
+    inputs = (array for scene in vectors.scenes for array in scene.inputs.values())
+    packed = (array for array in inputs if array.size > MAX_PLAIN_INPUT)
+    in_blocks = sum(map(repeated_bytes, packed)) >= LEAST_SAVING
     return {
         "contract_hash": vectors.contract_hash,
         "reason": vectors.reason,
@@ -36,7 +44,7 @@ def encode(vectors: Vectors) -> Json:
         "constants": {name: spell(value) for name, value in vectors.constants.items()},
         "interface": encode_interface(vectors.interface),
         "checks": vectors.checks and vectors.checks.to_json(),
-        "scenes": [_encode_scene(scene) for scene in vectors.scenes],
+        "scenes": [_encode_scene(scene, in_blocks) for scene in vectors.scenes],
     }
 
 
@@ -90,20 +98,20 @@ def _encode_criteria(criteria: Criteria) -> Json:
     )
 
 
-def _encode_scene(scene: FrozenScene) -> Json:
+def _encode_scene(scene: FrozenScene, in_blocks: bool) -> Json:
     lengths = dict(scene.lengths) or None
     bounds = {name: spell_bounds(scene.bounds[name]) for name in sorted(scene.bounds)}
     return {
         **_stated(name=scene.name, catches=scene.catches, sizes=lengths, refuses=scene.refuses),
         **_encode_criteria(scene.criteria),
-        "input": _encode_arrays(scene.inputs, MAX_PLAIN_INPUT),
-        "expected": _encode_arrays(scene.expected, MAX_PLAIN_OUTPUT),
+        "input": _encode_arrays(scene.inputs, MAX_PLAIN_INPUT, in_blocks),
+        "expected": _encode_arrays(scene.expected, MAX_PLAIN_OUTPUT, in_blocks),
         **({"bounds": bounds} if bounds else {}),
     }
 
 
-def _encode_arrays(arrays: Mapping[str, Array], most_plain: int) -> Json:
-    return {name: spell_array(array, most_plain) for name, array in arrays.items()}
+def _encode_arrays(arrays: Mapping[str, Array], most_plain: int, in_blocks: bool) -> Json:
+    return {name: spell_array(array, most_plain, in_blocks) for name, array in arrays.items()}
 
 
 def decode(envelope: Envelope) -> Vectors:

@@ -62,26 +62,34 @@ def blocks(array: Array) -> list[str]:
     return [text[start : start + length] for start in range(0, len(text), length)]
 
 
-def spell_array(array: Array, most_plain: int) -> Any:
+def spell_array(array: Array, most_plain: int, in_blocks: bool = False) -> Any:
+    """`in_blocks` allows the form in which a block that repeats is written once."""
     if array.size > most_plain:
-        return _packed(array)
+        return _packed(array, in_blocks)
     numbers = shortest(array)
     return numbers if _is_ordinary(array) else spell(numbers)
 
 
-def _packed(array: Array) -> dict[str, Any]:
-    every = blocks(array)
-    runs = [(block, len(list(repeats))) for block, repeats in groupby(every)]
-    if 2 * len(runs) > len(every):
-        return {"base64": "".join(every)}
-    return {"blocks": [{"base64": block, "times": times} for block, times in runs]}
+def repeated_bytes(array: Array) -> int:
+    """Return how many bytes lie in blocks that are the same as the one before."""
+    data = array.tobytes()
+    whole = np.frombuffer(data, np.uint8, len(data) - len(data) % BLOCK_BYTES)
+    rows = whole.reshape(-1, BLOCK_BYTES)
+    return BLOCK_BYTES * int(np.all(rows[1:] == rows[:-1], axis=1).sum())
+
+
+def _packed(array: Array, in_blocks: bool) -> dict[str, Any]:
+    if not in_blocks or 2 * repeated_bytes(array) < array.nbytes:
+        return {"base64": base64.b64encode(little_endian(array)).decode()}
+    runs = groupby(blocks(array))
+    return {"blocks": [{"base64": block, "times": len(list(same))} for block, same in runs]}
 
 
 def spell_bounds(bounds: Array) -> Any:
     if bounds.size <= MAX_PLAIN_BOUNDS:
         return spell(bounds.tolist())
     levels, places = measured.indexed(bounds)
-    return {"levels": spell(levels.tolist()), **_packed(places)}
+    return {"levels": spell(levels.tolist()), **_packed(places, in_blocks=True)}
 
 
 def read_bounds(spelt: Any, shape: tuple[int, ...]) -> Array:

@@ -37,9 +37,11 @@ def test_it_finds_the_holes_of_builtin_imu_and_closes_them_for_other_bugs_too(im
 
     assert imu.run("prove", "--save", "holes.yaml").code == Exit.WRONG
     assert "scenes: [builtin:imu, holes.yaml]  # ten of them" in imu.read("golden-guard.yaml")
-    assert imu.read("holes.yaml").count("- name:") <= 4
+    assert imu.read("holes.yaml").count("- name:") <= 4 + imu.read("holes.yaml").count("aimed/")
+    assert "- name: aimed/full_scale" in imu.read("holes.yaml")
     imu.ok("update")
-    assert " 0 missed" in imu.ok("prove").out
+    out = imu.ok("prove", "--save", "holes.yaml").out
+    assert (" 0 missed" in out, "no new scene to add" in out) == (True, True)
 
     for name in BUGS:
         imu.edit("features.c", *BUGS[name])
@@ -156,11 +158,11 @@ def test_an_input_that_the_reference_rejects_shows_no_hole(project):
 
 
 def test_an_ill_conditioned_input_shows_no_hole(project):
-    c = "#include <math.h>\nfloat f(float x) { return x > 9000 ? sinf(x) : 0; }"
+    c = "#include <math.h>\nfloat f(float x) { return x > 9000 ? sinf(x * 1.1f) : 0; }"
     options = {"x": "float32, as: float64", "y": "float32, tolerance: {abs: 1e-4}"}
-    write_scalar(project, c, "np.sin(x) if x > 9000 else 0", [1], **options)
+    write_scalar(project, c, "np.sin(x * 1.1) if x > 9000 else 0", [1], **options)
     survivors = project.result("prove", *FEW)["proofs"][0]["survivors"]
-    (cosine,) = (s for s in survivors if s["change"] == "sinf(x) => cosf(x)")
+    (cosine,) = (s for s in survivors if s["change"] == "sinf(x * 1.1f) => cosf(x * 1.1f)")
     assert (cosine["fate"] == "missed", cosine["is_doubtful"]) == (False, True)
 
 

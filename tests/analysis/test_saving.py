@@ -8,6 +8,7 @@ import pytest
 
 from golden_guard.analysis.saving import Destination
 from golden_guard.analysis.search import generate, shrinking
+from golden_guard.analysis.search.aims import NewScene
 from golden_guard.analysis.search.domain import Domain
 from golden_guard.config.layout import Layout
 from golden_guard.freshness.frozen_twin import open_frozen_twins
@@ -55,7 +56,7 @@ def opened(project, port, size="{typical: 6, values: [0, 1, 20], refuses: [7]}")
 @pytest.mark.parametrize("port", PORTS)
 def test_every_input_and_every_step_of_its_shrinking_reads_back_as_it_was(project, port):
     twin, domain = opened(project, port)
-    made = list(islice(generate.candidates(domain), 60))
+    made = list(islice(generate.candidates(domain, {}), 60))
     offered = []
 
     def choose(offers):
@@ -67,7 +68,7 @@ def test_every_input_and_every_step_of_its_shrinking_reads_back_as_it_was(projec
     assert len(candidates) > 30
     assert {candidate.sizes["n"] for candidate in candidates} <= set(range(21)) - {7}
     assert all("taps" not in candidate.waves for candidate in candidates)
-    Destination(project / "more.yaml").add([(s, 'a "b": #c\x7f') for s in candidates], twin)
+    Destination(project / "more.yaml").add([NewScene(s, 'a "b": #c\x7f') for s in candidates], twin)
     with open_twin(Layout.read(project / "golden-guard.yaml")) as loaded:
         saved = [scene for scene in loaded.scenes if scene.place.file == "more.yaml"]
     for candidate, scene in zip(candidates, saved, strict=True):
@@ -105,7 +106,7 @@ def test_a_file_and_the_config_keep_all_that_they_held(project, old, listed):
     project.configure("[first.yaml]", listed)
     twin = replace(twin, layout=Layout.read(project / "golden-guard.yaml"))
     (path := project / "my scenes.yaml").write_bytes(old)
-    scenes = [(candidate, "it") for candidate in islice(generate.candidates(domain), 9)]
+    scenes = [NewScene(candidate, "it") for candidate in islice(generate.candidates(domain, {}), 9)]
     Destination.of(path, []).add(scenes, twin)
     assert set(old.replace(b"[]", b"").split()) <= set(path.read_bytes().split())
     assert (b"\r\n" in old) == (path.read_bytes().count(b"\r\n") == path.read_bytes().count(b"\n"))
@@ -136,5 +137,5 @@ def test_a_file_that_cannot_take_scenes_is_refused_before_any_work(
 @pytest.mark.parametrize(("length", "is_a_start"), [(64, True), (65, False)])
 def test_the_search_starts_from_a_scene_only_if_it_is_short(project, length, is_a_start):
     domain = opened(project, f"dtype: int16, shape: [{length}]", "{typical: 2}")[1]
-    waves = (candidate.waves["null"] for candidate in islice(generate.candidates(domain), 8))
+    waves = (candidate.waves["null"] for candidate in islice(generate.candidates(domain, {}), 8))
     assert any(wave.numbers.count(11) == length - 1 for wave in waves) == is_a_start

@@ -49,7 +49,7 @@ MISTAKES = {
     "value-invalid": [
         ("0.25", "-1", ":5: outputs.y.tolerance.abs: expected a finite number, 0 or more"),
         ("0.25", ".inf", ":5: outputs.y.tolerance.abs: expected a finite number"),
-        ("{abs: 0.25}", "0.25", ":5: outputs.y.tolerance: expected exact, or bounds"),
+        ("{abs: 0.25}", "0.25", ":5: outputs.y.tolerance: expected auto, exact, or bounds"),
         ("[4]}", "[0]}", "a fixed axis needs a length of 1 or more"),
         ("[4]}", "[4], range: [2, 1]}", "[LOWEST, HIGHEST]"),
         ("  y: {", "  int: {", "C name"),

@@ -76,7 +76,7 @@ def test_a_length_that_the_data_decides_has_no_formula():
 def drafted(project, python, c):
     project.write("model.py", f"import numpy as np\n\ndef ends(x): return {python}\n")
     project.write("dsp.c", c)
-    assert "TODO" not in project.ok("init").out
+    assert "TODO" not in project.ok("init", "--seconds", "0").out
     return read_yaml(project / "golden-guard.yaml").data
 
 
@@ -95,28 +95,28 @@ def framer(returns="void", limit=""):
 def test_frames_get_a_formula_and_enough_length_to_show_a_wrong_hop(project):
     config = drafted(project, "x[399::400]", framer())
     assert (config["sizes"]["n"]["typical"], config["outputs"]["out"]["shape"]) == (
-        4096,
+        2048,
         ["n // 400"],
     )
-    project.configure("typical: 4096", "typical: 4096, values: [399, 400, 801]")
+    assert config["sizes"]["n"]["values"] == [400, 1031]
     project.ok("update")
     project.edit("dsp.c", "x += hop", "x += hop - 1")
     failed = project.result("test")["failed_scenes"]
-    assert {scene.partition("@")[2] for scene in failed} == {"", "n=801"}
+    assert {scene.partition("@")[2] for scene in failed} == {"", "n=1031"}
 
 
 @pytest.mark.parametrize(
     ("python", "c", "typical"),
     [
         ("x[340::341]", framer("int"), 1024),
-        ("x[341::342]", framer("int"), 4096),
+        ("x[341::342]", framer("int"), 2048),
         ("x[399::400]", framer(limit="#define MAX_SAMPLES 1500"), 1500),
         ("x[:2]", framer(), 64),
     ],
     ids=["a count of 3", "a count of 2", "the C's limit", "two features"],
 )
 def test_the_typical_length_gives_three_frames_where_a_longer_one_can(project, python, c, typical):
-    assert drafted(project, python, c)["sizes"] == {"n": {"typical": typical}}
+    assert drafted(project, python, c)["sizes"]["n"]["typical"] == typical
 
 
 @pytest.mark.parametrize(("seconds", "typical"), [(math.inf, 1024), (-1, 64)])
@@ -124,7 +124,7 @@ def test_a_slow_reference_is_not_tried_on_ever_longer_inputs(
     project, monkeypatch, seconds, typical
 ):
     monkeypatch.setattr(probing, "SLOW_SECONDS", seconds)
-    assert drafted(project, "x[::300]", framer())["sizes"] == {"n": {"typical": typical}}
+    assert drafted(project, "x[::300]", framer())["sizes"]["n"]["typical"] == typical
 
 
 @pytest.mark.parametrize(
@@ -137,7 +137,7 @@ def test_only_a_lack_of_room_keeps_the_length_at_one_frame(project, bound, typic
     config = drafted(
         project, "x[::128]", f"void ends(const float *x, int n, float *out) {{{body}}}"
     )
-    assert config["sizes"] == {"n": {"typical": typical}}
+    assert config["sizes"]["n"]["typical"] == typical
 
 
 @pytest.mark.parametrize(
@@ -145,13 +145,15 @@ def test_only_a_lack_of_room_keeps_the_length_at_one_frame(project, bound, typic
     [
         ("for (int i = 0; i < 48; i++) held[i] = x[i]; use(held);", 256),
         ("for (int i = 0; i < n; i++) held[i] = x[i]; use(held);", 48),
+        ("for (int i = 0, k = 0; i < n; i++) { held[k++] = x[i]; k %= 48; }", 256),
+        ("for (int i = 0, k = 0; i < n; i++) if (x[i]) held[k++] = x[i];", 48),
         ("memcpy(held, x, n * sizeof *x);", 48),
     ],
 )
 def test_a_buffer_for_one_frame_does_not_limit_the_input(project, filling, typical):
     body = f"float held[48]; {filling} *out = *held;"
     c = f"void ends(const float *x, int n, float *out) {{ {body} }}"
-    assert drafted(project, "x[::48]", c)["sizes"] == {"n": {"typical": typical}}
+    assert drafted(project, "x[::48]", c)["sizes"]["n"]["typical"] == typical
 
 
 def test_the_length_is_fixed_where_no_formula_holds(project):
@@ -173,6 +175,6 @@ def test_the_length_is_fixed_where_no_formula_holds(project):
 )
 def test_the_call_is_right_for_an_output_that_is_shorter_than_its_input(project, c):
     assert [o["shape"] for o in drafted(project, "x[2:]", c)["outputs"].values()] == [["n - 2"]]
-    project.configure("typical: 64", "typical: 64, values: [1, 3]")
+    project.configure("values: [", "values: [1, ")
     project.ok("update")
     project.ok("test")

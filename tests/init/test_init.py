@@ -1,5 +1,6 @@
 """`init`, from code that exists to a twin that is green, and can turn red."""
 
+import os
 import shutil
 
 import pytest
@@ -11,6 +12,8 @@ from tests.helpers.tools import needs
 from tests.init.prototypes import PAIRS, write_pair
 
 RMS = "one value returned"
+# The search takes seconds and has tests of its own. With every combination, it runs here too.
+INIT = ("init",) if os.environ.get("EVERY_COMBINATION") else ("init", "--seconds", "0")
 
 
 def config(project, name="golden-guard.yaml"):
@@ -27,7 +30,7 @@ def copy_code(project, folder):
 @pytest.mark.parametrize("name", PAIRS)
 def test_a_plain_prototype_goes_green_with_no_edit_and_red_with_a_mistake(project, name):
     write_pair(project, name)
-    assert "TODO" not in project.ok("init").out
+    assert "TODO" not in project.ok(*INIT).out
     assert "warning" not in project.ok("update").out
     project.ok("test")
     project.edit("dsp.c", *PAIRS[name][2])
@@ -46,7 +49,7 @@ def test_a_plain_prototype_goes_green_with_no_edit_and_red_with_a_mistake(projec
 )
 def test_so_do_state_a_status_a_sentinel_and_cxx(project, folder, call):
     copy_code(project, folder)
-    project.ok("init")
+    project.ok(*INIT)
     assert call in config(project)["c"]["call"]
     assert ("builtin:gaps" in config(project)["scenes"]) == ("imu" in folder)
     project.ok("update")
@@ -69,9 +72,10 @@ def test_a_jump_in_the_reference_loosens_nothing_so_the_skewness_bug_shows(proje
         }
         """,
     )
-    project.ok("init")
+    project.ok(*INIT)
     project.ok("update")
-    assert project.result("test")["failed_scenes"] == ["edges/constant"]
+    failed = project.result("test")["failed_scenes"]
+    assert [name for name in failed if "/" in name] == ["edges/constant", "edges/constant@n=263"]
 
 
 def test_a_loop_that_stops_short_does_not_shorten_the_input(project):
@@ -79,7 +83,7 @@ def test_a_loop_that_stops_short_does_not_shorten_the_input(project):
     body = "float sum = 0; for (int i = 0; i < WINDOW - 1; i++) sum += x[i]; return sum;"
     project.write("total.ino", f"#define WINDOW 128\nfloat total(const float *x) {{ {body} }}\n")
     project.append("total.ino", "void setup() { pinMode(A0, INPUT); }")
-    project.ok("init")
+    project.ok(*INIT)
     project.ok("update")
     assert "edges/last_impulse" in project.result("test")["failed_scenes"]
 
@@ -88,13 +92,14 @@ def test_a_buffer_of_the_cs_own_bounds_the_length(project):
     project.write("last.py", "def last(x): return x[-1]\n")
     body = "float held[48]; for (int i = 0; i < n; i++) held[i] = x[i]; return *held;"
     project.write("last.c", f"float last(const float *x, int n) {{ {body} }}\n")
-    project.ok("init")
-    assert config(project)["sizes"] == {"n": {"typical": 48}}
+    project.ok(*INIT)
+    assert config(project)["sizes"]["n"]["typical"] == 48
+    assert max(config(project)["sizes"]["n"]["values"]) == 47
 
 
 def test_what_cannot_be_told_is_marked_and_nothing_runs_until_it_is_filled_in(project):
     copy_code(project, "tests/shapes/struct_out")
-    printed = project.ok("init").out
+    printed = project.ok(*INIT).out
     run = project.fails("todo-left", "update")
     marks = [line for line in run.out.splitlines() if "TODO" in line]
     assert (run.code, len(marks)) == (Exit.USAGE, 2)
@@ -105,6 +110,31 @@ def test_what_cannot_be_told_is_marked_and_nothing_runs_until_it_is_filled_in(pr
         f"features[{n}] = returned.{f};" for n, f in enumerate(["valid", "mean", "deviation"])
     )
     project.configure("TODO;", f"{' '.join(copies)} // TODO: a comment is no mark")
+    project.ok("update")
+    project.ok("test")
+
+
+@pytest.mark.parametrize(
+    ("python", "c", "call"),
+    [
+        ("x): return x + 1", "const float x[1], float temp[1]) { temp[0] = *x + 1; }", "(x, temp)"),
+        ("a, b): return a, b", "int a, int b, int *p, int *q) { *p = a; *q = b; }", "(a, b, "),
+    ],
+    ids=["an output with the name of scratch space", "scalars in and pointers out"],
+)
+def test_what_is_written_is_the_output_where_nothing_else_can_be(project, python, c, call):
+    project.write("model.py", f"def both({python}\n")
+    project.write("dsp.c", f"void both({c}\n")
+    assert "TODO" not in project.ok(*INIT).out
+    assert call in config(project)["c"]["call"]
+
+
+def test_a_source_that_another_includes_is_not_compiled_again(project):
+    project.write("model.py", "def gain(x): return 3 * x[0]\n")
+    project.write("lib/times.c", "float times(float x) { return 3 * x; }\n")
+    body = "float gain(const float x[1]) { return times(*x); }"
+    project.write("gain.c", f'#include "lib/times.c"\n{body}\n')
+    project.ok(*INIT)
     project.ok("update")
     project.ok("test")
 
@@ -122,7 +152,7 @@ def test_sources_headers_and_tables_are_found_across_folders(project):
     project.write("fw/src/times.c", '#include "types.h"\nreal times(real x) { return k * x; }\n')
     project.write("fw/src/tables.c", "const float k = 3;\n")
     project.write("fw/src/main.c", '#include "board.h"\nint main(void) { gain(0, 0, 0); }\n')
-    project.ok("init")
+    project.ok(*INIT)
     c = config(project)["c"]
     assert c["sources"] == ["fw/src/gain.c", "fw/src/times.c", "fw/src/tables.c"]
     assert (c["headers"], c["include"], c["stubs"]) == (["fw/inc/dsp/gain.h"], ["fw/inc"], True)
@@ -137,7 +167,7 @@ def test_two_likely_pairs_are_listed_and_each_gets_a_config_of_its_own(project):
     before, run = project.snapshot(), project.fails("pair-ambiguous", "init")
     assert (run.code, project.snapshot()) == (Exit.USAGE, before)
     for line in run.out.splitlines()[1:3]:
-        project.ok(*line.split()[2:])
+        project.ok(*line.split()[2:], *INIT[1:])
     assert config(project, "first.golden-guard.yaml")["reference"] == "model.py:first"
     assert project.read(".pre-commit-config.yaml").count("id: golden-guard") == 1
     assert len(list(project.folder.glob(".github/workflows/*"))) == 1
@@ -154,7 +184,7 @@ def test_nothing_is_overwritten(project):
     ):
         project.write(name, "# ours\n")
     own = project.snapshot()
-    project.ok("init")
+    project.ok(*INIT)
     project.ok("update")
     written = project.snapshot()
     assert own.items() <= written.items()

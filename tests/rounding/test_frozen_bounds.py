@@ -131,6 +131,6 @@ def test_a_byte_can_stand_for_each_bound(count):
 @given(st.lists(st.tuples(st.integers(0, 3), st.integers(1, 2000)), min_size=1, max_size=4))
 def test_a_packed_array_is_read_back_whether_or_not_it_repeats(runs):
     values = np.concatenate([np.full(times, value, np.int16) for value, times in runs])
-    spelt = spelling.spell_array(values, most_plain=0)
+    spelt = spelling.spell_array(values, most_plain=0, in_blocks=True)
     assert np.array_equal(spelling.read_array(spelt, "int16", values.shape), values)
     assert values.size < 4000 or "blocks" in spelt

@@ -130,3 +130,10 @@ def test_any_changed_digit_is_noticed(data):
     at = data.draw(st.sampled_from([n for n in after_the_format if text[n] in "2345678"]))
     with pytest.raises(envelope.Damaged):
         opened(f"{text[:at]}9{text[at + 1 :]}")
+
+
+@pytest.mark.parametrize(("repeats", "key"), [(166, "base64"), (167, "blocks")])
+def test_an_input_is_written_in_blocks_only_where_that_saves_enough(repeats, key):
+    vectors = vectors_of(np.full(spelling.BLOCK_BYTES * (repeats + 1), 7, np.uint8))
+    assert list(encode(vectors)["scenes"][0]["input"]["x"]) == [key]
+    assert np.all(opened(sealed(vectors)).scenes[0].inputs["x"] == 7)
