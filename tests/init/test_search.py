@@ -70,7 +70,17 @@ int f(const float v[3]) {
     return 3 - LEFT(v[2], -7);
 }"""
     adopt(project, python, c)
-    assert_green_then_red(project, ("LEFT(v[1], 42.5f)", "v[1] < 42.5f"), ("-7", "-7.05f"))
+    assert_green_then_red(project, ("LEFT(v[1], 42.5f)", "v[1] < 42.5f"), ("-7", "-7.005f"))
+
+
+def test_a_tie_is_met_even_if_its_input_needs_nine_digits(project):
+    python = "def f(x): return np.rint(x * 4096).clip(-32768, 32767).astype(np.int16)"
+    c = """
+void f(const float x[4], int16_t q[4]) {
+    for (int i = 0; i < 4; i++) q[i] = rintf(fminf(fmaxf(x[i] * 4096, -32768), 32767));
+}"""
+    adopt(project, python, c)
+    assert_green_then_red(project, ("rintf", "roundf"))
 
 
 def test_times_keep_rising_and_start_late(project):

@@ -26,7 +26,8 @@ def steps(project):
         for name, text in files.items():
             project.write(name, text)
         project.git("init", "-q")
-        project.ok("init", "--reference", "ml/model.py:rms", "--repository", "acme/golden-guard")
+        options = ("--repository", "acme/golden-guard", "--seconds", "0")
+        project.ok("init", "--reference", "ml/model.py:rms", *options)
         workflow = yaml.safe_load(project.read(".github/workflows/golden.yml"))
         return workflow["jobs"]["golden"]["steps"][1:-1]
 

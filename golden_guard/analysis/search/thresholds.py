@@ -31,8 +31,8 @@ _MOST_LIMITS = 48  # of one site
 _MOST_FEATURES = 32  # In an input of no more values, each is turned by itself.
 _MOST_STEPS = 24  # to solve for one number
 _STEPS_TO_A_TIE = 1  # A tie must be met exactly, which only a straight line allows.
-_NEAR = 0.01  # of a limit, within which a value is just beside it
-_ASIDE = 0.003  # of a float, by which an input is moved to get there
+_NEAR = 0.002  # of a limit, within which a value is just beside it
+_ASIDE = 0.0003  # of a float, by which an input is moved to get there
 _DECADES = 12  # of a ladder, which has a rung in each
 # Few ties are exact for a given scale, so several are tried. These are the whole parts.
 _TIES = (0, 2, 12, 62, 1, 7, 37, -1, -3, -13)
@@ -232,8 +232,8 @@ class ThresholdSearch:
         if not is_float(port.dtype):
             return [root] if is_a_tie else [root, root - 1, root + 1]
         short = self._fitted(root, port, digits=6)
-        aside = [self._fitted(root * (1 + sign * _ASIDE), port, digits=4) for sign in (-1, 1)]
-        return list(dict.fromkeys([short] if is_a_tie else [short, root, *aside]))
+        aside = [self._fitted(root * (1 + sign * _ASIDE), port, digits=5) for sign in (-1, 1)]
+        return list(dict.fromkeys([short, root] if is_a_tie else [short, root, *aside]))
 
     def _offer(self, candidate: Candidate | None, limit: Limit | None = None) -> bool:
         """Keep an input if it reaches a goal of this limit, and tell whether it does."""
@@ -332,7 +332,7 @@ def _sides(gaps: Array, limit: float | None) -> Iterator[str]:
     if limit:
         is_whole = limit.is_integer() and np.all(gaps == np.rint(gaps))
         near = max(_NEAR * abs(limit), 1 if is_whole else 0)
-        beside = gaps[(np.abs(gaps) <= near) & (np.abs(gaps) > 1e-4 * near)]
+        beside = gaps[(np.abs(gaps) <= near) & (np.abs(gaps) > 1e-3 * near)]
         yield from ["just below"] if np.any(beside < 0) else []
         yield from ["just above"] if np.any(beside > 0) else []
 

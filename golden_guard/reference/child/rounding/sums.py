@@ -151,6 +151,10 @@ def _error_of_mean(noise: Noise, rows: Any) -> Any:
     error = _error_of_sum(noise, rows) / count
     # A mean may be taken of the distances from the first sample, which may be the largest.
     error += (error != 0) * noise.step * noise.by_place(sums) * np.abs(rows).max(axis=1)
+    # The C may divide each term before it adds it, and equal terms then all round the same way.
+    shares = rows / count
+    drifts = np.all(rows == rows[:, :1], axis=1) & ~noise.is_short(shares[:, 0])
+    error += drifts * (error == 0) * _error_of_sum(noise, shares)
     return error + of_quotient(noise, sums, count, sums / count)
 
 
