@@ -133,7 +133,7 @@ def test_a_tie_between_the_inputs_own_values_is_ill_conditioned_in_a_count_too(p
     mean = "level = 0; for (size_t i = 0; i < n; i++) level += x[i]; level /= n;"
     project.edit("peaks.c", "*k = 0;", f"*k = 0; {mean}")
     project.ok("update")
-    result = hunt(inputs=300)
+    result = hunt(inputs=1200)
     assert (result["findings"], result["hunts"][0]["ill_conditioned"] > 0) == ([], True)
 
 

@@ -113,9 +113,9 @@ def test_wraps_rails_seeds_and_floors_go_into_the_one_program(project):
         }
         double power = (double)squares / 2;
         if (power < 1e-6) power = 1e-6;
-        return low + (int)sqrt(2 * power + 1e-6);
+        return low + (int)(sqrt(2 * power + 1e-6) + 0.5);
     }"""
-    python = "3 + 3 if x == -32768 else min(int(x), 3) + int(np.sqrt(int(x) ** 2 + 9))"
+    python = "3 + 3 if x == -32768 else min(int(x), 3) + int(np.sqrt(int(x) ** 2 + 9) + 0.5)"
     write_scalar(project, c, python, SCENES, "int16")
     found = proof(project)
     assert (found["compiled_singly"], found["not_compiled"]) == (0, 0)

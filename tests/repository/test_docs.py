@@ -63,7 +63,7 @@ def test_the_readmes_own_code_walkthrough_works(project):
     write_named_blocks(project, "README.md")
     for line in docs.block_with("README.md", "sh", "golden-guard update").splitlines():
         out = project.ok(*line.partition("#")[0].split()[1:]).out
-    assert "12 scenes, 12 comparisons, 0 failures" in out
+    assert "50 scenes, 50 comparisons, 0 failures" in out
     project.edit("level.h", "i = 0", "i = 1")
     assert "edges/first_impulse" in project.result("test")["failed_scenes"]
 
@@ -88,7 +88,8 @@ def test_the_tutorial_leads_to_a_guarded_commit(project, tmp_path):
 
 
 def test_the_examples_of_tolerances_and_of_a_built_in_set_load(imu):
-    per_name, scene, _ = docs.blocks("docs/tolerances.md", "yaml")
+    words = ("per_name:", "because:")
+    per_name, scene = (docs.block_with("docs/tolerances.md", "yaml", key) for key in words)
     imu.configure("    tolerance: {rel: GOLDEN_REL_TOL, abs: GOLDEN_ABS_TOL}\n", per_name)
     imu.configure(
         "scenes: [builtin:imu, scenes.yaml]",

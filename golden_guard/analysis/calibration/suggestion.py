@@ -81,7 +81,7 @@ def _needed(table: ErrorTable) -> Array:
     is_usual = np.array([output.name not in scene.criteria.tolerances for scene in table.scenes])
     if is_float(output.dtype):
         # Rounding that the C does not show is no reason to loosen a bound that it passes.
-        likely = np.minimum(movement / ROUNDINGS, table.allowed / ROOM)
+        likely = np.minimum(movement / ROUNDINGS, table.allowed / (2 * ROOM))
         likely = np.maximum(likely, _half_a_step(table))
         is_exact = output.tolerance == Tolerance() and not np.any(table.error)
         needed = np.where(is_exact, 0, ROOM * np.maximum(table.error, likely))
@@ -98,7 +98,10 @@ def _bounds(table: ErrorTable, needed: Array, chosen: Array, now: Tolerance) -> 
     if not is_float(table.output.dtype) and not now.rms:
         return {"abs": float(needed[chosen].max(initial=0))}
     if now.rel or not (now.abs or now.rms or now.ulp):
-        bounds["rel"] = _share(needed[chosen], table.sizes[chosen], 0.75)
+        # What the relative bound holds now must not widen the floor, which is for small values.
+        held = chosen & (needed > now.abs) & (needed <= now.rel * table.sizes)
+        usual = _share(needed[chosen], table.sizes[chosen], 0.75)
+        bounds["rel"] = max(usual, min(_share(needed[held], table.sizes[held], 1), now.rel))
     elif now.ulp:
         bounds["ulp"] = _share(needed[chosen], table.steps[chosen], 0.75)
     left = np.where(chosen, _beyond(table, needed, bounds), 0)
