@@ -42,7 +42,7 @@ class Drafter:
         self._python, self._bench = python, bench
         self._signature = Signature(c, python.arguments or (), survey)
         self._build = survey.build(self._signature.functions)
-        self._first_failure = ""
+        self._first_failure, self._has_loaded = "", False
 
     def draft(self) -> Draft:
         """Return the draft for the first reading of the prototype that the reference confirms."""
@@ -117,8 +117,10 @@ class Drafter:
             if verdict(error.findings) is Exit.USAGE and lacks_the_function:
                 message = f"--{first.message}"
                 raise FindingsError(replace(first, file=None, line=None, message=message)) from None
-            self._first_failure = self._first_failure or f"{first.message} {first.hint}".strip()
+            failure = f"{first.message.rstrip('.')}. {first.hint}".strip()
+            self._first_failure = self._first_failure or failure
             return None, []
+        self._has_loaded = True
         for wider in (None, "float64"):
             given = [runner.results(scene.inputs, wider) for scene in runner.scenes]
             failures = (why for why in given if isinstance(why, str))
@@ -176,6 +178,8 @@ class Drafter:
         draft.notes.append(f"There was no result to go by: {words.one_line(self._first_failure)}")
         draft.notes.append(
             "Check the inputs' shapes. If it takes no arrays, give `reference` an adapter."
+            if self._has_loaded
+            else "This config is a guess. Once the reference loads, delete it and run init again."
         )
         for entry in (entry for entry in draft.inputs if entry.shape and "default" in entry.keys):
             entry.state("default", MARK, "its values as a list, or {file: ...}")

@@ -35,6 +35,10 @@ _REACH_FACTOR, _LONG_ENOUGH = 2.5, 2048
 
 _CHANNELS = re.compile(r"ch|cols|axes|dim")
 _TABLE = re.compile(r"coef|taps|kernel|weight|section|^(sos|h|a|b)$")
+# An only input needs a name that leaves no doubt, since `t` may be a temperature.
+_SURELY_TIMES = re.compile(
+    r"^(t|ts|times?)_[mun]?s$|^(millis|micros)$|(^|_)(time)?stamps?(_[mun]?s)?$"
+)
 _TIMES = re.compile(r"^(t|ts|millis|micros|ticks)(_|$)|(^|_)(times?|(time)?stamps?)(_[mun]?s)?$")
 _LIMIT_MACRO = re.compile(r"MAX_?(LEN|SAMP|N$|SIZE|WIN|FRAME|BLOCK|INPUT)|(LEN|N|SIZE|SAMPLES)_MAX")
 _LENGTH_MACRO = re.compile(r"WINDOW|SAMPLES|LEN|SIZE|FRAME|(^|_)N$")
@@ -44,6 +48,7 @@ _GUESSES = (
     ("cut|fc|freq", 5),
     ("shift|bits", 2),
 )
+_FRACTIONS = (0.75, 0.4, 0.9, 0.15, 0.6, 0.3, 0.8, 0.2, 0.55)  # for the other floats, in turn
 
 
 @dataclass
@@ -203,7 +208,13 @@ class _Reader:
             return self._length, ""
         is_real = is_float(slot.parameter.dtype or "")
         guesses = (value for pattern, value in _GUESSES if re.search(pattern, snake(slot.name)))
-        guess = next(guesses, 0.75 if is_real else 4)
+        # Two inputs with one value would hide a C that takes the one for the other.
+        reals = sum(
+            is_float(e.keys["dtype"])
+            for e in self._found.entries
+            if not e.shape and e.keys["dtype"] != MARK
+        )
+        guess = next(guesses, _FRACTIONS[reals % len(_FRACTIONS)] if is_real else 4)
         return guess if is_real else math.ceil(guess), "a guess: put the value that you use"
 
     def _shape(self, slot: Slot, lengths: Sequence[Slot]) -> tuple[list[Any], str]:
@@ -269,7 +280,8 @@ class _Reader:
         """A built-in set drives the signal, and leaves the other arrays to their defaults."""
         signal = self._found.signal
         others = [entry for entry in self._found.entries if entry.shape and entry is not signal]
-        if len(signal.shape) == 1 and must_rise and not others:
+        is_times = must_rise or _SURELY_TIMES.search(snake(signal.name))
+        if len(signal.shape) == 1 and is_times and not others:
             self._found.rising.append(signal.name)
         for seed, entry in enumerate(others, 11):
             dtype = entry.keys["dtype"]

@@ -175,6 +175,7 @@ class Run:
     skipped: tuple[Exemption, ...] = ()
     unchecked: tuple[Exemption, ...] = ()
     ill_conditioned: int = 0  # values that go unchecked, since rounding alone decides them
+    ill_conditioned_scenes: tuple[str, ...] = ()
 
     @property
     def outcomes(self) -> tuple[SceneOutcome, ...]:

@@ -9,6 +9,7 @@ import numpy as np
 
 from golden_guard.config import declared_checks
 from golden_guard.model.distance import alike, is_identical, within
+from golden_guard.model.dtypes import Array
 from golden_guard.model.interface import Output
 from golden_guard.model.measured import UNCHECKED
 from golden_guard.results.result import Change, ChangeKind
@@ -84,26 +85,33 @@ def _in_criteria(
 
 def _in_bounds(old: Vectors, new: Vectors) -> Iterator[Change]:
     """Report the values that have more room than before, where either side is measured."""
-    before, wider = old.by_name, dict[str, dict[str, int]]()
+    before, wider = old.by_name, dict[str, dict[str, Array]]()
     for scene in (scene for scene in new.scenes if scene.name in before):
         for was, now in _paired_outputs(before[scene.name], scene, old, new):
-            if count := _widened(was, now, before[scene.name], scene):
-                wider.setdefault(now.name, {})[scene.name] = count
-    for name, counts in wider.items():
-        values, where = words.count(sum(counts.values()), "value"), words.in_scenes(list(counts))
-        yield Change(ChangeKind.WEAKENED, f"{name}: the C has more room for {values} {where}")
+            if (factors := _widened(was, now, before[scene.name], scene)).size:
+                wider.setdefault(now.name, {})[scene.name] = factors
+    for name, by_scene in wider.items():
+        factors = np.concatenate(list(by_scene.values()))
+        fact = f"{words.count(factors.size, 'value')} {words.in_scenes(list(by_scene))}"
+        if (finite := factors[np.isfinite(factors)]).size:
+            fact += f", up to {finite.max():,.3g} times as much"
+        if finite.size < factors.size:
+            fact += f"; {factors.size - finite.size:,} had no room or now go unchecked"
+        yield Change(ChangeKind.WEAKENED, f"{name}: the C has more room for {fact}")
 
 
-def _widened(was: Output, now: Output, old: FrozenScene, new: FrozenScene) -> int:
-    """Count the values that held and have more room, and those that moved and went unchecked."""
+def _widened(was: Output, now: Output, old: FrozenScene, new: FrozenScene) -> Array:
+    """Return by what factor the room grew, for the values that held or that went unchecked."""
     name, is_auto = now.name, now.tolerance.has_auto
     is_frozen = name in old.expected and name in new.expected
     is_measured = name in new.bounds if is_auto else was.tolerance.has_auto
     if not (is_frozen and is_measured and alike(old.expected[name], new.expected[name])):
-        return 0
+        return np.zeros(0)
     before, after = (s.rule(o).allowed(s.expected[name]) for s, o in ((old, was), (new, now)))
     holds = within(new.expected[name], old.expected[name], old.allowed_drift(was))
-    return int(np.sum((after > before) & (holds | (after == UNCHECKED))))
+    grew = (after > before) & (holds | (after == UNCHECKED))
+    with np.errstate(divide="ignore"):
+        return np.asarray(after[grew] / before[grew])
 
 
 def _loosened(old: Output, new: Output) -> Iterator[str]:

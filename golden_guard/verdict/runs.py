@@ -72,6 +72,8 @@ def judge(
     finished = {n for run in by_run for n in run if not run[n][0].cut_short}
     due = [n for n in numbers if n in finished and not vectors.scenes[n].refuses]
     judged = list(properties.judge(c, trials, due, vectors))
+    scenes = (vectors.scenes[n] for n in numbers)
+    hopeless = {scene.name: vectors.ill_conditioned_in(scene) for scene in scenes}
     build = replace(
         build,
         scenes=tuple(outcomes),
@@ -80,7 +82,8 @@ def judge(
         has_reference=vectors.interface.has_reference,
         skipped=c.skipped,
         unchecked=vectors.interface.unchecked,
-        ill_conditioned=sum(vectors.ill_conditioned_in(vectors.scenes[n]) for n in numbers),
+        ill_conditioned=sum(hopeless.values()),
+        ill_conditioned_scenes=tuple(name for name, count in hopeless.items() if count),
     )
     return build, [*findings, *(finding for _, found in judged for finding in found)]
 

@@ -32,7 +32,7 @@ def lines(calibration: Calibration) -> Iterator[str]:
         yield from (f"  {band.group:{width}}  {_row(band)}" for band in bands)
     smallest = [band.smallest for band in calibration.bands if band.smallest]
     if least := min(smallest, key=lambda mistake: mistake.effect, default=None):
-        yield f"The smallest is {least.file}:{least.line}  {least.change}"
+        yield f"The least caught mutant is {least.file}:{least.line}  {least.change}"
     yield from (f"warning: {warning}" for warning in calibration.warnings)
     if calibration.suggestion:
         yield "A tolerance that leaves room for rounding, and no more. Nothing has been changed:"

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 import click
@@ -108,8 +109,29 @@ def _by_kind(changes: Sequence[Change]) -> Iterator[str]:
             if any(change.scene is None for change in these):
                 heading = heading.replace("Scenes", "Scenes and outputs")
             yield click.style(f"{heading}:", "green" if kind is ChangeKind.ADDED else "yellow")
+            if kind is ChangeKind.ADDED:
+                these = _without_other_lengths(these)
             listed = [line for change in these[:_MOST_CHANGES] for line in _change(change)]
             yield from indented([*listed, *more(len(these) - _MOST_CHANGES)], 2)
+
+
+def _without_other_lengths(added: Sequence[Change]) -> list[Change]:
+    """Name a new scene once, with the lengths at which it is swept."""
+    names = {change.scene for change in added}
+    sweeps: dict[str | None, list[str]] = {}
+    kept = []
+    for change in added:
+        name, _, length = (change.scene or "").rpartition("@")
+        if name in names:
+            sweeps.setdefault(name, []).append(length)
+        else:
+            kept.append(change)
+    return [
+        replace(c, fact=f"{c.fact} (also at {words.listed(sweeps[c.scene], most=4)})")
+        if c.scene in sweeps
+        else c
+        for c in kept
+    ]
 
 
 def _change(change: Change) -> list[str]:

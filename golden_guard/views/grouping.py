@@ -159,7 +159,8 @@ def exemptions(runs: Sequence[Run]) -> list[str]:
 
 
 def ill_conditioned(run: Run) -> str:
-    return f"{words.count(run.ill_conditioned, 'value')} that rounding alone decides"
+    where = words.in_scenes(list(run.ill_conditioned_scenes))
+    return f"{words.count(run.ill_conditioned, 'value')} that rounding alone decides, {where}"
 
 
 def by_reason(exempt: Iterable[Exemption]) -> dict[str, list[str]]:

@@ -110,6 +110,31 @@ def test_a_lone_input_that_must_rise_gets_times(project):
     assert_green_then_red(project, ("[8] -", "[7] -"))
 
 
+@pytest.mark.parametrize(("name", "scenes"), [("t_ms", "builtin:times"), ("t", "builtin:edges")])
+def test_so_does_one_whose_name_leaves_no_doubt(project, name, scenes):
+    c = f"uint32_t f(const uint32_t {name}[9]) {{ return {name}[8]; }}"
+    _, config = adopt(project, f"def f({name}): return {name}[-1]", c, "--seconds", "0")
+    assert config["scenes"][0] == scenes
+
+
+def test_scalar_inputs_differ_from_each_other(project):
+    python = "def f(ax, ay, az): return np.arctan2(-ax, np.hypot(ay, az))"
+    c = "float f(float ax, float ay, float az) { return atan2f(-ax, sqrtf(ay * ay + az * az)); }"
+    adopt(project, python, c)
+    assert_green_then_red(project, ("az * az", "ay * ay"))
+    assert len({abs(v) for v in project.scenes()["aimed/full_scale"]["input"].values()}) == 3
+
+
+def test_a_reference_that_does_not_load_is_told_how_to_start_again(project):
+    python = "import no_such_library\ndef f(x): return x"
+    out, _ = adopt(project, python, "float f(float x) { return x; }")
+    assert "delete it and run init again" in out
+    (project / "golden-guard.yaml").unlink()
+    assert (
+        "delete it" not in adopt(project, "def f(x): return x", "float f(float x) { return x; }")[0]
+    )
+
+
 ENERGY = "def f(x): return np.sum(x.astype(int) ** 2)"
 SUM = "int64_t f(const int8_t *x, int n) {{ int64_t s = 0; {} return s; }}"
 EACH = "for (int i = 0; i < n; i++) s += x[i] * x[i];"

@@ -75,6 +75,10 @@ def test_the_tutorial_leads_to_a_guarded_commit(project, tmp_path):
     write_named_blocks(project, page)
     out = project.must("sh", "-ec", start)
     assert set(docs.blocks(page, "text")[0].splitlines()) <= set(out.splitlines())
+    assert (
+        out.count("a wrong gain at 0 Hz") == 1 + 4
+    )  # `update` names it once, `run` at each length
+    assert "(also at n=1, n=2 and n=263)" in out
     project.configure("    shape: [3]\n", f"    shape: [3]\n{names}")
     project.append("scenes.yaml", scene)
     project.write("walk.csv", "t,ax\n" + "".join(f"{n},{n % 7 / 3}\n" for n in range(99)))

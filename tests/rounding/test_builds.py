@@ -45,7 +45,7 @@ def test_a_hopeless_value_is_counted_and_may_be_anything_but_unwritten(project):
     result = project.result("test", "--junit", "junit.xml")
     count = result["runs"][0]["ill_conditioned"]
     assert f"0 failures, {count} ill-conditioned" in project.ok("test").out
-    assert f"{count} values that rounding alone decides" in project.read("junit.xml")
+    assert f"{count} values that rounding alone decides, in scene" in project.read("junit.xml")
     project.ok("report", "../result.json", "--markdown", "comment.md")
     assert f"{count} ill-conditioned values" in project.read("comment.md")
     store, constant = "bands[band] = logf(power + 1e-20f);", ("test", "--scene", "constant")

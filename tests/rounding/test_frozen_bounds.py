@@ -54,7 +54,9 @@ def test_wider_bounds_take_a_reason_and_the_reviewer_sees_them(auto):
     auto.edit("twin.py", "2 * x", NOISY)
     auto.fails("reason-needed", "update", "--remeasure")
     auto.ok("update", "--remeasure", "--reason", "it rounds more")
-    assert "y: the C has more room for " in auto.ok("diff", "--base", "HEAD").out
+    shown = auto.ok("diff", "--base", "HEAD").out
+    assert "y: the C has more room for " in shown
+    assert " times as much" in shown
     auto.edit("twin.py", NOISY, "2 * x")
     auto.ok("update", "--remeasure")
 

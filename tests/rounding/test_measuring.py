@@ -55,6 +55,22 @@ def test_what_cancels_gets_the_rounding_of_its_operands(measure):
     assert far == 1e-3
 
 
+@pytest.mark.parametrize(
+    ("times", "is_exact"),
+    [
+        ([1, 21, 39, 61], True),
+        ([1, 39, 21, 61], False),
+        ([1, 21, 39], False),
+        ([1, 21, 39, 10**9], False),
+    ],
+)
+@pytest.mark.parametrize("seconds", ["x / 1000", "1e-3 * x", "np.array([t / 1000 for t in x])"])
+def test_late_times_stay_exact_in_another_unit(measure, seconds, times, is_exact):
+    body = f"s = {seconds}\nreturn np.diff(s, prepend=s[0])"
+    bounds = measure(body, [3 * 10**9 + t for t in times], x="uint32").bounds["y"]
+    assert (bounds[1] < 1e-6) == is_exact
+
+
 def test_an_integer_may_be_off_only_near_a_half_and_an_exact_tie_is_strict(measure):
     found = measure(
         "return np.clip(np.round(x / 0.05), -9, 9).astype(int)", [0.125, 0.175, 0.17], "int8"
@@ -178,4 +194,4 @@ def test_a_length_that_rounding_decides_is_noticed(project):
         scenes: [builtin:edges]
         """,
     )
-    assert "changes the length of an output in scene edges/constant," in project.ok("update").out
+    assert "changes the length of an output in scenes edges/constant, " in project.ok("update").out

@@ -136,9 +136,7 @@ def hard_inputs(
         sizes = longest if kind.is_long else domain.interface.typical
         if any(all(_is_met(kind, scene, port, domain) for port in ports) for scene in scenes):
             continue
-        waves = {
-            port.name: _wave(kind, port, seed, sizes, domain) for seed, port in enumerate(ports)
-        }
+        waves = {port.name: _wave(kind, port, sizes, domain) for port in ports}
         if candidate := domain.ordinary(sizes, waves):
             yield kind.name, kind.catches, candidate
     for port in domain.rising:
@@ -177,13 +175,25 @@ def rollovers(
             yield f"rollover_{port.name}", "a counter that rolls over", candidate
 
 
-def _wave(kind: _Kind, port: Input, seed: int, sizes: dict[str, int], domain: Domain) -> Wave:
+def _wave(kind: _Kind, port: Input, sizes: dict[str, int], domain: Domain) -> Wave:
     axis, span = domain.time_axis(port), domain.spans[port.name]
+    seed = [each for each in domain.varied if domain.is_a_signal(each)].index(port)
     if not port.shape:
-        return Wave("constant", kind.wave(span, 1).numbers[-1:])
+        return Wave("constant", (_one_value(kind.wave(span, 1), seed, span),))
     length = port.shape_at(sizes)[axis]
     gaps = _GAPS if kind.has_gaps and port.missing is not None and length > 4 else ()
     return replace(kind.wave(span, length), variant=20 + seed, edits=gaps, axis=axis)
+
+
+def _one_value(wave: Wave, seed: int, span: Span) -> Number:
+    """Return a value of the wave for a scalar. Each seed has another, so that a swap shows."""
+    if wave.kind != "noise":
+        return wave.numbers[-1 - seed % len(wave.numbers)]
+    centre, amplitude = wave.numbers
+    level = centre + amplitude * (-0.7) ** seed
+    return min(
+        max(float(f"{level:.6g}") if is_float(span.port.dtype) else int(level), span.low), span.high
+    )
 
 
 def _is_met(kind: _Kind, scene: FrozenScene, port: Input, domain: Domain) -> bool:
@@ -194,6 +204,6 @@ def _is_met(kind: _Kind, scene: FrozenScene, port: Input, domain: Domain) -> boo
     if is_missing.all() or (kind.is_long and is_short) or (kind.has_gaps and lacks_gaps):
         return False
     if not port.shape:
-        return bool(values[0] == _wave(kind, port, 0, {}, domain).numbers[0])
+        return bool(values[0] == np.array(_wave(kind, port, {}, domain).numbers, port.dtype)[0])
     valid = values[~is_missing] if is_missing.any() else values
     return kind.is_met(valid.astype(np.float64), domain.spans[port.name])

@@ -61,7 +61,7 @@ def _exempt(run: Run) -> Iterator[str]:
         for because, names in list(grouping.by_reason(exempt).items())[:MOST_KNOWN]:
             yield f"⚠️ {word}: {words.listed(map(code, names), most=MOST_KNOWN)} ({prose(because)})"
     if run.ill_conditioned:
-        yield f"⚠️ Unchecked: {grouping.ill_conditioned(run)}"
+        yield f"⚠️ Unchecked: {prose(grouping.ill_conditioned(run))}"
 
 
 def _rows(runs: Sequence[Run], result: Result) -> Iterator[tuple[str, str, list[str]]]:

@@ -11,6 +11,7 @@ ROUNDINGS = 8  # the size of one error, in roundings, since the C may take more 
 
 _SPARE_BITS = 4  # A short value has room for these, so other orders of a few steps are exact too.
 _TABLE_SIZE = 4093  # a prime
+_LEAST_TIMES = 4  # values, since fewer may rise by chance
 _FLOAT32_RANGE = 2.0**-126, 2.0**128  # A smaller value may be flushed to zero.
 
 
@@ -50,6 +51,12 @@ def shifted(value: Any, error: Any) -> Any:
     return np.asarray(value + error) if type(value) is np.ndarray else value + error
 
 
+def _are_late_times(values: Any) -> bool:
+    """Tell whether values keep rising, from a start that is far larger than their rise."""
+    rises = values.size >= _LEAST_TIMES and np.all(np.diff(values) > 0)
+    return bool(rises and 16 * (values[-1] - values[0]) < values[0])
+
+
 class Noise:
     """A gain of 0 gives no error, and the gains 1 and -1 give opposite ones."""
 
@@ -65,6 +72,7 @@ class Noise:
         self._smallest, self._largest = _FLOAT32_RANGE if bits == 24 else (0.0, math.inf)
         self._wide_inputs = np.zeros(0)
         self._wide_set: frozenset[float] = frozenset()
+        self._late_times = np.zeros(0)
 
     def spare(self, inputs: Iterable[Any]) -> None:
         """Note the values of each input that is too wide for the precision, as timestamps are.
@@ -72,8 +80,25 @@ class Noise:
         The C gets them whole, so it can take their differences with no error.
         """
         arrays = (array[np.isfinite(array)] for array in map(wide, inputs))
-        too_wide = (array for array in arrays if np.any(self.narrowed(array) != array))
-        self._wide_inputs = np.unique(np.concatenate([np.zeros(0), *too_wide]))
+        too_wide = [array for array in arrays if np.any(self.narrowed(array) != array)]
+        self._late_times = np.concatenate([np.zeros(0), *filter(_are_late_times, too_wide)])
+        self._take_as_exact(too_wide)
+
+    def spares_rescaled(self, times: Any, factor: Any, result: Any) -> bool:
+        """Tell whether this only gives late times another unit, and if so keep them exact.
+
+        The C can subtract before it scales. One that does not has lost the times' last digits.
+        """
+        if not self._late_times.size or np.ndim(factor) or numbers(times) is None:
+            return False
+        if not np.all(np.isin(times, self._late_times)):
+            return False
+        self._late_times = np.union1d(self._late_times, wide(result))
+        self._take_as_exact([self._late_times])
+        return True
+
+    def _take_as_exact(self, arrays: list[Any]) -> None:
+        self._wide_inputs = np.unique(np.concatenate([self._wide_inputs, *arrays]))
         self._wide_set = frozenset(self._wide_inputs.tolist())
 
     def narrowed(self, values: Any) -> Any:

@@ -22,6 +22,10 @@ _SCALARS = (float, np.float64, np.float32)
 
 def with_error(noise: Noise, rule: ErrorRule, left: Any, right: Any, result: Any) -> Any:
     """Return what an operator gave, with the error that `rule` finds for its operands."""
+    if rule in (of_product, of_quotient) and noise.spares_rescaled(left, right, result):
+        return result
+    if rule is of_product and noise.spares_rescaled(right, left, result):
+        return result
     kind = type(result)
     if kind in _SCALARS:
         value = float(result)
