@@ -91,15 +91,18 @@ def _regenerate(
 ) -> tuple[Vectors, list[Change], list[str]]:
     """Return the new vectors, how they differ from the old, and warnings about their bounds."""
     unedited = old is not None and stamps.is_unedited(twin.layout, old.sealed)
-    vectors = regenerate(twin, old.vectors if old else None, unedited)
+    frozen = old.vectors if old else None
+    # A value that only its old bound lets stay might lie outside its new one.
+    vectors = regenerate(
+        twin, bounds.forgotten(frozen) if frozen and remeasure else frozen, unedited
+    )
     if foreign := list(_foreign_files(twin.layout, old)):
         raise FindingsError(*foreign)
     warnings: list[str] = []
     if twin.reference:
-        vectors = bounds.forgotten(vectors) if remeasure else vectors
         with twin.session.interpreter.another() as measuring:
             meter = RoundingMeter(twin.reference, measuring)
-            vectors, warnings = bounds.completed(vectors, meter, old.vectors if old else None)
+            vectors, warnings = bounds.completed(vectors, meter, frozen)
     changes = old.changes(vectors) if old else diff.changes(None, vectors)
     determinism.require(twin, vectors, changes, unedited)
     return vectors, changes, warnings

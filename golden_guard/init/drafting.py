@@ -179,7 +179,7 @@ class Drafter:
         draft.notes.append(
             "Check the inputs' shapes. If it takes no arrays, give `reference` an adapter."
             if self._has_loaded
-            else "This config is a guess. Once the reference loads, delete it and run init again."
+            else "The config is a guess. Mend that, delete it and its scenes, and run init again."
         )
         for entry in (entry for entry in draft.inputs if entry.shape and "default" in entry.keys):
             entry.state("default", MARK, "its values as a list, or {file: ...}")

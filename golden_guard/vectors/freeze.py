@@ -67,7 +67,7 @@ def freeze_scene(twin: Twin, scene: Scene, old: FrozenScene | None, unedited: bo
     answer = twin.reference.answer(scene) if twin.reference else None
     expected, lengths = answer or ({}, {**scene.sizes, **unknown})
     bounds = {}
-    if old:
+    if old and _are_the_same(scene.inputs, old.inputs):
         outputs = {o.name: scene.criteria.applied_to(o) for o in twin.interface.outputs}
         expected = _settled(
             expected,
@@ -75,10 +75,7 @@ def freeze_scene(twin: Twin, scene: Scene, old: FrozenScene | None, unedited: bo
             lambda name, frozen: outputs[name].allowed_drift(frozen, old.bounds.get(name)),
         )
         holding = (name for name in old.bounds if expected.get(name) is old.expected[name])
-        if _are_the_same(scene.inputs, old.inputs):
-            bounds = {
-                name: old.bounds[name] for name in holding if outputs[name].tolerance.has_auto
-            }
+        bounds = {name: old.bounds[name] for name in holding if outputs[name].tolerance.has_auto}
     return FrozenScene(
         name=scene.name,
         catches=scene.catches,

@@ -128,7 +128,7 @@ def test_scalar_inputs_differ_from_each_other(project):
 def test_a_reference_that_does_not_load_is_told_how_to_start_again(project):
     python = "import no_such_library\ndef f(x): return x"
     out, _ = adopt(project, python, "float f(float x) { return x; }")
-    assert "delete it and run init again" in out
+    assert "delete it and its scenes, and run init again" in out
     (project / "golden-guard.yaml").unlink()
     assert (
         "delete it" not in adopt(project, "def f(x): return x", "float f(float x) { return x; }")[0]
@@ -219,3 +219,33 @@ def test_with_no_build_or_no_time_the_search_is_left_for_prove(project, c, secon
     assert "golden-guard prove --save scenes.yaml" in out
     assert config["sizes"]["n"]["values"] == [263]
     project.ok("update")
+
+
+@pytest.mark.parametrize(
+    ("python", "c", "mistake"),
+    [
+        (
+            "def f(t_ms, prev_ms): return t_ms / 1000.0 - prev_ms / 1000.0",
+            "float f(uint32_t t_ms, uint32_t prev_ms) { return ((double)t_ms - prev_ms) / 1000; }",
+            ("double", "float"),
+        ),
+        (
+            "def f(t_ms): return np.diff(t_ms / 1000.0).std()",
+            """float f(const double t_ms[3 * 3]) {
+                float mean = (t_ms[8] - t_ms[0]) / 8, sum = 0;
+                for (int i = 1; i < 9; i++) sum += powf(t_ms[i] - t_ms[i - 1] - mean, 2);
+                return sqrtf(sum / 8) / 1000;
+            }""",
+            ("powf(t_ms[i] - t_ms[i - 1]", "powf((float)t_ms[i] - (float)t_ms[i - 1]"),
+        ),
+        (
+            "def f(temp, hum): return int(temp > 37.5 and hum > 61.25)",
+            "int f(float temp, float hum) { return temp > 37.5f && hum > 61.25f; }",
+            ("61.25f", "61.31f"),
+        ),
+    ],
+    ids=["two scalar times", "times in a double", "a limit behind another"],
+)
+def test_scenes_reach_what_only_some_inputs_together_show(project, python, c, mistake):
+    assert "disagree" not in adopt(project, python, c)[0]
+    assert_green_then_red(project, mistake)

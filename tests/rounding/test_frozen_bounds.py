@@ -13,7 +13,7 @@ from golden_guard.reference import rounding
 from golden_guard.reference.rounding import RoundingMeter
 from golden_guard.vectors import spelling
 from tests.helpers.project import codes
-from tests.helpers.twins import write_twice
+from tests.helpers.twins import write_scalar, write_twice
 
 NOISY = "(x + 1000.1 - 1000.1) * 2"  # It gives the same values, and rounds far more in float32.
 
@@ -136,3 +136,17 @@ def test_a_packed_array_is_read_back_whether_or_not_it_repeats(runs):
     spelt = spelling.spell_array(values, most_plain=0, in_blocks=True)
     assert np.array_equal(spelling.read_array(spelt, "int16", values.shape), values)
     assert values.size < 4000 or "blocks" in spelt
+
+
+@pytest.mark.parametrize("how", ["another input", "a rewrite"])
+def test_no_old_value_outlives_the_wide_bound_that_let_it_stay(project, how):
+    options = {"x": "float32, as: float64", "y": "float32, tolerance: auto"}
+    python = "(x + 30000.1) - 30000.1"
+    write_scalar(project, "float f(float x) { return x * 1; }", python, [0.5], **options)
+    if how == "a rewrite":
+        project.edit("twin.py", python, "x * 1.0001")
+    else:
+        project.edit("twin.py", python, "x")
+        project.edit("scenes.yaml", "0.5", "0.50005")
+    project.ok("update", "--reason", "meant", *["--remeasure"] * (how == "a rewrite"))
+    assert project.scenes()["s0"]["expected"]["y"] == pytest.approx(0.50005, abs=1e-7)

@@ -195,3 +195,16 @@ def test_a_length_that_rounding_decides_is_noticed(project):
         """,
     )
     assert "changes the length of an output in scenes edges/constant, " in project.ok("update").out
+
+
+def test_rescaled_times_keep_the_error_of_the_pythons_own_float64(measure):
+    times = [17 * 10**14 + t for t in (1, 1003, 1999, 3001)]
+    bounds = measure("s = x * 1e-6\nreturn np.diff(s, prepend=s[0])", times, x="int64").bounds["y"]
+    assert np.spacing(1.7e9) < bounds[1] < 1e-5
+
+
+@pytest.mark.parametrize(("swing", "is_strict"), [(32, True), (34, False)])
+def test_a_mean_of_terms_that_cancel_may_be_a_running_one(measure, swing, is_strict):
+    values = [2 + swing, 2 - swing] * 2
+    bounds = measure("return np.floor(x.mean()) + 0 * x", values, "int16").bounds["y"]
+    assert (bounds[0] == 0) == is_strict

@@ -148,7 +148,8 @@ def _of_times(
 ) -> Iterator[tuple[str, str, Candidate]]:
     span, usual = domain.spans[port.name], domain.usual_rise(port)
     start, unevenness, step = usual.numbers
-    late = _short(min(0.6 * span.high, _LATE), span)
+    is_unbounded = port.dtype == "float64" and not port.range
+    late = _LATE if is_unbounded else _short(min(0.6 * span.high, _LATE), span)
     wanted = []
     if not any(peak(times) >= late for times in known):
         wanted.append(("late", "a time that loses its last digits, or its sign", (late, step)))

@@ -106,7 +106,8 @@ class ThresholdSearch:
 
     def _walk_the_branches(self, base: Candidate, ports: Sequence[Input]) -> None:
         """Turn each value of a short input by itself, from each input that meets a new limit."""
-        short = [port for port in ports if 1 < base.inputs[port.name].size <= _MOST_FEATURES]
+        least = 1 if len(ports) > 1 else 2  # An only value has been turned with the whole input.
+        short = [p for p in ports if least <= base.inputs[p.name].size <= _MOST_FEATURES]
         tried = self._walked
         while short and not self._is_spent:
             fresh = (

@@ -51,10 +51,9 @@ def shifted(value: Any, error: Any) -> Any:
     return np.asarray(value + error) if type(value) is np.ndarray else value + error
 
 
-def _are_late_times(values: Any) -> bool:
-    """Tell whether values keep rising, from a start that is far larger than their rise."""
-    rises = values.size >= _LEAST_TIMES and np.all(np.diff(values) > 0)
-    return bool(rises and 16 * (values[-1] - values[0]) < values[0])
+def _are_late(times: Any) -> bool:
+    """Tell whether rising values have a start that is far larger than their rise."""
+    return bool(times.size > 1 and 16 * (times[-1] - times[0]) < times[0])
 
 
 class Noise:
@@ -81,21 +80,27 @@ class Noise:
         """
         arrays = (array[np.isfinite(array)] for array in map(wide, inputs))
         too_wide = [array for array in arrays if np.any(self.narrowed(array) != array)]
-        self._late_times = np.concatenate([np.zeros(0), *filter(_are_late_times, too_wide)])
+        rising = (a for a in too_wide if a.size >= _LEAST_TIMES and np.all(np.diff(a) > 0))
+        scalars = np.unique([array[0] for array in too_wide if array.size == 1])
+        self._late_times = np.concatenate([np.zeros(0), *filter(_are_late, [*rising, scalars])])
         self._take_as_exact(too_wide)
 
-    def spares_rescaled(self, times: Any, factor: Any, result: Any) -> bool:
-        """Tell whether this only gives late times another unit, and if so keep them exact.
+    @property
+    def has_late_times(self) -> bool:
+        return bool(self._late_times.size)
+
+    def are_late_times(self, values: Any) -> bool:
+        return numbers(values) is not None and bool(np.all(np.isin(values, self._late_times)))
+
+    def rescaled_times(self, result: Any) -> Any:
+        """Give late times in another unit only the error of the Python's own float64.
 
         The C can subtract before it scales. One that does not has lost the times' last digits.
         """
-        if not self._late_times.size or np.ndim(factor) or numbers(times) is None:
-            return False
-        if not np.all(np.isin(times, self._late_times)):
-            return False
+        result = self.blurred(result, 2.0 ** (self.bits - 54) * np.abs(wide(result)))
         self._late_times = np.union1d(self._late_times, wide(result))
         self._take_as_exact([self._late_times])
-        return True
+        return result
 
     def _take_as_exact(self, arrays: list[Any]) -> None:
         self._wide_inputs = np.unique(np.concatenate([self._wide_inputs, *arrays]))

@@ -22,10 +22,11 @@ _SCALARS = (float, np.float64, np.float32)
 
 def with_error(noise: Noise, rule: ErrorRule, left: Any, right: Any, result: Any) -> Any:
     """Return what an operator gave, with the error that `rule` finds for its operands."""
-    if rule in (of_product, of_quotient) and noise.spares_rescaled(left, right, result):
-        return result
-    if rule is of_product and noise.spares_rescaled(right, left, result):
-        return result
+    if noise.has_late_times and rule in (of_product, of_quotient):
+        is_swapped = rule is of_product and noise.are_late_times(right)
+        times, factor = (right, left) if is_swapped else (left, right)
+        if noise.are_late_times(times) and not np.ndim(factor) and floats(result) is not None:
+            return noise.rescaled_times(result)
     kind = type(result)
     if kind in _SCALARS:
         value = float(result)

@@ -15,6 +15,7 @@ from .operators import of_quotient
 
 Function = Callable[..., Any]
 
+_CANCELLING = 16  # Terms cancel if they are so many times as large as their mean.
 _TERMS_IF_UNKNOWN = 16  # of a filter whose weights are no argument
 
 
@@ -151,6 +152,10 @@ def _error_of_mean(noise: Noise, rows: Any) -> Any:
     error = _error_of_sum(noise, rows) / count
     # A mean may be taken of the distances from the first sample, which may be the largest.
     error += (error != 0) * noise.step * noise.by_place(sums) * np.abs(rows).max(axis=1)
+    # A running mean is rounded at each term, which shows where the terms cancel.
+    sizes = np.abs(rows).mean(axis=1)
+    cancels = (error == 0) & (sizes > _CANCELLING * np.abs(sums) / count)
+    error += cancels * noise.step * noise.by_place(sums) * sizes / 4
     # The C may divide each term before it adds it, and equal terms then all round the same way.
     shares = rows / count
     drifts = np.all(rows == rows[:, :1], axis=1) & ~noise.is_short(shares[:, 0])
