@@ -1,4 +1,4 @@
-"""A twin on one toolchain, with what `prove`, `hunt` and `calibrate` all need of it."""
+"""A twin on one toolchain, with what the analyses need of it."""
 
 from __future__ import annotations
 
@@ -6,9 +6,10 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from pathlib import Path
 
 from golden_guard.analysis.mutation import source, targets
-from golden_guard.analysis.mutation.listing import Listing
+from golden_guard.analysis.mutation.listing import ExtraEdits, Listing
 from golden_guard.analysis.mutation.mutant import Mutant
 from golden_guard.analysis.mutation.mutant_runner import MutantRunner
 from golden_guard.analysis.mutation.source import SourceFile
@@ -22,6 +23,7 @@ from golden_guard.analysis.search.thresholds import ThresholdSearch
 from golden_guard.config.c_side import CSide
 from golden_guard.config.layout import Layout
 from golden_guard.csource import c_text
+from golden_guard.model.dtypes import Number
 from golden_guard.native.forkserver.server_builder import ServerBuilder
 from golden_guard.native.toolchain import Toolchain
 from golden_guard.reference.launch import Interpreter
@@ -59,21 +61,32 @@ class AnalysisContext:
 
     @cached_property
     def listing(self) -> Listing:
+        return self.listing_with(None)
+
+    def listing_with(self, extra: ExtraEdits | None) -> Listing:
         mirrored = {n for m in self.c.mirrors for n in c_text.IDENTIFIER.findall(m.expression)}
-        listing = Listing(self.targets, self._symbols, mirrored)
+        listing = Listing(self.targets, self._symbols, mirrored, extra)
         if not listing.mutants:
             raise self.no_mutants("the build has no code of yours that can be changed.")
         return listing
 
     @cached_property
     def domain(self) -> Domain:
-        numbers = [
-            *literals.in_c(self.targets, self._symbols),
-            *literals.in_contract(self.vectors.constants),
-        ]
-        if self._twin.reference:
-            numbers += literals.in_python(self._twin.session.imported().values())
-        return Domain(self.vectors, self._twin.defaults, numbers)
+        return Domain(self.vectors, self._twin.defaults, [*self.c_literals, *self.python_literals])
+
+    @cached_property
+    def c_literals(self) -> list[Number]:
+        return literals.in_c(self.targets, self._symbols)
+
+    @cached_property
+    def python_literals(self) -> list[Number]:
+        """The numbers of the contract and of the reference."""
+        in_code = literals.in_python(self.python_sources.values())
+        return [*literals.in_contract(self.vectors.constants), *in_code]
+
+    @cached_property
+    def python_sources(self) -> dict[Path, bytes]:
+        return self._twin.session.imported() if self._twin.reference else {}
 
     @property
     def array_lengths(self) -> list[int]:

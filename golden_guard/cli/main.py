@@ -24,6 +24,7 @@ _COMMANDS = (
     "check",
     "test",
     "run",
+    "explain",
     "diff",
     "export",
     "report",

@@ -26,7 +26,7 @@ class ViewFile(click.Path):
         if value == "-":
             self.fail("expected the name of a file.", param, ctx)
         if os.path.isfile(value):
-            with open(value, encoding="latin-1") as file:
+            with open(value, encoding="latin-1", newline="") as file:
                 start = file.read(200)
             if start.strip() and not re.match(self._opening, start):
                 fact = f"{words.printable(str(value))} holds something else, which would be lost."

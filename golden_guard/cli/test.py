@@ -20,16 +20,25 @@ from golden_guard.results.result import Result
     type=click.Path(exists=True, dir_okay=False, path_type=Path),
     help="Build nothing: judge what an exported test printed, such as a serial log.",
 )
+@click.option(
+    "--dump",
+    metavar="FILE",
+    type=options.ViewFile(r"(?s)PK\x03\x04.{26}golden-guard\.npy"),
+    help="Also write the inputs, both sides' values and the bounds to FILE, as NumPy's NPZ.",
+)
 @options.result_files
 @concluded
-def test(paths: list[Path], compilers: list[str], scenes: list[str], log: Path | None) -> Result:
+def test(
+    paths: list[Path], compilers: list[str], scenes: list[str], log: Path | None, dump: Path | None
+) -> Result:
     """Check the stamps, build the C against the committed header, and run scenes and properties."""
-    if log and compilers:
-        raise click.UsageError("--log judges a run that is over, so it takes no --cc.")
+    if log and (compilers or dump):
+        option = "--cc" if compilers else "--dump"
+        raise click.UsageError(f"--log judges a run that is over, so it takes no {option}.")
     if log:
         from golden_guard.commands.log import TOOLCHAIN, judge_log
 
         return attempt(lambda: judge_log(find_configs(paths), log, scenes), name=TOOLCHAIN)
     from golden_guard.commands.test import test as operation
 
-    return operation(find_configs(paths), compilers, scenes)
+    return operation(find_configs(paths), compilers, scenes, dump)

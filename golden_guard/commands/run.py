@@ -17,5 +17,5 @@ def run(configs: Sequence[Path], compilers: Sequence[str]) -> Result:
     # Where the stamps hold, the C can be tested even though the reference moved or cannot run.
     blocked = {f.twin for f in checked.findings if f.kind in (Kind.CONFIG, Kind.STALE)}
     testable = [config for config in configs if twin_name(config) not in blocked]
-    tested = test(testable, compilers, scenes=())
+    tested = test(testable, compilers, scenes=(), dump_file=None)
     return merge([checked, tested], tested.name)

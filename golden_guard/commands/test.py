@@ -10,7 +10,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from golden_guard.freshness.frozen_twin import FrozenTwin, open_frozen_twins, selected
-from golden_guard.native import toolchain
+from golden_guard.native import fusing, toolchain
 from golden_guard.native.build import unsigned_char
 from golden_guard.native.build.driver import build
 from golden_guard.native.harness import harness_files
@@ -21,7 +21,7 @@ from golden_guard.results.result import UNSIGNED_CHAR, Result, Run, merge
 from golden_guard.support.errors import FindingsError, Problems
 from golden_guard.support.findings import Finding, Kind
 from golden_guard.support.workers import Workers, result_of
-from golden_guard.verdict import runs, source_location
+from golden_guard.verdict import dump, runs, source_location
 from golden_guard.verdict.diagnosis import builds
 
 _Outcome = tuple[Result, list[Transcript]]
@@ -39,7 +39,12 @@ class _Job:
         return self.toolchain.name.removesuffix(UNSIGNED_CHAR)
 
 
-def test(configs: Sequence[Path], compilers: Sequence[str], scenes: Sequence[str]) -> Result:
+def test(
+    configs: Sequence[Path],
+    compilers: Sequence[str],
+    scenes: Sequence[str],
+    dump_file: Path | None,
+) -> Result:
     problems = Problems()
     jobs, names = [], []
     for twin in open_frozen_twins(configs, scenes, problems):
@@ -52,8 +57,13 @@ def test(configs: Sequence[Path], compilers: Sequence[str], scenes: Sequence[str
         if extra := unsigned_char.extra_toolchain(c, found):
             found.append(extra)
         jobs += [_Job(twin, numbers, each) for each in found]
-    parts = [Result(findings=tuple(problems))]
-    for job, (part, _) in zip(jobs, _in_parallel(jobs), strict=True):
+    if dump_file and len({(job.twin.name, job.lane) for job in jobs}) > 1:
+        fact, hint = "--dump is for one twin on one toolchain.", "Give its PATH, and one --cc."
+        raise FindingsError(Finding(Kind.CONFIG, fact, hint, code="dump-ambiguous"))
+    parts, outcomes = [Result(findings=tuple(problems))], _in_parallel(jobs)
+    if dump_file and jobs and (arrays := dump.arrays(outcomes[0][1], jobs[0].twin.vectors)):
+        dump.write(dump_file, arrays)
+    for job, (part, _) in zip(jobs, outcomes, strict=True):
         untested = tuple(_placed(finding, job) for finding in job.twin.untested)
         parts.append(replace(part, findings=(*part.findings, *untested)))
     return builds.explained(merge(parts, toolchain.leg_name(names)))
@@ -96,6 +106,8 @@ def _run(job: _Job, compilers: Workers) -> _Outcome:
         run, findings = runs.judge(run, [transcripts], job.numbers, vectors, c)
     except FindingsError as error:
         findings = list(error.findings)
+    if run.extents and not run.fuses:
+        run = replace(run, fuses=fusing.is_done_by(job.toolchain, c.spec.flags, c.folder))
     placed = tuple(_placed(f, job) for f in source_location.placed(findings, c, vectors.interface))
     return Result(findings=placed, runs=(run,)), transcripts
 

@@ -58,6 +58,14 @@ class Session:
         """Make importing the module at `path` give `text` from now on."""
         self.interpreter.prepare("overlay", str(path), text)
 
+    def edit(self, path: Path, source: str) -> bool:
+        """Import the project afresh with this module edited, and tell whether that was arranged."""
+        root = str(self.interpreter.root)
+        try:
+            return self.interpreter.ask(self.seconds, "edit", root, str(path), source)[0] == "ok"
+        except Died:
+            return False
+
     def constants(self, module: Target) -> dict[str, Any]:
         return dict(self._inspect(module, "constants"))
 

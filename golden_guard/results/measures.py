@@ -1,4 +1,4 @@
-"""What `prove`, `hunt` and `calibrate` measured, as parts of a result."""
+"""What `prove`, `hunt`, `calibrate` and `explain` found, as parts of a result."""
 
 from __future__ import annotations
 
@@ -86,6 +86,35 @@ class Hunt:
     known: int  # that show a known difference
     unanswered: int  # more, that the reference gave nothing for
     excuse: str  # why it gave nothing for the first of those
+
+
+@dataclass(frozen=True)
+class Edit:
+    """A change to one side, with which the two agree on the scenes and on fresh inputs."""
+
+    file: str
+    line: int
+    change: str
+    inputs: int  # the fresh ones
+    diff: str = ""  # of an edit to the C, for `git apply`
+
+
+@dataclass(frozen=True)
+class Suspect:
+    file: str
+    line: int
+    text: str = ""  # of a line of Python
+
+
+@dataclass(frozen=True)
+class Explanation:
+    twin: str
+    toolchain: str
+    c_fix: Edit | None
+    python_like: Edit | None
+    c_suspects: tuple[Suspect, ...]
+    python_suspects: tuple[Suspect, ...]
+    obstacle: str = ""  # what ended the search early
 
 
 @dataclass(frozen=True)

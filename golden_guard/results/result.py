@@ -8,7 +8,7 @@ from enum import Enum
 from functools import cached_property
 from typing import Literal
 
-from golden_guard.results.measures import Calibration, Hunt, Proof
+from golden_guard.results.measures import Calibration, Explanation, Hunt, Proof
 from golden_guard.support.findings import Build, Difference, Exit, Finding, verdict
 from golden_guard.support.groups import grouped
 
@@ -152,6 +152,15 @@ class Headroom:
 
 
 @dataclass(frozen=True)
+class Extent:
+    """An output's features, or the output itself, by whether some scene has them wrong."""
+
+    output: str
+    wrong: tuple[str, ...]
+    right: tuple[str, ...]
+
+
+@dataclass(frozen=True)
 class Exemption:
     """A scene or a value that the config leaves untested, with the reason that it gives."""
 
@@ -168,7 +177,7 @@ class Run:
     compiler: str
     scenes: tuple[SceneOutcome, ...]
     leg: str | None = None
-    fuses: bool = False  # it was told to use fused multiply-add
+    fuses: bool = False  # it was told to use fused multiply-add, or failed and was seen to
     headroom: tuple[Headroom, ...] = ()
     properties: tuple[PropertyOutcome, ...] = ()
     has_reference: bool = True
@@ -176,6 +185,7 @@ class Run:
     unchecked: tuple[Exemption, ...] = ()
     ill_conditioned: int = 0  # values that go unchecked, since rounding alone decides them
     ill_conditioned_scenes: tuple[str, ...] = ()
+    extents: tuple[Extent, ...] = ()  # for each output, if any value is wrong
 
     @property
     def outcomes(self) -> tuple[SceneOutcome, ...]:
@@ -244,6 +254,7 @@ class Result:
     proofs: tuple[Proof, ...] = ()
     hunts: tuple[Hunt, ...] = ()
     calibrations: tuple[Calibration, ...] = ()
+    explanations: tuple[Explanation, ...] = ()
 
     @property
     def exit(self) -> Exit:
@@ -296,4 +307,5 @@ def merge(results: Iterable[Result], name: str = "") -> Result:
         proofs=tuple(proof for part in parts for proof in part.proofs),
         hunts=tuple(hunt for part in parts for hunt in part.hunts),
         calibrations=tuple(each for part in parts for each in part.calibrations),
+        explanations=tuple(each for part in parts for each in part.explanations),
     )

@@ -48,6 +48,8 @@ class Pattern(str, Enum):
     SHIFTED = "shifted"
     MISSING = "missing"
     FULL_SCALE = "full_scale"
+    WRAP = "wrap"
+    LENGTH = "length"
     ENDS = "ends"
     ROUNDING = "rounding"
     FMA = "fma"

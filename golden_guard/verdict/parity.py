@@ -23,6 +23,11 @@ from golden_guard.verdict import plots
 from golden_guard.verdict.diagnosis.evidence import Sample
 
 _UNWRITTEN = "Outputs start out poisoned. If the C only adds to one, clear it first in c.call."
+_SOME_UNWRITTEN = "The C writes only some of the values: look for a loop that ends early."
+_MISPLACED = (
+    "Some values are never written and others are wrong: look for a wrong index or stride, which"
+    " puts values into each other's places."
+)
 _NO_NUMBER = (
     "Python gives no number there, and the C does. Decide what the model should get, and guard both"
     " sides alike. If the difference is meant, give the scene a `known_difference`."
@@ -35,6 +40,7 @@ class Verdict:
     failures: int
     finding: Finding | None
     samples: Mapping[str, Sample] = field(default_factory=dict)  # by output, where all is written
+    wrong: Mapping[str, Array] = field(default_factory=dict)  # by output, a mask of its values
 
 
 @dataclass
@@ -44,6 +50,8 @@ class _Tally:
     values: list[Difference] = field(default_factory=list)
     plots: list[Plot] = field(default_factory=list)
     samples: dict[str, Sample] = field(default_factory=dict)
+    wrong: dict[str, Array] = field(default_factory=dict)
+    unwritten: dict[str, Array] = field(default_factory=dict)
     noise: list[str] = field(default_factory=list)  # a sentence for each output with too much
 
 
@@ -59,7 +67,7 @@ def judge(scene: FrozenScene, reading: Reading, vectors: Vectors) -> Verdict:
         fact = "the scene ended before all its outputs were read."
         hint = "c.call must not use `return`."
         return Verdict(0, 0, Finding(Kind.CRASH, fact, hint, code="call-returned"))
-    return Verdict(tally.compared, tally.failed, _mismatch(tally), tally.samples)
+    return Verdict(tally.compared, tally.failed, _mismatch(tally), tally.samples, tally.wrong)
 
 
 def _compare(scene: FrozenScene, reading: Reading, vectors: Vectors) -> _Tally:
@@ -102,7 +110,10 @@ def _compare_output(output: Output, got: Array, scene: FrozenScene, tally: _Tall
     if np.any(wrong):
         tally.values += worst(output, got, expected, allowed, wrong, unwritten)
         tally.plots += plots.of(output, got, expected, allowed, wrong, unwritten)
-    if not np.any(unwritten):
+    tally.wrong[output.name] = wrong
+    if np.any(unwritten):
+        tally.unwritten[output.name] = unwritten
+    else:
         tally.samples[output.name] = Sample(scene, got, expected, wrong)
 
 
@@ -122,11 +133,20 @@ def _mismatch(tally: _Tally) -> Finding | None:
         how = f"{'was' if singly == 1 else 'were'} never written"
     counted = [f"{singly:,} of {words.count(tally.compared, 'value')} {how}"] if singly else []
     fact = "; ".join([*counted, *tally.noise]) + "."
-    hint, code = (_UNWRITTEN, "output-unwritten") if any(unwritten) else ("", "values-differ")
+    hint, code = (
+        (_why_unwritten(tally), "output-unwritten") if any(unwritten) else ("", "values-differ")
+    )
     if not hint and tally.values and all(map(_has_no_number_in_python, tally.values)):
         hint, code = _NO_NUMBER, "python-gives-no-number"
     finding = Finding(Kind.MISMATCH, fact, hint, failed=tally.failed, code=code)
     return replace(finding, values=tuple(tally.values), plots=tuple(tally.plots))
+
+
+def _why_unwritten(tally: _Tally) -> str:
+    partly = {name: mask for name, mask in tally.unwritten.items() if not mask.all()}
+    if any(np.any(tally.wrong[name] & ~mask) for name, mask in partly.items()):
+        return _MISPLACED
+    return _SOME_UNWRITTEN if partly else _UNWRITTEN
 
 
 def _has_no_number_in_python(value: Difference) -> bool:

@@ -15,6 +15,7 @@ from golden_guard.support.findings import Finding, Kind
 from golden_guard.vectors.model import FrozenScene, Vectors
 from golden_guard.verdict import (
     endings,
+    extent,
     headroom,
     memory,
     mirrors,
@@ -48,7 +49,7 @@ def judge(
         findings += mirrors.judge(transcript, c.mirrors)
     findings += [f for t in transcripts for f in _of_program(t, vectors, c.spec.timeout)]
     by_run = [_by_scene(run) for run in runs]
-    outcomes, missing, samples = [], [], {}
+    outcomes, missing, samples, masks = [], [], {}, []
     for number in numbers:
         scene = vectors.scenes[number]
         verdicts = [_of_scene(scene, r[number], vectors, c) for r in by_run if number in r]
@@ -57,6 +58,7 @@ def judge(
             continue
         verdict = next((v for v in verdicts if v.finding), verdicts[0])
         finding, samples[scene.name] = verdict.finding, verdict.samples
+        masks.append(verdict.wrong)
         failures = max(verdict.failures, 1) if finding else verdict.failures
         known = scene.criteria.known_difference
         outcomes.append(SceneOutcome(scene.name, scene.catches, verdict.compared, failures, known))
@@ -80,6 +82,7 @@ def judge(
         headroom=headroom.of(passed, vectors.interface),
         properties=tuple(outcome for outcome, _ in judged),
         has_reference=vectors.interface.has_reference,
+        extents=extent.of(masks, vectors.interface),
         skipped=c.skipped,
         unchecked=vectors.interface.unchecked,
         ill_conditioned=sum(hopeless.values()),
@@ -127,7 +130,7 @@ def _of_scene(
     if stray := memory.judge(scene, replace(first, strays=strays), vectors.interface):
         values = mismatch.values if mismatch else ()
         stray = replace(stray, values=values, failed=failures if values else 0)
-        return Verdict(verdict.compared, failures, stray)
+        return Verdict(verdict.compared, failures, stray, wrong=verdict.wrong)
     if first.failures != failures:
         raise FindingsError(soundness.disagreement(scene.name, first.failures, failures))
     if scene.criteria.known_difference:
@@ -141,7 +144,7 @@ def _of_scene(
         return verdict
     if mismatch and all(value.got is not None for value in mismatch.values):
         mismatch = replace(mismatch, hint=f"Results change from call to call. {unsteady.hint}")
-    return Verdict(verdict.compared, failures, mismatch or unsteady)
+    return Verdict(verdict.compared, failures, mismatch or unsteady, wrong=verdict.wrong)
 
 
 def _expecting_a_difference(verdict: Verdict) -> Verdict:

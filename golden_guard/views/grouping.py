@@ -12,6 +12,8 @@ from golden_guard.support import words
 from golden_guard.support.findings import Difference, Exit, Finding, JsonNumber, Kind
 from golden_guard.support.groups import grouped
 
+_MOST_NAMED = 6  # features in a sentence
+
 
 @dataclass(frozen=True)
 class Failure:
@@ -156,6 +158,22 @@ def exemptions(runs: Sequence[Run]) -> list[str]:
     counted = {noun: len(names) for noun, names in by_noun.items()}
     counted["ill-conditioned value"] = sum({r.twin: r.ill_conditioned for r in runs}.values())
     return [words.count(count, noun) for noun, count in counted.items() if count]
+
+
+def extent(run: Run) -> str:
+    """Say what is ever wrong and what never is, or nothing if there is only one thing."""
+    wrong = [name for each in run.extents for name in (each.wrong if each.right else [each.output])]
+    right = [name for each in run.extents for name in (each.right if each.wrong else [each.output])]
+    if not right:
+        is_several = sum(len(each.wrong) for each in run.extents) > 1
+        return (
+            f"Every part of {words.listed(wrong, most=_MOST_NAMED)} is wrong in some scene."
+            if is_several
+            else ""
+        )
+    verb = "is" if len(wrong) == 1 else "are"
+    named = (words.listed(names, most=_MOST_NAMED) for names in (wrong, right))
+    return "Only {} {verb} ever wrong, and never {}.".format(*named, verb=verb)
 
 
 def ill_conditioned(run: Run) -> str:

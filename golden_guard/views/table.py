@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import groupby
 
 from golden_guard.results.result import PropertyOutcome, StepTable
@@ -56,8 +57,15 @@ def _short(number: JsonNumber, sign: str = "") -> str:
 def of_values(finding: Finding, in_full: bool = False) -> list[str]:
     """Return the table of a finding's values, and a line that counts those left out."""
     values = worst_values(finding.values, len(finding.values) if in_full else ROWS)
+    if len({value.output for value in values}) > 1:
+        values = list(map(_with_its_output, values))
     rows = columns([headings(finding), *map(cells, values)]) if values else []
     return [*rows, *more(finding.failed - len(values))]
+
+
+def _with_its_output(value: Difference) -> Difference:
+    is_named = value.name.partition("[")[0] == value.output
+    return value if is_named else replace(value, name=f"{value.output}.{value.name}")
 
 
 def detail(finding: Finding) -> list[str]:

@@ -6,12 +6,15 @@ from collections.abc import Iterator, Sequence
 
 import click
 
+from golden_guard.results.measures import Explanation
 from golden_guard.results.result import Fresh, PropertyOutcome, Result, Run
 from golden_guard.support import words
-from golden_guard.support.findings import Exit, Finding
+from golden_guard.support.findings import Exit, Finding, Kind
 from golden_guard.support.words import printable
-from golden_guard.views import changes, grouping, table, terminal_analysis
+from golden_guard.views import changes, explanation, grouping, table, terminal_analysis
 from golden_guard.views.lines import FAIL, bold, indented
+
+MOST_TABLES = 3  # scenes of one build whose wrong values are shown
 
 _OK = click.style("ok   ", "green")
 _KNOWN = click.style("known", "yellow")
@@ -28,10 +31,18 @@ def render(result: Result) -> str:
         list(map(_fresh, result.fresh)),
         *(list(_run(run, result, seen)) for run in result.runs),
         *terminal_analysis.blocks(result),
+        *(list(_explanation(each)) for each in result.explanations),
         list(_findings(grouping.across_scenes(others, result), result)),
         list(map(printable, result.notes)),
     ]
     return "\n\n".join("\n".join(block) for block in blocks if block)
+
+
+def _explanation(found: Explanation) -> Iterator[str]:
+    yield bold(f"Why {found.twin} fails")
+    for sentence, code in explanation.statements(found):
+        yield from indented([sentence], 2)
+        yield from indented(code.splitlines(), 4)
 
 
 def _fresh(fresh: Fresh) -> str:
@@ -47,12 +58,18 @@ def _run(run: Run, result: Result, seen: dict[Finding, str]) -> Iterator[str]:
     names = [*(scene.name for scene in run.outcomes), *(scene.name for scene in run.skipped)]
     width = min(max(map(len, names), default=0), 40)
     yield bold(f"{run.twin} on {run.label}")
+    if extent := grouping.extent(run):
+        yield printable(f"  {extent}")
+    tabled = [f for f in findings if f.kind is Kind.MISMATCH and f.values]
+    brief = set(tabled[MOST_TABLES:])
     for scene in run.outcomes:
         finding = by_scene.get(scene.name)
         mark = FAIL if finding else _KNOWN if scene.known_difference else _OK
         yield f"  {mark} {printable(f'{scene.name:{width}}  {scene.catches}')}"
         if scene.known_difference and not finding:
             yield from indented([scene.known_difference], 8)
+        if finding in brief:
+            continue
         if finding and (first := seen.get(grouping.content(finding))):
             yield printable(f"        The same as on {first}.")
         elif finding:
@@ -62,12 +79,15 @@ def _run(run: Run, result: Result, seen: dict[Finding, str]) -> Iterator[str]:
         if isinstance(scene, PropertyOutcome):
             holds = [] if finding else [f"It {grouping.held(scene)}."]
             yield from indented([*holds, *table.of_steps(scene, finding)], 8)
+    if brief:
+        more = words.count(len(brief), "more failed scene")
+        yield f"  To see the values of {more}, add --scene ID to `test`."
     for skipped in run.skipped:
         yield f"  {_SKIP} {printable(f'{skipped.name:{width}}  {skipped.because}')}"
     for because, listed in grouping.by_reason(run.unchecked).items():
         yield printable(f"  Unchecked: {words.listed(listed)} ({because}).")
     if run.ill_conditioned:
-        yield f"  Unchecked: {grouping.ill_conditioned(run)}."
+        yield printable(f"  Unchecked: {grouping.ill_conditioned(run)}.")
     of_the_whole = [finding for finding in findings if finding.scene is None]
     for finding in of_the_whole:
         mark = f"{FAIL} " if finding.kind.exit is Exit.WRONG else ""

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Sequence
+from typing import Protocol
 
 from tree_sitter import Node
 
@@ -50,12 +51,25 @@ _NO_EFFECT = re.compile(
 )
 
 
+class ExtraEdits(Protocol):
+    """More changes to list than the mistakes that `prove` makes."""
+
+    def of_expression(self, node: Node, scope: FunctionScope) -> Iterable[str]: ...
+
+    def of_declaration(self, node: Node, scope: FunctionScope) -> Iterable[Swap]: ...
+
+
 class Listing:
     def __init__(
-        self, sources: Sequence[SourceFile], symbols: Symbols, spared: Collection[str]
+        self,
+        sources: Sequence[SourceFile],
+        symbols: Symbols,
+        spared: Collection[str],
+        extra: ExtraEdits | None = None,
     ) -> None:
         """Names in `spared` keep their definitions, which are checked in another way."""
         self.mutants: list[Mutant] = []
+        self._extra = extra
         self.functions: list[MutatedFunction] = []
         self.sites = 1  # 0 stands for none
         self._seen: set[tuple[SourceFile, int, int, str]] = set()
@@ -134,6 +148,8 @@ class Listing:
         block = next(outer for outer in ancestors(node) if outer.type == "compound_statement")
         self._add_to_block(statements.of_declaration(node, scope), block)
         self._add_to_block(widths.of_declaration(node, scope, self._ranges), block)
+        if self._extra:
+            self._add_to_block(self._extra.of_declaration(node, scope), block)
         for declarator in node.children_by_field_name("declarator"):
             if not (value := declarator.child_by_field_name("value")):
                 continue
@@ -167,6 +183,7 @@ class Listing:
                     *widths.of_expression(node, scope, self._ranges),
                     *sentinels.of_expression(node, scope, self._ranges),
                     *floors.of_expression(node, scope),
+                    *(self._extra.of_expression(node, scope) if self._extra else ()),
                 ]
                 yield from (Swap(node, text) for text in texts)
 

@@ -72,7 +72,10 @@ class MutantRunner:
         listing: Listing,
         mutants: Sequence[Mutant],
         scenes: list[FrozenScene],
+        is_wrong: bool = False,
     ) -> None:
+        """`is_wrong` says that the unmutated C is known to fail the scenes."""
+        self._is_wrong = is_wrong
         self._builder, self.case_layout = builder, builder.case_layout(listing.sites)
         self.is_stateful = builder.c.spec.stateful
         self.has_properties = bool(builder.c.properties)
@@ -98,6 +101,9 @@ class MutantRunner:
     @property
     def singles(self) -> int:
         return len(self._own)
+
+    def is_woven(self, mutant: Mutant) -> bool:
+        return mutant in self._woven
 
     def runnable(self, mutants: Sequence[Mutant]) -> list[Mutant]:
         """Build the mutants that need a program of their own, and return all that compile."""
@@ -208,4 +214,5 @@ class MutantRunner:
         cases = [*range(len(self._scenes)), fork_server.NO_CASE]
         wanted = fork_server.requests(cases, is_fresh=True)
         watched = program.run_cases(self._scenes, wanted, keep=True)
-        return _Woven(functions, program, watched) if np.all(watched.excess <= 1) else None
+        is_usable = self._is_wrong or np.all(watched.excess <= 1)
+        return _Woven(functions, program, watched) if is_usable else None

@@ -109,6 +109,11 @@ class FunctionScope:
         alike = [v for v in alike if not (may_change and v.is_const)]
         return [v.name for v in sorted(alike, key=lambda v: abs(v.start - own.start))]
 
+    def integers_at(self, node: Node) -> list[str]:
+        """Return the integer variables that have a value here, those declared nearest first."""
+        seen = (v for v in reversed(self._variables) if v.ready <= node.start_byte < v.end)
+        return [v.name for v in seen if v.type.is_integer]
+
     def constant(self, node: Node) -> Number | None:
         """Return the value of an expression that has no variable in it."""
         if any(n.type == "identifier" and self.variable(n) for n in walk(node)):

@@ -34,15 +34,15 @@ class Oracle:
         self.interface, self.meter = reference.interface, meter
         # Where the reference gives NaN and the C a number, the two differ.
         outputs = tuple(replace(output, allow_nonfinite=True) for output in self.interface.outputs)
-        self._reference = replace(reference, interface=replace(self.interface, outputs=outputs))
+        self.reference = replace(reference, interface=replace(self.interface, outputs=outputs))
         self._last: tuple[object, Rounding] | None = None
         self.excuse = ""  # why the reference first gave no answer, for the result's field `excuse`
 
     def frozen_case(self, candidate: Candidate) -> FrozenScene | None:
         """Return the reference's answer, with no bounds yet, or None if it has none to give."""
-        scene = Scene("", "", self._reference.target.place, candidate.sizes, candidate.inputs)
+        scene = Scene("", "", self.reference.target.place, candidate.sizes, candidate.inputs)
         try:
-            expected, lengths = self._reference.answer(scene)
+            expected, lengths = self.reference.answer(scene)
         except FindingsError as error:
             (first, *_) = error.findings
             if first.kind in (Kind.TIMEOUT, Kind.COULD_NOT_CHECK):

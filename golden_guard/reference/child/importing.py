@@ -18,6 +18,7 @@ imported: dict[str, bytes] = {}  # by path, each as it was read
 _STANDARD_LIBRARY = Path(sysconfig.get_path("stdlib")).resolve()
 _cached_code = SourceFileLoader.get_code
 _overlays: dict[Path, str] = {}
+_edit: dict[Path, str] = {}  # one overlay more, which the next one replaces
 _own_names: set[str] = set()  # of the project's modules, and of the packages that hold them
 
 
@@ -62,6 +63,15 @@ def overlay(path: str, text: str) -> None:
     _overlays[Path(path).resolve()] = text
 
 
+def start_over(path: Path, text: str) -> None:
+    """Forget the project's modules. From now on, the one at `path` reads as `text`."""
+    for name in _own_names & sys.modules.keys():
+        del sys.modules[name]
+    _in_use[-1] = Modules()
+    _edit.clear()
+    _edit[path] = text
+
+
 def is_installed(path: Path) -> bool:
     return is_in_site_packages(path) or is_standard(path)
 
@@ -84,7 +94,8 @@ def _current_code(loader: SourceFileLoader, name: str) -> CodeType | None:
     path = Path(loader.path).resolve()
     if is_installed(path):
         return _cached_code(loader, name)
-    source = _overlays[path].encode() if path in _overlays else Path(loader.path).read_bytes()
+    text = _edit.get(path, _overlays.get(path))
+    source = Path(loader.path).read_bytes() if text is None else text.encode()
     imported.setdefault(str(path), source)
     parts = name.split(".")
     _own_names.update(".".join(parts[:count]) for count in range(1, len(parts) + 1))

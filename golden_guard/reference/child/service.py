@@ -14,7 +14,7 @@ from typing import Any, Callable
 
 import numpy as np
 
-from . import importing, opening, wire
+from . import editing, importing, opening, wire
 from .installs import Redirector
 from .writing import Journal
 
@@ -228,6 +228,7 @@ def _versions() -> str:
 _REQUESTS: dict[str, Callable[..., Any]] = {
     "install": _install,
     "overlay": importing.overlay,
+    "edit": editing.edit,
     "constants": _constants,
     "names": _names,
     "signature": _signature,

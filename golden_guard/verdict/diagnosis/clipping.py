@@ -15,6 +15,13 @@ def theory(evidence: Evidence) -> Theory | None:
     wrong = evidence.wrong
     if wrong.sum() < WITNESSES:
         return None
+    got, expected = evidence.got[wrong], evidence.expected[wrong]
+    is_sentinel = np.isin([got, expected], evidence.sentinels).any()
+    if np.all(evidence.is_clipped(expected) & (got * expected < 0)) and not is_sentinel:
+        fact = f"The C wraps where Python saturates (C {got[0]:.7g}, Python {expected[0]:.7g})"
+        return Theory(
+            Pattern.FULL_SCALE, f"{fact}: look for a cast with no clamp before it.", wrong
+        )
     sides = (("Python", evidence.expected), ("C", evidence.got))
     for (side, values), (_, others) in (sides, sides[::-1]):
         ends = (values.min(), values.max())

@@ -7,12 +7,15 @@ from dataclasses import replace
 
 from golden_guard.support.findings import Diagnosis, Finding, Kind
 
-FIX_THE_C = "The model learned Python's values, so it is the C that should change."
+_CHOOSE = (
+    "If the model was trained on these values of Python's, change the C."
+    " If the C is right, change the Python and run `update`."
+)
 
 
 def diagnosed(finding: Finding, diagnosis: Sequence[Diagnosis]) -> Finding:
     """Replace the finding's diagnosis, and keep what else its hint says."""
-    own = finding.hint.removeprefix(finding.cause).strip().removeprefix(FIX_THE_C)
+    own = finding.hint.removeprefix(finding.cause).strip().removeprefix(_CHOOSE)
     changed = replace(finding, diagnosis=tuple(diagnosis))
-    fallback = FIX_THE_C if finding.kind is Kind.MISMATCH else ""
+    fallback = _CHOOSE if finding.kind is Kind.MISMATCH else ""
     return replace(changed, hint=f"{changed.cause} {own}".strip() or fallback)

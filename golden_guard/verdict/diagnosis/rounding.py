@@ -26,6 +26,10 @@ def diagnosis(evidence: Evidence) -> Diagnosis | None:
 
 
 def _of_floats(evidence: Evidence, allowed: Array) -> str | None:
+    is_above = (evidence.got > evidence.expected)[evidence.wrong]
+    # A measured bound allows for rounding already, and errors that all lean one way have a cause.
+    if evidence.output.tolerance.has_auto or is_above.all() or not is_above.any():
+        return None
     signal = _signal(evidence)
     error, allowed, signal = (a[evidence.wrong] for a in (evidence.error, allowed, signal))
     just_past = (error <= JUST_PAST * allowed) & (error <= SMALL * signal)
@@ -35,7 +39,7 @@ def _of_floats(evidence: Evidence, allowed: Array) -> str | None:
     fact = f"{size}, which is no more than float32's rounding"
     if just_past.all():
         times = f"at most {np.max(error / allowed):.2g} times"
-        fact = f"just past the tolerance ({times}), and {size}: that is rounding, not logic"
+        fact = f"just past the tolerance ({times}), and {size}, as after rounding"
     advice = "Look for float against double, another order of summation, or an approximate function"
     return f"are {fact}. {advice}."
 
@@ -57,13 +61,18 @@ def _of_integers(evidence: Evidence, allowed: Array) -> str | None:
     is_a_signal = np.unique(evidence.expected).size >= LEAST_VALUES
     if past > evidence.steps or not is_a_signal or np.abs(evidence.expected).max() < LEAST_PEAK:
         return None
+    size = f"are off by at most {evidence.error.max():.0f}"
+    if not np.any(expected % 2) and np.all(abs(got) > abs(expected)):
+        return (
+            f"{size}, and even in Python and further from 0 in the C: look for halves, which NumPy"
+            " rounds to even as rintf does, and roundf away from 0."
+        )
     leanings = {
         "below Python's, as after a shift or a floor": got < expected,
         "nearer to 0 than Python's, as after a cast or a division": abs(got) < abs(expected),
         "above Python's": got > expected,
     }
-    leaning = next((f", and {text}" for text, holds in leanings.items() if holds.all()), "")
-    return (
-        f"are off by at most {evidence.error.max():.0f}{leaning}. Unless they are counts, that is"
-        " rounding, not logic: look for a side that truncates where the other rounds."
-    )
+    if leaning := next((text for text, holds in leanings.items() if holds.all()), ""):
+        advice = "look for a side that truncates where the other rounds"
+        return f"{size}, and {leaning}. Unless they are counts, {advice}."
+    return f"{size}, in both directions: look for a step that the two sides round differently."

@@ -6,15 +6,17 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from golden_guard.support.findings import Diagnosis, Finding, Kind
+from golden_guard.support.findings import Diagnosis, Finding, Kind, Pattern
 from golden_guard.vectors.model import FrozenScene, Vectors
 from golden_guard.verdict.diagnosis import (
     arithmetic,
     circumstances,
     clipping,
     ends,
+    lengths,
     placement,
     rounding,
+    wraps,
 )
 from golden_guard.verdict.diagnosis.evidence import Evidence, Sample
 from golden_guard.verdict.diagnosis.hints import diagnosed
@@ -34,6 +36,7 @@ def explained(
         outputs = _with_wrong_values(compared, vectors)
         common = _of_inputs(by_scene, compared, list(outputs.values()), vectors)
         causes = {name: _of_output(evidence, common) for name, evidence in outputs.items()}
+    causes = _without_side_issues(causes, outputs)
 
     def of_scene(scene: str) -> list[Diagnosis]:
         wrong = [name for name, sample in compared.get(scene, {}).items() if sample.wrong.any()]
@@ -43,6 +46,19 @@ def explained(
     return [
         diagnosed(f, of_scene(f.scene)) if f.scene and f.scene in by_scene else f for f in findings
     ]
+
+
+def _without_side_issues(
+    causes: Mapping[str, Diagnosis | None], outputs: Mapping[str, Evidence]
+) -> dict[str, Diagnosis | None]:
+    """Drop a cause that only describes the errors, unless it is about most of the wrong values."""
+    counts = {name: int(evidence.wrong.sum()) for name, evidence in outputs.items()}
+    kept = dict(causes)
+    for pattern in (Pattern.ROUNDING, Pattern.ENDS):
+        names = [name for name, cause in causes.items() if cause and cause.pattern is pattern]
+        if 2 * sum(counts[name] for name in names) <= sum(counts.values()):
+            kept |= dict.fromkeys(names)
+    return kept
 
 
 def _with_wrong_values(compared: Mapping[str, Samples], vectors: Vectors) -> dict[str, Evidence]:
@@ -63,7 +79,8 @@ def _of_output(evidence: Evidence, of_inputs: Diagnosis | None) -> Diagnosis | N
         best, *tied = (theory for theory in theories if theory.covers.sum() == most)
         # Where two predict as much, the scenes cannot tell them apart.
         return of_inputs if tied else evidence.diagnosis(best)
-    if theory := clipping.theory(evidence) or arithmetic.about_a_zero_point(evidence):
+    theory = wraps.theory(evidence) or clipping.theory(evidence)
+    if theory := theory or arithmetic.about_a_zero_point(evidence):
         return evidence.diagnosis(theory)
     # A float's rounding grows with the input, and an integer's would show in every scene.
     small = rounding.diagnosis(evidence) if evidence.is_float or not of_inputs else None
@@ -83,4 +100,5 @@ def _of_inputs(
         scenes[name] for name, samples in compared.items() if samples and name not in findings
     ]
     failed = [scenes[name] for name in findings]
-    return circumstances.diagnosis(circumstances.Outcomes(failed, passed, outputs, vectors))
+    outcomes = circumstances.Outcomes(failed, passed, outputs, vectors)
+    return circumstances.diagnosis(outcomes) or lengths.diagnosis(outcomes)

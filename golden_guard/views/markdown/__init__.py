@@ -29,7 +29,9 @@ def text(result: Result, room: int) -> str:
     # The parts in the order of reading, each with its rank: the highest number is cut first.
     ranked = [
         (0, headlines.headline(result)),
+        *((1, part) for part in analyses.explanations(result)),
         (0, causes),
+        (1, headlines.extent(alike)),
         *((3, part) for part in failures.outside_builds(result)),
         *((2, part) for part in grid.tables(result)),
         *((2, part) for part in vector_changes.section(result)),

@@ -120,6 +120,12 @@ def causes(failures: Sequence[Failure]) -> str:
     return lines[0] if len(lines) == 1 else "\n".join(f"- {line}" for line in lines)
 
 
+def extent(failures: Sequence[Failure]) -> str:
+    """Say what is ever wrong, if the failed builds agree on that."""
+    sentences = {grouping.extent(run) for failure in failures for run in failure.runs}
+    return prose(sentences.pop()) if len(sentences) == 1 else ""
+
+
 def cause(finding: Finding, where: str = "") -> str:
     title = "Probable cause" if finding.diagnosis else "What happened"
     start = f"**{title}**{where}:" if where else f"**{title}:**"

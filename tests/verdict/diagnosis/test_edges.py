@@ -250,7 +250,7 @@ def test_an_offset_in_a_logarithm_is_found_above_its_floor():
     [
         (lambda x: np.clip(x - 14, -128, 127).astype(int) + 128, "C is Python"),
         (lambda x: np.clip(x / 2 - 14, -128, 127), "about 0.5 times as far from -14 as Python"),
-        (lambda x: (x - 14).astype(int), "only where Python stops at -128 or 127"),
+        (lambda x: (x - 14).astype(int), "The C wraps where Python saturates"),
         (lambda x: np.clip(x - 14, -127, 127), "only where Python stops at -128:"),
         (lambda x: np.clip(x - 14, -14, 127), "only where C stops at -14:"),
     ],

@@ -81,6 +81,35 @@ EDITS = {
     ("i < WINDOW_SAMPLES", "i < WINDOW_SAMPLES - 1"): None,
     ("min = units[0], max = units[0]", "min = 0, max = 0"): None,
 }
+# Twins of one line: the Python, the C for y[i], and the pattern.
+ONE_LINERS = [
+    ("x[:4]", "(uint16_t)x[i]", "wrap"),
+    ("x[:4].astype(int) * 300 + 7", "(int16_t)(x[i] * 300 + 7)", "wrap"),
+    ("x[:: len(x) // 4][:4]", "x[i * 2]", "length"),
+    ("x[-4:]", "x[(uint8_t)(n - 4 + i)]", "length"),
+]
+
+
+@pytest.mark.parametrize(("python", "c", "pattern"), ONE_LINERS)
+def test_the_hint_names_a_wrap_or_the_lengths(project, python, c, pattern):
+    project.write("twin.py", f"def f(x): return {python}\n")
+    body = f"for (int i = 0; i < 4; i++) y[i] = {c};"
+    project.write(
+        "twin.h", f"#include <stdint.h>\nvoid f(const int16_t *x, int n, int32_t *y) {{ {body} }}\n"
+    )
+    project.write(
+        "golden-guard.yaml",
+        """
+        reference: twin.py:f
+        sizes: {n: {typical: 8, values: [300]}}
+        inputs: {x: {dtype: int16, shape: [n]}}
+        outputs: {y: {dtype: int32, shape: [4]}}
+        c: {headers: [twin.h], call: "f(x, n, y);"}
+        scenes: [builtin:edges]
+        """,
+    )
+    project.freeze()
+    assert [found for found, _ in causes(project.result("test"))] == [pattern]
 
 
 @pytest.mark.parametrize(("twin", "mistake"), [(t, m) for t in HINTS for m in HINTS[t]])
@@ -104,6 +133,7 @@ def test_the_hint_speaks_of_features_by_name_or_says_nothing(imu, edit, expected
 
 def test_every_pattern_is_tried_on_two_twins():
     tried = [{hint[0] for hint in twin.values() if hint} for twin in (*HINTS.values(), EDITS)]
+    tried += [{pattern} for _, _, pattern in ONE_LINERS]
     of_builds = {Pattern.FMA, Pattern.TOOLCHAIN}  # tried below
     assert {p for p in Pattern if sum(p.value in twin for twin in tried) < 2} == of_builds
 

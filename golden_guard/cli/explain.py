@@ -1,0 +1,47 @@
+from __future__ import annotations
+
+import math
+from pathlib import Path
+
+import click
+
+from golden_guard.cli import options
+from golden_guard.cli.outcome import concluded
+from golden_guard.config.discovery import find_configs
+from golden_guard.results.result import Result
+
+
+@click.command(short_help="Find the line and the edit that explain a failure.")
+@options.paths
+@options.compilers
+@options.scenes
+@click.option(
+    "--seconds",
+    metavar="N",
+    type=click.FloatRange(0, 86_400, min_open=True),
+    default=20,
+    show_default=True,
+    help="The most that the search may take, for each twin.",
+)
+@click.option(
+    "--patch",
+    metavar="FILE",
+    type=options.ViewFile(r"--- a/.*\n\+\+\+ b/"),
+    help="Write the fixes that were found to FILE, for `git apply`.",
+)
+@options.result_files
+@concluded
+def explain(
+    paths: list[Path], compilers: list[str], scenes: list[str], seconds: float, patch: Path | None
+) -> Result:
+    """Run `test`, and if it fails, edit copies of both sides until they agree."""
+    from golden_guard.commands.explain import explain as operation
+
+    if math.isnan(seconds):
+        raise click.BadParameter("expected a number.", param_hint="--seconds")
+    result = operation(find_configs(paths), compilers, scenes, seconds)
+    if patch:
+        diffs = dict.fromkeys(each.c_fix.diff for each in result.explanations if each.c_fix)
+        patch.parent.mkdir(parents=True, exist_ok=True)
+        patch.write_bytes("".join(diffs).encode(errors="surrogateescape"))
+    return result
