@@ -98,6 +98,20 @@ def test_an_edited_reference_cannot_write_to_the_project(project):
     assert not (project / "stray.txt").exists()
 
 
+def test_an_edit_that_changes_nothing_explains_nothing(project):
+    c = """#include <math.h>
+    float f(int x) {
+    #ifdef __OPTIMIZE__
+        return nextafterf(x, INFINITY);
+    #endif
+        return x + 0;
+    }"""
+    write_scalar(project, c, "abs(1) * x + 0", SCENES, y="float32, tolerance: exact")
+    found = explained(project)
+    assert (found["c_fix"], found["python_like"], found["c_suspects"]) == (None, None, [])
+    assert "does not fail as it is built" in found["obstacle"]
+
+
 def test_a_search_that_runs_out_of_time_says_so_and_keeps_the_verdict(project):
     write_scalar(project, "int f(int x) { return x + 4; }", "x + 3", SCENES)
     assert explained(project, "--seconds", "0.001")["obstacle"] == "its time ran out."

@@ -17,11 +17,13 @@ from golden_guard.analysis.mutation.mutant_runner import MutantRunner
 from golden_guard.native.build.build_errors import BuildError
 from golden_guard.native.forkserver import fork_server
 from golden_guard.native.forkserver.case_files import CaseFile
+from golden_guard.native.forkserver.fork_server import ForkServer
 from golden_guard.results.measures import Edit
 from golden_guard.support import progress
 from golden_guard.support.deadline import Deadline
+from golden_guard.support.errors import FindingsError
 from golden_guard.support.files import display_path
-from golden_guard.vectors.model import FrozenScene
+from golden_guard.support.findings import Finding, Kind
 
 LEAST_INPUTS, MOST_INPUTS = 20, 200  # fresh ones, on which an edit is checked
 _MOST_CHECKED = 6  # edits that pass the scenes
@@ -54,6 +56,9 @@ class CFixSearch:
         runner = MutantRunner(
             context.builder, listing, listing.mutants, self._scenes, is_wrong=True
         )
+        if self._passes(context.builder.build({})):
+            fact = "the C does not fail as it is built for the search, without -O2."
+            raise FindingsError(Finding(Kind.COULD_NOT_CHECK, fact, code="copy-passes"))
         self._start = float(runner.watch(self._scenes[:1]).excess[0])
         singles = [mutant for mutant in listing.mutants if not runner.is_woven(mutant)]
         groups = [[mutant for mutant in listing.mutants if runner.is_woven(mutant)]]
@@ -87,7 +92,7 @@ class CFixSearch:
         new = patch.edited(old, mutant)
         with suppress(BuildError), progress.working("checking an edit on fresh inputs"):
             server, layout = context.builder.build({path: new}), context.builder.case_layout(0)
-            if not _passes_every_pass(server, CaseFile(layout, self._scenes), self._scenes):
+            if not self._passes(server):
                 return None
             hunter = Hunter(
                 server, layout, context.vectors, context.domain, context.oracle, deadline=deadline
@@ -103,16 +108,15 @@ class CFixSearch:
                 return Edit(display_path(path), mutant.line, mutant.change, inputs, diff)
         return None
 
-
-def _passes_every_pass(
-    server: fork_server.ForkServer, cases: CaseFile, scenes: Sequence[FrozenScene]
-) -> bool:
-    """Run the scenes as `test` does: also backwards, and with other bytes around the inputs."""
-    is_stateful = server.c.spec.stateful
-    first = server.run_cases(cases, fork_server.requests(range(len(scenes)), is_fresh=is_stateful))
-    later = server.run_cases(cases, fork_server.later_passes(cases, is_stateful))
-    is_steady = first.results["digest"][later.requests["case"]] == later.results["digest"]
-    return bool(np.all(first.excess <= 1) and np.all(later.excess <= 1) and np.all(is_steady))
+    def _passes(self, server: ForkServer) -> bool:
+        """Run the scenes as `test` does: also backwards, and with other bytes around the inputs."""
+        is_stateful = server.c.spec.stateful
+        with CaseFile(self._context.builder.case_layout(0), self._scenes) as cases:
+            wanted = fork_server.requests(range(len(cases)), is_fresh=is_stateful)
+            first = server.run_cases(cases, wanted)
+            later = server.run_cases(cases, fork_server.later_passes(cases, is_stateful))
+        is_steady = first.results["digest"][later.requests["case"]] == later.results["digest"]
+        return bool(np.all(first.excess <= 1) and np.all(later.excess <= 1) and np.all(is_steady))
 
 
 def _complexity(mutant: Mutant) -> tuple[int, int]:

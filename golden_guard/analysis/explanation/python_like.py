@@ -102,6 +102,11 @@ class PythonLikeSearch:
         given = reference.outputs(case.inputs, case.lengths)
         if given is None or any(given[name].shape != got[name].shape for name in got):
             return False
+        # Without this, an edit that changes nothing would imitate a C that is only just wrong.
+        if case.name in self._failed and _error(got, given) >= _UNEXPLAINED * _error(
+            got, case.expected
+        ):
+            return False
         outputs = self._context.vectors.interface.outputs
         shares = {o.name: LEAST_SHARE * is_float(o.dtype) for o in outputs}
         if all(
@@ -109,10 +114,6 @@ class PythonLikeSearch:
             for n, v in given.items()
         ):
             return True
-        if case.name in self._failed and _error(got, given) > _UNEXPLAINED * _error(
-            got, case.expected
-        ):
-            return False
         edited = replace(self._context.oracle.with_bounds(case), expected=given)
         if all(edited.rule(o).passes(got[o.name], given[o.name]) for o in outputs):
             return True
