@@ -21,6 +21,7 @@ SECTIONS = {
     "CSpec": ("config", "The C"),
     "BoundsSpec": ("tolerances", "The bounds"),
     "DriftSpec": ("tolerances", "The bounds"),
+    "NamedToleranceSpec": ("tolerances", "The bounds"),
     "ToleranceSpec": ("tolerances", "The bounds"),
     "BuiltinSpec": ("scenes", "Built-in sets"),
     **dict.fromkeys(("AlongSpec", "SameAsSpec", "GradientSpec"), ("properties", "The properties")),

@@ -30,9 +30,14 @@ def pytest_xdist_auto_num_workers():
 
 
 def pytest_collection_modifyitems(config, items):
-    """Where a test has more cases than compilers, the compilers take turns, to save time."""
+    """Where a test has more cases than compilers, the compilers take turns, to save time.
+
+    A test that is marked `thorough` is left to `make test-all`.
+    """
+    if os.environ.get("EVERY_COMBINATION"):
+        return
     tests = {}
-    for item in items if not os.environ.get("EVERY_COMBINATION") else ():
+    for item in items:
         if "cc" in (params := getattr(getattr(item, "callspec", None), "params", {})):
             case = repr({name: value for name, value in params.items() if name != "cc"})
             tests.setdefault(item.function, {}).setdefault(case, []).append(item)
@@ -43,6 +48,7 @@ def pytest_collection_modifyitems(config, items):
         for item in builds
         if len(cases) > len(builds) and item is not builds[turn % len(builds)]
     }
+    spared |= {item for item in items if item.get_closest_marker("thorough")}
     config.hook.pytest_deselected(items=list(spared))
     items[:] = [item for item in items if item not in spared]
 

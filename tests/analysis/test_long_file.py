@@ -7,6 +7,8 @@ import re
 import subprocess
 from contextlib import suppress
 
+import pytest
+
 from tests.helpers.project import PROGRAM
 
 BANDS = 48
@@ -60,6 +62,7 @@ def write_bands(project):
     project.ok("update")
 
 
+@pytest.mark.thorough
 def test_a_long_file_is_proved_under_a_progress_bar(project):
     write_bands(project)
     assert project.read("bands.c").count("\n") > 1000

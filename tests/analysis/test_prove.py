@@ -21,6 +21,7 @@ from tests.helpers.twins import (
 )
 
 
+@pytest.mark.thorough
 def test_it_finds_the_holes_of_builtin_imu_and_closes_them_for_other_bugs_too(imu):
     imu.configure(", scenes.yaml]", "]  # ten of them")
     imu.ok("update")
@@ -158,11 +159,13 @@ def test_an_input_that_the_reference_rejects_shows_no_hole(project):
 
 
 def test_an_ill_conditioned_input_shows_no_hole(project):
-    c = "#include <math.h>\nfloat f(float x) { return x > 9000 ? sinf(x * 1.1f) : 0; }"
+    c = "#include <math.h>\nfloat f(float x) { return x > 9000 ? sinf(x * 1.234567f) : 0; }"
     options = {"x": "float32, as: float64", "y": "float32, tolerance: {abs: 1e-4}"}
-    write_scalar(project, c, "np.sin(x * 1.1) if x > 9000 else 0", [1], **options)
+    write_scalar(project, c, "np.sin(x * 1.234567) if x > 9000 else 0", [1], **options)
     survivors = project.result("prove", *FEW)["proofs"][0]["survivors"]
-    (cosine,) = (s for s in survivors if s["change"] == "sinf(x * 1.1f) => cosf(x * 1.1f)")
+    (cosine,) = (
+        s for s in survivors if s["change"] == "sinf(x * 1.234567f) => cosf(x * 1.234567f)"
+    )
     assert (cosine["fate"] == "missed", cosine["is_doubtful"]) == (False, True)
 
 

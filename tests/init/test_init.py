@@ -27,7 +27,9 @@ def copy_code(project, folder):
         (project / "golden_vectors.h").unlink()
 
 
-@pytest.mark.parametrize("name", PAIRS)
+@pytest.mark.parametrize(
+    "name", [pytest.param(n, marks=[pytest.mark.thorough] * ("5,000" in n)) for n in PAIRS]
+)
 def test_a_plain_prototype_goes_green_with_no_edit_and_red_with_a_mistake(project, name):
     write_pair(project, name)
     assert "TODO" not in project.ok(*INIT).out

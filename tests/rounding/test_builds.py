@@ -12,7 +12,7 @@ BUILDS = [pytest.param("gcc", marks=needs("gcc")), pytest.param("clang+fma", mar
 
 
 @pytest.mark.parametrize("toolchain", [*BUILDS, M4F, M0])
-@pytest.mark.parametrize("twin", ["spectrum", "filters"])
+@pytest.mark.parametrize("twin", ["spectrum", pytest.param("filters", marks=pytest.mark.thorough)])
 def test_correct_c_passes(project, twin, toolchain):
     copy_twin(project, twin)
     project.freeze()
