@@ -1,6 +1,5 @@
 from __future__ import annotations
 
-import math
 from pathlib import Path
 
 import click
@@ -18,7 +17,7 @@ from golden_guard.results.result import Result
 @click.option(
     "--seconds",
     metavar="N",
-    type=click.FloatRange(0, 86_400, min_open=True),
+    type=options.Seconds(0, 86_400, min_open=True),
     default=20,
     show_default=True,
     help="The most that the search may take, for each twin.",
@@ -37,8 +36,6 @@ def explain(
     """Run `test`, and if it fails, edit copies of both sides until they agree."""
     from golden_guard.commands.explain import explain as operation
 
-    if math.isnan(seconds):
-        raise click.BadParameter("expected a number.", param_hint="--seconds")
     result = operation(find_configs(paths), compilers, scenes, seconds)
     if patch:
         diffs = dict.fromkeys(each.c_fix.diff for each in result.explanations if each.c_fix)

@@ -1,6 +1,5 @@
 from __future__ import annotations
 
-import math
 from pathlib import Path
 
 import click
@@ -17,7 +16,7 @@ from golden_guard.results.result import Result
 @click.option(
     "--seconds",
     metavar="N",
-    type=click.FloatRange(0, 86_400, min_open=True),
+    type=options.Seconds(0, 86_400, min_open=True),
     default=10,
     show_default=True,
     help="How long to search, for each twin.",
@@ -29,6 +28,4 @@ def hunt(paths: list[Path], compilers: list[str], seconds: float, save: Path | N
     """Run both sides on inputs that lean on the edges, and shrink each disagreement to a scene."""
     from golden_guard.commands.hunt import hunt as operation
 
-    if math.isnan(seconds):
-        raise click.BadParameter("expected a number.", param_hint="--seconds")
     return operation(find_configs(paths), compilers, seconds, save)

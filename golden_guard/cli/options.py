@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import os
 import re
 from collections.abc import Callable
@@ -32,6 +33,16 @@ class ViewFile(click.Path):
                 fact = f"{words.printable(str(value))} holds something else, which would be lost."
                 self.fail(f"{fact} Name a new file to write to.", param, ctx)
         return Path(value)
+
+
+class Seconds(click.FloatRange):
+    """A time within a range. click's own range lets NaN through."""
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        seconds = super().convert(value, param, ctx)
+        if math.isnan(seconds):
+            self.fail("expected a number.", param, ctx)
+        return seconds
 
 
 paths = click.argument("paths", nargs=-1, metavar="[PATH]...", type=click.Path(path_type=Path))

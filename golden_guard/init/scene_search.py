@@ -8,7 +8,6 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
 from itertools import islice
 from pathlib import Path
-from threading import Timer
 
 from golden_guard.analysis.context import AnalysisContext
 from golden_guard.analysis.hunting import Hunter
@@ -22,7 +21,7 @@ from golden_guard.init.trial import Bench
 from golden_guard.native import toolchain
 from golden_guard.native.forkserver.server_builder import ServerBuilder
 from golden_guard.support import progress
-from golden_guard.support.deadline import Deadline
+from golden_guard.support.deadline import Deadline, set_after
 from golden_guard.support.errors import FindingsError
 from golden_guard.support.findings import Finding
 from golden_guard.support.processes import Cancelled
@@ -87,14 +86,10 @@ def _opened(draft: Draft, bench: Bench, seconds: float) -> Iterator[AnalysisCont
     with tempfile.TemporaryDirectory(prefix="golden-guard-") as folder, Workers() as workers:
         roomy = with_the_largest(_with_values(vectors, longest))
         builder = ServerBuilder(c, roomy, compiler, Path(folder), workers)
-        timer = Timer(seconds, workers.cancelled.set)
-        timer.start()
-        try:
+        with set_after(seconds, workers.cancelled):
             yield AnalysisContext(
                 "", layout, vectors, "", builder, bench.interpreter, bench.measuring, deadline
             )
-        finally:
-            timer.cancel()
 
 
 def _with_values(vectors: Vectors, values: dict[str, list[int]]) -> Vectors:

@@ -4,7 +4,10 @@ from __future__ import annotations
 
 import math
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
+from threading import Event, Timer
 
 
 @dataclass(frozen=True)
@@ -29,3 +32,14 @@ class Deadline:
 
 
 NEVER = Deadline()
+
+
+@contextmanager
+def set_after(seconds: float, event: Event) -> Iterator[None]:
+    """Set the event if the block takes longer than this."""
+    timer = Timer(seconds, event.set)
+    timer.start()
+    try:
+        yield
+    finally:
+        timer.cancel()

@@ -5,13 +5,12 @@ from __future__ import annotations
 from collections.abc import Collection
 from contextlib import suppress
 from dataclasses import replace
-from threading import Timer
 
 from golden_guard.analysis.context import AnalysisContext
 from golden_guard.analysis.explanation.c_fix import CFixSearch
 from golden_guard.analysis.explanation.python_like import PythonLikeSearch
 from golden_guard.results.measures import Explanation, Suspect
-from golden_guard.support.deadline import Deadline
+from golden_guard.support.deadline import Deadline, set_after
 from golden_guard.support.errors import FindingsError
 from golden_guard.support.files import display_path
 from golden_guard.support.processes import Cancelled
@@ -24,16 +23,13 @@ def explain(context: AnalysisContext, failed: Collection[str], seconds: float) -
     """`failed` names the scenes that the C fails."""
     context = replace(context, deadline=Deadline.after(seconds))
     c, python = CFixSearch(context, failed), PythonLikeSearch(context, failed)
-    timer, obstacle = Timer(seconds, context.builder.workers.cancelled.set), ""
-    timer.start()
+    obstacle = ""
     try:
-        with suppress(Cancelled):
+        with set_after(seconds, context.builder.workers.cancelled), suppress(Cancelled):
             python.run(context.deadline.share(_SHARE_FOR_PYTHON))
             c.run(context.deadline)
     except FindingsError as error:
         obstacle = error.findings[0].message
-    finally:
-        timer.cancel()
     in_c = [Suspect(c.fix.file, c.fix.line)] if c.fix else []
     in_c += [Suspect(display_path(m.source.path), m.line) for m in c.suspects]
     in_python = (
