@@ -89,6 +89,15 @@ class Hunt:
 
 
 @dataclass(frozen=True)
+class Step:
+    """One of the changes that an edit needs besides its first."""
+
+    file: str
+    line: int
+    change: str
+
+
+@dataclass(frozen=True)
 class Edit:
     """A change to one side, with which the two agree on the scenes and on fresh inputs."""
 
@@ -97,13 +106,24 @@ class Edit:
     change: str
     inputs: int  # the fresh ones
     diff: str = ""  # of an edit to the C, for `git apply`
+    also: tuple[Step, ...] = ()
 
 
 @dataclass(frozen=True)
 class Suspect:
     file: str
     line: int
-    text: str = ""  # of a line of Python
+    text: str = ""  # of the line
+
+
+@dataclass(frozen=True)
+class Stage:
+    """A value that the reference works out on its way to the outputs."""
+
+    name: str  # of its variable, or its expression
+    python: Suspect
+    agrees: bool  # the C works out the same values
+    c: Suspect | None = None  # where the C has those values, or what seems to stand for them
 
 
 @dataclass(frozen=True)
@@ -115,6 +135,12 @@ class Explanation:
     c_suspects: tuple[Suspect, ...]
     python_suspects: tuple[Suspect, ...]
     obstacle: str = ""  # what ended the search early
+    stages: tuple[Stage, ...] = ()  # in the order in which the reference works them out
+    scene: str = ""  # on which the stages were traced
+
+    @property
+    def first_difference(self) -> Stage | None:
+        return next((stage for stage in self.stages if not stage.agrees), None)
 
 
 @dataclass(frozen=True)
