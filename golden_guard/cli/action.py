@@ -92,7 +92,7 @@ def _tested(inputs: ActionInputs, event: Event) -> Result:
 
     # First, since the user's code may write to the checkout.
     changes = attempt(lambda: checkout.changes(inputs.paths, event))
-    tested = attempt(lambda: run(find_configs(inputs.paths), inputs.compilers))
+    tested = attempt(lambda: run(find_configs(inputs.paths), inputs.compilers, explain=False))
     name = inputs.name or "/".join([*inputs.matrix, tested.name or leg_name(inputs.compilers)])
     if (shard := inputs.shard) and tested.exit is Exit.OK:
         from golden_guard.commands.prove import prove

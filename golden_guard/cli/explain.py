@@ -20,7 +20,7 @@ from golden_guard.results.result import Result
     type=options.Seconds(0, 86_400, min_open=True),
     default=20,
     show_default=True,
-    help="The most that the search may take, for each twin.",
+    help="The most that the search may take.",
 )
 @click.option(
     "--patch",

@@ -13,10 +13,11 @@ from golden_guard.results.result import Result
 @click.command(short_help="The main job: check, then test.")
 @options.paths
 @options.compilers
+@click.option("--no-explain", is_flag=True, help="Do not search for the cause of a failure.")
 @options.result_files
 @concluded
-def run(paths: list[Path], compilers: list[str]) -> Result:
-    """Check that the vectors are fresh, then run the C against them."""
+def run(paths: list[Path], compilers: list[str], no_explain: bool) -> Result:
+    """Check that the vectors are fresh, run the C against them, and explain a failure."""
     from golden_guard.commands.run import run as operation
 
-    return operation(find_configs(paths), compilers)
+    return operation(find_configs(paths), compilers, explain=not no_explain)

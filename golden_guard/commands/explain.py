@@ -2,18 +2,25 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
 from golden_guard.analysis import per_twin
 from golden_guard.analysis.explanation import explaining
-from golden_guard.commands.test import test
+from golden_guard.commands.test import run_all_scenes, test
 from golden_guard.config.discovery import twin_name
 from golden_guard.freshness.frozen_twin import FrozenTwin
 from golden_guard.native import toolchain
+from golden_guard.native.toolchain import Toolchain
 from golden_guard.results.result import Result
+from golden_guard.support.deadline import Deadline
 from golden_guard.support.findings import Exit
+
+SECONDS = 20  # by default, for all the twins together
+_LEAST_SECONDS = 10  # that a twin gets before the next, since two half searches find nothing
+
+_Failed = Mapping[str, set[str]]  # the scenes, by toolchain
 
 
 def explain(
@@ -21,29 +28,64 @@ def explain(
 ) -> Result:
     """The verdict is that of `test`, whatever the search finds."""
     tested = test(configs, compilers, scenes, dump_file=None)
-    failed: dict[str | None, dict[str, set[str]]] = {}  # the scenes, by twin and toolchain
-    for finding in tested.findings:
-        if finding.kind.exit is Exit.WRONG and finding.scene and finding.toolchain:
-            by_toolchain = failed.setdefault(finding.twin, {})
-            by_toolchain.setdefault(finding.toolchain, set()).add(finding.scene)
+    return explained(tested, configs, seconds, is_whole=not scenes)
+
+
+def explained(
+    tested: Result, configs: Sequence[Path], seconds: float = SECONDS, is_whole: bool = True
+) -> Result:
+    """Add an explanation for each twin that has failed. `is_whole` says that all scenes ran."""
+    failed, end = _failed_scenes(tested), Deadline.after(seconds)
+    waiting = [config for config in configs if twin_name(config) in failed]
+    if not waiting:
+        return tested
 
     def work(twin: FrozenTwin) -> Result:
-        c, by_toolchain = twin.c, failed[twin.name]
-        on_host = [name for name in by_toolchain if not toolchain.has_runner(name, c.toolchains)]
+        left, by_toolchain = end.seconds_left, failed.pop(twin.name)
         if not twin.vectors.interface.has_reference:
-            return Result(notes=(f"{twin.name} is not explained, since it has no reference.",))
-        if not on_host:
-            why = "it fails only on an emulator or a board, where no edits can be tried"
-            return Result(notes=(f"{twin.name} is not explained, since {why}.",))
-        with per_twin.opened(twin, toolchain.find(on_host[0], c.toolchains, c.folder)) as context:
-            explanation = explaining.explain(context, by_toolchain[on_host[0]], seconds)
-            notes = context.interpreter.undo_writes()
-        return Result(notes=tuple(notes), explanations=(explanation,))
+            return Result()
+        if not left:
+            command = twin.layout.command("explain")
+            return Result(notes=(f"There was no time left to explain a failure: run `{command}`.",))
+        for compiler, scenes in _failing_here(twin, by_toolchain, is_whole):
+            share = max(end.seconds_left / (len(failed) + 1), min(end.seconds_left, _LEAST_SECONDS))
+            with per_twin.opened(twin, compiler) as context:
+                explanation = explaining.explain(context, scenes, share)
+                notes = context.interpreter.undo_writes()
+            return Result(notes=tuple(notes), explanations=(explanation,))
+        why = "it fails only on an emulator or a board, where no edits can be tried"
+        return Result(notes=(f"{twin.name} is not explained, since {why}.",))
 
-    found = per_twin.each([config for config in configs if twin_name(config) in failed], work)
-    notes = (
-        *tested.notes,
-        *found.notes,
-        *(f"No search was made: {f.message}" for f in found.findings),
-    )
+    found = per_twin.each(waiting, work)
+    obstacles = (f"No search was made: {finding.message}" for finding in found.findings)
+    notes = (*tested.notes, *found.notes, *obstacles)
     return replace(tested, notes=notes, explanations=found.explanations)
+
+
+def _failed_scenes(result: Result) -> dict[str | None, dict[str, set[str]]]:
+    """Return the scenes that failed, by twin and toolchain."""
+    failed: dict[str | None, dict[str, set[str]]] = {}
+    for finding in result.findings:
+        if finding.kind.exit is Exit.WRONG and finding.scene and finding.toolchain:
+            by_toolchain = failed.setdefault(finding.twin, {})
+            scenes = by_toolchain.setdefault(finding.toolchain, set())
+            scenes.update([finding.scene, *finding.scenes])
+    return failed
+
+
+def _failing_here(
+    twin: FrozenTwin, failed: _Failed, is_whole: bool
+) -> Iterator[tuple[Toolchain, set[str]]]:
+    """Yield the builds for this computer that fail, each with the scenes that it fails."""
+    c = twin.c
+    names = [name for name in failed if not toolchain.has_runner(name, c.toolchains)]
+    builds = [toolchain.find(name, c.toolchains, c.folder) for name in names[:1]]
+    if builds and is_whole:
+        yield builds[0], failed[names[0]]
+    if not builds:  # Most mistakes that an emulator shows are there on this computer too.
+        host = per_twin.on_this_computer(twin, ())
+        builds = [host, host.with_unsigned_char()]
+    for build in builds:
+        ((result, _),) = run_all_scenes(twin, [build])
+        if scenes := _failed_scenes(result).get(twin.name, {}).get(build.name):
+            yield build, scenes

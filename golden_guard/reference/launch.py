@@ -46,6 +46,7 @@ class Interpreter:
         self._owns_originals = originals is None
         self._writer = f"writer{os.urandom(8).hex()}"  # its name in the journal of writes
         self._setup: list[tuple[Any, ...]] = []
+        self._inherited: list[tuple[Any, ...]] = []  # the setup of the one that it runs beside
         self._first_requests: list[tuple[Any, ...]] = []  # since writes were last undone
         self._early: Child | None = None
         self._child: Child | None = None
@@ -56,7 +57,7 @@ class Interpreter:
         other = Interpreter(
             self._folder, self.root, self._configured, self._cancelled, self._originals
         )
-        other._writer, other._setup = self._writer, self._setup
+        other._writer, other._inherited = self._writer, self._setup
         try:
             yield other
         finally:
@@ -73,6 +74,10 @@ class Interpreter:
         if self._child:
             _set_up(self._child, request)
 
+    @property
+    def is_running(self) -> bool:
+        return self._child is not None
+
     def child(self) -> Child:
         if self._child is None:
             real = user_path(self.root)
@@ -82,7 +87,7 @@ class Interpreter:
             install = ("install", str(self._folder), str(self.root), other_trees, projects)
             journal = ("journal", str(self._originals.journal()), str(real), self._writer)
             self._child = self._first_that_starts()
-            for request in (install, journal, *self._setup):
+            for request in (install, journal, *self._inherited, *self._setup):
                 _set_up(self._child, request)
         return self._child
 

@@ -58,11 +58,11 @@ class Session:
         """Make importing the module at `path` give `text` from now on."""
         self.interpreter.prepare("overlay", str(path), text)
 
-    def edit(self, path: Path, source: str) -> bool:
-        """Import the project afresh with this module edited, and tell whether that was arranged."""
-        root = str(self.interpreter.root)
+    def edit(self, sources: Mapping[Path, str]) -> bool:
+        """Import the project afresh with these modules edited, and tell whether that worked."""
+        root, texts = str(self.interpreter.root), {str(p): text for p, text in sources.items()}
         try:
-            return self.interpreter.ask(self.seconds, "edit", root, str(path), source)[0] == "ok"
+            return self.interpreter.ask(self.seconds, "edit", root, texts)[0] == "ok"
         except Died:
             return False
 

@@ -114,6 +114,7 @@ class Suspect:
     file: str
     line: int
     text: str = ""  # of the line
+    change: str = ""  # an edit of it that holds on the scenes, but was not borne out on more
 
 
 @dataclass(frozen=True)
@@ -137,6 +138,10 @@ class Explanation:
     obstacle: str = ""  # what ended the search early
     stages: tuple[Stage, ...] = ()  # in the order in which the reference works them out
     scene: str = ""  # on which the stages were traced
+
+    @property
+    def is_verified(self) -> bool:
+        return bool(self.c_fix or self.python_like)
 
     @property
     def first_difference(self) -> Stage | None:

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from golden_guard.results.measures import Edit, Explanation
+from golden_guard.results.measures import Edit, Explanation, Stage, Step, Suspect
 from golden_guard.support import words
 
 
@@ -15,31 +15,58 @@ class Statement(NamedTuple):
 
 
 def statements(found: Explanation) -> Iterator[Statement]:
-    if like := found.python_like:
+    like, fix = found.python_like, found.c_fix
+    if like:
         checked = f"on every scene that gives values and on {_inputs(like)}"
-        fact = f"The C behaves like the Python with this edit, {checked}:"
-        yield Statement(fact, _placed(like))
-    if fix := found.c_fix:
-        fact = f"This edit makes the C pass every scene and {_inputs(fix)}:"
-        yield Statement(fact, _placed(fix))
-        return
-    if found.c_suspects:
-        lines = words.listed(f"{each.file}:{each.line}" for each in found.c_suspects)
-        yield Statement(f"No fix was found. Suspect {lines}, where edits bring the C closer.")
-    elif not like:
-        yield Statement("No single edit of either side explains the failure.")
-    if found.python_suspects and not like:
-        fact = "An edit here gives the C's values on the scenes, but not on fresh inputs:"
-        yield Statement(
-            fact, "\n".join(f"{s.file}:{s.line}  {s.text}" for s in found.python_suspects)
+        fact = f"The C behaves like the Python with {_this(like)}, {checked}:"
+        yield Statement(fact, _lines((like, *like.also)))
+    elif found.python_suspects and found.python_suspects[0].change and not fix:
+        fact = (
+            "This edit of the Python gives the C's values on the scenes, but not on fresh inputs:"
         )
+        yield Statement(fact, _lines(found.python_suspects[:1]))
+    if first := found.first_difference:
+        yield Statement(_where(found, first))
+    if fix:
+        verb = "make" if fix.also else "makes"
+        fact = f"{_this(fix).capitalize()} {verb} the C pass every scene and {_inputs(fix)}:"
+        yield Statement(fact, _lines((fix, *fix.also)))
+        return
+    if passing := [each for each in found.c_suspects if each.change]:
+        fact = "This edit makes the C pass the scenes, but was not borne out on fresh inputs:"
+        yield Statement(fact, _lines(passing[:1]))
+    elif found.c_suspects:
+        fact = "No fix was found. These lines of the C are suspects, the likeliest first:"
+        yield Statement(fact, "\n".join(f"{_place(s)}  {s.text}" for s in found.c_suspects))
+    elif not like:
+        yield Statement("No edit of either side that was tried explains the failure.")
     if found.obstacle:
         yield Statement(f"The search ended early: {found.obstacle}")
+
+
+def _where(found: Explanation, first: Stage) -> str:
+    """Traces are compared on one scene and by value alone, so what they show is no proof."""
+    before = found.stages[: found.stages.index(first)]
+    differ = f"first differ at `{first.name}` ({_place(first.python)})"
+    if not before:
+        return f"The two sides seem to {differ}."
+    last = before[-1]
+    return (
+        f"The two sides seem to agree up to `{last.name}` ({_place(last.python)}), and to {differ}."
+    )
+
+
+def _this(edit: Edit) -> str:
+    return "these edits" if edit.also else "this edit"
 
 
 def _inputs(edit: Edit) -> str:
     return words.count(edit.inputs, "fresh input")
 
 
-def _placed(edit: Edit) -> str:
-    return f"{edit.file}:{edit.line}  {edit.change}"
+def _lines(changes: Iterable[Edit | Step | Suspect]) -> str:
+    return "\n".join(f"{_place(each)}  {each.change}" for each in changes)
+
+
+def _place(at: Edit | Step | Suspect) -> str:
+    return f"{at.file}:{at.line}"

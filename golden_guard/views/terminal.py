@@ -98,7 +98,10 @@ def _run(run: Run, result: Result, seen: dict[Finding, str]) -> Iterator[str]:
     if run.scenes:
         wrong = [finding for finding in of_the_whole if finding.kind.exit is Exit.WRONG]
         yield bold(grouping.counts(run, len(wrong)), "red" if findings else "green")
-    hints = (f"Probable cause: {f.hint}" if f.diagnosis else f.hint for f in findings if f.hint)
+    # A cause that has been verified follows, and a probable one would only compete with it.
+    is_explained = any(e.twin == run.twin and e.is_verified for e in result.explanations)
+    hinting = [f for f in findings if f.hint and not (f.diagnosis and is_explained)]
+    hints = (f"Probable cause: {f.hint}" if f.diagnosis else f.hint for f in hinting)
     yield from indented(dict.fromkeys(hints), 2)
     yield from indented([f"To reproduce: {finding.reproduce}" for finding in findings[:1]], 2)
 

@@ -1,125 +1,185 @@
-"""Edits the C until it passes, and checks such an edit on inputs that no scene has."""
+"""Edits the C until it passes. Where one patch only helps, it is kept and another is sought."""
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterator, Sequence
-from contextlib import suppress
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from itertools import islice
 
-import numpy as np
-
 from golden_guard.analysis.context import AnalysisContext
-from golden_guard.analysis.explanation import patch
+from golden_guard.analysis.explanation import fitting, patch
+from golden_guard.analysis.explanation.c_numbers import KnownNumbers, WrittenNumbers
+from golden_guard.analysis.explanation.c_variant import Trial, Variant
+from golden_guard.analysis.explanation.fresh_check import FreshCheck
+from golden_guard.analysis.explanation.patch import Patch
 from golden_guard.analysis.explanation.repairs import Repairs
-from golden_guard.analysis.hunting import Hunter
 from golden_guard.analysis.mutation.mutant import Mutant
-from golden_guard.analysis.mutation.mutant_runner import MutantRunner
-from golden_guard.native.build.build_errors import BuildError
-from golden_guard.native.forkserver import fork_server
-from golden_guard.native.forkserver.case_files import CaseFile
-from golden_guard.native.forkserver.fork_server import ForkServer
-from golden_guard.results.measures import Edit
+from golden_guard.model.dtypes import Array, Number
+from golden_guard.results.measures import Edit, Step, Suspect
 from golden_guard.support import progress
 from golden_guard.support.deadline import Deadline
 from golden_guard.support.errors import FindingsError
 from golden_guard.support.files import display_path
 from golden_guard.support.findings import Finding, Kind
+from golden_guard.vectors.model import FrozenScene
 
-LEAST_INPUTS, MOST_INPUTS = 20, 200  # fresh ones, on which an edit is checked
-_MOST_CHECKED = 6  # edits that pass the scenes
-_SINGLES_AT_ONCE = 4
-_CLOSER = 0.5  # An edit that leaves at most this share of the error makes its line a suspect.
+MOST_PATCHES = 3  # in one fix
+_MOST_CHECKED = 4  # of the patches that pass the scenes, from one kind of search
+_MOST_KEPT = 2  # patches that help, after each of which the search goes on
+_BUILDS_AT_ONCE = 6
+_HELPS = 0.9  # A patch helps if it leaves at most this share of the distance,
+_HELPS_MUCH = 0.5  # and its line is a suspect if it leaves at most this share.
+_SHARE_TO_CHECK = 0.1  # of the time, for each fix
 
 
 class CFixSearch:
-    def __init__(self, context: AnalysisContext, failed: Collection[str]) -> None:
-        self._context = context
-        usable = (s for s in context.vectors.scenes if not s.criteria.known_difference)
-        self._scenes = sorted(usable, key=lambda scene: scene.name not in failed)
-        self._progress: dict[Mutant, tuple[int, float]] = {}  # scenes passed, and the next's excess
-        self._start = np.inf  # the excess of the first scene, with no edit
+    def __init__(
+        self,
+        context: AnalysisContext,
+        failed: Sequence[FrozenScene],
+        passed: Sequence[FrozenScene],
+        known: KnownNumbers,
+    ) -> None:
+        self._context, self._known = context, known
+        scenes = [*failed, *passed]
+        self._check = FreshCheck(context, scenes, _SHARE_TO_CHECK * context.deadline.seconds_left)
+        forgotten = WrittenNumbers(context.targets, known, context.c_literals).only_in_python
+        self._root = Variant(context, scenes, len(failed), Repairs(known.scalars, forgotten))
+        self._trials: dict[Variant, list[Trial]] = {}
+        self._tried: set[tuple[Variant, tuple[tuple[object, int, str], ...]]] = set()
+        self._replaced: Sequence[tuple[Number, Number]] = ()
         self.fix: Edit | None = None
 
-    @property
-    def suspects(self) -> list[Mutant]:
-        """Return the edits that bring the C closer to the Python, the closest first."""
-        helpful = {
-            mutant: (-passed, excess, *_complexity(mutant))
-            for mutant, (passed, excess) in self._progress.items()
-            if passed or excess < _CLOSER * self._start
-        }
-        return sorted(helpful, key=lambda mutant: helpful[mutant])
+    def run_likely(self, replaced: Sequence[tuple[Number, Number]]) -> None:
+        """Try the single patches that are quick to try or likely to work.
 
-    def run(self, deadline: Deadline) -> None:
-        context = self._context
-        listing = context.listing_with(Repairs(context.python_literals))
-        runner = MutantRunner(
-            context.builder, listing, listing.mutants, self._scenes, is_wrong=True
-        )
-        if self._passes(context.builder.build({})):
-            fact = "the C does not fail as it is built for the search, without -O2."
+        `replaced` has each number of the Python that had to become another to imitate the C.
+        """
+        self._replaced = replaced
+        if self._check.passes(self._context.builder.rebuilder()({}, ())):
+            fact = "the C passes when it is built from a copy of its files."
             raise FindingsError(Finding(Kind.COULD_NOT_CHECK, fact, code="copy-passes"))
-        self._start = float(runner.watch(self._scenes[:1]).excess[0])
-        singles = [mutant for mutant in listing.mutants if not runner.is_woven(mutant)]
-        groups = [[mutant for mutant in listing.mutants if runner.is_woven(mutant)]]
-        groups += [
-            singles[n : n + _SINGLES_AT_ONCE] for n in range(0, len(singles), _SINGLES_AT_ONCE)
+        self._try_likely(self._root)
+
+    def run_further(self, deadline: Deadline) -> None:
+        """Try several patches together, and the single ones that are slow to try."""
+        root = self._root
+        self._go_on_from(root, _HELPS_MUCH, deadline)
+        rest = [*root.singles, *self._numbers(root).unlikely()] if not self.fix else []
+        self._try_built(root, rest, deadline.share(0.5))
+        self._go_on_from(root, _HELPS, deadline)
+        self._try_built(root, rest, deadline)
+
+    @property
+    def passing(self) -> list[Suspect]:
+        """The lines at which one patch passes the scenes, each with that patch."""
+        trials = [trial for trial in self._trials.get(self._root, ()) if trial.passes]
+        return [
+            replace(suspect(trial.patch[0]), change=patch.described(trial.patch))
+            for trial in sorted(trials, key=lambda trial: patch.size(trial.patch))
         ]
-        for group in groups:
+
+    @property
+    def helping(self) -> list[Suspect]:
+        """The lines at which a patch brings the C much closer, the closest first."""
+        return [suspect(trial.patch[0]) for trial in self._helping(self._root, _HELPS_MUCH)]
+
+    @property
+    def resembling(self) -> dict[Suspect, float]:
+        """For each line, how alike the failure is to what a mistake on that line does."""
+        ranked = sorted(self._root.likeness.items(), key=lambda item: item[1])
+        return {suspect(mutant): likeness for mutant, likeness in ranked}
+
+    def _try_likely(self, variant: Variant) -> None:
+        deadline, numbers = self._context.deadline, self._numbers(variant)
+        self._try_built(variant, numbers.telling(self._replaced), deadline.share(0.2), at_once=2)
+        if not self.fix:
+            self._consider(variant, variant.try_woven())
+        self._try_built(variant, numbers.likely(), deadline.share(0.4))
+        if self.fix or (errors := variant.start.errors) is None or not errors.any():
+            return
+
+        def measure(patches: Sequence[Patch]) -> list[Array | None]:
+            return [trial.errors for trial in variant.try_patches(patches)]
+
+        with progress.working("solving for the C's coefficients"):
+            for roundings in fitting.fitted(numbers.adjustable(), errors, measure):
+                self._try_built(variant, roundings, deadline, at_once=2)
+                if self.fix:
+                    return
+
+    def _go_on_from(self, variant: Variant, share: float, deadline: Deadline) -> None:
+        if len(variant.patches) + 1 >= MOST_PATCHES:
+            return
+        kept = {each.patches[-1] for each in self._trials if each.patches}
+        by_line = {suspect(t.patch[0]): t for t in reversed(self._helping(variant, share))}
+        best = sorted(by_line.values(), key=lambda trial: trial.distance)[:_MOST_KEPT]
+        for trial in (trial for trial in best if trial.patch not in kept):
             if self.fix or deadline.is_past:
                 return
-            passing = sorted(self._passing(runner, runner.runnable(group)), key=_complexity)
-            checked = (self._checked(mutant, deadline) for mutant in passing[:_MOST_CHECKED])
-            self.fix = next(filter(None, checked), None)
+            further = variant.with_patch(trial.patch)
+            self._try_likely(further)
+            self._go_on_from(further, _HELPS_MUCH, deadline)
 
-    def _passing(self, runner: MutantRunner, mutants: Sequence[Mutant]) -> Iterator[Mutant]:
-        every = range(len(self._scenes))
-        wanted = {
-            mutant: fork_server.requests(every, enough=1, is_fresh=runner.is_stateful)
-            for mutant in mutants
-        }
-        for mutant, result in runner.run_cases(runner.scenes, wanted, "editing the C"):
-            failing = np.flatnonzero(~(result.excess <= 1))
-            passed = int(failing[0]) if failing.size else len(every)
-            self._progress[mutant] = passed, float(result.excess[passed]) if failing.size else 0
-            if not failing.size:
-                yield mutant
+    def _helping(self, variant: Variant, share: float) -> list[Trial]:
+        trials = [trial for trial in self._trials.get(variant, ()) if not trial.passes]
+        helping = [trial for trial in trials if trial.distance <= share * variant.start.distance]
+        return sorted(helping, key=lambda t: (round(t.distance, 3), patch.size(t.patch)))
 
-    def _checked(self, mutant: Mutant, deadline: Deadline) -> Edit | None:
-        """Build the very text of the patch, and hunt for an input on which it fails."""
-        context, path = self._context, mutant.source.path
-        old = context.builder.files[path]
-        new = patch.edited(old, mutant)
-        with suppress(BuildError), progress.working("checking an edit on fresh inputs"):
-            server, layout = context.builder.build({path: new}), context.builder.case_layout(0)
-            if not self._passes(server):
-                return None
-            hunter = Hunter(
-                server, layout, context.vectors, context.domain, context.oracle, deadline=deadline
-            )
-            stream, end = islice(context.candidates(), MOST_INPUTS), deadline.share(0.5)
-            while not hunter.found and (batch := list(islice(stream, LEAST_INPUTS // 2))):
-                hunter.consider(batch)
-                if end.is_past and hunter.tried - hunter.ill_conditioned >= LEAST_INPUTS:
-                    break
-            inputs = hunter.tried - hunter.ill_conditioned - hunter.known
-            if not hunter.found and inputs >= LEAST_INPUTS:
-                diff = patch.unified(path, old, new)
-                return Edit(display_path(path), mutant.line, mutant.change, inputs, diff)
-        return None
+    def _numbers(self, variant: Variant) -> WrittenNumbers:
+        return WrittenNumbers(variant.context.targets, self._known, variant.context.c_literals)
 
-    def _passes(self, server: ForkServer) -> bool:
-        """Run the scenes as `test` does: also backwards, and with other bytes around the inputs."""
-        is_stateful = server.c.spec.stateful
-        with CaseFile(self._context.builder.case_layout(0), self._scenes) as cases:
-            wanted = fork_server.requests(range(len(cases)), is_fresh=is_stateful)
-            first = server.run_cases(cases, wanted)
-            later = server.run_cases(cases, fork_server.later_passes(cases, is_stateful))
-        is_steady = first.results["digest"][later.requests["case"]] == later.results["digest"]
-        return bool(np.all(first.excess <= 1) and np.all(later.excess <= 1) and np.all(is_steady))
+    def _try_built(
+        self,
+        variant: Variant,
+        patches: Iterable[Patch],
+        deadline: Deadline,
+        at_once: int = _BUILDS_AT_ONCE,
+    ) -> None:
+        waiting = self._untried(variant, patches)
+        with progress.working("building edits of the C"):
+            while not (self.fix or deadline.is_past) and (batch := list(islice(waiting, at_once))):
+                self._consider(variant, variant.try_patches(batch))
+
+    def _untried(self, variant: Variant, patches: Iterable[Patch]) -> Iterator[Patch]:
+        for each in patches:
+            key = variant, tuple((m.source.path, m.start, m.text) for m in each)
+            if key not in self._tried:
+                self._tried.add(key)
+                yield each
+
+    def _consider(self, variant: Variant, trials: Iterable[Trial]) -> None:
+        """Note the trials, and check the smallest patches among those that pass the scenes."""
+        new = list(trials)
+        self._trials.setdefault(variant, []).extend(new)
+        passing = sorted((trial.patch for trial in new if trial.passes), key=patch.size)
+        for last in passing[:_MOST_CHECKED]:
+            for way in (*self._at_the_definition(variant, last), last):
+                if not self.fix:
+                    self.fix = self._checked(variant, way)
+
+    def _at_the_definition(self, variant: Variant, more: Patch) -> Iterator[Patch]:
+        """Where a number in place of a constant's name passes, yield the constant so defined."""
+        name, symbols = more[0].source.code[more[0].start : more[0].end], variant.context.symbols
+        value = symbols.constant(more[0].text)
+        is_another_name = more[0].text.isidentifier()
+        if len(more) == 1 and name.isidentifier() and value is not None and not is_another_name:
+            for literal in self._numbers(variant).definitions:
+                if literal.defines(name) and literal.value == symbols.constant(name):
+                    yield (literal.set_to(value),)
+
+    def _checked(self, variant: Variant, last: Patch) -> Edit | None:
+        files = {path: patch.tidied(data) for path, data in variant.files_with(last).items()}
+        inputs = self._check.inputs_passed(files)
+        if inputs is None:
+            return None
+        first, *others = (
+            Step(display_path(each[0].source.path), each[0].line, patch.described(each))
+            for each in (*variant.patches, last)
+        )
+        diff = patch.unified(self._context.builder.files, files)
+        return Edit(first.file, first.line, first.change, inputs, diff, tuple(others))
 
 
-def _complexity(mutant: Mutant) -> tuple[int, int]:
-    """Put first the edit that leaves the least text, and then the one that touches the least."""
-    replaced = mutant.end - mutant.start
-    return len(mutant.text) - replaced, replaced
+def suspect(mutant: Mutant) -> Suspect:
+    return Suspect(display_path(mutant.source.path), mutant.line, mutant.line_text)

@@ -1,25 +1,71 @@
-"""An edit of the C, in the file's own bytes and as a patch that `git apply` takes."""
+"""Edits of the C, in the file's own bytes and as a patch that `git apply` takes."""
 
 from __future__ import annotations
 
 import codecs
 import difflib
 import os
+import re
+from collections.abc import Mapping
 from pathlib import Path
 
 from golden_guard.analysis.mutation.mutant import Mutant
+from golden_guard.analysis.mutation.statements import DELETED
 from golden_guard.git import work_tree
 
+# Replacements in one file that are made together, and do not overlap.
+Patch = tuple[Mutant, ...]
+
 _NO_NEWLINE = b"\n\\ No newline at end of file\n"
+_MOST_NAMED = 3  # replacements, in the description of a patch
+_GAP = b"/*gg_deleted*/"  # It stands for a statement until the diff is made.
+_TOKEN = re.compile(r"[\w.]+|\S")
 
 
-def edited(data: bytes, mutant: Mutant) -> bytes:
-    """Return the file with this edit. Its byte order mark and its line endings stay."""
-    start, end = (_offset(data, mutant.source.raw, at) for at in (mutant.start, mutant.end))
-    text = mutant.text.encode("latin-1")
-    if b"\r\n" in data[start:end]:
-        text = text.replace(b"\n", b"\r\n")
-    return data[:start] + text + data[end:]
+def applied(data: bytes, patch: Patch) -> bytes:
+    """Return the file with this patch. Its byte order mark and its line endings stay."""
+    for mutant in sorted(patch, key=lambda each: -each.start):
+        start, end = (_offset(data, mutant.source.raw, at) for at in (mutant.start, mutant.end))
+        text = mutant.text.encode("latin-1")
+        if b"\r\n" in data[start:end]:
+            text = text.replace(b"\n", b"\r\n")
+        if mutant.text == DELETED and _stands_in_a_block(mutant):
+            text = _GAP
+        data = data[:start] + text + data[end:]
+    return data
+
+
+def tidied(data: bytes) -> bytes:
+    """Return the file without the lines that deleted statements have left empty."""
+    mark = re.escape(_GAP)
+    return re.sub(rb"(?m)^[ \t]*" + mark + rb"[ \t]*\r?\n| ?" + mark, b"", data)
+
+
+def described(patch: Patch) -> str:
+    changes = [re.sub(r" \(#\d+\)$", "", mutant.change) for mutant in patch]
+    more = len(changes) - _MOST_NAMED
+    return ", ".join(changes[:_MOST_NAMED]) + (f", and {more} more" if more > 0 else "")
+
+
+def size(patch: Patch) -> float:
+    """Return how large a slip the patch undoes. A token to add counts more than one to drop."""
+    total = 0.0
+    for mutant in patch:
+        old = _TOKEN.findall(mutant.source.code[mutant.start : mutant.end])
+        new = _TOKEN.findall(mutant.text)
+        for tag, a, b, c, d in difflib.SequenceMatcher(None, old, new, False).get_opcodes():
+            if tag != "equal":
+                total += d - c + min(b - a, 6) / 4
+    return total
+
+
+def unified(old: Mapping[Path, bytes], new: Mapping[Path, bytes]) -> str:
+    """Return the diff of the files in `new`. Bytes that are not UTF-8 are kept as surrogates."""
+    return "".join(_of_file(path, old[path], data) for path, data in sorted(new.items()))
+
+
+def _stands_in_a_block(mutant: Mutant) -> bool:
+    return mutant.source.code[: mutant.start].rstrip().endswith((";", "{", "}"))
 
 
 def _offset(data: bytes, raw: str, at: int) -> int:
@@ -29,8 +75,7 @@ def _offset(data: bytes, raw: str, at: int) -> int:
     return mark + at + sum(line.endswith(b"\r") for line in ends)
 
 
-def unified(path: Path, old: bytes, new: bytes) -> str:
-    """Return the diff. Bytes that are not UTF-8 are kept as surrogates."""
+def _of_file(path: Path, old: bytes, new: bytes) -> str:
     top = work_tree.top_level(path.parent) or Path.cwd()
     name = os.fsencode(Path(os.path.relpath(path, top)).as_posix())
     sides = ([line + b"\n" for line in data.split(b"\n")] for data in (old, new))

@@ -3,17 +3,22 @@
 from __future__ import annotations
 
 import math
+import re
 from collections.abc import Iterable, Iterator
+from itertools import combinations
 
 from tree_sitter import Node
 
 from golden_guard.analysis.mutation.mutant import Swap
 from golden_guard.analysis.mutation.scope import FunctionScope, is_written
-from golden_guard.csource.c_syntax import fields, text_of
+from golden_guard.csource.c_syntax import fields, text_of, walk
 from golden_guard.model.dtypes import Number
 
 MOST_LITERALS = 4  # of the Python, that are tried in place of one number
-MOST_COUNTS = 3  # variables that are tried in place of one constant
+MOST_NAMES = 5  # that are tried in place of one name
+_MOST_COUNTS = 3  # variables that are tried in place of one constant
+_MOST_EXCHANGES = 6  # of two operands, in one expression
+_MOST_FORGOTTEN = 3  # numbers of the Python, that a value is shifted or scaled by
 
 _FAMILIES = (
     ("log", "log2", "log10", "log1p"),
@@ -29,37 +34,66 @@ _WIDER = {
     "uint32": ("long long", "int", "float"),
     "float32": ("double",),
 }
+_OPERANDS = ("identifier", "number_literal", "subscript_expression", "field_expression")
 
 
 class Repairs:
-    def __init__(self, literals: Iterable[Number]) -> None:
-        """`literals` are the numbers that the Python and the contract mention."""
+    def __init__(self, literals: Iterable[Number], forgotten: Iterable[Number]) -> None:
+        """`literals` are the Python's numbers, and `forgotten` those of them that the C lacks."""
         self._literals = sorted({abs(n) for n in literals if n and not isinstance(n, bool)})
+        self._forgotten = [n for n in forgotten if n != 1][-_MOST_FORGOTTEN:]
 
     def of_expression(self, node: Node, scope: FunctionScope) -> Iterator[str]:
+        if _is_a_whole_value(node) and scope.constant(node) is None:
+            yield from self._with_a_step_more(node, scope)
+            yield from _exchanges(node, scope)
         if node.type in ("number_literal", "identifier") and not is_written(node):
             if (value := scope.constant(node)) is not None:
                 yield from self._for_a_constant(node, scope, value)
+            else:
+                yield from scope.siblings(node)[:MOST_NAMES]
+        elif node.type == "field_expression":
+            name = text_of(node, "field")
+            others = scope.symbols.member_siblings.get(name, [])[: MOST_NAMES + 1]
+            yield from (scope.text(node).removesuffix(name) + other for other in others)
         elif node.type == "call_expression":
             yield from _sibling_calls(node, scope)
         elif node.type == "cast_expression" and scope.type_of(node).is_number:
-            value_text = scope.text(*fields(node, "value"))
-            yield from (
-                f"({name}){value_text}" for name in _WIDER.get(scope.type_of(node).base, ())
-            )
+            yield from _of_cast(node, scope)
         elif node.type == "binary_expression":
             yield from _of_binary(node, scope)
-        elif node.type == "assignment_expression" and scope.type_of(node).is_number:
-            left, right = map(scope.text, fields(node, "left", "right"))
-            calls = ("sqrtf", "fabsf", "-") if scope.type_of(node).is_float else ("-",)
-            yield from (f"{left} {text_of(node, 'operator')} {call}({right})" for call in calls)
+        elif node.type == "conditional_expression" and text_of(node, "consequence"):
+            test, first, second = map(
+                scope.text, fields(node, "condition", "consequence", "alternative")
+            )
+            yield f"{test} ? {second} : {first}"
+        elif text_of(node, "operator") == "=" and scope.type_of(node).is_number:
+            yield " += ".join(map(scope.text, fields(node, "left", "right")))
 
     def of_declaration(self, node: Node, scope: FunctionScope) -> Iterator[Swap]:
         variables, named = scope.declared_in(node), node.child_by_field_name("type")
         if named and variables and not any(map(scope.is_pointed_to, variables)):
             yield from (Swap(named, name) for name in _WIDER.get(variables[0].type.base, ()))
-        for specifier in (part for part in node.children if scope.text(part) == "static"):
-            yield Swap(specifier, "/* static */")
+        if named and (
+            specifier := next((p for p in node.children if text_of(p) == "static"), None)
+        ):
+            yield Swap(specifier, "")
+
+    def _with_a_step_more(self, node: Node, scope: FunctionScope) -> Iterator[str]:
+        """Yield the value with a last step that the port may have left out."""
+        kind, text = scope.type_of(node), scope.text(node)
+        if not kind.is_number:
+            return
+        whole = text if node.type in (*_OPERANDS, "call_expression") else f"({text})"
+        yield f"-{whole}"
+        if kind.is_integer:
+            yield from (f"{whole} + 1", f"{whole} - 1", f"{whole} / 2", f"2 * {whole}")
+            return
+        yield from (f"sqrtf({text})", f"fabsf({text})", f"fmaxf({text}, 0.0f)")
+        yield from (f"2.0f * {whole}", f"{whole} * {whole}")
+        for number in (f"{float(n)!r}f" for n in self._forgotten):
+            yield from (f"{whole} {operator} {number}" for operator in "-+/*")
+        yield from (f"{whole} / {count}" for count in scope.lengths[:2])
 
     def _for_a_constant(self, node: Node, scope: FunctionScope, value: Number) -> Iterator[str]:
         is_whole, size = isinstance(value, int), abs(value)
@@ -75,7 +109,40 @@ class Repairs:
             elif number % 1 == 0:
                 yield _bracketed(str(int(number)))
         if is_whole and size > 1:
-            yield from scope.integers_at(node)[:MOST_COUNTS]
+            yield from scope.integers_at(node)[:_MOST_COUNTS]
+        if node.type == "identifier":
+            yield from _other_constants(value, scope)
+
+
+def _is_a_whole_value(node: Node) -> bool:
+    """Tell whether this is all that is assigned or returned."""
+    parent = node.parent
+    if parent is None or parent.type == "return_statement":
+        return parent is not None
+    is_stored = parent.type in ("assignment_expression", "init_declarator")
+    return is_stored and node in fields(parent, "right", "value")
+
+
+def _exchanges(node: Node, scope: FunctionScope) -> Iterator[str]:
+    """Yield the value with two like operands in each other's place, as in BGR for RGB."""
+    operands = [part for part in walk(node, past=_OPERANDS) if part.type in _OPERANDS[2:]]
+    pairs = [
+        (a, b)
+        for a, b in combinations(operands[:8], 2)
+        if a.type == b.type and text_of(a, "argument") == text_of(b, "argument")
+    ]
+    code = scope.source.code
+    for a, b in pairs[:_MOST_EXCHANGES]:
+        between, rest = code[a.end_byte : b.start_byte], code[b.end_byte : node.end_byte]
+        yield code[node.start_byte : a.start_byte] + scope.text(b) + between + scope.text(a) + rest
+
+
+def _other_constants(value: Number, scope: FunctionScope) -> list[str]:
+    """Return the names of the file's other constants, those with the nearest value first."""
+    names = dict.fromkeys(re.findall(r"\b(?:[A-Z][A-Z\d_]+|k[A-Z]\w+)\b", scope.source.code))
+    values = {name: scope.symbols.constant(name) for name in names}
+    others = {n: v for n, v in values.items() if v and type(v) is type(value) and v != value}
+    return sorted(others, key=lambda n: abs(math.log(abs(others[n] / (value or 1)))))[:_MOST_COUNTS]
 
 
 def _bracketed(number: str) -> str:
@@ -90,14 +157,29 @@ def _sibling_calls(node: Node, scope: FunctionScope) -> Iterator[str]:
             yield from (name.replace(stem, other) + listed for other in family if other != stem)
 
 
+def _of_cast(node: Node, scope: FunctionScope) -> Iterator[str]:
+    (value,) = fields(node, "value")
+    text, named = scope.text(value), text_of(node, "type")
+    yield from (f"({name}){text}" for name in _WIDER.get(scope.type_of(node).base, ()))
+    if scope.type_of(node).is_integer and not scope.type_of(value).is_integer:
+        listed = text if value.type == "parenthesized_expression" else f"({text})"
+        yield from (f"({named}){call}{listed}" for call in ("rintf", "roundf", "floorf"))
+
+
 def _of_binary(node: Node, scope: FunctionScope) -> Iterator[str]:
     operator, (left, right) = text_of(node, "operator"), fields(node, "left", "right")
-    a, b = scope.text(left), scope.text(right)
+    a, b, kind = scope.text(left), scope.text(right), scope.type_of(node)
     if operator in ("-", "/"):
-        yield f"({b}) {operator} ({a})"
-    if operator in ("+", "-", "*", "/", "<<") and scope.type_of(node).is_integer:
+        first, second = (
+            scope.text(side) if side.type != "binary_expression" else f"({scope.text(side)})"
+            for side in (right, left)
+        )
+        yield f"{first} {operator} {second}"
+    if operator in ("+", "-", "*", "/", "<<") and kind.is_integer:
         yield f"(long long){a} {operator} {b}"
-    if operator == "/" and scope.type_of(node).is_integer:
-        yield f"(float){a} / {b}"
+    if operator == "/" and kind.is_integer:
+        yield from (f"(float){a} / {b}", f"({a} + {b} / 2) / {b}")
     if operator == ">>":
         yield f"({a} + (1 << ({b} - 1))) >> {b}"
+    if operator == "-" and kind.is_float and not _is_a_whole_value(node):
+        yield from (f"fabsf({a} - {b})", f"fmaxf({a} - {b}, 0.0f)")

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import copy
 import tempfile
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
@@ -25,6 +26,7 @@ from golden_guard.support.workers import Workers, result_of
 from golden_guard.vectors.model import Vectors
 
 Edits = Mapping[Path, bytes]
+Rebuild = Callable[[Edits, Iterable[int]], ForkServer]
 
 SWITCH = harness_files.FOLDER / "forkserver" / "gg_switch.h"
 
@@ -68,6 +70,13 @@ class ServerBuilder:
         unwatched = frozenset(() if interface.has_reference else (output.name for output in loose))
         return CaseLayout(interface, rooms, sites, self._folder, unwatched)
 
+    def with_files(self, edits: Edits) -> ServerBuilder:
+        """Return a builder that takes these files for the user's."""
+        other = copy.copy(self)
+        other.files = {**self.files, **edits}
+        vars(other).pop("_unchanged", None)
+        return other
+
     def preprocessed(self, edits: Edits) -> list[str]:
         """Return the preprocessed text of each unit."""
         driver = self._in_a_copy(edits)
@@ -77,7 +86,7 @@ class ServerBuilder:
         driver = self._in_a_copy(edits)
         return self._link(driver, self._compile_all(driver))
 
-    def rebuilder(self) -> Callable[[Edits, Iterable[int]], ForkServer]:
+    def rebuilder(self) -> Rebuild:
         """Return a function for the workers, which compiles only the units that it is given."""
         unchanged = self._unchanged
 

@@ -1,4 +1,4 @@
-"""Imports the project afresh with one module edited, and keeps that code from changing it."""
+"""Imports the project afresh with modules edited, and keeps that code from changing it."""
 
 from __future__ import annotations
 
@@ -14,9 +14,9 @@ _CHANGES = ("os.remove", "os.rmdir", "os.truncate", "shutil.rmtree")
 _STARTS = ("subprocess.Popen", "os.system", "os.exec", "os.spawn", "os.posix_spawn")
 
 
-def edit(root: str, path: str, source: str) -> None:
+def edit(root: str, sources: dict[str, str]) -> None:
     _forbid_changes(Path(root))
-    importing.start_over(Path(path).resolve(), source)
+    importing.start_over({Path(path).resolve(): text for path, text in sources.items()})
 
 
 @functools.lru_cache(maxsize=None)

@@ -18,7 +18,7 @@ imported: dict[str, bytes] = {}  # by path, each as it was read
 _STANDARD_LIBRARY = Path(sysconfig.get_path("stdlib")).resolve()
 _cached_code = SourceFileLoader.get_code
 _overlays: dict[Path, str] = {}
-_edit: dict[Path, str] = {}  # one overlay more, which the next one replaces
+_edit: dict[Path, str] = {}  # further overlays, which the next ones replace
 _own_names: set[str] = set()  # of the project's modules, and of the packages that hold them
 
 
@@ -63,13 +63,13 @@ def overlay(path: str, text: str) -> None:
     _overlays[Path(path).resolve()] = text
 
 
-def start_over(path: Path, text: str) -> None:
-    """Forget the project's modules. From now on, the one at `path` reads as `text`."""
+def start_over(sources: dict[Path, str]) -> None:
+    """Forget the project's modules. From now on, those at these paths read as these texts."""
     for name in _own_names & sys.modules.keys():
         del sys.modules[name]
     _in_use[-1] = Modules()
     _edit.clear()
-    _edit[path] = text
+    _edit.update(sources)
 
 
 def is_installed(path: Path) -> bool:

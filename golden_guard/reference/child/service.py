@@ -14,7 +14,7 @@ from typing import Any, Callable
 
 import numpy as np
 
-from . import editing, importing, opening, wire
+from . import editing, importing, opening, surveying, wire
 from .installs import Redirector
 from .writing import Journal
 
@@ -179,6 +179,10 @@ def _call(where: str, name: str, inputs: list[dict[str, Any]], sizes: dict[str, 
     return _packed(returned, changed)
 
 
+def _survey(where: str, name: str, inputs: Any, sizes: Any) -> Any:
+    return surveying.survey(lambda: _find(where, name)(*_arguments(inputs), **sizes))
+
+
 def _arguments(inputs: list[dict[str, Any]]) -> list[Any]:
     return [array if array.ndim else array.item() for array in map(wire.unpack, inputs)]
 
@@ -233,6 +237,7 @@ _REQUESTS: dict[str, Callable[..., Any]] = {
     "names": _names,
     "signature": _signature,
     "scenes": _scenes,
+    "survey": _survey,
     "call": _call,
     "rehearse": _rehearse,
     "draw": _draw,
