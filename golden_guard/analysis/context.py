@@ -65,7 +65,7 @@ class AnalysisContext:
 
     def listing_with(self, extra: ExtraEdits | None) -> Listing:
         mirrored = {n for m in self.c.mirrors for n in c_text.IDENTIFIER.findall(m.expression)}
-        listing = Listing(self.targets, self._symbols, mirrored, extra)
+        listing = Listing(self.targets, self.symbols, mirrored, extra)
         if not listing.mutants:
             raise self.no_mutants("the build has no code of yours that can be changed.")
         return listing
@@ -76,7 +76,7 @@ class AnalysisContext:
 
     @cached_property
     def c_literals(self) -> list[Number]:
-        return literals.in_c(self.targets, self._symbols)
+        return literals.in_c(self.targets, self.symbols)
 
     @cached_property
     def python_literals(self) -> list[Number]:
@@ -92,7 +92,7 @@ class AnalysisContext:
     def array_lengths(self) -> list[int]:
         """The constant lengths and indices that stand in brackets in the C."""
         texts = {text for s in self.targets for text in re.findall(r"\[([^][]+)\]", s.code)}
-        return [n for n in map(self._symbols.constant, texts) if isinstance(n, int)]
+        return [n for n in map(self.symbols.constant, texts) if isinstance(n, int)]
 
     @cached_property
     def oracle(self) -> Oracle:
@@ -131,5 +131,5 @@ class AnalysisContext:
         return source.compiled(self.builder)
 
     @cached_property
-    def _symbols(self) -> Symbols:
+    def symbols(self) -> Symbols:
         return Symbols(self._sources)

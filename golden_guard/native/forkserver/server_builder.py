@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+import copy
 import tempfile
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 
 import numpy as np
@@ -52,13 +53,16 @@ class ServerBuilder:
         call = {adapter.FILE: adapter.source(self._c, vectors).encode()}
         types = {_INPUT_TYPES: _input_types(vectors.interface).encode()}
         write_files(shipped | harness_files.headers(c) | call | types, self._harness)
-        flags = [*_PART_FLAGS, *harness_files.defines(c)]
-        lines = CommandLines(self._c, toolchain, str(self._harness), parts, part_flags=flags)
-        driver = Driver(lines, self._harness, workers.cancelled)
-        self._parts = [
-            workers.submit(driver.compile, unit, self._harness / f"{name}.o")
-            for name, unit in zip(parts, list(lines.units())[-len(parts) :], strict=True)
-        ]
+        compilers = self._part_compilers(parts, harness_files.defines(c))
+        self._parts = [workers.submit(compile_part) for compile_part in compilers]
+
+    def with_part(self, source: str, header: str) -> ServerBuilder:
+        """Return a builder whose programs also have this source of c/."""
+        write_files(harness_files.shipped([source, header]), self._harness)
+        (compile_part,) = self._part_compilers([source], [])
+        other = copy.copy(self)
+        other._parts = [*self._parts, self.workers.submit(compile_part)]
+        return other
 
     def case_layout(self, sites: int) -> CaseLayout:
         interface = self._vectors.interface
@@ -88,6 +92,17 @@ class ServerBuilder:
             return self._link(driver, objects)
 
         return rebuild
+
+    def _part_compilers(
+        self, parts: Sequence[str], defines: Sequence[str]
+    ) -> list[Callable[[], Path]]:
+        flags = [*_PART_FLAGS, *defines]
+        lines = CommandLines(self._c, self.toolchain, str(self._harness), parts, part_flags=flags)
+        driver = Driver(lines, self._harness, self.workers.cancelled)
+        return [
+            partial(driver.compile, unit, self._harness / f"{name}.o")
+            for name, unit in zip(parts, list(lines.units())[-len(parts) :], strict=True)
+        ]
 
     @cached_property
     def _unchanged(self) -> list[Path]:

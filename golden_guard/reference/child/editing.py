@@ -15,12 +15,12 @@ _STARTS = ("subprocess.Popen", "os.system", "os.exec", "os.spawn", "os.posix_spa
 
 
 def edit(root: str, path: str, source: str) -> None:
-    _forbid_changes(Path(root))
+    forbid_changes(Path(root))
     importing.start_over(Path(path).resolve(), source)
 
 
 @functools.lru_cache(maxsize=None)
-def _forbid_changes(root: Path) -> None:
+def forbid_changes(root: Path) -> None:
     """A wrong table that an edit saved as a cache would outlive the search."""
 
     def is_inside(name: Any) -> bool:

@@ -206,6 +206,13 @@ def _thresholds(where: str, name: str, inputs: Any, sizes: Any) -> Any:
     return _draws().thresholds(functools.partial(_find, where, name), _arguments(inputs), sizes)
 
 
+def _trace(where: str, name: str, inputs: Any, sizes: Any, root: str, edits: Any, most: int) -> Any:
+    from .tracing.recorder import trace  # Most processes never trace.
+
+    load = functools.partial(_find, where, name)
+    return trace(lambda: load()(*_arguments(inputs), **sizes), root, edits, most)
+
+
 def _packed(returned: Any, changed: list[int]) -> Any:
     if isinstance(returned, Mapping):
         return "dict", {str(key): wire.pack(value) for key, value in returned.items()}, [], changed
@@ -237,6 +244,7 @@ _REQUESTS: dict[str, Callable[..., Any]] = {
     "rehearse": _rehearse,
     "draw": _draw,
     "thresholds": _thresholds,
+    "trace": _trace,
     "journal": lambda *arguments: sys.addaudithook(Journal(*arguments).audit),
     "versions": _versions,
     "definitions": _definitions,

@@ -31,7 +31,7 @@ _COMPARISONS = {
     ast.NotEq: "ne",
 }
 # What such a decorator compiles cannot call the hooks.
-_COMPILES = re.compile(r"jit|vectorize|stencil|cfunc|attr='(script|function|compile)'")
+COMPILES = re.compile(r"jit|vectorize|stencil|cfunc|attr='(script|function|compile)'")
 
 
 class Site(NamedTuple):
@@ -106,7 +106,7 @@ class _Rewriter(ast.NodeTransformer):
         self._path, self._is_own = path, is_own
 
     def visit_FunctionDef(self, node: ast.FunctionDef) -> ast.AST:
-        if any(_COMPILES.search(ast.dump(decorator)) for decorator in node.decorator_list):
+        if any(COMPILES.search(ast.dump(decorator)) for decorator in node.decorator_list):
             return node
         node.body = [self.visit(statement) for statement in node.body]
         return node

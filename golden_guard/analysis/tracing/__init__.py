@@ -1,0 +1,1 @@
+"""Traces both sides on one scene, and aligns what they work out by value."""

@@ -1,0 +1,194 @@
+"""Where the two traces part: the Python nodes that first differ, and the C nodes to blame."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from golden_guard.analysis.tracing import matching
+from golden_guard.analysis.tracing.agreement import Agreement
+from golden_guard.analysis.tracing.c_trace import CTrace
+from golden_guard.analysis.tracing.graph import Graph, Stream
+from golden_guard.analysis.tracing.instrumenting import Role
+from golden_guard.analysis.tracing.python_trace import PythonTrace
+
+_ALIKE = 0.5  # the least likeness of a faulty copy
+_WORKING = (Role.OPERATION, Role.CALL, Role.STORE, Role.CONDITION)
+
+
+@dataclass
+class Divergence:
+    python: list[int]  # the suspects, best first
+    c: list[int]
+    agreeing: set[int]  # Python nodes
+    differing: set[int]
+    counterparts: dict[int, int] = field(default_factory=dict)  # a C node, by the Python node
+
+
+@dataclass(frozen=True)
+class Failure:
+    """The values of the outputs that fail, as each side has them."""
+
+    expected: Stream
+    got: Stream
+    outputs: Sequence[Stream]  # the whole of each of those outputs, as expected
+
+    @property
+    def slack(self) -> int:
+        """The most rounding that can be allowed for without allowing the failure itself."""
+        if not self.got.values.size:
+            return matching.SLACKS[-1]
+        peak = Stream(np.concatenate([[0.5], *(output.values for output in self.outputs)]))
+        least = matching.tolerances(self.expected.values, peak, 1)
+        excess = np.nan_to_num(np.abs(self.got.values - self.expected.values) / least, nan=np.inf)
+        return max(slack for slack in matching.SLACKS if slack == 1 or 8 * slack < excess.max())
+
+
+def by_value(python: PythonTrace, c: CTrace, failure: Failure) -> Divergence:
+    graph, slack = python.graph, failure.slack
+    wrong = [s for s in dict.fromkeys(graph.streams) if _is_one_of(s, failure.outputs)]
+    agreement = Agreement(graph, c.graph, slack, wrong)
+    open_python = _leading_to(failure.expected, graph, python.ends) - agreement.python_cleared
+    stores = [n for n, site in enumerate(c.sites) if n and site.role is not Role.LOAD]
+    leading = _leading_to(failure.got, c.graph, stores)
+    open_c = (leading - agreement.c_cleared) or leading
+    counterparts = _counterparts(python, agreement, open_python, open_c)
+
+    doubtful = {n for n in open_python - agreement.found_in_c if graph.streams[n].distinct.size}
+    firsts = sorted(graph.earliest(set(counterparts)), key=lambda n: -counterparts[n][1])
+    from_inputs = graph.downstream(python.inputs)
+    lead = firsts[:1] or graph.earliest(doubtful & from_inputs) or graph.earliest(doubtful)
+    # What leads up to a faulty copy, and was not found either, may be where it went wrong.
+    before = graph.earliest(graph.upstream(lead, open_python) & doubtful & from_inputs)
+    suspects = [*lead, *before, *firsts, *graph.earliest(doubtful), *sorted(doubtful)]
+
+    blamed: list[int] = []
+    for node in firsts:
+        blamed += _causes(c, counterparts[node][0], open_c, agreement)
+    blamed += _in_order(c, open_c, agreement)
+    places = {node: min(holders) for node, holders in agreement.holders.items()}
+    return Divergence(
+        python=suspects,
+        c=blamed,
+        agreeing=agreement.python_cleared,
+        differing=graph.downstream([*lead, *before]) - agreement.python_cleared,
+        counterparts=places | {node: other for node, (other, _) in counterparts.items()},
+    )
+
+
+def by_edit(
+    python: PythonTrace, edited: PythonTrace, c: CTrace, failure: Failure, found: Divergence
+) -> Divergence:
+    """Improve on what was found, given a trace of a reference that gives the C's outputs."""
+    old, new, slack = python.graph, edited.graph, failure.slack
+    moved = {n for n, stream in enumerate(old.streams) if not new.has(stream)}
+    changed = {n for n, stream in enumerate(new.streams) if not old.has(stream)}
+    if not (moved and changed):
+        return found
+    agreement, unedited = Agreement(new, c.graph, slack, ()), Agreement(old, c.graph, slack, ())
+    holders = {n: agreement.holders[n] - unedited.found_in_python for n in changed}
+    held = {n for n, nodes in holders.items() if nodes}
+    everywhere = c.graph.upstream(n for node in held for n in holders[node])
+    open_c = everywhere - c.graph.upstream(_holders_of(set(range(len(new))) - changed, agreement))
+    blamed = []
+    for node in new.earliest(held):
+        for holder in c.graph.earliest(holders[node]):
+            blamed += _causes(c, holder, open_c, agreement)
+    return Divergence(
+        python=[*old.earliest(moved), *found.python],
+        c=[*blamed, *found.c],
+        agreeing=set(range(len(old))) - moved,
+        differing=moved,
+        counterparts=found.counterparts,
+    )
+
+
+def _holders_of(nodes: Iterable[int], agreement: Agreement) -> set[int]:
+    return {holder for node in nodes for holder in agreement.holders.get(node, ())}
+
+
+def _is_one_of(stream: Stream, outputs: Sequence[Stream]) -> bool:
+    return any(
+        stream.values.size == output.values.size
+        and np.allclose(np.sort(stream.values), np.sort(output.values), rtol=2e-7, atol=0)
+        for output in outputs
+    )
+
+
+def _leading_to(wrong: Stream, graph: Graph, candidates: Sequence[int]) -> set[int]:
+    """Return the nodes that the wrong values come from. If no node has them, that may be any."""
+    shares = {
+        stream: float(
+            np.mean(
+                np.isin(wrong.distinct, _as_float32(stream))
+                | np.isin(wrong.distinct, stream.distinct)
+            )
+        )
+        for stream in {graph.streams[n] for n in candidates}
+        if wrong.distinct.size
+    }
+    best = max(shares.values(), default=0)
+    holders = [n for n in candidates if best and shares[graph.streams[n]] >= 0.9 * best]
+    return graph.upstream(holders or candidates)
+
+
+def _as_float32(stream: Stream) -> np.ndarray:
+    return stream.distinct.astype(np.float32)
+
+
+def _counterparts(
+    python: PythonTrace, agreement: Agreement, open_python: set[int], open_c: set[int]
+) -> dict[int, tuple[int, float]]:
+    """Return for each Python node the C node that looks most like it, and how much it does."""
+    first_with: dict[Stream, int] = {}
+    for node in sorted(open_c):
+        if agreement.c.streams[node].distinct.size:
+            first_with.setdefault(agreement.c.streams[node], node)
+    found = {}
+    for node in sorted(open_python):
+        stream, columns = python.graph.streams[node], python.nodes[node].columns
+        scores = {n: matching.likeness(stream, columns, s) for s, n in first_with.items()}
+        for other, share in agreement.partly.get(node, {}).items():
+            if (
+                other in scores
+                and agreement.c.streams[other].distinct.size <= 2 * stream.distinct.size
+            ):
+                scores[other] = max(scores[other], 0.9 * share)
+        best = max(scores, key=lambda other: scores[other], default=None)
+        if best is not None and scores[best] >= _ALIKE:
+            found[node] = best, scores[best]
+    return found
+
+
+def _causes(c: CTrace, node: int, open_c: set[int], agreement: Agreement) -> list[int]:
+    """Return the C nodes that may have made this one wrong, the likeliest first."""
+    graph, seen = c.graph, {node}
+    # A load, a parameter or a call only hands on what was worked out elsewhere.
+    while givers := [n for n in graph.operands[node] - seen if _hands_on(c, node, n, open_c)]:
+        node = max(givers, key=lambda n: graph.streams[n].values.size)
+        seen.add(node)
+    return [node, *_in_order(c, graph.upstream([node], open_c), agreement)]
+
+
+def _hands_on(c: CTrace, node: int, operand: int, open_c: set[int]) -> bool:
+    stream, other = c.graph.streams[node], c.graph.streams[operand]
+    if operand not in open_c or operand in c.conditions[node] or not other.distinct.size:
+        return False
+    if stream is other:
+        return True
+    is_copy = c.sites[node].role in (Role.LOAD, Role.PARAMETER, Role.CALL)
+    return is_copy and bool(np.mean(np.isin(stream.distinct, other.distinct)) > 0.5)
+
+
+def _in_order(c: CTrace, nodes: set[int], agreement: Agreement) -> list[int]:
+    """Put first the nodes that make unknown values from values that agree."""
+    graph = c.graph
+    unknown = {
+        n
+        for n in nodes - agreement.found_in_python
+        if graph.streams[n].distinct.size and c.sites[n].role in _WORKING
+    }
+    fed = graph.downstream(agreement.c_cleared & agreement.found_in_python)
+    return [*graph.earliest(unknown & fed), *sorted(unknown), *sorted(nodes, reverse=True)]

@@ -1,0 +1,1 @@
+"""Records the values that the reference works out, and which of them each one comes from."""
