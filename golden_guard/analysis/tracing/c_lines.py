@@ -20,6 +20,7 @@ from golden_guard.analysis.tracing.python_trace import PythonTrace
 from golden_guard.model.dtypes import Number
 
 _NEAREST = 6  # blamed lines, whose constants are looked at
+_SMALL = 64  # values of an array whose entries the C may have as constants
 
 Line = tuple[SourceFile, int]
 
@@ -35,19 +36,19 @@ def suspects(
     """Yield the lines, the likeliest first. One may come more than once."""
     nodes = [n for node in found.c if node for n in (node, *sorted(c.conditions[node])[-1:])]
     lines = list(dict.fromkeys((c.sites[node].source, c.sites[node].line) for node in nodes))
-    scalars = [stream.distinct for stream in python.graph.streams if stream.distinct.size == 1]
-    known = np.abs(np.concatenate([np.array(python_literals, float), *scalars]))
+    small = [stream.distinct for stream in python.graph.streams if stream.distinct.size <= _SMALL]
+    known = np.abs(np.concatenate([np.array(python_literals, float), *small]))
+    known = np.concatenate([known, 1 / known])
     edited = np.abs(
         np.fromiter(literals.in_python(text.encode() for text in edits.values()), float)
     )
-    used = [
-        definition
-        for source, line in lines[:_NEAREST]
-        for definition in constants.used_by(source.code.split("\n")[line - 1])
-    ]
+    by_line = [constants.used_by(s.code.split("\n")[line - 1]) for s, line in lines[:_NEAREST]]
+    used = [definition for definitions in by_line for definition in definitions]
     strange = [d for d in used if not _is_among(d, known) and not _is_of_pi(d.value)]
-    first = [d for d in used if _has_a_namesake(d, python)]
-    first += [d for d in strange if _is_among(d, edited)]
+    # A length or a step may be wrong where no value shows it.
+    counts = [d for d in constants.all() if not d.is_float and d.name.isupper()]
+    first = [d for d in (*used, *counts) if _has_a_namesake(d, python)]
+    first += [d for d in strange if _is_among(d, edited) or (d.is_float and d in by_line[0])]
     if nodes and (entry := _table_entry(c, nodes[0], found, constants, python)):
         first.append(entry)
     yield from ((definition.source, definition.line) for definition in first)

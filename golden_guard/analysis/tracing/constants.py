@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple
@@ -15,12 +16,15 @@ from golden_guard.csource.c_syntax import name_in, outside_functions, text_of, w
 from golden_guard.csource.c_text import IDENTIFIER
 from golden_guard.model.dtypes import Array
 
+_FLOAT = re.compile(r"[\s(]*-?(\d*\.\d*|\d+(?=[eE]))([eE][-+]?\d+)?[fF]?[\s)]*")
+
 
 class Definition(NamedTuple):
     source: SourceFile
     line: int
     name: str
     value: float
+    is_float: bool = False  # it is written as one number, with a point or an exponent
 
 
 class Constants:
@@ -34,6 +38,9 @@ class Constants:
             if name in self._scalars:
                 names += [n for n in IDENTIFIER.findall(self._scalars[name][1]) if n not in names]
         return [self._scalars[name][0] for name in names if name in self._scalars]
+
+    def all(self) -> list[Definition]:
+        return [definition for definition, _ in self._scalars.values()]
 
     def entry(self, held: Array, wrong: Array) -> Definition | None:
         """Return an entry with a `wrong` value, in the table that has the most of `held`."""
@@ -60,6 +67,7 @@ class Constants:
                     value = self._symbols.constant(name)
                     if value is not None:
                         where = Definition(source, node.start_point[0] + 1, name, float(value))
+                        where = where._replace(is_float=bool(_FLOAT.fullmatch(text_of(node, "value"))))
                         found[name] = where, text_of(node, "value")
         return found
 

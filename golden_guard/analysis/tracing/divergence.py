@@ -47,21 +47,32 @@ class Failure:
 
 
 def by_value(python: PythonTrace, c: CTrace, failure: Failure) -> Divergence:
-    graph, slack = python.graph, failure.slack
-    wrong = [s for s in dict.fromkeys(graph.streams) if _is_one_of(s, failure.outputs)]
-    agreement = Agreement(graph, c.graph, slack, wrong)
-    open_python = _leading_to(failure.expected, graph, python.ends) - agreement.python_cleared
-    stores = [n for n, site in enumerate(c.sites) if n and site.role is not Role.LOAD]
-    leading = _leading_to(failure.got, c.graph, stores)
-    open_c = (leading - agreement.c_cleared) or leading
+    graph = python.graph
+    outputs = {s for s in set(graph.streams) if _is_one_of(s, failure.outputs)}
+    wrong_python = {n for n, stream in enumerate(graph.streams) if stream in outputs}
+    working = [n for n, site in enumerate(c.sites) if n and site.role is not Role.LOAD]
+    wrong_c = _holding(failure.got, c.graph, working)
+    agreement = Agreement(graph, c.graph, failure.slack, wrong_python, wrong_c)
+    open_python = graph.upstream(python.ends) - agreement.python_cleared
+    open_c = c.graph.upstream(wrong_c or working) - agreement.c_cleared
     counterparts = _counterparts(python, agreement, open_python, open_c)
 
-    doubtful = {n for n in open_python - agreement.found_in_c if graph.streams[n].distinct.size}
+    unfound = open_python - agreement.found_in_c - set(python.inputs)
+    doubtful = {n for n in unfound if graph.streams[n].distinct.size}
     firsts = sorted(graph.earliest(set(counterparts)), key=lambda n: -counterparts[n][1])
-    from_inputs = graph.downstream(python.inputs)
-    lead = firsts[:1] or graph.earliest(doubtful & from_inputs) or graph.earliest(doubtful)
+    # A C that scales later than the Python does has no stream for the scaled array.
+    sizes = {c.graph.streams[n].values.size for n in open_c - agreement.found_in_python}
+    data = doubtful & graph.downstream(python.inputs)
+    right = {graph.streams[n] for n in (*agreement.python_cleared, *python.inputs)}
+    comparable = {
+        n
+        for n in data
+        if graph.streams[n].values.size in sizes
+        or not any(matching.is_rescaled(graph.streams[n], stream) for stream in right)
+    }
+    lead = firsts[:1] or graph.earliest(comparable or data or doubtful)
     # What leads up to a faulty copy, and was not found either, may be where it went wrong.
-    before = graph.earliest(graph.upstream(lead, open_python) & doubtful & from_inputs)
+    before = graph.earliest(graph.upstream(lead, open_python) & comparable)
     suspects = [*lead, *before, *firsts, *graph.earliest(doubtful), *sorted(doubtful)]
 
     blamed: list[int] = []
@@ -72,7 +83,7 @@ def by_value(python: PythonTrace, c: CTrace, failure: Failure) -> Divergence:
     return Divergence(
         python=suspects,
         c=blamed,
-        agreeing=agreement.python_cleared,
+        agreeing=agreement.python_cleared | set(python.inputs),
         differing=graph.downstream([*lead, *before]) - agreement.python_cleared,
         counterparts=places | {node: other for node, (other, _) in counterparts.items()},
     )
@@ -87,7 +98,8 @@ def by_edit(
     changed = {n for n, stream in enumerate(new.streams) if not old.has(stream)}
     if not (moved and changed):
         return found
-    agreement, unedited = Agreement(new, c.graph, slack, ()), Agreement(old, c.graph, slack, ())
+    agreement = Agreement(new, c.graph, slack, set(), set())
+    unedited = Agreement(old, c.graph, slack, set(), set())
     holders = {n: agreement.holders[n] - unedited.found_in_python for n in changed}
     held = {n for n, nodes in holders.items() if nodes}
     everywhere = c.graph.upstream(n for node in held for n in holders[node])
@@ -117,25 +129,17 @@ def _is_one_of(stream: Stream, outputs: Sequence[Stream]) -> bool:
     )
 
 
-def _leading_to(wrong: Stream, graph: Graph, candidates: Sequence[int]) -> set[int]:
-    """Return the nodes that the wrong values come from. If no node has them, that may be any."""
-    shares = {
-        stream: float(
-            np.mean(
-                np.isin(wrong.distinct, _as_float32(stream))
-                | np.isin(wrong.distinct, stream.distinct)
-            )
-        )
+def _holding(wrong: Stream, graph: Graph, candidates: Sequence[int]) -> set[int]:
+    """Return the nodes that have the most of the wrong values."""
+    counts = {
+        stream: np.count_nonzero(matching.distances(wrong.distinct, stream.distinct) == 0)
         for stream in {graph.streams[n] for n in candidates}
-        if wrong.distinct.size
     }
-    best = max(shares.values(), default=0)
-    holders = [n for n in candidates if best and shares[graph.streams[n]] >= 0.9 * best]
-    return graph.upstream(holders or candidates)
-
-
-def _as_float32(stream: Stream) -> np.ndarray:
-    return stream.distinct.astype(np.float32)
+    most = max(counts.values(), default=0)
+    holders = {n for n in candidates if most and counts[graph.streams[n]] == most}
+    # A long stream of integers has them by chance.
+    least = min((graph.streams[n].distinct.size for n in holders), default=0)
+    return {n for n in holders if graph.streams[n].distinct.size <= 2 * least}
 
 
 def _counterparts(
@@ -149,6 +153,8 @@ def _counterparts(
     found = {}
     for node in sorted(open_python):
         stream, columns = python.graph.streams[node], python.nodes[node].columns
+        if stream.is_integral and node in agreement.found_in_c and stream.peak < stream.values.size + 8:
+            continue  # Indices look like each other.
         scores = {n: matching.likeness(stream, columns, s) for s, n in first_with.items()}
         for other, share in agreement.partly.get(node, {}).items():
             if (

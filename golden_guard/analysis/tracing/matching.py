@@ -1,7 +1,7 @@
 """Finds one side's values among the other's, and says how much that proves.
 
-A stream is compared as a set, since the two sides seldom work in the same order. Decoys, which are
-its values shifted by a few tolerances, measure how often a value is found by chance.
+A stream is compared as a set, since the two sides seldom work in the same order. How densely the
+other stream lies around each value tells how often it would be found by chance.
 """
 
 from __future__ import annotations
@@ -17,12 +17,13 @@ from golden_guard.model.dtypes import Array
 SLACKS = (1, 8, 64)  # multiples of the rounding that one float32 operation may leave
 
 _OF_A_VALUE, _OF_THE_PEAK = 3e-6, 3e-7
-_DECOYS = (5, -17)  # in tolerances
+_NEIGHBOURHOOD = 0.1  # of a value, in which the density of the other stream is measured
 _PROBES = 24  # values of a stream that choose the streams to compare it with
 _MOST_COMPARED = 8192
 _PROVING_BITS = 14
-_LEAST_CHANCE = 1e-5  # that a value with many digits is found by accident
+_FEW = 4  # distinct values
 _FRACTION_BITS = (7, 8, 12, 14, 15, 16, 23, 24, 30, 31)  # of the usual fixed-point formats
+_LEAST_FIXED_PEAK = 64
 _FIXED_POINT_STEPS = 2.0  # that rounding may cost
 
 
@@ -58,15 +59,11 @@ def compare(stream: Stream, among: Stream, most_slack: float) -> Match:
     for slack in (slack for slack in SLACKS if slack <= most_slack):
         allowed = tolerances(values, stream, slack)
         found = gaps <= allowed
-        step = 1 if stream.is_integral else allowed
-        decoys = [distances(values + n * step, among.distinct) <= allowed for n in _DECOYS]
-        chance, share = float(np.mean(decoys)), float(found.mean())
+        chances, share = _chances(values, allowed, stream, among), float(found.mean())
         # Values within a tolerance of each other are found together, and so count once.
         apart = found & (np.diff(values, prepend=-np.inf) > allowed) & (np.abs(values) > allowed)
-        bits = -np.log2(np.maximum(chance, _chance_of(values[apart]))).sum()
-        is_proof = (
-            bits >= _PROVING_BITS and share > 2 * chance or _is_reordered(stream, among, slack)
-        )
+        is_proof = -np.log2(chances[apart]).sum() >= _PROVING_BITS and share > 2 * chances.mean()
+        is_proof = (is_proof and not _is_a_choice(stream)) or is_reordered(stream, among, slack)
         best = max(best, Match(share, bool(is_proof)), key=lambda m: (m.share == 1, m.is_proof))
         if share == 1 or stream.is_integral:
             break
@@ -96,7 +93,7 @@ def is_in_fixed_point(stream: Stream, integers: Stream) -> bool:
     """Return whether the integers are the stream's values in a Q format, one for one."""
     if stream.is_integral or not integers.is_integral or integers.distinct.size < 8:
         return False
-    if stream.values.size != integers.values.size or integers.peak < 64:
+    if stream.values.size != integers.values.size or integers.peak < _LEAST_FIXED_PEAK:
         return False
     return any(
         np.abs(stream.values * 2.0**bits - integers.values).max() <= _FIXED_POINT_STEPS
@@ -105,11 +102,20 @@ def is_in_fixed_point(stream: Stream, integers: Stream) -> bool:
     )
 
 
+def is_rescaled(stream: Stream, other: Stream) -> bool:
+    """Return whether one stream is the other with a gain and an offset."""
+    if stream.values.size != other.values.size or stream.distinct.size < 3:
+        return False
+    return bool(abs(np.corrcoef(stream.values, other.values)[0, 1]) > 1 - 1e-9)
+
+
 def likeness(stream: Stream, columns: int, other: Stream) -> float:
     """Return from 0 to 1 how much the other looks like a faulty copy of the stream, in order."""
     a, b = stream.values, other.values
-    if stream.distinct.size < 3 or other.distinct.size < 2:
+    if (stream.distinct.size < 3 and not _is_a_choice(stream)) or other.distinct.size < 2:
         return 0
+    if other.is_integral and not stream.is_integral and other.peak < _LEAST_FIXED_PEAK:
+        return 0  # It is a counter or an index.
     if a.size != b.size:
         # One side may work a table out again for each frame.
         short, long = sorted((a, b), key=len)
@@ -132,25 +138,35 @@ def _likeness(a: Array, b: Array) -> float:
     telling = a != np.median(a)
     same = float(np.mean(np.isclose(a, b, rtol=1e-4, atol=0)[telling])) if telling.any() else 0
     # Every ramp correlates with every other, and a few values do so by chance.
-    is_ramp = abs(np.corrcoef(a, np.arange(a.size))[0, 1]) > 0.98
+    is_ramp = a.size > _FEW and abs(np.corrcoef(a, np.arange(a.size))[0, 1]) > 0.98
     correlation = 0 if is_ramp or a.size < 6 else abs(float(np.corrcoef(a, b)[0, 1]))
-    return max(closeness, same, 0.8 * correlation**4)
+    is_shifted = (a - b).std() < 1e-4 * a.std() or (a / b).std() < 1e-4 * abs((a / b).mean())
+    return max(closeness, same, 0.8 * correlation**4, 0.8 * bool(is_shifted and not is_ramp))
 
 
-def _is_reordered(stream: Stream, other: Stream, slack: float) -> bool:
+def _is_a_choice(stream: Stream) -> bool:
+    """Return whether a few values recur, so that it is their order that tells."""
+    return 2 <= stream.distinct.size <= _FEW and stream.values.size >= _FEW**2
+
+
+def is_reordered(stream: Stream, other: Stream, slack: float) -> bool:
     """Return whether each value occurs equally often in both, which proves even dense values."""
-    if stream.values.size != other.values.size or stream.values.size < 16:
+    a, b = stream.values, other.values
+    if a.size != b.size or a.size < _FEW**2 or stream.distinct.size < 2:
         return False
-    if stream.distinct.size < 3:
-        return stream.distinct.size == 2 and np.array_equal(stream.values, other.values)
-    a, b = np.sort(stream.values), np.sort(other.values)
+    if not _is_a_choice(stream):
+        a, b = np.sort(a), np.sort(b)
     return bool(np.all(np.abs(a - b) <= tolerances(a, stream, slack)))
 
 
-def _chance_of(values: Array) -> Array:
-    """Return the least chance of each value to turn up unrelated. Round numbers often do."""
+def _chances(values: Array, allowed: Array, stream: Stream, among: Stream) -> Array:
+    """Return the chance of each value to be found by accident. Round numbers often are."""
+    reach = np.maximum(allowed, 0.5 * stream.is_integral)
+    around = np.maximum(_NEIGHBOURHOOD * np.abs(values), 16 * reach)
+    last, first = (np.searchsorted(among.distinct, values + n * around) for n in (1, -1))
+    by_density = np.maximum(last - first - 0.5, 0.5) * reach / around
     is_round = values * 16 == np.round(values * 16)
-    return np.where(is_round, 1 / (np.abs(values) + 2), _LEAST_CHANCE).clip(min=_LEAST_CHANCE)
+    return np.maximum(by_density, is_round / (np.abs(values) + 2)).clip(max=1)
 
 
 def _spread(values: Array, most: int) -> Array:

@@ -24,8 +24,10 @@ def chosen(python: PythonTrace, divergence: Divergence) -> list[int]:
         and (n in from_inputs or graph.streams[n].distinct.size > 1)
     ]
     if differing:
-        # What is worked out later, apart from the fault, does not show how far the two agree.
-        agreeing = [n for n in agreeing if n < differing[0]]
+        # A wrong table counts from where it is used. What is worked out after that, apart from the
+        # fault, does not show how far the two agree.
+        end = next((n for n in differing if n in from_inputs), differing[0])
+        agreeing = [n for n in agreeing if n < end]
     by_name: dict[tuple[str, int, str], int] = {}
     for node in (*differing, *agreeing):
         by_name.setdefault((nodes[node].file, nodes[node].line, nodes[node].name), node)

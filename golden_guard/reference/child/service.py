@@ -206,11 +206,16 @@ def _thresholds(where: str, name: str, inputs: Any, sizes: Any) -> Any:
     return _draws().thresholds(functools.partial(_find, where, name), _arguments(inputs), sizes)
 
 
-def _trace(where: str, name: str, inputs: Any, sizes: Any, root: str, edits: Any, most: int) -> Any:
+@functools.lru_cache(maxsize=None)
+def _tracer() -> Any:
+    """Import it once, since a fresh import of the project may forget this package's name."""
     from .tracing.recorder import trace  # Most processes never trace.
 
-    load = functools.partial(_find, where, name)
-    return trace(lambda: load()(*_arguments(inputs), **sizes), root, edits, most)
+    return trace
+
+
+def _trace(where: str, name: str, inputs: Any, sizes: Any, *options: Any) -> Any:
+    return _tracer()(lambda: _find(where, name)(*_arguments(inputs), **sizes), *options)
 
 
 def _packed(returned: Any, changed: list[int]) -> Any:

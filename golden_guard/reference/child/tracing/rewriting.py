@@ -41,7 +41,8 @@ class Rewriter(ast.NodeTransformer):
     def visit(self, node: ast.AST) -> Any:
         if not isinstance(node, ast.expr):
             return node if type(node).__name__.startswith("MatchValue") else super().visit(node)
-        if _is_description(node) or isinstance(node, ast.JoinedStr):
+        is_literal = isinstance(getattr(node, "operand", None), ast.Constant)  # such as -1
+        if is_literal or _is_description(node) or isinstance(node, ast.JoinedStr):
             return node
         if not isinstance(getattr(node, "ctx", ast.Load()), ast.Load):
             return self.generic_visit(node)
