@@ -23,6 +23,7 @@ class Traced(NamedTuple):
     line: int
     kind: str  # as child/tracing/rewriting.py has them
     name: str
+    is_selection: bool
     operands: list[int]  # by their places in the trace
     values: Array
     is_whole: bool  # none of its values was left out

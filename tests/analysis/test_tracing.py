@@ -61,7 +61,9 @@ def write(project, c=C, python=PYTHON, source="twin.c"):
     project.write("scenes.py", SCENES)
     project.write("twin.py", python)
     project.write(source, '#include "twin.h"' + c)
-    project.write("twin.h", '#ifdef __cplusplus\nextern "C"\n#endif\nvoid f(const float *, float *);\n')
+    project.write(
+        "twin.h", '#ifdef __cplusplus\nextern "C"\n#endif\nvoid f(const float *, float *);\n'
+    )
     project.freeze()
 
 
@@ -192,7 +194,10 @@ def test_a_copy_that_behaves_differently_is_not_believed(project):
 
 
 def test_the_traced_reference_cannot_write_and_its_failure_gives_no_alignment(project):
-    write(project, python=PYTHON.replace("    return", "    open('cache.txt', 'w').close()\n    return"))
+    write(
+        project,
+        python=PYTHON.replace("    return", "    open('cache.txt', 'w').close()\n    return"),
+    )
     with tracing(project) as (context, scene, interpreter):
         assert align(context, scene, interpreter) == Alignment()
         assert not (project / "cache.txt").exists()
@@ -203,7 +208,9 @@ def test_nothing_is_said_of_correct_c_or_after_the_deadline(project):
     assert aligned(project) == Alignment()
     project.edit("twin.c", "tanhf", "atanf")
     with tracing(project) as (context, scene, interpreter):
-        assert align(replace(context, deadline=Deadline.after(0)), scene, interpreter) == Alignment()
+        assert (
+            align(replace(context, deadline=Deadline.after(0)), scene, interpreter) == Alignment()
+        )
 
 
 def test_the_best_scene_is_the_smallest_of_the_varied_ones():
@@ -232,7 +239,9 @@ def test_the_earliest_nodes_may_be_in_a_loop():
 
 def test_a_long_pipeline_keeps_the_stages_around_its_first_difference(project):
     steps = "".join(f"    s{n} = centred = centred + {n}.37\n" for n in range(20))
-    python = PYTHON.replace("    squashed =", f"{steps}    centred = centred - 197.4\n    squashed =")
+    python = PYTHON.replace(
+        "    squashed =", f"{steps}    centred = centred - 197.4\n    squashed ="
+    )
     write(project, python=python)
     found = aligned(project)
     assert len(found.stages) == stages.MOST_STAGES

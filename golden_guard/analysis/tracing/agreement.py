@@ -11,7 +11,7 @@ from golden_guard.analysis.tracing.matching import Match
 
 _COVERAGE_OF_C = 0.6  # the share of a C stream that a Python stream must be, to clear it
 # The C may work out only the part of a Python array that it needs.
-_COVERAGE_OF_PYTHON, _LEAST_PART = 0.2, 32
+_COVERAGE_OF_PYTHON, _LEAST_PART = 0.1, 32
 
 
 class Agreement:
@@ -25,13 +25,14 @@ class Agreement:
         self.partly: dict[int, dict[int, float]] = defaultdict(dict)  # with the share that each has
         self.found_in_c: set[int] = set()  # if only by chance
         self.found_in_python: set[int] = set()
+        self.right_in_c: set[int] = set()  # nodes whose values are found, and not by chance
         self._python_nodes, self._c_nodes = _by_stream(python), _by_stream(c)
         self._python_proofs: set[int] = set()
         self._c_proofs: set[int] = set()
         streams = [stream for stream in self._python_nodes if stream not in wrong]
         pairs = list(matching.matches(python.streams, c.streams, slack))
         misplaced = _misplaced(pairs, slack)
-        wrong |= misplaced
+        wrong.update(misplaced)
         wrong_python = {node for stream in wrong for node in self._python_nodes.get(stream, ())}
         for stream, other, match in pairs:
             if match.share == 1 and stream in misplaced and match.is_proof:
@@ -50,8 +51,15 @@ class Agreement:
         for stream in streams:
             for other in (o for o in self._c_nodes if matching.is_in_fixed_point(stream, o)):
                 self._prove(stream, other)
-        self.python_cleared = _cleared(python, self._python_proofs, wrong_python)
-        self.c_cleared = _cleared(c, self._c_proofs, wrong_c)
+        wrong_c = wrong_c | {n for other in misplaced.values() for n in self._c_nodes[other]}
+        rest_of_python, rest_of_c = (
+            set(range(len(python))) - wrong_python,
+            set(range(len(c))) - wrong_c,
+        )
+        self.python_cleared = python.vouched_for(self._python_proofs - wrong_python, rest_of_python)
+        self.c_cleared = c.upstream(self._c_proofs - wrong_c, rest_of_c)
+        # That a part has right values does not show that the right part was chosen.
+        self.c_cleared |= c.vouched_for(self.right_in_c - wrong_c, rest_of_c)
 
     def _prove(self, stream: Stream, other: Stream) -> None:
         is_part = other.distinct.size > 1.05 * stream.distinct.size
@@ -70,7 +78,7 @@ class Agreement:
     def _prove_a_part(self, stream: Stream, other: Stream, is_proof: bool) -> None:
         """All the C stream's values are right, though the Python has more."""
         if is_proof:
-            self._c_proofs.update(self._c_nodes[other])
+            self.right_in_c.update(self._c_nodes[other])
             least = max(_LEAST_PART, _COVERAGE_OF_PYTHON * stream.distinct.size)
             if other.values.size != stream.values.size and other.distinct.size >= least:
                 self._python_proofs.update(self._python_nodes[stream])
@@ -86,18 +94,15 @@ class Agreement:
         return any(n in c.operands[n] or _is_fed_back(c, n) for n in near)
 
 
-def _misplaced(pairs: Iterable[tuple[Stream, Stream, Match]], slack: float) -> set[Stream]:
-    """Return the streams of which the C has every value, and as many, but some more often."""
-    verdicts: dict[Stream, list[bool]] = defaultdict(list)
+def _misplaced(pairs: Iterable[tuple[Stream, Stream, Match]], slack: float) -> dict[Stream, Stream]:
+    """Pair the streams that have the same values, and as many, but some of them more often."""
+    found, right = {}, set()
     for stream, other, match in pairs:
-        if match == (1, True) and stream.values.size == other.values.size >= _LEAST_PART:
-            is_right = stream.distinct.size == 1 or matching.is_reordered(stream, other, slack)
-            verdicts[stream].append(is_right)
-    return {stream for stream, each in verdicts.items() if not any(each)}
-
-
-def _cleared(graph: Graph, proofs: set[int], wrong: Set[int]) -> set[int]:
-    return graph.upstream(proofs - wrong, set(range(len(graph))) - wrong)
+        if match == (1, True) and stream.values.size == other.values.size:
+            found[stream] = other
+            if stream.distinct.size == 1 or matching.is_reordered(stream, other, slack):
+                right.add(stream)
+    return {stream: other for stream, other in found.items() if stream not in right}
 
 
 def _is_fed_back(graph: Graph, node: int) -> bool:

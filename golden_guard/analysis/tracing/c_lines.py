@@ -10,16 +10,13 @@ import numpy as np
 
 from golden_guard.analysis.mutation.source import SourceFile
 from golden_guard.analysis.search import literals
-from golden_guard.analysis.tracing import matching
 from golden_guard.analysis.tracing.c_trace import CTrace
 from golden_guard.analysis.tracing.constants import Constants, Definition
 from golden_guard.analysis.tracing.divergence import Divergence
-from golden_guard.analysis.tracing.graph import Stream
-from golden_guard.analysis.tracing.instrumenting import Role
 from golden_guard.analysis.tracing.python_trace import PythonTrace
 from golden_guard.model.dtypes import Number
 
-_NEAREST = 6  # blamed lines, whose constants are looked at
+_NEAREST = 10  # blamed lines, whose constants are looked at
 _SMALL = 64  # values of an array whose entries the C may have as constants
 
 Line = tuple[SourceFile, int]
@@ -49,23 +46,11 @@ def suspects(
     counts = [d for d in constants.all() if not d.is_float and d.name.isupper()]
     first = [d for d in (*used, *counts) if _has_a_namesake(d, python)]
     first += [d for d in strange if _is_among(d, edited) or (d.is_float and d in by_line[0])]
-    if nodes and (entry := _table_entry(c, nodes[0], found, constants, python)):
-        first.append(entry)
+    first += constants.stale_entries(stream.values for stream in set(python.graph.streams))
     yield from ((definition.source, definition.line) for definition in first)
     yield from lines[:2]
     yield from ((definition.source, definition.line) for definition in strange[:2])
     yield from lines[2:]
-
-
-def _table_entry(
-    c: CTrace, node: int, found: Divergence, constants: Constants, python: PythonTrace
-) -> Definition | None:
-    """Return the wrong entry, if the node only reads what no code has stored."""
-    if c.sites[node].role is not Role.LOAD or not c.graph.streams[node].distinct.size:
-        return None
-    stream = c.graph.streams[node]
-    tables = [python.graph.streams[n] for n in found.python[:1]] or [Stream(np.zeros(0))]
-    return constants.entry(stream.distinct, matching.missing(stream, tables[0], 1))
 
 
 def _has_a_namesake(definition: Definition, python: PythonTrace) -> bool:

@@ -131,9 +131,11 @@ class TracedProgram:
             children[node.parent][node.site] = number
         operands = [set(node.writers) for node in nodes]
         conditions: list[set[int]] = [set() for _ in nodes]
+        entered = {n.parent for n, s in zip(nodes, sites, strict=True) if s.role is Role.PARAMETER}
         for number, node in enumerate(nodes[1:], 1):
             site, siblings = sites[number], children[node.parent]
-            if site.outer and node.parent:
+            is_passed = site.position is not None and node.parent in entered
+            if site.outer and node.parent and not (is_passed and site.outer != RETURNED):
                 operands[node.parent].add(number)
             if site.role is Role.PARAMETER:
                 call = nodes[node.parent].site
@@ -144,7 +146,12 @@ class TracedProgram:
             if site.outer in (0, RETURNED):
                 conditions[number] = {siblings[c] for c in site.conditions if c in siblings}
                 operands[number] |= conditions[number]
-        return CTrace(Graph((node.values for node in nodes), operands), sites, conditions, outputs)
+        graph = Graph((node.values for node in nodes), operands)
+        for number, node in enumerate(nodes):
+            is_load = sites[number].role is Role.LOAD
+            indices = operands[number].difference(node.writers) if is_load else set()
+            graph.unproven[number] = conditions[number] | indices
+        return CTrace(graph, sites, conditions, outputs)
 
 
 def _is_rounding(got: Array, wanted: Array) -> bool:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
@@ -16,6 +16,7 @@ from golden_guard.csource.c_syntax import name_in, outside_functions, text_of, w
 from golden_guard.csource.c_text import IDENTIFIER
 from golden_guard.model.dtypes import Array
 
+_DIGITS_KEPT = 1e-5  # of a value, when a table is printed for the C
 _FLOAT = re.compile(r"[\s(]*-?(\d*\.\d*|\d+(?=[eE]))([eE][-+]?\d+)?[fF]?[\s)]*")
 
 
@@ -42,20 +43,18 @@ class Constants:
     def all(self) -> list[Definition]:
         return [definition for definition, _ in self._scalars.values()]
 
-    def entry(self, held: Array, wrong: Array) -> Definition | None:
-        """Return an entry with a `wrong` value, in the table that has the most of `held`."""
-
-        def has(values: Array, entry: Definition) -> bool:
-            return bool(np.isclose(values, entry.value, rtol=2e-7, atol=0).any())
-
-        def coverage(table: list[Definition]) -> float:
-            values = np.array([entry.value for entry in table]).astype(np.float32)
-            return float(np.mean(np.isin(held.astype(np.float32), values)))
-
-        table = max(self._tables, key=coverage, default=[])
-        if not table or coverage(table) < 0.9:
-            return None
-        return next((entry for entry in table if has(wrong, entry)), table[0])
+    def stale_entries(self, arrays: Iterable[Array]) -> Iterator[Definition]:
+        """Yield the first odd entry of each table that is most of one of the arrays, but not all."""
+        arrays = list(arrays)
+        for table in self._tables:
+            values = np.array([entry.value for entry in table])
+            alike = (array for array in arrays if array.size == values.size)
+            same = (np.isclose(values, array, rtol=_DIGITS_KEPT, atol=0) for array in alike)
+            best = max(same, key=np.count_nonzero, default=None)
+            if best is not None and not best.all():
+                telling = np.unique(values[best & (values != 0) & (np.abs(values) != 1)])
+                if telling.size >= np.count_nonzero(~best):
+                    yield table[int(np.argmin(best))]
 
     @cached_property
     def _scalars(self) -> dict[str, tuple[Definition, str]]:
@@ -67,7 +66,9 @@ class Constants:
                     value = self._symbols.constant(name)
                     if value is not None:
                         where = Definition(source, node.start_point[0] + 1, name, float(value))
-                        where = where._replace(is_float=bool(_FLOAT.fullmatch(text_of(node, "value"))))
+                        where = where._replace(
+                            is_float=bool(_FLOAT.fullmatch(text_of(node, "value")))
+                        )
                         found[name] = where, text_of(node, "value")
         return found
 

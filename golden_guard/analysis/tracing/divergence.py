@@ -76,8 +76,8 @@ def by_value(python: PythonTrace, c: CTrace, failure: Failure) -> Divergence:
     suspects = [*lead, *before, *firsts, *graph.earliest(doubtful), *sorted(doubtful)]
 
     blamed: list[int] = []
-    for node in firsts:
-        blamed += _causes(c, counterparts[node][0], open_c, agreement)
+    for other in [counterparts[node][0] for node in firsts]:
+        blamed += _causes(c, other, open_c, agreement)
     blamed += _in_order(c, open_c, agreement)
     places = {node: min(holders) for node, holders in agreement.holders.items()}
     return Divergence(
@@ -100,14 +100,21 @@ def by_edit(
         return found
     agreement = Agreement(new, c.graph, slack, set(), set())
     unedited = Agreement(old, c.graph, slack, set(), set())
-    holders = {n: agreement.holders[n] - unedited.found_in_python for n in changed}
-    held = {n for n, nodes in holders.items() if nodes}
-    everywhere = c.graph.upstream(n for node in held for n in holders[node])
-    open_c = everywhere - c.graph.upstream(_holders_of(set(range(len(new))) - changed, agreement))
-    blamed = []
-    for node in new.earliest(held):
-        for holder in c.graph.earliest(holders[node]):
-            blamed += _causes(c, holder, open_c, agreement)
+    unchanged = set(range(len(new))) - changed
+    holders = _holders_of(changed, agreement) | agreement.right_in_c
+    holders -= unedited.found_in_python | _holders_of(unchanged, agreement)
+    open_c = c.graph.upstream(holders) - unedited.c_cleared
+    # A small number is found anywhere, but a variable that has only that number is telling.
+    numbers = _numbers(new, changed) - _numbers(old, range(len(old)))
+    stores = (n for n in c.graph.upstream(holders) if c.sites[n].role is Role.STORE)
+    holders |= {
+        n
+        for n in stores
+        if _numbers(c.graph, [n]) & numbers and not c.graph.operands[n] - c.conditions[n]
+    }
+    blamed = [
+        n for first in c.graph.earliest(holders) for n in _causes(c, first, open_c, agreement)
+    ]
     return Divergence(
         python=[*old.earliest(moved), *found.python],
         c=[*blamed, *found.c],
@@ -115,6 +122,12 @@ def by_edit(
         differing=moved,
         counterparts=found.counterparts,
     )
+
+
+def _numbers(graph: Graph, nodes: Iterable[int]) -> set[float]:
+    """Return the value of each node that has only one."""
+    streams = (graph.streams[node] for node in nodes)
+    return {float(stream.distinct[0]) for stream in streams if stream.distinct.size == 1}
 
 
 def _holders_of(nodes: Iterable[int], agreement: Agreement) -> set[int]:
@@ -153,8 +166,8 @@ def _counterparts(
     found = {}
     for node in sorted(open_python):
         stream, columns = python.graph.streams[node], python.nodes[node].columns
-        if stream.is_integral and node in agreement.found_in_c and stream.peak < stream.values.size + 8:
-            continue  # Indices look like each other.
+        if stream.is_a_count and node in agreement.found_in_c:
+            continue
         scores = {n: matching.likeness(stream, columns, s) for s, n in first_with.items()}
         for other, share in agreement.partly.get(node, {}).items():
             if (
@@ -173,7 +186,7 @@ def _causes(c: CTrace, node: int, open_c: set[int], agreement: Agreement) -> lis
     graph, seen = c.graph, {node}
     # A load, a parameter or a call only hands on what was worked out elsewhere.
     while givers := [n for n in graph.operands[node] - seen if _hands_on(c, node, n, open_c)]:
-        node = max(givers, key=lambda n: graph.streams[n].values.size)
+        node = min(givers)
         seen.add(node)
     return [node, *_in_order(c, graph.upstream([node], open_c), agreement)]
 
@@ -184,8 +197,12 @@ def _hands_on(c: CTrace, node: int, operand: int, open_c: set[int]) -> bool:
         return False
     if stream is other:
         return True
-    is_copy = c.sites[node].role in (Role.LOAD, Role.PARAMETER, Role.CALL)
-    return is_copy and bool(np.mean(np.isin(stream.distinct, other.distinct)) > 0.5)
+    if other.is_a_count or other.distinct.size == 1:
+        return False
+    shared = np.intersect1d(stream.distinct, other.distinct, assume_unique=True).size
+    if c.sites[node].role is Role.LOAD:  # It may read from several stores.
+        return shared > 0.5 * min(stream.distinct.size, other.distinct.size)
+    return shared == stream.distinct.size and not stream.is_integral
 
 
 def _in_order(c: CTrace, nodes: set[int], agreement: Agreement) -> list[int]:
@@ -194,7 +211,9 @@ def _in_order(c: CTrace, nodes: set[int], agreement: Agreement) -> list[int]:
     unknown = {
         n
         for n in nodes - agreement.found_in_python
-        if graph.streams[n].distinct.size and c.sites[n].role in _WORKING
+        if graph.streams[n].distinct.size
+        and c.sites[n].role in _WORKING
+        and not graph.streams[n].is_a_count
     }
     fed = graph.downstream(agreement.c_cleared & agreement.found_in_python)
     return [*graph.earliest(unknown & fed), *sorted(unknown), *sorted(nodes, reverse=True)]

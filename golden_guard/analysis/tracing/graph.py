@@ -26,6 +26,12 @@ class Stream:
         return bool(np.all(self.distinct == np.round(self.distinct)))
 
     @cached_property
+    def is_a_count(self) -> bool:
+        """Whether these are evenly spaced integers, as a loop's counter and an index are."""
+        steps = np.diff(self.distinct)
+        return self.is_integral and steps.size > 1 and bool(np.all(steps == steps[0]))
+
+    @cached_property
     def peak(self) -> float:
         return float(np.abs(self.distinct).max(initial=0))
 
@@ -37,6 +43,8 @@ class Graph:
         self.streams = [shared.setdefault(hash(each.tobytes()), Stream(each)) for each in values]
         self.contents = set(shared)
         self.operands = [set(each) for each in operands]
+        # By node: the operands that may be wrong even if all the node's values are found.
+        self.unproven: list[set[int]] = [set() for _ in operands]
         self.users: list[set[int]] = [set() for _ in operands]
         for number, sources in enumerate(self.operands):
             for source in sources:
@@ -51,6 +59,11 @@ class Graph:
     def upstream(self, starts: Iterable[int], within: set[int] | None = None) -> set[int]:
         """Return these nodes, and all that they come from."""
         return _reached(starts, self.operands, within)
+
+    def vouched_for(self, starts: Iterable[int], within: set[int]) -> set[int]:
+        """Return these nodes, and those of their sources that must be right if they are."""
+        edges = [all_ - some for all_, some in zip(self.operands, self.unproven, strict=True)]
+        return _reached(starts, edges, within)
 
     def downstream(self, starts: Iterable[int], within: set[int] | None = None) -> set[int]:
         return _reached(starts, self.users, within)

@@ -63,7 +63,9 @@ def compare(stream: Stream, among: Stream, most_slack: float) -> Match:
         # Values within a tolerance of each other are found together, and so count once.
         apart = found & (np.diff(values, prepend=-np.inf) > allowed) & (np.abs(values) > allowed)
         is_proof = -np.log2(chances[apart]).sum() >= _PROVING_BITS and share > 2 * chances.mean()
-        is_proof = (is_proof and not _is_a_choice(stream)) or is_reordered(stream, among, slack)
+        is_proof = is_proof and not _is_a_choice(stream)
+        if stream.values.size >= _FEW**2 and values.size > 1:
+            is_proof = is_proof or is_reordered(stream, among, slack)
         best = max(best, Match(share, bool(is_proof)), key=lambda m: (m.share == 1, m.is_proof))
         if share == 1 or stream.is_integral:
             break
@@ -152,7 +154,7 @@ def _is_a_choice(stream: Stream) -> bool:
 def is_reordered(stream: Stream, other: Stream, slack: float) -> bool:
     """Return whether each value occurs equally often in both, which proves even dense values."""
     a, b = stream.values, other.values
-    if a.size != b.size or a.size < _FEW**2 or stream.distinct.size < 2:
+    if a.size != b.size:
         return False
     if not _is_a_choice(stream):
         a, b = np.sort(a), np.sort(b)

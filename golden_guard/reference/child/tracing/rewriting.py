@@ -25,6 +25,7 @@ class Site(NamedTuple):
     line: int
     kind: str  # expression, statement, returned, parameter, variable, or item (of a loop)
     name: str  # of a variable; otherwise the expression
+    is_selection: bool  # it is a subscript, which has only some of its operand's values
 
 
 class Rewriter(ast.NodeTransformer):
@@ -173,7 +174,8 @@ class Rewriter(ast.NodeTransformer):
         return " ".join(b" ".join(lines)[node.col_offset :][:200].decode(errors="ignore").split())
 
     def _site(self, node: Any, kind: str, name: str) -> int:
-        self._sites.append(Site(self._path, node.lineno, kind, name))
+        is_selection = isinstance(node, ast.Subscript) and isinstance(node.ctx, ast.Load)
+        self._sites.append(Site(self._path, node.lineno, kind, name, is_selection))
         return len(self._sites) - 1
 
     def _call(self, name: str, node: ast.AST, *arguments: Any) -> ast.expr:
