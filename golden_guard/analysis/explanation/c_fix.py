@@ -29,6 +29,7 @@ _MOST_KEPT = 2  # patches that help, after each of which the search goes on
 _BUILDS_AT_ONCE = 6
 _HELPS = 0.9  # A patch helps if it leaves at most this share of the distance,
 _HELPS_MUCH = 0.5  # and its line is a suspect if it leaves at most this share.
+_ALIKE = 0.8  # from which a mutant's effect resembles the failure
 _SHARE_TO_CHECK = 0.1  # of the time, for each fix
 
 
@@ -49,6 +50,7 @@ class CFixSearch:
         self._tried: set[tuple[Variant, tuple[tuple[object, int, str], ...]]] = set()
         self._replaced: Sequence[tuple[Number, Number]] = ()
         self.fix: Edit | None = None
+        self.fixed: list[Suspect] = []  # its lines
 
     def run_likely(self, replaced: Sequence[tuple[Number, Number]]) -> None:
         """Try the single patches that are quick to try or likely to work.
@@ -85,10 +87,11 @@ class CFixSearch:
         return [suspect(trial.patch[0]) for trial in self._helping(self._root, _HELPS_MUCH)]
 
     @property
-    def resembling(self) -> dict[Suspect, float]:
-        """For each line, how alike the failure is to what a mistake on that line does."""
-        ranked = sorted(self._root.likeness.items(), key=lambda item: item[1])
-        return {suspect(mutant): likeness for mutant, likeness in ranked}
+    def resembling(self) -> list[Suspect]:
+        """The lines at which a mistake does what this failure does, the most alike first."""
+        likeness = self._root.likeness
+        alike = [mutant for mutant in likeness if likeness[mutant] >= _ALIKE]
+        return list(map(suspect, sorted(alike, key=lambda mutant: -likeness[mutant])))
 
     def _try_likely(self, variant: Variant) -> None:
         deadline, numbers = self._context.deadline, self._numbers(variant)
@@ -177,6 +180,7 @@ class CFixSearch:
             Step(display_path(each[0].source.path), each[0].line, patch.described(each))
             for each in (*variant.patches, last)
         )
+        self.fixed = [suspect(each[0]) for each in (*variant.patches, last)]
         diff = patch.unified(self._context.builder.files, files)
         return Edit(first.file, first.line, first.change, inputs, diff, tuple(others))
 

@@ -210,6 +210,18 @@ def _thresholds(where: str, name: str, inputs: Any, sizes: Any) -> Any:
     return _draws().thresholds(functools.partial(_find, where, name), _arguments(inputs), sizes)
 
 
+@functools.lru_cache(maxsize=None)
+def _tracer() -> Any:
+    """Import it once, since a fresh import of the project may forget this package's name."""
+    from .tracing.recorder import trace  # Most processes never trace.
+
+    return trace
+
+
+def _trace(where: str, name: str, inputs: Any, sizes: Any, *options: Any) -> Any:
+    return _tracer()(lambda: _find(where, name)(*_arguments(inputs), **sizes), *options)
+
+
 def _packed(returned: Any, changed: list[int]) -> Any:
     if isinstance(returned, Mapping):
         return "dict", {str(key): wire.pack(value) for key, value in returned.items()}, [], changed
@@ -242,6 +254,7 @@ _REQUESTS: dict[str, Callable[..., Any]] = {
     "rehearse": _rehearse,
     "draw": _draw,
     "thresholds": _thresholds,
+    "trace": _trace,
     "journal": lambda *arguments: sys.addaudithook(Journal(*arguments).audit),
     "versions": _versions,
     "definitions": _definitions,
