@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import islice
 
@@ -21,6 +21,7 @@ from golden_guard.support.deadline import Deadline
 from golden_guard.support.errors import FindingsError
 from golden_guard.support.files import display_path
 from golden_guard.support.findings import Finding, Kind
+from golden_guard.support.groups import grouped
 from golden_guard.vectors.model import FrozenScene
 
 MOST_PATCHES = 3  # in one fix
@@ -49,18 +50,23 @@ class CFixSearch:
         self._trials: dict[Variant, list[Trial]] = {}
         self._tried: set[tuple[Variant, tuple[tuple[object, int, str], ...]]] = set()
         self._replaced: Sequence[tuple[Number, Number]] = ()
+        self._suspects: set[tuple[str, int]] = set()
         self.fix: Edit | None = None
         self.fixed: list[Suspect] = []  # its lines
 
-    def run_likely(self, replaced: Sequence[tuple[Number, Number]]) -> None:
-        """Try the single patches that are quick to try or likely to work.
-
-        `replaced` has each number of the Python that had to become another to imitate the C.
-        """
-        self._replaced = replaced
+    def require_a_failure(self) -> None:
         if self._check.passes(self._context.builder.rebuilder()({}, ())):
             fact = "the C passes when it is built from a copy of its files."
             raise FindingsError(Finding(Kind.COULD_NOT_CHECK, fact, code="copy-passes"))
+
+    def run_likely(
+        self, replaced: Sequence[tuple[Number, Number]], suspects: Collection[Suspect]
+    ) -> None:
+        """Try the single patches that are quick to try or likely to work, first on suspect lines.
+
+        `replaced` has each number of the Python that had to become another to imitate the C.
+        """
+        self._replaced, self._suspects = replaced, {(each.file, each.line) for each in suspects}
         self._try_likely(self._root)
 
     def run_further(self, deadline: Deadline) -> None:
@@ -96,10 +102,16 @@ class CFixSearch:
     def _try_likely(self, variant: Variant) -> None:
         deadline, numbers = self._context.deadline, self._numbers(variant)
         self._try_built(variant, numbers.telling(self._replaced), deadline.share(0.2), at_once=2)
-        if not self.fix:
-            self._consider(variant, variant.try_woven())
+        for mutants in self._suspects_first(variant):
+            if not self.fix:
+                self._consider(variant, variant.try_woven(mutants))
         self._try_built(variant, numbers.likely(), deadline.share(0.4))
-        if self.fix or (errors := variant.start.errors) is None or not errors.any():
+        if (
+            self.fix
+            or deadline.is_past
+            or (errors := variant.start.errors) is None
+            or not errors.any()
+        ):
             return
 
         def measure(patches: Sequence[Patch]) -> list[Array | None]:
@@ -110,6 +122,13 @@ class CFixSearch:
                 self._try_built(variant, roundings, deadline, at_once=2)
                 if self.fix:
                     return
+
+    def _suspects_first(self, variant: Variant) -> Iterator[list[Mutant]]:
+        names = {source: display_path(source.path) for source in variant.context.targets}
+        by_suspicion = grouped(
+            variant.listing.mutants, lambda m: (names[m.source], m.line) in self._suspects
+        )
+        return filter(None, map(by_suspicion.get, (True, False)))
 
     def _go_on_from(self, variant: Variant, share: float, deadline: Deadline) -> None:
         if len(variant.patches) + 1 >= MOST_PATCHES:

@@ -56,6 +56,7 @@ class Variant:
             None if scene.refuses else Target(scene, interface, scene.expected)
             for scene in scenes[: min(failing, _MEASURED)]
         ]
+        self.singles: list[Patch] = []
         self.likeness: dict[Mutant, float] = {}  # of what each mutant moves, to what is wrong
 
     @cached_property
@@ -66,11 +67,6 @@ class Variant:
     def start(self) -> Trial:
         """The trial of no further patch."""
         return self._trial((), self._unpatched)
-
-    @property
-    def singles(self) -> list[Patch]:
-        """The mutants that need a build of their own."""
-        return [(m,) for m in self.listing.mutants if not self._runner.is_woven(m)]
 
     def files_with(self, more: Patch) -> dict[Path, bytes]:
         """Return the files that differ from the user's, once this patch is added."""
@@ -88,11 +84,16 @@ class Variant:
         others = [scene for scene in self._scenes if not any(scene is each for each in still)]
         return Variant(context, [*still, *others], max(len(still), 1), self._repairs, patches)
 
-    def try_woven(self) -> Iterator[Trial]:
-        """Run each woven mutant on the first scene, and those that help there on all."""
-        runner, target = self._runner, self._targets[0]
+    def try_woven(self, mutants: Sequence[Mutant]) -> Iterator[Trial]:
+        """Run each mutant on the first scene, and those that help there on all.
+
+        Those that need a build of their own are only added to `singles`.
+        """
+        builder, target = self.context.builder.with_files({}), self._targets[0]
+        runner = MutantRunner(builder, self.listing, mutants, self._scenes, is_wrong=True)
+        self.singles += [(mutant,) for mutant in mutants if not runner.is_woven(mutant)]
         reached = runner.scenes.reached[0] | (self.start.errors is None)
-        woven = (m for m in self.listing.mutants if runner.is_woven(m))
+        woven = filter(runner.is_woven, mutants)
         first = {m: fork_server.requests([0]) for m in woven if m.site and reached[m.site.number]}
         before = target.errors(given_by_c(self._unpatched, 0)) if target else None
         distances, passing = {}, []
@@ -131,12 +132,6 @@ class Variant:
 
         self._unpatched  # noqa: B018 (It compiles on the workers, so no worker may ask first.)
         return self.context.builder.workers.each(attempt, patches)
-
-    @cached_property
-    def _runner(self) -> MutantRunner:
-        # The runner chooses how its builder optimises.
-        builder, listing = self.context.builder.with_files({}), self.listing
-        return MutantRunner(builder, listing, listing.mutants, self._scenes, is_wrong=True)
 
     @cached_property
     def _rebuild(self) -> Rebuild:

@@ -59,10 +59,11 @@ class _Search:
             known = KnownNumbers(context.python_literals, survey.arrays)
             self._c = c = CFixSearch(context, failed, passed, known)
             self._python = python = PythonLikeSearch(context, failed, passed, reference, survey)
+            c.require_a_failure()
             python.run_likely(deadline.share(0.25))
-            c.run_likely(python.replaced)
             reference.edit({})
             self._trace(interpreter, python.sources)
+            c.run_likely(python.replaced, self._alignment.c_suspects[:MOST_SUSPECTS])
             if not c.fix:
                 known_before = python.sources
                 python.run_further(deadline.share(0.3))

@@ -86,4 +86,5 @@ def _nudge(literal: Literal) -> float:
 
 
 def _with(group: Sequence[Literal], values: Array, digits: int = 9) -> Patch:
-    return tuple(each.set_to(float(v), digits) for each, v in zip(group, values, strict=True))
+    mutants = (each.set_to(float(v), digits) for each, v in zip(group, values, strict=True))
+    return tuple(sorted(mutants, key=lambda mutant: mutant.start))

@@ -10,10 +10,12 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from golden_guard.analysis.mutation.mutant import Mutant
+from golden_guard.analysis.mutation.source import readable
 from golden_guard.analysis.mutation.statements import DELETED
+from golden_guard.analysis.mutation.wording import LONGEST
 from golden_guard.git import work_tree
 
-# Replacements in one file that are made together, and do not overlap.
+# Replacements in one file that are made together, in the order of the text. They do not overlap.
 Patch = tuple[Mutant, ...]
 
 _NO_NEWLINE = b"\n\\ No newline at end of file\n"
@@ -42,6 +44,16 @@ def tidied(data: bytes) -> bytes:
 
 
 def described(patch: Patch) -> str:
+    """Return the change as old => new. Numbers are shown with what is around them, if that fits."""
+    first, last, code = patch[0], patch[-1], patch[0].source.code
+    if not first.number and first.line == last.line:
+        line = code.rfind("\n", 0, first.start) + 1, code.find("\n", last.end) % (len(code) + 1)
+        for start, end in (line, (first.start, last.end)):
+            old = new = code[start:end]
+            for mutant in reversed(patch):
+                new = new[: mutant.start - start] + mutant.text + new[mutant.end - start :]
+            if len(readable(old)) <= LONGEST:
+                return f"{readable(old)} => {readable(new)}"
     changes = [re.sub(r" \(#\d+\)$", "", mutant.change) for mutant in patch]
     more = len(changes) - _MOST_NAMED
     return ", ".join(changes[:_MOST_NAMED]) + (f", and {more} more" if more > 0 else "")
