@@ -25,10 +25,9 @@ class Traced(NamedTuple):
     name: str
     is_selection: bool
     operands: list[int]  # by their places in the trace
-    values: Array
-    is_whole: bool  # none of its values was left out
     columns: int
     is_outermost: bool  # it is in the reference's own body, or in that of a module
+    values: Array  # the first ones, if there are too many
 
 
 def trace(
@@ -48,5 +47,4 @@ def trace(
         rows = session.run("trace", reference.target, *arguments, root, texts, most_values)
     except Failed:
         return []
-    nodes = (Traced(*row) for row in rows)
-    return [node._replace(values=np.frombuffer(node.values, np.float64)) for node in nodes]
+    return [Traced._make([*row[:-1], np.frombuffer(row[-1], np.float64)]) for row in rows]

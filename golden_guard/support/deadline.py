@@ -4,10 +4,14 @@ from __future__ import annotations
 
 import math
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from itertools import takewhile
 from threading import Event, Timer
+from typing import TypeVar
+
+_T = TypeVar("_T")
 
 
 @dataclass(frozen=True)
@@ -25,6 +29,9 @@ class Deadline:
     @property
     def is_past(self) -> bool:
         return not self.seconds_left
+
+    def cutting_short(self, items: Iterable[_T]) -> Iterator[_T]:
+        return takewhile(lambda _: not self.is_past, items)
 
     def share(self, part: float) -> Deadline:
         """Return an earlier deadline, for a step that may take this part of the time left."""

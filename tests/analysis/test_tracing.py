@@ -1,4 +1,4 @@
-"""Tracing both sides finds the first value in which they differ, and the line of C that makes it."""
+"""Tracing finds the first value in which the two sides differ, and the C line that makes it."""
 
 import shutil
 from contextlib import contextmanager

@@ -8,6 +8,7 @@ from collections.abc import Iterable, Set
 from golden_guard.analysis.tracing import matching
 from golden_guard.analysis.tracing.graph import Graph, Stream
 from golden_guard.analysis.tracing.matching import Match
+from golden_guard.support.deadline import Deadline
 
 _COVERAGE_OF_C = 0.6  # the share of a C stream that a Python stream must be, to clear it
 # The C may work out only the part of a Python array that it needs.
@@ -16,11 +17,17 @@ _COVERAGE_OF_PYTHON, _LEAST_PART = 0.1, 32
 
 class Agreement:
     def __init__(
-        self, python: Graph, c: Graph, slack: float, wrong_python: Set[int], wrong_c: Set[int]
+        self,
+        python: Graph,
+        c: Graph,
+        slack: float,
+        wrong_python: Set[int],
+        wrong_c: Set[int],
+        deadline: Deadline,
     ) -> None:
         """Nothing clears the nodes that are known to be wrong, whatever they match as sets."""
         wrong = {python.streams[node] for node in wrong_python}
-        self.python, self.c = python, c
+        self.python, self.c, self.deadline = python, c, deadline
         self.holders: dict[int, set[int]] = defaultdict(set)  # C nodes, by the Python node
         self.partly: dict[int, dict[int, float]] = defaultdict(dict)  # with the share that each has
         self.found_in_c: set[int] = set()  # if only by chance
@@ -30,7 +37,7 @@ class Agreement:
         self._python_proofs: set[int] = set()
         self._c_proofs: set[int] = set()
         streams = [stream for stream in self._python_nodes if stream not in wrong]
-        pairs = list(matching.matches(python.streams, c.streams, slack))
+        pairs = list(deadline.cutting_short(matching.matches(python.streams, c.streams, slack)))
         misplaced = _misplaced(pairs, slack)
         wrong.update(misplaced)
         wrong_python = {node for stream in wrong for node in self._python_nodes.get(stream, ())}
@@ -44,11 +51,13 @@ class Agreement:
             elif match.is_proof:
                 for node in self._python_nodes[stream]:
                     self.partly[node].update(dict.fromkeys(self._c_nodes[other], match.share))
-        for other, stream, match in matching.matches(c.streams, python.streams, slack):
+        for other, stream, match in deadline.cutting_short(
+            matching.matches(c.streams, python.streams, slack)
+        ):
             if match.share == 1 and stream not in misplaced:
                 self.found_in_python.update(self._c_nodes[other])
                 self._prove_a_part(stream, other, match.is_proof and stream not in wrong)
-        for stream in streams:
+        for stream in deadline.cutting_short(streams):
             for other in (o for o in self._c_nodes if matching.is_in_fixed_point(stream, o)):
                 self._prove(stream, other)
         wrong_c = wrong_c | {n for other in misplaced.values() for n in self._c_nodes[other]}

@@ -45,7 +45,7 @@ class Alignment:
 
 
 def best_scene(failing: Sequence[FrozenScene]) -> FrozenScene:
-    """Return the scene whose values are least likely to match by chance; of equals, the smallest."""
+    """Return the smallest of the scenes whose values are least likely to match by chance."""
 
     def rank(scene: FrozenScene) -> tuple[bool, float, int]:
         parts = (scene.inputs.values(), scene.expected.values())
@@ -99,10 +99,12 @@ def _aligned(
     python = failure and python_trace({})
     if not (c and failure and python) or context.deadline.is_past:
         return Alignment()
-    found = divergence.by_value(python, c, failure)
-    edited = python_trace(edits) if edits else None
-    if edited and not context.deadline.is_past:
-        found = divergence.by_edit(python, edited, c, failure, found)
+    found = divergence.by_value(python, c, failure, context.deadline)
+    if context.deadline.is_past:  # Half of the matches would name the wrong stage.
+        return Alignment()
+    if edited := python_trace(edits) if edits else None:
+        better = divergence.by_edit(python, edited, c, failure, found, context.deadline)
+        found = found if context.deadline.is_past else better
     constants = Constants(context.targets, context.symbols)
     lines = c_lines.suspects(c, found, constants, python, context.python_literals, edits)
     return Alignment(
@@ -148,7 +150,7 @@ def _stages(
             name=stages.name_of(python, node),
             python=_in_python(context, python, node),
             agrees=node not in found.differing,
-            c=site and _in_c(site.source, site.line),
+            c=_in_c(site.source, site.line) if site else None,
         )
 
 

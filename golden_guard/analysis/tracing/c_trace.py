@@ -97,6 +97,7 @@ class TracedProgram:
             edits = {
                 source.path: self._instrumented(number, blamed[number], again[number])
                 for number, source in enumerate(self._sources)
+                if any(functions(source))  # Another may be the inside of a table.
             }
             try:
                 return self._builder.build(edits)

@@ -44,7 +44,7 @@ class Constants:
         return [definition for definition, _ in self._scalars.values()]
 
     def stale_entries(self, arrays: Iterable[Array]) -> Iterator[Definition]:
-        """Yield the first odd entry of each table that is most of one of the arrays, but not all."""
+        """Yield the first odd entry of each table that is most, but not all, of an array."""
         arrays = list(arrays)
         for table in self._tables:
             values = np.array([entry.value for entry in table])

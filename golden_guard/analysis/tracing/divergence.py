@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -13,6 +13,7 @@ from golden_guard.analysis.tracing.c_trace import CTrace
 from golden_guard.analysis.tracing.graph import Graph, Stream
 from golden_guard.analysis.tracing.instrumenting import Role
 from golden_guard.analysis.tracing.python_trace import PythonTrace
+from golden_guard.support.deadline import Deadline
 
 _ALIKE = 0.5  # the least likeness of a faulty copy
 _WORKING = (Role.OPERATION, Role.CALL, Role.STORE, Role.CONDITION)
@@ -46,13 +47,13 @@ class Failure:
         return max(slack for slack in matching.SLACKS if slack == 1 or 8 * slack < excess.max())
 
 
-def by_value(python: PythonTrace, c: CTrace, failure: Failure) -> Divergence:
+def by_value(python: PythonTrace, c: CTrace, failure: Failure, deadline: Deadline) -> Divergence:
     graph = python.graph
     outputs = {s for s in set(graph.streams) if _is_one_of(s, failure.outputs)}
     wrong_python = {n for n, stream in enumerate(graph.streams) if stream in outputs}
     working = [n for n, site in enumerate(c.sites) if n and site.role is not Role.LOAD]
     wrong_c = _holding(failure.got, c.graph, working)
-    agreement = Agreement(graph, c.graph, failure.slack, wrong_python, wrong_c)
+    agreement = Agreement(graph, c.graph, failure.slack, wrong_python, wrong_c, deadline)
     open_python = graph.upstream(python.ends) - agreement.python_cleared
     open_c = c.graph.upstream(wrong_c or working) - agreement.c_cleared
     counterparts = _counterparts(python, agreement, open_python, open_c)
@@ -60,6 +61,7 @@ def by_value(python: PythonTrace, c: CTrace, failure: Failure) -> Divergence:
     unfound = open_python - agreement.found_in_c - set(python.inputs)
     doubtful = {n for n in unfound if graph.streams[n].distinct.size}
     firsts = sorted(graph.earliest(set(counterparts)), key=lambda n: -counterparts[n][1])
+    firsts = [_first_in_time(node, agreement, counterparts) for node in firsts]
     # A C that scales later than the Python does has no stream for the scaled array.
     sizes = {c.graph.streams[n].values.size for n in open_c - agreement.found_in_python}
     data = doubtful & graph.downstream(python.inputs)
@@ -72,7 +74,9 @@ def by_value(python: PythonTrace, c: CTrace, failure: Failure) -> Divergence:
     }
     lead = firsts[:1] or graph.earliest(comparable or data or doubtful)
     # What leads up to a faulty copy, and was not found either, may be where it went wrong.
-    before = graph.earliest(graph.upstream(lead, open_python) & comparable)
+    before = graph.earliest(
+        graph.upstream(lead, open_python) & comparable - graph.downstream(firsts[:1])
+    )
     suspects = [*lead, *before, *firsts, *graph.earliest(doubtful), *sorted(doubtful)]
 
     blamed: list[int] = []
@@ -90,7 +94,12 @@ def by_value(python: PythonTrace, c: CTrace, failure: Failure) -> Divergence:
 
 
 def by_edit(
-    python: PythonTrace, edited: PythonTrace, c: CTrace, failure: Failure, found: Divergence
+    python: PythonTrace,
+    edited: PythonTrace,
+    c: CTrace,
+    failure: Failure,
+    found: Divergence,
+    deadline: Deadline,
 ) -> Divergence:
     """Improve on what was found, given a trace of a reference that gives the C's outputs."""
     old, new, slack = python.graph, edited.graph, failure.slack
@@ -98,8 +107,8 @@ def by_edit(
     changed = {n for n, stream in enumerate(new.streams) if not old.has(stream)}
     if not (moved and changed):
         return found
-    agreement = Agreement(new, c.graph, slack, set(), set())
-    unedited = Agreement(old, c.graph, slack, set(), set())
+    agreement = Agreement(new, c.graph, slack, set(), set(), deadline)
+    unedited = Agreement(old, c.graph, slack, set(), set(), deadline)
     unchanged = set(range(len(new))) - changed
     holders = _holders_of(changed, agreement) | agreement.right_in_c
     holders -= unedited.found_in_python | _holders_of(unchanged, agreement)
@@ -137,7 +146,7 @@ def _holders_of(nodes: Iterable[int], agreement: Agreement) -> set[int]:
 def _is_one_of(stream: Stream, outputs: Sequence[Stream]) -> bool:
     return any(
         stream.values.size == output.values.size
-        and np.allclose(np.sort(stream.values), np.sort(output.values), rtol=2e-7, atol=0)
+        and np.allclose(np.sort(stream.values), np.sort(output.values), 2e-7, 0, equal_nan=True)
         for output in outputs
     )
 
@@ -164,7 +173,7 @@ def _counterparts(
         if agreement.c.streams[node].distinct.size:
             first_with.setdefault(agreement.c.streams[node], node)
     found = {}
-    for node in sorted(open_python):
+    for node in agreement.deadline.cutting_short(sorted(open_python)):
         stream, columns = python.graph.streams[node], python.nodes[node].columns
         if stream.is_a_count and node in agreement.found_in_c:
             continue
@@ -179,6 +188,18 @@ def _counterparts(
         if best is not None and scores[best] >= _ALIKE:
             found[node] = best, scores[best]
     return found
+
+
+def _first_in_time(
+    node: int, agreement: Agreement, counterparts: Mapping[int, tuple[int, float]]
+) -> int:
+    """In a feedback loop all goes wrong in the end. Return the node that does so first."""
+    python, c = agreement.python, agreement.c
+    loop = python.upstream([node]) & python.downstream([node]) & counterparts.keys()
+    starts = {
+        n: matching.equal_start(python.streams[n], c.streams[counterparts[n][0]]) for n in loop
+    }
+    return min(((start, n) for n, start in starts.items() if start), default=(0, node))[1]
 
 
 def _causes(c: CTrace, node: int, open_c: set[int], agreement: Agreement) -> list[int]:
@@ -199,10 +220,11 @@ def _hands_on(c: CTrace, node: int, operand: int, open_c: set[int]) -> bool:
         return True
     if other.is_a_count or other.distinct.size == 1:
         return False
-    shared = np.intersect1d(stream.distinct, other.distinct, assume_unique=True).size
+    ours, theirs = (np.unique(each.distinct.astype(np.float32)) for each in (stream, other))
+    shared = np.intersect1d(ours, theirs, assume_unique=True).size
     if c.sites[node].role is Role.LOAD:  # It may read from several stores.
-        return shared > 0.5 * min(stream.distinct.size, other.distinct.size)
-    return shared == stream.distinct.size and not stream.is_integral
+        return shared > 0.5 * min(ours.size, theirs.size)
+    return shared == ours.size and not stream.is_integral
 
 
 def _in_order(c: CTrace, nodes: set[int], agreement: Agreement) -> list[int]:

@@ -93,7 +93,7 @@ class Instrumenter:
         return re.sub(r"\bregister\b", "", "{" + entry + self._parts(body, 0)[1:])
 
     def _named_at_entry(self) -> Iterator[str]:
-        (head,) = fields(self._function, "declarator")
+        head = self._function.child_by_field_name("declarator")
         lists = [found for part in declarators(head) for found in fields(part, "parameters")]
         for position, parameter in enumerate(lists[-1].named_children if lists else ()):
             name = name_in(parameter.child_by_field_name("declarator"))
@@ -122,13 +122,14 @@ class Instrumenter:
                 return self._parts(node, outer, kept=fields(node, "value", "condition", "name"))
             if node.type == "return_statement" and node.named_children:
                 return self._return(node)
-            return self._parts(node, outer) if self._is_spared(node) else self._wrap(node, outer)
+            is_plain = node.has_error or self._is_spared(node)
+            return self._parts(node, outer) if is_plain else self._wrap(node, outer)
         finally:
             self._depth -= 1
 
     def _wrap(self, node: Node, outer: int) -> str:
         if node.type == "assignment_expression":
-            return self._store(node, *fields(node, "left"), outer)
+            return self._store(node, fields(node, "left")[0], outer)
         if node.type == "update_expression":
             (target,) = fields(node, "argument")
             return self._store(node, target, outer) if _is_unused(node) else self._source.text(node)

@@ -47,12 +47,6 @@ def distances(values: Array, among: Array) -> Array:
     return np.minimum(np.abs(values - among[before]), np.abs(values - among[after]))
 
 
-def missing(stream: Stream, among: Stream, slack: float) -> Array:
-    """Return the stream's distinct values that the other lacks."""
-    values = stream.distinct
-    return values[distances(values, among.distinct) > tolerances(values, stream, slack)]
-
-
 def compare(stream: Stream, among: Stream, most_slack: float) -> Match:
     values = _spread(stream.distinct, _MOST_COMPARED)
     gaps, best = distances(values, among.distinct), Match(0, False)
@@ -111,6 +105,16 @@ def is_rescaled(stream: Stream, other: Stream) -> bool:
     return bool(abs(np.corrcoef(stream.values, other.values)[0, 1]) > 1 - 1e-9)
 
 
+def equal_start(stream: Stream, other: Stream) -> int:
+    """Return for how many values two streams of one length agree, if those are varied."""
+    a, b = stream.values, other.values
+    if a.size != b.size:
+        return 0
+    agrees = np.abs(a - b) <= tolerances(a, stream, SLACKS[1])
+    count = 0 if agrees.all() else int(np.argmin(agrees))
+    return count if np.unique(a[:count][-64:]).size >= _FEW else 0
+
+
 def likeness(stream: Stream, columns: int, other: Stream) -> float:
     """Return from 0 to 1 how much the other looks like a faulty copy of the stream, in order."""
     a, b = stream.values, other.values
@@ -118,6 +122,8 @@ def likeness(stream: Stream, columns: int, other: Stream) -> float:
         return 0
     if other.is_integral and not stream.is_integral and other.peak < _LEAST_FIXED_PEAK:
         return 0  # It is a counter or an index.
+    if equal_start(stream, other) and not stream.is_a_count:
+        return 1
     if a.size != b.size:
         # One side may work a table out again for each frame.
         short, long = sorted((a, b), key=len)
@@ -168,7 +174,8 @@ def _chances(values: Array, allowed: Array, stream: Stream, among: Stream) -> Ar
     last, first = (np.searchsorted(among.distinct, values + n * around) for n in (1, -1))
     by_density = np.maximum(last - first - 0.5, 0.5) * reach / around
     is_round = values * 16 == np.round(values * 16)
-    return np.maximum(by_density, is_round / (np.abs(values) + 2)).clip(max=1)
+    chances: Array = np.maximum(by_density, is_round / (np.abs(values) + 2))
+    return chances.clip(max=1)
 
 
 def _spread(values: Array, most: int) -> Array:

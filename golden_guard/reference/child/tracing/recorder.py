@@ -32,7 +32,6 @@ class _Node:
         self.children: dict[int, _Node] = {}  # by site
         self.operands: set[int] = set()
         self.values = array("d")
-        self.is_whole = True
         self.columns = 0  # of its value, if that has several axes
         self.last: Any = None
         self.given: list[tuple[Any, set[int]]] = []  # the operands of this evaluation
@@ -121,8 +120,8 @@ class Recorder:
         self.order[node.number] = None
         room = min(self._most_values - len(node.values), self._room)
         if room <= 0:
-            node.is_whole = False
-        elif isinstance(value, float) or (type(value) is int and abs(value) < 2**64):
+            return
+        if isinstance(value, float) or (type(value) is int and abs(value) < 2**64):
             node.values.append(value)
             self._room -= 1
         else:
@@ -131,7 +130,6 @@ class Recorder:
                 part = numbers.flat[:room]
                 part = part.astype(complex).view(float) if part.dtype.kind == "c" else part
                 node.values.frombytes(part.astype(float).tobytes())
-                node.is_whole &= numbers.size <= room
                 room, self._room = max(room - part.size, 0), self._room - part.size
 
 
@@ -170,10 +168,9 @@ def trace(
         (
             *recorder.sites[node.site],
             [places[n] for n in node.operands if n in places],
-            node.values.tobytes(),
-            node.is_whole,
             node.columns,
             node.parent is recorder.nodes[0],
+            node.values.tobytes(),
         )
         for node in (recorder.nodes[number] for number in places)
     ]

@@ -41,7 +41,8 @@ class Rewriter(ast.NodeTransformer):
 
     def visit(self, node: ast.AST) -> Any:
         if not isinstance(node, ast.expr):
-            return node if type(node).__name__.startswith("MatchValue") else super().visit(node)
+            is_pattern = isinstance(node, getattr(ast, "pattern", ()))
+            return node if is_pattern else super().visit(node)
         is_literal = isinstance(getattr(node, "operand", None), ast.Constant)  # such as -1
         if is_literal or _is_description(node) or isinstance(node, ast.JoinedStr):
             return node
@@ -101,7 +102,7 @@ class Rewriter(ast.NodeTransformer):
         if not isinstance(call, ast.Call) or _pauses(call):
             return self.generic_visit(node)
         outs = [keyword.value for keyword in call.keywords if keyword.arg == "out"]
-        owner = getattr(call.func, "value", None)
+        owner: Any = getattr(call.func, "value", None)
         is_append = getattr(call.func, "attr", "") in ("append", "extend", "insert")
         given = outs or ([owner] if is_append else [owner, *call.args])
         changed = [copy.deepcopy(n) for n in given if n and _is_variable(n)]
@@ -162,7 +163,7 @@ class Rewriter(ast.NodeTransformer):
         return site, self._call("close", node, self._call("open", node, site), inner)
 
     def _key(self, node: Any) -> str:
-        """Name a variable. Globals and attributes share their names, so that imports are followed."""
+        """Name a variable. Globals and attributes share their names, to follow imports."""
         if isinstance(node, ast.Attribute):
             return node.attr
         owners = (number for number, names in reversed(self._scopes) if node.id in names)
