@@ -181,6 +181,12 @@ def test_a_wrong_entry_is_found_in_its_table_past_fixed_point_and_updates_in_pla
     assert parting(found)[1] == "GAINS"
 
 
+def test_a_step_that_the_c_lacks_is_blamed_on_the_line_that_has_its_operand(project):
+    c = C.replace("atanf", "tanhf")
+    write(project, c, PYTHON.replace("tanh(centred)", "tanh(np.abs(centred))"))
+    assert aligned(project).c_suspects[0].line == 7
+
+
 def test_a_line_that_cannot_be_traced_is_left_out(project):
     bits = "struct { unsigned count : 6; } size; size.count = 32; float mean = 0;"
     write(project, C.replace("float mean = 0;", bits))
@@ -199,6 +205,8 @@ def test_the_traced_reference_cannot_write_and_its_failure_gives_no_alignment(pr
         python=PYTHON.replace("    return", "    open('cache.txt', 'w').close()\n    return"),
     )
     with tracing(project) as (context, scene, interpreter):
+        assert context.oracle  # Loading the twin runs the reference as it is, which may write.
+        (project / "cache.txt").unlink(missing_ok=True)
         assert align(context, scene, interpreter) == Alignment()
         assert not (project / "cache.txt").exists()
 

@@ -79,7 +79,9 @@ def by_value(python: PythonTrace, c: CTrace, failure: Failure, deadline: Deadlin
     )
     suspects = [*lead, *before, *firsts, *graph.earliest(doubtful), *sorted(doubtful)]
 
-    blamed: list[int] = []
+    blamed = [
+        n for node in before if node not in counterparts for n in _skipping(node, c, agreement)
+    ]
     for other in [counterparts[node][0] for node in firsts]:
         blamed += _causes(c, other, open_c, agreement)
     blamed += _in_order(c, open_c, agreement)
@@ -188,6 +190,15 @@ def _counterparts(
         if best is not None and scores[best] >= _ALIKE:
             found[node] = best, scores[best]
     return found
+
+
+def _skipping(node: int, c: CTrace, agreement: Agreement) -> list[int]:
+    """Return the last C node that has this step's operand, where the C may have left it out."""
+    python = agreement.python
+    size = python.streams[node].values.size
+    operands = (n for n in python.operands[node] if python.streams[n].values.size == size > 1)
+    holders = (n for n in _holders_of(operands, agreement) if c.sites[n].role is Role.STORE)
+    return sorted(holders)[-1:]
 
 
 def _first_in_time(

@@ -44,7 +44,8 @@ def distances(values: Array, among: Array) -> Array:
         return np.full(values.shape, np.inf)
     after = np.searchsorted(among, values).clip(max=among.size - 1)
     before = (after - 1).clip(min=0)
-    return np.minimum(np.abs(values - among[before]), np.abs(values - among[after]))
+    nearest: Array = np.minimum(np.abs(values - among[before]), np.abs(values - among[after]))
+    return nearest
 
 
 def compare(stream: Stream, among: Stream, most_slack: float) -> Match:

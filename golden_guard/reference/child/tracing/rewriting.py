@@ -123,7 +123,8 @@ class Rewriter(ast.NodeTransformer):
         return node
 
     def _assignment(self, node: Any, targets: list[Any], adds: bool = False) -> Any:
-        if _pauses(node.value):
+        # What np.empty() returns is whatever the memory held before.
+        if _pauses(node.value) or _callee(node.value) in ("empty", "empty_like"):
             return node
         pairs = [(target, 0) for target in targets]
         parts = [node.value]
@@ -195,9 +196,13 @@ def _is_variable(node: ast.expr) -> bool:
 
 
 def _is_description(node: ast.expr) -> bool:
-    if isinstance(node, ast.Call):
-        return getattr(node.func, "id", getattr(node.func, "attr", "")) in _DESCRIBERS
-    return isinstance(node, ast.Attribute) and node.attr in _DESCRIPTIONS
+    is_attribute = isinstance(node, ast.Attribute) and node.attr in _DESCRIPTIONS
+    return is_attribute or _callee(node) in _DESCRIBERS
+
+
+def _callee(node: ast.expr) -> str:
+    function = getattr(node, "func", None)
+    return str(getattr(function, "id", getattr(function, "attr", "")))
 
 
 def _pauses(node: ast.AST) -> bool:
