@@ -41,7 +41,8 @@ class Rewriter(ast.NodeTransformer):
 
     def visit(self, node: ast.AST) -> Any:
         if not isinstance(node, ast.expr):
-            return node if type(node).__name__.startswith("MatchValue") else super().visit(node)
+            is_pattern = isinstance(node, getattr(ast, "pattern", ()))
+            return node if is_pattern else super().visit(node)
         is_literal = isinstance(getattr(node, "operand", None), ast.Constant)  # such as -1
         if is_literal or _is_description(node) or isinstance(node, ast.JoinedStr):
             return node
@@ -101,7 +102,7 @@ class Rewriter(ast.NodeTransformer):
         if not isinstance(call, ast.Call) or _pauses(call):
             return self.generic_visit(node)
         outs = [keyword.value for keyword in call.keywords if keyword.arg == "out"]
-        owner = getattr(call.func, "value", None)
+        owner: Any = getattr(call.func, "value", None)
         is_append = getattr(call.func, "attr", "") in ("append", "extend", "insert")
         given = outs or ([owner] if is_append else [owner, *call.args])
         changed = [copy.deepcopy(n) for n in given if n and _is_variable(n)]
@@ -122,7 +123,8 @@ class Rewriter(ast.NodeTransformer):
         return node
 
     def _assignment(self, node: Any, targets: list[Any], adds: bool = False) -> Any:
-        if _pauses(node.value):
+        # What np.empty() returns is whatever the memory held before.
+        if _pauses(node.value) or _callee(node.value) in ("empty", "empty_like"):
             return node
         pairs = [(target, 0) for target in targets]
         parts = [node.value]
@@ -162,7 +164,7 @@ class Rewriter(ast.NodeTransformer):
         return site, self._call("close", node, self._call("open", node, site), inner)
 
     def _key(self, node: Any) -> str:
-        """Name a variable. Globals and attributes share their names, so that imports are followed."""
+        """Name a variable. Globals and attributes share their names, to follow imports."""
         if isinstance(node, ast.Attribute):
             return node.attr
         owners = (number for number, names in reversed(self._scopes) if node.id in names)
@@ -194,9 +196,13 @@ def _is_variable(node: ast.expr) -> bool:
 
 
 def _is_description(node: ast.expr) -> bool:
-    if isinstance(node, ast.Call):
-        return getattr(node.func, "id", getattr(node.func, "attr", "")) in _DESCRIBERS
-    return isinstance(node, ast.Attribute) and node.attr in _DESCRIPTIONS
+    is_attribute = isinstance(node, ast.Attribute) and node.attr in _DESCRIPTIONS
+    return is_attribute or _callee(node) in _DESCRIBERS
+
+
+def _callee(node: ast.expr) -> str:
+    function = getattr(node, "func", None)
+    return str(getattr(function, "id", getattr(function, "attr", "")))
 
 
 def _pauses(node: ast.AST) -> bool:
