@@ -39,6 +39,9 @@ constraints: .venv/installed-dev
 	echo hatchling | $(BIN)/uv pip compile pyproject.toml - --quiet --upgrade --universal \
 		--python-version 3.10 --only-binary :all: --no-annotate \
 		--custom-compile-command "make constraints" --output-file constraints.txt
+	echo matplotlib | $(BIN)/uv pip compile - --constraint constraints.txt --quiet --upgrade \
+		--universal --python-version 3.10 --only-binary :all: --no-annotate \
+		--custom-compile-command "make constraints" --output-file constraints-html.txt
 
 clean:
 	rm -rf .venv .tools
@@ -55,6 +58,7 @@ $(BIN)/python:
 	@touch $@ .venv/installed
 
 # The tests install golden-guard afresh, as pre-commit and the Action do, from this folder alone.
-.venv/wheels/downloaded: pyproject.toml constraints.txt | $(BIN)/python
-	$(BIN)/python -m pip download --quiet --dest $(@D) --constraint constraints.txt . hatchling
+.venv/wheels/downloaded: pyproject.toml constraints.txt constraints-html.txt | $(BIN)/python
+	$(BIN)/python -m pip download --quiet --dest $(@D) --constraint constraints.txt \
+		--constraint constraints-html.txt '.[html]' hatchling
 	@touch $@

@@ -28,6 +28,9 @@ inputs:
   prove:
     description: '"true" also runs `prove` once the C passes, and "K/N" runs that shard of it.'
     default: "false"
+  explain:
+    description: After a failure, search for its cause and a fix, and keep a page of plots as an artifact. "false" does neither.
+    default: "true"
   token:
     description: The token to comment with. It needs to write pull requests.
     default: ${{ github.token }}
@@ -108,12 +111,38 @@ runs:
         GOLDEN_GUARD_INPUT_EXPECT: ${{ inputs.expect }}
         GOLDEN_GUARD_INPUT_COMMENT: ${{ inputs.comment }}
         GOLDEN_GUARD_INPUT_PROVE: ${{ inputs.prove }}
+        GOLDEN_GUARD_INPUT_EXPLAIN: ${{ inputs.explain }}
         GOLDEN_GUARD_INPUT_MATRIX: ${{ inputs.matrix }}
         GOLDEN_GUARD_INPUT_LEGS: ${{ inputs.legs }}
         # This step runs the project's code, so it inherits no token from the job either.
         GITHUB_TOKEN: ""
         GH_TOKEN: ""
         INPUT_TOKEN: ""
+
+    - name: Draw the failure
+      id: draw
+      if: steps.judge.outputs.page-artifact
+      continue-on-error: true
+      shell: bash
+      run: |
+        sh "$GITHUB_ACTION_PATH/scripts/install-action.sh" html
+        "$GOLDEN_GUARD_TOOL" -I -m golden_guard action draw "$GOLDEN_GUARD_RESULT"
+      env:
+        GOLDEN_GUARD_TOOL: ${{ steps.install.outputs.python }}
+        GOLDEN_GUARD_RESULT: ${{ steps.judge.outputs.result }}
+        GOLDEN_GUARD_ROOT: ${{ steps.judge.outputs.root }}
+        # The page shows the project's files, and any of them could be a link to this environment.
+        GITHUB_TOKEN: ""
+        GH_TOKEN: ""
+        INPUT_TOKEN: ""
+
+    - name: Keep the page
+      if: steps.draw.outputs.page
+      continue-on-error: true
+      uses: actions/upload-artifact@bbbca2ddaa5d8feaa63e36b76fdaad77386f024f # v7.0.0
+      with:
+        name: ${{ steps.judge.outputs.page-artifact }}
+        path: ${{ steps.draw.outputs.page }}
 
     - name: Keep the result for a report job
       if: steps.judge.outputs.mode == 'run'

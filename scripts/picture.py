@@ -1,7 +1,8 @@
-"""Draws a comment with headless Chromium, in a style near GitHub's.
+"""Draws the docs' pictures with headless Chromium, from real failures of the examples.
 
-    python scripts/picture.py               # docs/comment.png, from a real failure of examples/imu
-    python scripts/picture.py IN.md OUT.png
+    python scripts/picture.py                 # docs/comment.png and docs/page.png
+    python scripts/picture.py IN.md OUT.png   # a comment, in a style near GitHub's
+    python scripts/picture.py IN.html OUT.png # a page that --html wrote
 
 It needs the development environment, gcc, clang, Chromium and a font with emoji.
 """
@@ -15,9 +16,10 @@ import tempfile
 from pathlib import Path
 
 from markdown_it import MarkdownIt
+from PIL import Image
 
 ROOT = Path(__file__).parents[1]
-WIDTH = 860
+COMMENT_WIDTH, PAGE_WIDTH = 860, 1080
 
 PAGE = """<!doctype html><meta charset="utf-8">
 <style>
@@ -39,8 +41,17 @@ pre { padding: 16px; background: #f6f8fa; border-radius: 6px; line-height: 1.2; 
 pre code { padding: 0; background: none; font-size: 12px }
 </style>
 <main><header><b>github-actions</b> bot commented</header>COMMENT</main>
-<script>document.title = Math.ceil(document.body.getBoundingClientRect().height)</script>
 """
+MEASURE = "<script>document.title = Math.ceil(document.body.offsetHeight)</script>"
+# The docs show the page as far as the end of its first output's plots.
+CROP = """<style>
+section:has(figure) ~ *, figure ~ * { display: none !important }
+</style>"""
+
+
+def golden_guard(command: str, project: Path) -> None:
+    tool = [sys.executable, "-m", "golden_guard"]
+    subprocess.run([*tool, *command.split()], cwd=project, stdout=subprocess.DEVNULL)
 
 
 def real_comment(folder: Path) -> str:
@@ -50,27 +61,37 @@ def real_comment(folder: Path) -> str:
         subprocess.run(["git", *arguments], cwd=project, check=True)
     source = project / "features.c"
     source.write_text(source.read_text().replace("n - STD_DDOF", "n - 1"))
-    for command in (
-        "run --cc gcc --cc clang --json ../legs/run.json",
-        "diff --json ../legs/diff.json",
-        "report ../legs --markdown ../comment.md",
-    ):
-        tool = [sys.executable, "-m", "golden_guard"]
-        subprocess.run([*tool, *command.split()], cwd=project, stdout=subprocess.DEVNULL)
+    golden_guard("run --cc gcc --cc clang --json ../legs/run.json", project)
+    golden_guard("diff --json ../legs/diff.json", project)
+    golden_guard("report ../legs --markdown ../comment.md", project)
     return (folder / "comment.md").read_text(encoding="utf-8")
 
 
-def draw(comment: str, picture: Path, folder: Path) -> None:
-    page = folder / "comment.html"
+def real_page(folder: Path) -> str:
+    project = shutil.copytree(ROOT / "examples" / "logmel", folder / "logmel")
+    source = project / "logmel.c"
+    source.write_text(source.read_text().replace("i / WINDOW", "i / (WINDOW - 1)"))
+    golden_guard("explain --cc gcc --seconds 120 --html ../real.html", project)
+    return (folder / "real.html").read_text(encoding="utf-8")
+
+
+def draw_comment(comment: str, picture: Path, folder: Path) -> None:
     html = MarkdownIt("commonmark").enable("table").render(comment)
-    page.write_text(PAGE.replace("COMMENT", html), encoding="utf-8")
+    draw(PAGE.replace("COMMENT", html), COMMENT_WIDTH, picture, folder)
+
+
+def draw(html: str, width: int, picture: Path, folder: Path) -> None:
+    page = folder / "drawn.html"
+    # The page's own policy would forbid the script that measures it.
+    html = html.replace("Content-Security-Policy", "", 1)
+    page.write_text(html + MEASURE, encoding="utf-8")
 
     def chromium(height: int | str, *options: str) -> str:
         quiet = ("background-networking", "component-update", "gpu", "quic", "sync")
         command = [
             *("chromium", "--headless", "--no-first-run", "--hide-scrollbars"),
             *(f"--disable-{name}" for name in quiet),
-            *(f"--user-data-dir={folder / 'profile'}", f"--window-size={WIDTH},{height}"),
+            *(f"--user-data-dir={folder / 'profile'}", f"--window-size={width},{height}"),
         ]
         if os.geteuid() == 0:
             command.append("--no-sandbox")
@@ -79,11 +100,22 @@ def draw(comment: str, picture: Path, folder: Path) -> None:
 
     (height,) = re.findall(r"<title>(\d+)</title>", chromium(800, "--dump-dom"))
     chromium(height, f"--screenshot={picture.resolve()}")
+    with Image.open(picture) as image:
+        image.convert("RGB").quantize(method=Image.Quantize.FASTOCTREE).save(picture, optimize=True)
+
+
+def main(arguments: list[Path], folder: Path) -> None:
+    if not arguments:
+        draw_comment(real_comment(folder), ROOT / "docs" / "comment.png", folder)
+        draw(real_page(folder) + CROP, PAGE_WIDTH, ROOT / "docs" / "page.png", folder)
+        return
+    source, picture = arguments
+    if source.suffix == ".html":
+        draw(source.read_text(encoding="utf-8"), PAGE_WIDTH, picture, folder)
+    else:
+        draw_comment(source.read_text(encoding="utf-8"), picture, folder)
 
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
-        if len(sys.argv) == 3:
-            draw(Path(sys.argv[1]).read_text(encoding="utf-8"), Path(sys.argv[2]), Path(scratch))
-        else:
-            draw(real_comment(Path(scratch)), ROOT / "docs" / "comment.png", Path(scratch))
+        main([*map(Path, sys.argv[1:])], Path(scratch))

@@ -142,7 +142,12 @@ def release(tmp_path_factory):
         ignore = shutil.ignore_patterns("__pycache__")
         shutil.copytree(ROOT / name, clone.folder / name, ignore=ignore)
     files = "pyproject.toml README.md LICENSE action.yml .pre-commit-hooks.yaml"
-    for name in (*files.split(), "golden-guard.schema.json", "constraints.txt"):
+    for name in (
+        *files.split(),
+        "golden-guard.schema.json",
+        "constraints.txt",
+        "constraints-html.txt",
+    ):
         shutil.copy(ROOT / name, clone.folder)
     clone.commit()
     clone.git("tag", "v1.0.0")

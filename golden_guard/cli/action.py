@@ -14,7 +14,7 @@ from golden_guard.cli.outcome import attempt, leg_name, saved, say, warn
 from golden_guard.cli.report import post_comment
 from golden_guard.config.discovery import find_configs
 from golden_guard.github import annotations as github_annotations
-from golden_guard.github import checkout, runner
+from golden_guard.github import checkout, page, runner
 from golden_guard.github.comment_parts import Writer
 from golden_guard.github.event import Event
 from golden_guard.github.inputs import ActionInputs
@@ -49,7 +49,7 @@ def judge(folder: Path) -> None:
             inputs = ActionInputs.read(event)
         # Before anything else can fail, so that a failure is still kept and commented on.
         runner.set_outputs(
-            artifact=inputs.artifact,
+            artifact=f"golden-guard-result-{inputs.artifact}",
             writer=inputs.step.id,
             comment=inputs.comment,
             mode=inputs.mode,
@@ -57,6 +57,9 @@ def judge(folder: Path) -> None:
         if inputs.leg is not None and inputs.comment == "false":
             say(_LEG)
         result = attempt(lambda: _judged(inputs, event, folder))
+        if inputs.explain and result.exhibits:
+            _or_warn("keep the values for the page", lambda: page.prepare(folder, result))
+            runner.set_outputs(page_artifact=f"golden-guard-page-{inputs.artifact}")
         return replace(result, matrix=inputs.leg, step=inputs.step)
 
     json_file, junit_file = folder / "result.json", folder / "junit.xml"
@@ -92,7 +95,7 @@ def _tested(inputs: ActionInputs, event: Event) -> Result:
 
     # First, since the user's code may write to the checkout.
     changes = attempt(lambda: checkout.changes(inputs.paths, event))
-    tested = attempt(lambda: run(find_configs(inputs.paths), inputs.compilers))
+    tested = attempt(lambda: run(find_configs(inputs.paths), inputs.compilers, inputs.explain))
     name = inputs.name or "/".join([*inputs.matrix, tested.name or leg_name(inputs.compilers)])
     if (shard := inputs.shard) and tested.exit is Exit.OK:
         from golden_guard.commands.prove import prove
@@ -100,6 +103,15 @@ def _tested(inputs: ActionInputs, event: Event) -> Result:
         proved = attempt(lambda: prove(find_configs(inputs.paths), inputs.compilers, shard))
         tested = merge([tested, proved])
     return merge([tested, replace(changes, findings=())], name)
+
+
+@action.command()
+@click.argument("path", type=click.Path(path_type=Path, resolve_path=True))
+@click.option("--root", default=".", envvar="GOLDEN_GUARD_ROOT", type=Path)
+def draw(path: Path, root: Path) -> None:
+    """Draw the page for the result at PATH. It runs no user's code, and changes no verdict."""
+    with checkout.inside(root):
+        _or_warn("draw the page", lambda: runner.set_outputs(page=str(page.draw(path))))
 
 
 @action.command()

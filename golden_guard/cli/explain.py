@@ -28,6 +28,7 @@ from golden_guard.results.result import Result
     type=options.ViewFile(r"--- a/.*\n\+\+\+ b/"),
     help="Write the fixes that were found to FILE, for `git apply`.",
 )
+@options.html_file
 @options.result_files
 @concluded
 def explain(

@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
+import importlib.util
 import math
 import os
 import re
+import shlex
+import sys
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -33,6 +36,17 @@ class ViewFile(click.Path):
                 fact = f"{words.printable(str(value))} holds something else, which would be lost."
                 self.fail(f"{fact} Name a new file to write to.", param, ctx)
         return Path(value)
+
+
+class PageFile(ViewFile):
+    """A file for the HTML page, which is refused before any work if it could not be drawn."""
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        if importlib.util.find_spec("matplotlib") is None:
+            install = shlex.join([sys.executable, "-m", "pip", "install", "matplotlib"])
+            fact = "the page needs matplotlib, which is golden-guard's extra `html`."
+            self.fail(f"{fact} To install it, run: {install}", param, ctx)
+        return super().convert(value, param, ctx)
 
 
 class Seconds(click.FloatRange):
@@ -82,6 +96,14 @@ json_file = click.option(
     metavar="FILE",
     type=ViewFile(json_result.OPENING),
     help="Also write the result to FILE, as JSON.",
+)
+
+html_file = click.option(
+    "--html",
+    "html_file",
+    metavar="FILE",
+    type=PageFile(r'<!doctype html>\s*<meta name="generator" content="golden-guard">'),
+    help="Also write the result to FILE, as one page with plots. It needs matplotlib.",
 )
 
 _junit_file = click.option(

@@ -24,18 +24,22 @@ from golden_guard.views import json_result, terminal
 def concluded(command: Callable[..., Result]) -> Callable[..., NoReturn]:
     """Decorate a command that returns its result, so that it is named, shown and exited with.
 
-    The decorator takes the values of --json, --junit and --name, and the command takes the rest.
+    The decorator takes the values of --json, --junit, --html and --name. The command takes the rest.
     """
 
     @wraps(command)
     def run(
-        json_file: Path | None = None, junit_file: Path | None = None, name: str = "", **given: Any
+        json_file: Path | None = None,
+        junit_file: Path | None = None,
+        html_file: Path | None = None,
+        name: str = "",
+        **given: Any,
     ) -> NoReturn:
         result = attempt(lambda: command(**given), name)
         if not result.name:
             name = leg_name(given["compilers"]) if "compilers" in given else command.__name__
             result = replace(result, name=name)
-        conclude(result, json_file, junit_file)
+        conclude(with_page(result, html_file), json_file, junit_file)
 
     return run
 
@@ -100,6 +104,17 @@ def saved(result: Result, path: Path | None, render: Callable[[Result], str]) ->
         finding = place.finding(fact, kind=Kind.COULD_NOT_CHECK, code="file-unwritable")
         return replace(result, findings=(*result.findings, finding))
     return result
+
+
+def with_page(result: Result, path: Path | None) -> Result:
+    """Write the HTML page. Return the result, with a finding if that fails in any way."""
+    if path is None:
+        return result
+    from golden_guard.views import html
+
+    drawn = attempt(lambda: saved(result, path, html.render))
+    added = [finding for finding in drawn.findings if finding not in result.findings]
+    return replace(result, findings=(*result.findings, *added))
 
 
 def conclude(result: Result, json_file: Path | None, junit_file: Path | None) -> NoReturn:

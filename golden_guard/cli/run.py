@@ -13,10 +13,11 @@ from golden_guard.results.result import Result
 @click.command(short_help="The main job: check, then test.")
 @options.paths
 @options.compilers
+@options.html_file
 @options.result_files
 @concluded
 def run(paths: list[Path], compilers: list[str]) -> Result:
     """Check that the vectors are fresh, then run the C against them."""
     from golden_guard.commands.run import run as operation
 
-    return operation(find_configs(paths), compilers)
+    return operation(find_configs(paths), compilers, explain=False)

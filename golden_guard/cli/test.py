@@ -26,6 +26,7 @@ from golden_guard.results.result import Result
     type=options.ViewFile(r"(?s)PK\x03\x04.{26}golden-guard\.npy"),
     help="Also write the inputs, both sides' values and the bounds to FILE, as NumPy's NPZ.",
 )
+@options.html_file
 @options.result_files
 @concluded
 def test(

@@ -20,7 +20,10 @@ def explain(
     configs: Sequence[Path], compilers: Sequence[str], scenes: Sequence[str], seconds: float
 ) -> Result:
     """The verdict is that of `test`, whatever the search finds."""
-    tested = test(configs, compilers, scenes, dump_file=None)
+    return explained(test(configs, compilers, scenes, dump_file=None), configs, seconds)
+
+
+def explained(tested: Result, configs: Sequence[Path], seconds: float) -> Result:
     failed: dict[str | None, dict[str, set[str]]] = {}  # the scenes, by twin and toolchain
     for finding in tested.findings:
         if finding.kind.exit is Exit.WRONG and finding.scene and finding.toolchain:

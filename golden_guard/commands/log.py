@@ -15,7 +15,7 @@ from golden_guard.support import words
 from golden_guard.support.errors import FindingsError, Problems
 from golden_guard.support.files import display_path
 from golden_guard.support.findings import Kind, Place
-from golden_guard.verdict import runs, source_location
+from golden_guard.verdict import exhibits, runs, source_location
 
 TOOLCHAIN = "log"
 
@@ -70,4 +70,5 @@ def _judge(
     again = twin.layout.command("test", "--log", display_path(log))
     findings = source_location.placed(findings, twin.c, twin.vectors.interface)
     placed = (replace(f, twin=twin.name, toolchain=TOOLCHAIN, reproduce=again) for f in findings)
-    return Result(findings=tuple(placed), runs=(run,))
+    kept = exhibits.of(run, own, twin.vectors)
+    return Result(findings=tuple(placed), runs=(run,), exhibits=kept)

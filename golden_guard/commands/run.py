@@ -11,11 +11,17 @@ from golden_guard.config.discovery import twin_name
 from golden_guard.results.result import Result, merge
 from golden_guard.support.findings import Kind
 
+SECONDS = 20
 
-def run(configs: Sequence[Path], compilers: Sequence[str]) -> Result:
+
+def run(configs: Sequence[Path], compilers: Sequence[str], explain: bool) -> Result:
     checked = check(configs)
     # Where the stamps hold, the C can be tested even though the reference moved or cannot run.
     blocked = {f.twin for f in checked.findings if f.kind in (Kind.CONFIG, Kind.STALE)}
     testable = [config for config in configs if twin_name(config) not in blocked]
     tested = test(testable, compilers, scenes=(), dump_file=None)
+    if explain and tested.findings:
+        from golden_guard.commands.explain import explained
+
+        tested = explained(tested, testable, SECONDS)
     return merge([checked, tested], tested.name)

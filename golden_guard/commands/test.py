@@ -21,7 +21,7 @@ from golden_guard.results.result import UNSIGNED_CHAR, Result, Run, merge
 from golden_guard.support.errors import FindingsError, Problems
 from golden_guard.support.findings import Finding, Kind
 from golden_guard.support.workers import Workers, result_of
-from golden_guard.verdict import dump, runs, source_location
+from golden_guard.verdict import dump, exhibits, runs, source_location
 from golden_guard.verdict.diagnosis import builds
 
 _Outcome = tuple[Result, list[Transcript]]
@@ -109,7 +109,8 @@ def _run(job: _Job, compilers: Workers) -> _Outcome:
     if run.extents and not run.fuses:
         run = replace(run, fuses=fusing.is_done_by(job.toolchain, c.spec.flags, c.folder))
     placed = tuple(_placed(f, job) for f in source_location.placed(findings, c, vectors.interface))
-    return Result(findings=placed, runs=(run,)), transcripts
+    kept = exhibits.of(run, transcripts, vectors)
+    return Result(findings=placed, runs=(run,), exhibits=kept), transcripts
 
 
 def _placed(finding: Finding, job: _Job) -> Finding:

@@ -5,17 +5,20 @@ from __future__ import annotations
 import os
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 
 from golden_guard.git import work_tree
 from golden_guard.github import runner
+from golden_guard.results.measures import Explanation
 from golden_guard.results.result import Result, TwinDiff, labels
 from golden_guard.support import words
 from golden_guard.support.errors import FindingsError
 from golden_guard.support.files import relative
-from golden_guard.support.findings import Finding
+from golden_guard.support.findings import Finding, Kind
 from golden_guard.support.groups import grouped
-from golden_guard.views import changes, grouping
+from golden_guard.views import changes, explanation, grouping
+from golden_guard.views.grouping import Failure
 from golden_guard.views.lines import to_reproduce
 
 MOST = 10  # errors, and as many warnings, that GitHub shows of one action
@@ -45,24 +48,50 @@ def _to_review(diff: TwinDiff) -> str:
 
 def _of_builds(result: Result) -> Iterator[str]:
     """Yield one mark for all the scenes that fail at one line with one hint."""
-    alike = grouped(grouping.across_builds(result), lambda failure: _line_and_hint(failure.finding))
-    for failures in alike.values():
+    causes = {found.twin: found for found in grouping.best_explanations(result)}
+
+    def cause_or_line(failure: Failure) -> object:
+        found, finding = causes.get(failure.finding.twin or ""), failure.finding
+        if found and _is_placed_by(found, failure):
+            return found
+        return finding.twin, finding.file, finding.line, finding.kind, finding.hint
+
+    alike = grouped(grouping.across_builds(result), cause_or_line)
+    for key, failures in sorted(alike.items(), key=lambda it: not isinstance(it[0], Explanation)):
         first, finding = failures[0], failures[0].finding
         scenes = dict.fromkeys(f.finding.scene or "the C" for f in failures)
         builds = labels(run for failure in failures for run in failure.runs)
         title = f"{words.listed(scenes, most=2)} on {words.listed(builds, most=2)}"
         catches = f" The scene catches: {first.catches}." if first.catches else ""
         where = f"In {finding.scene}, " if finding.scene else ""
-        yield _mark(finding, title, f"{where}{finding.message}{catches}")
+        facts = [f"{where}{finding.message}{catches}"]
+        if isinstance(key, Explanation):
+            place = key.c_fix or key.c_suspects[0]
+            finding = replace(finding, file=place.file, line=place.line)
+            facts[:0] = _cause(key)
+        yield _mark(finding, title, *facts)
 
 
-def _line_and_hint(finding: Finding) -> tuple[object, ...]:
-    return finding.twin, finding.file, finding.line, finding.kind, finding.hint
+def _is_placed_by(found: Explanation, failure: Failure) -> bool:
+    """Return whether the explanation has a better line. A suspect is no better than a crash's."""
+    finding = failure.finding
+    is_of_a_scene = bool(finding.scene) and finding.kind is not Kind.PROPERTY
+    has_a_line = found.c_fix or (found.c_suspects and finding.kind is Kind.MISMATCH)
+    is_searched = any(run.toolchain == found.toolchain for run in failure.runs)
+    return is_of_a_scene and is_searched and bool(has_a_line)
 
 
-def _mark(finding: Finding, title: str, fact: str) -> str:
+def _cause(found: Explanation) -> Iterator[str]:
+    if not found.c_fix:
+        yield "This line is only a suspect."
+    for sentence, code in explanation.statements(found):
+        yield sentence
+        yield from (f"  {line}" for line in code.splitlines())
+
+
+def _mark(finding: Finding, title: str, *facts: str) -> str:
     detail = (finding.detail or finding.input).splitlines()[:10]
-    lines = [fact, finding.hint, *detail, to_reproduce(finding)]
+    lines = [*facts, finding.hint, *detail, to_reproduce(finding)]
     message = "\n".join(words.printable(line) for line in lines if line)
     # A leg has marked its own files.
     places = [(finding.file, finding.line), (finding.twin, None)] if finding.leg is None else []

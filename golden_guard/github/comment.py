@@ -98,7 +98,7 @@ class _Update:
         return comment_parts.body([part for part in left if part], new, self._text)
 
     def _text(self, room: int) -> str:
-        footer = _footer(self.event)
+        footer = _footer(self.event, self.result.has_page)
         return f"{markdown.text(self.result, room - len(footer))}{footer}".rstrip()
 
     def _write(self, ours: list[Comment], body: str, is_worse: bool) -> None:
@@ -114,11 +114,13 @@ class _Update:
             self.pull_request.delete(double)
 
 
-def _footer(event: Event) -> str:
+def _footer(event: Event, has_page: bool) -> str:
     facts = [f"Commit `{event.head[:7]}`"] if event.head else []
     if event.run_id and (server := os.environ.get("GITHUB_SERVER_URL")):
         url = f"{server.rstrip('/')}/{os.environ['GITHUB_REPOSITORY']}/actions/runs/{event.run_id}"
         facts.append(f"[The job's log]({quote(url, ':/')})")
+        if has_page:
+            facts.append(f"[Plots, in the run's artifacts]({quote(url, ':/')}#artifacts)")
     if event.is_relay:
         facts.append("As the pull request's own run reported it")
     return f"\n\n<sub>{' · '.join(facts)}</sub>" if facts else ""

@@ -31,8 +31,9 @@ class ActionInputs:
     matrix: list[str]  # this leg's values, less its compilers
     leg: MatrixLeg | None
     step: ActionStep
-    artifact: str
+    artifact: str  # how the names of its artifacts end
     shard: tuple[int, int] | None  # of `prove`; None: it is not run
+    explain: bool
 
     @classmethod
     def read(cls, event: Event) -> ActionInputs:
@@ -59,6 +60,7 @@ class ActionInputs:
             step=_step(mode, event),
             artifact=_artifact(),
             shard=_shard(),
+            explain=_choice("explain", "true", "false") == "true",
         )
 
     def seen_from(self, folder: Path) -> ActionInputs:
@@ -131,4 +133,4 @@ def _step(mode: str, event: Event) -> ActionStep:
 def _artifact() -> str:
     """Return a name that no other upload has: of two alike, a download takes either one."""
     label = re.sub(r"[^A-Za-z0-9.]+", "-", _text("name") or _text("cc") or "cc")[:40]
-    return f"golden-guard-result-{label}-{os.urandom(8).hex()}"
+    return f"{label}-{os.urandom(8).hex()}"

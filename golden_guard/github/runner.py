@@ -12,6 +12,7 @@ MAX_MESSAGE = 4096  # characters of an annotation
 
 # Through these files, code could set the outputs, or the environment of the step with the token.
 _FILES = ("GITHUB_OUTPUT", "GITHUB_ENV", "GITHUB_PATH", "GITHUB_STATE", "GITHUB_STEP_SUMMARY")
+_TOKENS = ("GITHUB_TOKEN", "GH_TOKEN", "INPUT_TOKEN")
 _IN_A_MESSAGE = str.maketrans({"%": "%25", "\r": "%0D", "\n": "%0A"})
 _IN_A_PROPERTY = str.maketrans({"%": "%25", ":": "%3A", ",": "%2C"})
 
@@ -36,7 +37,8 @@ def command(severity: str, message: str, title: str = "golden-guard", **place: s
 @contextmanager
 def out_of_reach() -> Iterator[None]:
     """Take the runner's files and tokens out of the environment, while the user's code runs."""
-    names = (n for n in os.environ if n in _FILES or (n.startswith("ACTIONS_") and "TOKEN" in n))
+    known = (*_FILES, *_TOKENS)
+    names = (n for n in os.environ if n in known or (n.startswith("ACTIONS_") and "TOKEN" in n))
     hidden = {name: os.environ.pop(name) for name in list(names)}
     try:
         yield

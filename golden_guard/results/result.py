@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from enum import Enum
 from functools import cached_property
 from typing import Literal
 
+from golden_guard.results.exhibits import Exhibit
 from golden_guard.results.measures import Calibration, Explanation, Hunt, Proof
 from golden_guard.support.findings import Build, Difference, Exit, Finding, verdict
 from golden_guard.support.groups import grouped
@@ -255,6 +256,8 @@ class Result:
     hunts: tuple[Hunt, ...] = ()
     calibrations: tuple[Calibration, ...] = ()
     explanations: tuple[Explanation, ...] = ()
+    has_page: bool = False  # the Action drew one, to keep as an artifact
+    exhibits: tuple[Exhibit, ...] = field(default=(), compare=False, repr=False)
 
     @property
     def exit(self) -> Exit:
@@ -308,4 +311,6 @@ def merge(results: Iterable[Result], name: str = "") -> Result:
         hunts=tuple(hunt for part in parts for hunt in part.hunts),
         calibrations=tuple(each for part in parts for each in part.calibrations),
         explanations=tuple(each for part in parts for each in part.explanations),
+        has_page=any(part.has_page for part in parts),
+        exhibits=tuple(each for part in parts for each in part.exhibits),
     )

@@ -26,7 +26,7 @@ def read(path: Path) -> Result:
             raise _unusable(
                 path, "comes from a newer golden-guard. Upgrade this one", code="result-too-new"
             )
-        result = _RESULT.validate_python(data)
+        result = _RESULT.validate_python({**data, "exhibits": ()})
         says_ok = data["ok"]
         findings = tuple(map(_without_other_commands, result.findings))
     except OSError as error:

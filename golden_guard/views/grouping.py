@@ -7,6 +7,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from itertools import zip_longest
 
+from golden_guard.results.measures import Explanation
 from golden_guard.results.result import Exemption, Fresh, Headroom, PropertyOutcome, Result, Run
 from golden_guard.support import words
 from golden_guard.support.findings import Difference, Exit, Finding, JsonNumber, Kind
@@ -106,6 +107,17 @@ def _with_where(finding: Finding, same: Sequence[Finding], legs: set[str | None]
         where.append(f"in the leg {words.listed(own, most=3)}")
     message = f"{finding.message.removesuffix('.')} ({', '.join(where)})."
     return replace(finding, message=message) if where else finding
+
+
+def best_explanations(result: Result) -> list[Explanation]:
+    """Return one explanation for each twin that fails. Legs that ran out of time found less."""
+
+    def worth(found: Explanation) -> tuple[bool, ...]:
+        return tuple(map(bool, (found.c_fix, found.python_like, found.stages, found.c_suspects)))
+
+    failed = {finding.twin for finding in result.findings}
+    by_twin = grouped(result.explanations, lambda found: found.twin)
+    return [max(found, key=worth) for twin, found in by_twin.items() if twin in failed]
 
 
 def outside_runs(result: Result) -> list[Finding]:

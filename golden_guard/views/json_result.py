@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import json
-from dataclasses import asdict
+from dataclasses import asdict, replace
 
 from golden_guard.results.measures import tally
 from golden_guard.results.result import RESULT_FORMAT, Result
@@ -20,6 +20,7 @@ def render(result: Result) -> str:
         "compared": result.compared,
         "failed_scenes": result.failed_scenes,
         **({"mutants": tally(result.proofs)} if result.proofs else {}),
-        **asdict(result),
+        **asdict(replace(result, exhibits=())),
     }
+    del data["exhibits"]
     return json.dumps(data, indent=2, allow_nan=False) + "\n"

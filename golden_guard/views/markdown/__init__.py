@@ -7,7 +7,14 @@ from collections.abc import Sequence
 from golden_guard.results.result import Result
 from golden_guard.support import words
 from golden_guard.views import grouping
-from golden_guard.views.markdown import analyses, failures, grid, headlines, vector_changes
+from golden_guard.views.markdown import (
+    analyses,
+    explanations,
+    failures,
+    grid,
+    headlines,
+    vector_changes,
+)
 from golden_guard.views.markdown.escaping import folded, prose_with_code, rest_in_log
 
 MARKER = "<!-- golden-guard -->"
@@ -25,12 +32,15 @@ def render(result: Result) -> str:
 def text(result: Result, room: int) -> str:
     """Return the comment's text in at most `room` characters."""
     alike = grouping.across_builds(result)
-    causes = headlines.causes(alike)
+    found = grouping.best_explanations(result)[: explanations.MOST_TWINS]
+    verified = list(filter(explanations.is_verified, found))
+    causes = headlines.causes(alike, {each.twin for each in verified})
     # The parts in the order of reading, each with its rank: the highest number is cut first.
     ranked = [
         (0, headlines.headline(result)),
-        *((1, part) for part in analyses.explanations(result)),
+        *((1, explanations.text(each)) for each in verified),
         (0, causes),
+        *((1, explanations.text(each)) for each in found if each not in verified),
         (1, headlines.extent(alike)),
         *((3, part) for part in failures.outside_builds(result)),
         *((2, part) for part in grid.tables(result)),

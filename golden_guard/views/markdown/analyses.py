@@ -8,7 +8,7 @@ from golden_guard.results.measures import Hunt, MutantOutcome, Proof, tally
 from golden_guard.results.result import Result
 from golden_guard.support import words
 from golden_guard.support.findings import Finding
-from golden_guard.views import analysis_text, calibration, explanation
+from golden_guard.views import analysis_text, calibration
 from golden_guard.views.lines import more
 from golden_guard.views.markdown.escaping import block, code, code_in_html, folded, in_html, prose
 
@@ -44,19 +44,6 @@ def lines(result: Result) -> str:
         mark = "❌" if found else "✅"
         items.append(f"- {mark} **hunt**, {_about(hunt)}: {analysis_text.hunted(hunt, found)}")
     return "\n".join(items[:MOST_MEASURES])
-
-
-def explanations(result: Result) -> Iterator[str]:
-    """Yield why each twin fails, as the first leg that explained it found."""
-    by_twin = {found.twin: found for found in reversed(result.explanations)}
-    for found in list(by_twin.values())[:MOST_MEASURES]:
-        parts = [f"**Why {code(found.twin)} fails**"]
-        for sentence, lines in explanation.statements(found):
-            parts += [prose(sentence), *([block(lines)] if lines else [])]
-        if found.c_fix:
-            diff = found.c_fix.diff.encode(errors="replace").decode()
-            parts.append(block(diff.rstrip("\n"), "diff"))
-        yield "\n\n".join(parts)
 
 
 def details(result: Result) -> Iterator[str]:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 
 from golden_guard.results.result import Result, Run, labels
 from golden_guard.support import words
@@ -107,11 +107,14 @@ def builds(runs: Iterable[Run]) -> str:
     return words.listed(map(prose, labels(runs)), most=4)
 
 
-def causes(failures: Sequence[Failure]) -> str:
-    """Return the failures' causes, each with its twins and builds unless it is about all."""
+def causes(failures: Sequence[Failure], solved: Container[str | None]) -> str:
+    """Return the failures' causes, each with its twins and builds unless it is about all.
+
+    The `solved` twins have a verified explanation, so that no guess is made from their scenes.
+    """
     explained = [failure for failure in failures if not _is_unexplained(failure.finding)]
     if not explained:
-        return _aims(failures)
+        return _aims([failure for failure in failures if failure.finding.twin not in solved])
     lines = []
     for these in list(grouped(explained, lambda f: cause(f.finding)).values())[:_MOST_CAUSES]:
         twins = f" in {_twins(these)}" if _twins(these) != _twins(failures) else ""

@@ -1,0 +1,59 @@
+"""Keeps the arrays of a build's worst scenes, so that a view can plot them."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from golden_guard.model.distance import gap, within
+from golden_guard.model.dtypes import Array
+from golden_guard.model.interface import Output
+from golden_guard.native.harness import bits
+from golden_guard.native.harness.protocol import SceneRecords, Transcript
+from golden_guard.results.exhibits import Comparison, Exhibit, Stimulus
+from golden_guard.results.result import Run
+from golden_guard.vectors.model import FrozenScene, Vectors
+
+MOST_SCENES = 3
+
+
+def of(run: Run, transcripts: Sequence[Transcript], vectors: Vectors) -> tuple[Exhibit, ...]:
+    """Return the scenes with the most wrong values, after those that gave no values at all."""
+    failed = [scene for scene in run.scenes if scene.failures]
+    failed.sort(key=lambda scene: (scene.compared > 0, -scene.failures))
+    first: dict[str, SceneRecords] = {}
+    for records in (records for each in transcripts for records in each.scenes if failed):
+        if records.property is None and not records.zones:
+            first.setdefault(vectors.scenes[records.scene].name, records)
+    return tuple(_exhibit(run, first[scene.name], vectors) for scene in failed[:MOST_SCENES])
+
+
+def _exhibit(run: Run, records: SceneRecords, vectors: Vectors) -> Exhibit:
+    scene, interface = vectors.scenes[records.scene], vectors.interface
+    reading = records.decoded(interface)
+    outputs = (
+        _comparison(output, reading.outputs[output.name], scene)
+        for output in interface.outputs
+        if output.name in reading.outputs and output.name in scene.expected
+    )
+    return Exhibit(run.twin, run.toolchain, scene.name, (*_stimuli(scene, vectors),), (*outputs,))
+
+
+def _stimuli(scene: FrozenScene, vectors: Vectors) -> Iterator[Stimulus]:
+    for port in vectors.interface.inputs:
+        values = scene.inputs[port.name]
+        yield Stimulus(port.name, values, port.is_missing(values))
+
+
+def _comparison(output: Output, got: Array, scene: FrozenScene) -> Comparison:
+    expected, names = scene.expected[output.name], output.names or ()
+    bound = np.broadcast_to(scene.rule(output).allowed(expected), expected.shape)
+    if got.size != expected.size:
+        return Comparison(output.name, names, expected, got, bound, np.zeros(0), np.zeros(0, bool))
+    got = got.reshape(expected.shape)
+    wrong = ~within(got, expected, bound) | (bits.poisoned(got, expected) & np.isfinite(bound))
+    error = np.where(got < expected, -1, 1) * gap(got, expected)
+    return Comparison(
+        output.name, names, expected, got, bound, np.asarray(error), np.asarray(wrong)
+    )
