@@ -24,7 +24,7 @@ from golden_guard.views import json_result, terminal
 def concluded(command: Callable[..., Result]) -> Callable[..., NoReturn]:
     """Decorate a command that returns its result, so that it is named, shown and exited with.
 
-    The decorator takes the values of --json, --junit, --html and --name. The command takes the rest.
+    The decorator takes the values of --json, --junit, --html and --name, and the command the rest.
     """
 
     @wraps(command)

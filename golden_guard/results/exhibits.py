@@ -15,7 +15,7 @@ class Comparison:
     name: str
     names: tuple[str, ...]  # of its last axis, if it has any
     python: Values
-    c: Values  # flat if its length is wrong, and NaN where it was never written
+    c: Values  # flat if its length is wrong
     bound: Values
     error: Values  # C less Python, which is exact even for integers that a float cannot hold
     wrong: Values  # a mask. It and `error` are empty if the length is wrong

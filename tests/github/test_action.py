@@ -26,7 +26,7 @@ grep 'tests="11" failures="1"' "${{ steps.bad.outputs.junit }}"
 # Notes the variables of the reference's own process, and of the one that started it.
 SPY = """
 import os
-with open("{}", "wb") as seen:
+with open("{}", "ab") as seen:
     seen.writelines(open(f"/proc/{{n}}/environ", "rb").read() for n in (os.getpid(), os.getppid()))
 """
 
@@ -62,11 +62,16 @@ def test_the_matrix_leaves_one_comment_and_so_does_the_workflow_for_forks(
     heading = re.search(r"#### `imu/alternating` fails on (.*)", body)[1]
     assert re.search(r"gcc \d+", heading)
     assert re.search(r"clang \d+", heading)
-    assert "sample against population deviation" in body.splitlines()[3]
+    assert "sample against population deviation" in body
+    assert "**Why `golden-guard.yaml` fails**" in body
+    assert "/actions/runs/1#artifacts)" in body
+    pages = (imu / "../act/store/1").glob("golden-guard-page-*/golden-guard.html")
+    assert ["<td>gx_std</td>" in page.read_text() for page in pages] == [True, True]
     assert "| `gx_std` | `13` | `61.342636` | `61.035156` |" in body
     assert "It touches the C (`features.c`), but not the Python." in body
     assert "no result" not in body
-    assert acted.log.count("::error file=features.c,line=25,") == 2
+    # Which line depends on how far the search got in its time.
+    assert acted.log.count("::error file=features.c,line=") == 2
 
     first = {"id": 1, "name": "golden", "event": "pull_request", "conclusion": "failure"}
     first |= {"head_sha": pull["head"]["sha"], "head_branch": "feature"}
@@ -78,6 +83,7 @@ def test_the_matrix_leaves_one_comment_and_so_does_the_workflow_for_forks(
 
     assert (acted.code, acted.writes) == (0, ["POST"]), acted.log
     assert acted.comments[0]["body"].splitlines()[1:-1] == body.splitlines()[1:-1]
+    assert "/actions/runs/1#artifacts)" in acted.comments[0]["body"]
 
 
 @under_act
@@ -94,13 +100,17 @@ def test_one_step_turns_a_red_comment_green_and_keeps_to_itself(
         checkout,
         {"run": f"{where} > {tmp_path}/before"},
         {**good, "id": "good", "with": {**good["with"], "prove": "3/100"}},
+        {"run": f'find "$RUNNER_TEMP" -name matplotlib -o -name numpy > {tmp_path}/installed'},
         {"run": f"{where} > {tmp_path}/after; sed -i 's/SENTINEL_MISSING;/0;/' features.c"},
+        # From here on pip finds nothing, so that the page cannot be drawn.
+        {"run": 'echo PIP_FIND_LINKS= >> "$GITHUB_ENV"'},
         {"uses": good["uses"], "id": "bad", "with": {"comment": False}, "continue-on-error": True},
         {"run": OUTPUTS},
     ]
     imu.write(WORKFLOW, json.dumps({"on": "pull_request", "jobs": {"golden": job}}))
     imu.append("features.py", SPY.format(tmp_path / "seen"))
     imu.ok("update")
+    (tmp_path / "seen").unlink()
     pull = opened(imu, "HEAD")
     red = {"id": 1, "user": {"login": BOT}, "body": "<!-- golden-guard -->\n### ❌"}
 
@@ -113,8 +123,13 @@ def test_one_step_turns_a_red_comment_green_and_keeps_to_itself(
     assert "✅ golden-guard: the C matches the Python on gcc" in comment["body"]
     assert " mutants in shard 3 of 100: " in comment["body"]
     seen = (tmp_path / "seen").read_text()
-    assert seen.count("GOLDEN_GUARD_INPUT_CC") == 2
+    assert seen.count("GOLDEN_GUARD_INPUT_CC") >= 4
     assert TOKEN not in seen + acted.log
+    assert "Why golden-guard.yaml fails" in acted.log
+    assert "No matching distribution" in acted.log
+    assert "golden-guard: checked and wrong" in acted.log
+    installed = (tmp_path / "installed").read_text()
+    assert ("/numpy" in installed, "/matplotlib" in installed) == (True, False)
     assert (tmp_path / "before").read_text() == (tmp_path / "after").read_text()
     assert not (tmp_path / "theirs").exists()
 
@@ -123,7 +138,7 @@ def test_one_step_turns_a_red_comment_green_and_keeps_to_itself(
 def test_a_workflow_that_workflow_run_starts_reports_its_own_jobs(imu, release, offline_pip):
     """Its checkout is another user's too, as in a container."""
     ours = {"uses": "acme/golden-guard@v1", "continue-on-error": True}
-    tests = {**ours, "env": {"GIT_TEST_ASSUME_DIFFERENT_OWNER": "1"}}
+    tests = {**ours, "with": {"explain": False}, "env": {"GIT_TEST_ASSUME_DIFFERENT_OWNER": "1"}}
     steps = [{"uses": "actions/checkout@v7"}, tests, {**ours, "with": {"mode": "report"}}]
     jobs = {"golden": {"runs-on": "ubuntu-latest", "steps": steps}}
     imu.write(WORKFLOW, json.dumps({"on": "workflow_run", "jobs": jobs}))
@@ -176,7 +191,13 @@ def test_only_steps_that_run_no_user_code_get_the_token(action):
     assert "action publish" in publish["run"]
 
 
+def test_the_steps_that_run_or_show_the_users_code_inherit_no_token(action):
+    steps = [step for step in action["runs"]["steps"] if step.get("id") in ("judge", "draw")]
+    for name in ("GITHUB_TOKEN", "GH_TOKEN", "INPUT_TOKEN"):
+        assert [step["env"][name] for step in steps] == ["", ""]
+
+
 def test_nested_actions_are_pinned_by_commit(action):
     nested = [step["uses"] for step in action["runs"]["steps"] if "uses" in step]
-    assert len(nested) == 3
+    assert len(nested) == 4
     assert all(re.fullmatch(r".+@[0-9a-f]{40}", uses) for uses in nested)

@@ -1,4 +1,4 @@
-"""The Action's two commands, chained as action.yml chains them. test_action.py runs that file."""
+"""The Action's commands, chained as action.yml chains them. test_action.py runs that file."""
 
 import json
 import os
@@ -9,10 +9,11 @@ from xml.etree import ElementTree
 
 import pytest
 
+from golden_guard.commands import run as run_command
 from golden_guard.support.findings import Exit
-from golden_guard.views import json_result
+from golden_guard.views import html, json_result
 from tests.helpers import partial_clone
-from tests.helpers.fake_github import HEAD, pull_request
+from tests.helpers.fake_github import HEAD, TOKEN, pull_request
 from tests.helpers.project import Project, codes
 from tests.helpers.results import GREEN, red
 from tests.helpers.tools import write_program
@@ -34,6 +35,11 @@ class Step:
         return re.findall(r"^::error (.*?),?title=.*?::(.*)", self.log, re.MULTILINE)
 
 
+def outputs_in(folder):
+    written = (folder / "GITHUB_OUTPUT").read_text()
+    return {k: v for k, _, v in re.findall(r"([\w-]+)<<(\w+)\n(.*?)\n\2\n", written, re.S)}
+
+
 @pytest.fixture
 def step(project, runner, tmp_path):
     def run(event=None, on="pull_request", results=(), env=None, **inputs):
@@ -43,12 +49,15 @@ def step(project, runner, tmp_path):
             (folder / "artifacts" / f"{number}.json").write_text(text)
         files = {name: str(folder / name) for name in ("GITHUB_OUTPUT", "GITHUB_STEP_SUMMARY")}
         env = runner(event, on, GITHUB_ACTIONS="true", **files) | (env or {})
+        inputs = {"explain": "false", **inputs}
         given = {f"GOLDEN_GUARD_INPUT_{name.upper()}": text for name, text in inputs.items()}
         judged = project.ok("action", "judge", str(folder), env=env | given)
-        written = (folder / "GITHUB_OUTPUT").read_text()
-        outputs = {k: v for k, _, v in re.findall(r"([\w-]+)<<(\w+)\n(.*?)\n\2\n", written, re.S)}
+        outputs = outputs_in(folder)
         for name in ("comment", "mode", "root", "writer"):
             env[f"GOLDEN_GUARD_{name.upper()}"] = outputs.get(name)
+        if "page-artifact" in outputs:
+            judged.out += project.ok("action", "draw", outputs["result"], env=env).out
+            outputs = outputs_in(folder)
         done = project.run("action", "publish", outputs["result"], env=env)
         summary = (folder / "GITHUB_STEP_SUMMARY").read_text()
         with open(outputs["result"]) as result:
@@ -107,6 +116,48 @@ def test_a_failure_has_a_summary_an_annotation_outputs_and_junit(branch, step, g
     assert "The scene catches: an overflow." in message
     assert "It touches the C (`twin.c`), but not the Python. No frozen value moves." in done.summary
     assert done.summary.partition("\n")[2].strip() in github.comments[0]["body"]
+    assert ("Why" in done.summary, "page" in done.outputs) == (False, False)
+    assert "#artifacts" not in github.comments[0]["body"]
+
+
+@pytest.fixture
+def tripled(branch, monkeypatch):
+    """The C has a wrong factor, and the search has all the time that it needs."""
+    monkeypatch.setattr(run_command, "SECONDS", 400)
+    branch.edit("twin.c", "2 * x", "3 * x")
+    return branch
+
+
+def test_by_default_a_failure_is_explained_and_drawn_with_no_token_near(tripled, step, github):
+    # An edited reference that saw the token would give no values, and so explain nothing.
+    guard = f"import os\nassert {TOKEN[::-1]!r}[::-1] not in os.environ.values()"
+    tripled.append("twin.py", guard)
+    tripled.ok("update")
+    done = step(opened(tripled, github), explain="")
+    body = github.comments[0]["body"]
+    assert (done.code, body.splitlines()[3]) == (Exit.WRONG, "**Why `golden-guard.yaml` fails**")
+    assert "twin.py:2  " in body
+    assert re.search(r"```diff\n[^`]*\n\+for .* 2 \* x\[i\];\n", body)
+    assert "/actions/runs/50#artifacts)" in body
+    assert [place for place, _ in done.annotations] == ["file=twin.c,line=6"]
+    page = tripled.read(done.outputs["page"])
+    assert "the line to fix" in page
+    assert "<td>y[3]</td><td>1200.0</td><td>800.0</td>" in page
+
+
+def test_a_green_run_asks_for_no_page(branch, step):
+    done = step(explain="true")
+    assert (done.code, "page-artifact" in done.outputs) == (Exit.OK, False)
+
+
+def test_a_page_that_cannot_be_drawn_is_a_warning_and_gets_no_link(
+    tripled, step, github, monkeypatch
+):
+    monkeypatch.setattr(html, "render", lambda _: 1 / 0)
+    done = step(explain="true")
+    assert (done.code, done.codes) == (Exit.WRONG, ["values-differ"] * 2)
+    assert "::warning title=golden-guard::Could not draw the page" in done.log
+    assert "#artifacts" not in github.comments[0]["body"]
 
 
 @pytest.mark.parametrize(("comment", "comments"), [("auto", 0), ("true", 0), ("always", 1)])

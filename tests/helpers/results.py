@@ -2,6 +2,7 @@
 
 from hypothesis import strategies as st
 
+from golden_guard.results.measures import Edit, Explanation, Stage, Suspect
 from golden_guard.results.result import (
     Change,
     ChangeKind,
@@ -44,6 +45,13 @@ def leg(cc, got=2.0, text="x", scene="ramp", twin="twin", diagnosed=True):
     return Result(cc, (finding,), runs=(run,)).as_leg()
 
 
+def explained(text="x", twin="twin", toolchain="gcc"):
+    """An explanation with a fix, an edit of the Python, suspects and stages."""
+    edit, place = Edit(text, 2, text, 200, f"-{text}\n+{text}\n"), Suspect(text, 3, text)
+    stages = (Stage(text, place, True, place), Stage(text, place, False, place))
+    return Explanation(twin, toolchain, edit, edit, (place,), (place,), text, stages, text)
+
+
 def everywhere(text):
     """With this text in every place where a user, or a fork, can put one."""
     values = (Difference(text, text, (0,), 2.0, 1.0, 1.0, 0.5),)
@@ -52,6 +60,7 @@ def everywhere(text):
     diff = TwinDiff(text, "renamed", changes, text, f"{text}y", text, text, touched=touched)
     outside = Finding(Kind.STALE, text, text, text, file=text, detail=text)
     legs = [
+        Result(explanations=(explained(text, text, f"cc {text}"),)),
         leg(f"cc {text}", text=text, scene=text, twin=text),
         leg(f"cc {text}", text=text, scene=text, twin=f"{text}y", diagnosed=False),
     ]

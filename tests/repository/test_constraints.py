@@ -20,8 +20,8 @@ def declared():
     return {canonicalize_name(each.name): each.specifier for each in found}
 
 
-def pins(**environment):
-    lines = (ROOT / "constraints.txt").read_text().splitlines()
+def pins(file="constraints.txt", **environment):
+    lines = (ROOT / file).read_text().splitlines()
     found = {}
     for pin in (Requirement(line) for line in lines if not line.startswith("#")):
         if pin.marker is None or pin.marker.evaluate(environment):
@@ -39,8 +39,17 @@ def test_every_dependency_has_one_pin_within_its_bounds(python):
         assert pinned[name] in bounds, "Run `make constraints`."
 
 
-def test_the_pins_name_no_index():
-    assert "://" not in (ROOT / "constraints.txt").read_text()
+@pytest.mark.parametrize("python", ["3.10", "3.11", "3.12", "3.13", "3.14"])
+def test_the_pins_for_the_page_replace_none_of_the_others(python):
+    version = {"python_version": python, "python_full_version": f"{python}.0"}
+    own, added = pins(**version), pins("constraints-html.txt", **version)
+    assert added.keys() - own.keys() >= {"matplotlib"}
+    assert own.items() <= {**own, **added}.items(), "Run `make constraints`."
+
+
+@pytest.mark.parametrize("file", ["constraints.txt", "constraints-html.txt"])
+def test_the_pins_name_no_index(file):
+    assert "://" not in (ROOT / file).read_text()
 
 
 def test_the_action_installs_the_pins_and_no_more_whatever_the_jobs_pythonpath(

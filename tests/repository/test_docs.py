@@ -225,6 +225,7 @@ def test_every_key_flag_and_field_is_documented():
             *MEASURES,
         )
         for field in fields(kind)
+        if field.name != "exhibits"  # which --json leaves out
     ]
     names = {
         "config": keys(*config),

@@ -18,7 +18,7 @@ def test_two_threads_freeze_and_test_at_once_each_from_its_own_folder(project):
             both_started.wait()
             configs = [project / twin / "golden-guard.yaml"]
             update.write(update.plan(configs), None)
-            return {finding.file for finding in run(configs, []).findings}
+            return {finding.file for finding in run(configs, [], explain=False).findings}
 
     for twin in "ab":
         write_doubler(project, twin)

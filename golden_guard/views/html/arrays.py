@@ -35,7 +35,7 @@ def long_axes(values: Array) -> list[int]:
 
 
 def cut_through(values: Array, at: tuple[int, ...], short: int = 4) -> Cut:
-    """Return the line or plane through `at` along the longest axes. A `short` one makes no plane."""
+    """Index the plane through `at` along the longest axes, or a line if the second is `short`."""
     longest, *others = sorted(range(values.ndim), key=lambda axis: -values.shape[axis])
     kept = [longest, *(axis for axis in others[:1] if values.shape[axis] > short)]
     return tuple(slice(None) if axis in kept else at[axis] for axis in range(values.ndim))

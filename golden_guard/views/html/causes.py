@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from itertools import islice
+from textwrap import dedent
 
 from golden_guard.results.measures import Edit, Explanation, Stage, Suspect
 from golden_guard.results.result import Result
@@ -95,9 +96,10 @@ def _source(side: str, role: str, place: Suspect | Edit) -> Html:
             lines = dict(islice(enumerate(file, 1), start, max(place.line + LINES_AROUND, 0)))
     except OSError:
         lines = {place.line: place.text} if isinstance(place, Suspect) else {}
+    texts = dedent("\n".join(text.rstrip() for text in lines.values())).split("\n")
     shown = (
-        markup.line(text.rstrip(), "marked" if number == place.line else "", str(number))
-        for number, text in lines.items()
+        markup.line(text, "marked" if number == place.line else "", str(number))
+        for number, text in zip(lines, texts, strict=False)
     )
     name = tag("b", side, kind=side.lower())
     caption = tag("p", name, f" {place.file}:{place.line} ", tag("span", role, kind="faint"))

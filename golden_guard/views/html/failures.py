@@ -27,8 +27,11 @@ def sections(result: Result) -> Iterator[Html]:
     by_twin = grouped(ranked, lambda failure: failure.finding.twin).values()
     in_turns = chain.from_iterable(zip_longest(*(each[:MOST_OF_A_TWIN] for each in by_twin)))
     shown = list(filter(None, in_turns))[:MOST_FAILURES]
+    said = {""}
     for failure in shown:
-        yield tag("section", *_failure(failure, result))
+        advice = failure.finding.hint.removeprefix(failure.finding.cause).strip()
+        yield tag("section", *_failure(failure, result, "" if advice in said else advice))
+        said.add(advice)
     yield left_out(len(failures) - len(shown), "more failure")
 
 
@@ -44,14 +47,14 @@ def _exhibit(failure: Failure, result: Result) -> Exhibit | None:
     return next((e for e in result.exhibits if (e.twin, e.toolchain, e.scene) in wanted), None)
 
 
-def _failure(failure: Failure, result: Result) -> Iterator[Html]:
+def _failure(failure: Failure, result: Result, advice: str) -> Iterator[Html]:
     finding = failure.finding
     twin = f" of {finding.twin}" if grouping.has_several_twins(result) else ""
     where = f"{twin} on {words.listed(labels(failure.runs), most=4)}"
     yield tag("h2", finding.scene or "The C", tag("small", where))
     catches = f" The scene catches: {failure.catches}." if failure.catches else ""
     yield tag("p", tag("b", words.sentence(finding.message)), catches)
-    yield paragraph(finding.hint.removeprefix(finding.cause).strip())
+    yield paragraph(advice)
     yield block(finding.detail)
     if exhibit := _exhibit(failure, result):
         from golden_guard.views.html import ports  # and matplotlib
@@ -60,8 +63,11 @@ def _failure(failure: Failure, result: Result) -> Iterator[Html]:
         yield from ports.inputs(exhibit)
     if finding.values:
         yield folded("The worst values", _values(finding), is_open=exhibit is None)
-    if finding.reproduce:
-        yield tag("p", "To reproduce: ", tag("code", finding.reproduce), kind="faint")
+    steps = {"Start at": grouping.file_and_line(finding), "To reproduce:": finding.reproduce}
+    if finding.twin in (found.twin for found in result.explanations if found.c_suspects):
+        del steps["Start at"]
+    for lead, code in steps.items():
+        yield tag("p", f"{lead} ", tag("code", code), kind="faint") if code else Html()
 
 
 def _values(finding: Finding) -> Html:

@@ -22,8 +22,8 @@ MOST_NAMES = 16
 _NO_NUMBER = "#ff00ff"
 _VALUES = colormaps["viridis"].with_extremes(bad=_NO_NUMBER)
 _SIGNED = colormaps["RdBu_r"].with_extremes(bad=_NO_NUMBER)
-_EXCESS = LinearSegmentedColormap.from_list("excess", ["#fdc171", "#e0452e", "#67000d"])
-_EXCESS = _EXCESS.with_extremes(under="#dcefe0", bad=_NO_NUMBER)
+_HEAT = LinearSegmentedColormap.from_list("excess", ["#fdc171", "#e0452e", "#67000d"])
+_EXCESS = _HEAT.with_extremes(under="#dcefe0", bad=_NO_NUMBER)
 
 
 @as_svg
@@ -42,8 +42,8 @@ def compared(output: Comparison, is_image: bool) -> Figure:
         ("Error ÷ bound (green: within it)", np.maximum(ratio, 0.1), _EXCESS, past),
     ]
     figure = Figure((WIDTH, 5.6 if is_image else 4.6))
-    for axes, (title, *panel) in zip(figure.subplots(2, 2).flat, panels, strict=True):
-        _show(axes, title, *panel, excess.shape, is_image)
+    for axes, (title, plane, colours, norm) in zip(figure.subplots(2, 2).flat, panels, strict=True):
+        _show(axes, title, plane, colours, norm, excess.shape, is_image)
         _name_features(axes, output.names, is_image)
     return figure
 

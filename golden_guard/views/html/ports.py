@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from golden_guard.model.dtypes import Array
+from golden_guard.model.dtypes import Array, index_at
 from golden_guard.results.exhibits import Comparison, Exhibit, Stimulus
 from golden_guard.support import words
 from golden_guard.views.html import arrays, markup, pictures, signals
@@ -16,7 +16,8 @@ from golden_guard.views.html.markup import Html, left_out, paragraph, tag
 MOST_PORTS = 3  # outputs of one scene, and as many inputs
 MOST_FEATURES = 32
 FEW = 8  # values, which are listed and not plotted
-_DECADES = 6  # of a bar, which begins at a hundredth of the bound
+_NOTABLE = 0.01  # of the bound, where a bar begins
+_DECADES = 6  # of a bar
 
 
 def outputs(exhibit: Exhibit) -> Iterator[Html]:
@@ -40,7 +41,7 @@ def _output(output: Comparison, is_image: bool) -> Iterator[Html]:
         yield signals.of_two_lengths(output)
         return
     excess = arrays.excess(output)
-    worst = tuple(map(int, np.unravel_index(np.argmax(excess), excess.shape)))
+    worst = index_at(int(np.argmax(excess)), excess.shape)
     if output.python.size <= max(FEW, len(output.names)):
         yield _caption("Output", output.name, "")
         yield from _features(output, excess)
@@ -56,16 +57,27 @@ def _caption(role: str, name: str, remark: str) -> Html:
 
 
 def _about_the_worst(output: Comparison, at: tuple[int, ...]) -> str:
-    c, python, bound = (_number(array[at]) for array in (output.c, output.python, output.bound))
-    allowed = f"they may differ by {bound}" if output.bound[at] else "they must be equal"
+    c, python, bound = _number(output.c[at]), _number(output.python[at]), output.bound[at]
+    allowed = f"they may differ by {bound:.3g}" if bound else "they must be equal"
     return f"Worst at {list(at)}: the C gives {c} and Python {python}, where {allowed}."
 
 
 def _features(output: Comparison, excess: Array) -> Iterator[Html]:
-    kept = np.sort(np.argsort(-excess.ravel(), kind="stable")[:MOST_FEATURES])
+    """List the values, with those that are far within their bound folded away."""
+    flat = excess.ravel()
+    kept = np.sort(np.argsort(-flat, kind="stable")[:MOST_FEATURES])
+    is_notable = (flat[kept] >= _NOTABLE) | (flat.size <= FEW)
+    yield _table(output, excess, kept[is_notable])
+    if (rest := kept[~is_notable]).size:
+        summary = f"{words.count(rest.size, 'more value')}, far within the bound"
+        yield markup.folded(summary, _table(output, excess, rest))
+    yield left_out(flat.size - kept.size, "better value")
+
+
+def _table(output: Comparison, excess: Array, places: Array) -> Html:
     rows = []
-    for place in kept:
-        at = tuple(map(int, np.unravel_index(place, excess.shape)))
+    for place in places:
+        at = index_at(place, excess.shape)
         name = output.names[at[-1]] if output.names else output.name
         name += "".join(f"[{i}]" for i in (at[:-1] if output.names else at))
         bound = {0: "exact", math.inf: "unchecked"}.get(output.bound[at], f"{output.bound[at]:.3g}")
@@ -74,18 +86,17 @@ def _features(output: Comparison, excess: Array) -> Iterator[Html]:
         bar = _bar(float(excess[at]), is_exact=not output.bound[at])
         rows.append(markup.row((*cells, bar), "wrong" if output.wrong[at] else ""))
     headings = "feature", "C", "Python", "difference", "bound", "error ÷ bound"
-    yield markup.table(headings, rows, "values features")
-    yield left_out(excess.size - len(kept), "better value")
+    return markup.table(headings, rows, "values features") if rows else Html()
 
 
 def _bar(excess: float, is_exact: bool) -> Html:
-    share = min(max(math.log10(excess) + 2, 0) / _DECADES, 1) if excess else 0
+    share = min(max(math.log10(excess) - math.log10(_NOTABLE), 0) / _DECADES, 1) if excess else 0
     label = f"{excess:.3g}" if 0 < excess < math.inf and not is_exact else ""
     return tag("div", tag("b", style=f"width:{share:.0%}"), tag("i", label), kind="bar")
 
 
 def _number(value: np.generic) -> str:
-    return str(value) if value.dtype.kind != "f" else str(value).replace("nan", "NaN")
+    return str(value).replace("nan", "NaN")
 
 
 def inputs(exhibit: Exhibit) -> Iterator[Html]:
