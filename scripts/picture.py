@@ -16,7 +16,6 @@ import tempfile
 from pathlib import Path
 
 from markdown_it import MarkdownIt
-from PIL import Image
 
 ROOT = Path(__file__).parents[1]
 COMMENT_WIDTH, PAGE_WIDTH = 860, 1080
@@ -100,8 +99,6 @@ def draw(html: str, width: int, picture: Path, folder: Path) -> None:
 
     (height,) = re.findall(r"<title>(\d+)</title>", chromium(800, "--dump-dom"))
     chromium(height, f"--screenshot={picture.resolve()}")
-    with Image.open(picture) as image:
-        image.convert("RGB").quantize(method=Image.Quantize.FASTOCTREE).save(picture, optimize=True)
 
 
 def main(arguments: list[Path], folder: Path) -> None:

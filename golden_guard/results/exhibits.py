@@ -19,6 +19,7 @@ class Comparison:
     bound: Values
     error: Values  # C less Python, which is exact even for integers that a float cannot hold
     wrong: Values  # a mask. It and `error` are empty if the length is wrong
+    c_size: int  # by the C's own counts. It reports no more values than Python has
 
 
 @dataclass(frozen=True, eq=False)

@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterator, Sequence
 
 import numpy as np
 
 from golden_guard.model.distance import gap, within
-from golden_guard.model.dtypes import Array
 from golden_guard.model.interface import Output
 from golden_guard.native.harness import bits
 from golden_guard.native.harness.protocol import SceneRecords, Transcript
+from golden_guard.native.reading import UNASSIGNED, Reading
 from golden_guard.results.exhibits import Comparison, Exhibit, Stimulus
 from golden_guard.results.result import Run
 from golden_guard.vectors.model import FrozenScene, Vectors
@@ -33,7 +34,7 @@ def _exhibit(run: Run, records: SceneRecords, vectors: Vectors) -> Exhibit:
     scene, interface = vectors.scenes[records.scene], vectors.interface
     reading = records.decoded(interface)
     outputs = (
-        _comparison(output, reading.outputs[output.name], scene)
+        _comparison(output, reading, scene)
         for output in interface.outputs
         if output.name in reading.outputs and output.name in scene.expected
     )
@@ -46,14 +47,16 @@ def _stimuli(scene: FrozenScene, vectors: Vectors) -> Iterator[Stimulus]:
         yield Stimulus(port.name, values, port.is_missing(values))
 
 
-def _comparison(output: Output, got: Array, scene: FrozenScene) -> Comparison:
-    expected, names = scene.expected[output.name], output.names or ()
+def _comparison(output: Output, reading: Reading, scene: FrozenScene) -> Comparison:
+    got, expected = reading.outputs[output.name], scene.expected[output.name]
+    counts = {name: count for name, count in reading.counts.items() if count != UNASSIGNED}
+    size = math.prod(output.shape_at({**scene.lengths, **counts}))
     bound = np.broadcast_to(scene.rule(output).allowed(expected), expected.shape)
-    if got.size != expected.size:
-        return Comparison(output.name, names, expected, got, bound, np.zeros(0), np.zeros(0, bool))
-    got = got.reshape(expected.shape)
-    wrong = ~within(got, expected, bound) | (bits.poisoned(got, expected) & np.isfinite(bound))
-    error = np.where(got < expected, -1, 1) * gap(got, expected)
-    return Comparison(
-        output.name, names, expected, got, bound, np.asarray(error), np.asarray(wrong)
-    )
+    if size == got.size == expected.size:
+        got = got.reshape(expected.shape)
+        unwritten = bits.poisoned(got, expected) & np.isfinite(bound)
+        wrong = np.asarray(~within(got, expected, bound) | unwritten)
+        error = np.asarray(np.where(got < expected, -1, 1) * gap(got, expected))
+    else:
+        got, error, wrong = got[: min(size, got.size)], np.zeros(0), np.zeros(0, bool)
+    return Comparison(output.name, output.names or (), expected, got, bound, error, wrong, size)

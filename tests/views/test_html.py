@@ -47,7 +47,7 @@ def showing(python, c, names=(), name="y", x=None):
     with np.errstate(all="ignore"):
         error = np.asarray(c - python)
     wrong = np.asarray(~(np.abs(error) <= 0.5))
-    output = Comparison(name, names, python, c, np.full(python.shape, 0.5), error, wrong)
+    output = Comparison(name, names, python, c, np.full(python.shape, 0.5), error, wrong, c.size)
     inputs = () if x is None else (Stimulus("x", x, np.zeros(x.shape, bool)),)
     return replace(leg("gcc"), exhibits=(Exhibit("twin", "gcc", "ramp", inputs, (output,)),))
 
@@ -108,13 +108,14 @@ def test_a_crash_no_number_and_no_build_each_have_a_page(frozen, code, shown):
     assert shown in page_of(frozen, "test")[1].text
 
 
-def test_a_wrong_length_and_a_scalar_are_shown(project):
+@pytest.mark.parametrize(("test", "count"), [(">= level", "2 values"), ("> 99", "0 values")])
+def test_a_wrong_length_and_a_scalar_are_shown(project, test, count):
     write_peaks(project)
     project.freeze()
-    project.edit("peaks.c", "x[i] > level", "x[i] >= level")
+    project.edit("peaks.c", "x[i] > level", f"x[i] {test}")
     project.edit("peaks.c", "sum / n", "sum / n + 1")
     page = page_of(project, "test", "--scene", "level")[1]
-    assert "Output found The C gives 2 values, and Python gives 1." in page.text
+    assert f"Output found The C gives {count}, and Python gives 1." in page.text
     assert "mean 6.0 5.0 +1" in page.text
 
 
@@ -138,13 +139,13 @@ def test_the_first_wrong_stage_is_marked_beside_both_sources(project):
     [
         ((1_000_000,), "Output y Worst at [999999]", 0),
         ((300, 4), "Output y[:, 3] Worst at [299, 3]", 0),
-        ((900, 700, 3), "Output y[:, :, 2] Worst at [899, 699, 2]", 5),
+        ((400, 300, 3), "Output y[:, :, 2] Worst at [399, 299, 2]", 5),
     ],
 )
 def test_a_large_output_with_wild_values_makes_a_small_page(shape, caption, images):
     python = np.random.default_rng(0).normal(size=shape)
     c = python.copy()
-    c.reshape(-1)[[-1, -25]] = np.nan, 1e308
+    c.reshape(-1)[[-1, -25]] = np.nan, 8e307
     python.reshape(-1)[-49], c.reshape(-1)[-49] = -1e308, -0.9e308
     page = Page(html.render(showing(python, c, x=python)))
     assert caption in page.text

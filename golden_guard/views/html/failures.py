@@ -64,7 +64,7 @@ def _failure(failure: Failure, result: Result, advice: str) -> Iterator[Html]:
     if finding.values:
         yield folded("The worst values", _values(finding), is_open=exhibit is None)
     steps = {"Start at": grouping.file_and_line(finding), "To reproduce:": finding.reproduce}
-    if finding.twin in (found.twin for found in result.explanations if found.c_suspects):
+    if any(found.twin == finding.twin and found.c_suspects for found in result.explanations):
         del steps["Start at"]
     for lead, code in steps.items():
         yield tag("p", f"{lead} ", tag("code", code), kind="faint") if code else Html()

@@ -39,10 +39,12 @@ def compared(output: Comparison, is_image: bool) -> Figure:
         ("Python", python, _VALUES, values),
         ("C", c, _VALUES, values),
         ("C - Python", error, _SIGNED, Normalize(-reach, reach)),
-        ("Error ÷ bound (green: within it)", np.maximum(ratio, 0.1), _EXCESS, past),
+        ("Error ÷ bound (green: ok)", np.maximum(ratio, 0.1), _EXCESS, past),
     ]
-    figure = Figure((WIDTH, 5.6 if is_image else 4.6))
-    for axes, (title, plane, colours, norm) in zip(figure.subplots(2, 2).flat, panels, strict=True):
+    is_narrow = is_image and excess.shape[1] <= 1.5 * excess.shape[0]
+    figure = Figure((WIDTH, 2.6 if is_narrow else 4.6))
+    grid = figure.subplots(*((1, 4) if is_narrow else (2, 2)))
+    for axes, (title, plane, colours, norm) in zip(grid.flat, panels, strict=True):
         _show(axes, title, plane, colours, norm, excess.shape, is_image)
         _name_features(axes, output.names, is_image)
     return figure
@@ -52,7 +54,7 @@ def compared(output: Comparison, is_image: bool) -> Figure:
 def alone(values: Array) -> Figure:
     figure = Figure((WIDTH, 2.6))
     thinned = values[arrays.thinned(np.isnan(values).astype(float), MOST_CELLS)]
-    axes = figure.add_subplot(1, 2, 1)
+    axes = figure.add_subplot(1, 4 if values.shape[1] <= 1.5 * values.shape[0] else 1, 1)
     _show(axes, "", thinned, _VALUES, _range(thinned), values.shape, is_image=True)
     return figure
 
@@ -81,7 +83,8 @@ def _show(
         origin="upper" if is_image else "lower",
         extent=(-0.5, second, first, -0.5) if is_image else (-0.5, first, -0.5, second),
     )
-    axes.set_title(f"{title} (magenta: no number)" if np.isnan(plane).any() else title)
+    axes.set_title(title)
+    axes.set_xlabel("magenta: no number" if np.isnan(plane).any() else "")
     for axis in (axes.xaxis, axes.yaxis):
         axis.set_major_locator(MaxNLocator(5, integer=True, steps=[1, 2, 5, 10]))
     # The default format of a logarithmic scale is mathtext.

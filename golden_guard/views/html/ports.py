@@ -31,12 +31,12 @@ def outputs(exhibit: Exhibit) -> Iterator[Html]:
 
 
 def _has_wrong_length(output: Comparison) -> bool:
-    return bool(output.c.size != output.python.size)
+    return not output.c_size == output.c.size == output.python.size
 
 
 def _output(output: Comparison, is_image: bool) -> Iterator[Html]:
     if _has_wrong_length(output):
-        counts = f"{words.count(output.c.size, 'value')}, and Python gives {output.python.size:,}"
+        counts = f"{words.count(output.c_size, 'value')}, and Python gives {output.python.size:,}"
         yield _caption("Output", output.name, f"The C gives {counts}.")
         yield signals.of_two_lengths(output)
         return

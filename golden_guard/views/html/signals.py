@@ -45,7 +45,9 @@ def of_two_lengths(output: Comparison) -> Figure:
     figure = Figure((WIDTH, 2.4))
     axes = figure.subplots()
     _overlay(axes, output.python.ravel(), output.c)
-    axes.axvspan(*sorted([output.python.size - 0.5, output.c.size - 0.5]), color=WRONG, alpha=0.15)
+    # A wild count would squeeze the values into a corner.
+    ends = output.python.size, min(output.c_size, 2 * output.python.size + 1)
+    axes.axvspan(min(ends) - 0.5, max(ends) - 0.5, color=WRONG, alpha=0.15, label="on one side only")
     _legend(axes)
     return figure
 
@@ -76,7 +78,7 @@ def _overlay(axes: Axes, python: Array, c: Array, start: int = 0) -> None:
 
 def _difference(axes: Axes, output: Comparison, start: int = 0) -> None:
     error, bound = arrays.drawable(output.error), arrays.drawable(output.bound)
-    places = arrays.outline(bound, STRETCHES // 2)
+    places = np.union1d(arrays.outline(bound, STRETCHES // 2), [0, bound.size - 1])
     label = "bound" if np.any(bound) else "bound: exact"
     axes.fill_between(
         start + places, -bound[places], bound[places], color=BOUND, alpha=0.4, label=label
