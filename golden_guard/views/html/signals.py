@@ -47,7 +47,9 @@ def of_two_lengths(output: Comparison) -> Figure:
     _overlay(axes, output.python.ravel(), output.c)
     # A wild count would squeeze the values into a corner.
     ends = output.python.size, min(output.c_size, 2 * output.python.size + 1)
-    axes.axvspan(min(ends) - 0.5, max(ends) - 0.5, color=WRONG, alpha=0.15, label="on one side only")
+    axes.axvspan(
+        min(ends) - 0.5, max(ends) - 0.5, color=WRONG, alpha=0.15, label="on one side only"
+    )
     _legend(axes)
     return figure
 
