@@ -1,4 +1,4 @@
-"""`run`: `check`, then `test`."""
+"""`run`: `check`, then `test`, and after a failure `explain`."""
 
 from __future__ import annotations
 
@@ -9,9 +9,7 @@ from golden_guard.commands.check import check
 from golden_guard.commands.test import test
 from golden_guard.config.discovery import twin_name
 from golden_guard.results.result import Result, merge
-from golden_guard.support.findings import Kind
-
-SECONDS = 20
+from golden_guard.support.findings import Exit, Kind
 
 
 def run(configs: Sequence[Path], compilers: Sequence[str], explain: bool) -> Result:
@@ -20,8 +18,9 @@ def run(configs: Sequence[Path], compilers: Sequence[str], explain: bool) -> Res
     blocked = {f.twin for f in checked.findings if f.kind in (Kind.CONFIG, Kind.STALE)}
     testable = [config for config in configs if twin_name(config) not in blocked]
     tested = test(testable, compilers, scenes=(), dump_file=None)
-    if explain and tested.findings:
+    if explain and tested.exit is not Exit.OK:
+        # A green run does not even import the analyses.
         from golden_guard.commands.explain import explained
 
-        tested = explained(tested, testable, SECONDS)
+        tested = explained(tested, testable)
     return merge([checked, tested], tested.name)

@@ -52,7 +52,7 @@ def _of_builds(result: Result) -> Iterator[str]:
 
     def cause_or_line(failure: Failure) -> object:
         found, finding = causes.get(failure.finding.twin or ""), failure.finding
-        if found and _is_placed_by(found, failure):
+        if found and _is_placed_by(found, failure, result):
             return found
         return finding.twin, finding.file, finding.line, finding.kind, finding.hint
 
@@ -72,12 +72,14 @@ def _of_builds(result: Result) -> Iterator[str]:
         yield _mark(finding, title, *facts)
 
 
-def _is_placed_by(found: Explanation, failure: Failure) -> bool:
+def _is_placed_by(found: Explanation, failure: Failure, result: Result) -> bool:
     """Return whether the explanation has a better line. A suspect is no better than a crash's."""
     finding = failure.finding
     is_of_a_scene = bool(finding.scene) and finding.kind is not Kind.PROPERTY
     has_a_line = found.c_fix or (found.c_suspects and finding.kind is Kind.MISMATCH)
-    is_searched = any(run.toolchain == found.toolchain for run in failure.runs)
+    # What fails only on an emulator is searched on a build of its own, which is no run.
+    searched = [r for r in result.runs if (r.twin, r.toolchain) == (found.twin, found.toolchain)]
+    is_searched = not searched or searched[0] in failure.runs
     return is_of_a_scene and is_searched and bool(has_a_line)
 
 

@@ -5,11 +5,12 @@ import os
 import re
 import shutil
 from dataclasses import dataclass
+from functools import partial
 from xml.etree import ElementTree
 
 import pytest
 
-from golden_guard.commands import run as run_command
+from golden_guard.commands import explain
 from golden_guard.support.findings import Exit
 from golden_guard.views import html, json_result
 from tests.helpers import partial_clone
@@ -123,7 +124,7 @@ def test_a_failure_has_a_summary_an_annotation_outputs_and_junit(branch, step, g
 @pytest.fixture
 def tripled(branch, monkeypatch):
     """The C has a wrong factor, and the search has all the time that it needs."""
-    monkeypatch.setattr(run_command, "SECONDS", 400)
+    monkeypatch.setattr(explain, "explained", partial(explain.explained, seconds=400))
     branch.edit("twin.c", "2 * x", "3 * x")
     return branch
 
@@ -141,7 +142,7 @@ def test_by_default_a_failure_is_explained_and_drawn_with_no_token_near(tripled,
     assert "/actions/runs/50#artifacts)" in body
     assert [place for place, _ in done.annotations] == ["file=twin.c,line=6"]
     page = tripled.read(done.outputs["page"])
-    assert "the line to fix" in page
+    assert 'class="added">+for ' in page
     assert "<td>y[3]</td><td>1200.0</td><td>800.0</td>" in page
 
 

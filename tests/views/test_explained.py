@@ -73,7 +73,7 @@ def test_a_result_cannot_bring_arrays_of_its_own(project):
         (FOUND, Kind.MISMATCH, "2", False),
         (FOUND, Kind.MEMORY, "2", False),
         (FOUND, Kind.PROPERTY, "1", False),
-        (replace(FOUND, toolchain="clang"), Kind.MISMATCH, "1", False),
+        (replace(FOUND, toolchain="clang"), Kind.MISMATCH, "2", False),
         (SUSPECTED, Kind.MISMATCH, "3", True),
         (SUSPECTED, Kind.MEMORY, "1", False),
         (replace(SUSPECTED, c_suspects=()), Kind.MISMATCH, "1", False),
@@ -84,3 +84,9 @@ def test_the_mark_is_on_the_fix_or_else_on_a_suspect(project, found, kind, line,
     (mark,) = annotations.commands(failing(found, kind=kind))
     assert re.match(r"::error file=twin.c,line=(\d)", mark)[1] == line
     assert ("::This line is only a suspect." in mark) == is_suspect
+
+
+def test_another_builds_own_failure_keeps_its_mark(project):
+    result = merge([failing(FOUND), leg("clang", scene="other", text="its own")])
+    fix, other = annotations.commands(result)
+    assert ("This edit" in fix, "This edit" in other) == (True, False)

@@ -14,7 +14,7 @@ from typing import Any, Callable
 
 import numpy as np
 
-from . import editing, importing, opening, wire
+from . import editing, importing, opening, surveying, wire
 from .installs import Redirector
 from .writing import Journal
 
@@ -179,6 +179,10 @@ def _call(where: str, name: str, inputs: list[dict[str, Any]], sizes: dict[str, 
     return _packed(returned, changed)
 
 
+def _survey(where: str, name: str, inputs: Any, sizes: Any) -> Any:
+    return surveying.survey(lambda: _find(where, name)(*_arguments(inputs), **sizes))
+
+
 def _arguments(inputs: list[dict[str, Any]]) -> list[Any]:
     return [array if array.ndim else array.item() for array in map(wire.unpack, inputs)]
 
@@ -204,6 +208,18 @@ def _draw(where: str, name: str, inputs: Any, sizes: Any, is_inside: bool, *nois
 
 def _thresholds(where: str, name: str, inputs: Any, sizes: Any) -> Any:
     return _draws().thresholds(functools.partial(_find, where, name), _arguments(inputs), sizes)
+
+
+@functools.lru_cache(maxsize=None)
+def _tracer() -> Any:
+    """Import it once, since a fresh import of the project may forget this package's name."""
+    from .tracing.recorder import trace  # Most processes never trace.
+
+    return trace
+
+
+def _trace(where: str, name: str, inputs: Any, sizes: Any, *options: Any) -> Any:
+    return _tracer()(lambda: _find(where, name)(*_arguments(inputs), **sizes), *options)
 
 
 def _packed(returned: Any, changed: list[int]) -> Any:
@@ -233,10 +249,12 @@ _REQUESTS: dict[str, Callable[..., Any]] = {
     "names": _names,
     "signature": _signature,
     "scenes": _scenes,
+    "survey": _survey,
     "call": _call,
     "rehearse": _rehearse,
     "draw": _draw,
     "thresholds": _thresholds,
+    "trace": _trace,
     "journal": lambda *arguments: sys.addaudithook(Journal(*arguments).audit),
     "versions": _versions,
     "definitions": _definitions,

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import html
+import re
 from collections.abc import Iterable, Sequence
 
 from golden_guard.support import words
@@ -39,7 +40,10 @@ def tag(name: str, *children: str, kind: str = "", style: str = "") -> Html:
 
 
 def paragraph(sentence: str, kind: str = "") -> Html:
-    return tag("p", sentence, kind=kind) if sentence else Html()
+    """Return a paragraph, with what stands between backticks set as code."""
+    pieces = enumerate(re.split("`([^`]+)`", plain(sentence, MOST_CHARACTERS)))
+    parts = (tag("code", piece) if number % 2 else piece for number, piece in pieces)
+    return tag("p", *parts, kind=kind) if sentence else Html()
 
 
 def line(content: str, kind: str = "", number: str = "") -> Html:

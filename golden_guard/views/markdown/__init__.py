@@ -33,14 +33,14 @@ def text(result: Result, room: int) -> str:
     """Return the comment's text in at most `room` characters."""
     alike = grouping.across_builds(result)
     found = grouping.best_explanations(result)[: explanations.MOST_TWINS]
-    verified = list(filter(explanations.is_verified, found))
+    verified = [each for each in found if each.is_verified]
     causes = headlines.causes(alike, {each.twin for each in verified})
     # The parts in the order of reading, each with its rank: the highest number is cut first.
     ranked = [
         (0, headlines.headline(result)),
         *((1, explanations.text(each)) for each in verified),
         (0, causes),
-        *((1, explanations.text(each)) for each in found if each not in verified),
+        *((1, explanations.text(each)) for each in found if not each.is_verified),
         (1, headlines.extent(alike)),
         *((3, part) for part in failures.outside_builds(result)),
         *((2, part) for part in grid.tables(result)),
