@@ -14,6 +14,7 @@ from golden_guard.results.result import Result
 @options.paths
 @options.compilers
 @click.option("--no-explain", is_flag=True, help="Do not search for the cause of a failure.")
+@options.html_file
 @options.result_files
 @concluded
 def run(paths: list[Path], compilers: list[str], no_explain: bool) -> Result:
