@@ -1,7 +1,8 @@
 /* main() for an exported test. Leave it out where a firmware or a test runner calls gg_run().
  *
  * Where there are processes, each scene gets a fresh one. So a crash, an exit() or an endless
- * loop fails that scene, and the rest still run.
+ * loop fails that scene, and the rest still run. A debugger does not follow into those processes,
+ * so `--no-fork [SCENE]` runs all scenes, or that one, in the first process and with no time limit.
  */
 #if defined(__unix__) || defined(__APPLE__)
 
@@ -9,6 +10,7 @@
 #define _DEFAULT_SOURCE
 #include <signal.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/mman.h>
 #include <sys/time.h>
 #include <sys/wait.h>
@@ -126,7 +128,7 @@ static void try_in_a_process(unsigned long index, unsigned property)
 }
 #endif
 
-int main(void)
+static int run_with_forks(void)
 {
     static unsigned long order[GG_SCENES];
     const gg_zones usual = {GG_POISON, 0};
@@ -156,6 +158,30 @@ int main(void)
     }
 #endif
     return gg_conclude(sound, 0, GG_SCENES);
+}
+
+static int run_named_scene(const char *name)
+{
+    unsigned long i;
+    for (i = 0; i < GG_SCENES; i++) {
+        if (strcmp(gg_scene_name(i), name) == 0) {
+            return gg_run_scene(i);
+        }
+    }
+    gg_write("There is no such scene. These are the scenes:\n");
+    for (i = 0; i < GG_SCENES; i++) {
+        gg_write(gg_scene_name(i));
+        gg_write("\n");
+    }
+    return 2;
+}
+
+int main(int argc, char **argv)
+{
+    if (argc < 2 || strcmp(argv[1], "--no-fork") != 0) {
+        return run_with_forks();
+    }
+    return argc > 2 ? run_named_scene(argv[2]) : gg_run();
 }
 
 #else

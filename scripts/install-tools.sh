@@ -17,6 +17,7 @@ packages=""
 has gcc || packages="$packages gcc libc6-dev"
 has g++ || packages="$packages g++"
 has clang || packages="$packages clang"
+has gdb || packages="$packages gdb"
 has clang-format || packages="$packages clang-format"
 links clang "libclang_rt.asan-$(uname -m).a" || links clang libclang_rt.asan.a ||
     packages="$packages libclang-rt-dev"

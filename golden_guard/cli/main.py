@@ -25,6 +25,7 @@ _COMMANDS = (
     "test",
     "run",
     "explain",
+    "debug",
     "diff",
     "export",
     "report",

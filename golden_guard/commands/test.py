@@ -75,6 +75,11 @@ def run_all_scenes(twin: FrozenTwin, toolchains: Sequence[Toolchain]) -> list[_O
     return _in_parallel([_Job(twin, every, each) for each in toolchains])
 
 
+def run_scene(twin: FrozenTwin, number: int, compiler: Toolchain) -> Result:
+    ((result, _),) = _in_parallel([_Job(twin, [number], compiler)])
+    return result
+
+
 def built(twin: FrozenTwin, compiler: Toolchain) -> Result:
     """Build as `test` does, and run no scene."""
     ((result, _),) = _in_parallel([_Job(twin, [], compiler)])

@@ -30,7 +30,7 @@ TERMINATION_SIGNALS = (signal.SIGTERM, signal.SIGHUP)
 PIPE = subprocess.PIPE
 
 _PIPE_CAPACITY = 2**16
-_SECONDS_TO_CLEAN_UP = 2.0
+_SECONDS_TO_CLEAN_UP = 10.0  # Only a tool that ignores SIGTERM takes them all.
 
 # It is told the program's id, because some programs, such as `timeout`, found a group of their own.
 _WATCHDOG = """
@@ -190,16 +190,17 @@ def run(
     command: Sequence[str], folder: Path | None, cancelled: threading.Event | None = None
 ) -> subprocess.CompletedProcess[str]:
     """Run a tool, such as a compiler, to its end, and return what it printed."""
-    with (
-        tempfile.TemporaryFile() as stdout,
-        tempfile.TemporaryFile() as stderr,
-        Process(command, folder=folder, cancelled=cancelled, stdout=stdout, stderr=stderr) as tool,
-    ):
-        try:
+    with tempfile.TemporaryFile() as stdout, tempfile.TemporaryFile() as stderr:
+        with ExitStack() as cleanup:
+            # A compiler that is killed outright leaves its temporary files. On a busy computer it
+            # may have made them before this thread learns that it has started.
+            with _signals_deferred():
+                tool = Process(
+                    command, folder=folder, cancelled=cancelled, stdout=stdout, stderr=stderr
+                )
+                cleanup.enter_context(tool)
+                cleanup.callback(tool.terminate)
             status = tool.wait()
-        except BaseException:
-            tool.terminate()  # a compiler that is killed outright leaves its temporary files
-            raise
         return subprocess.CompletedProcess(command, status, _text_of(stdout), _text_of(stderr))
 
 
@@ -220,6 +221,23 @@ def _in_group(leader: int) -> dict[str, Any]:
     if sys.version_info >= (3, 11):
         return {"process_group": leader}
     return {"preexec_fn": lambda: os.setpgid(0, leader)}
+
+
+@contextmanager
+def _signals_deferred() -> Iterator[None]:
+    """Handle a signal that asks us to end only after this block. A mask would be inherited."""
+    caught: list[int] = []
+    is_main = threading.current_thread() is threading.main_thread()
+    try:
+        with ExitStack() as restore:
+            for number in (signal.SIGINT, *TERMINATION_SIGNALS) if is_main else ():
+                if callable(handler := signal.getsignal(number)):
+                    restore.callback(signal.signal, number, handler)
+                    signal.signal(number, lambda received, _frame: caught.append(received))
+            yield
+    finally:
+        if caught:
+            signal.raise_signal(caught[0])
 
 
 @contextmanager

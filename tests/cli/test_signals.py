@@ -35,6 +35,22 @@ threading.Thread(target=send, daemon=True).start()
 main()
 """
 
+# As on a busy computer, the compiler is at work before golden-guard learns that it has started.
+SIGNAL_DURING_A_START = """
+import signal, subprocess, sys
+from golden_guard.cli.main import main
+
+class Late(subprocess.Popen):
+    def __init__(self, command, **options):
+        super().__init__(command, **options)
+        if "--version" in command and "slow-cc" in command[0]:
+            sys.stdin.readline()
+            signal.raise_signal(signal.SIGHUP)
+
+subprocess.Popen = Late
+main()
+"""
+
 
 @pytest.fixture
 def frozen(doubler):
@@ -160,6 +176,13 @@ def test_nothing_outlives_golden_guard(frozen, hang, number):
     with hanging(frozen, [PROGRAM, *hang(frozen)]) as process:
         process.send_signal(number)
         assert process.wait(PATIENCE) == (-number if number == signal.SIGKILL else 128 + number)
+
+
+def test_a_signal_during_a_compilers_start_lets_it_remove_its_files(frozen):
+    arguments = compiler_asked_for_its_version(frozen)
+    with hanging(frozen, [sys.executable, "-c", SIGNAL_DURING_A_START, *arguments]) as process:
+        process.stdin.close()
+        assert process.wait(PATIENCE) == 128 + signal.SIGHUP
 
 
 def test_nothing_outlives_a_kill_of_the_whole_process_group(frozen):

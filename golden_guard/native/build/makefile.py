@@ -9,12 +9,14 @@ from golden_guard.native.build.command_lines import CommandLines
 
 _OPENING = """\
 # Written by `golden-guard export`. `make run` builds the test and prints the verdict.
+# `make debug` starts gdb on it, with no fork to hide your breakpoints. SCENE=ID picks one scene.
 #
 # In a firmware or another build system: compile harness/*.c with your sources, leave out
 # gg_main.c and gg_stdout.c, define gg_write(), and call gg_run(). See harness/golden_guard.h.
 #
 # CC, CFLAGS, CXXFLAGS and LDFLAGS are added to what the config says. RUN starts an emulator.
 RUN =
+DEBUGGER = gdb --args
 # Leaves out what the test never calls. Empty it if that would take your vector table too.
 SWEEP = -Wl,$(if $(filter Darwin,$(shell uname)),-dead_strip,--gc-sections)
 """
@@ -34,12 +36,17 @@ def render(commands: CommandLines, home: str, top: str, searched: Iterable[str])
         f"OBJECTS = {' '.join(units)}",
         "",
         "# Everything is built each time, so a stale program is never run.",
-        ".PHONY: all run clean folders build/golden_test $(OBJECTS)",
+        ".PHONY: all run debug clean folders build/golden_test $(OBJECTS)",
         "",
         "all: build/golden_test",
         "",
         "run: build/golden_test",
         "\t$(RUN) build/golden_test",
+        "",
+        "debug: override CFLAGS += -g -O0",
+        "debug: override CXXFLAGS += -g -O0",
+        "debug: build/golden_test",
+        '\t$(DEBUGGER) build/golden_test --no-fork $${SCENE:+"$$SCENE"}',
         "",
         "clean:",
         "\trm -rf build",

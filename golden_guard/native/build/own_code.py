@@ -78,6 +78,12 @@ def require_use(
     )
 
 
+def functions(assembly: str, c: CSide) -> list[str]:
+    """Return the symbols of the user's functions that this assembly defines."""
+    defined = ((name, s) for name, s in _symbols(assembly).items() if s.source_files)
+    return [name for name, symbol in defined if _is_the_users(name, symbol, c)]
+
+
 def _symbols(assembly: str) -> dict[str, _Symbol]:
     symbols: dict[str, _Symbol] = {}
     files: dict[str, str] = {}

@@ -61,6 +61,11 @@ def execute(
     return transcripts
 
 
+def command_for_one_scene(program: Program, scene: int) -> list[str]:
+    """Return the command that runs this scene once, for a person and not for the judge."""
+    return _command(program, _plan(program, "0" * 8, {scene}, _ONCE, _USUAL_ZONES))
+
+
 def _fillings_that_differ(
     first: Mapping[int, SceneRecords], passes: Transcript
 ) -> dict[int, Sequence[int]]:
@@ -104,11 +109,10 @@ def _run(
 ) -> Transcript:
     toolchain = program.toolchain
     key = os.urandom(4).hex()  # new each time, so that no earlier output can pass for this run's
-    chosen = "".join("1" if scene in scenes else "0" for scene in range(program.scene_count))
     reader = RecordReader(int(key, 16))
     environment = {**environment_for_user_code(), **toolchain.environment}
     try:
-        command = _command(program, plan=f"{key}{way}{zones.filling}{zones.filled:04x}{chosen}")
+        command = _command(program, _plan(program, key, scenes, way, zones))
         with Process(
             command, folder=program.c.folder, environment=environment, cancelled=cancelled
         ) as process:
@@ -122,6 +126,11 @@ def _run(
     if not (reader.has_ended and (status == 0 or (status is None and toolchain.run))):
         reader.stop(how)
     return reader.transcripts[0]
+
+
+def _plan(program: Program, key: str, scenes: Collection[int], way: int, zones: Zones) -> str:
+    chosen = "".join("1" if scene in scenes else "0" for scene in range(program.scene_count))
+    return f"{key}{way}{zones.filling}{zones.filled:04x}{chosen}"
 
 
 def _read_until_done(process: Process, reader: RecordReader, program: Program) -> int | None:
