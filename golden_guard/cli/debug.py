@@ -28,10 +28,10 @@ def debug(paths: list[Path], compilers: list[str], scene: str, only_print: bool)
 
     launch, verdict = operation(find_configs(paths), compilers, scene)
     click.echo(words.printable(verdict), err=True)
-    if only_print:
-        click.echo(os.fsencode(launch.for_a_shell))
-        return Result()
-    # The debugger takes this process's place, so the terminal and Ctrl-C are its own.
-    environment = {**environment_for_user_code(), **launch.environment}
-    os.chdir(launch.folder)
-    os.execvpe(launch.command[0], list(launch.command), environment)
+    if not only_print:
+        # The debugger takes this process's place, so the terminal and Ctrl-C are its own.
+        environment = {**environment_for_user_code(), **launch.environment}
+        os.chdir(launch.folder)
+        os.execvpe(launch.command[0], list(launch.command), environment)
+    click.echo(os.fsencode(launch.for_a_shell))
+    return Result()

@@ -10,7 +10,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from golden_guard.freshness.frozen_twin import FrozenTwin, open_frozen_twins, selected
-from golden_guard.native import fusing, toolchain
+from golden_guard.native import fusing, int_width, toolchain
 from golden_guard.native.build import unsigned_char
 from golden_guard.native.build.driver import build
 from golden_guard.native.harness import harness_files
@@ -113,6 +113,8 @@ def _run(job: _Job, compilers: Workers) -> _Outcome:
         findings = list(error.findings)
     if run.extents and not run.fuses:
         run = replace(run, fuses=fusing.is_done_by(job.toolchain, c.spec.flags, c.folder))
+    if run.scenes and job.toolchain.run:
+        run = replace(run, int_bits=int_width.of(job.toolchain, c.spec.flags, c.folder))
     placed = tuple(_placed(f, job) for f in source_location.placed(findings, c, vectors.interface))
     return Result(findings=placed, runs=(run,)), transcripts
 

@@ -178,6 +178,7 @@ class Run:
     scenes: tuple[SceneOutcome, ...]
     leg: str | None = None
     fuses: bool = False  # it was told to use fused multiply-add, or failed and was seen to
+    int_bits: int | None = None  # asked only of a compiler for an emulator or a board
     headroom: tuple[Headroom, ...] = ()
     properties: tuple[PropertyOutcome, ...] = ()
     has_reference: bool = True

@@ -30,7 +30,7 @@ TERMINATION_SIGNALS = (signal.SIGTERM, signal.SIGHUP)
 PIPE = subprocess.PIPE
 
 _PIPE_CAPACITY = 2**16
-_SECONDS_TO_CLEAN_UP = 10.0  # Only a tool that ignores SIGTERM takes them all.
+_SECONDS_TO_CLEAN_UP = 2.0
 
 # It is told the program's id, because some programs, such as `timeout`, found a group of their own.
 _WATCHDOG = """

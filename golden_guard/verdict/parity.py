@@ -23,7 +23,7 @@ from golden_guard.verdict import plots
 from golden_guard.verdict.diagnosis.evidence import Sample
 
 _UNWRITTEN = "Outputs start out poisoned. If the C only adds to one, clear it first in c.call."
-_SOME_UNWRITTEN = "The C writes only some of the values: look for a loop that ends early."
+_SOME_UNWRITTEN = "The C writes only some of the values: look at a loop's bound, or at an index."
 _MISPLACED = (
     "Some values are never written and others are wrong: look for a wrong index or stride, which"
     " puts values into each other's places."

@@ -95,7 +95,7 @@ def edited_lines(change: Change) -> list[str]:
 
 
 def _contract(old: str | None, new: str) -> str:
-    return f"contract {new}" + ("" if old in (None, new) else f" (was {old})")
+    return f"contract {new}" if old in (None, new) else f"contract {old} -> {new}"
 
 
 def _retraining(changes: Iterable[Change]) -> Iterator[str]:
@@ -138,7 +138,7 @@ def _change(change: Change) -> list[str]:
     if change.sort is ChangeKind.EDITED:
         return [change.fact, *(f"  {line}" for line in edited_lines(change))]
     values = table.worst_values(change.values)
-    cells = [(name, index, old, new) for name, index, new, old, _, _ in map(table.cells, values)]
-    rows = columns([("feature", "index", "old", "new"), *cells]) if values else []
+    cells = [row[:-1] for row in (table.MOVE_HEADINGS, *map(table.cells_of_a_move, values))]
+    rows = columns(cells) if values else []
     title = f"{change.scene}: {change.fact}" if change.scene else change.fact
     return [title, *(f"  {row}" for row in (*rows, *more(change.failed - len(values))))]

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from itertools import zip_longest
@@ -162,8 +163,14 @@ def exemptions(runs: Sequence[Run]) -> list[str]:
 
 def extent(run: Run) -> str:
     """Say what is ever wrong and what never is, or nothing if there is only one thing."""
-    wrong = [name for each in run.extents for name in (each.wrong if each.right else [each.output])]
-    right = [name for each in run.extents for name in (each.right if each.wrong else [each.output])]
+    features = Counter(name for each in run.extents for name in (*each.wrong, *each.right))
+
+    def parts(output: str, these: Sequence[str], others: Sequence[str]) -> list[str]:
+        unique = [name if features[name] == 1 else f"{output}.{name}" for name in these]
+        return unique if others else [output]
+
+    wrong = [name for each in run.extents for name in parts(each.output, each.wrong, each.right)]
+    right = [name for each in run.extents for name in parts(each.output, each.right, each.wrong)]
     if not right:
         is_several = sum(len(each.wrong) for each in run.extents) > 1
         return (

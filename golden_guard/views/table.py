@@ -10,7 +10,9 @@ from golden_guard.results.result import PropertyOutcome, StepTable
 from golden_guard.support.findings import Difference, Finding, JsonNumber
 from golden_guard.views.lines import columns, more
 
+MOVE_HEADINGS = ("feature", "index", "old", "new", "difference")
 ROWS = 8  # for each output
+MOST_TABLES = 3  # scenes of one twin whose wrong values are shown
 MOST_SCENES = 8  # in a table of steps
 
 
@@ -19,8 +21,15 @@ def headings(finding: Finding) -> tuple[str, ...]:
     return "feature", "index", *sides, "difference", "tolerance"
 
 
-def worst_values(values: Sequence[Difference], most: int = ROWS) -> list[Difference]:
-    """Return the worst values of each output, back in the order of their indices."""
+def worst_values(
+    values: Sequence[Difference], most: int = ROWS, outputs_of_the_twin: int = 1
+) -> list[Difference]:
+    """Return the worst values of each output, back in the order of their indices.
+
+    Where there are several outputs, each value's name says which is its own.
+    """
+    if max(outputs_of_the_twin, len({value.output for value in values})) > 1:
+        values = list(map(_with_its_output, values))
     outputs = (list(same)[:most] for _, same in groupby(values, lambda value: value.output))
     return [value for worst in outputs for value in sorted(worst, key=lambda value: value.index)]
 
@@ -31,6 +40,11 @@ def cells(value: Difference) -> tuple[str, str, str, str, str, str]:
     difference = "" if value.difference is None else _short(value.difference, sign="+")
     tolerance = _short(value.tolerance) if value.tolerance else "exact"
     return value.name, ",".join(map(str, value.index)), got, expected, difference, tolerance
+
+
+def cells_of_a_move(value: Difference) -> tuple[str, str, str, str, str]:
+    name, index, new, old, difference, _ = cells(value)
+    return name, index, old, new, difference
 
 
 def _apart(got: JsonNumber | None, expected: JsonNumber) -> tuple[str, str]:
@@ -54,11 +68,9 @@ def _short(number: JsonNumber, sign: str = "") -> str:
     return f"{number:{sign}}" if isinstance(number, int) else f"{number:{sign}.6g}"
 
 
-def of_values(finding: Finding, in_full: bool = False) -> list[str]:
+def of_values(finding: Finding, in_full: bool = False, outputs: int = 1) -> list[str]:
     """Return the table of a finding's values, and a line that counts those left out."""
-    values = worst_values(finding.values, len(finding.values) if in_full else ROWS)
-    if len({value.output for value in values}) > 1:
-        values = list(map(_with_its_output, values))
+    values = worst_values(finding.values, len(finding.values) if in_full else ROWS, outputs)
     rows = columns([headings(finding), *map(cells, values)]) if values else []
     return [*rows, *more(finding.failed - len(values))]
 

@@ -14,8 +14,6 @@ from golden_guard.support.words import printable
 from golden_guard.views import changes, explanation, grouping, table, terminal_analysis
 from golden_guard.views.lines import FAIL, bold, indented
 
-MOST_TABLES = 3  # scenes of one build whose wrong values are shown
-
 _OK = click.style("ok   ", "green")
 _KNOWN = click.style("known", "yellow")
 _SKIP = click.style("skip ", "yellow")
@@ -61,7 +59,7 @@ def _run(run: Run, result: Result, seen: dict[Finding, str]) -> Iterator[str]:
     if extent := grouping.extent(run):
         yield printable(f"  {extent}")
     tabled = [f for f in findings if f.kind is Kind.MISMATCH and f.values]
-    brief = set(tabled[MOST_TABLES:])
+    brief = set(tabled[table.MOST_TABLES :])
     for scene in run.outcomes:
         finding = by_scene.get(scene.name)
         mark = FAIL if finding else _KNOWN if scene.known_difference else _OK
@@ -74,7 +72,9 @@ def _run(run: Run, result: Result, seen: dict[Finding, str]) -> Iterator[str]:
             yield printable(f"        The same as on {first}.")
         elif finding:
             seen[grouping.content(finding)] = run.label
-            values = table.of_values(finding, in_full=len(run.scenes) == 1)
+            values = table.of_values(
+                finding, in_full=len(run.scenes) == 1, outputs=len(run.extents)
+            )
             yield from indented([finding.message, *values, *table.detail(finding)], 8)
         if isinstance(scene, PropertyOutcome):
             holds = [] if finding else [f"It {grouping.held(scene)}."]

@@ -37,7 +37,7 @@ def test_a_new_scale_moves_the_values_at_once_though_the_module_on_disk_is_old(i
 
     out = imu.ok("update", "--reason", "The range is now 16 g").out
 
-    assert "(was d5a07fe0a05f)" in out
+    assert "contract d5a07fe0a05f -> " in out
     assert "may need retraining" in out
     assert imu.scenes()["imu/scale_split"]["expected"]["features"][0] == 1.0
     assert imu.vectors()["reason"] == "The range is now 16 g"

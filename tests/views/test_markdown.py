@@ -47,7 +47,7 @@ def test_five_lines_say_which_scene_failed_on_which_compilers_and_why(imu):
     first, *folded = body.split("<details>")
     assert "| `imu/ramp` | a dropped sample, or min and max swapped | ❌ 3 of 24 wrong |" in first
     assert "| 5 other scenes |  | ✅ |" in first
-    assert len(folded) == 4
+    assert len(folded) == 2
     for section in (first, *folded):
         for part in (
             "What it catches",
@@ -195,7 +195,8 @@ def with_removed(twins, scenes):
 @pytest.mark.parametrize(
     ("limit", "result", "past_it"),
     [
-        (12, with_scenes, "The job's log has 1 more failure."),
+        (3, with_scenes, "The job's log has 1 more failure."),
+        (12, lambda n: merge(leg("cc", twin=f"t{k}") for k in range(n)), "has 1 more failure."),
         (15, with_scenes, "| 1 more failed scene |"),
         (8, lambda n: merge(with_scenes(9, f"cc{k}", k) for k in range(n)), "1 more outcome."),
         (5, lambda n: merge(leg("cc", twin=f"t{k}") for k in range(n)), "1 more failing twin."),

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import replace
 
-from golden_guard.results.result import UNSIGNED_CHAR, Result, labels
+from golden_guard.results.result import UNSIGNED_CHAR, Result, Run, labels
 from golden_guard.support import words
 from golden_guard.support.findings import Diagnosis, Finding, Kind, Pattern
 from golden_guard.verdict.diagnosis.hints import diagnosed
@@ -15,6 +16,9 @@ _UNSIGNED_CHAR = Diagnosis(
     "This fails only when plain char is unsigned, as it is on Arm. Use int8_t or signed char for"
     " numbers. If the firmware's char is signed, add -fsigned-char to c.flags.",
 )
+_NARROW_INT = "look for a product, a sum or a shift that needs more, such as 1000 * 60."
+# An overflow can look like any of these.
+_OF_AN_OVERFLOW = {Pattern.RATIO, Pattern.OFFSET, Pattern.WRAP, Pattern.FULL_SCALE, Pattern.LENGTH}
 
 
 def explained(result: Result) -> Result:
@@ -27,7 +31,12 @@ def explained(result: Result) -> Result:
             return diagnosed(finding, [_UNSIGNED_CHAR])  # it is verified, so guesses are dropped
         if not _needs_a_cause(finding) or finding.twin not in causes:
             return finding
-        return diagnosed(finding, list(filter(None, [causes[finding.twin], *kept])))
+        cause, runs = causes[finding.twin], [r for r in result.runs if r.twin == finding.twin]
+        if cause and cause.text.endswith(_NARROW_INT):
+            return diagnosed(finding, [cause])
+        may_overflow = not cause and all(part.pattern in _OF_AN_OVERFLOW for part in kept)
+        doubt = _untried_width(runs) if may_overflow else None
+        return diagnosed(finding, list(filter(None, [cause, *kept, doubt])))
 
     return replace(result, findings=tuple(map(again, result.findings)))
 
@@ -42,6 +51,21 @@ def _comes_of_unsigned_char(finding: Finding, result: Result) -> bool:
     return plain is not None and not any(
         other.scene == finding.scene if finding.scene else other.code == finding.code
         for other in result.findings_of(plain)
+    )
+
+
+def _is_narrow(run: Run) -> bool:
+    return run.int_bits is not None and run.int_bits < 32
+
+
+def _untried_width(runs: Sequence[Run]) -> Diagnosis | None:
+    """Name the width of `int` as a suspect, if no build with a wider one has been tried."""
+    if not all(map(_is_narrow, runs)):
+        return None
+    return Diagnosis(
+        Pattern.TOOLCHAIN,
+        f"An int has only {runs[0].int_bits} bits on {words.listed(labels(runs), most=4)}. If the"
+        f" scenes pass with --cc cc, {_NARROW_INT}",
     )
 
 
@@ -60,6 +84,9 @@ def _of_twin(result: Result, twin: str) -> Diagnosis | None:
         return None
     bad, good = (words.listed(labels(some), most=4) for some in (failing, passing))
     fact = f"The same source fails only on {bad}, and passes on {good}"
+    if all(map(_is_narrow, failing)) and not any(map(_is_narrow, passing)):
+        width = f"An int has only {failing[0].int_bits} bits where it fails"
+        return Diagnosis(Pattern.TOOLCHAIN, f"{fact}. {width}: {_NARROW_INT}")
     seen = {part.pattern for finding in failures for part in finding.diagnosis} - {*_OF_BUILDS}
     may_be_rounding = seen <= {Pattern.ROUNDING} and all(f.kind is Kind.MISMATCH for f in failures)
     if may_be_rounding and all(r.fuses for r in failing) and not any(r.fuses for r in passing):

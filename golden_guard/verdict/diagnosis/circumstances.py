@@ -1,22 +1,19 @@
-"""Theories about which scenes fail: those with missing readings, or with the largest inputs."""
+"""The theory that only the scenes with missing readings fail."""
 
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from golden_guard.model.distance import peak
-from golden_guard.model.dtypes import Array, is_float
-from golden_guard.model.interface import Input
+from golden_guard.model.dtypes import Array
 from golden_guard.support import words
 from golden_guard.support.findings import Diagnosis, Pattern
 from golden_guard.vectors.model import FrozenScene, Vectors
 from golden_guard.verdict.diagnosis.evidence import Evidence
 
-NEAR_FULL_SCALE = 0.5  # From here on, the sum of two values overflows.
 CHANCE = 0.02  # the most that as many scenes, picked blindly, would all be of the kind
 TELLING = 100  # times its tolerance: a smaller output may pass whatever is wrong
 LEAST_OTHERS = 2  # passing scenes of another kind, and one more to blame a single scene
@@ -36,11 +33,6 @@ class Outcomes:
 
 
 def diagnosis(outcomes: Outcomes) -> Diagnosis | None:
-    """A sentinel is the rarer thing, so it is the likelier cause where both fit."""
-    return _missing(outcomes) or _full_scale(outcomes)
-
-
-def _missing(outcomes: Outcomes) -> Diagnosis | None:
     ports = outcomes.vectors.interface.inputs
 
     def kinds(scene: FrozenScene) -> set[bool]:
@@ -53,59 +45,22 @@ def _missing(outcomes: Outcomes) -> Diagnosis | None:
     failing = set().union(*map(kinds, outcomes.failed))
     others = [scene for scene in outcomes.passed if not kinds(scene)]
     spared = sum(not failing.isdisjoint(kinds(scene)) for scene in outcomes.passed)
-    if not _is_no_accident(outcomes, spared, others, _shows_a_sentinel):
+    if not _is_no_accident(outcomes, spared, others):
         return None
-    advice = "look at how the C handles the sentinel"
-    return Diagnosis(Pattern.MISSING, f"{_only(outcomes, 'missing readings', others)}: {advice}.")
-
-
-def _full_scale(outcomes: Outcomes) -> Diagnosis | None:
-    ports = [port for port in outcomes.vectors.interface.inputs if port.shape]
-
-    def is_loud(scene: FrozenScene) -> bool:
-        return any(0 < _loud_from(port) <= float(peak(_valid(port, scene))) for port in ports)
-
-    def has_negatives(scene: FrozenScene) -> bool:
-        return any(np.any(_valid(port, scene) < 0) for port in ports)
-
-    others = [scene for scene in outcomes.passed if not is_loud(scene)]
-    negatives_fail = all(map(has_negatives, outcomes.failed))
-    may_be_the_sign = negatives_fail and not any(map(has_negatives, others))
-    if may_be_the_sign or not all(map(is_loud, outcomes.failed)):
-        return None
-    if not _is_no_accident(outcomes, len(outcomes.passed) - len(others), others, _shows_a_wrap):
-        return None
-    fact = _only(outcomes, "inputs near full scale", others)
-    advice = "look for an overflow, or saturation on one side only"
-    return Diagnosis(Pattern.FULL_SCALE, f"{fact}: {advice}.")
-
-
-def _valid(port: Input, scene: FrozenScene) -> Array:
-    values = scene.inputs[port.name]
-    return np.asarray(values[~port.is_missing(values)], np.float64)
-
-
-def _loud_from(port: Input) -> float:
-    limits = np.finfo(port.dtype) if is_float(port.dtype) else np.iinfo(port.dtype)
-    return NEAR_FULL_SCALE * float(max(map(abs, port.range)) if port.range else limits.max)
-
-
-def _only(outcomes: Outcomes, kind: str, others: Sequence[FrozenScene]) -> str:
     which = words.listed((scene.name for scene in outcomes.failed), most=3)
-    return f"Only scenes with {kind} fail ({which}), and all {len(others)} scenes with none pass"
+    return Diagnosis(
+        Pattern.MISSING,
+        f"Only scenes with missing readings fail ({which}), and all {len(others)} scenes with none"
+        " pass: look at how the C handles the sentinel.",
+    )
 
 
-def _is_no_accident(
-    outcomes: Outcomes,
-    spared: int,
-    others: Sequence[FrozenScene],
-    shows: Callable[[Evidence], Array],
-) -> bool:
+def _is_no_accident(outcomes: Outcomes, spared: int, others: Sequence[FrozenScene]) -> bool:
     """Tell whether the kind of scene is to blame. `spared` scenes of the kind pass."""
     outputs, failed = outcomes.outputs, len(outcomes.failed)
     if len(others) < LEAST_OTHERS:
         return False
-    if outputs and all(shows(evidence)[evidence.wrong].all() for evidence in outputs):
+    if outputs and all(_shows_a_sentinel(evidence)[evidence.wrong].all() for evidence in outputs):
         return outcomes.wrong > 1 or not outputs[0].output.shape
     if not any(_is_telling(scene, outcomes) for scene in others):
         return False
@@ -139,7 +94,3 @@ def _is_more_than_a_stray(outcomes: Outcomes, scenes: int) -> bool:
 def _shows_a_sentinel(evidence: Evidence) -> Array:
     sides = np.stack([evidence.got, evidence.expected])
     return np.asarray((np.isin(sides, evidence.sentinels) | np.isnan(sides)).any(axis=0))
-
-
-def _shows_a_wrap(evidence: Evidence) -> Array:
-    return np.asarray(np.isinf(evidence.got) if evidence.is_float else evidence.error % 2**16 == 0)

@@ -35,10 +35,7 @@ def constant(evidence: Evidence, selection: Selection) -> Theory | None:
     if (covers := holds(evidence, lambda x: ratio * x, selection)) is None:
         return None
     times = f"{'' if uncertainty < 1e-4 else 'about '}{digits(ratio, uncertainty)}"
-    claim = (
-        f"C is {times} times Python on {selection.name}: look for a scale or a gain that differs."
-    )
-    return Theory(Pattern.RATIO, claim, covers)
+    return Theory(Pattern.RATIO, f"C is {times} times Python on {selection.name}.", covers)
 
 
 def _known(evidence: Evidence, ratio: float, uncertainty: float) -> tuple[float, str] | None:

@@ -51,14 +51,18 @@ def explained(
 def _without_side_issues(
     causes: Mapping[str, Diagnosis | None], outputs: Mapping[str, Evidence]
 ) -> dict[str, Diagnosis | None]:
-    """Drop a cause that only describes the errors, unless it is about most of the wrong values."""
+    """Keep causes only if they account for most of the wrong values of all outputs.
+
+    One that only describes the errors must do so by itself.
+    """
     counts = {name: int(evidence.wrong.sum()) for name, evidence in outputs.items()}
     kept = dict(causes)
     for pattern in (Pattern.ROUNDING, Pattern.ENDS):
         names = [name for name, cause in causes.items() if cause and cause.pattern is pattern]
         if 2 * sum(counts[name] for name in names) <= sum(counts.values()):
             kept |= dict.fromkeys(names)
-    return kept
+    covered = sum(counts[name] for name, cause in kept.items() if cause)
+    return kept if 2 * covered > sum(counts.values()) else dict.fromkeys(kept)
 
 
 def _with_wrong_values(compared: Mapping[str, Samples], vectors: Vectors) -> dict[str, Evidence]:
@@ -74,6 +78,7 @@ def _of_output(evidence: Evidence, of_inputs: Diagnosis | None) -> Diagnosis | N
     if not evidence.is_float and np.abs(evidence.expected).max() > 2**53:
         return None  # as floats, these are not the values any more
     theories = list(filter(None, [*arithmetic.theories(evidence), placement.theory(evidence)]))
+    theories = [theory for theory in theories if 2 * theory.covers.sum() >= evidence.wrong.sum()]
     if theories:
         most = max(theory.covers.sum() for theory in theories)
         best, *tied = (theory for theory in theories if theory.covers.sum() == most)

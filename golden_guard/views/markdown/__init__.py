@@ -12,7 +12,6 @@ from golden_guard.views.markdown.escaping import folded, prose_with_code, rest_i
 
 MARKER = "<!-- golden-guard -->"
 MAX_LENGTH = 65_536  # GitHub refuses a longer comment
-MOST_FAILURES = 12  # that are given in full
 MOST_NOTES = 20
 
 _CUT = "More was found than fits here. See the job's log, or its result as JSON."
@@ -25,6 +24,7 @@ def render(result: Result) -> str:
 def text(result: Result, room: int) -> str:
     """Return the comment's text in at most `room` characters."""
     alike = grouping.across_builds(result)
+    shown = failures.in_full(alike)
     causes = headlines.causes(alike)
     # The parts in the order of reading, each with its rank: the highest number is cut first.
     ranked = [
@@ -35,11 +35,11 @@ def text(result: Result, room: int) -> str:
         *((3, part) for part in failures.outside_builds(result)),
         *((2, part) for part in grid.tables(result)),
         *((2, part) for part in vector_changes.section(result)),
-        *((1, failures.opened(failure, result, causes)) for failure in alike[:1]),
-        *((5, failures.folded(failure, result)) for failure in alike[1:MOST_FAILURES]),
+        *((1, failures.opened(failure, result, causes)) for failure in shown[:1]),
+        *((5, failures.folded(failure, result)) for failure in shown[1:]),
         (1, analyses.lines(result)),
         *((3, part) for part in analyses.details(result)),
-        (4, rest_in_log(len(alike) - MOST_FAILURES, "more failure")),
+        (4, rest_in_log(len(alike) - len(shown), "more failure")),
         (4, grid.passing(result)),
         (4, _notes(result.notes)),
     ]

@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator, Sequence
 from golden_guard.results.result import Result, labels
 from golden_guard.support import words
 from golden_guard.support.findings import Difference, Exit, Finding, Kind
+from golden_guard.support.groups import grouped
 from golden_guard.views import grouping, plot, table
 from golden_guard.views.grouping import Failure
 from golden_guard.views.markdown import escaping, headlines
@@ -14,9 +15,17 @@ from golden_guard.views.markdown.escaping import block, cell, code, code_in_html
 
 ROWS = 6  # of each output
 MOST_OUTPUTS = 3
+MOST_FAILURES = 12  # that are given in full
 MOST_FINDINGS = 20  # outside any build
 SHORT_DETAIL = 12  # lines; a longer one is folded
-MOVE_HEADINGS = ("feature", "index", "new", "old", "difference")
+
+
+def in_full(alike: Sequence[Failure]) -> list[Failure]:
+    """Return the failures to describe. More tables of one twin's wrong values would add little."""
+    tabled = (one for one in alike if one.finding.kind is Kind.MISMATCH and one.finding.values)
+    by_twin = grouped(tabled, lambda one: one.finding.twin).values()
+    counted = {id(one) for same in by_twin for one in same[table.MOST_TABLES :]}
+    return [one for one in alike if id(one) not in counted][:MOST_FAILURES]
 
 
 def opened(failure: Failure, result: Result, said: str) -> str:
@@ -46,11 +55,12 @@ def _body(failure: Failure, said: str) -> str:
     start = f"Start at {code(where)}." if where else ""
     again = f"To reproduce:\n\n{block(finding.reproduce, 'sh')}" if finding.reproduce else ""
     tables = (one for one in failure.runs[0].properties if one.name == finding.scene)
+    outputs = len(failure.runs[0].extents)
     parts = [
         f"**What it catches:** {prose(failure.catches)}" if failure.catches else "",
         headlines.cause(finding) if finding.diagnosis and not said else "",
         " ".join(filter(None, [*(text for text in sentences if text not in said), start, again])),
-        values(table.headings(finding), finding.values, finding.failed),
+        values(table.headings(finding), finding.values, finding.failed, outputs),
         *(block(plot.render(one)) for one in finding.plots[:MOST_OUTPUTS]),
         *(block("\n".join(table.of_steps(one, finding))) for one in tables),
         _detail(finding.detail, is_open=bool(said)),
@@ -58,9 +68,12 @@ def _body(failure: Failure, said: str) -> str:
     return escaping.paragraphs(parts)
 
 
-def values(headings: Sequence[str], worst: Sequence[Difference], failed: int) -> str:
-    listed = table.worst_values(worst, ROWS)[: ROWS * MOST_OUTPUTS]
-    rows = ([cell(text) for text in table.cells(value)[: len(headings)]] for value in listed)
+def values(
+    headings: Sequence[str], worst: Sequence[Difference], failed: int, outputs: int = 1
+) -> str:
+    cells = table.cells_of_a_move if headings == table.MOVE_HEADINGS else table.cells
+    listed = table.worst_values(worst, ROWS, outputs)[: ROWS * MOST_OUTPUTS]
+    rows = ([cell(text) for text in cells(value)] for value in listed)
     rest = f"\n\nThese are the worst {len(listed)} of {failed:,}." if failed > len(listed) else ""
     return escaping.table(headings, rows, text_columns=1) + rest if listed else ""
 
@@ -86,7 +99,7 @@ def outside_builds(result: Result) -> Iterator[str]:
 
 def _outside_build(finding: Finding, result: Result) -> Iterator[str]:
     place = grouping.place(finding, result)
-    headings = table.headings(finding) if finding.input else MOVE_HEADINGS
+    headings = table.headings(finding) if finding.input else table.MOVE_HEADINGS
     yield f"- {code(place)}: {prose(finding.message)}" if place else f"- {prose(finding.message)}"
     yield values(headings, finding.values, finding.failed)
     yield block(finding.detail)

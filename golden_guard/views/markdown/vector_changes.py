@@ -10,6 +10,7 @@ from golden_guard.support.findings import Kind
 from golden_guard.views.changes import RETRAIN, edited_lines
 from golden_guard.views.markdown import failures
 from golden_guard.views.markdown.escaping import block, code, folded, paragraphs, prose, rest_in_log
+from golden_guard.views.table import MOVE_HEADINGS
 
 MOST_TWINS = 10
 MOST_CHANGES = 10  # of one kind
@@ -102,4 +103,4 @@ def _with_its_scene(change: Change) -> str:
 
 def _move(change: Change) -> str:
     fact = f"{code(change.scene or '')}: {prose(change.fact)}."
-    return paragraphs([fact, failures.values(failures.MOVE_HEADINGS, change.values, change.failed)])
+    return paragraphs([fact, failures.values(MOVE_HEADINGS, change.values, change.failed)])

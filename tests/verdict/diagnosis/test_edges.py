@@ -122,14 +122,17 @@ def test_what_the_scenes_cannot_tell_apart_gets_no_hint():
     [
         (math.sqrt(25 / 24), "that is sqrt(n/(n-1)) for n = 25, sample"),
         (math.sqrt(399 / 400), "that is sqrt((n-1)/n) for n = 400, sample"),
-        (math.sqrt(300 / 299), "look for a scale"),
+        (math.sqrt(300 / 299), "value of y. This fits"),
         (1 / 400, "that is 1/n for n = 400, a sum against a mean"),
         (-8, "that is a sign flip and 2^3"),
         (math.log(2), "log2 against ln"),
-        (3.3 / 1.2, "look for a scale"),  # 11/4 is too plain a fraction to blame on two constants
+        (
+            3.3 / 1.2,
+            "value of y. This fits",
+        ),  # 11/4 is too plain a fraction to blame on two constants
         (3.3 / 1.0237, "that is SUPPLY/BANDGAP"),
-        (1.01, "C is 1.01 times Python on every value of y: look for a scale"),
-        (2.001, "C is 2.001 times Python on every value of y: look for a scale"),
+        (1.01, "C is 1.01 times Python on every value of y. This fits"),
+        (2.001, "C is 2.001 times Python on every value of y. This fits"),
     ],
 )
 def test_a_ratio_is_named_only_for_what_it_is(ratio, said):
@@ -218,12 +221,9 @@ def test_an_end_is_up_to_a_quarter_from_the_edge_in_two_scenes(where, failing, f
         ([GAP, GAP, 1, 1, 1], 1, []),
         ([GAP] * 3 + [1] * 15, 2, ["missing"]),
         ([GAP] * 3 + [1] * 14, 2, []),
-        ([16384, -16384, 16383, 1], 2, ["full_scale"]),
-        ([16384, 16383, 1, 1], 2, []),
+        ([16384, -16384, 16383, 1], 2, []),
         ([GAP, [GAP] * 4, 1, 1, 1], 1, ["missing"]),
         ([[GAP, 20000, 1, 2]] * 2 + [1, 1], 2, ["missing"]),
-        ([20000, 20000, [0] * 4, [-5] * 4, [0, 9, 0, 0]], 2, []),
-        ([20000, 20000, [1, 2, 3, 4], [5, 6, 7, 8]], 2, []),
     ],
 )
 def test_a_kind_of_scene_is_blamed_only_where_enough_others_pass(inputs, failing, found):
@@ -298,6 +298,25 @@ def test_one_compiler_is_blamed_only_against_a_clean_run_of_the_same_scene():
     assert found(replace(good, twin="other")) == []
     assert found(replace(good, scenes=(SceneOutcome("other", "it", 1, 0),))) == []
     assert found(good, replace(finding, toolchain="b", kind=Kind.CRASH)) == []
+
+
+def test_the_width_of_int_is_named_unless_a_wider_one_fails_or_a_narrow_one_passes():
+    bad = Run("t", "a", "a 1", (SceneOutcome("s", "it", 1, 1),), int_bits=16)
+    good = Run("t", "b", "b 1", (SceneOutcome("s", "it", 1, 0),))
+
+    def hint(*runs, pattern=Pattern.RATIO):
+        finding = Finding(Kind.MISMATCH, "wrong.", twin="t", scene="s")
+        finding = replace(finding, diagnosis=(Diagnosis(pattern, "It is."),))
+        found = tuple(replace(finding, toolchain=run.toolchain) for run in runs if run.failures)
+        return builds.explained(Result("", found, runs=runs)).findings[0].hint
+
+    assert "only 16 bits where it fails" in hint(bad, good)
+    assert "It is." not in hint(bad, good)
+    assert hint(bad).startswith("It is. An int has only 16 bits on a 1")
+    assert hint(bad, pattern=Pattern.SWAPPED) == "It is."
+    assert hint(replace(bad, int_bits=32)) == "It is."
+    assert hint(bad, replace(bad, toolchain="b", int_bits=None)) == "It is."
+    assert "16 bits" not in hint(bad, replace(good, int_bits=16))
 
 
 @st.composite

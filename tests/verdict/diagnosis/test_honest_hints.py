@@ -4,9 +4,23 @@ import numpy as np
 import pytest
 
 from golden_guard.native import fusing, toolchain
-from tests.helpers.tools import ARM
+from golden_guard.results.result import Extent, Run
+from golden_guard.support.findings import Difference
+from golden_guard.views import grouping, table
+from golden_guard.views.markdown import failures
+from tests.helpers.mistakes import causes
+from tests.helpers.tools import ARM, needs
 from tests.helpers.twins import write_scalar
 from tests.verdict.diagnosis.test_edges import diagnosis, noise, patterns, twin
+
+AVR_BOARD = """
+#include <avr/interrupt.h>
+#include <avr/sleep.h>
+void gg_write(const char *text) {
+    for (UCSR0B = 1 << TXEN0; *text; UDR0 = *text++) loop_until_bit_is_set(UCSR0A, UDRE0);
+}
+__attribute__((destructor)) static void halt(void) { cli(); sleep_mode(); }
+"""
 
 
 def write_vector(project, c, python, outputs, sizes="{typical: 8}", x="float32"):
@@ -84,7 +98,7 @@ def test_lengths_are_blamed_if_one_that_is_long_enough_passes(project, least, is
     ("c", "hint"),
     [
         ("", "start out poisoned"),
-        ("y[0] = x[0];", "a loop that ends early"),
+        ("y[0] = x[0];", "a loop's bound"),
         ("y[0] = x[1];", "a wrong index"),
     ],
 )
@@ -101,9 +115,44 @@ def test_the_output_opens_with_what_is_wrong_and_has_three_tables(project):
     assert out.count("feature  index") == 3
     assert "To see the values of 9 more failed scenes" in out
     project.run("report", "r.json", "--markdown", "comment.md")
-    assert "Only b is ever wrong" in project.read("comment.md")
-    project.edit("twin.h", "*z = *x", "*z = 77")
-    assert "  y.b  " in project.run("test").out
+    comment = project.read("comment.md")
+    assert comment.split("\n\n")[2] == "Only b is ever wrong, and never a, c and z."
+    assert out.count("  y.b  ") == comment.count("| `y.b` |") == 3
+    assert "9 more failures" in comment
+
+
+def test_a_name_that_two_outputs_share_is_told_apart():
+    extents = Extent("mean", ("x",), ("y",)), Extent("peak", ("y",), ("x", "z"))
+    said = grouping.extent(Run("t", "cc", "cc", (), extents=extents))
+    assert said == "Only mean.x and peak.y are ever wrong, and never mean.y, peak.x and z."
+
+
+def test_the_comment_has_old_before_new_as_the_terminal_does():
+    moved = Difference("y", "y", (0,), got=5, expected=3, difference=2, tolerance=0)
+    shown = failures.values(table.MOVE_HEADINGS, [moved], 1)
+    assert "| old | new |" in shown
+    assert "| `3` | `5` | `+2` |" in shown
+
+
+@pytest.mark.parametrize(("wrong", "is_said"), [(4, True), (8, False)])
+def test_a_ratio_is_named_only_for_most_of_the_failure(project, wrong, is_said):
+    c = f"""for (int i = 0; i < 8; i++) y[i] = 3 * x[i];
+    for (int i = 0; i < 8; i++) z[i] = i < {wrong} ? x[i] + (i + 1) * (1 + x[i] * x[i]) : x[i];"""
+    write_vector(project, c, "x, x", f"{{{floats('y', 8)}, {floats('z', 8)}}}")
+    assert ("3 times Python" in project.run("test").out) == is_said
+
+
+@needs("avr-gcc", "simavr")
+def test_an_overflow_of_an_avrs_int_is_no_gain(project):
+    project.write("board.c", AVR_BOARD)
+    avr = "cc: avr-gcc, flags: [-mmcu=atmega1284p, board.c]"
+    avr += ", run: 'simavr -m atmega1284p -f 8000000 {exe}'"
+    c = "long f(int x) { return (long)(1000 * 60) * x; }"
+    write_scalar(project, c, "60000 * int(x)", [1, 2, 3], more=f"toolchains: {{avr: {{{avr}}}}}")
+    result = project.result("test", "--cc", "avr", "--cc", "cc")
+    assert [run["int_bits"] for run in result["runs"]] == [16, None]
+    ((_, text),) = causes(result)
+    assert "An int has only 16 bits where it fails" in text
 
 
 @ARM

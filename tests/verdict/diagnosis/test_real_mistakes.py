@@ -28,13 +28,12 @@ HINTS = {
         "shifted": ("shifted", "shifted by one in axis 0 of table"),
         "padding": ("ends", "wrong only in the last of its 12 frames, in 5 scenes"),
         "gap used": ("missing", "Only scenes with missing readings fail (gaps), and all 4 scenes"),
-        "clipped": ("full_scale", "Only scenes with inputs near full scale fail (loud)"),
         "coarse": ("rounding", "just past the tolerance (at most 2 times)"),
     },
     "filter": {
         "shift": ("ratio", "C is 0.5 times Python on every value of y: that is 2^-1"),
         "sign": ("ratio", "a sign flip. This fits all 181 wrong values in 7 scenes."),
-        "gain": ("ratio", "C is 0.83 times Python on every value of y: look for a scale"),
+        "gain": ("ratio", "C is 0.83 times Python on every value of y. This fits"),
         "bias": ("offset", "C is Python plus 128 on every value of y"),
         "power": ("square", "C is 2^-15 times the square of Python"),
         "reversed": ("reversed", "y[0] holds Python's y[47]"),
@@ -85,14 +84,15 @@ EDITS = {
 ONE_LINERS = [
     ("x[:4]", "(uint16_t)x[i]", "wrap"),
     ("x[:4].astype(int) * 300 + 7", "(int16_t)(x[i] * 300 + 7)", "wrap"),
+    ("np.clip(x[:4].astype(int) * 3, -9000, 9000)", "x[i] * 3", "full_scale"),
     ("x[:: len(x) // 4][:4]", "x[i * 2]", "length"),
     ("x[-4:]", "x[(uint8_t)(n - 4 + i)]", "length"),
 ]
 
 
 @pytest.mark.parametrize(("python", "c", "pattern"), ONE_LINERS)
-def test_the_hint_names_a_wrap_or_the_lengths(project, python, c, pattern):
-    project.write("twin.py", f"def f(x): return {python}\n")
+def test_the_hint_names_a_wrap_a_limit_or_the_lengths(project, python, c, pattern):
+    project.write("twin.py", f"import numpy as np\ndef f(x): return {python}\n")
     body = f"for (int i = 0; i < 4; i++) y[i] = {c};"
     project.write(
         "twin.h", f"#include <stdint.h>\nvoid f(const int16_t *x, int n, int32_t *y) {{ {body} }}\n"

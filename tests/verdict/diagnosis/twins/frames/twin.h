@@ -10,7 +10,7 @@ static void frame(const int16_t *ticks, float row[3])
     int n = 0;
 
     for (int i = 0; i < 20; i++) {
-        int tick = mistake("clipped") && ticks[i] > 24000 ? 24000 : ticks[i];
+        int tick = ticks[i];
         if (tick != -32768 || mistake("gap used")) {
             sum += tick;
             squares += (double)tick * tick;
