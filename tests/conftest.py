@@ -2,11 +2,14 @@ import os
 import shutil
 import subprocess
 import sys
+from itertools import islice
 from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
 
+from golden_guard.analysis.context import AnalysisContext
+from tests.helpers import selection
 from tests.helpers.fake_github import FakeGitHub
 from tests.helpers.project import ROOT, Project
 from tests.helpers.twins import write_doubler
@@ -30,25 +33,9 @@ def pytest_xdist_auto_num_workers():
 
 
 def pytest_collection_modifyitems(config, items):
-    """Where a test has more cases than compilers, the compilers take turns, to save time.
-
-    A test that is marked `thorough` is left to `make test-all`.
-    """
     if os.environ.get("EVERY_COMBINATION"):
         return
-    tests = {}
-    for item in items:
-        if "cc" in (params := getattr(getattr(item, "callspec", None), "params", {})):
-            case = repr({name: value for name, value in params.items() if name != "cc"})
-            tests.setdefault(item.function, {}).setdefault(case, []).append(item)
-    spared = {
-        item
-        for cases in tests.values()
-        for turn, builds in enumerate(cases.values())
-        for item in builds
-        if len(cases) > len(builds) and item is not builds[turn % len(builds)]
-    }
-    spared |= {item for item in items if item.get_closest_marker("thorough")}
+    spared = selection.spared(items)
     config.hook.pytest_deselected(items=list(spared))
     items[:] = [item for item in items if item not in spared]
 
@@ -126,6 +113,18 @@ def doubler(project):
 def frozen(doubler):
     doubler.freeze()
     return doubler
+
+
+@pytest.fixture
+def hunt(project, monkeypatch):
+    """Give a `hunt` that a count of inputs ends, and no clock. Its inputs are always the same."""
+    stream = AnalysisContext.candidates
+
+    def run(*options, inputs=150):
+        monkeypatch.setattr(AnalysisContext, "candidates", lambda it: islice(stream(it), inputs))
+        return project.result("hunt", "--seconds", "300", *options)
+
+    return run
 
 
 @pytest.fixture

@@ -1,10 +1,7 @@
 """What `hunt` finds. The stream of inputs is always the same, so tests bound it by count."""
 
-from itertools import islice
-
 import pytest
 
-from golden_guard.analysis.context import AnalysisContext
 from golden_guard.commands.hunt import LEAST_INPUTS
 from golden_guard.support.findings import Exit
 from tests.helpers import docs
@@ -22,24 +19,14 @@ from tests.helpers.twins import (
 FLOATS = {"x": "float32, as: float64", "y": "float32, tolerance: {abs: 1e-4}"}
 
 
-@pytest.fixture
-def hunt(project, monkeypatch):
-    stream = AnalysisContext.candidates
-
-    def run(*options, inputs=150):
-        monkeypatch.setattr(AnalysisContext, "candidates", lambda it: islice(stream(it), inputs))
-        return project.result("hunt", "--seconds", "300", *options)
-
-    return run
-
-
-def test_right_c_passes_and_the_inputs_are_counted(imu):
-    result = imu.result("hunt", "--seconds", "3", "--name", "nightly")
+def test_right_c_passes_and_the_inputs_are_counted(imu, hunt):
+    result = hunt("--name", "nightly", inputs=2 * LEAST_INPUTS)
     assert (result["exit"], result["hunts"][0]["inputs"] > 0) == (Exit.OK, True)
     imu.ok("report", "../result.json", "--markdown", "comment.md")
     assert "✅ golden-guard: no difference in " in imu.read("comment.md")
 
 
+@pytest.mark.sample("first gap", "overflow")
 @pytest.mark.parametrize("bug", BUGS)
 def test_a_bug_that_the_scenes_let_through_is_found_once_and_saved(imu, hunt, bug):
     right = imu.read("features.c")
@@ -191,14 +178,14 @@ def test_a_slow_first_call_is_not_charged_to_the_search(project):
 
 
 @pytest.mark.parametrize(("answers", "code"), [(LEAST_INPUTS - 1, 3), (LEAST_INPUTS, 0)])
-def test_too_few_inputs_are_no_pass(project, answers, code):
+def test_too_few_inputs_are_no_pass(project, hunt, answers, code):
     python = f"x if next(calls) < {answers} else 1 / 0"
     write_scalar(project, "int f(int x) { return x; }", "x", [1])
     project.edit("twin.py", "return x", "return answer(x)")
     project.append("twin.py", "import itertools\ncalls = itertools.count()")
     project.append("twin.py", f"def answer(x):\n    return {python}")
     project.ok("update")
-    result = project.result("hunt", "--seconds", "2")
+    result = hunt(inputs=2 * LEAST_INPUTS)
     assert result["exit"] == code
     assert codes(result) == (["too-few-inputs"] if code else [])
 

@@ -156,6 +156,7 @@ def hanging(project, command):
         assert not list(scratch.iterdir())
 
 
+@pytest.mark.takes_turns("number")
 @pytest.mark.parametrize(
     "number", [signal.SIGHUP, signal.SIGTERM, signal.SIGKILL], ids=lambda number: number.name
 )
@@ -199,6 +200,7 @@ def test_under_nohup_a_hangup_is_ignored(frozen):
         assert process.wait(PATIENCE) == 128 + signal.SIGTERM
 
 
+@pytest.mark.sample("c_in_the_fork_server", "reference", "compiler_in_test")
 @pytest.mark.parametrize(
     "hang", [c_in_test, c_in_the_fork_server, reference, compiler_in_test, compiler_in_prove]
 )

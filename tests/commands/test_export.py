@@ -35,6 +35,7 @@ def test_the_export_needs_neither_the_project_nor_python(imu, tmp_path):
     assert expected[1] == ["10 scenes, 240 comparisons, 0 failures"]
 
 
+@pytest.mark.sample("y[1] = y[2]", "exit(0)", "abort", "for (;;)", "y[4]", "static int")
 @pytest.mark.parametrize(
     ("statement", "option"),
     [
@@ -63,6 +64,7 @@ def test_test_and_make_run_and_its_log_give_one_verdict(doubler, statement, opti
     assert verdict(made.out) == verdict(here.out)
 
 
+@pytest.mark.takes_turns("options")
 @pytest.mark.parametrize("pick", ["fmaxf", "fminf"])
 @pytest.mark.parametrize("options", [[], ["CFLAGS=-U__unix__"]], ids=["processes", "a board"])
 def test_an_output_that_is_read_first_fails_there_too(doubler, pick, options):
@@ -95,6 +97,7 @@ def test_a_stateful_twin_gets_a_fresh_process_for_each_scene(doubler):
     assert make_run(doubler).code == 0
 
 
+@pytest.mark.sample("edit0", "edit1")
 @pytest.mark.parametrize("edit", [("", ""), ("n > 16", "n > 17"), ("> level", ">= level")])
 def test_refusals_and_counts_give_the_same_verdict(project, edit):
     write_peaks(project)
@@ -236,6 +239,7 @@ int main(void) { gg_run(); cli(); sleep_mode(); }
 """
 
 
+@pytest.mark.sample("-found0", "0.2501f")
 @needs("avr-gcc", "simavr")
 @pytest.mark.parametrize(
     ("statement", "found"),

@@ -19,6 +19,7 @@ def nested(project):
     return project
 
 
+@pytest.mark.takes_turns("linked")
 @pytest.mark.parametrize("linked", [False, True])
 @pytest.mark.parametrize("commit", COMMITS, ids=" ".join)
 def test_a_hook_in_a_sub_folder_refuses_a_stale_commit(nested, commit, linked, monkeypatch):

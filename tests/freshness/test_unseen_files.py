@@ -102,6 +102,7 @@ def test_a_reference_with_numpy_alone_is_not_run_for_a_file_that_it_never_read(p
     assert staged(project)["fresh"][0]["regenerated"] is None
 
 
+@pytest.mark.takes_turns("state")
 @pytest.mark.parametrize("state", ["committed", "edited", "untracked"])
 @pytest.mark.parametrize("way", EXPORTS)
 def test_a_header_that_the_reference_rewrites_stays_as_it_was_and_is_named(project, way, state):

@@ -13,7 +13,7 @@ from tests.init.prototypes import PAIRS, write_pair
 
 RMS = "one value returned"
 # The search takes seconds and has tests of its own. With every combination, it runs here too.
-INIT = ("init",) if os.environ.get("EVERY_COMBINATION") else ("init", "--seconds", "0")
+INIT = ("init", "--seconds", "3600" if os.environ.get("EVERY_COMBINATION") else "0")
 
 
 def config(project, name="golden-guard.yaml"):
@@ -226,7 +226,7 @@ def test_the_hook_and_the_workflow_are_valid_and_stand_at_the_top(project, tmp_p
     (project / "config").mkdir()
     monkeypatch.chdir(project / "config")
     named = "--reference", "../model.py:rms", "--c", "../dsp.c"
-    out = project.ok("init", *named, "--repository", "git@github.com:acme/golden-guard.git").out
+    out = project.ok(*INIT, *named, "--repository", "git@github.com:acme/golden-guard.git").out
     assert "No module named 'absent_library'" in out
     workflow = project.read(".github/workflows/golden.yml")
     assert "uses: acme/golden-guard@v1\n" in workflow

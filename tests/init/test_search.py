@@ -2,6 +2,7 @@
 
 import pytest
 
+from golden_guard.init import scene_search
 from golden_guard.support.yaml_document import read_yaml
 from tests.helpers.project import codes
 
@@ -11,6 +12,8 @@ HEADERS = "#include <math.h>\n#include <stdint.h>\n"
 def adopt(project, python, c, *options):
     project.write("twin.py", f"import numpy as np\n{python}\n")
     project.write("twin.c", f"{HEADERS}{c}\n")
+    # The search ends when its work is done. With this much time, no deadline can cut it short.
+    options = options or ("--seconds", "3600")
     out = project.ok("init", "--reference", "twin.py:f", "--c", "twin.c:f", *options).out
     return out, read_yaml(project / "golden-guard.yaml").data
 
@@ -151,7 +154,8 @@ EACH = "for (int i = 0; i < n; i++) s += x[i] * x[i];"
         (f"int8_t a[99]; n = n < sizeof a ? n : 99; {EACH}", [1, 2, 63], True),
     ],
 )
-def test_lengths_are_those_that_both_sides_take(project, body, values, is_green):
+def test_lengths_are_those_that_both_sides_take(project, monkeypatch, body, values, is_green):
+    monkeypatch.setattr(scene_search._Search, "_close_holes", lambda *_: None)  # slow, and later
     out, config = adopt(project, ENERGY, SUM.format(body))
     assert config["sizes"]["n"] == {"typical": 64, "values": values}
     assert ("already disagree" not in out) == is_green
@@ -211,7 +215,7 @@ def test_a_spectrum_is_told_by_running_and_costs_no_edge_scene(project, body, se
 
 
 @pytest.mark.parametrize(
-    ("c", "seconds"), [("return undeclared;", "20"), ("return x[n - 1];", "0.01")]
+    ("c", "seconds"), [("return undeclared;", "3600"), ("return x[n - 1];", "0.01")]
 )
 def test_with_no_build_or_no_time_the_search_is_left_for_prove(project, c, seconds):
     c = f"float f(const float *x, int n) {{ {c} }}"

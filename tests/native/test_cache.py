@@ -27,8 +27,9 @@ class Spy:
         return code, {Path(s[s.index("-c") - 1]).name if "-c" in s else "link" for s in steps}
 
 
-@pytest.fixture(autouse=True)
+@pytest.fixture
 def entries(tmp_path, monkeypatch):
+    """An empty cache of the test's own, and a function that lists it."""
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
     return lambda: sorted((tmp_path / "cache/golden-guard/builds").iterdir())
 
@@ -43,6 +44,7 @@ def offset(frozen):
     return frozen
 
 
+@pytest.mark.sample("gcc")
 @pytest.mark.parametrize("cc", COMPILERS)
 def test_only_what_changed_is_compiled_and_the_project_stays_clean(frozen, cc):
     spy, before = Spy(frozen, cc), frozen.snapshot()
@@ -66,6 +68,7 @@ def test_new_vectors_compile_only_the_part_of_the_harness_that_holds_them(frozen
     assert spy.test() == (Exit.OK, {"gg_scenes.c", "link"})
 
 
+@pytest.mark.sample("m4f")
 @ARM
 @pytest.mark.parametrize("name", ["cortex-m4f", "gcc+sanitize", "clang+fma"])
 def test_the_built_in_toolchains_are_cached_too(frozen, entries, name):
@@ -184,6 +187,7 @@ def test_new_vectors_are_seen(frozen):
     assert frozen.run("test").code == Exit.WRONG
 
 
+@pytest.mark.sample("0", "2")
 @pytest.mark.parametrize("damage", [lambda d: d[:-9], lambda d: d[:9], lambda d: b"[]\n" + d])
 def test_a_damaged_entry_is_built_again(frozen, entries, damage):
     spy = Spy(frozen)
@@ -193,7 +197,7 @@ def test_a_damaged_entry_is_built_again(frozen, entries, damage):
     assert spy.test() == first
 
 
-def test_a_cache_that_cannot_be_written_stops_nothing(frozen, tmp_path):
+def test_a_cache_that_cannot_be_written_stops_nothing(frozen, entries, tmp_path):
     (tmp_path / "cache").write_text("a file")
     frozen.ok("test")
 

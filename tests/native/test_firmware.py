@@ -16,6 +16,7 @@ def passes_here_and_exported(project, cc):
         assert "8 comparisons, 0 failures" in project.must("make", "-C", "out", "run", f"CC={cc}")
 
 
+@pytest.mark.sample("gcc", "m4f")
 @pytest.mark.parametrize("cc", EVERYWHERE)
 def test_the_users_main_is_left_out_with_the_drivers_that_it_calls(frozen, cc):
     frozen.append("twin.c", "void HAL_Init(void);\nint main(void) { HAL_Init(); for (;;) {} }")
@@ -34,6 +35,7 @@ def test_a_features_h_does_not_hide_the_c_librarys(frozen, cc, folder):
     passes_here_and_exported(frozen, cc)
 
 
+@pytest.mark.sample("clang")
 @pytest.mark.parametrize("cc", COMPILERS)
 def test_warnings_stop_nothing_and_the_users_werror_spares_our_code(frozen, cc):
     write_twice(frozen, "int unused; char *p = (unsigned char *)0;\n#warning old code")
@@ -47,6 +49,7 @@ def test_warnings_stop_nothing_and_the_users_werror_spares_our_code(frozen, cc):
     passes_here_and_exported(frozen, cc)
 
 
+@pytest.mark.sample("m4f", "clang")
 @pytest.mark.parametrize("cc", [*EVERYWHERE, *SANITIZERS])
 def test_cpp_beside_c(frozen, cc):
     frozen.write(
@@ -82,6 +85,7 @@ def test_cpp_beside_c(frozen, cc):
     passes_here_and_exported(frozen, cc)
 
 
+@pytest.mark.sample("gcc")
 @pytest.mark.parametrize("cc", COMPILERS)
 def test_cpp_has_its_library_and_a_call_in_the_wrong_language_gets_a_hint(frozen, cc):
     body = "std::vector<float> v(x, x + 4); for (float it : v) *y++ = 2 * it;"
@@ -93,6 +97,7 @@ def test_cpp_has_its_library_and_a_call_in_the_wrong_language_gets_a_hint(frozen
     passes_here_and_exported(frozen, cc)
 
 
+@pytest.mark.sample("gcc")
 @pytest.mark.parametrize("cc", EVERYWHERE)
 def test_esp_idf_code_builds_with_the_stubs_and_is_told_of_them(frozen, cc):
     write_twice(frozen, 'ESP_LOGI("dsp", "%d", 1); ESP_LOGD("dsp", "no"); ESP_ERROR_CHECK(ESP_OK);')
@@ -105,6 +110,7 @@ def test_esp_idf_code_builds_with_the_stubs_and_is_told_of_them(frozen, cc):
     assert "I dsp: 1\nESP_ERROR_CHECK" in frozen.result("test", "--cc", cc)["findings"][0]["detail"]
 
 
+@pytest.mark.sample("ino-gcc", "c-cortex")
 @pytest.mark.parametrize("cc", EVERYWHERE)
 @pytest.mark.parametrize("name", ["sketch.ino", "sketch.c"])
 def test_arduino_code_builds_with_the_stubs_and_abs_keeps_fractions(frozen, cc, name):

@@ -31,6 +31,7 @@ def unwritten(result):
     ]
 
 
+@pytest.mark.sample("shape0-gcc", "shape2-cortex", "shape3-clang", "shape4-gcc")
 @pytest.mark.parametrize("cc", [*COMPILERS, M0])
 @pytest.mark.parametrize("shape", [[], [3], [2, 3, 2], [1024], [1025], [5000]])
 def test_every_dtype_reaches_the_c_and_comes_back_to_the_bit(project, shape, cc):
@@ -84,6 +85,7 @@ def test_c_and_host_end_the_tolerance_at_the_same_edge(
     assert sorted(value["index"] for value in finding["values"]) == [[2], [3]]
 
 
+@pytest.mark.sample("[]-gcc", "-flto]-clang")
 @pytest.mark.parametrize("cc", COMPILERS)
 @pytest.mark.parametrize("flags", ["[]", *HOSTILE])
 def test_an_empty_function_fails_as_never_written(frozen, cc, flags):
@@ -103,6 +105,7 @@ def test_no_expected_value_is_matched_by_writing_nothing(project, dtype, value):
     assert "1 of 1 value was never written" in project.run("test").out
 
 
+@pytest.mark.sample("[-ffast-math]-gcc", "-flto]-clang")
 @pytest.mark.parametrize("cc", COMPILERS)
 @pytest.mark.parametrize("flags", HOSTILE)
 def test_a_nan_fails_where_the_compiler_assumes_there_are_none(frozen, cc, flags):
@@ -142,6 +145,7 @@ def test_no_scenes_is_bad_usage(frozen, command):
     assert run.code == Exit.USAGE
 
 
+@pytest.mark.sample("gcc")
 @pytest.mark.parametrize("cc", COMPILERS)
 def test_any_text_may_describe_a_scene(doubler, cc):
     doubler.edit("scenes.yaml", "a wrong factor", r'"a \"q\" \n ??/ */ %s µ 加 \\"')

@@ -65,6 +65,7 @@ def test_such_a_call_is_not_exported(doubler):
     assert doubler.fails("no-own-code", "export", "out").code == Exit.UNCHECKED
 
 
+@pytest.mark.sample("gcc")
 @needs("g++")
 @pytest.mark.parametrize("cc", COMPILERS)
 def test_the_standard_library_and_a_lambda_are_not_the_users_code(doubler, cc):
@@ -138,6 +139,7 @@ def test_any_way_to_reach_the_users_code_will_do(doubler, call, header, keys, cc
     assert outcome(doubler, call, header, cc, **keys) == (Exit.OK, [])
 
 
+@pytest.mark.sample("m4f", "gcc+sanitize", "flto")
 @pytest.mark.parametrize("cc", [M4F, *SANITIZERS, "gcc -flto"])
 def test_every_kind_of_build_tells_the_two_apart(doubler, cc):
     assert outcome(doubler, SUM, cc=cc) == (Exit.UNCHECKED, ["no-own-code"])

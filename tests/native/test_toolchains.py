@@ -25,6 +25,7 @@ def test_the_example_passes_on_every_built_in_toolchain_each_named_by_its_compil
         assert run["compiler"].split()[-1] == imu.must(program, asked).strip()
 
 
+@pytest.mark.sample("gcc-False", "gcc+fma", "m4f")
 @x86
 @pytest.mark.parametrize(
     ("cc", "fuses"),

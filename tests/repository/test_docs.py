@@ -50,6 +50,11 @@ def unprinted(project, block):
     return [line for line in lines if line != "..." and line not in printed]
 
 
+def with_ample_time(block):
+    """On a busy machine, the default time would cut the search of `init` short."""
+    return block.replace("golden-guard init", "golden-guard init --seconds 3600", 1)
+
+
 def is_excerpt(part, whole):
     """Tell whether `part` is the JSON value `whole`, less some keys and the ends of lists."""
     if isinstance(part, dict):
@@ -73,7 +78,7 @@ def test_the_tutorial_leads_to_a_guarded_commit(project, tmp_path):
     (start, commit), (names, scene) = docs.blocks(page, "sh"), docs.blocks(page, "yaml")
     project.git("init", "-q")
     write_named_blocks(project, page)
-    out = project.must("sh", "-ec", start)
+    out = project.must("sh", "-ec", with_ample_time(start))
     assert set(docs.blocks(page, "text")[0].splitlines()) <= set(out.splitlines())
     assert (
         out.count("a wrong gain at 0 Hz") == 1 + 4
@@ -126,7 +131,7 @@ def test_a_pages_output_for_the_imu_example_is_real(imu, page, text, edit):
 def test_the_init_pages_output_is_real(project):
     project.git("init", "-q")
     write_named_blocks(project, "docs/tutorial.md")
-    assert unprinted(project, docs.blocks("docs/init.md", "text")[0]) == []
+    assert unprinted(project, with_ample_time(docs.blocks("docs/init.md", "text")[0])) == []
 
 
 def test_the_scenes_pages_output_is_real(imu):

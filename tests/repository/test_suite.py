@@ -1,3 +1,4 @@
+import re
 import shutil
 import signal
 import sys
@@ -17,6 +18,41 @@ def test_under_ci_a_skip_is_a_failure(project, ci, code):
     )
     assert run.code == code
     assert "no tool" in run.out
+
+
+CASES = """
+import pytest
+each = pytest.mark.parametrize
+@each("cc", "ab")
+@each("n", "123")
+def test_many(cc, n): pass
+@each("cc", "abc")
+@each("n", "12")
+def test_few(cc, n): pass
+@pytest.mark.takes_turns("way")
+@each("way", "ab")
+@each("n", "12")
+def test_named(way, n): pass
+@pytest.mark.sample("2")
+@each("n", "12")
+def test_sample(n): pass
+@pytest.mark.sample("renamed")
+@each("n", "12")
+def test_outdated(n): pass
+@pytest.mark.thorough
+def test_slow(): pass
+"""
+
+
+def test_cases_take_turns_or_are_sampled_and_none_of_a_test_is_lost_unasked(project):
+    shutil.copy(ROOT / "tests" / "conftest.py", project.folder)
+    project.write("test_it.py", CASES)
+    command = (sys.executable, "-m", "pytest", "--collect-only", "-q")
+    out = project.must(*command, env={"EVERY_COMBINATION": "", "PYTHONPATH": str(ROOT)})
+    assert " ".join(re.findall(r"^test_it.py::test_(\S+)", out, re.MULTILINE)) == (
+        "many[1-a] many[2-b] many[3-a] few[1-a] few[1-c] few[2-b] named[1-a] named[2-b]"
+        " sample[2] outdated[1] outdated[2]"
+    )
 
 
 def test_this_test_runs_under_a_time_limit(pytestconfig):

@@ -11,6 +11,7 @@ pytestmark = pytest.mark.xdist_group("rounding")  # so that each twin is measure
 BUILDS = [pytest.param("gcc", marks=needs("gcc")), pytest.param("clang+fma", marks=needs("clang"))]
 
 
+@pytest.mark.sample("clang+fma", "m0")
 @pytest.mark.parametrize("toolchain", [*BUILDS, M4F, M0])
 @pytest.mark.parametrize("twin", ["spectrum", pytest.param("filters", marks=pytest.mark.thorough)])
 def test_correct_c_passes(project, twin, toolchain):
@@ -19,6 +20,7 @@ def test_correct_c_passes(project, twin, toolchain):
     project.ok("test", "--cc", toolchain)
 
 
+@pytest.mark.sample("spectrum")
 @pytest.mark.parametrize(
     ("twin", "right", "wrong"),
     [

@@ -95,11 +95,11 @@ def test_the_reference_is_held_to_the_formula(frames):
     assert "At n=12, n // 3 is 4" in frames.fails("result-not-declared", "update").out
 
 
-def test_hunt_finds_a_frame_too_many_at_a_length_that_no_scene_has(frames):
+def test_hunt_finds_a_frame_too_many_at_a_length_that_no_scene_has(frames, hunt):
     frames.configure("12, 19", "19, 20")
     frames.freeze()
     frames.edit("ends.c", LOOP, "at + 3 <= n")
-    assert frames.run("hunt", "--seconds", "1").code == Exit.WRONG
+    assert hunt()["exit"] == Exit.WRONG
 
 
 def test_a_second_path_is_compared_over_the_formulas_length_with_no_reference_too(frames):

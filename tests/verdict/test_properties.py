@@ -394,7 +394,7 @@ def test_nor_may_the_rest_of_the_config_contradict_it(project, old, new, code, f
     assert (run.code, code in run.codes, fact in run.out) == (Exit.USAGE, True, True), run.out
 
 
-def test_properties_need_no_update_and_dropping_the_reference_needs_a_reason(doubler):
+def test_properties_need_no_update_and_dropping_the_reference_needs_a_reason(doubler, hunt):
     doubler.ok("update")
     other = "for (int i = 0; i < 4; i++) y[i] = x[i] + x[i];"
     doubler.append("golden-guard.yaml", f'properties: [{{same_as: {{call: "{other}"}}}}]')
@@ -411,7 +411,8 @@ def test_properties_need_no_update_and_dropping_the_reference_needs_a_reason(dou
     assert "- `property/same_as` holds in 2 scenes" in doubler.read("comment.md")
     write_doubler(doubler, "other")
     doubler.ok("update")
-    assert "has no reference" in doubler.ok("hunt", "--seconds", "2").out
+    result = hunt()
+    assert (result["exit"], "has no reference" in result["notes"][0]) == (Exit.OK, True)
 
 
 @pytest.mark.parametrize(

@@ -60,6 +60,7 @@ def test_a_fault_that_takes_several_calls_is_found(frozen, deed, fact):
     assert fact in finding["message"]
 
 
+@pytest.mark.takes_turns("dtype")
 @pytest.mark.parametrize("dtype", ["float32", "float64", "int16", "uint8"])
 @pytest.mark.parametrize("pick", ["fmax", "fmin"])
 def test_a_running_extreme_that_is_never_started_fails_and_one_that_is_passes(project, dtype, pick):
