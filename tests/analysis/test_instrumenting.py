@@ -80,6 +80,7 @@ AWKWARD = {
 }
 
 
+@pytest.mark.sample("a label", "a table", "under #if")
 @pytest.mark.parametrize(
     ("name", "cc"),
     [*((name, "cc") for name in AWKWARD), pytest.param("a label", "clang", marks=needs("clang"))],

@@ -177,6 +177,7 @@ def test_of_several_twins_one_must_be_named(project):
     project.ok("export", "out", "b")
 
 
+@pytest.mark.sample("clang", "avr")
 @pytest.mark.parametrize(
     "cc",
     [

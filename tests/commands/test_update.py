@@ -241,6 +241,7 @@ def test_an_interrupted_update_leaves_the_old_files_and_no_traceback(frozen, tmp
     assert frozen.snapshot() == before
 
 
+@pytest.mark.sample("config-on disk", "vectors-in HEAD")
 @pytest.mark.parametrize("kept", ["on disk", "in HEAD"])
 @pytest.mark.parametrize("renamed", ["config", "vectors"])
 def test_a_rename_is_no_way_round_the_reason(project, renamed, kept):

@@ -51,6 +51,7 @@ def installed(project, pip, layout="src", as_wheel=False):
     return f"ml/{source}/table.py"
 
 
+@pytest.mark.sample("src", "renamed")
 @pytest.mark.parametrize(
     ("layout", "as_wheel"), [("src", False), ("renamed", True), ("namespace", False)]
 )

@@ -26,6 +26,7 @@ def test_a_stale_commit_is_refused(hooked, fault, way):
     assert "a fault of its own" not in outcome.out
 
 
+@pytest.mark.sample("commit PATH", "amend", "first commit", "merge")
 @pytest.mark.parametrize("way", faults.WAYS)
 def test_a_whole_change_is_accepted(hooked, way):
     outcome, _ = faults.WAYS[way](hooked, faults.whole_change)

@@ -45,6 +45,7 @@ def commit(project, *how):
     return project.spawn("git", "commit", "-m", "Try", *how)
 
 
+@pytest.mark.sample("no vectors", "commit -a", "merge", "linked")
 @pytest.mark.parametrize(("fault", "way"), faults.combinations(SOME_FAULTS))
 def test_a_stale_commit_is_refused(guard, fault, way):
     outcome, refusal = faults.WAYS[way](guard(), faults.FAULTS[fault])

@@ -27,6 +27,9 @@ def copy_code(project, folder):
         (project / "golden_vectors.h").unlink()
 
 
+@pytest.mark.sample(
+    "mixed units", "in place", "interleaved", "spectrum", "a count", "tuple", "dict", "quantiser"
+)
 @pytest.mark.parametrize(
     "name", [pytest.param(n, marks=[pytest.mark.thorough] * ("5,000" in n)) for n in PAIRS]
 )
@@ -39,6 +42,7 @@ def test_a_plain_prototype_goes_green_with_no_edit_and_red_with_a_mistake(projec
     assert project.run("test").code == Exit.WRONG
 
 
+@pytest.mark.sample("imu", "biquad", "status_code")
 @pytest.mark.parametrize(
     ("folder", "call"),
     [

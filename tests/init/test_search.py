@@ -60,6 +60,7 @@ void f(const int16_t x[16], const int16_t y[16], int32_t out[3]) {
     assert project.result("prove")["mutants"]["missed"] == 0
 
 
+@pytest.mark.thorough
 def test_each_split_of_a_tree_is_met_exactly(project):
     python = """
 def f(v):
@@ -76,6 +77,7 @@ int f(const float v[3]) {
     assert_green_then_red(project, ("LEFT(v[1], 42.5f)", "v[1] < 42.5f"), ("-7", "-7.005f"))
 
 
+@pytest.mark.thorough
 def test_a_tie_is_met_even_if_its_input_needs_nine_digits(project):
     python = "def f(x): return np.rint(x * 4096).clip(-32768, 32767).astype(np.int16)"
     c = """
@@ -143,6 +145,7 @@ SUM = "int64_t f(const int8_t *x, int n) {{ int64_t s = 0; {} return s; }}"
 EACH = "for (int i = 0; i < n; i++) s += x[i] * x[i];"
 
 
+@pytest.mark.sample("n < 2", "% 4", "while", "a[99]")
 @pytest.mark.parametrize(
     ("body", "values", "is_green"),
     [
@@ -225,6 +228,7 @@ def test_with_no_build_or_no_time_the_search_is_left_for_prove(project, c, secon
     project.ok("update")
 
 
+@pytest.mark.sample("scalar times")
 @pytest.mark.parametrize(
     ("python", "c", "mistake"),
     [

@@ -34,6 +34,19 @@ def steps(project):
     return init
 
 
+@pytest.mark.sample(
+    "files0-",
+    "files3-",
+    "files5-",
+    "files6-",
+    "files8-",
+    "files10-",
+    "files12-",
+    "files15-",
+    "files17-",
+    "files18-",
+    "files19-",
+)
 @needs("actionlint")
 @pytest.mark.parametrize(
     ("files", "command", "folder"),

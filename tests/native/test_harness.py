@@ -31,7 +31,7 @@ def unwritten(result):
     ]
 
 
-@pytest.mark.sample("shape0-gcc", "shape2-cortex", "shape3-clang", "shape4-gcc")
+@pytest.mark.sample("shape2-cortex", "shape3-clang", "shape4-gcc")
 @pytest.mark.parametrize("cc", [*COMPILERS, M0])
 @pytest.mark.parametrize("shape", [[], [3], [2, 3, 2], [1024], [1025], [5000]])
 def test_every_dtype_reaches_the_c_and_comes_back_to_the_bit(project, shape, cc):
@@ -52,6 +52,7 @@ def test_integers_past_2_to_the_53_are_exact_to_the_last_unit(project):
     ]
 
 
+@pytest.mark.sample("{abs: 0.25}", "{rel: 0.125}", "int16", "np.nan")
 @pytest.mark.parametrize("cc", COMPILERS)
 @pytest.mark.parametrize(
     ("dtype", "expected", "tolerance", "edges"),

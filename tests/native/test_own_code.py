@@ -34,6 +34,7 @@ def outcome(project, call, header=HEADER, cc="gcc", command="test", **keys):
     return result["exit"], codes(result)
 
 
+@pytest.mark.sample("(void)twice", "LENGTH", "MAX(", "static float", "#define")
 @pytest.mark.parametrize("cc", COMPILERS)
 @pytest.mark.parametrize(
     "call",
@@ -75,6 +76,7 @@ def test_the_standard_library_and_a_lambda_are_not_the_users_code(doubler, cc):
     assert outcome(doubler, call, cc=cc, **keys) == (Exit.UNCHECKED, ["no-own-code"])
 
 
+@pytest.mark.sample("gcc")
 @pytest.mark.parametrize("cc", COMPILERS)
 def test_the_counters_of_a_coverage_build_are_not_the_users_code(doubler, cc):
     assert outcome(doubler, SUM, cc=cc, flags=["--coverage"]) == (Exit.UNCHECKED, ["no-own-code"])
@@ -103,6 +105,7 @@ def test_a_cxx_library_counts(doubler):
     assert outcome(doubler, "dsp::twice(x, y);", header, **keys) == (Exit.OK, [])
 
 
+@pytest.mark.sample("(*run)", "half(", "TWICE(", "gains[", "ldexpf", "__OPTIMIZE__", "Gain gain")
 @pytest.mark.parametrize("cc", COMPILERS)
 @pytest.mark.parametrize(
     ("call", "header", "keys"),
@@ -139,7 +142,7 @@ def test_any_way_to_reach_the_users_code_will_do(doubler, call, header, keys, cc
     assert outcome(doubler, call, header, cc, **keys) == (Exit.OK, [])
 
 
-@pytest.mark.sample("m4f", "gcc+sanitize", "flto")
+@pytest.mark.sample("m4f", "flto")
 @pytest.mark.parametrize("cc", [M4F, *SANITIZERS, "gcc -flto"])
 def test_every_kind_of_build_tells_the_two_apart(doubler, cc):
     assert outcome(doubler, SUM, cc=cc) == (Exit.UNCHECKED, ["no-own-code"])

@@ -59,6 +59,7 @@ def test_a_passing_run_has_a_line_for_each_scene_with_what_it_catches(imu, cc):
     assert len(lines) == 10
 
 
+@pytest.mark.sample("sample deviation", "transposed", "missing averaged", "from 0", "last sample")
 @pytest.mark.parametrize("cc", [*COMPILERS, M4F])
 @pytest.mark.parametrize("mistake", MISTAKES)
 def test_each_mistake_is_caught_by_the_scene_aimed_at_it(imu, mistake, cc):

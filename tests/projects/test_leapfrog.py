@@ -82,6 +82,7 @@ def test_it_passes_at_every_shape_and_the_documented_table_is_its_own(leapfrog):
     assert [line for line in same if line not in real] == ["..."]
 
 
+@pytest.mark.sample("dimensions", "neighbour", "step size", "1%")
 @pytest.mark.parametrize("bug", BUGS)
 def test_a_planted_bug_fails_and_names_the_property_and_the_shape(leapfrog, bug):
     edit, name, code, message = BUGS[bug]
@@ -98,6 +99,7 @@ def test_a_planted_bug_fails_and_names_the_property_and_the_shape(leapfrog, bug)
     assert again["findings"][-1]["scene"] == name
 
 
+@pytest.mark.sample("m4f")
 @pytest.mark.parametrize("cc", [M4F, M0, "cc -Ofast"])
 def test_a_board_and_fast_math_give_the_same_verdicts(leapfrog, cc):
     options = "--cc", cc, "--scene", "half_normal@d=19"

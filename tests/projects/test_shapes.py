@@ -22,6 +22,7 @@ MISTAKES = {
 }
 
 
+@pytest.mark.sample("logmel", "biquad", "heap_handle", "two_stages", "cpp")
 @pytest.mark.parametrize("folder", MISTAKES)
 def test_a_correct_twin_passes_and_a_mistake_in_it_fails(project, folder):
     shutil.copytree(ROOT / folder, project.folder, dirs_exist_ok=True)

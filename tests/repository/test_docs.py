@@ -80,6 +80,9 @@ def test_the_tutorial_leads_to_a_guarded_commit(project, tmp_path):
     write_named_blocks(project, page)
     out = project.must("sh", "-ec", with_ample_time(start))
     assert set(docs.blocks(page, "text")[0].splitlines()) <= set(out.splitlines())
+    prompt, *on_the_init_page = docs.blocks("docs/init.md", "text")[0].splitlines()
+    assert prompt.removeprefix("$ ") in start.splitlines()
+    assert set(on_the_init_page) - {"..."} <= set(out.splitlines())
     assert (
         out.count("a wrong gain at 0 Hz") == 1 + 4
     )  # `update` names it once, `run` at each length
@@ -126,12 +129,6 @@ def test_a_pages_output_for_the_imu_example_is_real(imu, page, text, edit):
     if edit:
         imu.edit(*edit)
     assert unprinted(imu, docs.block_with(page, "text", text)) == []
-
-
-def test_the_init_pages_output_is_real(project):
-    project.git("init", "-q")
-    write_named_blocks(project, "docs/tutorial.md")
-    assert unprinted(project, with_ample_time(docs.blocks("docs/init.md", "text")[0])) == []
 
 
 def test_the_scenes_pages_output_is_real(imu):

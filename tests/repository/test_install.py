@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 
+@pytest.mark.sample("wheel")
 @pytest.mark.parametrize("source", ["wheel", "git URL"])
 def test_an_installed_copy_does_the_main_job(imu, release, offline_pip, tmp_path, source):
     pip = (sys.executable, "-m", "pip")

@@ -55,6 +55,7 @@ def test_what_cancels_gets_the_rounding_of_its_operands(measure):
     assert far == 1e-3
 
 
+@pytest.mark.takes_turns("seconds")
 @pytest.mark.parametrize(
     ("times", "is_exact"),
     [

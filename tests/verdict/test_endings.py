@@ -69,6 +69,7 @@ def test_a_call_that_returns_early_is_not_a_pass(frozen):
     frozen.fails("call-returned", "test")
 
 
+@pytest.mark.sample("volatile float", "exit(0)", "for (;;)")
 @pytest.mark.parametrize("cc", [M4F, M0])
 @pytest.mark.parametrize(
     ("statement", "code", "fact"),
@@ -115,6 +116,7 @@ def test_an_interrupt_ends_an_endless_loop_and_leaves_no_files(frozen, tmp_path,
     assert not list(scratch.iterdir())
 
 
+@pytest.mark.sample("gcc", "m4f")
 @pytest.mark.parametrize("cc", [*COMPILERS, M4F])
 def test_replaying_a_real_passing_run_forges_nothing_and_disturbs_nothing(frozen, cc):
     frozen.ok("export", "out")

@@ -120,6 +120,7 @@ def test_a_pair_that_cannot_be_compared_is_refused(kws, pairs, code, fact):
     assert (run.code, fact in run.out) == (Exit.USAGE, True), run.out
 
 
+@pytest.mark.sample("other[2] PROGMEM", "DRAM_ATTR", "/* a = 1")
 @pytest.mark.parametrize(
     "head",
     [

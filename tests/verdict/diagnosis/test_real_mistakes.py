@@ -112,6 +112,9 @@ def test_the_hint_names_a_wrap_a_limit_or_the_lengths(project, python, c, patter
     assert [found for found, _ in causes(project.result("test"))] == [pattern]
 
 
+@pytest.mark.sample(
+    "frames-", "filter-wraps", "filter-floor", "filter-power", "heading-bias", "heading-float"
+)
 @pytest.mark.parametrize(("twin", "mistake"), [(t, m) for t in HINTS for m in HINTS[t]])
 def test_the_hint_names_the_mistake(project, twin, mistake):
     write_twin(project, twin)
@@ -152,6 +155,7 @@ def test_the_terminal_the_json_and_the_comment_give_the_same_hint(project):
     assert f"**Probable cause:** {text}" in project.read("comment.md")
 
 
+@pytest.mark.sample("filter")
 @needs("gcc", "clang")
 @pytest.mark.parametrize("twin", ["frames", "filter"])
 def test_one_compiler_alone_is_named_in_one_run_and_across_legs(project, twin):
