@@ -207,6 +207,7 @@ def test_a_read_past_an_input_that_no_scene_makes_is_reported_as_such(frozen, hu
     assert "past the end of its input x" in finding["message"]
 
 
+@pytest.mark.thorough
 def test_the_logarithm_of_an_empty_band_is_rounding_and_a_wrong_window_is_not(project, hunt):
     copy_twin(project, "spectrum")
     project.configure("tolerance: auto", "tolerance: {abs: 2e-3}")

@@ -105,7 +105,7 @@ def test_a_cxx_library_counts(doubler):
     assert outcome(doubler, "dsp::twice(x, y);", header, **keys) == (Exit.OK, [])
 
 
-@pytest.mark.sample("(*run)", "half(", "TWICE(", "gains[", "ldexpf", "__OPTIMIZE__", "Gain gain")
+@pytest.mark.sample("(*run)", "half(", "TWICE(", "gains[", "ldexpf", "header13", "Gain gain")
 @pytest.mark.parametrize("cc", COMPILERS)
 @pytest.mark.parametrize(
     ("call", "header", "keys"),
