@@ -38,6 +38,7 @@ def update(project, outputs, returned):
     return project.run("update")
 
 
+@pytest.mark.sample("named(hi=8, lo=1)", "x_lo=1", "smallest", "('x', 'hi')", "DataFrame")
 @pytest.mark.parametrize(
     ("outputs", "returned", "frozen"),
     [

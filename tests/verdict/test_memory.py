@@ -87,6 +87,7 @@ def test_an_output_of_the_codes_own_length_has_room_for_64(project, index, found
     assert set(codes(project.result("test"))) == found
 
 
+@pytest.mark.sample("v = x[4]", "y[4] = 0", "2147483647", "1e9f")
 @pytest.mark.parametrize("cc", SANITIZERS)
 @pytest.mark.parametrize(
     ("statement", "code", "fact"),

@@ -125,6 +125,7 @@ def test_the_hint_names_the_mistake(project, twin, mistake):
     assert {finding["hint"] for finding in result["findings"]} == {text}
 
 
+@pytest.mark.sample("edit0", "edit2", "edit4", "edit6", "edit7")
 @pytest.mark.parametrize(("edit", "expected"), EDITS.items())
 def test_the_hint_speaks_of_features_by_name_or_says_nothing(imu, edit, expected):
     imu.edit("features.c", *edit)
