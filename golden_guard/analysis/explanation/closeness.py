@@ -7,11 +7,13 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from golden_guard.model.distance import peak
+from golden_guard.model.distance import peak, within
 from golden_guard.model.dtypes import Array, is_float
 from golden_guard.model.interface import Interface
 from golden_guard.native.forkserver import fork_server
+from golden_guard.native.forkserver.case_files import CaseFile
 from golden_guard.native.forkserver.fork_server import BatchResult
+from golden_guard.native.forkserver.server_builder import ServerBuilder
 from golden_guard.vectors.model import FrozenScene
 
 Values = Mapping[str, Array]  # by output, and flat
@@ -69,6 +71,20 @@ def given_by_c(batch: BatchResult, number: int) -> Values | None:
             return None
         values[output.name] = buffer[:size]
     return values
+
+
+def differs_only_by_rounding(builder: ServerBuilder, scene: FrozenScene) -> bool:
+    """Tell whether the C's floats are the scene's to five digits of their peak."""
+    with CaseFile(builder.case_layout(0), [scene]) as cases:
+        batch = builder.rebuilder()({}, ()).run_cases(cases, fork_server.requests([0]), keep=True)
+    got = given_by_c(batch, 0)
+    return got is not None and all(
+        got[name].size == values.size
+        and within(
+            got[name], values.ravel(), is_float(values.dtype.name) * 1e-5 * peak(values)
+        ).all()
+        for name, values in scene.expected.items()
+    )
 
 
 def telling_first(scenes: Sequence[FrozenScene]) -> list[FrozenScene]:

@@ -2,17 +2,22 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import replace
+from itertools import islice
+from pathlib import Path
 
 from golden_guard.analysis.context import AnalysisContext
 from golden_guard.analysis.explanation import closeness
 from golden_guard.analysis.explanation.c_fix import CFixSearch
 from golden_guard.analysis.explanation.c_numbers import KnownNumbers
 from golden_guard.analysis.explanation.python_like import PythonLikeSearch
+from golden_guard.analysis.tracing import alignment
 from golden_guard.reference.edited import EditedReference
-from golden_guard.results.measures import Edit, Explanation, Step, Suspect
+from golden_guard.reference.launch import Interpreter
+from golden_guard.results.measures import Explanation, Suspect
+from golden_guard.support import progress
 from golden_guard.support.deadline import Deadline, set_after
 from golden_guard.support.errors import FindingsError
 from golden_guard.support.processes import Cancelled
@@ -39,6 +44,7 @@ class _Search:
         self._passed = [scene for scene in usable if scene.name not in failed]
         self._c: CFixSearch | None = None
         self._python: PythonLikeSearch | None = None
+        self._alignment, self._traced = alignment.Alignment(), ""
 
     def run(self) -> None:
         """Try what is quick on both sides, before what is slow on either."""
@@ -55,28 +61,53 @@ class _Search:
             self._python = python = PythonLikeSearch(context, failed, passed, reference, survey)
             python.run_likely(deadline.share(0.25))
             c.run_likely(python.replaced)
+            reference.edit({})
+            self._trace(interpreter, python.sources)
             if not c.fix:
+                known_before = python.sources
                 python.run_further(deadline.share(0.3))
+                if python.sources != known_before:
+                    reference.edit({})
+                    self._trace(interpreter, python.sources)
                 c.run_further(deadline)
 
+    def _trace(self, interpreter: Interpreter, edits: Mapping[Path, str]) -> None:
+        """Traces name suspects in correct C too, so rounding alone is not worth one."""
+        scene = alignment.best_scene(self._failed)
+        if not closeness.differs_only_by_rounding(self._context.builder, scene):
+            with progress.working("tracing both sides"):
+                self._alignment = alignment.align(self._context, scene, interpreter, edits)
+            self._traced = scene.name
+
     def explanation(self, obstacle: str) -> Explanation:
-        c, python, context = self._c, self._python, self._context
+        c, python, context, traced = self._c, self._python, self._context, self._alignment
         if not obstacle and context.deadline.is_past and not (c and c.fix):
             obstacle = "its time ran out."
-        in_c = []
-        if c:
-            steps: tuple[Edit | Step, ...] = (c.fix, *c.fix.also) if c.fix else ()
-            in_c = [*(Suspect(step.file, step.line) for step in steps), *c.passing, *c.helping]
-            in_c += sorted(c.resembling, key=lambda each: -c.resembling[each])
+        in_python = [*(python.suspects if python else ()), *traced.python_suspects]
         return Explanation(
             twin=context.name,
             toolchain=context.toolchain.name,
             c_fix=c.fix if c else None,
             python_like=python.like if python else None,
-            c_suspects=_first_lines(in_c),
-            python_suspects=_first_lines(python.suspects if python else ()),
+            c_suspects=_first_lines(self._c_suspects(c) if c else ()),
+            python_suspects=_first_lines(in_python),
             obstacle=obstacle,
+            stages=traced.stages,
+            scene=self._traced if traced.stages else "",
         )
+
+    def _c_suspects(self, c: CFixSearch) -> Iterator[Suspect]:
+        """Yield the lines by the strength of what points at them."""
+        yield from c.fixed
+        yield from c.passing
+        traced = {(each.file, each.line): each for each in self._alignment.c_suspects}
+        if self._python and self._python.sources:
+            yield from islice(traced.values(), 1)
+        yield from islice(c.helping, 1)
+        yield from traced.values()
+        yield from c.helping
+        if not c.fix:
+            yield from c.resembling
 
 
 def _first_lines(suspects: Iterable[Suspect]) -> tuple[Suspect, ...]:
