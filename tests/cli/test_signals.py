@@ -35,6 +35,22 @@ threading.Thread(target=send, daemon=True).start()
 main()
 """
 
+# As on a busy computer, the compiler is at work before golden-guard learns that it has started.
+SIGNAL_DURING_A_START = """
+import signal, subprocess, sys
+from golden_guard.cli.main import main
+
+class Late(subprocess.Popen):
+    def __init__(self, command, **options):
+        super().__init__(command, **options)
+        if "--version" in command and "slow-cc" in command[0]:
+            sys.stdin.readline()
+            signal.raise_signal(signal.SIGHUP)
+
+subprocess.Popen = Late
+main()
+"""
+
 
 @pytest.fixture
 def frozen(doubler):
@@ -140,6 +156,7 @@ def hanging(project, command):
         assert not list(scratch.iterdir())
 
 
+@pytest.mark.takes_turns("number")
 @pytest.mark.parametrize(
     "number", [signal.SIGHUP, signal.SIGTERM, signal.SIGKILL], ids=lambda number: number.name
 )
@@ -162,6 +179,13 @@ def test_nothing_outlives_golden_guard(frozen, hang, number):
         assert process.wait(PATIENCE) == (-number if number == signal.SIGKILL else 128 + number)
 
 
+def test_a_signal_during_a_compilers_start_lets_it_remove_its_files(frozen):
+    arguments = compiler_asked_for_its_version(frozen)
+    with hanging(frozen, [sys.executable, "-c", SIGNAL_DURING_A_START, *arguments]) as process:
+        process.stdin.close()
+        assert process.wait(PATIENCE) == 128 + signal.SIGHUP
+
+
 def test_nothing_outlives_a_kill_of_the_whole_process_group(frozen):
     with hanging(frozen, ["setsid", PROGRAM, *c_in_test(frozen)]) as process:
         os.killpg(process.pid, signal.SIGKILL)
@@ -176,6 +200,7 @@ def test_under_nohup_a_hangup_is_ignored(frozen):
         assert process.wait(PATIENCE) == 128 + signal.SIGTERM
 
 
+@pytest.mark.sample("c_in_the_fork_server", "reference", "compiler_in_test")
 @pytest.mark.parametrize(
     "hang", [c_in_test, c_in_the_fork_server, reference, compiler_in_test, compiler_in_prove]
 )

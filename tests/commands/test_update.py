@@ -37,7 +37,7 @@ def test_a_new_scale_moves_the_values_at_once_though_the_module_on_disk_is_old(i
 
     out = imu.ok("update", "--reason", "The range is now 16 g").out
 
-    assert "(was d5a07fe0a05f)" in out
+    assert "contract d5a07fe0a05f -> " in out
     assert "may need retraining" in out
     assert imu.scenes()["imu/scale_split"]["expected"]["features"][0] == 1.0
     assert imu.vectors()["reason"] == "The range is now 16 g"
@@ -241,6 +241,7 @@ def test_an_interrupted_update_leaves_the_old_files_and_no_traceback(frozen, tmp
     assert frozen.snapshot() == before
 
 
+@pytest.mark.sample("config-on disk", "vectors-in HEAD")
 @pytest.mark.parametrize("kept", ["on disk", "in HEAD"])
 @pytest.mark.parametrize("renamed", ["config", "vectors"])
 def test_a_rename_is_no_way_round_the_reason(project, renamed, kept):

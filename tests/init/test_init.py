@@ -13,7 +13,7 @@ from tests.init.prototypes import PAIRS, write_pair
 
 RMS = "one value returned"
 # The search takes seconds and has tests of its own. With every combination, it runs here too.
-INIT = ("init",) if os.environ.get("EVERY_COMBINATION") else ("init", "--seconds", "0")
+INIT = ("init", "--seconds", "3600" if os.environ.get("EVERY_COMBINATION") else "0")
 
 
 def config(project, name="golden-guard.yaml"):
@@ -27,6 +27,9 @@ def copy_code(project, folder):
         (project / "golden_vectors.h").unlink()
 
 
+@pytest.mark.sample(
+    "mixed units", "in place", "interleaved", "spectrum", "a count", "tuple", "dict", "quantiser"
+)
 @pytest.mark.parametrize(
     "name", [pytest.param(n, marks=[pytest.mark.thorough] * ("5,000" in n)) for n in PAIRS]
 )
@@ -39,6 +42,7 @@ def test_a_plain_prototype_goes_green_with_no_edit_and_red_with_a_mistake(projec
     assert project.run("test").code == Exit.WRONG
 
 
+@pytest.mark.sample("imu", "biquad", "status_code")
 @pytest.mark.parametrize(
     ("folder", "call"),
     [
@@ -226,7 +230,7 @@ def test_the_hook_and_the_workflow_are_valid_and_stand_at_the_top(project, tmp_p
     (project / "config").mkdir()
     monkeypatch.chdir(project / "config")
     named = "--reference", "../model.py:rms", "--c", "../dsp.c"
-    out = project.ok("init", *named, "--repository", "git@github.com:acme/golden-guard.git").out
+    out = project.ok(*INIT, *named, "--repository", "git@github.com:acme/golden-guard.git").out
     assert "No module named 'absent_library'" in out
     workflow = project.read(".github/workflows/golden.yml")
     assert "uses: acme/golden-guard@v1\n" in workflow

@@ -19,7 +19,6 @@ from golden_guard.views.markdown.escaping import folded, prose_with_code, rest_i
 
 MARKER = "<!-- golden-guard -->"
 MAX_LENGTH = 65_536  # GitHub refuses a longer comment
-MOST_FAILURES = 12  # that are given in full
 MOST_NOTES = 20
 
 _CUT = "More was found than fits here. See the job's log, or its result as JSON."
@@ -35,6 +34,7 @@ def text(result: Result, room: int) -> str:
     found = grouping.best_explanations(result)[: explanations.MOST_TWINS]
     verified = [each for each in found if each.is_verified]
     causes = headlines.causes(alike, {each.twin for each in verified})
+    shown = failures.in_full(alike)
     # The parts in the order of reading, each with its rank: the highest number is cut first.
     ranked = [
         (0, headlines.headline(result)),
@@ -45,11 +45,11 @@ def text(result: Result, room: int) -> str:
         *((3, part) for part in failures.outside_builds(result)),
         *((2, part) for part in grid.tables(result)),
         *((2, part) for part in vector_changes.section(result)),
-        *((1, failures.opened(failure, result, causes)) for failure in alike[:1]),
-        *((5, failures.folded(failure, result)) for failure in alike[1:MOST_FAILURES]),
+        *((1, failures.opened(failure, result, causes)) for failure in shown[:1]),
+        *((5, failures.folded(failure, result)) for failure in shown[1:]),
         (1, analyses.lines(result)),
         *((3, part) for part in analyses.details(result)),
-        (4, rest_in_log(len(alike) - MOST_FAILURES, "more failure")),
+        (4, rest_in_log(len(alike) - len(shown), "more failure")),
         (4, grid.passing(result)),
         (4, _notes(result.notes)),
     ]
