@@ -31,7 +31,7 @@ _BUILDS_AT_ONCE = 6
 _HELPS = 0.9  # A patch helps if it leaves at most this share of the distance,
 _HELPS_MUCH = 0.5  # and its line is a suspect if it leaves at most this share.
 _ALIKE = 0.8  # from which a mutant's effect resembles the failure
-_SHARE_TO_CHECK = 0.1  # of the time, for each fix
+_SHARE_TO_CHECK = 0.05  # of the time, for each fix
 
 
 class CFixSearch:

@@ -21,6 +21,7 @@ from golden_guard.support import progress
 from golden_guard.support.deadline import Deadline, set_after
 from golden_guard.support.errors import FindingsError
 from golden_guard.support.processes import Cancelled
+from golden_guard.support.workers import Workers, await_all
 
 MOST_SUSPECTS = 3
 
@@ -33,6 +34,8 @@ def explain(context: AnalysisContext, failed: Collection[str], seconds: float) -
             search.run()
     except FindingsError as error:
         obstacle = error.findings[0].message
+    except Exception as error:  # The test's verdict stands, whatever becomes of the search.
+        obstacle = f"golden-guard failed, through a fault of its own ({error!r}). Please report it."
     return search.explanation(obstacle)
 
 
@@ -50,11 +53,13 @@ class _Search:
         """Try what is quick on both sides, before what is slow on either."""
         context, deadline = self._context, self._context.deadline
         failed, passed = self._failed, self._passed
-        with context.interpreter.another() as interpreter:
+        with context.interpreter.another() as interpreter, Workers(1) as beside:
             interpreter.start_early()
             usual = next((s for s in (*failed, *passed) if not s.refuses), failed[0])
             unedited = context.oracle.reference
             reference = EditedReference(unedited, interpreter, usual.inputs, usual.lengths)
+            # The process that measures rounding loads its libraries on another core meanwhile.
+            loading = beside.submit(context.oracle.meter.decisions, usual.inputs, usual.lengths)
             survey = reference.survey()
             known = KnownNumbers(context.python_literals, survey.arrays)
             self._c = c = CFixSearch(context, failed, passed, known)
@@ -63,6 +68,7 @@ class _Search:
             python.run_likely(deadline.share(0.25))
             reference.edit({})
             self._trace(interpreter, python.sources)
+            await_all([loading])
             c.run_likely(python.replaced, self._alignment.c_suspects[:MOST_SUSPECTS])
             if not c.fix:
                 known_before = python.sources

@@ -42,7 +42,7 @@ _HELPS = 0.9  # An edit helps if it leaves at most this share of the distance.
 _UNEXPLAINED = 0.1  # the most of a failed scene's error that an edit may leave
 _NEGLIGIBLE = 1e-3  # of what an edit moves a value by
 _DOUBTFUL = 0.4  # the most of the scenes, on which it is worth measuring an edit's rounding
-_SHARE_TO_CHECK = 0.1  # of the time, for each edit
+_SHARE_TO_CHECK = 0.05  # of the time, for each edit
 
 _Edits = tuple[PythonEdit, ...]  # each of the sources that those before it leave
 
