@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import islice
 
 from golden_guard.analysis.context import AnalysisContext
-from golden_guard.analysis.explanation import fitting, patch
+from golden_guard.analysis.explanation import c_storage, fitting, patch
 from golden_guard.analysis.explanation.c_numbers import KnownNumbers, WrittenNumbers
 from golden_guard.analysis.explanation.c_variant import Trial, Variant
 from golden_guard.analysis.explanation.fresh_check import FreshCheck
@@ -50,7 +50,7 @@ class CFixSearch:
         self._trials: dict[Variant, list[Trial]] = {}
         self._tried: set[tuple[Variant, tuple[tuple[object, int, str], ...]]] = set()
         self._replaced: Sequence[tuple[Number, Number]] = ()
-        self._suspects: set[tuple[str, int]] = set()
+        self._suspects: list[tuple[str, int]] = []
         self.fix: Edit | None = None
         self.fixed: list[Suspect] = []  # its lines
 
@@ -60,20 +60,21 @@ class CFixSearch:
             raise FindingsError(Finding(Kind.COULD_NOT_CHECK, fact, code="copy-passes"))
 
     def run_likely(
-        self, replaced: Sequence[tuple[Number, Number]], suspects: Collection[Suspect]
+        self, replaced: Sequence[tuple[Number, Number]], suspects: Sequence[Suspect]
     ) -> None:
         """Try the single patches that are quick to try or likely to work, first on suspect lines.
 
         `replaced` has each number of the Python that had to become another to imitate the C.
         """
-        self._replaced, self._suspects = replaced, {(each.file, each.line) for each in suspects}
+        self._replaced, self._suspects = replaced, [(each.file, each.line) for each in suspects]
         self._try_likely(self._root)
 
     def run_further(self, deadline: Deadline) -> None:
         """Try several patches together, and the single ones that are slow to try."""
         root = self._root
         self._go_on_from(root, _HELPS_MUCH, deadline)
-        rest = [*root.singles, *self._numbers(root).unlikely()] if not self.fix else []
+        types, numbers = c_storage.patches(self._context.targets), self._numbers(root).unlikely()
+        rest = sorted([*types, *root.singles, *numbers], key=lambda each: self._rank(each)[0])
         self._try_built(root, rest, deadline.share(0.5))
         self._go_on_from(root, _HELPS, deadline)
         self._try_built(root, rest, deadline)
@@ -84,7 +85,7 @@ class CFixSearch:
         trials = [trial for trial in self._trials.get(self._root, ()) if trial.passes]
         return [
             replace(suspect(trial.patch[0]), change=patch.described(trial.patch))
-            for trial in sorted(trials, key=lambda trial: patch.size(trial.patch))
+            for trial in sorted(trials, key=lambda trial: self._rank(trial.patch))
         ]
 
     @property
@@ -171,14 +172,19 @@ class CFixSearch:
                 yield each
 
     def _consider(self, variant: Variant, trials: Iterable[Trial]) -> None:
-        """Note the trials, and check the smallest patches among those that pass the scenes."""
+        """Note the trials, and check the likeliest patches among those that pass the scenes."""
         new = list(trials)
         self._trials.setdefault(variant, []).extend(new)
-        passing = sorted((trial.patch for trial in new if trial.passes), key=patch.size)
+        passing = sorted((trial.patch for trial in new if trial.passes), key=self._rank)
         for last in passing[:_MOST_CHECKED]:
             for way in (*self._at_the_definition(variant, last), last):
                 if not self.fix:
                     self.fix = self._checked(variant, way)
+
+    def _rank(self, more: Patch) -> tuple[int, float]:
+        """A later line can often make up for a mistake, so the traced line comes first."""
+        place = display_path(more[0].source.path), more[0].line
+        return [*self._suspects, place].index(place), patch.size(more)
 
     def _at_the_definition(self, variant: Variant, more: Patch) -> Iterator[Patch]:
         """Where a number in place of a constant's name passes, yield the constant so defined."""

@@ -131,6 +131,8 @@ class WrittenNumbers:
         """
         every = [*self.definitions, *self.operands, *(e for table in self.tables for e in table)]
         for right, wrong in replaced:
+            if any(math.isclose(each.value, right, rel_tol=1e-6) for each in self.definitions):
+                continue  # The C has the right number too, so it uses the wrong name.
             found = [e for e in every if math.isclose(abs(e.value), abs(wrong), rel_tol=1e-6)]
             mended = [e.set_to(math.copysign(right, e.value * right * wrong)) for e in found]
             yield from ((each,) for each in mended[:_NEAREST])

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import replace
-from itertools import islice
 from pathlib import Path
 
 from golden_guard.analysis.context import AnalysisContext
@@ -72,7 +71,7 @@ class _Search:
             c.run_likely(python.replaced, self._alignment.c_suspects[:MOST_SUSPECTS])
             if not c.fix:
                 known_before = python.sources
-                python.run_further(deadline.share(0.3))
+                python.run_further(deadline.share(0.3), self._alignment.python_suspects[:1])
                 if python.sources != known_before:
                     reference.edit({})
                     self._trace(interpreter, python.sources)
@@ -107,11 +106,9 @@ class _Search:
         """Yield the lines by the strength of what points at them."""
         yield from c.fixed
         yield from c.passing
-        traced = {(each.file, each.line): each for each in self._alignment.c_suspects}
-        if self._python and self._python.sources:
-            yield from islice(traced.values(), 1)
-        yield from islice(c.helping, 1)
-        yield from traced.values()
+        yield from self._alignment.c_suspects[:1]
+        yield from c.helping[:1]
+        yield from self._alignment.c_suspects
         yield from c.helping
         if not c.fix:
             yield from c.resembling

@@ -44,7 +44,7 @@ def tidied(data: bytes) -> bytes:
 
 
 def described(patch: Patch) -> str:
-    """Return the change as old => new. Numbers are shown with what is around them, if that fits."""
+    """Return the change as old => new. A lone token is shown with what is around them, if that fits."""
     first, last, code = patch[0], patch[-1], patch[0].source.code
     if not first.number and first.line == last.line:
         line = code.rfind("\n", 0, first.start) + 1, code.find("\n", last.end) % (len(code) + 1)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
@@ -17,6 +17,7 @@ from golden_guard.analysis.explanation import python_edits
 from golden_guard.analysis.explanation.closeness import Target, Values, given_by_c
 from golden_guard.analysis.explanation.fresh_check import LEAST_INPUTS
 from golden_guard.analysis.explanation.python_edits import PythonEdit
+from golden_guard.analysis.explanation.python_mistakes import Rank
 from golden_guard.analysis.search import generate
 from golden_guard.analysis.search.oracle import Oracle
 from golden_guard.model.distance import gap, peak, within
@@ -100,10 +101,20 @@ class PythonLikeSearch:
         if self._can_search:
             self._try_after((), deadline)
 
-    def run_further(self, deadline: Deadline) -> None:
-        """Keep an edit that helps, such as a transposition, and look for another."""
-        if self._can_search and not self._imitating:
-            self._go_on_from((), deadline)
+    def run_further(self, deadline: Deadline, suspects: Sequence[Suspect]) -> None:
+        """Try two edits of a suspect line. Then keep any edit that helps, and look for another."""
+        if not self._can_search or self._imitating:
+            return
+        lines = {(each.file, each.line) for each in suspects}
+
+        def is_on_a_suspect(edit: PythonEdit) -> bool:
+            is_there = (display_path(edit.path), edit.line) in lines
+            return is_there and edit.mistake.rank <= Rank.STRUCTURE
+
+        early = deadline.share(0.4)
+        for edits in [each for each in self._distances if is_on_a_suspect(each[0])]:
+            self._try_after(edits, early, is_on_a_suspect)
+        self._go_on_from((), deadline)
 
     def _go_on_from(self, kept: _Edits, deadline: Deadline) -> None:
         start = self._distances.get(kept) or self._target.distance(self._scenes[0].case.expected)
@@ -116,7 +127,9 @@ class PythonLikeSearch:
         for edits in best[:1] if len(kept) + 2 < MOST_EDITS else ():
             self._go_on_from(edits, deadline)
 
-    def _try_after(self, kept: _Edits, deadline: Deadline) -> None:
+    def _try_after(
+        self, kept: _Edits, deadline: Deadline, only: Callable[[PythonEdit], bool] | None = None
+    ) -> None:
         context, first = self._context, self._scenes[0]
         if self.like or deadline.is_past:
             return
@@ -128,7 +141,7 @@ class PythonLikeSearch:
             **{path: source.encode() for path, source in _sources(kept).items()},
         }
         edits = python_edits.listed(modules, self._survey.entered, sorted(only_in_c))
-        for edit in progress.each("editing the Python", edits):
+        for edit in progress.each("editing the Python", list(filter(only, edits))):
             if self.like or deadline.is_past or len(self._imitating) >= _MOST_CHECKED:
                 return
             self._reference.edit(_sources((*kept, edit)))

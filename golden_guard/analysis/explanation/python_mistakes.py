@@ -114,6 +114,11 @@ def _of_call(node: ast.Call, c_literals: Sequence[Number]) -> Iterator[Mistake]:
         value = ast.unparse(node.args[0])
         meaning = "halves are rounded away from zero, and not to even"
         yield Mistake(Rank.SIBLING, _HALF_AWAY.format(value), meaning, f"roundf({value})")
+    if name in ("trapz", "trapezoid") and len(node.args) == 1:
+        step = next((ast.unparse(each.value) for each in node.keywords if each.arg == "dx"), "1")
+        for part in ("[1:]", "[:-1]", ""):
+            total = f"np.sum(({ast.unparse(node.args[0])}){part}) * ({step})"
+            yield Mistake(Rank.SIBLING, ast.unparse(ast.parse(total)), "rectangles for trapezoids")
     for other in conventions.siblings(name):
         sibling = copy.copy(node)
         owner = callee.value if isinstance(callee, ast.Attribute) else ast.Name("np")

@@ -4,13 +4,17 @@ from __future__ import annotations
 
 import math
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from itertools import combinations
 
 from tree_sitter import Node
 
 from golden_guard.analysis.mutation.mutant import Swap
 from golden_guard.analysis.mutation.scope import FunctionScope, is_written
+from golden_guard.analysis.mutation.source import SourceFile
+from golden_guard.analysis.mutation.symbols import Symbols
 from golden_guard.csource.c_syntax import fields, text_of, walk
 from golden_guard.model.dtypes import Number
 
@@ -41,7 +45,7 @@ class Repairs:
     def __init__(self, literals: Iterable[Number], forgotten: Iterable[Number]) -> None:
         """`literals` are the Python's numbers, and `forgotten` those of them that the C lacks."""
         self._literals = sorted({abs(n) for n in literals if n and not isinstance(n, bool)})
-        self._forgotten = [n for n in forgotten if n != 1][-_MOST_FORGOTTEN:]
+        self._forgotten = [n for n in forgotten if n != 1]
 
     def of_expression(self, node: Node, scope: FunctionScope) -> Iterator[str]:
         if _is_a_whole_value(node) and scope.constant(node) is None:
@@ -58,10 +62,16 @@ class Repairs:
             yield from (scope.text(node).removesuffix(name) + other for other in others)
         elif node.type == "call_expression":
             yield from _sibling_calls(node, scope)
+            yield from _other_sizes(node, scope)
+        elif node.type in ("true", "false"):
+            yield "false" if node.type == "true" else "true"
         elif node.type == "cast_expression" and scope.type_of(node).is_number:
             yield from _of_cast(node, scope)
         elif node.type == "binary_expression":
             yield from _of_binary(node, scope)
+            yield from _transposed(node, scope)
+            if (value := scope.constant(node)) is not None:
+                yield from (repr(n) for n in _nearest(self._forgotten, value))
         elif node.type == "conditional_expression" and text_of(node, "consequence"):
             test, first, second = map(
                 scope.text, fields(node, "condition", "consequence", "alternative")
@@ -82,24 +92,25 @@ class Repairs:
     def _with_a_step_more(self, node: Node, scope: FunctionScope) -> Iterator[str]:
         """Yield the value with a last step that the port may have left out."""
         kind, text = scope.type_of(node), scope.text(node)
+        whole = text if node.type in (*_OPERANDS, "call_expression") else f"({text})"
+        for name in _unused_constants(scope) if kind.is_number or kind.axes else ():
+            yield from (f"{whole} {each} {name}" for each in ("+" if kind.axes else "+-*/"))
         if not kind.is_number:
             return
-        whole = text if node.type in (*_OPERANDS, "call_expression") else f"({text})"
         yield f"-{whole}"
         if kind.is_integer:
             yield from (f"{whole} + 1", f"{whole} - 1", f"{whole} / 2", f"2 * {whole}")
             return
         yield from (f"sqrtf({text})", f"fabsf({text})", f"fmaxf({text}, 0.0f)")
         yield from (f"2.0f * {whole}", f"{whole} * {whole}")
-        for number in (f"{float(n)!r}f" for n in self._forgotten):
+        for number in (f"{float(n)!r}f" for n in self._forgotten[-_MOST_FORGOTTEN:]):
             yield from (f"{whole} {operator} {number}" for operator in "-+/*")
         yield from (f"{whole} / {count}" for count in scope.lengths[:2])
 
     def _for_a_constant(self, node: Node, scope: FunctionScope, value: Number) -> Iterator[str]:
         is_whole, size = isinstance(value, int), abs(value)
         known = [n for n in self._literals if n != size and (not is_whole or n % 1 == 0)]
-        nearest = sorted(known, key=lambda n: abs(math.log(n / (size or 1))))[:MOST_LITERALS]
-        numbers = [math.copysign(n, value) for n in nearest]
+        numbers = [math.copysign(n, value) for n in _nearest(known, size)]
         if node.type == "number_literal" and value:
             numbers += [2 * value, value / 2, -value] + ([] if is_whole else [value + 1])
         for number in numbers:
@@ -112,6 +123,7 @@ class Repairs:
             yield from scope.integers_at(node)[:_MOST_COUNTS]
         if node.type == "identifier":
             yield from _other_constants(value, scope)
+        yield from _unused_constants(scope) if size > 1 or not is_whole else ()
 
 
 def _is_a_whole_value(node: Node) -> bool:
@@ -137,12 +149,55 @@ def _exchanges(node: Node, scope: FunctionScope) -> Iterator[str]:
         yield code[node.start_byte : a.start_byte] + scope.text(b) + between + scope.text(a) + rest
 
 
+def _nearest(numbers: Iterable[Number], value: Number) -> list[Number]:
+    return sorted(numbers, key=lambda n: abs(math.log(n / (abs(value) or 1))))[:MOST_LITERALS]
+
+
+@lru_cache(maxsize=8)
+def _constants(source: SourceFile, symbols: Symbols) -> dict[str, tuple[Number, int]]:
+    """Return the value of each constant that the file names, and how often it does."""
+    names = Counter(re.findall(r"\b(?:[A-Z][A-Z\d_]+|k[A-Z]\w+)\b", source.code))
+    return {name: (v, uses) for name, uses in names.items() if (v := symbols.constant(name))}
+
+
 def _other_constants(value: Number, scope: FunctionScope) -> list[str]:
     """Return the names of the file's other constants, those with the nearest value first."""
-    names = dict.fromkeys(re.findall(r"\b(?:[A-Z][A-Z\d_]+|k[A-Z]\w+)\b", scope.source.code))
-    values = {name: scope.symbols.constant(name) for name in names}
-    others = {n: v for n, v in values.items() if v and type(v) is type(value) and v != value}
+    values = {name: v for name, (v, _) in _constants(scope.source, scope.symbols).items()}
+    others = {n: v for n, v in values.items() if type(v) is type(value) and v != value}
     return sorted(others, key=lambda n: abs(math.log(abs(others[n] / (value or 1)))))[:_MOST_COUNTS]
+
+
+def _unused_constants(scope: FunctionScope) -> list[str]:
+    """Return the constants that the file defines and never uses, as if a use had been lost."""
+    code, constants = scope.source.code, _constants(scope.source, scope.symbols)
+    once = [name for name, (_, uses) in constants.items() if uses == 1]
+    return [n for n in once if re.search(rf"define\s+{n}\b|\b{n}\s*=[^=]", code)][:_MOST_COUNTS]
+
+
+def _transposed(node: Node, scope: FunctionScope) -> Iterator[str]:
+    """Yield `row * width + column` as `column * height + row`, for each height that there is."""
+    left, right = fields(node, "left", "right")
+    if text_of(node, "operator") == "+" and text_of(left, "operator") == "*":
+        row, width = map(scope.text, fields(left, "left", "right"))
+        column = scope.text(right)
+        if scope.type_of(node).is_integer and right.type == "identifier":
+            names = dict.fromkeys([*scope.integers_at(node), *scope.lengths])
+            heights = [name for name in names if name not in (row, width, column)][:MOST_NAMES]
+            yield from (f"{column} * {height} + {row}" for height in heights)
+
+
+def _other_sizes(node: Node, scope: FunctionScope) -> Iterator[str]:
+    """Yield a memset, memcpy or memmove with a size in bytes, where it may have had another."""
+    arguments = fields(node, "arguments")[0].named_children
+    if (
+        re.fullmatch(r"(std::)?mem(set|cpy|move)", text_of(node, "function"))
+        and len(arguments) == 3
+    ):
+        target, size = scope.text(arguments[0]), scope.text(arguments[2])
+        head = scope.source.code[node.start_byte : arguments[2].start_byte]
+        whole = f"sizeof({target[1:]})" if target[0] == "&" else f"sizeof({target})"
+        for other in (whole, f"sizeof(*{target})", f"({size}) * sizeof(*({target}))"):
+            yield f"{head}{other})"
 
 
 def _bracketed(number: str) -> str:

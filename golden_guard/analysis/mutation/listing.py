@@ -183,9 +183,10 @@ class Listing:
                     *widths.of_expression(node, scope, self._ranges),
                     *sentinels.of_expression(node, scope, self._ranges),
                     *floors.of_expression(node, scope),
-                    *(self._extra.of_expression(node, scope) if self._extra else ()),
                 ]
                 yield from (Swap(node, text) for text in texts)
+            if self._extra:
+                yield from (Swap(node, text) for text in self._extra.of_expression(node, scope))
 
     def _parts(self, root: Node) -> Iterator[Node]:
         """Yield the nodes that are evaluated: of a table, the first, middle and last entry."""
