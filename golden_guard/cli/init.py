@@ -2,6 +2,7 @@ from __future__ import annotations
 
 import click
 
+from golden_guard.cli.options import Seconds
 from golden_guard.cli.outcome import concluded
 from golden_guard.init import origin
 from golden_guard.results.result import Result
@@ -33,7 +34,7 @@ def _repository(_context: click.Context, _option: click.Parameter, value: str | 
 )
 @click.option(
     "--seconds",
-    type=click.FloatRange(0, 3600),
+    type=Seconds(0, 3600),
     default=20,
     metavar="N",
     help="The most that the search for scenes may take. 0 leaves it out. Default: 20.",

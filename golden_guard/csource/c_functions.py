@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections import ChainMap
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from tree_sitter import Node
@@ -13,10 +13,14 @@ from tree_sitter import Node
 from golden_guard.csource import c_syntax
 from golden_guard.csource.c_constants import Evaluator, Number
 from golden_guard.csource.c_syntax import CFile, Definition, declarators, name_in, text_of, walk
-from golden_guard.csource.c_types import TypeResolver
+from golden_guard.csource.c_types import CType, TypeResolver
 
 Axis = int | str | None  # a length, another parameter's name, or not stated
 
+RECORDS = ("struct_specifier", "class_specifier")
+
+_CONTAINER = re.compile(r"(?:std::)?(vector|array|span)\s*<\s*([^,<>]+?)\s*(?:,\s*(.+?)\s*)?>")
+_COMPLEX = re.compile(r"\b(?:_Complex|complex)\b")
 _LENGTH_OF = re.compile(r"sizeof *\(? *(\w+) *\)? */ *sizeof *(\([^()]*\)|\*?\w+(\[0\])?)")
 
 
@@ -31,6 +35,9 @@ class Parameter:
     is_const: bool
     text: str
     is_reference: bool = False
+    base: str = ""  # the type behind its typedefs, without namespaces
+    default: str = ""  # as C++ has them, for a parameter or a field
+    container: str = ""  # "vector", "array" or "span", where that holds the numbers
 
     @property
     def is_array(self) -> bool:
@@ -48,12 +55,19 @@ class CFunction:
         return self.name.rpartition("::")[2]
 
     @property
+    def scope(self) -> str:
+        """The namespaces and the class before its name."""
+        return self.name.rpartition("::")[0]
+
+    @property
     def body(self) -> Node | None:
         return self.node.child_by_field_name("body")
 
     @property
     def is_static(self) -> bool:
-        return c_syntax.has_specifier(self.node, "static")
+        """Whether only its own file can call it. A static method is not so."""
+        is_member = self.node.parent and self.node.parent.type == "field_declaration_list"
+        return not is_member and c_syntax.has_specifier(self.node, "static")
 
     @cached_property
     def mentions(self) -> frozenset[str]:
@@ -62,15 +76,29 @@ class CFunction:
 
 
 def functions_in(file: CFile) -> Iterator[CFunction]:
-    """Yield the functions that the file defines or declares outside classes and templates."""
-    skipped = ("compound_statement", "field_declaration_list", "template_declaration")
-    for node in walk(file.root, past=skipped):
-        if node.type in ("function_definition", "declaration") and (head := _head(node)):
-            name = name_in(head)
-            for outer in c_syntax.ancestors(node):
-                if outer.type == "namespace_definition" and text_of(outer, "name"):
-                    name = f"{text_of(outer, 'name')}::{name}"
-            yield CFunction(name, file, node)
+    """Yield the functions and public methods that the file has outside templates."""
+    for node in walk(file.plain_root, past=("compound_statement", "template_declaration")):
+        is_declared = node.type in ("function_definition", "declaration", "field_declaration")
+        if is_declared and (head := _head(node)) and is_public(node):
+            yield CFunction(qualified(name_in(head), node), file, node)
+
+
+def qualified(name: str, node: Node) -> str:
+    """Return a name with the namespaces and classes around its node."""
+    for outer in c_syntax.ancestors(node):
+        if outer.type in ("namespace_definition", *RECORDS) and text_of(outer, "name"):
+            name = f"{text_of(outer, 'name')}::{name}"
+    return name
+
+
+def is_public(member: Node) -> bool:
+    """Tell whether code outside a class may name this. What is in no class is public."""
+    body = member.parent
+    if not body or not body.parent or body.type != "field_declaration_list":
+        return True
+    earlier = (node for node in body.named_children if node.start_byte < member.start_byte)
+    labels = [text_of(node) for node in earlier if node.type == "access_specifier"]
+    return labels[-1] == "public" if labels else body.parent.type != "class_specifier"
 
 
 def line_defining(name: str, file: CFile) -> int | None:
@@ -88,7 +116,8 @@ def _head(node: Node) -> Node | None:
     chain = declarators(node.child_by_field_name("declarator"))
     head = next((part for part in chain if part.type == "function_declarator"), None)
     inner = head and head.child_by_field_name("declarator")
-    return head if inner and inner.type in ("identifier", "qualified_identifier") else None
+    names = ("identifier", "qualified_identifier", "field_identifier")
+    return head if inner and inner.type in names else None
 
 
 class TranslationUnit:
@@ -114,30 +143,73 @@ class TranslationUnit:
         head = _head(function.node)
         listed = head.child_by_field_name("parameters") if head else None
         nodes = [node for node in listed.named_children if node.type != "comment"] if listed else []
-        return [self._parameter(node) for node in nodes if text_of(node) != "void"]
+        kept = (node for node in nodes if text_of(node) != "void")
+        return [self._declared(node, node.child_by_field_name("declarator")) for node in kept]
 
     def returned(self, function: CFunction) -> Parameter:
-        chain = declarators(function.node.child_by_field_name("declarator"))
-        axes = tuple(None for part in chain if part.type == "pointer_declarator")
-        spelling = text_of(function.node, "type")
-        dtype = None if axes else self._types.named(spelling).dtype
-        return Parameter("", spelling, dtype, axes, is_const=False, text=spelling)
+        found = self._declared(function.node, function.node.child_by_field_name("declarator"))
+        dtype = found.dtype if found.container or not found.axes else None
+        return replace(found, name="", dtype=dtype, text=found.type, default="")
 
-    def _parameter(self, node: Node) -> Parameter:
-        declarator = node.child_by_field_name("declarator")
+    @cached_property
+    def records(self) -> dict[str, Node]:
+        """Return each struct and class that has a body, by its own name and by its typedefs."""
+        found: dict[str, Node] = {}
+        for file in reversed(self.files):
+            for node in c_syntax.outside_functions(file.plain_root):
+                if node.type in RECORDS and node.child_by_field_name("body") and node.parent:
+                    is_aliased = node.parent.type == "type_definition"
+                    aliases = c_syntax.fields(node.parent, "declarator") if is_aliased else []
+                    names = [text_of(node, "name"), *map(name_in, aliases)]
+                    found |= dict.fromkeys(filter(None, names), node)
+        return found
+
+    def fields(self, parameter: Parameter) -> list[Parameter]:
+        """Return the public fields of a parameter's struct, or none if it is not one."""
+        record = self.records.get(parameter.base)
+        body = record.child_by_field_name("body") if record else None
+        members = [n for n in body.named_children if n.type == "field_declaration"] if body else []
+        return [
+            self._declared(member, declarator)
+            for member in members
+            if is_public(member) and not _head(member)
+            if not c_syntax.has_specifier(member, "static")
+            for declarator in c_syntax.fields(member, "declarator")
+        ]
+
+    def _declared(self, node: Node, declarator: Node | None) -> Parameter:
+        spelling, text = text_of(node, "type"), " ".join(text_of(node).split())
         declared = self._types.declared(node, declarator)
+        if container := _CONTAINER.fullmatch(declared.spelling):
+            inner = self._types.named(container[2])
+            declared = replace(inner, axes=(container[3], *inner.axes))
         kinds = " ".join(part.type for part in declarators(declarator))
         # A pointer to pointers, or to a function, leads to no block of numbers.
-        is_indirect = None in declared.axes[1:] or "function" in kinds
+        is_indirect = None in declared.axes[1:] or "function_declarator paren" in kinds
+        dtype, name = None if is_indirect else declared.dtype, name_in(declarator)
+        if "function" not in kinds and _COMPLEX.search(f"{text} {declared.spelling}"):
+            words = f"{text} {declared.spelling}"
+            dtype = "complex128" if "double" in words else "complex64"
+            spelling = re.sub(r"\bconst\b", "", re.split(r"[*&]|\b\w+ *(?:\[|$)", text)[0]).strip()
+            name = re.findall(r"\w+", text.partition("[")[0])[-1]
         return Parameter(
-            name=name_in(declarator),
-            type=text_of(node, "type"),
-            dtype=None if is_indirect else declared.dtype,
+            name=name,
+            type=spelling,
+            dtype=dtype,
             axes=tuple(map(self._axis, declared.axes)),
-            is_const=c_syntax.has_specifier(node, "const"),
-            text=" ".join(text_of(node).split()),
+            is_const=c_syntax.has_specifier(node, "const") or "<const " in spelling,
+            text=text,
             is_reference="reference" in kinds,
+            base=self._base(spelling, declared),
+            default=text_of(node, "default_value"),
+            container=container[1] if container else "",
         )
+
+    def _base(self, spelling: str, declared: CType) -> str:
+        """A typedef of a struct with its body leads to no name, so there the typedef's is kept."""
+        names = [declared.base, *re.findall(r"\w+", declared.base.partition("{")[0])[-1:]]
+        own = re.findall(r"\w+", spelling)[-1:]
+        return next((name for name in (*names, *own) if name in self.records), declared.base)
 
     def _axis(self, length: str | None) -> Axis:
         value = self.value(length) if length else None

@@ -13,6 +13,7 @@ import tree_sitter_c
 import tree_sitter_cpp
 from tree_sitter import Language, Node, Parser
 
+from golden_guard.csource.c_attributes import without_attributes
 from golden_guard.csource.c_text import IDENTIFIER, is_cxx, is_name
 from golden_guard.support.files import join_path
 
@@ -56,6 +57,12 @@ class CFile:
     @cached_property
     def root(self) -> Node:
         return parse(self._text, self.is_cxx)
+
+    @cached_property
+    def plain_root(self) -> Node:
+        """The tree without the macros and attributes that stand around prototypes."""
+        text = without_attributes(self._text.decode("latin-1")).encode("latin-1")
+        return self.root if text == self._text else parse(text, self.is_cxx)
 
     @property
     def includes(self) -> list[str]:

@@ -26,6 +26,7 @@ class CType:
     base: str = "?"  # a dtype such as "uint16" or "float32", or else a name such as a struct's
     axes: tuple[str | None, ...] = ()  # each array's length as written, or None for a pointer
     is_exact: bool = field(default=True, compare=False)  # false if `base` is only the nearest dtype
+    spelling: str = field(default="", compare=False)  # of the type at the end of its typedefs
 
     @property
     def is_integer(self) -> bool:
@@ -64,7 +65,7 @@ class TypeResolver:
             words = re.sub(r"\b(const|volatile|struct)\b|\w*::", " ", spelling).split()
             name = " ".join(words)
             if name in followed or name not in self._aliases:
-                return replace(_built_in(words), axes=axes)
+                return replace(_built_in(words), axes=axes, spelling=spelling.strip())
             followed.add(name)
             spelling, declarator = self._aliases[name]
             axes += _axes(declarator)

@@ -54,6 +54,11 @@ class Drafter:
             attempts.append(attempt)
         return self._finished(next((a for a in attempts if a.runner), attempts[0]))
 
+    def trial(self) -> tuple[bool, float]:
+        """Tell whether the reference confirms a reading of the prototype. No C is run."""
+        found = inputs.candidates(self._signature, self._python.arguments)
+        return any(a.runner and not a.outputs.size_conflicts for a in map(self._attempt, found)), 0
+
     def _attempt(self, found: DraftInputs) -> _Attempt:
         runner, observations = self._observed(found)
         probe = probing.Probe(runner).results_at if runner else None
