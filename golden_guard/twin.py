@@ -6,12 +6,13 @@ from collections.abc import Iterator, Mapping
 from contextlib import closing, contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
+from textwrap import dedent
 
 from golden_guard.config import contract, contract_files, mirrors, ports, properties, todo_marks
 from golden_guard.config.c_side import CSide
 from golden_guard.config.contract import Constants
 from golden_guard.config.layout import Layout, is_by_product
-from golden_guard.config.schema import Config
+from golden_guard.config.schema import Config, ReferenceSpec
 from golden_guard.config.validation import ValidationContext, validate
 from golden_guard.model.interface import Interface
 from golden_guard.model.scene import Scene
@@ -43,7 +44,8 @@ class Twin:
     def used_files(self) -> UsedFiles:
         """Return every file that the vectors are made from. Ask once the reference has run."""
         layout, root = self.layout, self.layout.root
-        imported = self.session.imported()
+        # The config is among them if it holds the call, and it has a digest of its own.
+        imported = self.session.imported().keys() - {layout.config.path.resolve()}
         sources = layout.dependencies(imported) | self.named_sources
         opened = [
             path
@@ -224,12 +226,27 @@ class _Loader:
                     names[output] = self.session.names(target)
         return names
 
-    def _reference(self, text: str, interface: Interface) -> Reference:
-        target = self._target(text, "reference")
-        input_axes = {axis for port in interface.inputs for axis in port.shape}
-        other_sizes = [name for name in interface.typical if name not in input_axes]
-        keywords = self.session.sizes_taken(target, len(interface.inputs), other_sizes)
+    def _reference(self, spec: str | ReferenceSpec, interface: Interface) -> Reference:
+        if isinstance(spec, str):
+            target = self._target(spec, "reference")
+            input_axes = {axis for port in interface.inputs for axis in port.shape}
+            sizes = [name for name in interface.typical if name not in input_axes]
+        else:
+            target, sizes = self._call(spec, interface), list(interface.typical)
+        keywords = self.session.sizes_taken(target, len(interface.inputs), sizes)
         return Reference(target, self.session, self.config, interface, tuple(keywords))
+
+    def _call(self, spec: ReferenceSpec, interface: Interface) -> Target:
+        at, constants = ("reference", "call"), self.context.constants or {}
+        line = properties.call_at(self.config, *at).line
+        call = {
+            "path": str(self.config.path),
+            "source": "\n" * (line - 1) + dedent(spec.call),
+            "inputs": [port.name for port in interface.inputs],
+            "outputs": [port.name for port in interface.outputs],
+            "constants": {name: value for name, value in constants.items() if name in spec.call},
+        }
+        return replace(self._target(f"{spec.module}:reference.call", *at), call=call)
 
     def _target(self, text: str, *location: str) -> Target:
         module, _, name = text.rpartition(":")

@@ -13,6 +13,8 @@ from pydantic import (
     Field,
     PlainValidator,
     ValidationInfo,
+    ValidatorFunctionWrapHandler,
+    WrapValidator,
     field_validator,
     model_validator,
 )
@@ -298,6 +300,29 @@ class BuiltinSpec(Model):
 SceneSource: Any = Annotated[str | BuiltinSpec, PlainValidator(_scene_source), accepting({})]
 
 
+def _module(value: str, info: ValidationInfo) -> str:
+    if value.endswith(".py"):
+        return existing_file(value, info)
+    if not all(part.isidentifier() for part in value.split(".")):
+        raise ValueError(f'expected FILE.py or package.module, found "{value}".')
+    return value
+
+
+class ReferenceSpec(Model):
+    module: Annotated[Text, AfterValidator(_module)]
+    call: Text
+
+
+def _reference(value: Any, handler: ValidatorFunctionWrapHandler, info: ValidationInfo) -> Any:
+    return _target(value, info) if isinstance(value, str) else handler(value)
+
+
+# The short form, FILE.py:NAME, stays a string.
+_Reference: Any = Annotated[
+    ReferenceSpec | None, WrapValidator(_reference), accepting({"type": "string"}, too=True)
+]
+
+
 class VectorsSpec(Model):
     json_: Text | None = Field(None, alias="json")
     header: Text | None = None
@@ -311,7 +336,7 @@ class Config(Model):
     contract: Annotated[
         ContractSpec | None, BeforeValidator(_contract), accepting({"type": "string"}, too=True)
     ] = None
-    reference: Annotated[Text, AfterValidator(_target)] | None = None
+    reference: _Reference = None
     reference_refuses: Text | None = None
     reference_timeout: _Seconds = REFERENCE_SECONDS
     python: Text | None = None

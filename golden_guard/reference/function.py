@@ -17,7 +17,7 @@ from golden_guard.support.errors import FindingsError
 from golden_guard.support.findings import Finding, Kind
 from golden_guard.support.yaml_document import Document
 
-_ADAPT = "Change the declaration, or point `reference` at a short adapter function."
+_ADAPT = "Change the declaration, or adapt the result in `reference.call`."
 
 
 @dataclass(frozen=True)
@@ -26,7 +26,7 @@ class Reference:
     session: Session
     config: Document
     interface: Interface
-    keywords: tuple[str, ...]  # sizes that no input shows, and that the function takes by name
+    keywords: tuple[str, ...]  # the sizes that the function takes by name
     printed: dict[str, str] = field(default_factory=dict)  # by scene
 
     def answer(self, scene: Scene) -> tuple[dict[str, Array], Lengths]:
@@ -41,6 +41,7 @@ class Reference:
         self._require_inputs_kept(answer, scene)
         if answer.printed.strip():
             self.printed[scene.name] = answer.printed
+        self._require_assigned(answer, scene)
         outputs, lengths, values = {}, scene.sizes, self._ordered(answer)
         for output, value in zip(self.interface.outputs, values, strict=True):
             outputs[output.name], lengths = self._as_declared(output, value, lengths, scene)
@@ -82,6 +83,14 @@ class Reference:
             )
             place = replace(self.target.place, key="")
             raise _in_scene(place.finding(fact, hint, Kind.MEMORY, code="input-changed"), scene)
+
+    def _require_assigned(self, answer: Answer, scene: Scene) -> None:
+        if not (self.target.call and isinstance(answer.returned, dict)):
+            return
+        if names := [o.name for o in self.interface.outputs if o.name not in answer.returned]:
+            fact = f"this never assigned {words.listed(names, 'or')}."
+            hint = f"The statements must assign each output, as in `{names[0]} = ...`."
+            raise _in_scene(self.target.place.finding(fact, hint, code="output-unassigned"), scene)
 
     def _call(self, scene: Scene) -> Answer:
         return self.session.call(self.target, self.arguments(scene), self.named_sizes(scene))

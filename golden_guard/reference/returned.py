@@ -22,9 +22,10 @@ def by_output(answer: Answer, outputs: Sequence[Output]) -> list[Value]:
     """Return each output's value. An InvalidValueError's words follow "the reference returned"."""
     returned, names = answer.returned, [output.name for output in outputs]
     features = outputs[0].names if len(outputs) == 1 else None
+    parts: list[tuple[Value, str | int]]
     if isinstance(returned, dict):
         if returned.keys() == set(names):
-            parts = [(returned[name], answer.labels[name]) for name in names]
+            parts = [(returned[name], name) for name in names]
         elif features:
             return [_by_feature(returned, features)]
         else:
@@ -36,9 +37,9 @@ def by_output(answer: Answer, outputs: Sequence[Output]) -> list[Value]:
         if len(returned) != len(names):
             raise _not_as_declared(f"a tuple of {len(returned)}", names)
         places = _places(answer.fields, names) or list(range(len(names)))
-        parts = [(returned[place], answer.labels[place]) for place in places]
+        parts = [(returned[place], place) for place in places]
     elif len(outputs) == 1:
-        parts = [(returned, answer.labels[0])]
+        parts = [(returned, 0)]
     elif isinstance(returned, str):
         raise _not_as_declared(returned, names)
     elif places := _places(answer.labels[0], names):
@@ -46,13 +47,22 @@ def by_output(answer: Answer, outputs: Sequence[Output]) -> list[Value]:
     else:
         raise _not_as_declared("one array", names)
     return [
-        _in_order(value, labels, output)
-        for (value, labels), output in zip(parts, outputs, strict=True)
+        _in_order(value, answer.labels[key], answer.entries.get(key, {}), output)
+        for (value, key), output in zip(parts, outputs, strict=True)
     ]
 
 
-def _in_order(value: Value, labels: Sequence[str], output: Output) -> Value:
-    places = _places(labels, output.names or ())
+def _in_order(
+    value: Value, labels: Sequence[str], entries: Mapping[str, Value], output: Output
+) -> Value:
+    names = output.names or ()
+    places = _places(labels, names)
+    if entries and places:  # a namedtuple
+        return _by_feature(
+            {n: entries[labels[p]] for n, p in zip(names, places, strict=True)}, names
+        )
+    if entries and names and not labels:  # a dict
+        return _by_feature(entries, names)
     return value if isinstance(value, str) or not places else value[..., places]
 
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -33,6 +33,7 @@ class Target:
     module: Path | str
     name: str
     place: Place
+    call: Mapping[str, Any] | None = None  # for child/statements.py, to run in place of a name
 
     @property
     def where(self) -> str:
@@ -47,6 +48,8 @@ class Answer:
     fields: Sequence[str]  # where it returned a namedtuple
     # Of the last axis of each value, by its key or place. A lone value has the place 0.
     labels: Mapping[str | int, Sequence[str]]
+    # Of each value that is itself a dict or a namedtuple.
+    entries: Mapping[str | int, Mapping[str, Value]] = field(default_factory=dict)
 
 
 class Session:
@@ -84,7 +87,7 @@ class Session:
 
     def sizes_taken(self, target: Target, inputs: int, sizes: Iterable[str]) -> list[str]:
         """Return the sizes that the function takes by name, after `inputs` positional arguments."""
-        taken, error = self._inspect(target, "signature", target.name, inputs, list(sizes))
+        taken, error = self._inspect(target, "signature", _sought(target), inputs, list(sizes))
         if error:
             given = words.count(inputs, "input") if inputs else "the declared sizes alone"
             fact = f"{target.name} cannot be called with {given}: {error}."
@@ -106,7 +109,8 @@ class Session:
     ) -> Any:
         """Call the target in one of the ways that the child knows, and return its reply."""
         packed = [wire.pack(array) for array in inputs]
-        return self._ask(self.seconds, target, request, target.name, packed, dict(sizes), *options)
+        arguments = (_sought(target), packed, dict(sizes), *options)
+        return self._ask(self.seconds, target, request, *arguments)
 
     def answer_of(self, reply: Any) -> Answer:
         form, parts, fields, changed = reply
@@ -120,6 +124,11 @@ class Session:
             printed=self.interpreter.child().printed,
             fields=fields,
             labels={key: packed.get("labels", ()) for key, packed in parts.items()},
+            entries={
+                key: {name: wire.unpack(entry) for name, entry in packed["entries"].items()}
+                for key, packed in parts.items()
+                if packed.get("entries")
+            },
         )
 
     def imported(self) -> dict[Path, bytes]:
@@ -141,7 +150,7 @@ class Session:
         except Failed as failed:
             which_python = f"It ran under {python}. Is a library missing there? {CHOOSE}"
             hint = which_python if "ImportError" in failed.types else ""
-            who = f"{target.where} cannot be loaded: it"
+            who = f"{target.name if target.call else target.where} cannot be loaded: it"
             finding = failed.finding(who, target.place, Kind.COULD_NOT_CHECK, hint)
             raise FindingsError(finding) from None
 
@@ -157,3 +166,7 @@ class Session:
         if status == "raised":
             raise raised(value)
         return value
+
+
+def _sought(target: Target) -> Any:
+    return dict(target.call) if target.call else target.name

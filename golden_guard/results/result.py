@@ -22,7 +22,7 @@ class ChangeKind(str, Enum):
     MOVED = "moved"
     REMOVED = "removed"
     WEAKENED = "weakened"
-    EDITED = "edited"  # a setting that says how the C is built or called
+    EDITED = "edited"  # a setting that says how the C is built, or how either side is called
 
 
 @dataclass(frozen=True)

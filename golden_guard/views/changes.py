@@ -21,8 +21,9 @@ _HEADINGS = {
     ChangeKind.MOVED: "Values moved",
     ChangeKind.REMOVED: "Scenes removed",
     ChangeKind.WEAKENED: "Checks weakened",
-    ChangeKind.EDITED: "Settings of the C edited",
+    ChangeKind.EDITED: "Settings edited",
 }
+_OF_THE_PYTHON = {"reference.call", "vectors.from"}  # among the settings that may be edited
 _MOST_CHANGES = 40  # listed under one heading
 
 
@@ -74,10 +75,12 @@ def diff_lines(diff: TwinDiff) -> Iterator[str]:
 def to_review(diffs: Sequence[TwinDiff]) -> str:
     """Return what needs a reviewer, worded to follow "this change", or "" if nothing does."""
     kinds = {change.sort for diff in diffs if diff.state != "removed" for change in diff.changes}
+    edited = {c.fact for diff in diffs for c in diff.changes if c.sort is ChangeKind.EDITED}
     phrases = {
         "moves frozen values": ChangeKind.MOVED in kinds,
         "weakens a check": ChangeKind.WEAKENED in kinds,
-        "edits how the C is built or called": ChangeKind.EDITED in kinds,
+        "edits how the C is built or called": bool(edited - _OF_THE_PYTHON),
+        "edits where the expected values come from": bool(edited & _OF_THE_PYTHON),
         "removes a scene or an output": ChangeKind.REMOVED in kinds,
         "removes a twin": any(diff.state == "removed" for diff in diffs),
         "could not be compared with its base": any(diff.state == "uncompared" for diff in diffs),

@@ -94,15 +94,22 @@ def _current_code(loader: SourceFileLoader, name: str) -> CodeType | None:
     path = Path(loader.path).resolve()
     if is_installed(path):
         return _cached_code(loader, name)
-    text = _edit.get(path, _overlays.get(path))
-    source = Path(loader.path).read_bytes() if text is None else text.encode()
-    imported.setdefault(str(path), source)
     parts = name.split(".")
     _own_names.update(".".join(parts[:count]) for count in range(1, len(parts) + 1))
+    return compiled(loader.path)
+
+
+def compiled(file: str, source: bytes | None = None) -> CodeType:
+    """Return the code of a file of the project. `source` stands for what is on disk."""
+    path = Path(file).resolve()
+    text = _edit.get(path, _overlays.get(path))
+    if text is not None:
+        source = text.encode()
+    elif source is None:
+        source = Path(file).read_bytes()
+    imported.setdefault(str(path), source)
     rewrite = _in_use[-1].rewrite
-    if rewrite:
-        return rewrite(source, loader.path)
-    return compile(source, loader.path, "exec", dont_inherit=True)
+    return rewrite(source, file) if rewrite else compile(source, file, "exec", dont_inherit=True)
 
 
 class _OverlayFinder:

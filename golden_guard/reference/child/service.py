@@ -14,7 +14,7 @@ from typing import Any, Callable
 
 import numpy as np
 
-from . import editing, importing, opening, surveying, wire
+from . import editing, importing, opening, statements, surveying, wire
 from .installs import Redirector
 from .writing import Journal
 
@@ -60,8 +60,11 @@ def _describe(error: BaseException) -> dict[str, Any]:
     }
 
 
-def _find(where: str, name: str) -> Any:
+def _find(where: str, name: str | dict[str, Any]) -> Any:
+    """Return what a module has by this name, or the function that a `reference.call` makes."""
     found: Any = importing.load(where)
+    if not isinstance(name, str):
+        return statements.function(found, name)
     for part in name.split("."):
         if not hasattr(found, part):
             raise _Absent([known for known in dir(found) if not known.startswith("_")])
@@ -218,17 +221,26 @@ def _tracer() -> Any:
     return trace
 
 
-def _trace(where: str, name: str, inputs: Any, sizes: Any, *options: Any) -> Any:
-    return _tracer()(lambda: _find(where, name)(*_arguments(inputs), **sizes), *options)
+def _trace(where: str, name: Any, inputs: Any, sizes: Any, *options: Any) -> Any:
+    arguments = _arguments(inputs)
+    given = [] if isinstance(name, str) else statements.parameters(name, arguments)
+    return _tracer()(lambda: _find(where, name), arguments, sizes, given, *options)
 
 
 def _packed(returned: Any, changed: list[int]) -> Any:
     if isinstance(returned, Mapping):
-        return "dict", {str(key): wire.pack(value) for key, value in returned.items()}, [], changed
+        return "dict", {str(key): _part(value) for key, value in returned.items()}, [], changed
     if isinstance(returned, tuple):
         fields = list(map(str, getattr(returned, "_fields", ())))
-        return "tuple", dict(enumerate(map(wire.pack, returned))), fields, changed
+        return "tuple", dict(enumerate(map(_part, returned))), fields, changed
     return "one", {0: wire.pack(returned)}, [], changed
+
+
+def _part(value: Any) -> dict[str, Any]:
+    """Pack one part of a result. A dict or a namedtuple also brings each of its entries."""
+    is_record = isinstance(value, tuple) and hasattr(value, "_asdict")
+    entries = value._asdict() if is_record else value if isinstance(value, Mapping) else {}
+    return {**wire.pack(value), "entries": {str(k): wire.pack(v) for k, v in entries.items()}}
 
 
 def _install(folder: str, root: str, other_trees: list[str], projects: list[str]) -> None:

@@ -149,7 +149,13 @@ def _arrays(value: Any, depth: int = 0) -> list[Any]:
 
 
 def trace(
-    run: Callable[[], Any], root: str, edits: dict[str, str], most_values: int
+    load: Callable[[], Callable[..., Any]],
+    inputs: list[Any],
+    sizes: dict[str, int],
+    undeclared: list[tuple[str, int, str, Any]],
+    root: str,
+    edits: dict[str, str],
+    most_values: int,
 ) -> list[tuple[Any, ...]]:
     """Import the project afresh and run it. Return the nodes, each after its first operands."""
     editing.forbid_changes(Path(root))
@@ -162,7 +168,11 @@ def trace(
 
     with importing.using(importing.Modules(), rewrite), warnings.catch_warnings():
         warnings.simplefilter("ignore")
-        run()
+        function = load()
+        for file, line, name, value in undeclared:
+            recorder.sites.append(Site(file, line, "parameter", name, False))
+            recorder.receive(len(recorder.sites) - 1, name, value)
+        function(*inputs, **sizes)
     places = {number: place for place, number in enumerate(recorder.order)}
     return [
         (
