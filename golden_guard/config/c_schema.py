@@ -98,6 +98,7 @@ class CSpec(Model):
     flags: Flags = []
     libs: list[Text] = []
     language: Literal["c", "c++"] = "c"
+    without: list[Text] = []
     stubs: bool = False
     stateful: bool = False
     timeout: Annotated[Amount, AfterValidator(_timeout)] = 10.0

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import io
 import os
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from golden_guard.support.errors import FindingsError
@@ -85,3 +86,12 @@ def normalised(data: bytes) -> bytes:
 
 def holds(path: Path, text: str) -> bool:
     return path.is_file() and normalised(path.read_bytes()) == text.encode()
+
+
+def folders_above(files: Iterable[Path]) -> Iterator[Path]:
+    """Yield the folders that hold each file, from its own up to the top of its repository."""
+    for file in files:
+        for folder in Path(os.path.abspath(file)).parents:
+            yield folder
+            if (folder / ".git").exists():
+                break

@@ -1,0 +1,1 @@
+"""`c.without`: builds the code that the call reaches, without the SDK that its files include."""
