@@ -1,30 +1,32 @@
-"""What each parameter of the C function is for."""
+"""What each parameter of the C is for. A struct is taken apart, so that each field has a role."""
 
 from __future__ import annotations
 
+import keyword
 import re
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 
 from golden_guard.csource import c_text
-from golden_guard.csource.c_functions import CFunction, Parameter
+from golden_guard.csource.c_functions import CFunction, Parameter, qualified
 from golden_guard.init.bodies import Body
-from golden_guard.init.naming import snake
-from golden_guard.init.python_functions import Argument
+from golden_guard.init.lifecycle import Lifecycle
+from golden_guard.init.naming import likeness, snake
+from golden_guard.init.python_signature import PythonSignature
 from golden_guard.init.survey import Survey
-from golden_guard.model.dtypes import is_float
+
+RETURNED = "returned"  # the variable that holds a function's value
 
 _LENGTH = re.compile(
-    r"n|n[a-z]?\d?|n_\w+|num\w*|(\w+_)?(n|len|length|count|size|samples|frames|channels|rows|cols|ch)"
-    r"|n(samples|frames|channels|rows|cols|taps)|(len|length|size)_\w+|cap(acity)?|max_\w+|\w+_cap",
+    r"n|n[a-z]?\d?|n_\w+|num\w*|(\w+_)?(n|len|length|count|size|samples|frames|channels|rows|cols|ch"
+    r"|width|height|stride|pitch)|n(samples|frames|channels|rows|cols|taps)|[wh]|columns"
+    r"|(len|length|size)_\w+|cap(acity)?|max_\w+|\w+_cap",
 )
 _OUT = re.compile(r"(^|_)(out|output|outputs|dst|dest|result|results|y)(_|$)")
 _SCRATCH = re.compile(r"(^|_)(scratch|work|tmp|temp|state|history)(buf|space)?(_|$)")
-_START = re.compile(
-    r"(.*?)_?(init|initialize|initialise|setup|reset|create|new|alloc)(_?f32|_q\d+)?", re.I
-)
-_END = re.compile(r".*(free|destroy|delete|deinit)", re.I)
+_STATUS = re.compile(r"-?\d+|true|false|[A-Z][A-Za-z0-9_:]*|k[A-Z]\w*|err\w*|ret\w*|status|rc|ok")
+_OWN_NAMES = ("refused", "state", "result", "np", "i", "at", RETURNED)
 
 
 class Role(Enum):
@@ -33,145 +35,257 @@ class Role(Enum):
     IN_PLACE = auto()
     LENGTH = auto()
     COUNT = auto()  # through which the C says how many values it wrote
+    SCRATCH = auto()
+    POINTER = auto()  # to numbers that are not const, until running shows which way they go
+
+
+class Form(Enum):
+    NUMBERS = auto()
     STATE = auto()
+    STRUCT_IN = auto()
+    ROWS_IN = auto()  # an array of structs
+    STRUCT_OUT = auto()
+    ROWS_OUT = auto()
     UNKNOWN = auto()
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False)
 class Slot:
+    """A number or an array of them: a parameter, a field or a returned value."""
+
+    name: str  # which the calls can give to a variable
+    label: str  # as the C has it
     parameter: Parameter
     role: Role
+    within: Passed | None = None  # the struct
+    member: str = ""  # the way to it from that struct, such as `.gyro.x`
+    is_for_setup: bool = False
 
     @property
-    def name(self) -> str:
-        return self.parameter.name
+    def dtype(self) -> str:
+        return self.parameter.dtype or ""
+
+    @property
+    def is_array(self) -> bool:
+        return bool(self.parameter.axes)
 
     @property
     def is_read(self) -> bool:
         return self.role in (Role.INPUT, Role.IN_PLACE)
 
 
+@dataclass(eq=False)
+class Passed:
+    """One parameter, as a call passes it."""
+
+    name: str
+    parameter: Parameter
+    form: Form
+    slots: list[Slot] = field(default_factory=list)
+
+
+@dataclass
+class Step:
+    function: CFunction
+    parameters: list[Passed]
+    returned: Parameter
+
+
 class Signature:
-    def __init__(self, function: CFunction, arguments: Sequence[Argument], survey: Survey) -> None:
-        self.function, self.unit, self._survey = function, survey.unit(function.file), survey
-        self.body, self.returned = Body(function, self.unit), self.unit.returned(function)
-        self._required = {snake(argument.name) for argument in arguments if argument.is_required}
-        parameters = self._named(function)
-        self.start = self._starting(parameters)
-        self.end = self._ending()
-        self.slots = self._slots(parameters)
-        # What the starting function takes other than the state is an input too.
-        extra = self._named(self.start) if self.start else []
-        self.start_slots = [Slot(p, self._of_start(p)) for p in extra]
+    def __init__(self, function: CFunction, python: PythonSignature, survey: Survey) -> None:
+        self.life, self.unit = Lifecycle(function, survey), survey.unit(function.file)
+        self.function, self.body = self.life.function, Body(function, self.unit)
+        self._required = {snake(a.name) for a in python.arguments if a.is_data}
+        self.slots: list[Slot] = []
+        self.taken = {*_OWN_NAMES, *self.unit.definitions, *python.names_in_calls}
+        self.taken.update(each.short_name for each in self.unit.functions if not each.scope)
+        self.main = self._step(self.function, is_for_setup=False)
+        # A setter is called where the Python has the same setting.
+        setters = [
+            setter
+            for setter in self.life.setters()
+            if setter not in self.life.starts
+            and any(likeness(setter.short_name[3:], a.name) >= 0.5 for a in python.arguments)
+        ]
+        self.starts = [self._step(start, is_for_setup=True) for start in self.life.starts]
+        self.starts += map(self._setter, setters)
+        self.getter: CFunction | None = None
+        gives = (s for s in self.slots if s.role in (Role.OUTPUT, Role.POINTER))
+        if self.main.returned.base == "void" and not self.main.returned.axes and not any(gives):
+            self.getter = next(iter(self.life.getters()), None)
+        self.value = self._value(self.unit.returned(self.getter or self.function))
 
     @property
     def functions(self) -> list[CFunction]:
-        return [f for f in (self.function, self.start, self.end) if f]
+        others = (*(step.function for step in self.starts), self.life.end, self.getter)
+        return [self.function, *filter(None, others)]
+
+    @property
+    def has_state(self) -> bool:
+        is_passed = any(passed.form is Form.STATE for passed in self.main.parameters)
+        return bool(self.starts or self.life.owner or is_passed)
+
+    @property
+    def returns_a_status(self) -> bool:
+        """Whether the function's value looks like an error code, and the results go elsewhere."""
+        returned = self.main.returned
+        is_whole = (returned.dtype or "int").lstrip("u").startswith(("int", "bool"))
+        if returned.axes or returned.base == "void" or self.unit.fields(returned) or not is_whole:
+            return False
+        others = (s for s in self.slots if s not in self.value.slots)
+        has_others = any(s.role in (Role.OUTPUT, Role.IN_PLACE, Role.POINTER) for s in others)
+        return has_others and bool(_STATUS.fullmatch(self.body.last_return()))
 
     def having(self, *roles: Role) -> list[Slot]:
         return [slot for slot in self.slots if slot.role in roles]
 
-    def _named(self, function: CFunction) -> list[Parameter]:
-        """Return the parameters, renamed where a variable of the call would hide something."""
+    def spelled(self, parameter: Parameter) -> str:
+        """Return a parameter's type as code outside its class and namespace must write it."""
+        record = self.unit.records.get(parameter.base)
+        is_named_plainly = record and parameter.type.rpartition("::")[2] == parameter.base
+        return qualified(parameter.base, record) if record and is_named_plainly else parameter.type
 
-        def usable(name: str) -> bool:
-            hides = name in (self.function.short_name, "refused") or name in self.unit.definitions
-            return c_text.is_name(name) and not hides and not name.lower().startswith("gg_")
+    def unused(self, name: str) -> str:
+        name = re.sub(r"\W", "_", {"in": "input"}.get(name, name), flags=re.ASCII)
+        while not _is_free(name, self.taken):
+            name = f"arg_{name}" if not name[:1].isalpha() or name.startswith("gg_") else f"{name}_"
+        self.taken.add(name)
+        return name
 
-        return [
-            p if usable(p.name) else replace(p, name=f"arg_{p.name or number}")
-            for number, p in enumerate(self.unit.parameters(function))
+    def direct(self, written: Collection[str] | None) -> None:
+        """Give each pointer its role. `written` are those that changed, or None if no C ran."""
+        pointers = self.having(Role.POINTER)
+        if written is None:
+            reads = any(slot.is_read and slot.is_array for slot in self.slots)
+            inputs = [s for s in pointers if snake(s.label) in self._required]
+            inputs = inputs or [s for s in pointers[: not reads] if not _OUT.search(snake(s.label))]
+            is_alone = len(pointers) == 1 and not reads and not self.value.slots
+            written = [s.name for s in pointers if s not in inputs or is_alone]
+        for slot in pointers:
+            is_out = slot.name in written or _OUT.search(snake(slot.label))
+            is_an_argument = snake(slot.label) in self._required
+            slot.role = Role.OUTPUT if is_out else Role.INPUT
+            if is_an_argument:
+                slot.role = Role.IN_PLACE if slot.name in written else Role.INPUT
+        changed = [slot for slot in pointers if slot.role is Role.OUTPUT]
+        given = [s for s in self.slots if s.is_read and not s.is_for_setup]
+        takes_samples = any(snake(s.label) in self._required or self.has_state for s in given)
+        has_length = any(not slot.is_for_setup for slot in self.having(Role.LENGTH))
+        lacks_a_signal = not any(s.is_array for s in given) and (has_length or not takes_samples)
+        if changed and lacks_a_signal and not _OUT.search(snake(changed[0].label)):
+            changed.pop(0).role = Role.IN_PLACE
+        for slot in (slot for slot in changed if _SCRATCH.search(snake(slot.label))):
+            if len(self.having(Role.OUTPUT)) > 1 + self.returns_a_status:
+                slot.role = Role.SCRATCH
+
+    def _setter(self, function: CFunction) -> Step:
+        step = self._step(function, is_for_setup=True)
+        if len(step.parameters) == 1 and step.parameters[0].form is Form.NUMBERS:
+            step.parameters[0].slots[0].label = function.short_name[3:].lstrip("_")
+        return step
+
+    def _step(self, function: CFunction, is_for_setup: bool) -> Step:
+        declared = self.unit.parameters(self.life.declaration(function))
+        parameters = [
+            replace(own, name=own.name or other.name or f"arg_{n}", default=other.default)
+            for n, (own, other) in enumerate(zip(self.unit.parameters(function), declared, strict=True))
         ]
+        passed = [self._passed(p, parameters, is_for_setup) for p in parameters]
+        return Step(function, passed, self.unit.returned(function))
 
-    def _state_of(self, function: CFunction) -> str | None:
-        first = [self.unit.returned(function), *self.unit.parameters(function)[:1]]
-        return next((p.type for p in first if not p.dtype and (p.axes or p.is_reference)), None)
+    def _passed(self, parameter: Parameter, among: list[Parameter], is_for_setup: bool) -> Passed:
+        parameter = self._as_complex(parameter)
+        form = self._form(parameter, among, is_for_setup)
+        passed = Passed(self.unused(parameter.name), parameter, form)
+        if form is Form.NUMBERS:
+            role = _role(parameter, is_for_setup)
+            passed.slots = [Slot(passed.name, parameter.name, parameter, role)]
+        elif form not in (Form.STATE, Form.UNKNOWN):
+            passed.slots = list(self._fields(passed, parameter, ""))
+        for slot in passed.slots:
+            slot.is_for_setup = is_for_setup
+        self.slots += passed.slots
+        return passed
 
-    def _starting(self, parameters: Sequence[Parameter]) -> CFunction | None:
-        """Return the function that sets up the state, or the tables, of the one under test."""
-        types = {p.type for p in parameters if not p.dtype}
-        starts = [f for f in self.unit.functions if _START.fullmatch(f.short_name)]
-        starts.sort(key=lambda start: "reset" in start.short_name.lower())
-        of_a_parameter = [start for start in starts if self._state_of(start) in types]
-        return self._defined(of_a_parameter or list(filter(self._sets_up_globals, starts)))
+    def _as_complex(self, parameter: Parameter) -> Parameter:
+        """Take an array of structs of a real and an imaginary part for one of complex numbers."""
+        parts = [(part.name[0].lower(), part.dtype) for part in self.unit.fields(parameter)]
+        for dtype, real in (("complex64", "float32"), ("complex128", "float64")):
+            if parts == [("r", real), ("i", real)] and parameter.axes:
+                return replace(parameter, dtype=dtype, type=self.spelled(parameter))
+        return parameter
 
-    def _sets_up_globals(self, start: CFunction) -> bool:
-        takes_scalars = all(p.dtype and not p.axes for p in self.unit.parameters(start))
-        if start.is_static or start.short_name == "setup" or not takes_scalars:
-            return False
-        match = _START.fullmatch(start.short_name)
-        has_its_prefix = match and match[1] and self.function.short_name.startswith(match[1])
-        return bool(has_its_prefix) or self._shares_data(start)
+    def _form(self, parameter: Parameter, among: list[Parameter], is_for_setup: bool) -> Form:
+        if parameter.dtype:
+            return Form.NUMBERS
+        if self.life.is_state(parameter):
+            return Form.STATE
+        if not self.unit.fields(parameter) or len(parameter.axes) > 1:
+            return Form.UNKNOWN
+        is_rows = bool(parameter.axes) and not is_for_setup
+        is_rows &= parameter.axes != (None,) or self._is_indexed(parameter, among)
+        may_change = not parameter.is_const and bool(parameter.axes or parameter.is_reference)
+        if not may_change or is_for_setup:
+            return Form.ROWS_IN if is_rows else Form.STRUCT_IN
+        is_first = parameter == among[0] and not _OUT.search(snake(parameter.name))
+        if is_first and is_rows:
+            return Form.ROWS_IN
+        writable = (p for p in among[1:] if not p.is_const and (p.axes or p.is_reference))
+        returned = self.unit.returned(self.function)
+        is_a_result = returned.base != "void" and not _STATUS.fullmatch(self.body.last_return())
+        if is_first and (any(writable) or is_a_result):
+            return Form.STATE
+        return Form.ROWS_OUT if is_rows else Form.STRUCT_OUT
 
-    def _shares_data(self, other: CFunction) -> bool:
-        """Return whether it sets a global that the function under test may read."""
-        defined = self._defined([other])
-        if not defined or defined.file is not self.function.file:
-            return False
-        assigned = Body(defined, self.unit).assigned()
-        return bool(assigned & self.function.mentions & self.function.file.variables)
+    def _is_indexed(self, pointer: Parameter, among: list[Parameter]) -> bool:
+        """Tell whether a pointer leads to several structs, by its uses or by a length after it."""
+        after = among[among.index(pointer) + 1 :][:1]
+        has_length = any(p.dtype and _role(p, False) is Role.LENGTH for p in after)
+        arrays = [p for p in among if p.is_array and p.is_const]
+        return self.body.steps_through(pointer.name) or (has_length and pointer.is_const and not arrays)
 
-    def _ending(self) -> CFunction | None:
-        state = self._state_of(self.start) if self.start else None
-        ends = (f for f in self.unit.functions if state and _END.fullmatch(f.short_name))
-        found = [f for f in ends if [p.type for p in self.unit.parameters(f)] == [state]]
-        return self._defined(found)
+    def _fields(self, passed: Passed, struct: Parameter, path: str) -> Iterator[Slot]:
+        is_out = passed.form in (Form.STRUCT_OUT, Form.ROWS_OUT)
+        for part in self.unit.fields(struct):
+            member = f"{path}.{part.name}"
+            label = member[1:].replace(".", "_")
+            if not part.dtype and not part.axes:
+                yield from self._fields(passed, part, member)
+            elif part.dtype and not (is_out and None in part.axes):
+                role = Role.OUTPUT if is_out else Role.INPUT
+                if passed.form in (Form.ROWS_IN, Form.ROWS_OUT):
+                    part = replace(part, axes=(*passed.parameter.axes, *part.axes))  # noqa: PLW2901
+                elif not is_out and not part.axes:
+                    role = _role(part, is_for_setup=False)
+                yield Slot(self.unused(label), label, part, role, passed, member)
 
-    def _defined(self, found: Sequence[CFunction]) -> CFunction | None:
-        """Return the first of these, with its body if the project has one."""
-        if not found:
-            return None
-        return self._survey.definition_of(found[0].name, found[0].file) or found[0]
+    def _value(self, returned: Parameter) -> Passed:
+        passed = Passed(RETURNED, returned, Form.NUMBERS)
+        if returned.dtype:
+            passed.slots = [Slot(RETURNED, "", returned, Role.OUTPUT)]
+        elif self.unit.fields(returned) and not returned.container:
+            passed.form = Form.STRUCT_OUT
+            passed.slots = list(self._fields(passed, returned, ""))
+        self.slots += passed.slots
+        return passed
 
-    def _of_start(self, parameter: Parameter) -> Role:
-        if self.start and parameter.type == self._state_of(self.start):
-            return Role.STATE
-        return Role.INPUT if parameter.dtype and not parameter.axes else Role.UNKNOWN
 
-    def _slots(self, parameters: Sequence[Parameter]) -> list[Slot]:
-        slots = [Slot(parameter, self._role(parameter)) for parameter in parameters]
-        arrays = [n for n, slot in enumerate(slots) if slot.parameter.is_array]
-        # Where nothing shows which way a pointer goes, inputs come first.
-        for number in arrays:
-            name = snake(slots[number].name)
-            if slots[number].role is Role.UNKNOWN and not _SCRATCH.search(name):
-                is_input = name in self._required or not any(slots[n].is_read for n in arrays)
-                slots[number] = replace(slots[number], role=Role.INPUT if is_input else Role.OUTPUT)
-        # A buffer that is named like scratch space is the output, where nothing else can be.
-        has_output = self.returned.type != "void" or any(s.role is Role.OUTPUT for s in slots)
-        for number in arrays if not has_output else ():
-            if slots[number].role is Role.UNKNOWN and self.body.writes(slots[number].name):
-                slots[number] = replace(slots[number], role=Role.OUTPUT)
-        written = [n for n in arrays if slots[n].role is Role.OUTPUT]
-        may_read = any(s.is_read or s.role is Role.UNKNOWN for s in slots if s.parameter.axes)
-        is_void = self.returned.type == "void"
-        takes_scalars = any(s.is_read and snake(s.name) in self._required for s in slots)
-        if written and not (may_read or takes_scalars):
-            if not _OUT.search(snake(slots[written[0]].name)):
-                slots[written[0]] = replace(slots[written[0]], role=Role.IN_PLACE)
-        elif len(arrays) == 1 and is_void and not self._rules_out_in_place(slots):
-            slots[arrays[0]] = replace(slots[arrays[0]], role=Role.IN_PLACE)
-        return slots
+def _role(parameter: Parameter, is_for_setup: bool) -> Role:
+    name = snake(parameter.name)
+    is_whole = "int" in (parameter.dtype or "")
+    is_length = is_whole and bool(_LENGTH.fullmatch(name))
+    is_by_value = parameter.container and not parameter.is_reference and parameter.container != "span"
+    if not parameter.axes and (parameter.is_const or not parameter.is_reference):
+        return Role.LENGTH if is_length or parameter.type.endswith("size_t") else Role.INPUT
+    if parameter.is_const or is_by_value:
+        return Role.INPUT
+    if is_for_setup:
+        return Role.SCRATCH if _SCRATCH.search(name) or "buf" in name else Role.INPUT
+    if is_length and parameter.axes in ((), (None,)) and not re.fullmatch("samples|frames|rows|[wh]", name):
+        return Role.COUNT
+    return Role.POINTER if parameter.axes else Role.OUTPUT
 
-    def _rules_out_in_place(self, slots: Sequence[Slot]) -> bool:
-        return any(
-            s.role in (Role.OUTPUT, Role.UNKNOWN) or (s.parameter.is_array and s.parameter.is_const)
-            for s in slots
-        )
 
-    def _role(self, parameter: Parameter) -> Role:
-        name = snake(parameter.name)
-        if not parameter.dtype:
-            is_state = self.start and parameter.type == self._state_of(self.start)
-            return Role.STATE if is_state else Role.UNKNOWN
-        is_length = not is_float(parameter.dtype) and bool(_LENGTH.fullmatch(name))
-        if not parameter.axes and (parameter.is_const or not parameter.is_reference):
-            return Role.LENGTH if is_length or parameter.type == "size_t" else Role.INPUT
-        if parameter.is_const:
-            return Role.INPUT
-        if _SCRATCH.search(name):
-            return Role.UNKNOWN
-        if is_length and parameter.axes in ((), (None,)) and not re.search("samples|frames", name):
-            return Role.COUNT
-        is_out = parameter.is_reference or _OUT.search(name) or self.body.writes(parameter.name)
-        return Role.OUTPUT if is_out else Role.UNKNOWN
+def _is_free(name: str, taken: Collection[str]) -> bool:
+    is_usable = c_text.is_name(name) and not keyword.iskeyword(name)
+    return is_usable and name not in taken and not name.lower().startswith("gg_")

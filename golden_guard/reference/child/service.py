@@ -14,7 +14,7 @@ from typing import Any, Callable
 
 import numpy as np
 
-from . import editing, importing, opening, statements, surveying, wire
+from . import editing, exploring, importing, opening, statements, surveying, wire
 from .installs import Redirector
 from .writing import Journal
 
@@ -182,6 +182,14 @@ def _call(where: str, name: str, inputs: list[dict[str, Any]], sizes: dict[str, 
     return _packed(returned, changed)
 
 
+def _explore(where: str, name: Any, inputs: list[dict[str, Any]], sizes: dict[str, int]) -> Any:
+    """Return the parts of the one value that a call assigns, and whether it changed an input."""
+    arrays = [wire.unpack(packed) for packed in inputs]
+    (value,) = _find(where, name)(*(a if a.ndim else a.item() for a in arrays), **sizes).values()
+    has_changed = any(array.tobytes() != inputs[i]["bytes"] for i, array in enumerate(arrays))
+    return dict(exploring.parts(value)), has_changed
+
+
 def _survey(where: str, name: str, inputs: Any, sizes: Any) -> Any:
     return surveying.survey(lambda: _find(where, name)(*_arguments(inputs), **sizes))
 
@@ -263,6 +271,7 @@ _REQUESTS: dict[str, Callable[..., Any]] = {
     "scenes": _scenes,
     "survey": _survey,
     "call": _call,
+    "explore": _explore,
     "rehearse": _rehearse,
     "draw": _draw,
     "thresholds": _thresholds,

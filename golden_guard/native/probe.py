@@ -1,0 +1,135 @@
+"""Runs any call of the user's C between guard pages, to see what it reads and writes."""
+
+from __future__ import annotations
+
+import io
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from threading import Event
+
+import numpy as np
+
+from golden_guard.config.c_side import CSide
+from golden_guard.csource import c_text
+from golden_guard.model.dtypes import Array, c_type
+from golden_guard.native.build.command_lines import CommandLines
+from golden_guard.native.build.driver import Driver, write_files
+from golden_guard.native.harness import adapter, harness_files
+from golden_guard.native.toolchain import Toolchain
+from golden_guard.support import processes
+
+_PART = "gg_probe.c"
+_MOST_VALUES = 2**22  # to which a buffer grows while the call runs past its end
+# With these the C stops where it leaves an array of its own. They need no library.
+_BOUNDS = (
+    *("-fsanitize=bounds", "-fsanitize-undefined-trap-on-error"),
+    *("-U_FORTIFY_SOURCE", "-D_FORTIFY_SOURCE=1"),
+)
+
+
+@dataclass(frozen=True)
+class Buffer:
+    """A variable of the call, which is declared as the harness would declare it."""
+
+    name: str
+    values: Array  # flat, and repeated if the call needs more
+    shape: Sequence[int | str]
+    is_measured: bool = False
+
+
+@dataclass(frozen=True)
+class Run:
+    is_refused: bool
+    count: int
+    values: Mapping[str, Array]  # as the call left them, and longer if it ran past the end
+    written: Mapping[str, int]  # one more than the last place that changed
+    reached: Mapping[str, int]  # one more than the last place that was touched, where measured
+
+
+class Probe:
+    """The user's sources are compiled once, and each call is linked with them."""
+
+    def __init__(self, c: CSide, toolchain: Toolchain, folder: Path, checks_bounds: bool) -> None:
+        self._c, self._folder = replace(c, mirrors=()), folder
+        write_files(harness_files.shipped([_PART]) | harness_files.headers(c), folder)
+        lines = CommandLines(
+            self._c, toolchain, str(folder), [_PART], optimisation="-O1", parts_optimisation="-O0"
+        )
+        self._driver = Driver(lines, folder, Event(), cached=False)
+        self._flags = ["-w", "-pipe", *(_BOUNDS if checks_bounds else ())]
+        self._objects: dict[int, Path] = {}
+        self._programs: dict[str, Path] = {}
+
+    def run(
+        self, call: str, buffers: Sequence[Buffer], sizes: Mapping[str, int], count: str
+    ) -> Run | None:
+        """Return None if the call crashes or hangs. Raises BuildError if it does not build."""
+        program = self._built("\n".join(self._source(call, buffers, sizes, count)))
+        request, reply = self._folder / "request", self._folder / "reply"
+        parts = [_numbers(len(buffers), len(sizes), *sizes.values())]
+        for buffer in buffers:
+            pattern, length = _pattern(buffer), buffer.values.size
+            about = (pattern.itemsize, length, _MOST_VALUES, buffer.is_measured, pattern.size)
+            parts += [_numbers(*about), pattern.tobytes()]
+        request.write_bytes(b"".join(parts))
+        if processes.run([str(program), str(request), str(reply)], self._folder).returncode:
+            return None
+        return _read(io.BytesIO(reply.read_bytes()), buffers)
+
+    def _built(self, source: str) -> Path:
+        if source not in self._programs:
+            write_files({adapter.FILE: source.encode()}, self._folder)
+            for number, unit in enumerate(self._driver.lines.units()):
+                if number not in self._objects or unit[-1].endswith(adapter.FILE):
+                    flags = [] if unit[-1].endswith(_PART) else self._flags
+                    product = self._folder / f"{number}.o"
+                    self._objects[number] = self._driver.compile(unit, product, flags)
+            program = self._folder / f"probe{len(self._programs)}"
+            self._programs[source] = self._driver.link(list(self._objects.values()), program)
+        return self._programs[source]
+
+    def _source(
+        self, call: str, buffers: Sequence[Buffer], sizes: Mapping[str, int], count: str
+    ) -> Iterator[str]:
+        yield from ("#include <stddef.h>", "#include <stdint.h>")
+        for name in self._c.spec.headers:
+            yield f"#include {name}" if name[0] == "<" else f'#include "{name}"'
+        yield from ("#ifdef __cplusplus", 'extern "C"', "#endif")
+        yield "void gg_probe_call(void **gg_buffers, const int64_t *gg_sizes, int64_t *gg_told) {"
+        yield from (f"size_t {name} = gg_sizes[{n}];" for n, name in enumerate(sizes))
+        scalars = {}
+        for number, buffer in enumerate(buffers):
+            element = c_type(buffer.values.dtype.name)
+            is_free = any(isinstance(axis, str) for axis in buffer.shape)
+            rows = "" if is_free else "".join(f"[{axis}]" for axis in buffer.shape[1:])
+            pointer = f"({element} (*){rows})gg_buffers[{number}]"
+            if buffer.shape:
+                yield f"{element} (*{buffer.name}){rows} = {pointer};"
+            else:
+                scalars[buffer.name] = f"(*{pointer})"
+        yield f"int refused = 0; size_t {count} = 0; {{"
+        yield c_text.renamed(call, scalars)
+        yield f";}} gg_told[0] = refused; gg_told[1] = {count}; }}\n"
+
+
+def _numbers(*numbers: int) -> bytes:
+    return np.array(numbers, np.int64).tobytes()
+
+
+def _pattern(buffer: Buffer) -> Array:
+    return buffer.values if buffer.values.size else np.zeros(1, buffer.values.dtype)
+
+
+def _read(reply: io.BytesIO, buffers: Sequence[Buffer]) -> Run:
+    def number() -> int:
+        return int(np.frombuffer(reply.read(8), np.int64)[0])
+
+    is_refused, count = bool(number()), number()
+    values, written = {}, {}
+    for buffer in buffers:
+        before = np.resize(_pattern(buffer), number())
+        after = values[buffer.name] = np.frombuffer(reply.read(before.nbytes), before.dtype)
+        changed = np.flatnonzero(after.view(f"u{after.itemsize}") != before.view(f"u{after.itemsize}"))
+        written[buffer.name] = int(changed[-1]) + 1 if changed.size else 0
+    return Run(is_refused, count, values, written, {buffer.name: number() for buffer in buffers})
