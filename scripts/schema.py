@@ -15,6 +15,7 @@ ROOT = Path(__file__).parents[1]
 SECTIONS = {
     "Config": ("config", "The config"),
     "ContractSpec": ("config", "The contract"),
+    "ReferenceSpec": ("config", "A call of your own"),
     "InputSpec": ("config", "Inputs and outputs"),
     "OutputSpec": ("config", "Inputs and outputs"),
     "SizeSpec": ("config", "Sizes, counts and refusals"),

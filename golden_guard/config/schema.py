@@ -40,15 +40,17 @@ from golden_guard.config.validation import (
     whole,
 )
 from golden_guard.csource import c_text
-from golden_guard.model import arithmetic
-from golden_guard.model.dtypes import DTYPES, InvalidValueError, fit, is_float
+from golden_guard.model import arithmetic, lowering
+from golden_guard.model.dtypes import InvalidValueError, fit, is_float
 from golden_guard.model.interface import MAX_ARRAY_VALUES
+from golden_guard.model.lowering import PORT_DTYPES
+from golden_guard.model.tolerance import Tolerance
 from golden_guard.support import words
 from golden_guard.support.files import SHIPPED
 
 BUILTIN_SCENES = SHIPPED / "scenes"
 _TEXT_OR_TEXTS = {"type": ["string", "array"], "items": {"type": "string"}}
-_C_TYPES = {"float": "float32", "double": "float64", "int": "int32"}
+_C_TYPES = {"float": "float32", "double": "float64", "int": "int32", "complex": "complex64"}
 
 
 def _variable(name: str) -> str:
@@ -60,8 +62,8 @@ def _variable(name: str) -> str:
 
 
 def _dtype(value: Any) -> str:
-    if value not in DTYPES:
-        guess = words.suggest(_C_TYPES.get(str(value), str(value)), DTYPES)
+    if value not in PORT_DTYPES:
+        guess = words.suggest(_C_TYPES.get(str(value), str(value)), PORT_DTYPES)
         raise ValueError(f"unknown dtype {described(value)}.{guess}")
     return str(value)
 
@@ -182,7 +184,7 @@ def _seconds(value: Any) -> float:
 _Seconds = Annotated[float, PlainValidator(_seconds), accepting({"type": "number"})]
 _Names = Annotated[str | list[str], PlainValidator(_names), accepting(_TEXT_OR_TEXTS)]
 Variable = Annotated[str, AfterValidator(_variable)]
-DTypeName = Annotated[str, PlainValidator(_dtype), accepting({"enum": list(DTYPES)})]
+DTypeName = Annotated[str, PlainValidator(_dtype), accepting({"enum": list(PORT_DTYPES)})]
 Length = Annotated[int, PlainValidator(_length), accepting(NUMBER)]
 
 
@@ -242,8 +244,19 @@ class InputSpec(Model):
     def _fits(cls, value: Any, info: ValidationInfo) -> Any:
         if value is None or "dtype" not in info.data:
             return value
-        fit(value, info.data["dtype"], rounding=False)
-        return float(value) if is_float(info.data["dtype"]) else int(value)
+        dtype = lowering.stored(info.data["dtype"])
+        fitted = fit(value, dtype, rounding=False)
+        if info.data["dtype"] == "bool":
+            lowering.require_booleans(fitted)
+        return float(value) if is_float(dtype) else int(value)
+
+    @field_validator("as_")
+    @classmethod
+    def _keeps_its_parts(cls, dtype: str | None, info: ValidationInfo) -> str | None:
+        own = info.data.get("dtype")
+        if own and dtype and lowering.is_complex(own) != lowering.is_complex(dtype):
+            raise ValueError(f"{own} cannot be passed as {dtype}. Convert it in `reference.call`.")
+        return dtype
 
 
 def _with_reasons(noun: str, example: str) -> BeforeValidator:
@@ -278,7 +291,13 @@ class OutputSpec(Model):
         if not has_reference and self.unchecked:
             fact = "with no reference, no value is frozen that could go `unchecked`."
             raise CodedError(fact, code="key-unused")
-        if is_float(self.dtype) and self.tolerance is None and has_reference:
+        if lowering.is_complex(self.dtype) and self.names:
+            fact = "a complex output takes no `names`: its last axis is its two parts."
+            raise CodedError(fact, code="names-invalid")
+        tolerance = self.tolerance.resolved() if self.tolerance else Tolerance()
+        if self.dtype == "bool" and tolerance not in (Tolerance(), Tolerance(auto=True)):
+            raise ValueError("the tolerance of a bool is `exact` or `auto`.")
+        if is_float(lowering.stored(self.dtype)) and self.tolerance is None and has_reference:
             raise CodedError(
                 "a float output must state its tolerance: `tolerance: auto` to have it measured, "
                 "or bounds such as {rel: 1e-4, abs: 1e-6}.",

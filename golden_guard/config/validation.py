@@ -63,6 +63,7 @@ class ValidationContext:
     constants: Constants | None  # None: the contract is broken, and has said so itself
     sizes: frozenset[str] = frozenset()
     has_reference: bool = True
+    takes_booleans: bool = False  # true and false may stand for 1 and 0
     valid: dict[str, Any] = field(default_factory=dict)  # the config's sections that passed
     keys: dict[int, list[str]] = field(default_factory=dict)  # by id() of a mapping as written
     recordings: dict[Path, bytes] = field(default_factory=dict)  # as they were read
@@ -133,6 +134,8 @@ def whole(value: Any, info: ValidationInfo) -> int:
 def numbers(value: Any, info: ValidationInfo) -> Any:
     """Validate a number, or evenly nested lists of numbers."""
     found = constant(value, info) if isinstance(value, str) else value
+    if isinstance(found, bool) and context_of(info).takes_booleans:
+        return int(found)
     if not isinstance(found, list):
         return number(value, info)
     items = [numbers(item, info) for item in found]

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
-from golden_guard.model import arithmetic
+from golden_guard.model import arithmetic, lowering
 from golden_guard.model.distance import peak, ulp
 from golden_guard.model.dtypes import Array, InvalidValueError, Number, is_float, refuse
 from golden_guard.model.rule import Rule
@@ -34,9 +34,41 @@ class Size:
 
 @dataclass(frozen=True)
 class Port:
+    """A port that is given a bool or a complex dtype lowers it: see lowering.py."""
+
     name: str
     dtype: str
     shape: Shape
+    lowered_from: str | None = field(default=None, kw_only=True)
+
+    def __post_init__(self) -> None:
+        if (stored := lowering.stored(self.dtype)) != self.dtype:
+            object.__setattr__(self, "lowered_from", self.dtype)
+            object.__setattr__(self, "dtype", stored)
+            if self.is_complex:
+                object.__setattr__(self, "shape", (*self.shape, len(lowering.PARTS)))
+
+    @property
+    def declared_dtype(self) -> str:
+        return self.lowered_from or self.dtype
+
+    @property
+    def declared_shape(self) -> Shape:
+        return self.shape[:-1] if self.is_complex else self.shape
+
+    @property
+    def is_bool(self) -> bool:
+        return self.lowered_from == "bool"
+
+    @property
+    def is_complex(self) -> bool:
+        return lowering.is_complex(self.declared_dtype)
+
+    def label(self, index: tuple[int, ...]) -> str:
+        """Return the name of one value, such as spectrum[3].im."""
+        if self.is_complex:
+            return f"{self.name}{_subscripts(index[:-1])}.{lowering.PARTS[index[-1]]}"
+        return self.name + _subscripts(index)
 
     @property
     def is_free(self) -> bool:
@@ -63,8 +95,14 @@ class Port:
             wanted = f"[{', '.join(map(str, declared))}]" if declared else "a scalar"
             found = f"has the shape {list(actual)}" if actual else "is a scalar"
             why = "".join(f" {_worked_out(formula, lengths)}" for formula in self.formulas)
+            if self.is_complex:
+                why += " The last axis is the real and the imaginary part."
             raise InvalidValueError(f"it {found}, but {wanted} is declared.{why}")
         return lengths
+
+
+def _subscripts(index: tuple[int, ...]) -> str:
+    return "".join(f"[{i}]" for i in index)
 
 
 def _with_formulas(lengths: Lengths, formulas: Iterable[str]) -> dict[str, int]:
@@ -82,6 +120,11 @@ class Input(Port):
     missing: Number | None = None
     passed_as: str | None = None
     scratch: bool = False
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.is_bool and self.range is None:
+            object.__setattr__(self, "range", (0, 1))
 
     def is_missing(self, values: Array) -> Array:
         if self.missing is None:
@@ -106,8 +149,15 @@ class Output(Port):
     unchecked: tuple[Exemption, ...] = ()  # each names one of `names`, or the output itself
 
     def label(self, index: tuple[int, ...]) -> str:
-        name, rest = (self.names[index[-1]], index[:-1]) if self.names else (self.name, index)
-        return name + "".join(f"[{i}]" for i in rest)
+        if self.names:
+            return self.names[index[-1]] + _subscripts(index[:-1])
+        return super().label(index)
+
+    @property
+    def columns(self) -> tuple[str, ...]:
+        """The names to show for the places of the last axis, if they have any."""
+        parts = lowering.PARTS if self.is_complex else ()
+        return self.names or tuple(f"{self.name}.{part}" for part in parts)
 
     def rule(self, expected: Array, measured: Array | None = None) -> Rule:
         return self.tolerance.rule(expected, self.names, measured)

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
+from golden_guard.model import lowering
 from golden_guard.model.dtypes import Array, InvalidValueError, fit, refuse
 from golden_guard.model.interface import Interface, Lengths, Output
 from golden_guard.model.scene import Scene
@@ -54,7 +55,8 @@ class Reference:
             values = scene.inputs[port.name]
             try:
                 if port.passed_as:
-                    values = fit(values, port.passed_as, rounding=False)
+                    values = fit(values, lowering.stored(port.passed_as), rounding=False)
+                values = lowering.lifted(values, port.passed_as or port.declared_dtype)
             except InvalidValueError as invalid:
                 place = self.config.place("inputs", port.name, "as")
                 fact = f"in scene {scene.name}, {invalid}"
@@ -133,9 +135,12 @@ class Reference:
         try:
             if isinstance(value, str):
                 raise InvalidValueError(f"it is {value}.")
+            value = lowering.lowered(value, output.declared_dtype)
             lengths = output.lengths_from(value.shape, lengths)
             code = "result-outside-dtype"
             hint = "The C could not write that. Change the dtype, the scene or the reference."
+            if output.is_bool:
+                lowering.require_booleans(value)
             values = fit(value, output.dtype, rounding=True)
             if not output.allow_nonfinite:
                 code = "result-not-finite"

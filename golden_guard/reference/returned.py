@@ -123,6 +123,8 @@ def _by_feature(returned: Mapping[str, Value], names: Sequence[str]) -> Value:
         arrays.append(value)
     if len({array.shape for array in arrays}) > 1:
         return "a dict whose entries differ in shape"
+    if any(array.dtype.kind == "c" for array in arrays):
+        return np.stack(arrays, axis=-1)
     # As objects, so that a float among them rounds no 64-bit integer.
     return np.stack([array.astype(object) for array in arrays], axis=-1)
 

@@ -15,7 +15,7 @@ from typing import Any
 
 import numpy as np
 
-from golden_guard.model import measured
+from golden_guard.model import lowering, measured
 from golden_guard.model.distance import peak, within
 from golden_guard.model.dtypes import Array, InvalidValueError, is_float
 from golden_guard.model.interface import Input, Lengths, Output
@@ -192,7 +192,10 @@ class RoundingMeter:
         values = returned.by_output(answer, outputs)
         if any(isinstance(value, str) for value in values):
             raise InvalidValueError("it is not numbers.")
-        return {o.name: np.asarray(v, np.float64) for o, v in zip(outputs, values, strict=True)}
+        return {
+            o.name: np.asarray(lowering.lowered(np.asarray(v), o.declared_dtype), np.float64)
+            for o, v in zip(outputs, values, strict=True)
+        }
 
 
 class _Moves:
@@ -206,11 +209,12 @@ class _Moves:
         self.is_steady = True
 
     def add(self, drawn: Outputs, gain: int) -> None:
-        for name, values in drawn.items():
+        for output in self._outputs:
+            name, values = output.name, drawn[output.name]
             if values.shape != self._clean[name].shape:
                 self.is_steady = False
                 continue
-            move = _distance(values, self._clean[name])
+            move = _of_the_whole(_distance(values, self._clean[name]), output)
             self._largest[name] = np.maximum(self._largest[name], move)
             self._for_a_gain_of_one[name] = np.maximum(self._for_a_gain_of_one[name], move / gain)
             self._is_whole[name] &= values == np.rint(values)
@@ -235,20 +239,20 @@ class _Moves:
         for output in self._outputs:
             name, clean = output.name, self._clean[output.name]
             moves = [_distance(d[name], clean) for d in loud if d[name].shape == clean.shape]
-            furthest = np.max([np.zeros(clean.shape), *moves], axis=0)
+            furthest = _of_the_whole(np.max([np.zeros(clean.shape), *moves], axis=0), output)
             follows = np.isfinite(furthest) & (furthest >= _LEAST_GROWTH * self._largest[name])
             is_hopeless = self._suspects(output) & ~follows if moves else False
             self._largest[name] = np.where(is_hopeless, math.inf, self._largest[name])
 
     def _suspects(self, output: Output) -> Array:
-        bound, size = self._bound(output), np.abs(self._clean[output.name])
+        bound, size = self._bound(output), _of_the_whole(self._clean[output.name], output)
         least = _SMALLEST_BOUND if is_float(output.dtype) else 1
         return np.asarray(np.isfinite(bound) & (bound > np.maximum(_HOPELESS_SHARE * size, least)))
 
     def _bound(self, output: Output) -> Array:
         clean, largest = self._clean[output.name], self._largest[output.name]
         room = self._margin * self._for_a_gain_of_one[output.name]
-        size = np.abs(np.nan_to_num(clean, posinf=0, neginf=0))
+        size = _of_the_whole(np.nan_to_num(clean, posinf=0, neginf=0), output)
         if is_float(output.dtype):
             bound = np.maximum(room, LEAST_SHARE * 2.0 ** (FLOAT32_BITS - self.bits) * size)
             least = _SMALLEST_BOUND if self.bits == FLOAT32_BITS else 0
@@ -259,6 +263,8 @@ class _Moves:
                 may_tip = np.floor(room + 0.5 + np.abs(clean - np.rint(clean)))
             in_steps = np.where(largest > 1, np.ceil(room), largest)
             bound = np.where(self._is_whole[output.name], in_steps, may_tip)
+        if output.is_bool:  # With more room, a byte that was never written could pass.
+            return np.minimum(bound, 1)
         return np.where(np.isinf(largest), measured.UNCHECKED, bound)
 
 
@@ -271,11 +277,23 @@ def other_inputs(inputs: InputArrays, ports: Sequence[Input]) -> Mapping[str, Ar
         steps = (1 + np.arange(values.size) ** 2 % 7 % 2).reshape(values.shape)
         if is_float(port.dtype):
             moved = np.where(values == 0, steps * 2.0**-20, values * (1 - steps * 2.0**-10))
+        elif port.is_bool:
+            moved = values ^ (steps == 1)
         else:
             steps = steps.astype(values.dtype)
             moved = np.where(values > 2, np.subtract(values, steps), np.add(values, steps))
         others[port.name] = np.where(port.is_missing(values), values, moved).astype(values.dtype)
     return others
+
+
+def _of_the_whole(values: Array, output: Output) -> Array:
+    """Return each value's magnitude. A part of a complex number has that of the whole number.
+
+    A part that is near 0 is the difference of terms as large as the other, and has their error.
+    """
+    if not output.is_complex:
+        return np.asarray(np.abs(values))
+    return np.repeat(np.hypot(values[..., :1], values[..., 1:]), 2, axis=-1)
 
 
 def _distance(values: Array, clean: Array) -> Array:

@@ -21,6 +21,7 @@ from golden_guard.config.validation import (
     described,
     validate,
 )
+from golden_guard.model import lowering
 from golden_guard.model.dtypes import Array, InvalidValueError, fit
 from golden_guard.model.interface import MAX_ARRAY_VALUES, Input, Lengths
 from golden_guard.scenes import generators
@@ -96,6 +97,7 @@ class InputSource:
         missing = port.missing if port else 0  # the word stands for the input's sentinel
         if context.constants is not None and missing is not None:
             context = replace(context, constants={**context.constants, "missing": missing})
+        context = replace(context, takes_booleans=port is None or port.is_bool)
         kind: Any = Generated if isinstance(document.get(*at), dict) else Numbers
         spec = validate(kind, document, at, context)
         source = cls(document, at, spec, context.constants or {})
@@ -105,7 +107,7 @@ class InputSource:
         with source._located("axis", code="axis-unknown"):
             timeline.require_within(len(port.shape))
         with source._located("file", code="recording-invalid"):
-            recording = Recording.open(spec, port.dtype, context) if spec.file else None
+            recording = Recording.open(spec, port, context) if spec.file else None
         return replace(source, recording=recording, timeline=timeline)
 
     def pins(self, port: Input, known: Lengths) -> dict[str, int]:
@@ -132,6 +134,8 @@ class InputSource:
                 values = self.timeline.restored(self._generate(port, sizes, in_range), shape)
             else:
                 values = generators.literal(self.spec, port.dtype, shape)
+            if port.is_bool:  # even in a refusal, since the C could not be given another value
+                lowering.require_booleans(values)
             if in_range:
                 port.require_in_range(values)
         return values

@@ -10,6 +10,7 @@ import numpy as np
 
 from golden_guard.config.tolerance_schema import CriteriaSpec, criteria_of
 from golden_guard.config.validation import ValidationContext, validate
+from golden_guard.model import lowering
 from golden_guard.model.dtypes import Array, InvalidValueError, fit
 from golden_guard.model.interface import Lengths
 from golden_guard.model.scene import InputArrays
@@ -105,10 +106,13 @@ class _SceneFunction:
             try:
                 if isinstance(value, str):
                     raise InvalidValueError(f"it is {value}.")
+                real = lowering.lowered(value, ports[name].declared_dtype)
                 if value.ndim:  # a plain number fills the input, as it does in YAML
-                    sizes = ports[name].lengths_from(value.shape, sizes)
-                arrays[name] = fit(value, ports[name].dtype, rounding=True)
-                _require_scaled(value, arrays[name])
+                    sizes = ports[name].lengths_from(real.shape, sizes)
+                if ports[name].is_bool:
+                    lowering.require_booleans(real)
+                arrays[name] = fit(real, ports[name].dtype, rounding=True)
+                _require_scaled(real, arrays[name])
                 ports[name].require_in_range(arrays[name])
             except InvalidValueError as invalid:
                 fact = f"{name}: {invalid}"

@@ -66,14 +66,14 @@ def _stated(**fields: Any) -> Json:
 def _encode_input(port: Input) -> Json:
     options = {"range": port.range, "missing": port.missing, "as": port.passed_as}
     options["scratch"] = port.scratch
-    return _stated(name=port.name, dtype=port.dtype, shape=port.shape, **options)
+    return _stated(name=port.name, dtype=port.declared_dtype, shape=port.declared_shape, **options)
 
 
 def _encode_output(port: Output) -> Json:
     return _stated(
         name=port.name,
-        dtype=port.dtype,
-        shape=port.shape,
+        dtype=port.declared_dtype,
+        shape=port.declared_shape,
         names=port.names,
         tolerance=_encode_tolerance(port.tolerance),
         drift=port.drift and _encode_tolerance(port.drift),

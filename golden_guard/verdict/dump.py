@@ -8,7 +8,9 @@ from typing import Any
 
 import numpy as np
 
+from golden_guard.model import lowering
 from golden_guard.model.dtypes import Array
+from golden_guard.model.interface import Port
 from golden_guard.native.harness.protocol import Transcript
 from golden_guard.native.reading import Reading
 from golden_guard.vectors.model import FrozenScene, Vectors
@@ -39,13 +41,26 @@ def write(path: Path, arrays: Mapping[str, Array]) -> None:
 def _of_scene(
     scene: FrozenScene, reading: Reading, vectors: Vectors
 ) -> Iterator[tuple[str, Array]]:
-    for name, values in scene.inputs.items():
-        yield f"{name}/input", values
+    for port in vectors.interface.inputs:
+        yield f"{port.name}/input", _as_declared(scene.inputs[port.name], port)
     for output in vectors.interface.outputs:
         got, expected = reading.outputs.get(output.name), scene.expected.get(output.name)
         if expected is not None:
-            yield f"{output.name}/python", expected
-            yield f"{output.name}/bound", scene.rule(output).allowed(expected)
+            yield f"{output.name}/python", _as_declared(expected, output)
+            bound = scene.rule(output).allowed(expected)
+            is_complex = output.is_complex
+            yield (
+                f"{output.name}/bound",
+                lowering.lifted(bound, "complex128") if is_complex else bound,
+            )
         if got is not None:
             shaped = None if expected is None else reading.output_like(output.name, expected)
-            yield f"{output.name}/c", got if shaped is None else shaped
+            yield f"{output.name}/c", _as_declared(got if shaped is None else shaped, output)
+
+
+def _as_declared(values: Array, port: Port) -> Array:
+    """A bool that is neither 0 nor 1 stays a byte, so that what the C wrote can be seen."""
+    if port.is_complex and values.shape[-1] != 2:  # The C gave another count, so it is flat.
+        values = values.reshape(-1, 2)
+    is_invalid = port.is_bool and np.any(values > 1)
+    return values if is_invalid else lowering.lifted(values, port.declared_dtype)

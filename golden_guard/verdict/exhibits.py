@@ -59,4 +59,4 @@ def _comparison(output: Output, reading: Reading, scene: FrozenScene) -> Compari
         error = np.asarray(np.where(got < expected, -1, 1) * gap(got, expected))
     else:
         got, error, wrong = got[: min(size, got.size)], np.zeros(0), np.zeros(0, bool)
-    return Comparison(output.name, output.names or (), expected, got, bound, error, wrong, size)
+    return Comparison(output.name, output.columns, expected, got, bound, error, wrong, size)

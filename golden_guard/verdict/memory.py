@@ -51,7 +51,7 @@ def _described(stray: StrayAccess, port: Port, scene: FrozenScene) -> str:
         return f"reads {side} of its input {port.name}"
     if stray.word == "changed":
         index = np.unravel_index(stray.place, scene.inputs[port.name].shape)
-        return f"changed its input {port.name}{''.join(f'[{i}]' for i in index)}"
+        return f"changed its input {port.label(tuple(map(int, index)))}"
     if stray.word == "before":
         flat, side = -stray.place // width, "before the start"
     else:

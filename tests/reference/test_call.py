@@ -46,11 +46,9 @@ def test_the_call_sees_the_module_the_inputs_the_sizes_and_the_constants(doubler
 )
 def test_an_error_points_at_its_line_in_the_config(doubler, second_line, code, said):
     call(doubler, f"half = x / 2\n{second_line}")
-    findings = doubler.result("check")["findings"]
-    (finding,) = (each for each in findings if each["code"] != "vectors-damaged")
-    assert (finding["code"], finding["file"]) == (code, "golden-guard.yaml")
-    assert finding["line"] == FIRST_LINE + 1
-    assert said in finding["message"]
+    shown = doubler.fails(code, "update").out
+    assert f"golden-guard.yaml:{FIRST_LINE + 1}: " in shown
+    assert said in shown
 
 
 def test_an_output_must_be_assigned_even_if_the_module_has_its_name(doubler):

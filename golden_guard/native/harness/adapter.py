@@ -20,6 +20,10 @@ from golden_guard.vectors.model import FrozenScene, Vectors
 FILE = "gg_adapter.c"
 
 _WIDE_DOUBLE = "typedef char gg_float64_needs_a_double_of_8_bytes[sizeof(double) == 8 ? 1 : -1];"
+_BOOL = (
+    *("#ifdef __cplusplus", "typedef bool gg_bool;", "#else", "typedef _Bool gg_bool;", "#endif"),
+    "typedef char gg_a_bool_must_be_one_byte[sizeof(gg_bool) == 1 ? 1 : -1];",
+)
 
 
 def source(c: CSide, vectors: Vectors) -> str:
@@ -40,6 +44,7 @@ def source(c: CSide, vectors: Vectors) -> str:
         'const char gg_compiled_contract[] = "";',
         "#endif",
         *([_WIDE_DOUBLE] if any(port.dtype == "float64" for port in ports) else []),
+        *(_BOOL if any(port.is_bool for port in ports) else ()),
         *(_room_declaration(port, vectors) for port in ports),
         "gg_buffer gg_buffers[] = {",
         *(f"    {_buffer(port)}," for port in ports),
@@ -73,7 +78,7 @@ def _add_function(
         "{",
         *(f"    size_t {s} = {length.format(n)};" for n, s in enumerate(interface.typical)),
         *(f"    size_t {name} = GG_UNASSIGNED;" for name in interface.counts),
-        *(f"    {c_type(p.dtype)} *{p.name} = {_values(p)};" for p in ports if p.is_free),
+        *(f"    {_type(p)} *{p.name} = {_values(p)};" for p in ports if p.is_free),
         "    int refused = 0;",
         *(f"    (void){name};" for name in interface.typical),
         *(f"    (void){port.name};" for port in ports if port.is_free),
@@ -109,6 +114,10 @@ def _constants(call: str, vectors: Vectors) -> Iterator[str]:
                 yield from (f"#ifndef {macro}", f"#define {macro} {body}", "#endif")
 
 
+def _type(port: Port) -> str:
+    return "gg_bool" if port.is_bool else c_type(port.dtype)
+
+
 def _values(port: Port) -> str:
     return f"gg_room_{port.name}.values"
 
@@ -128,7 +137,7 @@ def _buffer(port: Port) -> str:
 def _room_declaration(port: Port, vectors: Vectors) -> str:
     # Static, since a second of audio does not fit a microcontroller's stack.
     shape = (room(port, vectors),) if port.is_free else port.shape
-    values = f"{c_type(port.dtype)} values{''.join(f'[{axis}]' for axis in shape)}"
+    values = f"{_type(port)} values{''.join(f'[{axis}]' for axis in shape)}"
     zones = [f"unsigned char {side}[GG_GUARD_BYTES]" for side in ("before", "after")]
     return f"static struct {{ {zones[0]}; {values}; {zones[1]}; }} gg_room_{port.name} GG_ALIGNED;"
 

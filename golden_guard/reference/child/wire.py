@@ -32,7 +32,7 @@ def pack(value: Any) -> dict[str, Any]:
 
 
 def _numbers(value: Any) -> dict[str, Any]:
-    """Pack an array of real numbers. Anything else travels as a description, under "not"."""
+    """Pack an array of numbers. Anything else travels as a description, under "not"."""
     try:
         array = np.asarray(value)
     except Exception as error:
@@ -42,9 +42,7 @@ def _numbers(value: Any) -> dict[str, Any]:
         boxed = np.array(value, dtype=object)
         if all(type(item) is int for item in boxed.flat):
             return {"shape": array.shape, "integers": list(boxed.flat)}
-    if array.dtype.kind == "c":
-        return {"not": "complex numbers (np.stack([z.real, z.imag], axis=-1) makes them real)"}
-    if array.dtype.kind not in "biuf":
+    if array.dtype.kind not in "biufc":
         return {"not": "None" if value is None else f"a {type(value).__name__}, not numbers"}
     if "numpy.ma" in sys.modules and np.ma.is_masked(value):  # it is slow to import
         return {"not": "a masked array (its .filled() says what the masked values are)"}

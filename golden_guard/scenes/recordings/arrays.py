@@ -10,6 +10,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.lib import format as npy
 
+from golden_guard.model import lowering
 from golden_guard.model.dtypes import Array, InvalidValueError, is_float
 from golden_guard.scenes.recordings import riff
 from golden_guard.scenes.recordings.spec import Excerpt, RecordingSpec, chosen
@@ -38,8 +39,12 @@ class ArrayReader:
         return Excerpt(values, np.isnan(values))
 
 
-def from_npy(data: bytes, spec: RecordingSpec) -> ArrayReader:
+def from_npy(data: bytes, spec: RecordingSpec, takes_complex: bool = False) -> ArrayReader:
     array = _read_npy(data)
+    if takes_complex and array.dtype.kind == "c":
+        picked = _with_columns(array, spec).values if spec.columns else array
+        picked = picked[:, 0] if spec.columns and picked.shape[1:] == (1,) else picked
+        return ArrayReader(lowering.lowered(picked, "complex128"), lowering.PARTS)
     if names := array.dtype.names:
         names = tuple(names[number] for number in chosen(spec.columns, names, len(names)))
         fields = [array[name] for name in names]

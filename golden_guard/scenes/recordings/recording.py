@@ -37,12 +37,12 @@ class Recording:
     reader: CsvReader | ArrayReader
 
     @classmethod
-    def open(cls, spec: RecordingSpec, dtype: str, context: ValidationContext) -> Recording:
+    def open(cls, spec: RecordingSpec, port: Input, context: ValidationContext) -> Recording:
         path = join_path(context.folder, spec.file or "")
         if path not in context.recordings:
             context.recordings[path] = read_bytes(path, MAX_BYTES)
         with _prefixed_with(path):
-            return cls(spec, path, _reader(path, context.recordings[path], spec, dtype))
+            return cls(spec, path, _reader(path, context.recordings[path], spec, port))
 
     def length(self) -> int:
         with _prefixed_with(self.path):
@@ -105,7 +105,7 @@ class Recording:
         return FindingsError(place.finding(fact, hint, code="recording-value-invalid"))
 
 
-def _reader(path: Path, data: bytes, spec: RecordingSpec, dtype: str) -> CsvReader | ArrayReader:
+def _reader(path: Path, data: bytes, spec: RecordingSpec, port: Input) -> CsvReader | ArrayReader:
     suffix = path.suffix.lower()
     if data.startswith(_LFS_POINTER):
         fact = "this is a Git LFS pointer. Run `git lfs pull`; in a workflow, `lfs: true`."
@@ -115,7 +115,9 @@ def _reader(path: Path, data: bytes, spec: RecordingSpec, dtype: str) -> CsvRead
     for key in CSV_KEYS:
         if getattr(spec, key) is not None:
             raise InvalidValueError(f"`{key}` is for CSV files.")
-    return arrays.from_wav(data, spec, dtype) if suffix == ".wav" else arrays.from_npy(data, spec)
+    if suffix == ".wav":
+        return arrays.from_wav(data, spec, port.dtype)
+    return arrays.from_npy(data, spec, port.is_complex)
 
 
 def _fitted(excerpt: Excerpt, factor: Array | None, port: Input, in_range: bool) -> Array:

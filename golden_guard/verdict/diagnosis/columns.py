@@ -63,7 +63,7 @@ def glob(names: Sequence[str], chosen: Sequence[int]) -> tuple[str, list[int]] |
 
 def lane(output: Output, axis: int, index: int) -> str:
     """Return the name of all the values that have this index along this axis."""
-    if output.names and axis == len(output.shape) - 1:
-        return output.names[index]
+    if output.columns and axis == len(output.shape) - 1:
+        return output.columns[index]
     indices = (str(index) if other == axis else ":" for other in range(len(output.shape)))
     return f"{output.name}[{', '.join(indices)}]"

@@ -18,7 +18,7 @@ _CAUSES = {"first": "the initial state", "last": "a loop's bound"}
 
 def diagnosis(evidence: Evidence) -> Diagnosis | None:
     output = evidence.output
-    axes = range(len(output.shape) - 1 if output.names else len(output.shape))
+    axes = range(len(output.shape) - 1 if output.columns else len(output.shape))
     return next(filter(None, (_along(evidence, axis) for axis in axes)), None)
 
 

@@ -78,7 +78,8 @@ class Noise:
 
         The C gets them whole, so it can take their differences with no error.
         """
-        arrays = (array[np.isfinite(array)] for array in map(wide, inputs))
+        real = (array for array in map(wide, inputs) if array.dtype.kind != "c")
+        arrays = (array[np.isfinite(array)] for array in real)
         too_wide = [array for array in arrays if np.any(self.narrowed(array) != array)]
         rising = (a for a in too_wide if a.size >= _LEAST_TIMES and np.all(np.diff(a) > 0))
         scalars = np.unique([array[0] for array in too_wide if array.size == 1])
