@@ -12,7 +12,7 @@ from golden_guard.config import contract, contract_files, mirrors, ports, proper
 from golden_guard.config.c_side import CSide
 from golden_guard.config.contract import Constants
 from golden_guard.config.layout import Layout, is_by_product
-from golden_guard.config.schema import Config, ReferenceSpec
+from golden_guard.config.schema import Config, ImportingConfig, ReferenceSpec
 from golden_guard.config.validation import ValidationContext, validate
 from golden_guard.model.interface import Interface
 from golden_guard.model.scene import Scene
@@ -109,6 +109,18 @@ def load_c_side(layout: Layout, constants: Constants) -> CSide:
     return replace(
         c, mirrors=located, waivers=tuple(config.waivers), properties=relations, skipped=skipped
     )
+
+
+def load_importing_c_side(layout: Layout, constants: Constants, interface: Interface) -> CSide:
+    """Load the C of a twin with `vectors.from`, whose constants and interface are its vectors'."""
+    context = ValidationContext(layout.folder, constants, frozenset(interface.typical))
+    config = validate(ImportingConfig, layout.config, (), context)
+    if not (interface.has_reference or config.properties):
+        fact = "these vectors hold only inputs, so without `properties` nothing would be checked."
+        place = layout.config.place("vectors", "from")
+        raise FindingsError(place.finding(fact, code="key-missing"))
+    relations = properties.resolved_against(interface, config, layout.config)
+    return replace(CSide.of(config.c, layout, config.toolchains), properties=relations)
 
 
 def _validation_context(layout: Layout, constants: Constants | None) -> ValidationContext:

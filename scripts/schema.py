@@ -27,6 +27,7 @@ SECTIONS = {
     "BuiltinSpec": ("scenes", "Built-in sets"),
     **dict.fromkeys(("AlongSpec", "SameAsSpec", "GradientSpec"), ("properties", "The properties")),
     "PropertySpec": ("properties", "The properties"),
+    "VectorsSpec": ("vectors", "Vectors made elsewhere"),
     "WaiverSpec": ("prove", "Waivers"),
     "ToolchainSpec": ("toolchains", "Your own"),
 }
@@ -62,6 +63,8 @@ def schema() -> dict[str, Any]:
             {"$ref": "#/$defs/BuiltinSpec"},
         ]
     }
+    imports = {"required": ["vectors"], "properties": {"vectors": {"required": ["from"]}}}
+    config |= {"if": imports, "else": {"required": config["required"]}, "required": ["c"]}
     dialect = "https://json-schema.org/draft/2020-12/schema"
     return {"$schema": dialect, "title": "golden-guard.yaml", **config, "$defs": models}
 

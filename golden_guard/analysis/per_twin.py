@@ -10,6 +10,7 @@ from pathlib import Path
 
 from golden_guard.analysis.context import AnalysisContext
 from golden_guard.analysis.search.domain import with_the_largest
+from golden_guard.freshness import imported
 from golden_guard.freshness.frozen_twin import FrozenTwin, open_frozen_twins
 from golden_guard.native import toolchain
 from golden_guard.native.forkserver.server_builder import ServerBuilder
@@ -22,8 +23,12 @@ from golden_guard.support.workers import Workers
 
 
 def each(configs: Sequence[Path], work: Callable[[FrozenTwin], Result]) -> Result:
-    problems, parts = Problems(), []
-    for twin in open_frozen_twins(configs, (), problems):
+    try:
+        own, notes = imported.with_python(configs)
+    except FindingsError as error:
+        return Result(findings=error.findings)
+    problems, parts = Problems(), [Result(notes=notes)]
+    for twin in open_frozen_twins(own, (), problems):
         with problems.about(twin.name):
             part = work(twin)
             findings = tuple(replace(finding, twin=twin.name) for finding in part.findings)

@@ -25,9 +25,11 @@ def update(paths: list[Path], reason: str | None, remeasure: bool) -> Result:
     asked for; elsewhere nothing is written without --reason.
     """
     from golden_guard.commands import update as operation
+    from golden_guard.freshness import imported
     from golden_guard.git import large_files
 
-    plans = operation.plan(find_configs(paths), remeasure)
+    configs, notes = imported.with_python(find_configs(paths))
+    plans = operation.plan(configs, remeasure)
     proposals = [plan.proposal for plan in plans]
     say("\n\n".join(map(changes.render_proposal, proposals)))
     for proposal in proposals:
@@ -42,4 +44,4 @@ def update(paths: list[Path], reason: str | None, remeasure: bool) -> Result:
     say("\n".join(map(words.printable, large_files.advice(written))))
     if any(plan.repeats(reason) for plan in plans):
         warn("The vectors had this reason already, so `diff` will say that there is no new one.")
-    return Result()
+    return Result(notes=notes)

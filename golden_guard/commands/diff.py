@@ -18,7 +18,6 @@ from golden_guard.support.errors import FindingsError, Problems
 from golden_guard.support.findings import Finding
 from golden_guard.support.invocation import working_folder
 from golden_guard.support.yaml_document import Document
-from golden_guard.vectors import envelope
 from golden_guard.vectors.diff import changes
 from golden_guard.vectors.json_format import decode
 from golden_guard.vectors.model import Vectors
@@ -73,17 +72,15 @@ def diff(paths: Sequence[Path], revision: str | None) -> Result:
     for config in (c for c in everywhere if c in asked or c not in base.twins):
         with problems.about(twin_name(config)) if config in asked else suppress(FindingsError):
             layout = Layout.read(config)
+            stamped = stamps.read_vectors(layout)
             with stamps.reporting_damage(layout):
-                stamped = envelope.read(layout.json)
                 vectors = decode(stamped)
             now[config] = _Version.of(vectors, layout.config)
             if config in asked and stamps.findings(layout, stamped):
                 fact = "its vectors are stale: `golden-guard update` shows what would move."
                 notes.append(f"{twin_name(config)}: {fact}")
             if base.twins.get(config):
-                files[config] = touched.among(
-                    base.changed, layout, stamped.stamp, vectors.constants
-                )
+                files[config] = touched.among(base.changed, layout, stamped.stamp, vectors)
     diffs = [
         replace(
             _compared(config, former, now.get(config), base.twins.get(former)),

@@ -1,7 +1,7 @@
 """What a config says about building and calling the C, and how two versions of that differ.
 
 These settings are not frozen, since they change with the firmware. They can still turn a red test
-green, so a reviewer is shown each edit. So is an edit of the call to the Python.
+green, so a reviewer is shown each edit. So is an edit of where the expected values come from.
 """
 
 from __future__ import annotations
@@ -24,7 +24,8 @@ def edits(old: Document, new: Document) -> Iterator[Change]:
 
 def _settings(old: Document, new: Document) -> Iterator[tuple[str, Any, Any]]:
     """Yield the name of each setting, with its old and its new value."""
-    yield "reference.call", old.get("reference", "call"), new.get("reference", "call")
+    for at in (("reference", "call"), ("vectors", "from")):
+        yield ".".join(at), old.get(*at), new.get(*at)
     sections = [section for section in (old.get("c"), new.get("c")) if isinstance(section, dict)]
     for key in dict.fromkeys(key for section in sections for key in section):
         if key != "stateful":  # the one key of `c` that is frozen

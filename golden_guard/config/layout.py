@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import glob
 import shlex
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -18,11 +18,13 @@ from golden_guard.git import work_tree
 from golden_guard.support import words
 from golden_guard.support.errors import FindingsError
 from golden_guard.support.files import SCRATCH, display_path, in_commit_folder, join_path, user_path
+from golden_guard.support.findings import Finding
 from golden_guard.support.yaml_document import Document, read_yaml
 
 REFERENCE_SECONDS = 30.0
 MAX_REFERENCE_SECONDS = 86_400
 
+_KEYS_OF_AN_IMPORT = ("c", "toolchains", "properties", "vectors")
 _BY_PRODUCTS = ("__pycache__", "site-packages", ".git")
 
 
@@ -37,7 +39,15 @@ class Layout:
             fact = "expected the keys reference, inputs, outputs, c and scenes."
             hint = words.see("config")
             raise FindingsError(config.place().finding(fact, hint, code="type-wrong"))
-        return cls(config)
+        layout = cls(config)
+        if layout.is_imported and (findings := list(_not_for_an_import(config))):
+            raise FindingsError(*findings)
+        return layout
+
+    @property
+    def is_imported(self) -> bool:
+        """Whether the vectors are made elsewhere, so that there is no Python here."""
+        return self._path("vectors", "from") is not None
 
     @property
     def folder(self) -> Path:
@@ -57,7 +67,8 @@ class Layout:
 
     @property
     def json(self) -> Path:
-        return self._path("vectors", "json") or self._default_vectors("json")
+        named = self._path("vectors", "from") or self._path("vectors", "json")
+        return named or self._default_vectors("json")
 
     @property
     def header(self) -> Path:
@@ -99,7 +110,7 @@ class Layout:
             ("vectors", "header"): self.header,
             ("vectors", "json"): self.json,
         }
-        return {key: path for key, path in paths.items() if path}
+        return {key: path for key, path in paths.items() if path and not self.is_imported}
 
     def matching(self, pattern: str) -> set[Path]:
         # A walk does not follow a commit folder's links, so the user's own folder is walked too.
@@ -149,6 +160,15 @@ class Layout:
         match = CONFIG_NAME.fullmatch(self.config.path.name)
         prefix = f"{match['name']}_" if match and match["name"] else ""
         return self.folder / f"{prefix}golden_vectors.{suffix}"
+
+
+def _not_for_an_import(config: Document) -> Iterator[Finding]:
+    """Refuse the keys that would have no effect, even where nothing validates the config."""
+    others = [(key,) for key in config.data if key not in _KEYS_OF_AN_IMPORT]
+    for at in (*others, *(("vectors", key) for key in config.get("vectors") if key != "from")):
+        fact = "this does not go with `vectors.from`, where the JSON says what is expected."
+        hint = f"Such a config has only {words.listed(_KEYS_OF_AN_IMPORT)}."
+        yield config.place(*at).finding(fact, hint, code="key-unused")
 
 
 def is_time_limit(seconds: Any) -> bool:

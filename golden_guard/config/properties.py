@@ -8,7 +8,7 @@ from typing import TypeVar
 
 from golden_guard.config import ports
 from golden_guard.config.property_schema import AlongSpec, GradientSpec, PropertySpec
-from golden_guard.config.schema import Config
+from golden_guard.config.schema import Config, ImportingConfig
 from golden_guard.csource import c_text
 from golden_guard.model import arithmetic
 from golden_guard.model.dtypes import is_float
@@ -69,12 +69,18 @@ class Property:
 
 
 def resolved(config: Config, document: Document) -> tuple[Property, ...]:
+    interface = ports.interface_of(dict(config), {}, has_reference=bool(config.reference))
+    return resolved_against(interface, config, document)
+
+
+def resolved_against(
+    interface: Interface, config: Config | ImportingConfig, document: Document
+) -> tuple[Property, ...]:
     if config.properties and config.c.stateful:
         fact = "a property makes many calls in one process, which `stateful` C cannot take."
         hint = "Reset the state in c.call instead."
         place = document.place("properties")
         raise FindingsError(place.finding(fact, hint, code="property-stateful"))
-    interface = ports.interface_of(dict(config), {}, has_reference=bool(config.reference))
     problems, found = Problems(), dict[str, Property]()
     for number, spec in enumerate(config.properties):
         with problems.collect():

@@ -345,6 +345,16 @@ _Reference: Any = Annotated[
 class VectorsSpec(Model):
     json_: Text | None = Field(None, alias="json")
     header: Text | None = None
+    from_: Text | None = Field(None, alias="from")
+
+
+class ImportingConfig(Model):
+    """A config with `vectors.from`, whose JSON holds all the rest."""
+
+    c: CSpec
+    toolchains: dict[ToolchainName, ToolchainSpec] = {}
+    properties: list[PropertySpec] = []
+    vectors: VectorsSpec
 
 
 def _contract(value: Any) -> Any:

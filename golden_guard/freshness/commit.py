@@ -80,8 +80,8 @@ def _check_stamps(config: Path, commit_folder: CommitFolder) -> _Twin:
         pin(config)
         layout = Layout.read(twin.config)
         twin.json = user_path(layout.json)
-        pin(*layout.generated.values(), *layout.declared_sources())
-        declared = (config, *layout.generated.values(), *layout.scene_files)
+        pin(layout.json, *layout.generated.values(), *layout.declared_sources())
+        declared = (config, layout.json, *layout.generated.values(), *layout.scene_files)
         twin.declarations = set(map(user_path, declared))
         sealed = stamps.read_vectors(layout)
         twin.unseen_reads = sealed.stamp.unseen_reads

@@ -17,7 +17,7 @@ from golden_guard.support import words
 from golden_guard.support.errors import FindingsError, Problems
 from golden_guard.support.files import normalised
 from golden_guard.support.findings import Exit, Finding, Kind, verdict
-from golden_guard.twin import load_c_side, open_twin
+from golden_guard.twin import load_c_side, load_importing_c_side, open_twin
 from golden_guard.vectors import envelope, header, vacuity
 from golden_guard.vectors.json_format import decode
 from golden_guard.vectors.model import Vectors
@@ -45,13 +45,13 @@ def open_frozen_twins(
     twins = []
     for config in configs:
         with problems.about(name := twin_name(config)):
-            twins.append(_open(name, Layout.read(config)))
+            twins.append(open_frozen_twin(name, Layout.read(config)))
     if not problems:
         _require_known(scenes, twins)
     return twins
 
 
-def _open(name: str, layout: Layout) -> FrozenTwin:
+def open_frozen_twin(name: str, layout: Layout) -> FrozenTwin:
     try:
         sealed = stamps.read_fresh_vectors(layout)
     except FindingsError as stale:
@@ -59,8 +59,11 @@ def _open(name: str, layout: Layout) -> FrozenTwin:
         raise FindingsError(*_explained(stale, layout)) from None
     with stamps.reporting_damage(layout):
         vectors = decode(sealed)
-    committed = normalised(layout.header.read_bytes())
-    c = load_c_side(layout, vectors.constants)
+    if layout.is_imported:
+        committed = header.render(vectors).encode()
+    else:
+        committed = normalised(layout.header.read_bytes())
+    c = c_side(layout, vectors)
     return FrozenTwin(
         name=name,
         layout=layout,
@@ -71,8 +74,16 @@ def _open(name: str, layout: Layout) -> FrozenTwin:
     )
 
 
+def c_side(layout: Layout, vectors: Vectors) -> CSide:
+    if layout.is_imported:
+        return load_importing_c_side(layout, vectors.constants, vectors.interface)
+    return load_c_side(layout, vectors.constants)
+
+
 def _explained(stale: FindingsError, layout: Layout) -> Sequence[Finding]:
     """Return the config's errors if it has any, since a broken config looks stale as well."""
+    if layout.is_imported:
+        return stale.findings
     try:
         with open_twin(layout) as twin:
             load_c_side(layout, twin.constants)

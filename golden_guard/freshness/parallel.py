@@ -67,7 +67,7 @@ def started(configs: Sequence[Path]) -> Iterator[TwinPool]:
                 layout.folder, layout.root, layout.python, cancelled, originals[root]
             )
             cleanup.callback(interpreter.close)
-            if len(members) < AT_ONCE:
+            if len(members) < AT_ONCE and not layout.is_imported:
                 interpreter.start_early()
             members.append((config, (layout, interpreter)))
         with Workers(AT_ONCE, cancelled) as workers:

@@ -8,7 +8,7 @@ from dataclasses import replace
 
 from golden_guard.config.discovery import twin_name
 from golden_guard.config.layout import Layout
-from golden_guard.freshness import determinism, regeneration, stamps, weakening
+from golden_guard.freshness import determinism, imported, regeneration, stamps, weakening
 from golden_guard.reference.launch import Interpreter
 from golden_guard.results.result import Fresh, Result
 from golden_guard.support import words
@@ -24,6 +24,8 @@ from golden_guard.vectors.model import Vectors
 
 
 def recheck(layout: Layout, interpreter: Interpreter) -> Result:
+    if layout.is_imported:
+        return _check_import(layout)
     try:
         return _compare(load_twin(layout, interpreter))
     except FindingsError as error:
@@ -36,6 +38,15 @@ def recheck(layout: Layout, interpreter: Interpreter) -> Result:
         hint = _absent_modules_hint(layout)
         problems.add(*(replace(finding, hint=hint or finding.hint) for finding in error.findings))
         raise FindingsError(*problems) from None
+
+
+def _check_import(layout: Layout) -> Result:
+    # Other twins do without the harness, which takes a while to import.
+    from golden_guard.freshness.frozen_twin import open_frozen_twin
+
+    twin = open_frozen_twin(twin_name(layout.config.path), layout)
+    intact = Fresh(twin.name, twin.vectors.contract_hash, len(twin.vectors.scenes), None)
+    return Result(fresh=(intact,), notes=(imported.unchecked_note(layout),))
 
 
 def _absent_modules_hint(layout: Layout) -> str | None:

@@ -23,7 +23,7 @@ from golden_guard.support.findings import Finding, Kind
 from golden_guard.vectors import envelope
 from golden_guard.vectors.digests import file_digest
 from golden_guard.vectors.envelope import Damaged, Envelope
-from golden_guard.vectors.stamp import config_digest
+from golden_guard.vectors.stamp import Stamp, config_digest
 
 _CARRIED_HASH = re.compile(rb'CONTRACT_HASH(?: =)? "([0-9a-f]{12})"')
 
@@ -47,7 +47,10 @@ def read_fresh_vectors(layout: Layout) -> Envelope:
 
 def read_vectors(layout: Layout) -> Envelope:
     with reporting_damage(layout):
-        return envelope.read(layout.json)
+        sealed = envelope.read(layout.json)
+    if layout.is_imported:  # The files and the checks that they name are another project's.
+        return replace(sealed, stamp=Stamp(config_digest(layout), {}, {}), checks=None)
+    return sealed
 
 
 @contextmanager
@@ -137,4 +140,6 @@ def _hash_of_data(layout: Layout) -> str | None:
 
 
 def _restore_hint(layout: Layout) -> str:
+    if layout.is_imported:
+        return "Copy it again from where `golden-guard update` makes it, and do not edit it."
     return f"Only golden-guard writes this. Restore it from git, or run: {layout.command('update')}"

@@ -47,6 +47,8 @@ def fail_since_head(result: Result, edited: Iterable[Path]) -> Result:
 def facts_since_head(layout: Layout, sealed: Envelope, constants: Constants) -> list[str]:
     """Say how the config is weaker than the one in HEAD, unless `update` has run since."""
     config, root = user_path(layout.config.path), work_tree.top_level(user_path(layout.folder))
+    if layout.is_imported:  # No `update` could take a reason, so only `diff` shows such an edit.
+        return []
     if root is None or not (text := history.content(config, root, "HEAD")):
         return []
     try:

@@ -148,7 +148,7 @@ def test_it_holds_with_built_in_scenes_in_a_hunt_an_export_and_on_an_emulator(mi
     mixer.ok("run", "--cc", "cc", "--cc", "gcc+sanitize", "--cc", "cortex-m0")
     assert hunt()["findings"] == []
     mixer.ok("export", "exported")
-    mixer.must("make", "-C", "exported", "test")
+    mixer.must("make", "-C", "exported", "check")
 
 
 @pytest.mark.thorough
