@@ -34,8 +34,8 @@ def _of_outputs(masks: Sequence[Mapping[str, Array]], interface: Interface) -> I
 
 def _features(output: Output) -> Sequence[str]:
     width = output.shape[-1] if output.shape else None
-    if output.names:
-        return output.names
+    if output.columns:
+        return output.columns
     if isinstance(width, int) and 1 < width <= MOST_COLUMNS:
         return [f"{output.name}{'[:]' * (len(output.shape) - 1)}[{n}]" for n in range(width)]
     return [output.name]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import groupby
@@ -76,7 +77,7 @@ def of_values(finding: Finding, in_full: bool = False, outputs: int = 1) -> list
 
 
 def _with_its_output(value: Difference) -> Difference:
-    is_named = value.name.partition("[")[0] == value.output
+    is_named = re.split(r"[.\[]", value.name)[0] == value.output
     return value if is_named else replace(value, name=f"{value.output}.{value.name}")
 
 

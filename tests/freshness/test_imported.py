@@ -7,25 +7,10 @@ import pytest
 import yaml
 
 from tests.helpers.project import ROOT, Project
-from tests.helpers.twins import write_doubler, write_twice
+from tests.helpers.twins import keep_only_the_c, write_doubler, write_twice
 
-CONFIG = """
-vectors: {from: copied.json}
-c:
-  sources: [twin.c]
-  headers: [twin.h]
-  call: twice(x, y);
-"""
 PROPERTY = "properties: [same_as: {call: 'twice(x, y); twice(x, y);'}]"
 NO_PYTHON = {"GOLDEN_GUARD_PYTHON": "absent-python"}
-
-
-def keep_only_the_c(project, config=CONFIG):
-    (project / "golden_vectors.json").rename(project / "copied.json")
-    for path in list(project.folder.iterdir()):
-        if path.suffix in (".py", ".yaml") or path.name == "golden_vectors.h":
-            path.unlink()
-    project.write("golden-guard.yaml", config)
 
 
 @pytest.fixture
@@ -49,7 +34,7 @@ def test_the_c_is_judged_with_no_python(firmware):
 
 def test_it_is_exported_and_debugged(firmware):
     firmware.ok("export", "exported", env=NO_PYTHON)
-    firmware.must("make", "-C", "exported", "check")
+    firmware.must("make", "-C", "exported", "run")
     assert "twice" in firmware.ok("debug", "--scene", "small", "--print", env=NO_PYTHON).out
 
 

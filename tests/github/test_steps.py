@@ -18,7 +18,7 @@ from tests.helpers.fake_github import HEAD, TOKEN, pull_request
 from tests.helpers.project import Project, codes
 from tests.helpers.results import GREEN, red
 from tests.helpers.tools import write_program
-from tests.helpers.twins import write_clipper, write_doubler, write_twice
+from tests.helpers.twins import keep_only_the_c, write_clipper, write_doubler, write_twice
 
 SECTION = "What this change does to the golden vectors"
 
@@ -103,6 +103,17 @@ def opened(project, github, depth=2):
 def triple(project):
     project.edit("twin.py", "2 * x", "3 * x")
     project.freeze("--reason", "The new sensor has a gain of 3")
+
+
+def test_a_repository_with_no_python_is_judged_by_its_copied_vectors(doubler, step, github):
+    doubler.freeze()
+    keep_only_the_c(doubler)
+    doubler.commit()
+    doubler.git("switch", "-qc", "feature")
+    write_twice(doubler, "y[1] = 0;")
+    done = step(opened(doubler, github), explain="true")
+    assert (done.code, set(done.codes)) == (1, {"values-differ"})
+    assert "but not the Python" in done.summary
 
 
 def test_a_failure_has_a_summary_an_annotation_outputs_and_junit(branch, step, github):

@@ -5,6 +5,14 @@ import shutil
 
 from tests.helpers.project import ROOT
 
+_IMPORTING = """
+vectors: {from: copied.json}
+c:
+  sources: [twin.c]
+  headers: [twin.h]
+  call: twice(x, y);
+"""
+
 
 def write_doubler(project, folder="."):
     project.write(
@@ -44,6 +52,15 @@ def write_twice(project, afterwards, folder="."):
     loop = "for (int i = 0; i < 4; i++) y[i] = 2 * x[i];"
     body = f"void twice(const float *x, float *y) {{\n{loop}\n{afterwards}\n}}\n"
     project.write(f"{folder}/twin.c", headers + body)
+
+
+def keep_only_the_c(project, config=_IMPORTING):
+    """Turn a frozen twin into a firmware repository, with a copy of the JSON and no Python."""
+    (project / "golden_vectors.json").rename(project / "copied.json")
+    for path in list(project.folder.iterdir()):
+        if path.suffix in (".py", ".yaml") or path.name == "golden_vectors.h":
+            path.unlink()
+    project.write("golden-guard.yaml", config)
 
 
 def write_peaks(project):

@@ -104,12 +104,36 @@ def test_a_part_near_zero_has_the_bound_of_the_whole(mixer):
     assert 1e-5 * re <= for_im == for_re < 1e-4 * re
 
 
+@pytest.mark.parametrize(
+    "total",
+    [
+        "z.sum()",
+        "3 * z.mean()",
+        "z[0] + z[1] + z[2]",
+        pytest.param("signal.lfilter([1], [1, -1], z)[-1]", marks=pytest.mark.thorough),
+    ],
+)
+def test_complex_terms_that_cancel_keep_the_rounding_of_their_size(doubler, total):
+    imports = "from scipy import signal; " if "signal" in total else ""
+    call = f"{imports}z = x[:3].astype(complex); y = {total}"
+    doubler.configure("twin.py:double", f"{{module: twin.py, call: '{call}'}}")
+    doubler.configure("float32, shape: [4]}", "complex64, shape: [3]}")
+    doubler.configure("float32, shape: [4], tolerance: {abs: 0.25}", "complex64, tolerance: auto")
+    terms = [[0, 0.0001], [0, 700.1], [0, -700.0]]
+    doubler.write("scenes.yaml", f"- {{name: it, catches: a sum, inputs: {{x: {terms}}}}}")
+    doubler.ok("update")
+    in_float32 = np.float32(0.0001) + np.float32(700.1) + np.float32(-700)
+    scene = doubler.scenes()["it"]
+    assert 1e-5 < abs(in_float32 - scene["expected"]["y"][1]) < scene["bounds"]["y"][1] < 0.02
+
+
 def test_a_wrong_part_is_named(mixer):
     mixer.freeze()
     mixer.edit("twin.c", "im + iq[i].im * re", "im - iq[i].im * re")
     result = mixer.result("test", "--scene", "recorded")
     names = {value["name"] for value in result["findings"][0]["values"]}
     assert names == {"mixed[0].im", "mixed[1].im"}
+    assert result["runs"][0]["extents"][0]["wrong"] == ["mixed.im"]
 
 
 @pytest.mark.parametrize("tolerance", ["exact", "auto"])
@@ -148,7 +172,7 @@ def test_it_holds_with_built_in_scenes_in_a_hunt_an_export_and_on_an_emulator(mi
     mixer.ok("run", "--cc", "cc", "--cc", "gcc+sanitize", "--cc", "cortex-m0")
     assert hunt()["findings"] == []
     mixer.ok("export", "exported")
-    mixer.must("make", "-C", "exported", "check")
+    mixer.must("make", "-C", "exported", "run")
 
 
 @pytest.mark.thorough

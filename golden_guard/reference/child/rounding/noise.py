@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from typing import Any, Iterable
+from typing import Any, Callable, Iterable
 
 import numpy as np
 
@@ -49,6 +49,13 @@ def shifted(value: Any, error: Any) -> Any:
     if isinstance(value, (float, complex, np.generic)):
         return type(value)(value + error)
     return np.asarray(value + error) if type(value) is np.ndarray else value + error
+
+
+def by_parts(error: Callable[..., Any], *arrays: Any) -> Any:
+    """Apply a rule for real values to the real and to the imaginary parts, which add up apart."""
+    if not any(map(np.iscomplexobj, arrays)):
+        return error(*arrays)
+    return error(*map(np.real, arrays)) + 1j * error(*map(np.imag, arrays))
 
 
 def _are_late(times: Any) -> bool:

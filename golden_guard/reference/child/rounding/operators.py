@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import math
+from functools import partial
 from typing import Any, Callable
 
 import numpy as np
 
-from .noise import Noise, floats, numbers, shifted, wide
+from .noise import Noise, by_parts, floats, numbers, shifted, wide
 
 # The share of a step's error that the operands of a sum bring. It is all that is left where they
 # cancel, and covers a C that scales before it subtracts, or that holds a literal as a float.
@@ -38,9 +39,10 @@ def with_error(noise: Noise, rule: ErrorRule, left: Any, right: Any, result: Any
         return result
     operands = [numbers(left), numbers(right)]
     with np.errstate(all="ignore"):
-        if values.dtype.kind == "c" or not all(_fits(each, values) for each in operands):
+        mixes_parts = values.dtype.kind == "c" and rule is not of_sum
+        if mixes_parts or not all(_fits(each, values) for each in operands):
             return noise.rounded(result)
-        return shifted(result, rule(noise, wide(operands[0]), wide(operands[1]), wide(values)))
+        return shifted(result, by_parts(partial(rule, noise), *map(wide, (*operands, values))))
 
 
 def _fits(operand: Any, result: Any) -> bool:

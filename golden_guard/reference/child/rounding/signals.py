@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from .noise import Noise, floats, peak, shifted, wide
+from .noise import Noise, by_parts, floats, peak, shifted, wide
 from .sums import Function
 
 # Shares of a step's error. Within a filter the steps are few and known, so less will do.
@@ -70,7 +70,7 @@ def cascade(noise: Noise, function: Function, /, *arguments: Any, **options: Any
 def _filtered(noise: Noise, result: Any, sections: list[tuple[Any, Any]], given: Any) -> Any:
     """Pass each section's roundings through the feedback, which amplifies them near its poles."""
     output = result[0] if isinstance(result, tuple) else result
-    if floats(output) is None or np.iscomplexobj(output) or not output.size:
+    if floats(output) is None or not output.size:
         return result
     axis = given.get("axis", -1)
     signal = np.moveaxis(wide(given["x"]), axis, -1)
@@ -90,7 +90,7 @@ def _through_section(noise: Noise, b: Any, a: Any, signal: Any, error: Any) -> t
 
     def roundings(weights: Any, values: Any) -> Any:
         sizes = lfilter(np.abs(weights), 1, np.abs(values))
-        return _STATE_SHARE * noise.step * sizes * noise.by_value(values)
+        return _STATE_SHARE * noise.step * sizes * by_parts(noise.by_value, values)
 
     output, state = lfilter(b, a, signal), lfilter([1.0], a, signal)
     in_form_one = lfilter([1.0], a, roundings(b, signal) + roundings(a, output))

@@ -6,11 +6,12 @@ A rule takes the noise, the function and its arguments, and returns the result w
 from __future__ import annotations
 
 import math
+from functools import partial
 from typing import Any, Callable
 
 import numpy as np
 
-from .noise import Noise, floats, is_pandas, numbers, peak, shifted, wide
+from .noise import Noise, by_parts, floats, is_pandas, numbers, peak, shifted, wide
 from .operators import of_quotient
 
 Function = Callable[..., Any]
@@ -25,7 +26,7 @@ def total(noise: Noise, function: Function, /, *arguments: Any, **options: Any) 
     rows = _rows(result, arguments, options)
     if rows is None:
         return windowed(noise, lambda *_: result, *arguments)
-    return shifted(result, _error_of_sum(noise, rows).reshape(np.shape(result)))
+    return shifted(result, np.reshape(by_parts(partial(_error_of_sum, noise), rows), np.shape(result)))
 
 
 def mean(noise: Noise, function: Function, /, *arguments: Any, **options: Any) -> Any:
@@ -33,7 +34,7 @@ def mean(noise: Noise, function: Function, /, *arguments: Any, **options: Any) -
     rows = _rows(result, arguments, options)
     if rows is None:
         return windowed(noise, lambda *_: result, *arguments)
-    return shifted(result, _error_of_mean(noise, rows).reshape(np.shape(result)))
+    return shifted(result, np.reshape(by_parts(partial(_error_of_mean, noise), rows), np.shape(result)))
 
 
 def deviation(noise: Noise, function: Function, /, *arguments: Any, **options: Any) -> Any:
@@ -60,7 +61,7 @@ def standardised(noise: Noise, function: Function, /, *arguments: Any, **options
     """Give a skewness or a kurtosis the error of its sums, and that of its mean over the spread."""
     result = function(*arguments, **options)
     rows = _rows(result, arguments, {"axis": 0, **options} if len(arguments) == 1 else options)
-    if rows is None:
+    if rows is None or np.iscomplexobj(rows):
         return windowed(noise, lambda *_: result, *arguments)
     values, off_centre = wide(result).ravel(), np.abs(_error_of_mean(noise, rows))
     squares = np.square(rows - rows.mean(axis=1, keepdims=True))
@@ -116,7 +117,9 @@ def _array(value: Any) -> Any:
 def _rows(result: Any, arguments: Any, options: Any) -> Any:
     """Return the terms of a reduction, with a row for each value of its result, or else None."""
     terms, values = _array(arguments[0]), floats(result)
-    if terms is None or values is None or not terms.size or terms.dtype.kind == "c":
+    if terms is None or values is None or not terms.size:
+        return None
+    if np.iscomplexobj(terms) != np.iscomplexobj(values):  # as in a deviation
         return None
     axis = arguments[1] if len(arguments) > 1 else options.get("axis", 0)
     if values.size > 1:
