@@ -17,6 +17,8 @@ packages=""
 has gcc || packages="$packages gcc libc6-dev"
 has g++ || packages="$packages g++"
 has clang || packages="$packages clang"
+has cmake || packages="$packages cmake"
+has ninja || packages="$packages ninja-build"
 has gdb || packages="$packages gdb"
 has clang-format || packages="$packages clang-format"
 links clang "libclang_rt.asan-$(uname -m).a" || links clang libclang_rt.asan.a ||

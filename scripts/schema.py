@@ -19,6 +19,7 @@ SECTIONS = {
     "OutputSpec": ("config", "Inputs and outputs"),
     "SizeSpec": ("config", "Sizes, counts and refusals"),
     "CSpec": ("config", "The C"),
+    "BuildSpec": ("build", "The keys"),
     "BoundsSpec": ("tolerances", "The bounds"),
     "DriftSpec": ("tolerances", "The bounds"),
     "NamedToleranceSpec": ("tolerances", "The bounds"),

@@ -6,7 +6,7 @@ import re
 import shlex
 from typing import Annotated, Any, Literal
 
-from pydantic import AfterValidator, Field, PlainValidator, ValidationInfo
+from pydantic import AfterValidator, Field, PlainValidator, ValidationInfo, model_validator
 
 from golden_guard.config.validation import (
     Amount,
@@ -17,6 +17,7 @@ from golden_guard.config.validation import (
     accepting,
     context_of,
     described,
+    existing_file,
 )
 
 PROGRAM = "{exe}"
@@ -82,12 +83,34 @@ def _toolchain_name(name: str) -> str:
     return name
 
 
+def _cmake_project(folder: str, info: ValidationInfo) -> str:
+    existing_file(f"{folder}/CMakeLists.txt", info)
+    return folder
+
+
 Flags = Annotated[list[Text], AfterValidator(_flags)]
 Command = Annotated[Text, AfterValidator(_command)]
 ToolchainName = Annotated[str, AfterValidator(_toolchain_name)]
 
 
+class BuildSpec(Model):
+    cmake: Annotated[Text, AfterValidator(_cmake_project)] | None = None
+    options: list[Text] = []
+    compile_commands: Text | None = None
+    refresh: Command | None = None
+    target: Text | None = None
+
+    @model_validator(mode="after")
+    def _of_one_kind(self) -> BuildSpec:
+        if bool(self.cmake) == bool(self.compile_commands):
+            raise ValueError("give either cmake or compile_commands.")
+        if self.refresh if self.cmake else self.options:
+            raise ValueError("options go with cmake, and refresh goes with compile_commands.")
+        return self
+
+
 class CSpec(Model):
+    build: BuildSpec | None = None
     sources: list[File] = []
     headers: list[Text] = []
     call: Text

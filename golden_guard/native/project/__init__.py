@@ -1,0 +1,1 @@
+"""The firmware's own build: its files, and the flags of each."""

@@ -1,0 +1,40 @@
+"""What a build.ninja beside a database adds to it. ESP-IDF, Zephyr and Meson all write one."""
+
+from __future__ import annotations
+
+import os
+import re
+from pathlib import Path
+
+from golden_guard.native.project import flags
+
+_RULE = re.compile(
+    r"^build (.*?)(?<!\$): (CUSTOM_COMMAND\w*|RERUN_CMAKE|REGENERATE_BUILD) (.*)", re.M
+)
+_NAME = re.compile(r"(?:\$.|[^\s|$])+")
+
+
+class NinjaRules:
+    def __init__(self, folder: Path, root: Path) -> None:
+        path = folder / "build.ninja"
+        self._rules = _RULE.findall(os.fsdecode(path.read_bytes())) if path.is_file() else []
+        self._folder, self._root = folder, root
+
+    def build_files(self) -> list[Path]:
+        """Return the project's files on whose change the build configures itself again."""
+        lists = (inputs for _, rule, inputs in self._rules if not rule.startswith("CUSTOM"))
+        paths = (path for inputs in lists for path in self._paths(inputs))
+        return [path for path in paths if path.is_relative_to(self._root)]
+
+    def recipes(self) -> dict[Path, list[Path]]:
+        """Return the inputs of each file that a custom command makes."""
+        return {
+            output: self._paths(inputs.partition("||")[0])
+            for outputs, rule, inputs in self._rules
+            if rule.startswith("CUSTOM")
+            for output in self._paths(outputs)
+        }
+
+    def _paths(self, text: str) -> list[Path]:
+        names = (re.sub(r"\$(.)", r"\1", name) for name in _NAME.findall(text))
+        return [flags.located(name, self._folder, self._root) for name in names]

@@ -1,0 +1,58 @@
+"""What golden-guard remembers of a build in its cache, to tell when that has changed."""
+
+from __future__ import annotations
+
+import fcntl
+import hashlib
+import json
+import os
+import tempfile
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import Any
+
+from golden_guard.native.build import cache, dependencies
+
+_STAMP = "stamp.json"
+
+
+@contextmanager
+def folder_for(*key: object) -> Iterator[Path]:
+    """Give the folder of one build, which no other process changes until the block ends."""
+    folder = cache.location().with_name("projects") / digest(key)[:16]
+    try:
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        (folder / "lock").touch()
+    except OSError:
+        folder = Path(tempfile.mkdtemp(prefix="golden-guard-"))
+    with locked(folder):
+        yield Path(os.path.realpath(folder))
+
+
+@contextmanager
+def locked(folder: Path) -> Iterator[None]:
+    with open(folder / "lock", "wb") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        yield
+
+
+def read(folder: Path) -> dict[str, Any]:
+    with suppress(OSError, ValueError, TypeError):
+        return dict(json.loads((folder / _STAMP).read_bytes()))
+    return {}
+
+
+def write(folder: Path, stamp: dict[str, Any]) -> int:
+    """Write the stamp, and return the time by the clock that dates files."""
+    (folder / _STAMP).write_text(json.dumps(stamp), encoding="ascii")
+    return (folder / _STAMP).stat().st_ctime_ns
+
+
+def contents(files: Iterable[Path]) -> dict[str, str]:
+    """Return a digest of each file that exists. Dates say nothing after a checkout."""
+    return {str(file): dependencies.digest(file) for file in files if os.path.isfile(file)}
+
+
+def digest(value: object) -> str:
+    return hashlib.sha256(json.dumps(value, default=str).encode()).hexdigest()
