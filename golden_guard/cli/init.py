@@ -1,10 +1,13 @@
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 import click
 
-from golden_guard.cli.outcome import concluded
+from golden_guard.cli.outcome import concluded, is_interactive, say
 from golden_guard.init import origin
 from golden_guard.results.result import Result
+from golden_guard.support import words
 
 
 def _repository(_context: click.Context, _option: click.Parameter, value: str | None) -> str | None:
@@ -12,6 +15,14 @@ def _repository(_context: click.Context, _option: click.Parameter, value: str | 
     if name is not None and not origin.NAME.fullmatch(name):
         raise click.BadParameter("expected OWNER/NAME, as on GitHub.")
     return name
+
+
+def _ask(pairs: Sequence[str]) -> int | None:
+    say("Several pairs may be twins:")
+    say("\n".join(f"  {n}. {words.printable(pair)}" for n, pair in enumerate(pairs, 1)))
+    numbers = click.IntRange(0, len(pairs))
+    number = click.prompt("Which one? (Enter writes nothing)", 0, type=numbers, show_default=False)
+    return int(number) - 1 if number else None
 
 
 @click.command(short_help="Write a config, the hook entry and a workflow for your code.")
@@ -49,4 +60,4 @@ def init(
     """
     from golden_guard.commands.init import init as operation
 
-    return operation(reference, c_files, repository, seconds)
+    return operation(reference, c_files, repository, seconds, _ask if is_interactive() else None)

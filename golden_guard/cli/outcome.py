@@ -74,6 +74,10 @@ def attempt(work: Callable[[], Result], name: str = "") -> Result:
     return Result(name, (finding,))
 
 
+def is_interactive() -> bool:
+    return bool(sys.stdin and sys.stdin.isatty() and sys.stdout.isatty())
+
+
 def say(text: str) -> None:
     if text:
         click.echo(runner.inert(text) if runner.is_running() else text)

@@ -1,12 +1,11 @@
 from __future__ import annotations
 
-import sys
 from pathlib import Path
 
 import click
 
 from golden_guard.cli import options
-from golden_guard.cli.outcome import concluded, raise_if_unseen, say, warn
+from golden_guard.cli.outcome import concluded, is_interactive, raise_if_unseen, say, warn
 from golden_guard.config.discovery import find_configs
 from golden_guard.results.result import Result
 from golden_guard.support import words
@@ -34,8 +33,7 @@ def update(paths: list[Path], reason: str | None, remeasure: bool) -> Result:
         for warning in proposal.warnings:
             warn(words.printable(f"{proposal.twin}: {warning}"))
     raise_if_unseen()
-    on_a_terminal = sys.stdin and sys.stdin.isatty() and sys.stdout.isatty()
-    if reason is None and on_a_terminal and any(proposal.needs_reason for proposal in proposals):
+    if reason is None and is_interactive() and any(proposal.needs_reason for proposal in proposals):
         reason = click.prompt("Why? (Enter writes nothing)", default="", show_default=False)
     written = operation.write(plans, reason)
     say(changes.render_written(written, proposals))

@@ -31,7 +31,11 @@ from golden_guard.support.invocation import working_folder
 
 
 def init(
-    reference: str | None, c_arguments: Sequence[str], repository: str | None, seconds: float
+    reference: str | None,
+    c_arguments: Sequence[str],
+    repository: str | None,
+    seconds: float,
+    ask: pairing.Ask | None,
 ) -> Result:
     """Write the files, and return notes on what was written and what is left to do."""
     folder = working_folder()
@@ -42,9 +46,8 @@ def init(
         raise _config_exists(configs[0], fact, "For another twin, name its --reference.")
     named, c_name = pairing.c_files(c_arguments, folder)
     survey = Survey(folder, named)
-    with progress.working("reading the code"):
-        python, c = pairing.choose(reference, c_name, survey)
-        config = _config_path(python, configs, folder)
+    python, c = pairing.choose(reference, c_name, survey, ask)
+    config = _config_path(python, configs, folder)
     with (
         closing(Interpreter(folder, root, None)) as interpreter,
         interpreter.another() as measuring,

@@ -4,56 +4,75 @@ from __future__ import annotations
 
 import re
 import shlex
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Sequence
 from pathlib import Path
+from typing import Any
 
-from golden_guard.csource.c_functions import CFunction, functions_in
-from golden_guard.csource.c_text import HEADER_SUFFIXES
-from golden_guard.init import python_functions
+from golden_guard.csource.c_functions import CFunction
+from golden_guard.init.pairs import c_side, profile, python_side, ranking, shortlist
+from golden_guard.init.pairs.evidence import Candidate, Evidence
+from golden_guard.init.pairs.places import Places, Standing
+from golden_guard.init.pairs.profile import Profile
+from golden_guard.init.pairs.ranking import Fit
 from golden_guard.init.python_functions import PythonFunction
 from golden_guard.init.survey import C_SUFFIXES, Survey
-from golden_guard.support import words
+from golden_guard.support import progress, words
 from golden_guard.support.errors import FindingsError
 from golden_guard.support.files import join_path, relative
 from golden_guard.support.findings import Finding, Kind
 
 _MOST_CHOICES = 6
-# A pair scores up to 1 for its names, and these adjust that.
-_SAME_FILE_BONUS = 0.3
-_CALLED_PENALTY = 0.6  # a function that another calls is rarely the entry point
-_HOPELESS = -0.01  # names with nothing in common score 0, and may still be twins
-_CLEAR_LEAD = 0.25  # over the next pair, without which the user must choose
-_HOUSEKEEPING = re.compile(
-    r"(^|_)(main|setup|loop|init\w*|reset|create|new|free|destroy|deinit)$", re.I
-)
-_FILLERS = {"compute", "calc", "calculate", "get", "run", "process", "apply", "do", "f32", "ref"}
 
 Pair = tuple[PythonFunction, CFunction]
+Ask = Callable[[Sequence[str]], int | None]  # gives the place of the user's choice, if any
 
 
-def choose(reference: str | None, c_name: str | None, survey: Survey) -> Pair:
-    pythons, cs = list(_python_candidates(reference, survey)), _c_candidates(c_name, survey)
-    if not pythons:
+def choose(reference: str | None, c_name: str | None, survey: Survey, ask: Ask | None) -> Pair:
+    with progress.working("reading the code"):
+        found = candidates(reference, c_name, survey)
+    with progress.working("trying the likeliest pairs"):
+        likely = ranking.remaining(found, lambda _: Fit.UNTRIED)[:_MOST_CHOICES]
+    pairs = [(each.python.function, each.c.function) for each in likely]
+    if len(pairs) == 1:
+        return pairs[0]
+    named = [(p.target, f"{relative(c.file.path, survey.folder)}:{c.name}") for p, c in pairs]
+    if ask and (chosen := ask([f"{python} and {c}" for python, c in named])) is not None:
+        return pairs[chosen]
+    commands = (["golden-guard", "init", "--reference", python, "--c", c] for python, c in named)
+    fact = "cannot tell which two functions are twins. The likeliest:"
+    hint, choices = "Run one of these, or name others.", "\n".join(map(shlex.join, commands))
+    raise FindingsError(Finding(Kind.CONFIG, fact, hint, detail=choices, code="pair-ambiguous"))
+
+
+def candidates(reference: str | None, c_name: str | None, survey: Survey) -> list[Candidate]:
+    """Return the pairs that may be twins, with their scores. None of the user's code is run."""
+    module, name = _split(reference) if reference else ("", "")
+    given = [_existing(module, survey.folder)] if module.endswith(".py") else []
+    python_paths = given if reference else survey.written(".py")
+    c_paths = survey.named or survey.written(*C_SUFFIXES)
+    places, readmes = Places(survey.folder), _readmes(survey)
+    standing = {path: places.standing(path) for path in (*python_paths, *c_paths)}
+    standing |= dict.fromkeys([*given, *survey.named], Standing.OWN)
+    python_paths, likely = shortlist.likeliest(python_paths, c_paths, standing, readmes)
+    pythons = _pythons(python_paths, module, name, standing, survey)
+    cs = _cs(survey.named or likely, c_name, standing, survey)
+    evidence = Evidence(readmes)
+    weighed = (evidence.weigh(python, c) for python in pythons for c in cs)
+    found = [each for each in weighed if each.score > 0 or _is_own(each.python, each.c)]
+    if found:
+        return found
+    if not any(map(_is_own, pythons)):
         raise _usage(
             "found no Python function here that takes and returns something.",
             "Name it: --reference FILE.py:FUNCTION. For C with no Python side, write the config"
             f" yourself. {words.see('properties')}",
             code="no-python-function",
         )
-    called = {name for function in cs for name in function.mentions}
-    scores = {
-        (n, m): _score(python, c, called)
-        for n, python in enumerate(pythons)
-        for m, c in enumerate(cs)
-    }
-    best, *others = sorted(scores, key=lambda pair: -scores[pair])
-    if others and (scores[best] - scores[others[0]] < _CLEAR_LEAD or scores[best] <= _HOPELESS):
-        likely = [(pythons[n], cs[m]) for n, m in (best, *others)[:_MOST_CHOICES]]
-        choices = "\n".join(_command(*pair, survey) for pair in likely)
-        fact = "cannot tell which two functions are twins. The likeliest:"
-        hint = "Run one of these, or name others."
-        raise FindingsError(Finding(Kind.CONFIG, fact, hint, detail=choices, code="pair-ambiguous"))
-    return pythons[best[0]], cs[best[1]]
+    where = words.listed(relative(path, survey.folder) for path in survey.named)
+    fact = f"found no C function that computes something {f'in {where}' if where else 'here'}."
+    hint = "Name it: --c FILE:FUNCTION. For a template, write the config by hand:"
+    raise _usage(fact, f"{hint} {words.see('config')}", code="no-c-function")
 
 
 def c_files(arguments: Sequence[str], folder: Path) -> tuple[list[Path], str | None]:
@@ -73,73 +92,71 @@ def c_files(arguments: Sequence[str], folder: Path) -> tuple[list[Path], str | N
     return paths, next(iter(names), None)
 
 
-def _python_candidates(reference: str | None, survey: Survey) -> Iterator[PythonFunction]:
-    if reference is None:
-        for path in survey.own(".py"):
-            found = python_functions.functions_in(path, relative(path, survey.folder))
-            yield from (function for function in found if not function.name.startswith("_"))
-        return
+def _split(reference: str) -> tuple[str, str]:
+    """Return the module of --reference, and the function if it names one."""
     module, _, name = reference.rpartition(":")
     if reference.endswith(".py"):
-        module, name = reference, ""
+        return reference, ""
     if not module:
         fact = f"--reference {reference}: expected FILE.py:FUNCTION or package.module:FUNCTION."
         raise _usage(fact, code="reference-malformed")
-    if not module.endswith(".py"):
-        yield PythonFunction(reference, name)
-        return
-    path = _existing(module, survey.folder)
-    file = relative(path, survey.folder)
-    listed = [f for f in python_functions.functions_in(path, file) if name in ("", f.name)]
-    yield from listed
-    if name and not listed:
-        yield PythonFunction(f"{file}:{name}", name, path=path)
+    return module, name
 
 
-def _c_candidates(name: str | None, survey: Survey) -> list[CFunction]:
-    files = [survey.parsed(path) for path in survey.named] or survey.c_files
-    functions = [function for file in files for function in functions_in(file)]
-    found: dict[str, CFunction] = {}
-    for function in (f for f in functions if not name or name in (f.name, f.short_name)):
-        known = found.get(function.name)
-        if not (known and known.body) and (function.body or survey.named):
-            found[function.name] = function
-    if name and not found:
-        suggestion = words.suggest(name, dict.fromkeys(function.name for function in functions))
-        raise _usage(f'--c: there is no function "{name}".{suggestion}', code="c-function-unknown")
-    defined = [f if f.body else survey.definition_of(f.name, f.file) or f for f in found.values()]
-    working = [f for f in defined if name or not _HOUSEKEEPING.search(f.short_name)]
-    public = [f for f in working if not f.is_static or f.file.path.suffix in HEADER_SUFFIXES]
-    if not working:
-        where = words.listed(relative(path, survey.folder) for path in survey.named)
-        fact = f"found no C function that computes something {f'in {where}' if where else 'here'}."
-        hint = "Name it: --c FILE:FUNCTION. For a method or a template, write the config by hand:"
-        raise _usage(fact, f"{hint} {words.see('config')}", code="no-c-function")
-    return public or working
+def _readmes(survey: Survey) -> str:
+    places = Places(survey.folder)
+    paths = [path for path in survey.listed(".md", ".rst") if not places.standing(path).is_foreign]
+    return "\n\n".join(path.read_bytes()[: 2**16].decode(errors="replace") for path in paths)
 
 
-def _score(python: PythonFunction, c: CFunction, called: set[str]) -> float:
-    ours, theirs = _tokens(python.name), _tokens(c.short_name)
-    stem = _tokens(python.path.stem) if python.path else set()
-    score = len(ours & theirs) / max(len(ours | (theirs - stem)), 1)
-    fillers = re.compile("|".join([*sorted(_FILLERS, reverse=True), "_"]))
-    if fillers.sub("", python.name.lower()) == fillers.sub("", c.short_name.lower()):
-        score = 1.0
-    if stem & (_tokens(c.file.path.stem) | theirs):
-        score += _SAME_FILE_BONUS
-    if python.is_helper:
-        score -= _CALLED_PENALTY
-    return score - _CALLED_PENALTY if c.short_name in called else score
+def _pythons(
+    paths: Sequence[Path], module: str, name: str, standing: dict[Path, Standing], survey: Survey
+) -> list[Profile[PythonFunction]]:
+    files = {path: relative(path, survey.folder) for path in paths}
+    found = [p for path in paths for p in python_side.profiles(path, files[path], standing[path])]
+    profile.link(found)
+    if not name:
+        return [p for p in found if not p.is_housekeeping and (module or not p.is_hidden)]
+    target = f"{files[paths[0]] if paths else module}:{name}"
+    exact = [p for p in found if p.function.target == target]
+    unread = PythonFunction(target, name, path=next(iter(paths), None))
+    return exact or [p for p in found if name in (p.name, p.owner)] or [python_side.unread(unread)]
 
 
-def _tokens(name: str) -> set[str]:
-    parts = re.findall(r"[A-Z]?[a-z]+\d*|[A-Z]+(?![a-z])|\d+", name)
-    return {part.lower().removesuffix("s") for part in parts if part.lower() not in _FILLERS}
+def _cs(
+    paths: Sequence[Path], name: str | None, standing: dict[Path, Standing], survey: Survey
+) -> list[Profile[CFunction]]:
+    written = [f for path in paths for f in c_side.defined_in(survey.parsed(path))]
+    declared = defaultdict(list)
+    for function in (f for f in written if not f.body):
+        declared[function.name].append(function)
+    defined = {(f.file, f.name): f for f in reversed(written) if f.body}
+    has_body = {f.name for f in defined.values()}
+    for first, *_ in declared.values() if survey.named else ():
+        if first.name not in has_body and (not name or _is_called(name, first)):
+            function = survey.definition_of(first.name, first.file) or first
+            defined[function.file, function.name] = function
+    found = [
+        c_side.profile(
+            f, declared[f.name], survey.beside(f.file), standing.get(f.file.path, Standing.OWN)
+        )
+        for f in sorted(defined.values(), key=lambda f: (f.file.path, f.node.start_byte))
+    ]
+    profile.link(found)
+    if not name:
+        return [each for each in found if not each.is_housekeeping]
+    if wanted := [each for each in found if _is_called(name, each.function)]:
+        return wanted
+    suggestion = words.suggest(name, dict.fromkeys(function.name for function in written))
+    raise _usage(f'--c: there is no function "{name}".{suggestion}', code="c-function-unknown")
 
 
-def _command(python: PythonFunction, c: CFunction, survey: Survey) -> str:
-    named = f"{relative(c.file.path, survey.folder)}:{c.name}"
-    return shlex.join(["golden-guard", "init", "--reference", python.target, "--c", named])
+def _is_called(name: str, function: CFunction) -> bool:
+    return f"::{function.name}".endswith(f"::{name}")
+
+
+def _is_own(*profiles: Profile[Any]) -> bool:
+    return not any(each.standing.is_foreign for each in profiles)
 
 
 def _existing(name: str, folder: Path) -> Path:

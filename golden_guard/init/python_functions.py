@@ -4,10 +4,14 @@ from __future__ import annotations
 
 import ast
 import sys
-from collections.abc import Iterator
+import warnings
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from itertools import repeat
 from pathlib import Path
+
+from golden_guard.support.invocation import remembered
 
 
 @dataclass(frozen=True)
@@ -18,37 +22,72 @@ class Argument:
 
 
 @dataclass(frozen=True)
-class PythonFunction:
-    target: str  # as `reference` takes it
+class PythonClass:
     name: str
-    arguments: tuple[Argument, ...] | None = None  # None: only running it can tell
+    arguments: tuple[Argument, ...]  # of its constructor
+
+
+@dataclass(frozen=True)
+class PythonFunction:
+    target: str  # FILE:NAME, or FILE:CLASS.NAME
+    name: str
+    arguments: tuple[Argument, ...] | None = None  # less `self`. None: only running it can tell
     path: Path | None = None
-    is_helper: bool = False  # another function of its file calls it
     parts: tuple[str, ...] = ()  # the code of each item of the tuple that it returns
+    owner: PythonClass | None = None  # for a method that needs an instance
+    node: ast.FunctionDef | None = field(default=None, compare=False)
 
 
 def functions_in(path: Path, display_name: str) -> Iterator[PythonFunction]:
-    """Yield the file's functions that take something and return something."""
-    body = _parsed(path).body
-    defined = [node for node in body if isinstance(node, ast.FunctionDef) and _returns(node)]
-    numbers = {
-        target.id: _number(node.value, {})
-        for node in body
-        if isinstance(node, ast.Assign)
-        for target in node.targets
-        if isinstance(target, ast.Name)
-    }
-    for node in (node for node in defined if node.args.posonlyargs or node.args.args):
-        callers = (other for other in defined if other is not node and other.name != "main")
-        parts = (part for caller in callers for part in ast.walk(caller))
-        yield PythonFunction(
-            target=f"{display_name}:{node.name}",
-            name=node.name,
-            arguments=tuple(_arguments(node.args, numbers)),
-            path=path,
-            is_helper=any(isinstance(part, ast.Name) and part.id == node.name for part in parts),
-            parts=_parts(node),
-        )
+    """Yield the file's functions and methods that take something and return something."""
+    body = parsed(path).body
+    numbers = {name: _number(value, {}) for name, value in assignments(body).items()}
+    for scope in (None, *(node for node in body if isinstance(node, ast.ClassDef))):
+        for node in scope.body if scope else body:
+            if not (isinstance(node, ast.FunctionDef) and _returns(node)):
+                continue
+            decorators = set(map(ast.unparse, node.decorator_list))
+            is_bound = scope is not None and "staticmethod" not in decorators
+            needs_instance = is_bound and "classmethod" not in decorators
+            if arguments := tuple(_arguments(node.args, numbers))[is_bound:]:
+                prefix = f"{scope.name}." if scope else ""
+                yield PythonFunction(
+                    target=f"{display_name}:{prefix}{node.name}",
+                    name=node.name,
+                    arguments=arguments,
+                    path=path,
+                    parts=_parts(node),
+                    owner=_class(scope, numbers) if scope and needs_instance else None,
+                    node=node,
+                )
+
+
+def assignments(body: Iterable[ast.stmt]) -> dict[str, ast.expr]:
+    """Return the value that these statements last give to each plain name."""
+    found = {}
+    for node in body:
+        if isinstance(node, ast.Assign | ast.AnnAssign) and node.value:
+            targets = node.targets if isinstance(node, ast.Assign) else [node.target]
+            for target in targets:
+                names = target.elts if isinstance(target, ast.Tuple) else [target]
+                is_paired = isinstance(target, ast.Tuple) and isinstance(node.value, ast.Tuple)
+                values = getattr(node.value, "elts", ()) if is_paired else repeat(node.value)
+                pairs = zip(names, values, strict=False)
+                found |= {name.id: value for name, value in pairs if isinstance(name, ast.Name)}
+    return found
+
+
+def _class(node: ast.ClassDef, numbers: dict[str, int | float | None]) -> PythonClass:
+    for member in node.body:
+        if isinstance(member, ast.FunctionDef) and member.name == "__init__":
+            return PythonClass(node.name, tuple(_arguments(member.args, numbers))[1:])
+    is_dataclass = any("dataclass" in ast.unparse(each) for each in node.decorator_list)
+    fields = (
+        Argument(ast.unparse(member.target), member.value is None, _number(member.value, numbers))
+        for member in node.body
+        if is_dataclass and isinstance(member, ast.AnnAssign)
+    )
+    return PythonClass(node.name, tuple(fields))
 
 
 def libraries_of(function: PythonFunction) -> list[str]:
@@ -56,7 +95,7 @@ def libraries_of(function: PythonFunction) -> list[str]:
     if not function.path:
         return [function.target.partition(":")[0].partition(".")[0]]
     names = set()
-    for node in ast.walk(_parsed(function.path)):
+    for node in ast.walk(parsed(function.path)):
         if isinstance(node, ast.Import):
             names |= {alias.name.partition(".")[0] for alias in node.names}
         elif isinstance(node, ast.ImportFrom) and node.module and not node.level:
@@ -65,8 +104,11 @@ def libraries_of(function: PythonFunction) -> list[str]:
     return sorted(names - sys.stdlib_module_names - near)
 
 
-def _parsed(path: Path) -> ast.Module:
-    with suppress(SyntaxError, ValueError, RecursionError, OSError):  # running it says why
+@remembered
+def parsed(path: Path) -> ast.Module:
+    """Return the file's syntax, or none if it has errors: running it says what they are."""
+    with suppress(SyntaxError, ValueError, RecursionError, OSError), warnings.catch_warnings():
+        warnings.simplefilter("ignore")
         return ast.parse(path.read_bytes())
     return ast.Module([], [])
 

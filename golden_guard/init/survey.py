@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import re
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -38,20 +39,30 @@ class Survey:
         self.folder, self.named = folder, list(named)
         self._parsed: dict[Path, CFile] = {}
         self._units: dict[CFile, TranslationUnit] = {}
+        self._beside: dict[CFile, list[CFile]] = {}
 
     @cached_property
     def files(self) -> list[Path]:
-        if work_tree.top_level(self.folder):
-            found = work_tree.files(self.folder, *(f"*{suffix}" for suffix in (".py", *C_SUFFIXES)))
-        else:
-            found = sorted(_walk(self.folder))
-        return [p for p in found if not _NOT_OWN.search(relative(p, self.folder)) and p.is_file()]
+        return self.listed(".py", *C_SUFFIXES)
+
+    def listed(self, *suffixes: str) -> list[Path]:
+        """Return the files with these suffixes, except what git ignores and what tools install."""
+        return [path for path in self._names_of_files if path.suffix in suffixes and path.is_file()]
+
+    def written(self, *suffixes: str) -> list[Path]:
+        """Return the sources with these suffixes, except what golden-guard generated."""
+        return [path for path in self.files if path.suffix in suffixes and not _is_generated(path)]
 
     def own(self, *suffixes: str) -> list[Path]:
-        """Return the files with these suffixes, except tests and what golden-guard generated."""
-        paths = (path for path in self.files if path.suffix in suffixes)
-        kept = (path for path in paths if not _TEST.search(relative(path, self.folder)))
-        return [path for path in kept if GENERATED_MARK.encode() not in path.read_bytes()[:300]]
+        """Return the sources with these suffixes, except tests and what golden-guard generated."""
+        return [p for p in self.written(*suffixes) if not _TEST.search(self._names_of_files[p])]
+
+    @cached_property
+    def _names_of_files(self) -> dict[Path, str]:
+        is_in_git = work_tree.top_level(self.folder)
+        found = work_tree.files(self.folder) if is_in_git else sorted(_walk(self.folder))
+        names = {path: relative(path, self.folder) for path in found}
+        return {path: name for path, name in names.items() if not _NOT_OWN.search(name)}
 
     @cached_property
     def c_files(self) -> list[CFile]:
@@ -62,6 +73,13 @@ class Survey:
         if path not in self._parsed:
             self._parsed[path] = CFile(path)
         return self._parsed[path]
+
+    def beside(self, file: CFile) -> list[CFile]:
+        """Return the file, and the project's headers that it includes itself."""
+        if file not in self._beside:
+            paths = filter(None, (self._nearest(name, file.path) for name in file.includes))
+            self._beside[file] = [file, *map(self.parsed, paths)]
+        return self._beside[file]
 
     def definition_of(self, name: str, near: CFile) -> CFunction | None:
         short = name.rpartition("::")[2]
@@ -154,11 +172,24 @@ class Survey:
         return files, folders
 
     def _nearest(self, name: str, to: Path) -> Path | None:
-        paths = [p for p in (*self.named, *self.files) if p.as_posix().endswith(f"/{name}")]
+        namesakes = self._by_name.get(name.rpartition("/")[2], ())
+        paths = [path for path in namesakes if path.as_posix().endswith(f"/{name}")]
         return max(paths, key=lambda path: len(os.path.commonpath([path, to])), default=None)
+
+    @cached_property
+    def _by_name(self) -> dict[str, list[Path]]:
+        found = defaultdict(list)
+        for path in (*self.named, *self.files):
+            found[path.name].append(path)
+        return found
+
+
+def _is_generated(path: Path) -> bool:
+    with path.open("rb") as file:
+        return GENERATED_MARK.encode() in file.read(300)
 
 
 def _walk(folder: Path) -> Iterator[Path]:
     for parent, folders, names in os.walk(folder):
         folders[:] = [name for name in folders if not _NOT_OWN.match(f"{name}/")]
-        yield from (Path(parent, name) for name in names if name.endswith((".py", *C_SUFFIXES)))
+        yield from (Path(parent, name) for name in names)

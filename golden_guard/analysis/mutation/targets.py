@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -12,12 +11,7 @@ from golden_guard.git import work_tree
 from golden_guard.support import words
 from golden_guard.support.errors import Problems
 from golden_guard.support.files import join_path, relative
-
-_VENDOR = re.compile(
-    r"vendor(ed|s)?|(third|3rd)[-_]?party|extern(als?)?|_?deps|submodules|cmsis.*|middlewares"
-    r"|managed_components|\.pio|libdeps|node_modules|site-packages|.*_hal_driver|(.*[-_])?sdk",
-    re.IGNORECASE,
-)
+from golden_guard.support.vendors import VENDOR_FOLDER
 
 
 def chosen(
@@ -45,7 +39,7 @@ def chosen(
 def _is_own(path: Path, layout: Layout) -> bool:
     top = work_tree.top_level(layout.folder)
     folders = Path(relative(path.parent, layout.folder)).parts
-    if path in layout.generated.values() or any(map(_VENDOR.fullmatch, folders)):
+    if path in layout.generated.values() or any(map(VENDOR_FOLDER.fullmatch, folders)):
         return False
     # A submodule has a work tree of its own.
     return not top or (

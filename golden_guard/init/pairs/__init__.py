@@ -1,0 +1,1 @@
+"""Finds the Python function and the C function that are twins."""

@@ -1,0 +1,54 @@
+"""Narrows the likeliest pairs by whether their numbers agree."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from enum import Enum, auto
+
+from golden_guard.init.pairs.evidence import Candidate
+
+MOST_TRIED = 4
+_CONTENDING = 0.6  # a pair that is further behind the best is not tried
+_CLEAR_LEAD = 0.25  # over the next pair, without which the user must choose
+_WELL_NAMED = 0.5
+
+
+class Fit(Enum):
+    AGREES = auto()
+    DIFFERS = auto()  # both sides run, and give as many values
+    UNFIT = auto()
+    UNTRIED = auto()
+
+
+def remaining(
+    candidates: Sequence[Candidate], fit_of: Callable[[Candidate], Fit]
+) -> list[Candidate]:
+    """Return the one pair that stands out, or else all of them, the likeliest first."""
+    ranked = sorted(candidates, key=lambda each: -each.score)
+    close = [each for each in ranked if ranked[0].score - each.score < _CONTENDING]
+    fits = dict.fromkeys(close, Fit.UNTRIED)
+    if len(close) > 1:
+        fits |= {each: fit_of(each) for each in close[:MOST_TRIED]}
+    left = [a for a in close if not any(_beats(b, a, fits) for b in close if b is not a)] or close
+    best, *others = left
+    has_evidence = best.score > 0 or fits[best] is Fit.AGREES or len(ranked) == 1
+    if has_evidence and all(best.score - other.score >= _CLEAR_LEAD for other in others):
+        return [best]
+    return list(dict.fromkeys([*left, *ranked]))
+
+
+def _beats(ours: Candidate, theirs: Candidate, fits: dict[Candidate, Fit]) -> bool:
+    """Numbers that differ may be the very bug to find, so they count against few pairs."""
+    runs = (Fit.AGREES, Fit.DIFFERS)
+    if ours.encloses(theirs):
+        return fits[ours] in runs
+    if theirs.encloses(ours):
+        return fits[ours] is Fit.AGREES and fits[theirs] is Fit.UNFIT and not _is_named(theirs)
+    if fits[ours] is not Fit.AGREES or fits[theirs] is Fit.AGREES:
+        return False
+    is_rival = ours.python is theirs.python or ours.c is theirs.c
+    return is_rival or not _is_named(theirs)
+
+
+def _is_named(candidate: Candidate) -> bool:
+    return candidate.named >= _WELL_NAMED
