@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import click
 
+from golden_guard.cli.options import Seconds
 from golden_guard.cli.outcome import concluded, is_interactive, say
 from golden_guard.init import origin
 from golden_guard.results.result import Result
@@ -44,7 +45,7 @@ def _ask(pairs: Sequence[str]) -> int | None:
 )
 @click.option(
     "--seconds",
-    type=click.FloatRange(0, 3600),
+    type=Seconds(0, 3600),
     default=20,
     metavar="N",
     help="The most that the search for scenes may take. 0 leaves it out. Default: 20.",

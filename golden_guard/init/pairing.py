@@ -6,15 +6,15 @@ import re
 import shlex
 from collections import defaultdict
 from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any
 
-from golden_guard.csource.c_functions import CFunction
-from golden_guard.init.pairs import c_side, profile, python_side, ranking, shortlist
+from golden_guard.csource.c_functions import CFunction, functions_in
+from golden_guard.init.pairs import c_side, profile, python_side, ranking, shortlist, trying
 from golden_guard.init.pairs.evidence import Candidate, Evidence
 from golden_guard.init.pairs.places import Places, Standing
 from golden_guard.init.pairs.profile import Profile
-from golden_guard.init.pairs.ranking import Fit
 from golden_guard.init.python_functions import PythonFunction
 from golden_guard.init.survey import C_SUFFIXES, Survey
 from golden_guard.support import progress, words
@@ -32,7 +32,7 @@ def choose(reference: str | None, c_name: str | None, survey: Survey, ask: Ask |
     with progress.working("reading the code"):
         found = candidates(reference, c_name, survey)
     with progress.working("trying the likeliest pairs"):
-        likely = ranking.remaining(found, lambda _: Fit.UNTRIED)[:_MOST_CHOICES]
+        likely = ranking.remaining(found, partial(trying.fits, survey=survey))[:_MOST_CHOICES]
     pairs = [(each.python.function, each.c.function) for each in likely]
     if len(pairs) == 1:
         return pairs[0]
@@ -126,7 +126,7 @@ def _pythons(
 def _cs(
     paths: Sequence[Path], name: str | None, standing: dict[Path, Standing], survey: Survey
 ) -> list[Profile[CFunction]]:
-    written = [f for path in paths for f in c_side.defined_in(survey.parsed(path))]
+    written = [f for path in paths for f in functions_in(survey.parsed(path))]
     declared = defaultdict(list)
     for function in (f for f in written if not f.body):
         declared[function.name].append(function)

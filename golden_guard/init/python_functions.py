@@ -30,7 +30,7 @@ class PythonClass:
 @dataclass(frozen=True)
 class PythonFunction:
     target: str  # FILE:NAME, or FILE:CLASS.NAME
-    name: str
+    name: str  # NAME, or CLASS.NAME
     arguments: tuple[Argument, ...] | None = None  # less `self`. None: only running it can tell
     path: Path | None = None
     parts: tuple[str, ...] = ()  # the code of each item of the tuple that it returns
@@ -53,7 +53,7 @@ def functions_in(path: Path, display_name: str) -> Iterator[PythonFunction]:
                 prefix = f"{scope.name}." if scope else ""
                 yield PythonFunction(
                     target=f"{display_name}:{prefix}{node.name}",
-                    name=node.name,
+                    name=f"{prefix}{node.name}",
                     arguments=arguments,
                     path=path,
                     parts=_parts(node),

@@ -9,7 +9,7 @@ from contextlib import suppress
 from tree_sitter import Node
 
 from golden_guard.csource import c_syntax
-from golden_guard.csource.c_functions import CFunction, functions_in
+from golden_guard.csource.c_functions import CFunction
 from golden_guard.csource.c_syntax import CFile, text_of
 from golden_guard.csource.c_text import HEADER_SUFFIXES, IDENTIFIER
 from golden_guard.init.pairs import terms
@@ -18,19 +18,7 @@ from golden_guard.init.pairs.profile import Profile, telling
 from golden_guard.support.invocation import remembered
 
 _NUMBER = re.compile(r"(?<![\w.])(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?(?![xX])")
-_SCOPES = ("namespace_definition", "class_specifier", "struct_specifier")
 _BUFFER = re.compile(r"[*\[&]|vector|array|span")
-
-
-def defined_in(file: CFile) -> Iterator[CFunction]:
-    """Yield the file's functions, and the methods that it declares or defines in a class."""
-    yield from functions_in(file)
-    skipped = ("compound_statement", "template_declaration")
-    for node in c_syntax.walk(file.root, past=skipped) if file.is_cxx else ():
-        is_member = node.parent and node.parent.type == "field_declaration_list"
-        if is_member and (head := _head(node)) and (name := c_syntax.name_in(head)):
-            scopes = [text_of(n, "name") for n in c_syntax.ancestors(node) if n.type in _SCOPES]
-            yield CFunction("::".join([*filter(None, reversed(scopes)), name]), file, node)
 
 
 def profile(
@@ -52,7 +40,7 @@ def profile(
     return Profile(
         function,
         name=function.short_name,
-        owner=function.name.rpartition("::")[0].rpartition("::")[2],
+        owner=function.scope.rpartition("::")[2],
         path=function.file.path,
         standing=at,
         mentions=frozenset(names),
@@ -60,8 +48,7 @@ def profile(
         comment="\n".join(comment for each in written for comment in _comments_on(each.node)),
         file_cites=frozenset().union(*(_cited_by(each.file) for each in written)),
         has_effects=takes_nothing or gives_nothing,
-        is_hidden=(is_local and function.file.path.suffix not in (*HEADER_SUFFIXES, ".ino"))
-        or any(_is_private(each.node) for each in written),
+        is_hidden=is_local and function.file.path.suffix not in (*HEADER_SUFFIXES, ".ino"),
         is_scalar=not _BUFFER.search(parameters),
     )
 
@@ -90,13 +77,4 @@ def _comments_on(node: Node) -> Iterator[str]:
 
 @remembered
 def _cited_by(file: CFile) -> frozenset[tuple[str, bool]]:
-    return terms.cited_files(text_of(file.root)) if file.mentions(".py") else frozenset()
-
-
-def _is_private(node: Node) -> bool:
-    members = node.parent
-    if not (members and members.parent and members.type == "field_declaration_list"):
-        return False
-    earlier = (each for each in members.children if each.start_byte < node.start_byte)
-    access = [text_of(each) for each in earlier if each.type == "access_specifier"]
-    return access[-1] != "public" if access else members.parent.type == "class_specifier"
+    return terms.cited_files(text_of(file.plain_root)) if file.mentions(".py") else frozenset()

@@ -29,14 +29,14 @@ def profiles(path: Path, name: str, standing: Standing) -> Iterator[Profile[Pyth
     classes = {node.name: node for node in module.body if isinstance(node, ast.ClassDef)}
     for function in python_functions.functions_in(path, name):
         assert function.node
-        owner = function.target.rpartition(":")[2].rpartition(".")[0]
+        owner, _, own_name = function.name.rpartition(".")
         members = classes[owner].body if owner else []
         setup = [node for node in members if getattr(node, "name", "__init__") == "__init__"]
         nodes = _with_constants([function.node, *setup], constants)
         documented = [function.node, *([classes[owner]] if owner else [])]
         yield Profile(
             function,
-            name=function.name,
+            name=own_name,
             owner=owner,
             path=path,
             standing=standing,
@@ -45,7 +45,7 @@ def profiles(path: Path, name: str, standing: Standing) -> Iterator[Profile[Pyth
             comment="\n".join(ast.get_docstring(node) or "" for node in documented),
             file_cites=cites,
             has_effects=effects.has_any(function.node),
-            is_hidden=function.name.startswith("_") and function.name != "__call__",
+            is_hidden=own_name.startswith("_") and own_name != "__call__",
         )
 
 

@@ -21,14 +21,14 @@ class Fit(Enum):
 
 
 def remaining(
-    candidates: Sequence[Candidate], fit_of: Callable[[Candidate], Fit]
+    candidates: Sequence[Candidate], try_out: Callable[[Sequence[Candidate]], dict[Candidate, Fit]]
 ) -> list[Candidate]:
     """Return the one pair that stands out, or else all of them, the likeliest first."""
     ranked = sorted(candidates, key=lambda each: -each.score)
     close = [each for each in ranked if ranked[0].score - each.score < _CONTENDING]
     fits = dict.fromkeys(close, Fit.UNTRIED)
     if len(close) > 1:
-        fits |= {each: fit_of(each) for each in close[:MOST_TRIED]}
+        fits |= try_out(close[:MOST_TRIED])
     left = [a for a in close if not any(_beats(b, a, fits) for b in close if b is not a)] or close
     best, *others = left
     has_evidence = best.score > 0 or fits[best] is Fit.AGREES or len(ranked) == 1
