@@ -15,8 +15,15 @@ from golden_guard.config import todo_marks
 from golden_guard.config.discovery import CONFIG_NAME
 from golden_guard.config.layout import Layout
 from golden_guard.git import work_tree
-from golden_guard.init import config_text, hook_entry, origin, pairing, scene_search, workflow
-from golden_guard.init.drafting import Drafter
+from golden_guard.init import (
+    config_text,
+    drafting,
+    hook_entry,
+    origin,
+    pairing,
+    scene_search,
+    workflow,
+)
 from golden_guard.init.python_functions import PythonFunction, libraries_of
 from golden_guard.init.scene_search import Found
 from golden_guard.init.survey import Survey
@@ -54,8 +61,8 @@ def init(
     ):
         bench = Bench(config, interpreter, measuring)
         measuring.start_early()
-        with progress.working("trying the reference"):
-            draft = Drafter(python, c, survey, bench).draft()
+        with progress.working("trying calls of both sides"):
+            draft = drafting.draft(python, c, survey, bench)
         is_open = any(todo_marks.marks(bench.layout(draft).config))
         with progress.working(f"searching for scenes, for {seconds:g} s at most"):
             found = scene_search.search(draft, bench, 0 if is_open else seconds)
@@ -113,12 +120,20 @@ def _next_steps(layout: Layout) -> Iterator[str]:
 def _config_path(python: PythonFunction, configs: Sequence[Path], folder: Path) -> Path:
     for config in configs:
         with suppress(FindingsError):
-            if Layout.read(config).config.get("reference") != python.target:
+            if not _declares(Layout.read(config).config.get("reference"), python):
                 continue
         fact = f"this may declare {python.target} already."
         raise _config_exists(config, fact, "Edit it, or remove it to start afresh.")
     name = re.sub(r"\W", "_", python.name)
     return _unused(folder, name, ".golden-guard.yaml") if configs else folder / "golden-guard.yaml"
+
+
+def _declares(reference: object, python: PythonFunction) -> bool:
+    if not isinstance(reference, dict):
+        return reference == python.target
+    module, _, name = python.target.rpartition(":")
+    called = re.findall(r"(\w+)\(", str(reference.get("call")))
+    return reference.get("module") == module and set(name.split(".")) - {"__call__"} <= set(called)
 
 
 def _config_exists(config: Path, fact: str, hint: str) -> FindingsError:

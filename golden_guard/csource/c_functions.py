@@ -37,6 +37,7 @@ class Parameter:
     is_reference: bool = False
     base: str = ""  # the type behind its typedefs, without namespaces
     default: str = ""  # as C++ has them, for a parameter or a field
+    stars: int = 0  # as they are written, and not those within a typedef
     container: str = ""  # "vector", "array" or "span", where that holds the numbers
 
     @property
@@ -187,6 +188,8 @@ class TranslationUnit:
         # A pointer to pointers, or to a function, leads to no block of numbers.
         is_indirect = None in declared.axes[1:] or "function_declarator paren" in kinds
         dtype, name = None if is_indirect else declared.dtype, name_in(declarator)
+        if declared.base in ("bool", "_Bool") and not is_indirect:
+            dtype = "bool"
         if "function" not in kinds and _COMPLEX.search(f"{text} {declared.spelling}"):
             words = f"{text} {declared.spelling}"
             dtype = "complex128" if "double" in words else "complex64"
@@ -202,6 +205,7 @@ class TranslationUnit:
             is_reference="reference" in kinds,
             base=self._base(spelling, declared),
             default=text_of(node, "default_value"),
+            stars=kinds.count("pointer_declarator"),
             container=container[1] if container else "",
         )
 

@@ -60,7 +60,9 @@ class CValues:
 
     def _passed(self, slot: Slot, step: Step, file: CFile) -> Iterator[str]:
         if slot.within and slot.within in step.parameters and slot.within.form is Form.STRUCT_IN:
-            yield from re.findall(rf"{re.escape(slot.member)} *=(?!=)([^,;}}]+)", text_of(file.root))
+            yield from re.findall(
+                rf"{re.escape(slot.member)} *=(?!=)([^,;}}]+)", text_of(file.root)
+            )
         places = [n for n, p in enumerate(step.parameters) if p.slots == [slot] and not slot.within]
         for node in walk(file.plain_root) if places else ():
             if node.type == "call_expression":
@@ -69,7 +71,10 @@ class CValues:
                 callee, listed = text_of(node.parent, "type"), node.child_by_field_name("value")
             elif node.type == "function_declarator" and not text_of(node.parent, "body"):
                 # With only names between its brackets, that declaration reads as a prototype.
-                callee, listed = text_of(node.parent, "type"), node.child_by_field_name("parameters")
+                callee, listed = (
+                    text_of(node.parent, "type"),
+                    node.child_by_field_name("parameters"),
+                )
             else:
                 continue
             if listed and re.split(r"\W+", callee)[-1] == step.function.short_name:

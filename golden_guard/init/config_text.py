@@ -53,7 +53,7 @@ def _introduction(draft: Draft) -> str:
 def _lines(draft: Draft) -> Iterator[str]:
     yield f"# One Python function and its C counterpart. {words.see('config')}"
     yield "\n# The model learned this function's output, so it defines what is right."
-    yield f"reference: {_flow(draft.reference)}"
+    yield from _reference(draft)
     if draft.sizes:
         yield "\n# Free lengths. Each scene runs at the typical one, and at each of its `values`."
         yield "sizes:"
@@ -70,9 +70,22 @@ def _lines(draft: Draft) -> Iterator[str]:
         yield from _set(scene_set, is_first_input=scene_set.input == draft.inputs[0].name)
     if draft.scene_file:
         yield f"  - {_flow(draft.scene_file)}"
+    if draft.toolchains:
+        yield "\n# This computer's compiler, and one that is like the firmware's target."
+        yield f"toolchains: {_flow(draft.toolchains)}"
     if draft.vectors:
         yield "\n# The project has a file of the usual name already."
         yield f"vectors: {_flow(draft.vectors)}"
+
+
+def _reference(draft: Draft) -> Iterator[str]:
+    if not draft.reference_call:
+        yield f"reference: {_flow(draft.reference)}"
+        return
+    yield f"reference:\n  module: {_flow(draft.reference.rpartition(':')[0])}"
+    yield "  # Python statements that assign the outputs. The module's names are in scope."
+    yield "  call: |"
+    yield from (f"    {line}" for line in draft.reference_call)
 
 
 def _entries(key: str, entries: list[Entry]) -> Iterator[str]:
@@ -86,6 +99,8 @@ def _entries(key: str, entries: list[Entry]) -> Iterator[str]:
 def _c(draft: Draft) -> Iterator[str]:
     build = draft.build
     yield "\nc:"
+    if build.project:
+        yield f"  build: {_flow(build.project)}  # the firmware's own flags and sources"
     if build.sources:
         yield f"  sources: {_flow(build.sources)}"
     are_headers = all(name.strip("<>").endswith(HEADER_SUFFIXES) for name in build.headers)
@@ -95,6 +110,8 @@ def _c(draft: Draft) -> Iterator[str]:
         yield f"  include: {_flow(build.include)}"
     if build.is_cxx:
         yield "  language: c++"
+    if build.without:
+        yield f"  without: {_flow(build.without)}  # not here, and read as empty"
     if build.stubs:
         yield "  stubs: true  # stand-ins for the vendor's headers"
     yield "  # C statements, in which each input, output and size is a variable."

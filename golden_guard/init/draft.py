@@ -40,7 +40,9 @@ class Draft:
     outputs: list[Entry] = field(default_factory=list)
     sizes: dict[str, int] = field(default_factory=dict)
     values: dict[str, list[int]] = field(default_factory=dict)  # further lengths, by size
-    most_samples: int = 0  # that the C has room for, as far as its source shows
+    most_samples: int = 0  # that the C has room for, as far as running it shows
+    reference_call: list[str] = field(default_factory=list)  # none if the name will do
+    toolchains: list[str] = field(default_factory=list)
     call: list[str] = field(default_factory=list)
     sets: list[SceneSet] = field(default_factory=list)
     scene_file: str | None = None

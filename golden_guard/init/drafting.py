@@ -1,199 +1,303 @@
-"""From two functions to a draft: the prototype gives the types, and the reference the shapes."""
+"""From two functions to a draft: readings of the pair are proposed and run, and the best is kept."""
 
 from __future__ import annotations
 
-from collections.abc import Mapping
-from copy import deepcopy
-from dataclasses import replace
-from typing import NamedTuple
+import tempfile
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from itertools import islice
+from pathlib import Path
 
 from golden_guard.config.todo_marks import MARK
 from golden_guard.csource.c_functions import CFunction
-from golden_guard.init import fitting, inputs, outputs, probing, ranges
+from golden_guard.init import agreement, building, fitting, frames, probing, python_call
+from golden_guard.init.c_runner import CRunner
+from golden_guard.init.c_values import CValues
 from golden_guard.init.call import CallWriter
-from golden_guard.init.draft import Draft, SceneSet
-from golden_guard.init.draft_runner import DraftRunner
-from golden_guard.init.inputs import DraftInputs
-from golden_guard.init.outputs import DraftOutputs, Observation
+from golden_guard.init.draft import Draft
+from golden_guard.init.inputs import Reader
+from golden_guard.init.lengths import longest_tried
+from golden_guard.init.measuring import Measurer
+from golden_guard.init.observing import Observed, Observer
+from golden_guard.init.outputs import OutputReader, counts_of
 from golden_guard.init.python_functions import PythonFunction
+from golden_guard.init.python_signature import PythonSignature
 from golden_guard.init.roles import Role, Signature
+from golden_guard.init.settings import Settings
+from golden_guard.init.shapes import LENGTHS, Layout, Shaper
 from golden_guard.init.survey import Survey
 from golden_guard.init.trial import Bench
+from golden_guard.init.wiring import DraftInputs, DraftOutputs
 from golden_guard.support import words
-from golden_guard.support.errors import FindingsError
-from golden_guard.support.findings import Exit, verdict
+from golden_guard.support.files import relative
+
+_MOST_READINGS = 24  # of the inputs, at one length
+_MOST_BUILT = 8  # whole drafts that are compiled and run
+_CONVINCING = 0.9  # an agreement after which no other reading is tried
 
 
-class _Attempt(NamedTuple):
+@dataclass
+class Attempt:
+    layout: Layout
     inputs: DraftInputs
     outputs: DraftOutputs
-    runner: DraftRunner | None  # None if the reference gave no result
-    observations: list[Observation]
+    seen: Observed
+    agreement: float | None = None  # None if the whole draft did not run
+
+    @property
+    def runs(self) -> bool:
+        return self.agreement is not None and not self.outputs.conflicts
+
+    @property
+    def rank(self) -> tuple[bool, bool, int, bool]:
+        """Agreement counts in quarters, so that chance does not displace a likelier reading."""
+        fits = bool(self.outputs.through) and not self.outputs.conflicts
+        quarters = int(4 * (self.agreement or 0) + 0.4)
+        return bool(self.seen.runner), fits or quarters > 2, quarters, self.agreement is not None
+
+
+def draft(python: PythonFunction, c: CFunction, survey: Survey, bench: Bench) -> Draft:
+    with tempfile.TemporaryDirectory(prefix="golden-guard-") as folder:
+        drafter = Drafter(python, c, survey, bench, Path(folder))
+        return drafter.finished(drafter.best())
 
 
 class Drafter:
     def __init__(
-        self,
-        python: PythonFunction,
-        c: CFunction,
-        survey: Survey,
-        bench: Bench,
+        self, python: PythonFunction, c: CFunction, survey: Survey, bench: Bench, folder: Path
     ) -> None:
-        self._python, self._bench = python, bench
-        self._signature = Signature(c, python.arguments or (), survey)
-        self._build = survey.build(self._signature.functions)
-        self._first_failure, self._has_loaded = "", False
+        """Whatever is built is written to `folder`."""
+        self._bench, self._survey, self._built = bench, survey, 0
+        self._python = PythonSignature(python, survey.own(".py"))
+        self._signature = signature = Signature(c, self._python, survey)
+        self._c = CValues(signature, survey)
+        self._settings = settings = Settings(signature, self._python, self._c)
+        self._load_failure = bench.failure_to_load(python.target)
+        self._bare = building.bare_draft(python, signature.functions, settings.headers, survey)
+        self._runner = CRunner(self._bare, bench, folder)
+        self._observer = Observer(self._bare, bench)
+        self._reader = Reader(signature, self._python, settings)
+        self._measurer, self._shaper = self._measuring()
 
-    def draft(self) -> Draft:
-        """Return the draft for the first reading of the prototype that the reference confirms."""
-        attempts = []
-        for found in inputs.candidates(self._signature, self._python.arguments):
-            attempt = self._attempt(found)
-            if attempt.runner and not attempt.outputs.size_conflicts:
-                return self._finished(attempt)
-            attempts.append(attempt)
-        return self._finished(next((a for a in attempts if a.runner), attempts[0]))
+    def _measuring(self) -> tuple[Measurer, Shaper]:
+        """A C that leaves its own arrays at every length has a bug, and is measured all the same."""
+        for self._runner.checks_bounds in (True, False):  # noqa: B020
+            measurer = Measurer(self._signature, self._settings, self._runner)
+            shaper = Shaper(self._signature, self._python, self._settings, self._c, measurer)
+            if (lengths := shaper.accepted_lengths()) is not None or self._runner.obstacle:
+                break
+        shaper.direct(lengths)
+        return measurer, shaper
 
-    def trial(self) -> tuple[bool, float]:
-        """Tell whether the reference confirms a reading of the prototype. No C is run."""
-        found = inputs.candidates(self._signature, self._python.arguments)
-        return any(a.runner and not a.outputs.size_conflicts for a in map(self._attempt, found)), 0
+    def best(self) -> Attempt:
+        """Return the best attempt at the first length at which the reference gives anything."""
+        attempts: list[Attempt] = []
+        for readings in self._readings():
+            for attempt in (a for layout, found in readings for a in self._attempts(layout, found)):
+                attempts.append(attempt)
+                if attempt.runs and (attempt.agreement or 0) >= _CONVINCING:
+                    return attempt
+            if any(attempt.seen.runner for attempt in attempts):
+                break
+        return max(attempts, key=lambda attempt: attempt.rank)
 
-    def _attempt(self, found: DraftInputs) -> _Attempt:
-        runner, observations = self._observed(found)
+    def _readings(self) -> Iterator[list[tuple[Layout, DraftInputs]]]:
+        """Yield the readings of the inputs for each length in turn, first those that the C takes."""
+        seen, refused = [], []
+        for wanted in self._shaper.lengths_to_try():
+            length = self._shaper.room(next(self._shaper.layouts(wanted)), wanted)
+            layouts = list(self._shaper.layouts(length))
+            for must_rise in (False, True):
+                every = (
+                    (x, f) for x in layouts for f in self._reader.candidates(x, length, must_rise)
+                )
+                readings = [each for each in islice(every, _MOST_READINGS) if each[1] not in seen]
+                seen += (found.copy() for _, found in readings)
+                if self._shaper.is_refused(layouts[0]):
+                    refused.append(readings)
+                else:
+                    yield readings
+        yield from refused
+
+    def _attempts(self, layout: Layout, found: DraftInputs) -> Iterator[Attempt]:
+        """Yield the attempts with each reading of the outputs, and first any for a clip."""
+        seen = Observed(None, []) if self._load_failure else self._observer.observed(found)
+        plain = list(self._with_outputs(layout, found, seen))
+        if not self._load_failure and (clip := self._clip(found, plain[0])):
+            observed = self._observer.observed(clip)
+            yield from map(
+                self._tried, self._with_outputs(layout, clip, observed) if observed.runner else ()
+            )
+        yield from map(self._tried, plain)
+
+    def _with_outputs(
+        self, layout: Layout, found: DraftInputs, seen: Observed
+    ) -> Iterator[Attempt]:
+        runner, observations = seen
         probe = probing.Probe(runner).results_at if runner else None
-        matcher = outputs.Matcher(self._signature, observations, found, self._python.parts, probe)
-        return _Attempt(found, matcher.outputs(), runner, observations)
+        extents = self._measurer.at(found.lengths)
+        reader = OutputReader(self._signature, found, observations, extents, probe)
+        if runner:
+            readings = reader.candidates(self._python.parts, runner.gives_only_numbers)
+            yield from (Attempt(layout, found, outputs, seen) for outputs in readings)
+        else:
+            yield Attempt(layout, found, reader.by_the_c_alone(), seen)
 
-    def _long_enough(self, attempt: _Attempt) -> _Attempt:
+    def _tried(self, attempt: Attempt) -> Attempt:
+        if attempt.seen.runner and attempt.outputs.through and self._built < _MOST_BUILT:
+            found = self._draft(attempt)
+            fitting.widen(found, attempt.seen.runner)
+            if not any(MARK in line for line in found.call):
+                self._built += 1
+                attempt.agreement = agreement.measured(found, self._bench, self._runner)
+        return attempt
+
+    def _clip(self, found: DraftInputs, plain: Attempt) -> DraftInputs | None:
+        """Return the inputs for a clip, if the reference gives the C's values for frame after frame."""
+        first = next(iter(found.signal.shape), MARK)
+        frame = first if isinstance(first, int) else None
+        is_open = any(MARK in (entry.keys["dtype"], *entry.shape) for entry in found.entries)
+        is_settled = not frame and plain.seen.runner and not plain.outputs.conflicts
+        is_settled = is_settled and not plain.outputs.in_c
+        if is_open or first == MARK or found.per_sample or is_settled or plain.outputs.count:
+            return None
+        counts = counts_of(self._signature, self._measurer.at(found.lengths))
+        if not frame:
+            longer = {
+                name: 4 * n if n == found.sizes[first] else n for name, n in found.lengths.items()
+            }
+            if counts != counts_of(self._signature, self._measurer.at(longer)):
+                counts = dict.fromkeys(
+                    counts
+                )  # The C goes through the clip itself, or gives a spectrum.
+        size, free = self._signature.free_size if frame else first, found.copy()
+        for entry in (entry for entry in free.entries if entry.shape[:1] == [first]):
+            entry.keys["shape"] = [size, *entry.shape[1:]]
+        free.sizes.setdefault(size, frame or 0)
+        runner = self._observer.runner(free, free.sizes) if any(counts.values()) else None
+        if not runner:
+            return None
+        probe = probing.Probe(runner)
+        stated = [*self._python.lengths, *self._c.lengths]
+        for widths in frames.widths(counts):
+            steps = frames.steps(
+                lambda n, w=widths: frames.counted(probe.results_at({**free.sizes, size: n}), w),  # type: ignore[misc]
+                frame,
+                stated,
+                free.sizes[size],
+            )
+            if steps:
+                return frames.framed(found, steps, frame, self._python, self._c)
+        return None
+
+    def _draft(self, attempt: Attempt) -> Draft:
+        found, outputs = attempt.inputs, attempt.outputs
+        headers = [relative(path, self._survey.folder) for path in found.headers]
+        return replace(
+            self._observer.draft(found),
+            build=self._bare.build.including(headers),
+            outputs=outputs.entries,
+            call=CallWriter(self._signature, found, outputs, self._runner.is_cxx).lines(),
+            reference_call=python_call.statements(found, outputs),
+        )
+
+    def _again(self, attempt: Attempt, found: DraftInputs) -> Attempt:
+        """Return the attempt for changed inputs, with the same match of the outputs."""
+        others = list(self._with_outputs(attempt.layout, found, self._observer.observed(found)))
+        same = (other for other in others if other.outputs.codes == attempt.outputs.codes)
+        return replace(next(same, others[0]), agreement=attempt.agreement)
+
+    def _long_enough(self, attempt: Attempt) -> Attempt:
         """Return the attempt at a longer length, if its results are too short to test here."""
-        found, lengths = attempt.inputs, inputs.lengths_to_try(self._signature)
-        sizes = attempt.runner and probing.longer_sizes(
-            attempt.observations, lengths, lambda sizes: self._run_at(found, sizes)[1]
+        found = attempt.inputs
+        lengths = (self._shaper.room(attempt.layout, length) for length in LENGTHS)
+        sizes = attempt.seen.runner and probing.longer_sizes(
+            attempt.seen.observations, lengths, lambda sizes: self._observer.at(found, sizes)[1]
         )
         if not sizes:
             return attempt
-        longer = self._attempt(replace(deepcopy(found), sizes=sizes))
-        # A C that writes no more than before has no room. Any other conflict may be its bug.
-        was, now = attempt.outputs.written, longer.outputs.written
-        is_full = any(now[name] == was.get(name) for name in longer.outputs.size_conflicts)
-        return longer if longer.runner and not is_full else attempt
+        own = {slot.name: sizes[code] for slot, code in found.values.items() if code in sizes}
+        longer = self._again(
+            attempt, replace(found.copy(), sizes=sizes, lengths=found.lengths | own)
+        )
+        return longer if longer.seen.runner else attempt
 
-    def _observed(self, found: DraftInputs) -> tuple[DraftRunner | None, list[Observation]]:
-        if any(MARK in (entry.keys["dtype"], *entry.shape) for entry in found.entries):
-            return None, []
-        runner, observations = self._run_at(found, found.sizes)
-        if runner and self._find_ranges(found, runner):
-            runner, observations = self._run_at(found, found.sizes)
-        if not observations:
-            return None, []
-        for name, length in found.sizes.items():
-            # Other lengths tell an axis that follows the size from one that only equals it.
-            lengths = length + length // 4 + 1, 2 * length
-            others = [
-                one for n in lengths for one in self._run_at(found, {**found.sizes, name: n})[1]
-            ]
-            if not others:
-                return self._observed(_with_fixed_sizes(found))
-            observations += others
-        return runner, observations
+    def _in_halves(self, attempt: Attempt) -> Attempt:
+        """Return the attempt with two blocks, if both sides keep a state from one to the next."""
+        found, outputs = attempt.inputs, attempt.outputs
+        ports, name = [*found.entries, *outputs.entries], found.signal.name
+        is_by_block = all(port.shape == list(found.sizes) for port in ports) and len(ports) == 2
+        is_by_block &= list(outputs.codes.values()) == ["@"] and not found.per_sample
+        is_by_block &= not any(
+            slot.parameter.container or slot.within for slot in self._signature.main_slots
+        )
+        is_stateful = self._python.owner and self._signature.has_state
+        if not (is_by_block and is_stateful and found.expression.startswith(python_call.INSTANCE)):
+            return attempt
+        blocks = f"for {name} in np.array_split({name}, min(2, len({name})))"
+        expression = f"np.concatenate([{found.expression} {blocks}])"
+        halves = replace(attempt, inputs=replace(found, in_halves=True, expression=expression))
+        halves.agreement = agreement.measured(self._draft(halves), self._bench, self._runner)
+        return attempt if halves.agreement is None else halves
 
-    def _find_ranges(self, found: DraftInputs, runner: DraftRunner) -> bool:
-        """Give the signals the ranges that the reference accepts. Tell whether any got one."""
-        entries = {entry.name: entry for entry in found.signals if "range" not in entry.keys}
-        if found.signal.name not in entries.keys() - found.rising:
-            return False
-        ports = [port for name in entries for port in runner.ports if port.name == name]
-        usual = runner.scenes[0].inputs
-        accepted = ranges.accepted(ports, usual, runner.gives_numbers, runner.literals())
-        for name, ends in accepted.items():
-            ranges.state(entries[name], ends)
-        return bool(accepted)
-
-    def _run_at(
-        self, found: DraftInputs, sizes: Mapping[str, int]
-    ) -> tuple[DraftRunner | None, list[Observation]]:
-        draft = replace(self._without_outputs(found), sizes=dict(sizes))
-        try:
-            runner = DraftRunner(draft, self._bench.config, self._bench.interpreter)
-        except FindingsError as error:
-            first = error.findings[0]
-            lacks_the_function = first.code == "python-name-unknown"
-            if verdict(error.findings) is Exit.USAGE and lacks_the_function:
-                message = f"--{first.message}"
-                raise FindingsError(replace(first, file=None, line=None, message=message)) from None
-            failure = f"{first.message.rstrip('.')}. {first.hint}".strip()
-            self._first_failure = self._first_failure or failure
-            return None, []
-        self._has_loaded = True
-        for wider in (None, "float64"):
-            given = [runner.results(scene.inputs, wider) for scene in runner.scenes]
-            failures = (why for why in given if isinstance(why, str))
-            self._first_failure = self._first_failure or next(failures, "")
-            results = [result for result in given if not isinstance(result, str)]
-            if any(part.size for result in results for part in result.values()):
-                return runner, [Observation(dict(sizes), result) for result in results]
-        return runner, []
-
-    def _without_outputs(self, found: DraftInputs) -> Draft:
-        driven = found.signal
-        sets = [SceneSet("times" if driven.name in found.rising else "edges", driven.name)]
-        if "missing" in driven.keys:
-            sets.append(SceneSet("gaps", driven.name))
-        return Draft(self._python.target, self._build, found.entries, sizes=found.sizes, sets=sets)
-
-    def _finished(self, attempt: _Attempt) -> Draft:
+    def finished(self, attempt: Attempt) -> Draft:
         attempt = self._long_enough(attempt)
         if attempt.outputs.needs_fixed_sizes and attempt.inputs.sizes:
-            attempt = self._attempt(_with_fixed_sizes(attempt.inputs))
-        found, found_outputs, runner, _ = attempt
-        draft = replace(self._without_outputs(found), outputs=found_outputs.entries)
-        draft.most_samples = max(inputs.lengths_to_try(self._signature))
-        draft.call = CallWriter(self._signature, found, found_outputs).lines()
-        if runner:
-            fitting.fit(draft, runner, self._bench)
+            attempt = self._again(attempt, attempt.inputs.copy().fix_sizes())
+        attempt = self._in_halves(attempt)
+        found = self._draft(attempt)
+        wanted = longest_tried(max(found.sizes.values(), default=0))
+        room = self._shaper.room(attempt.layout, wanted)
+        found.most_samples = room if room < wanted else LENGTHS[-1]
+        if attempt.seen.runner:
+            fitting.fit(found, attempt.seen.runner, self._bench)
         else:
-            self._finish_without_results(draft)
-        self._add_warnings(draft, found, found_outputs)
-        return draft
+            self._finish_without_results(found)
+        self._add_warnings(found, attempt)
+        return found
 
-    def _add_warnings(self, draft: Draft, found: DraftInputs, found_outputs: DraftOutputs) -> None:
-        entries = {entry.name: entry for entry in (*draft.inputs, *draft.outputs)}
+    def _add_warnings(self, found: Draft, attempt: Attempt) -> None:
+        outputs, framing = attempt.outputs, attempt.inputs.framing
         for slot in self._signature.having(Role.IN_PLACE):
-            is_copied = slot.name in found_outputs.through.keys() - found_outputs.shortened
-            if slot.name in entries and not is_copied:
-                entries[slot.name].state("scratch", True, "the C overwrites it")
-        for name, why in found_outputs.size_conflicts.items():
+            entry = attempt.inputs.entry(slot)
+            if entry and slot not in outputs.through.keys() - outputs.shortened:
+                entry.state("scratch", True, "the C overwrites it")
+        for slot, why in outputs.conflicts.items():
             # A loop's bound may be a bug, which `run` will show; a declared length is none.
-            if any(s.name == name and None not in s.parameter.axes for s in self._signature.slots):
+            if None not in slot.parameter.axes:
                 comment = f"{why}. Are an input's axes the other way round?"
-                entries[found_outputs.through[name]].state("shape", [MARK], comment)
+                outputs.through[slot].state("shape", [MARK], comment)
             else:
-                draft.notes.append(f"For {name}, {why}. Check the inputs' shapes and order.")
-        if names := [*found.by_order, *found_outputs.by_order]:
-            draft.notes.append(
+                found.notes.append(f"For {slot.label}, {why}. Check the inputs' shapes and order.")
+        if names := self._settings.by_order:
+            found.notes.append(
                 f"Only their order matches {words.listed(names)} to the reference's: check it."
             )
+        found.notes += [
+            *self._settings.notes,
+            *outputs.notes,
+            *filter(None, [framing and framing.note]),
+        ]
+        if attempt.agreement is None and (obstacle := self._runner.obstacle):
+            error = next((line for line in obstacle.detail.splitlines() if "error" in line), "")
+            found.notes.append(
+                f"The call was not tried, as {obstacle.message} {words.one_line(error)}".strip()
+            )
 
-    def _finish_without_results(self, draft: Draft) -> None:
-        fitting.give_tolerances(draft.outputs, rounds_floats=False)
-        if not self._first_failure:
-            draft.notes.append("The reference was not run, so check the outputs against it.")
+    def _finish_without_results(self, found: Draft) -> None:
+        fitting.give_tolerances(found.outputs, rounds_floats=False)
+        if self._load_failure:
+            found.notes.append(words.one_line(self._load_failure))
+            found.notes.append(
+                "Once it loads, delete the config and its scenes, and run init again."
+            )
+        elif failure := self._observer.first_failure:
+            found.notes.append(
+                f"No call that was tried gave a result. At the first, {words.one_line(failure)}"
+            )
+            found.notes.append("Check the inputs' shapes, or write the call in `reference.call`.")
+        else:
+            found.notes.append("The reference was not run, so check the outputs against it.")
             return
-        draft.notes.append(f"There was no result to go by: {words.one_line(self._first_failure)}")
-        draft.notes.append(
-            "Check the inputs' shapes. If it takes no arrays, give `reference` an adapter."
-            if self._has_loaded
-            else "The config is a guess. Mend that, delete it and its scenes, and run init again."
-        )
-        for entry in (entry for entry in draft.inputs if entry.shape and "default" in entry.keys):
+        for entry in (entry for entry in found.inputs if entry.shape and "default" in entry.keys):
             entry.state("default", MARK, "its values as a list, or {file: ...}")
-
-
-def _with_fixed_sizes(found: DraftInputs) -> DraftInputs:
-    """Replace each free size with its length, in place, where no other length would work."""
-    for entry in (entry for entry in found.entries if entry.shape):
-        entry.keys["shape"] = [found.sizes.get(axis, axis) for axis in entry.shape]
-    found.values |= {name: str(length) for name, length in found.sizes.items()}
-    found.sizes = {}
-    return found

@@ -17,7 +17,7 @@ from golden_guard.init import ranges, widening
 from golden_guard.init.draft import Draft, Entry, SceneSet
 from golden_guard.init.draft_runner import DraftRunner
 from golden_guard.init.trial import Bench, Trial, is_finite
-from golden_guard.model.dtypes import DTYPES, is_float
+from golden_guard.model.dtypes import DTYPES
 from golden_guard.model.scene import InputArrays
 from golden_guard.support import words
 from golden_guard.support.errors import FindingsError
@@ -28,13 +28,17 @@ _AUTO = "a bound for each value, measured on the reference"
 _UNSTEADY = "rounding alone changes how many values the reference gives"
 
 
-def fit(draft: Draft, runner: DraftRunner, bench: Bench) -> None:
+def widen(draft: Draft, runner: DraftRunner) -> None:
     wider, why = widening.wider_dtype(draft, runner) or (None, "")
     for entry in (entry for entry in draft.inputs if entry.shape):
-        if wider not in (None, entry.keys["dtype"]):
+        if wider not in (None, entry.keys["dtype"]) and entry.keys["dtype"] in DTYPES:
             entry.state("as", wider, why)
         if runner.changes_its_input:
             entry.state("scratch", True, "the reference overwrites it")
+
+
+def fit(draft: Draft, runner: DraftRunner, bench: Bench) -> None:
+    widen(draft, runner)
     give_tolerances(draft.outputs, rounds_floats=False)
     with suppress(FindingsError):  # What is still marked as open may keep the draft from loading.
         _narrow_to_what_fits(draft, Trial(draft, bench))
@@ -52,7 +56,7 @@ def fit(draft: Draft, runner: DraftRunner, bench: Bench) -> None:
 def give_tolerances(outputs: Iterable[Entry], rounds_floats: bool) -> None:
     """Integers must be exact, unless they are rounded from floats."""
     for entry in outputs:
-        if rounds_floats or entry.keys["dtype"] not in DTYPES or is_float(entry.keys["dtype"]):
+        if rounds_floats or not re.search("int|bool", entry.keys["dtype"]):
             entry.state("tolerance", "auto", _AUTO)
 
 

@@ -67,8 +67,8 @@ def _candidates(
     def along(n: int) -> int | None:
         return measure({**typical, name: n})
 
-    first = _next_step(along, start, length)
-    second = first and _next_step(along, *first)
+    first = next_step(along, start, length)
+    second = first and next_step(along, *first)
     if first and second:
         hop, rise = second[0] - first[0], second[1] - first[1]
         edge = second[0] + 5 * hop
@@ -79,7 +79,7 @@ def _candidates(
         yield _stepped(name, start, length, hop=slope.denominator, rise=slope.numerator), []
 
 
-def _next_step(along: _Along, start: int, length: int) -> tuple[int, int] | None:
+def next_step(along: _Along, start: int, length: int) -> tuple[int, int] | None:
     """Return the first size past `start` at which the axis is longer, and its length there."""
     low, high = start, start + 1
     while (found := along(high)) == length and high < FARTHEST * start:

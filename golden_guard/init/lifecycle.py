@@ -52,6 +52,12 @@ class Lifecycle:
     def setters(self) -> list[CFunction]:
         return [f for f in self._methods() if _SETTER.fullmatch(f.short_name) and self._others(f)]
 
+    def defaults_of(self, struct: Parameter) -> str:
+        """Return the name of a function that gives a struct of settings its defaults, if any."""
+        bare = (f for f in self._unit.functions if _is_visible(f) and not self._unit.parameters(f))
+        giving = (f for f in bare if self._unit.returned(f).base == struct.base)
+        return next((f.name for f in giving if not self._unit.returned(f).axes), "")
+
     def is_state(self, parameter: Parameter) -> bool:
         return bool(self.state and not parameter.dtype and parameter.base == self.state.base)
 
@@ -91,7 +97,9 @@ class Lifecycle:
         starts = [f for f in starts if f.name != self.function.name]
         starts.sort(key=lambda f: (bool(_RESET.search(f.short_name)), "default" in f.short_name))
         for parameter in (p for p in self._unit.parameters(self.function) if not p.dtype):
-            for start in starts:
+            # A struct that the function only reads, and that a call can fill, holds settings.
+            is_settings = parameter.is_const and self.defaults_of(parameter)
+            for start in starts if not is_settings else ():
                 made = [self._unit.returned(start), *self._unit.parameters(start)]
                 if any(p.base == parameter.base and _may_be_set_up(p) for p in made):
                     self.state = parameter

@@ -3,42 +3,23 @@
 from __future__ import annotations
 
 import math
-import re
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from golden_guard.config.todo_marks import MARK
-from golden_guard.csource import c_text
-from golden_guard.init import formulas
+from golden_guard.init import formulas, parts
 from golden_guard.init.draft import Entry
-from golden_guard.init.inputs import DraftInputs
-from golden_guard.init.naming import paired
-from golden_guard.init.roles import Role, Signature, Slot
-from golden_guard.model.dtypes import Array, is_float
+from golden_guard.init.measuring import Extents
+from golden_guard.init.naming import likeness
+from golden_guard.init.parts import Match, Part, Results
+from golden_guard.init.roles import RETURNED, Form, Role, Signature, Slot, is_named_like_a_count
+from golden_guard.init.wiring import COUNT, DraftInputs, DraftOutputs
+from golden_guard.model import lowering
+from golden_guard.support import words
 
-RETURNED = ""  # stands for the function's value among the names of its parameters
-COUNT = "n_out"
-
-_STATUS = re.compile(r"-?\d+|true|false|[A-Z][A-Za-z0-9_:]*|err\w*|ret\w*|status|rc|ok")
-
-Results = dict[str | int, Array]  # by key or by position
-
-
-@dataclass
-class DraftOutputs:
-    entries: list[Entry] = field(default_factory=list)
-    through: dict[str, str] = field(default_factory=dict)  # by C parameter: the output it fills
-    spread: str | None = None  # the C array of which each value is an output of its own
-    count: str | None = None  # the C parameter that gives COUNT
-    by_order: list[str] = field(default_factory=list)  # no name in the Python is like these
-    in_c: dict[str, str] = field(default_factory=dict)  # each axis that is a formula, in C
-    shortened: set[str] = field(default_factory=set)  # arrays that keep a shorter result in place
-    written: dict[str, int | None] = field(default_factory=dict)  # values, by C parameter
-    needs_fixed_sizes: bool = False
-    size_conflicts: dict[str, str] = field(
-        default_factory=dict
-    )  # by C parameter: how the sizes differ
+_SPARE_ROOM = 16  # times what the C wrote at the typical sizes, for an array that is no output
 
 
 class Observation(NamedTuple):
@@ -48,186 +29,239 @@ class Observation(NamedTuple):
     results: Results
 
 
-def is_status(signature: Signature) -> bool:
-    """Return whether the function's value looks like an error code."""
-    if signature.returned.axes or is_float(signature.returned.dtype or ""):
-        return False
-    return bool(_STATUS.fullmatch(signature.body.last_return()))
+def counts_of(signature: Signature, extents: Extents | None) -> dict[Slot, int | None]:
+    """Return how many values one call gives through each slot, or None where that is not known."""
+    slots = (
+        signature.having(Role.OUTPUT)
+        + signature.having(Role.IN_PLACE)
+        + signature.having(Role.COUNT)
+    )
+    counts: dict[Slot, int | None] = {}
+    for slot in (s for s in slots if not (signature.returns_a_status and s.name == RETURNED)):
+        axes, written = slot.parameter.axes, extents.written.get(slot) if extents else None
+        lengths = [axis for axis in axes if isinstance(axis, int)]
+        is_a_number = not axes or slot.role is Role.COUNT
+        counts[slot] = (
+            1 if is_a_number else math.prod(lengths) if lengths == list(axes) else written or None
+        )
+    return counts
 
 
-class Matcher:
+class OutputReader:
     def __init__(
         self,
         signature: Signature,
-        observations: Sequence[Observation],
         inputs: DraftInputs,
-        parts: Sequence[str],
+        observations: Sequence[Observation],
+        extents: Extents | None,
         probe: Callable[[Mapping[str, int]], Results | None] | None,
     ) -> None:
-        """`observations` starts at the typical sizes, and is empty if the reference could not run.
-
-        `parts` is the code of each item of the tuple that the reference returns, and `probe` runs
-        the reference at further sizes.
-        """
-        self._inputs, self._probe = inputs, probe
-        self._signature, self._observations, self._parts = signature, observations, parts
-        self._per_sample = bool(inputs.per_sample)
-        self._taken = {"refused", "state", *inputs.sizes, *signature.unit.definitions}
-        self._taken.update(entry.name for entry in inputs.entries)
-        self._taken.update(function.short_name for function in signature.functions)
+        """`observations` starts at the typical sizes, and `probe` runs the reference at others."""
+        self._signature, self._inputs, self._probe = signature, inputs, probe
+        self._observations, self._extents = observations, extents
+        self._counts = counts_of(signature, extents)
         self._found = DraftOutputs()
 
-    def outputs(self) -> DraftOutputs:
-        results = self._observations[0].results if self._observations else {}
-        slots = self._output_slots(results)
-        are_named = all(isinstance(key, str) for key in results)
-        shapes = {result.shape for result in results.values()}
-        if not self._observations:
-            self._by_the_c_alone(slots)
-        elif len(results) == len(slots):
-            self._one_to_one(results, slots)
-        elif len(slots) <= 1 and len(shapes) == 1 and are_named:
-            self._by_feature(results, slots)
-        elif len(slots) == 1 and slots[0].parameter.is_array and shapes == {()}:
-            self._found.spread = slots[0].name
-            for key in results:
-                name = self._unused_name(f"{slots[0].name}_{key}")
-                self._found.entries.append(Entry(name, {"dtype": slots[0].parameter.dtype}))
-        else:
-            for key in results:
-                name = key if isinstance(key, str) else f"result_{key}"
-                self._add(name, None, self._shape(key, None))
-        return self._found
-
-    def _output_slots(self, results: Results) -> list[Slot]:
-        """Return the parameters, and the return value, through which the C gives the results."""
-        signature = self._signature
-        slots = signature.having(Role.OUTPUT) or signature.having(Role.IN_PLACE)
-        unknown = (slot.parameter for slot in signature.having(Role.UNKNOWN))
-        may_fill_a_struct = not self._per_sample and any(p.axes and not p.is_const for p in unknown)
-        if signature.returned.dtype and not (may_fill_a_struct and is_status(signature)):
-            is_one_scalar = [result.shape for result in results.values()] == [()]
-            if is_one_scalar and not signature.having(Role.OUTPUT):
-                slots = []
-            if len(results) == len(slots) + 1 or not slots:
-                slots.append(Slot(signature.returned, Role.OUTPUT))
-        if len(results) == len(slots) + len(signature.having(Role.COUNT)):
-            slots += signature.having(Role.COUNT)
-        return slots
-
-    def _by_the_c_alone(self, slots: Sequence[Slot]) -> None:
-        if not slots:
-            self._add("", None, [MARK])
+    def by_the_c_alone(self) -> DraftOutputs:
+        """Return the outputs for a reference that gave no result."""
+        slots = [slot for slot in self._counts if slot.role is not Role.COUNT]
         for slot in slots:
             shape = [axis if isinstance(axis, int) else MARK for axis in slot.parameter.axes]
-            self._add(slot.name, slot, [MARK] if self._per_sample else shape)
+            self._add(slot, [MARK] if self._inputs.per_sample else shape, slot.dtype, "@")
+        if not slots:
+            self._add(None, [MARK], MARK, "@")
+        self._found.is_plain = True
+        return self._found
 
-    def _one_to_one(self, results: Results, slots: list[Slot]) -> None:
-        """Match by name, then a scalar to the return value, and the rest in order."""
-        keys = list(results)
-        parts = self._parts if len(self._parts) == len(results) else [""] * len(results)
-        labels = [key if isinstance(key, str) else parts[key] for key in keys]
-        pairs = paired(labels, [slot.name or "?" for slot in slots])
-        chosen = {keys[n]: slots[m] for n, m in pairs.items()}
-        slots = [slot for slot in slots if slot not in chosen.values()]
-        scalars = [key for key, result in results.items() if key not in chosen and not result.ndim]
-        if scalars and (slot := next((slot for slot in slots if slot.name == RETURNED), None)):
-            chosen[scalars[-1]] = slots.pop(slots.index(slot))
-        self._found.by_order = [slot.name for slot in slots] if len(slots) > 1 else []
-        for key in results:
-            slot = chosen.get(key) or slots.pop(0)
-            name = key if isinstance(key, str) else slot.name
-            self._add(name, slot, self._shape(key, slot), keep=isinstance(key, str))
-
-    def _by_feature(self, results: Results, slots: Sequence[Slot]) -> None:
-        slot = slots[0] if slots else None
-        shape = [*self._shape(next(iter(results)), None), len(results)]
-        self._add(slot.name if slot else "features", slot, shape)
-        comment = "the reference's keys, in the order of the C's values"
-        self._found.entries[0].state("names", list(results), comment)
-
-    def _add(self, name: str, slot: Slot | None, shape: list[Any], keep: bool = False) -> None:
-        is_in_place = slot is not None and slot.role is Role.IN_PLACE
-        name = (
-            name if keep else self._unused_name(f"{name}_out" if is_in_place else name or "result")
+    def candidates(self, items: Sequence[str], is_whole: bool) -> Iterator[DraftOutputs]:
+        """`items` is the code of a returned tuple. `is_whole` says that the result is all numbers."""
+        results, framing = self._observations[0].results, self._inputs.framing
+        # What is the same for all inputs, such as the frequencies of a spectrum, is the last resort.
+        every = parts.parts_of(results, items)
+        ranked = (
+            sorted(every, key=self._is_constant) if len(every) > len(self._counts) > 0 else every
         )
-        entry = Entry(name, {"dtype": slot.parameter.dtype if slot else MARK})
-        if slot:
-            self._found.through[slot.name] = name
-        else:
-            entry.comments["dtype"] = "the type in which the C gives this"
+        length = self._inputs.signal.shape[:1] if self._inputs.per_sample else [1]
+        turns = framing.frames if framing else int(self._inputs.sizes.get(length[0], length[0]))
+        counts = dict(self._counts)
+        for slot in counts:
+            is_open = self._inputs.capacities or slot.role is Role.IN_PLACE or self._counters({})
+            is_variable = is_open and any(map(self._varies_in_size, every))
+            counts[slot] = (
+                None
+                if slot.is_array
+                and (is_variable or self._inputs.capacities)
+                and slot.role is not Role.COUNT
+                else counts[slot]
+            )
+        matcher = parts.Matcher(results, turns, counts)
+        is_joined = sum(part.of(results).size for part in every) / turns in counts.values()
+        for match in matcher.matches(every if is_joined else ranked, list(counts)):
+            self._found = DraftOutputs()
+            yield self._outputs(match, every, is_whole)
+
+    def _is_constant(self, part: Part) -> bool:
+        seen = [
+            part.of(r) for sizes, r in self._observations if sizes == self._observations[0].sizes
+        ]
+        return all(np.array_equal(values, seen[0]) for values in seen)
+
+    def _varies_in_size(self, part: Part) -> bool:
+        return len({part.of(results).size for _, results in self._observations}) > 1
+
+    def _outputs(self, match: Match, every: Sequence[Part], is_whole: bool) -> DraftOutputs:
+        found = self._found
+        for slot, whole in match.items():
+            part = self._by_frame(whole)
+            is_complex = part.of(self._observations[0].results).dtype.kind == "c"
+            dtype = (
+                {"float32": "complex64", "float64": "complex128"}.get(slot.dtype)
+                if is_complex
+                else None
+            )
+            self._add(slot, self._shape(part, slot, match), dtype or slot.dtype, part.code)
+            if part.names:
+                comment = "the reference's keys, in the order of the C's values"
+                found.entries[-1].state("names", list(part.names), comment)
+        for part in every if not match else ():
+            self._add(None, self._shape(part, None, match), MARK, part.code)
+        codes = list(found.codes.values())
+        unused = [
+            p.label or p.code.strip("@") for p in every if not any(p.code in c for c in codes)
+        ]
+        if unused:
+            found.notes.append(f"The C gives nothing for the reference's {words.listed(unused)}.")
+        unnamed = [
+            s.label or "the returned value"
+            for s, p in match.items()
+            if not likeness(p.label, s.label)
+        ]
+        if len(unnamed) > 1:
+            found.notes.append(
+                f"Only their order matches {words.listed(unnamed)} to the reference's: check it."
+            )
+        self._give_rooms(match)
+        keys = [f'@["{name}"]' for name in found.codes]
+        names = found.entries[0].keys.get("names", ())
+        by_feature = (
+            f"np.stack([{', '.join(f'@[{chr(34)}{name}{chr(34)}]' for name in names)}], axis=-1)"
+        )
+        plain = (["@"], [f"@[{n}]" for n in range(len(every))], keys, [by_feature])
+        found.is_plain = is_whole and not unused and codes in plain
+        return found
+
+    def _give_rooms(self, match: Match) -> None:
+        written = self._extents.written if self._extents else {}
+        spare = _SPARE_ROOM if self._inputs.sizes else 1
+        others = [s for s in self._signature.having(Role.OUTPUT, Role.SCRATCH) if s not in match]
+        for slot in (slot for slot in others if not slot.within and slot.name != RETURNED):
+            reach = max(
+                written.get(slot, 0), self._extents.read.get(slot, 0) if self._extents else 0
+            )
+            self._found.rooms[slot] = max(self._counts.get(slot) or 0, spare * reach)
+        skipped = [
+            s.label
+            for s in others
+            if s.role is Role.OUTPUT and s.label and s is not self._found.count
+        ]
+        if skipped:
+            self._found.notes.append(
+                f"The reference gives nothing for the C's {words.listed(skipped)}."
+            )
+
+    def _by_frame(self, part: Part) -> Part:
+        """Return the part with a row for each frame."""
+        shape, framing = part.of(self._observations[0].results).shape, self._inputs.framing
+        if not framing or shape[:1] == (framing.frames,):
+            return part
+        if shape[-1:] == (framing.frames,):
+            return part.derived("np.transpose({})", np.transpose)
+        width = math.prod(shape) // framing.frames or 1
+        return part.derived(f"np.reshape({{}}, (-1, {width}))", lambda v: v.reshape(-1, width))
+
+    def _add(self, slot: Slot | None, shape: list[Any], dtype: str, code: str) -> None:
+        name = slot.name if slot and slot.name != RETURNED else self._signature.name_for("result")
+        if slot and slot.role is Role.IN_PLACE:
+            name = self._signature.name_for(f"{name}_out")
+        while name in self._found.codes:
+            name += "_"
+        entry = Entry(
+            name, {"dtype": dtype}, {} if slot else {"dtype": "the type in which the C gives this"}
+        )
         if shape:
             entry.state("shape", shape, "as the reference returns it" if MARK in shape else "")
         self._found.entries.append(entry)
+        self._found.codes[name] = code
+        self._found.through |= {slot: entry} if slot else {}
 
-    def _unused_name(self, name: str) -> str:
-        while name in self._taken or not c_text.is_name(name):
-            name = f"out_{re.sub(r'[^A-Za-z0-9_]', '_', name)}"
-        self._taken.add(name)
-        return name
-
-    def _shape(self, key: str | int, slot: Slot | None) -> list[Any]:
-        sizes, first = self._observations[0].sizes, self._observations[0].results[key]
-        shapes = [
-            (lengths, results[key].shape)
-            for lengths, results in self._observations
-            if key in results and results[key].ndim == first.ndim
-        ]
+    def _shape(self, part: Part, slot: Slot | None, match: Match) -> list[Any]:
+        sizes, first = self._observations[0].sizes, part.of(self._observations[0].results)
+        if self._inputs.framing:
+            return [COUNT, *first.shape[1:]]
+        shapes = [(at, part.of(results).shape) for at, results in self._observations]
         shape: list[Any] = []
         for axis, length in enumerate(first.shape):
-            seen = [(at, found[axis]) for at, found in shapes]
+            seen = [(at, found[axis]) for at, found in shapes if len(found) == first.ndim]
             following = (n for n in sizes if all(found == at[n] for at, found in seen))
             is_steady = all(found == length for _, found in seen)
             plain = next(following, length if is_steady else None)
-            shape.append(plain or self._count() or self._formula(key, axis, seen) or length)
-        if not slot or COUNT in shape:
-            return shape
-        if first.size < self._values_given(slot, sizes):
-            self._found.shortened.add(slot.name)
-            return shape
-        written = self._found.written[slot.name] = self._written(slot, sizes)
-        if written not in (None, first.size):
-            self._found.size_conflicts[slot.name] = (
-                f"the reference gives {first.size} values, and the C seems to write {written}"
+            if (
+                slot
+                and slot.parameter.container == "vector"
+                and not axis
+                and not self._inputs.per_sample
+            ):
+                plain = COUNT
+            shape.append(plain or self._count(match) or self._formula(part, axis, seen) or length)
+        if slot and COUNT not in shape:
+            self._compare(
+                slot,
+                first.size
+                * (2 if first.dtype.kind == "c" and not lowering.is_complex(slot.dtype) else 1),
+                shape,
             )
         return shape
 
-    def _values_given(self, slot: Slot, sizes: Mapping[str, int]) -> int:
-        """Return how many values an array holds before the call, if it is changed in place."""
-        for entry in self._inputs.entries:
-            if entry.name == slot.name and slot.role is Role.IN_PLACE:
-                return math.prod(int(sizes.get(axis, axis)) for axis in entry.shape)
-        return 0
+    def _compare(self, slot: Slot, size: int, shape: Sequence[Any]) -> None:
+        sizes, given = self._inputs.sizes, self._inputs.entry(slot)
+        if given and size < math.prod(int(sizes.get(axis, axis)) for axis in given.shape):
+            self._found.shortened.add(slot)
+            return
+        if self._inputs.per_sample:
+            size = (
+                size // int(sizes.get(shape[0], shape[0]))
+                if shape[:1] == self._inputs.signal.shape
+                else 0
+            )
+        is_known = not given and not (self._inputs.capacities and slot.is_array)
+        is_rows = slot.within and slot.within.form is Form.ROWS_OUT
+        if is_known and not is_rows and self._counts[slot] not in (None, size):
+            self._found.conflicts[slot] = (
+                f"the reference gives {words.count(size, 'value')}, and the C {self._counts[slot]}"
+            )
 
-    def _written(self, slot: Slot, sizes: Mapping[str, int]) -> int | None:
-        axes = slot.parameter.axes
-        lengths = [axis for axis in axes if isinstance(axis, int)]
-        if axes and len(lengths) == len(axes):
-            return math.prod(lengths)
-        return self._signature.body.extent(slot.name, sizes) if len(axes) == 1 else None
+    def _counters(self, match: Match) -> list[Slot]:
+        """Return the slots through which the C may say how many values it gave."""
+        whole = (s for s in self._counts if "int" in s.dtype and s not in match)
+        named = (s for s in whole if s.role is Role.COUNT or not s.is_array)
+        return [s for s in named if s.name == RETURNED or is_named_like_a_count(s.label)]
 
-    def _count(self) -> str | None:
-        """Return the axis that stands for the C's count, if it gives one."""
-        signature = self._signature
-        counting = [slot.name for slot in signature.having(Role.COUNT)]
-        dtype = signature.returned.dtype
-        returns_an_integer = dtype and not is_float(dtype) and signature.body.last_return()
-        if returns_an_integer and not is_status(signature):
-            counting.append(RETURNED)
-        if counting:
-            self._found.count = counting[0]
-            return COUNT
-        return None
+    def _count(self, match: Match) -> str | None:
+        self._found.count = next(iter(self._counters(match)), None)
+        return COUNT if self._found.count else None
 
     def _formula(
-        self, key: str | int, axis: int, seen: Sequence[tuple[Mapping[str, int], int]]
+        self, part: Part, axis: int, seen: Sequence[tuple[Mapping[str, int], int]]
     ) -> str | None:
         """Return the formula for an axis, or else note that the sizes must be fixed."""
-        rank = self._observations[0].results[key].ndim
+        usual = self._observations[0].results
 
         def measure(sizes: Mapping[str, int]) -> int | None:
-            result = ((self._probe and self._probe(sizes)) or {}).get(key)
-            return result.shape[axis] if result is not None and result.ndim == rank else None
+            results = self._probe(sizes) if self._probe else None
+            if not results or results.keys() != usual.keys():
+                return None
+            shape = part.of(results).shape
+            return shape[axis] if len(shape) == part.of(usual).ndim else None
 
         if formula := formulas.find(measure, seen):
             self._found.in_c[formula.text] = formula.in_c

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import tempfile
+from pathlib import Path
 from typing import NamedTuple
 
 from golden_guard.csource.c_functions import CFunction
@@ -22,7 +24,9 @@ def try_pair(python: PythonFunction, c: CFunction, survey: Survey, bench: Bench)
 
     A Python method has the name `Class.method`, and the target `FILE.py:Class.method`.
     """
-    try:
-        return PairTrial(*Drafter(python, c, survey, bench).trial())
-    except FindingsError:
-        return PairTrial(runs=False, agreement=0.0)
+    with tempfile.TemporaryDirectory(prefix="golden-guard-") as folder:
+        try:
+            best = Drafter(python, c, survey, bench, Path(folder)).best()
+        except FindingsError:
+            return PairTrial(runs=False, agreement=0.0)
+    return PairTrial(best.runs, best.agreement or 0.0)

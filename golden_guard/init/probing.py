@@ -8,15 +8,16 @@ from collections.abc import Callable, Iterable, Sequence
 import numpy as np
 
 from golden_guard.init.draft_runner import DraftRunner
-from golden_guard.init.outputs import Observation, Results
+from golden_guard.init.frames import LEAST_FRAMES
+from golden_guard.init.outputs import Observation
+from golden_guard.init.parts import Results
 from golden_guard.model.interface import Lengths
 from golden_guard.model.scene import Scene
 
-LEAST_FRAMES = 3  # one frame cannot show a wrong hop, and two have none between the ends
 # A reference this slow, whose results have not grown so far, is not tried on longer inputs.
 SLOW_SECONDS = 5
 
-_Axis = tuple[str | int, int]  # a result's key, and the number of one of its axes
+_Axis = tuple[str, int]  # a result's key, and the number of one of its axes
 
 
 class Probe:
@@ -47,21 +48,21 @@ def longer_sizes(
 ) -> dict[str, int] | None:
     """Return sizes at which the results' shortest axes are longer, or None if none are needed.
 
-    `observations` starts at the typical sizes, and `lengths` are those that the C has room for.
+    `observations` starts at the typical sizes, and `lengths` are those that the C has room for, rising.
     """
     typical = observations[0].sizes
     reached = _longest([seen for seen in observations if seen.sizes == typical])
     short = {axis: length for axis, length in reached.items() if length < LEAST_FRAMES}
     signal, chosen = max(typical.values(), default=0), None
-    for length in sorted(length for length in lengths if 0 < signal < length):
-        if not short:
-            break
+    for length in (length for length in (lengths if short else ()) if 0 < signal < length):
         sizes = {name: length if n == signal else n for name, n in typical.items()}
         started = time.monotonic()
         reached = _longest(observe(sizes))
         if any(reached.get(axis, 0) > before for axis, before in short.items()):
             chosen = sizes
             short = {a: reached.get(a, 0) for a in short if reached.get(a, 0) < LEAST_FRAMES}
+            if not short:
+                break
         elif time.monotonic() - started > SLOW_SECONDS:
             break
     return chosen

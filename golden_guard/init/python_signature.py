@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import ast
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -36,7 +38,7 @@ class PythonSignature:
         self.file, _, self.name = function.target.rpartition(":")
         self._files = files
         owner, _, self.short_name = self.name.rpartition(".")
-        self.names_in_calls = {self.name.partition(".")[0], "pd", "row", "extractor"}
+        self.names_in_calls = {self.name.partition(".")[0], "pd", "row", "instance"}
         members = self._members(owner) if owner else self.module.tree.body
         self._node = _function(self.short_name, members)
         decorators = {ast.unparse(each) for each in self._node.decorator_list} if self._node else ()
@@ -48,6 +50,9 @@ class PythonSignature:
             first, *others = [*self._declared(self._node.args)][is_bound:] or [Argument("x", True)]
             used = self._as_used(self.short_name, [first, *others], is_for_setup=False)
             self.arguments = [Argument(first.name, True, annotation=first.annotation), *used[1:]]
+            # Numbers in a call of a function of numbers are an example, and no settings.
+            if is_number(used[0].value):
+                self.arguments[1:] = [self._completed(each) for each in others]
         if self.owner:
             self.arguments += self._as_used(owner, self._of_constructor(members), is_for_setup=True)
 
@@ -66,6 +71,20 @@ class PythonSignature:
         flat = (v for value in stated for v in (value if _is_a_shape(value) else [value]))
         return list(dict.fromkeys(value for value in flat if type(value) is int and value > 1))
 
+    @cached_property
+    def has_pandas(self) -> bool:
+        """Whether it, or a file that names it, imports pandas."""
+        texts = (path.read_bytes() for path in self._files)
+        users = (text for text in texts if self.short_name.encode() in text)
+        return any(re.search(rb"(import|from) pandas", text) for text in users)
+
+    @property
+    def record_names(self) -> list[str]:
+        """The module's classes, and what it assigns the result of a call to, as a namedtuple."""
+        assigned = (n for n in self.module.tree.body if isinstance(n, ast.Assign))
+        made = (ast.unparse(n.targets[0]) for n in assigned if isinstance(n.value, ast.Call))
+        return [name for name in (*self.module.classes, *made) if name != self.owner]
+
     def constant_like(self, name: str) -> str | None:
         constants = self.module.constants
         numbers = {code.rpartition(".")[2]: code for code, v in constants.items() if is_number(v)}
@@ -78,7 +97,9 @@ class PythonSignature:
                 case ast.Assign(targets=[ast.Name(id=own)], value=ast.Call(args=[_, listed])):
                     fields = value_of(listed, self.module.constants) if own == name else UNKNOWN
                     if isinstance(fields, str | list):
-                        return fields.replace(",", " ").split() if isinstance(fields, str) else fields
+                        return (
+                            fields.replace(",", " ").split() if isinstance(fields, str) else fields
+                        )
         return [argument.name for argument in self._of_constructor(self._members(name))]
 
     def _members(self, name: str) -> list[ast.stmt]:

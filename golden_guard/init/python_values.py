@@ -29,7 +29,9 @@ _MOST_IMPORTS = 3  # that are followed, one after another, to a constant
 class Module:
     """A file of the project, read without running it. `files` are those that it may import."""
 
-    def __init__(self, path: Path | None, files: Sequence[Path], depth: int = _MOST_IMPORTS) -> None:
+    def __init__(
+        self, path: Path | None, files: Sequence[Path], depth: int = _MOST_IMPORTS
+    ) -> None:
         self._files, self._depth, self.tree = files, depth, ast.Module([], [])
         with suppress(SyntaxError, ValueError, RecursionError, OSError):  # running it says why
             self.tree = ast.parse(path.read_bytes()) if path else self.tree

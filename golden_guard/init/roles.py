@@ -7,6 +7,7 @@ import re
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
+from functools import cached_property
 
 from golden_guard.csource import c_text
 from golden_guard.csource.c_functions import CFunction, Parameter, qualified
@@ -26,7 +27,7 @@ _LENGTH = re.compile(
 _OUT = re.compile(r"(^|_)(out|output|outputs|dst|dest|result|results|y)(_|$)")
 _SCRATCH = re.compile(r"(^|_)(scratch|work|tmp|temp|state|history)(buf|space)?(_|$)")
 _STATUS = re.compile(r"-?\d+|true|false|[A-Z][A-Za-z0-9_:]*|k[A-Z]\w*|err\w*|ret\w*|status|rc|ok")
-_OWN_NAMES = ("refused", "state", "result", "np", "i", "at", RETURNED)
+_OWN_NAMES = ("refused", "state", "np", "i", "j", "at", "n_out", RETURNED)
 
 
 class Role(Enum):
@@ -97,6 +98,7 @@ class Signature:
         self.function, self.body = self.life.function, Body(function, self.unit)
         self._required = {snake(a.name) for a in python.arguments if a.is_data}
         self.slots: list[Slot] = []
+        self._names: dict[str, str] = {}
         self.taken = {*_OWN_NAMES, *self.unit.definitions, *python.names_in_calls}
         self.taken.update(each.short_name for each in self.unit.functions if not each.scope)
         self.main = self._step(self.function, is_for_setup=False)
@@ -119,6 +121,21 @@ class Signature:
     def functions(self) -> list[CFunction]:
         others = (*(step.function for step in self.starts), self.life.end, self.getter)
         return [self.function, *filter(None, others)]
+
+    @property
+    def main_slots(self) -> list[Slot]:
+        return [slot for slot in self.slots if not slot.is_for_setup]
+
+    @cached_property
+    def free_size(self) -> str:
+        """The name for a size that is no parameter of the C."""
+        return self.unused("n")
+
+    def name_for(self, wish: str) -> str:
+        """Return a name for a port that is no slot, and the same one each time."""
+        if wish not in self._names:
+            self._names[wish] = self.unused(wish)
+        return self._names[wish]
 
     @property
     def has_state(self) -> bool:
@@ -188,13 +205,15 @@ class Signature:
         declared = self.unit.parameters(self.life.declaration(function))
         parameters = [
             replace(own, name=own.name or other.name or f"arg_{n}", default=other.default)
-            for n, (own, other) in enumerate(zip(self.unit.parameters(function), declared, strict=True))
+            for n, (own, other) in enumerate(
+                zip(self.unit.parameters(function), declared, strict=True)
+            )
         ]
         passed = [self._passed(p, parameters, is_for_setup) for p in parameters]
         return Step(function, passed, self.unit.returned(function))
 
     def _passed(self, parameter: Parameter, among: list[Parameter], is_for_setup: bool) -> Passed:
-        parameter = self._as_complex(parameter)
+        parameter = self._as_numbers(parameter)
         form = self._form(parameter, among, is_for_setup)
         passed = Passed(self.unused(parameter.name), parameter, form)
         if form is Form.NUMBERS:
@@ -207,8 +226,11 @@ class Signature:
         self.slots += passed.slots
         return passed
 
-    def _as_complex(self, parameter: Parameter) -> Parameter:
-        """Take an array of structs of a real and an imaginary part for one of complex numbers."""
+    def _as_numbers(self, parameter: Parameter) -> Parameter:
+        """Take an enumeration for an integer, and structs of two parts for complex numbers."""
+        is_a_record = parameter.base in self.unit.records or self.life.is_state(parameter)
+        if not (parameter.dtype or parameter.axes or parameter.is_reference or is_a_record):
+            return replace(parameter, dtype="int32")
         parts = [(part.name[0].lower(), part.dtype) for part in self.unit.fields(parameter)]
         for dtype, real in (("complex64", "float32"), ("complex128", "float64")):
             if parts == [("r", real), ("i", real)] and parameter.axes:
@@ -242,7 +264,9 @@ class Signature:
         after = among[among.index(pointer) + 1 :][:1]
         has_length = any(p.dtype and _role(p, False) is Role.LENGTH for p in after)
         arrays = [p for p in among if p.is_array and p.is_const]
-        return self.body.steps_through(pointer.name) or (has_length and pointer.is_const and not arrays)
+        return self.body.steps_through(pointer.name) or (
+            has_length and pointer.is_const and not arrays
+        )
 
     def _fields(self, passed: Passed, struct: Parameter, path: str) -> Iterator[Slot]:
         is_out = passed.form in (Form.STRUCT_OUT, Form.ROWS_OUT)
@@ -274,14 +298,20 @@ def _role(parameter: Parameter, is_for_setup: bool) -> Role:
     name = snake(parameter.name)
     is_whole = "int" in (parameter.dtype or "")
     is_length = is_whole and bool(_LENGTH.fullmatch(name))
-    is_by_value = parameter.container and not parameter.is_reference and parameter.container != "span"
+    is_by_value = (
+        parameter.container and not parameter.is_reference and parameter.container != "span"
+    )
     if not parameter.axes and (parameter.is_const or not parameter.is_reference):
         return Role.LENGTH if is_length or parameter.type.endswith("size_t") else Role.INPUT
     if parameter.is_const or is_by_value:
         return Role.INPUT
     if is_for_setup:
         return Role.SCRATCH if _SCRATCH.search(name) or "buf" in name else Role.INPUT
-    if is_length and parameter.axes in ((), (None,)) and not re.fullmatch("samples|frames|rows|[wh]", name):
+    if (
+        is_length
+        and parameter.axes in ((), (None,))
+        and not re.fullmatch("samples|frames|rows|[wh]", name)
+    ):
         return Role.COUNT
     return Role.POINTER if parameter.axes else Role.OUTPUT
 
@@ -289,3 +319,7 @@ def _role(parameter: Parameter, is_for_setup: bool) -> Role:
 def _is_free(name: str, taken: Collection[str]) -> bool:
     is_usable = c_text.is_name(name) and not keyword.iskeyword(name)
     return is_usable and name not in taken and not name.lower().startswith("gg_")
+
+
+def is_named_like_a_count(name: str) -> bool:
+    return bool(_LENGTH.fullmatch(snake(name)))

@@ -72,7 +72,9 @@ class Settings:
             scores = {(a, s): likeness(a.name, s.label) for a in waiting for s in self._free}
             for argument, slot in sorted(scores, key=lambda pair: -scores[pair]):
                 is_open = argument not in self.matched and slot in self._free
-                is_alike = scores[argument, slot] >= (least if slot.role is not Role.LENGTH else max(least, 0.5))
+                is_alike = scores[argument, slot] >= (
+                    least if slot.role is not Role.LENGTH else max(least, 0.5)
+                )
                 if is_open and is_alike and self._fits(argument, slot):
                     self._take(argument, slot)
         data = [a for a in self._waiting() if a.is_data]
@@ -104,15 +106,22 @@ class Settings:
     def _fits(self, argument: Argument, slot: Slot) -> bool:
         if argument.is_data:
             is_the_signal = argument is self.arguments[0]
-            has_arrays = any(s.is_array and s.role is Role.INPUT and not s.is_for_setup for s in self._signature.slots)
-            return not is_the_signal or slot.is_array or not (has_arrays or slot.role is Role.LENGTH)
+            has_arrays = any(
+                s.is_array and s.role is Role.INPUT and not s.is_for_setup
+                for s in self._signature.slots
+            )
+            return (
+                not is_the_signal or slot.is_array or not (has_arrays or slot.role is Role.LENGTH)
+            )
         if slot.is_array:
             return slot.role is Role.INPUT and (_is_a_table(argument.value) or not argument.code)
         if is_number(argument.value):
             return "float" in slot.dtype or argument.value == int(argument.value)
         return argument.is_required and not argument.code
 
-    def _in_order(self, arguments: Sequence[Argument], slots: Sequence[Slot], is_whole: bool) -> None:
+    def _in_order(
+        self, arguments: Sequence[Argument], slots: Sequence[Slot], is_whole: bool
+    ) -> None:
         """`is_whole` matches all or none, since a setting may well exist on one side only."""
         pairs = list(zip(arguments, slots, strict=False))
         fit = all(self._fits(argument, slot) for argument, slot in pairs)
@@ -146,7 +155,9 @@ class Settings:
             self.fixed[slot] = _callable(used)
         elif is_a_setting:
             self.fixed[slot] = Constant(self.guess(slot), repr(self.guess(slot)))
-            self.notes.append(f"Both sides get {self.guess(slot)} for {slot.label}: put the value that you use.")
+            self.notes.append(
+                f"Both sides get {self.guess(slot)} for {slot.label}: put the value that you use."
+            )
         if slot in self.fixed:
             self.codes[argument] = repr(self.fixed[slot].value)
 
@@ -164,7 +175,9 @@ class Settings:
 
     def _default(self, slot: Slot) -> Constant | None:
         text = slot.parameter.default.strip("{}")
-        value = {"true": 1, "false": 0}.get(text, self._signature.unit.value(text) if text else None)
+        value = {"true": 1, "false": 0}.get(
+            text, self._signature.unit.value(text) if text else None
+        )
         return None if value is None else Constant(value, repr(value))
 
     def _equal(self, slot: Slot, value: Any, constant: str) -> Constant:
@@ -173,7 +186,11 @@ class Settings:
         used, constants = self._c.used_for(slot), self._c.constants
         twins = [c for name, c in constants.items() if constant and likeness(name, constant) == 2]
         like = constants.get(likest(slot.label, constants) or "")
-        equal = [c for c in (used, like) if c and c.value is not None and math.isclose(c.value, value, rel_tol=1e-6)]
+        equal = [
+            c
+            for c in (used, like)
+            if c and c.value is not None and math.isclose(c.value, value, rel_tol=1e-6)
+        ]
         if found := [c for c in (*equal, *twins) if _callable(c).file]:
             return found[0]
         if used and not equal:

@@ -5,10 +5,11 @@ from __future__ import annotations
 import os
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 from golden_guard.csource import c_syntax
 from golden_guard.csource.c_functions import CFunction, TranslationUnit, functions_in
@@ -32,6 +33,13 @@ class DraftBuild:
     include: list[str]
     is_cxx: bool
     stubs: bool
+    project: Mapping[str, Any] | None = None  # c.build
+    without: list[str] = field(default_factory=list)
+
+    def including(self, names: Iterable[str]) -> DraftBuild:
+        """Return the build with further headers. A source among them is not compiled again."""
+        headers = list(dict.fromkeys([*self.headers, *names]))
+        return replace(self, headers=headers, sources=[s for s in self.sources if s not in headers])
 
 
 class Survey:

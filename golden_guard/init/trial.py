@@ -9,18 +9,23 @@ from pathlib import Path
 
 import numpy as np
 
+from golden_guard.config.c_side import CSide
 from golden_guard.config.layout import Layout
 from golden_guard.init import config_text
 from golden_guard.init.draft import Draft
-from golden_guard.model.dtypes import DTYPES
+from golden_guard.model.lowering import PORT_DTYPES
 from golden_guard.model.scene import Scene
 from golden_guard.reference.launch import Interpreter
 from golden_guard.reference.rounding import RoundingMeter
+from golden_guard.reference.session import Session, Target
 from golden_guard.support.errors import FindingsError
-from golden_guard.support.findings import Finding
-from golden_guard.twin import load_twin
+from golden_guard.support.files import join_path
+from golden_guard.support.findings import Finding, Place
+from golden_guard.twin import load_c_side, load_twin
 from golden_guard.vectors.freeze import freeze_scene
 from golden_guard.vectors.model import FrozenScene
+
+_SECONDS_TO_LOAD = 60
 
 
 @dataclass(frozen=True)
@@ -35,6 +40,26 @@ class Bench:
         text = config_text.render(replace(draft, scene_file=None), schema=None)
         return Layout.read(self.config, text.encode())
 
+    def c_side(self, draft: Draft) -> CSide:
+        return load_c_side(self.layout(draft), {})
+
+    def failure_to_load(self, reference: str) -> str:
+        """Return why the reference's module cannot be imported, if so. A wrong name is an error."""
+        module, _, name = reference.rpartition(":")
+        where = join_path(self.config.parent, module) if module.endswith(".py") else module
+        target, session = Target(where, name, Place()), Session(self.interpreter, _SECONDS_TO_LOAD)
+        try:
+            session.sizes_taken(target, 0, [])
+        except FindingsError as error:
+            first = error.findings[0]
+            if first.code == "python-name-unknown":
+                raise FindingsError(
+                    replace(first, message=f"--reference: {first.message}")
+                ) from None
+            if first.code != "signature-mismatch":
+                return f"{first.message.rstrip('.')}. {first.hint}".strip()
+        return ""
+
 
 class Trial:
     """Making one raises FindingsError if the draft does not load."""
@@ -43,8 +68,10 @@ class Trial:
         """Outputs may be NaN here, and one whose dtype is still open is taken for a float."""
         outputs = []
         for entry in draft.outputs:
-            dtype = entry.keys["dtype"] if entry.keys["dtype"] in DTYPES else "float64"
+            dtype = entry.keys["dtype"] if entry.keys["dtype"] in PORT_DTYPES else "float64"
             keys = {"dtype": dtype, "tolerance": "auto", "allow_nonfinite": True}
+            if dtype == "bool":
+                del keys["allow_nonfinite"]
             outputs.append(replace(entry, keys=entry.keys | keys))
         call = [" ".join(str(axis) for entry in outputs for axis in entry.shape) + ";"]
         lengths = {**draft.sizes, **(sizes or {})}

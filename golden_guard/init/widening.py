@@ -6,9 +6,10 @@ import numpy as np
 
 from golden_guard.init.draft import Draft
 from golden_guard.init.draft_runner import DraftRunner
-from golden_guard.init.outputs import Results
+from golden_guard.init.parts import Results
+from golden_guard.model import lowering
 from golden_guard.model.distance import peak
-from golden_guard.model.dtypes import is_float
+from golden_guard.model.dtypes import Array, is_float
 from golden_guard.model.tolerance import Tolerance
 
 _ROUGHLY = Tolerance(rms=1e-3)
@@ -36,7 +37,12 @@ def wider_dtype(draft: Draft, runner: DraftRunner) -> tuple[str, str] | None:
 def _agree(a: Results | str, b: Results | str) -> bool:
     if isinstance(a, str) or isinstance(b, str):
         return isinstance(a, str) and isinstance(b, str)
-    pairs = ((a[key].astype(np.float64), b[key].astype(np.float64)) for key in a)
+    pairs = ((_real(a[key]), _real(b[key])) for key in a)
     return a.keys() == b.keys() and all(
         x.shape == y.shape and _ROUGHLY.accepts(x, y).all() for x, y in pairs
     )
+
+
+def _real(values: Array) -> Array:
+    parts = lowering.lowered(values, "complex128") if values.dtype.kind == "c" else values
+    return parts.astype(np.float64)

@@ -130,6 +130,8 @@ def _read(reply: io.BytesIO, buffers: Sequence[Buffer]) -> Run:
     for buffer in buffers:
         before = np.resize(_pattern(buffer), number())
         after = values[buffer.name] = np.frombuffer(reply.read(before.nbytes), before.dtype)
-        changed = np.flatnonzero(after.view(f"u{after.itemsize}") != before.view(f"u{after.itemsize}"))
+        changed = np.flatnonzero(
+            after.view(f"u{after.itemsize}") != before.view(f"u{after.itemsize}")
+        )
         written[buffer.name] = int(changed[-1]) + 1 if changed.size else 0
     return Run(is_refused, count, values, written, {buffer.name: number() for buffer in buffers})

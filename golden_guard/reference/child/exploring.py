@@ -38,7 +38,9 @@ def _members(value: Any) -> dict[str, Callable[[Any], Any]]:
         return items(value)
     if isinstance(value, tuple):
         fields = getattr(value, "_fields", None)
-        return attributes(fields) if fields else items(range(len(value) * (len(value) <= _MOST_ITEMS)))
+        return (
+            attributes(fields) if fields else items(range(len(value) * (len(value) <= _MOST_ITEMS)))
+        )
     if type(value).__module__.partition(".")[0] == "pandas" and hasattr(value, "axes"):
         labels = list(value.axes[-1])
         return items(labels) if all(isinstance(label, str) for label in labels) else {}
@@ -46,4 +48,6 @@ def _members(value: Any) -> dict[str, Callable[[Any], Any]]:
         return items(getattr(getattr(value, "dtype", None), "names", None) or ())
     if isinstance(value, (int, float, str)):  # an enumerator has attributes too
         return {}
-    return attributes(getattr(value, "__dataclass_fields__", None) or getattr(value, "__dict__", ()))
+    return attributes(
+        getattr(value, "__dataclass_fields__", None) or getattr(value, "__dict__", ())
+    )
