@@ -35,7 +35,7 @@ def test_the_c_is_judged_with_no_python(firmware):
 def test_it_is_exported_and_debugged(firmware):
     firmware.ok("export", "exported", env=NO_PYTHON)
     firmware.must("make", "-C", "exported", "run")
-    assert "twice" in firmware.ok("debug", "--scene", "small", "--print", env=NO_PYTHON).out
+    assert "small passes" in firmware.ok("debug", "--scene", "small", "--print", env=NO_PYTHON).out
 
 
 def test_format_1_serves_too(project):

@@ -26,7 +26,9 @@ def total(noise: Noise, function: Function, /, *arguments: Any, **options: Any) 
     rows = _rows(result, arguments, options)
     if rows is None:
         return windowed(noise, lambda *_: result, *arguments)
-    return shifted(result, np.reshape(by_parts(partial(_error_of_sum, noise), rows), np.shape(result)))
+    return shifted(
+        result, np.reshape(by_parts(partial(_error_of_sum, noise), rows), np.shape(result))
+    )
 
 
 def mean(noise: Noise, function: Function, /, *arguments: Any, **options: Any) -> Any:
@@ -34,7 +36,9 @@ def mean(noise: Noise, function: Function, /, *arguments: Any, **options: Any) -
     rows = _rows(result, arguments, options)
     if rows is None:
         return windowed(noise, lambda *_: result, *arguments)
-    return shifted(result, np.reshape(by_parts(partial(_error_of_mean, noise), rows), np.shape(result)))
+    return shifted(
+        result, np.reshape(by_parts(partial(_error_of_mean, noise), rows), np.shape(result))
+    )
 
 
 def deviation(noise: Noise, function: Function, /, *arguments: Any, **options: Any) -> Any:
