@@ -148,8 +148,9 @@ class WrittenNumbers:
                 values = self._known.nearest(literal, self.only_in_python)
                 yield from ((literal.set_to(value),) for value in values)
         for table in self.tables:
-            for literal in self._strangers(table):
-                yield from ((literal.set_to(value),) for value in self._known.around(literal))
+            for alike in grouped(self._strangers(table), lambda each: each.value).values():
+                for value in self._known.around(alike[0]):
+                    yield tuple(literal.set_to(value) for literal in alike)
 
     def unlikely(self) -> Iterator[Patch]:
         for literal in sorted(self.definitions, key=self._known.has):

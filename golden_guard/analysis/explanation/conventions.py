@@ -71,7 +71,6 @@ _SIBLINGS = (
     ("hann", "hamming", "blackman", "boxcar"),
     ("mean", "sum", "median", "max", "min"),
     ("std", "var"),
-    ("abs", "square", "real"),
     ("argmax", "argmin"),
     ("maximum", "minimum", "add"),
     ("sin", "cos"),
@@ -97,4 +96,6 @@ def keywords(function: str, c_literals: Sequence[Number]) -> Iterator[tuple[str,
 
 
 def siblings(function: str) -> list[str]:
+    if function in ("abs", "absolute"):
+        return ["square"]
     return [other for family in _SIBLINGS if function in family for other in family]

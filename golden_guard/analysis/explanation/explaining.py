@@ -20,7 +20,7 @@ from golden_guard.support import progress
 from golden_guard.support.deadline import Deadline, set_after
 from golden_guard.support.errors import FindingsError
 from golden_guard.support.processes import Cancelled
-from golden_guard.support.workers import Workers, await_all
+from golden_guard.support.workers import Workers, await_all, result_of
 
 MOST_SUSPECTS = 3
 
@@ -51,8 +51,8 @@ class _Search:
     def run(self) -> None:
         """Try what is quick on both sides, before what is slow on either."""
         context, deadline = self._context, self._context.deadline
-        failed, passed = self._failed, self._passed
-        with context.interpreter.another() as interpreter, Workers(1) as beside:
+        failed, passed, cancelled = self._failed, self._passed, context.builder.workers.cancelled
+        with context.interpreter.another() as interpreter, Workers(2, cancelled) as beside:
             interpreter.start_early()
             usual = next((s for s in (*failed, *passed) if not s.refuses), failed[0])
             unedited = context.oracle.reference
@@ -64,11 +64,13 @@ class _Search:
             self._c = c = CFixSearch(context, failed, passed, known)
             self._python = python = PythonLikeSearch(context, failed, passed, reference, survey)
             c.require_a_failure()
+            compiling = beside.submit(c.compile_mutants)
             python.run_likely(deadline.share(0.25))
             reference.edit({})
             self._trace(interpreter, python.sources)
             await_all([loading])
-            c.run_likely(python.replaced, self._alignment.c_suspects[:MOST_SUSPECTS])
+            result_of(compiling)
+            c.run_likely(python.replaced, self._alignment.c_suspects)
             if not c.fix:
                 known_before = python.sources
                 python.run_further(deadline.share(0.3), self._alignment.python_suspects[:1])

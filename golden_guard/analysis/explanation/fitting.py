@@ -27,7 +27,7 @@ def fitted(literals: Sequence[Literal], errors: Array, measure: Measure) -> Iter
 
     A group is one number, or several on one line. `errors` are those of the unpatched C.
     """
-    literals = literals[:MOST_LITERALS]
+    literals = literals[:MOST_LITERALS] if errors.any() else []
     nudges = [_nudge(literal) for literal in literals]
     nudged = [(each.set_to(each.value + by),) for each, by in zip(literals, nudges, strict=True)]
     # Without weights, the one value that has the narrowest bound would decide the fit.
@@ -50,7 +50,9 @@ def fitted(literals: Sequence[Literal], errors: Array, measure: Measure) -> Iter
     for group in sorted(hopeful, key=lambda g: max(left[g], 1e-3) * 2 ** len(g))[:_MOST_GROUPS]:
         values = _solved(group, matrix(group), errors, weights, measure)
         if values is not None:
-            yield [_with(group, values, digits) for digits in range(2, 9)]
+            # Several long numbers would only be making up for a gain that is wrong elsewhere.
+            most = 8 if len(group) == 1 else 4
+            yield [_with(group, values, digits) for digits in range(2, most + 1)]
 
 
 def _solved(

@@ -21,6 +21,8 @@ Patch = tuple[Mutant, ...]
 _NO_NEWLINE = b"\n\\ No newline at end of file\n"
 _MOST_NAMED = 3  # replacements, in the description of a patch
 _GAP = b"/*gg_deleted*/"  # It stands for a statement until the diff is made.
+_TYPE = re.compile(r"(unsigned|signed|long|short|int|char|float|double|u?int\d+_t| )+")
+_FOR_A_TYPE = 3  # tokens, since another type can make up for a slip in any of the variable's uses
 _TOKEN = re.compile(r"[\w.]+|\S")
 
 
@@ -44,9 +46,9 @@ def tidied(data: bytes) -> bytes:
 
 
 def described(patch: Patch) -> str:
-    """Return the change as old => new. A lone token is shown with what is around them, if that fits."""
+    """Return the change as old => new. Numbers are shown with their line, if that fits."""
     first, last, code = patch[0], patch[-1], patch[0].source.code
-    if not first.number and first.line == last.line:
+    if first.line == last.line and all(map(_is_a_number, patch)):
         line = code.rfind("\n", 0, first.start) + 1, code.find("\n", last.end) % (len(code) + 1)
         for start, end in (line, (first.start, last.end)):
             old = new = code[start:end]
@@ -63,6 +65,8 @@ def size(patch: Patch) -> float:
     """Return how large a slip the patch undoes. A token to add counts more than one to drop."""
     total = 0.0
     for mutant in patch:
+        if _TYPE.fullmatch(mutant.text):
+            total += _FOR_A_TYPE
         old = _TOKEN.findall(mutant.source.code[mutant.start : mutant.end])
         new = _TOKEN.findall(mutant.text)
         for tag, a, b, c, d in difflib.SequenceMatcher(None, old, new, False).get_opcodes():
@@ -74,6 +78,11 @@ def size(patch: Patch) -> float:
 def unified(old: Mapping[Path, bytes], new: Mapping[Path, bytes]) -> str:
     """Return the diff of the files in `new`. Bytes that are not UTF-8 are kept as surrogates."""
     return "".join(_of_file(path, old[path], data) for path, data in sorted(new.items()))
+
+
+def _is_a_number(mutant: Mutant) -> bool:
+    """Tell whether this replaces a number, and is none of the listed mutants."""
+    return not mutant.number and bool(re.fullmatch(r"\(?-?[\d.][\w.+-]*\)?", mutant.text))
 
 
 def _stands_in_a_block(mutant: Mutant) -> bool:

@@ -38,6 +38,7 @@ _WIDER = {
     "uint32": ("long long", "int", "float"),
     "float32": ("double",),
 }
+_POWERS = [2**bits for bits in range(32)]
 _OPERANDS = ("identifier", "number_literal", "subscript_expression", "field_expression")
 
 
@@ -123,7 +124,7 @@ class Repairs:
             yield from scope.integers_at(node)[:_MOST_COUNTS]
         if node.type == "identifier":
             yield from _other_constants(value, scope)
-        yield from _unused_constants(scope) if size > 1 or not is_whole else ()
+        yield from _unused_constants(scope)
 
 
 def _is_a_whole_value(node: Node) -> bool:
@@ -234,6 +235,8 @@ def _of_binary(node: Node, scope: FunctionScope) -> Iterator[str]:
         yield f"(long long){a} {operator} {b}"
     if operator == "/" and kind.is_integer:
         yield from (f"(float){a} / {b}", f"({a} + {b} / 2) / {b}")
+    if operator == "/" and kind.is_integer and (divisor := scope.constant(right)) in _POWERS:
+        yield f"({a} >> {_POWERS.index(divisor)})"
     if operator == ">>":
         yield f"({a} + (1 << ({b} - 1))) >> {b}"
     if operator == "-" and kind.is_float and not _is_a_whole_value(node):
