@@ -9,6 +9,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "gg_flash.h"
+
 typedef uint8_t byte;
 typedef bool boolean;
 
@@ -31,15 +33,15 @@ typedef bool boolean;
 #define bitSet(value, place) ((value) |= 1UL << (place))
 #define bitClear(value, place) ((value) &= ~(1UL << (place)))
 
-#define PROGMEM
 #define F(text) (text)
-#define pgm_read_byte(address) (*(const uint8_t *)(address))
-#define pgm_read_word(address) (*(const uint16_t *)(address))
-#define pgm_read_dword(address) (*(const uint32_t *)(address))
-#define pgm_read_float(address) (*(const float *)(address))
 
+#ifdef GG_NO_CLOCK /* so that a result cannot depend on the time unnoticed */
+unsigned long millis(void);
+unsigned long micros(void);
+#else
 static inline unsigned long millis(void) { return 0; }
 static inline unsigned long micros(void) { return 0; }
+#endif
 static inline void delay(unsigned long time) { (void)time; }
 static inline void delayMicroseconds(unsigned time) { (void)time; }
 static inline void yield(void) {}

@@ -4,18 +4,25 @@ from __future__ import annotations
 
 import hashlib
 import os
+import tempfile
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
+from threading import Event
 
 from golden_guard.commands import test
+from golden_guard.config.c_side import CSide
 from golden_guard.config.discovery import twin_name
 from golden_guard.freshness.frozen_twin import FrozenTwin, open_frozen_twins, selected
 from golden_guard.native import toolchain
 from golden_guard.native.build import makefile, user_files
 from golden_guard.native.build.command_lines import CommandLines
+from golden_guard.native.build.driver import Driver, write_files
 from golden_guard.native.harness import harness_files
 from golden_guard.native.toolchain import Toolchain
+from golden_guard.native.without import exported
+from golden_guard.native.without.reach import Reach
+from golden_guard.native.without.stand_ins import StandIns
 from golden_guard.support import words
 from golden_guard.support.errors import FindingsError, Problems
 from golden_guard.support.files import display_path, normalised, read_text, relative
@@ -70,6 +77,9 @@ def _contents(twin: FrozenTwin, numbers: Sequence[int]) -> dict[str, bytes]:
     own = harness_files.files(c, vectors, numbers, frozen, twin.vectors_id) | harness_files.shipped(
         parts
     )
+    if c.spec.without:
+        own |= StandIns(c).files()
+        sources = exported.pruned_files(sources, _reach(c, own), c.folder)
     searched = dict.fromkeys(Path("src", relative(path, root)).as_posix() for path in folders)
     commands = CommandLines(c, Toolchain("cc", ()), f"{top}/harness", parts)
     return {
@@ -77,6 +87,18 @@ def _contents(twin: FrozenTwin, numbers: Sequence[int]) -> dict[str, bytes]:
         **{f"harness/{name}": data for name, data in own.items()},
         **{f"src/{relative(path, root)}": data for path, data in sources.items()},
     }
+
+
+def _reach(c: CSide, harness: Mapping[str, bytes]) -> Reach:
+    """Return what the call reaches with the config's first toolchain."""
+    compiler = toolchain.find(toolchain.chosen((), c.toolchains)[0], c.toolchains, c.folder)
+    with tempfile.TemporaryDirectory(prefix="golden-guard-") as folder:
+        write_files(harness, Path(folder))
+        driver = Driver(CommandLines(c, compiler, folder), Path(folder), Event())
+        driver.leave_out_what_is_not_reached()
+        driver.require_that_the_reached_code_compiles()
+    assert driver.reach
+    return driver.reach
 
 
 def _write(folder: Path, contents: Mapping[str, bytes]) -> None:

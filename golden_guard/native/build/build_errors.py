@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 import os
 import re
 import shlex
@@ -11,11 +12,14 @@ from pathlib import Path
 
 from golden_guard.native.build.command_lines import CommandLines
 from golden_guard.native.harness import harness_files
+from golden_guard.native.without import missing
+from golden_guard.support import words
 from golden_guard.support.errors import FindingsError
 from golden_guard.support.findings import Finding, Kind
 
 _SHOWN_LINES = 20
 _MISSING_HEADER = re.compile(r"error: '?([\w./+-]+?)'?(?:: No such file| file not found)")
+_UNKNOWN_NAME = re.compile(r"undeclared|not declared|unknown type|not name a type|implicit")
 
 
 class BuildError(FindingsError):
@@ -23,7 +27,7 @@ class BuildError(FindingsError):
         self.printed = printed
         messages = printed.splitlines()
         if command[-1] in ("-c", "-E", "-S"):
-            fact, hint = "the C does not compile.", _compile_hint(printed)
+            fact, hint = "the C does not compile.", _compile_hint(printed, lines)
             finding = Finding(Kind.COULD_NOT_CHECK, fact, hint, code="compile-failed")
             # Warnings may come by the hundred before the error that matters.
             errors = (n for n, message in enumerate(messages) if re.search(r"\berror:", message))
@@ -37,10 +41,26 @@ class BuildError(FindingsError):
         super().__init__(replace(finding, detail="\n".join([*excerpt, f"$ {typed}"])))
 
 
-def _compile_hint(printed: str) -> str:
-    missing = _MISSING_HEADER.search(printed)
-    if missing and (harness_files.FOLDER / harness_files.STUBS / missing[1]).is_file():
-        return f"golden-guard has a stand-in for {missing[1]}: set `stubs: true` under `c`."
+def with_all_missing_headers(error: BuildError, lines: CommandLines) -> FindingsError:
+    """A compiler stops at the first header that it lacks, so it is asked for the rest."""
+    if not _MISSING_HEADER.search(error.printed):
+        return error
+    names = missing.of_units(lines.units(), lines.toolchain, lines.c.folder)
+    if not names:
+        return error
+    line = json.dumps(list(dict.fromkeys([*lines.c.spec.without, *names])), ensure_ascii=False)
+    hint = (
+        "If a missing header is your own, add its folder to c.include. For those of an SDK,"
+        f" put this under `c`: without: {line}"
+    )
+    if all((harness_files.FOLDER / harness_files.STUBS / name).is_file() for name in names):
+        hint = (
+            f"golden-guard has a stand-in for {words.listed(names)}: set `stubs: true` under `c`."
+        )
+    return FindingsError(*(replace(finding, hint=hint) for finding in error.findings))
+
+
+def _compile_hint(printed: str, lines: CommandLines) -> str:
     if "gg_mirror_" in printed or "gg_tell" in printed:
         return (
             "A constant in contract.mirrors cannot be read at the end of this source, as behind"
@@ -50,6 +70,11 @@ def _compile_hint(printed: str) -> str:
         return (
             "In c.call, an input or output of fixed shape is a real array of that shape."
             " Where the function takes a flat pointer, pass its first value, as in &out[0][0]."
+        )
+    if lines.c.spec.without and _UNKNOWN_NAME.search(printed):
+        return (
+            "If that name is from a header in c.without, the call reaches code that needs the SDK."
+            " Give a constant or a type its meaning in c.defines, or call a function further in."
         )
     return "Fix the code, or the headers, include, defines or call under `c` in the config."
 
@@ -63,6 +88,8 @@ def _link_hint(printed: str, lines: CommandLines) -> str:
         return (
             "The C++ library is missing. For Debian's Arm compiler: libstdc++-arm-none-eabi-newlib."
         )
+    if lines.c.spec.without and re.search(r"\b(millis|micros)\b", printed):
+        return "The call reads the clock. For one that stands still, set `stubs: true` under `c`."
     hint = "Check that c.sources and c.libs in the config hold all that the call needs."
     if lines.has_cxx or any("-fsanitize=" in word for word in lines.toolchain.command):
         hint += " What a global's initialiser names must be defined too, if only as a stand-in."

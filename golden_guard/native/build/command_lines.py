@@ -137,14 +137,27 @@ class CommandLines:
         fatal = any(flag.startswith("-Werror") for flag in self._all_flags)
         return [f"-Wno-error={warning}" for warning in warnings if fatal]
 
+    def _without(self) -> list[str]:
+        """The empty headers come first, so that they hide an SDK that is here but cannot build."""
+        if not self.c.spec.without:
+            return []
+        folder = self._path(harness_files.WITHOUT)
+        return [
+            *("-iquote", folder, f"-I{folder}", "-DGG_WITHOUT"),
+            *(() if self.c.spec.stubs else ("-DGG_NO_CLOCK",)),
+            *("-include", os.path.join(folder, harness_files.FORCED)),
+        ]
+
     def _user_unit(self, source: str, cxx: bool, more: Sequence[str]) -> list[str]:
         c, hides = self.c, harness_files.hides_the_c_library(self.c)
+        has_stubs = c.spec.stubs or c.spec.without
         return [
+            *self._without(),
             *(part for path in c.quote_folders for part in ("-iquote", relative(path, c.folder))),
             *(part for name in c.spec.include if hides for part in ("-iquote", name)),
             *([f"-I{self._path(harness_files.LIBC_FIRST)}"] if hides else ()),
             *(f"-I{name}" for name in c.spec.include),
-            *(["-idirafter", self._path(harness_files.STUBS)] if c.spec.stubs else ()),
+            *(["-idirafter", self._path(harness_files.STUBS)] if has_stubs else ()),
             *(f"-D{define}" for define in c.spec.defines),
             *self._flags(cxx, self.optimisation),
             *more,

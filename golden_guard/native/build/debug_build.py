@@ -50,7 +50,9 @@ def users_functions(c: CSide, toolchain: Toolchain, program: Path, workers: Work
     """Return the symbols of the user's functions that the linker kept in the program."""
     lines = CommandLines(c, toolchain, str(program.parent))
     driver = Driver(lines, program.parent, workers.cancelled, cached=False)
-    units = (unit for unit in lines.units() if not unit[-1].lower().endswith(".s"))
+    driver.leave_out_what_is_not_reached()
+    whole = (unit for unit in lines.units() if not unit[-1].lower().endswith(".s"))
+    units = (driver.pruned(unit, program.with_name(f"listed_{n}")) for n, unit in enumerate(whole))
     jobs = [workers.submit(driver.run, [*unit, "-g1", "-S", "-o", "-"]) for unit in units]
     names = {name for job in jobs for name in own_code.functions(result_of(job), c)}
     linked = program.read_bytes()

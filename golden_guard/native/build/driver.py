@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import itertools
 import os
+import re
 import sys
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
@@ -15,12 +17,17 @@ from golden_guard.native.build.command_lines import CommandLines
 from golden_guard.native.build.dependencies import Dependencies
 from golden_guard.native.harness import harness_files
 from golden_guard.native.toolchain import Toolchain
+from golden_guard.native.without import pruning
+from golden_guard.native.without.preprocessed import Preprocessed
+from golden_guard.native.without.reach import Reach, Unit
+from golden_guard.native.without.stand_ins import StandIns
 from golden_guard.support import progress
 from golden_guard.support.processes import run
 from golden_guard.support.workers import Workers, await_all, result_of
 
 _SMALL_HEADER = 2**19  # bytes: optimising the harness would take longer than running it
 _CALLS_OF_A_PROPERTY = 32  # roughly, for each scene
+_ABOUT_WARNINGS = re.compile(r"-w|-pedantic.*|-W(?![alp],|error=(incompatible-pointer|int-conv)).*")
 
 
 def build(
@@ -41,7 +48,16 @@ def build(
         part_flags=flags,
         parts_optimisation="-O0" if work < _SMALL_HEADER and not toolchain.run else "-O2",
     )
-    driver = Driver(lines, folder, workers.cancelled)
+    try:
+        return _build(Driver(lines, folder, workers.cancelled), parts, workers)
+    except build_errors.BuildError as error:
+        raise build_errors.with_all_missing_headers(error, lines) from None
+
+
+def _build(driver: Driver, parts: Sequence[str], workers: Workers) -> Path:
+    lines, folder = driver.lines, driver.folder
+    c, toolchain = lines.c, lines.toolchain
+    driver.leave_out_what_is_not_reached()
     units = {folder / f"{number}.o": unit for number, unit in enumerate(lines.units())}
     jobs = [workers.submit(driver.compile, unit, product) for product, unit in units.items()]
     translating = workers.submit(driver.adapter_assembly)
@@ -71,6 +87,46 @@ class Driver:
         self._cancelled, self._home = cancelled, lines.c.folder
         config = self._home / lines.c.config_name
         self._cache = cache.Cache(lines.toolchain, config, folder) if cached else None
+        self.reach: Reach | None = None  # with c.without, the code that is compiled
+
+    def leave_out_what_is_not_reached(self) -> None:
+        """Prepare for c.without: write its headers, and find what the call reaches."""
+        if self.lines.c.spec.without:
+            stand_ins = StandIns(self.lines.c)
+            write_files(stand_ins.files(), Path(self.lines.harness_folder))
+            products = (self.folder / f"whole_{number}.i" for number in itertools.count())
+            units = list(map(self._preprocessed, self._prunable, products))
+            self.reach = pruning.checked_reach(units, stand_ins)
+
+    def require_that_the_reached_code_compiles(self) -> None:
+        """This is for builds that silence the compiler, and so would miss what the SDK declares."""
+        for number, unit in enumerate(self._prunable if self.reach else ()):
+            self.compile(unit, self.folder / f"strict_{number}.o")
+
+    def pruned(self, unit: Sequence[str], product: Path) -> Sequence[str]:
+        """Return the arguments that compile only what the call reaches of this unit."""
+        sources = [each[-1] for each in self._prunable] if self.reach else []
+        if not self.reach or unit[-1] not in sources:
+            return unit
+        read = self._preprocessed(unit, product.with_suffix(".whole.i"))
+        reach = pruning.reach_within(read, self.reach.units[sources.index(unit[-1])], self.reach)
+        path = product.with_suffix(".i")
+        path.write_bytes(pruning.pruned(read, reach).encode("latin-1"))
+        # Code that is left out, and macros that are expanded, would draw warnings of their own.
+        flags = [flag for flag in unit[:-2] if not _ABOUT_WARNINGS.fullmatch(flag)]
+        if read.is_cxx:
+            return [*flags, "-xc++-cpp-output", str(path)]
+        return [*flags, *pruning.STRICT, "-xcpp-output", str(path)]
+
+    @property
+    def _prunable(self) -> list[list[str]]:
+        """The units of the user's sources and of the call, less any in assembly."""
+        units = itertools.islice(self.lines.units(), len(self.lines.c.spec.sources) + 1)
+        return [unit for unit in units if unit[-2] in ("-xc", "-xc++")]
+
+    def _preprocessed(self, unit: Sequence[str], product: Path) -> Unit:
+        text = self._run_on([["-dD", "-w", *unit]], "-E", product).read_bytes().decode("latin-1")
+        return Unit(Preprocessed(text, self._home), is_cxx=unit[-2] == "-xc++")
 
     def run(self, arguments: Sequence[str], unshown: Sequence[str] = ()) -> str:
         """Run the compiler, and return what it printed. An error's command omits `unshown`."""
@@ -115,13 +171,21 @@ class Driver:
         self, units: Sequence[Sequence[str]], mode: str, product: Path, unshown: Sequence[str] = ()
     ) -> Path:
         """Translate the first of `units` that compiles. They are ways to compile one source."""
+        if self.reach:
+            names = (product.with_name(f"{n}_{product.name}") for n in itertools.count())
+            units = list(map(self.pruned, units, names))
+        return self._run_on(units, mode, product, unshown)
+
+    def _run_on(
+        self, units: Sequence[Sequence[str]], mode: str, product: Path, unshown: Sequence[str] = ()
+    ) -> Path:
         source = units[0][-1]
         rule = product.with_suffix(".d")
 
         def inputs(arguments: Sequence[str], _: str) -> Dependencies | None:
-            # Plain assembly is not preprocessed, so no rule is written for it.
+            # No rule is written for a source that is not preprocessed.
             plain = "o: " + source.replace(" ", "\\ ")
-            text = plain if source.endswith(".s") else os.fsdecode(rule.read_bytes())
+            text = plain if source.endswith((".s", ".i")) else os.fsdecode(rule.read_bytes())
             return dependencies.of_compile(arguments, text, self._home)
 
         reporting = ["-MD", "-MT", "o", "-MF", str(rule)] if self._cache else []

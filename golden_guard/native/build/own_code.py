@@ -34,6 +34,7 @@ _OPERANDS = re.compile(r"\s+(?:[a-z][\w.]*|\.word|\.long|\.quad|\.xword)\s(.*)")
 _SYMBOL = re.compile(r"(?<![\w.%])[A-Za-z_][\w.$]*")
 _NOT_THE_USERS = re.compile(
     r"(^|/)gg_(adapter\.c|harness\.h)$|/stubs/(Arduino|esp_\w+)\.h$|/c\+\+/|/lib/(gcc|clang|llvm)"
+    r"|/gg_without/"
 )
 _THE_COMPILERS = re.compile(r"__(?!Z)|_?_Z(T|\D*(St|\d+__))")  # reserved names, also mangled
 _UNDEFINED = re.compile(r'undefined (?:reference to|symbol:) (.*)|"(.*)", referenced from')

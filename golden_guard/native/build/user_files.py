@@ -17,6 +17,7 @@ from golden_guard.native import toolchain
 from golden_guard.native.build import dependencies
 from golden_guard.native.build.command_lines import CommandLines
 from golden_guard.native.harness import harness_files
+from golden_guard.native.without import kconfig
 from golden_guard.support import processes
 from golden_guard.support.errors import FindingsError
 
@@ -42,6 +43,8 @@ def gather(c: CSide) -> tuple[dict[Path, bytes], list[Path]]:
     found = _follow([*starts, *(folder / name for folder in folders for name in names)], folders)
     if any(map(_COMPUTED.search, found.values())):
         found |= _follow(list(_by_the_compiler(c)), folders)
+    if options := kconfig.find(c):
+        found[_normalised(options)] = options.read_bytes()
     return found, [_normalised(folder) for folder in folders]
 
 

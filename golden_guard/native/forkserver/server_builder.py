@@ -54,6 +54,10 @@ class ServerBuilder:
         call = {adapter.FILE: adapter.source(self._c, vectors).encode()}
         types = {_INPUT_TYPES: _input_types(vectors.interface).encode()}
         write_files(shipped | harness_files.headers(c) | call | types, self._harness)
+        whole = CommandLines(self._c, toolchain, str(self._harness))
+        self._whole = Driver(whole, self._harness, workers.cancelled)
+        self._whole.leave_out_what_is_not_reached()
+        self._whole.require_that_the_reached_code_compiles()
         compilers = self._part_compilers(parts, harness_files.defines(c))
         self._parts = [workers.submit(compile_part) for compile_part in compilers]
 
@@ -129,7 +133,9 @@ class ServerBuilder:
         folders = tuple(map(moved, self._c.header_folders))
         c = replace(self._c, folder=moved(self._c.folder), header_folders=folders)
         lines = CommandLines(c, self.toolchain, str(self._harness), optimisation=self.optimisation)
-        return Driver(lines, scratch, self.workers.cancelled, cached=False)
+        driver = Driver(lines, scratch, self.workers.cancelled, cached=False)
+        driver.reach = self._whole.reach
+        return driver
 
     def _compile_all(self, driver: Driver) -> list[Path]:
         numbers = range(len(list(driver.lines.units())))

@@ -15,6 +15,8 @@ from golden_guard.vectors.model import Vectors
 FOLDER = SHIPPED / "c"
 _CORE = ("gg_scenes.c", "gg_guards.c", "gg_report.c")
 STUBS = "stubs"
+WITHOUT = "gg_without"  # the folder of the headers that are read as empty
+FORCED = "gg_forced.h"  # there, for every unit of the user's
 LIBC_FIRST = "libc_first"
 
 
@@ -79,7 +81,8 @@ def files(
 
 
 def headers(c: CSide) -> dict[str, bytes]:
-    wanted = {".": True, STUBS: c.spec.stubs, LIBC_FIRST: hides_the_c_library(c)}
+    has_stubs = c.spec.stubs or bool(c.spec.without)
+    wanted = {".": True, STUBS: has_stubs, LIBC_FIRST: hides_the_c_library(c)}
     paths = (path for name in filter(wanted.get, wanted) for path in (FOLDER / name).glob("*.h"))
     return {relative(path, FOLDER): path.read_bytes() for path in paths}
 

@@ -1,0 +1,149 @@
+"""Every known way in which reached code could compile differently here, each as a finding.
+
+Calls and types that the SDK would have declared are left to the compiler: see pruning.STRICT.
+"""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+from golden_guard.native.without import usage, writes
+from golden_guard.native.without.conditions import Conditions, Doubt
+from golden_guard.native.without.declarations import TAGS, Declaration
+from golden_guard.native.without.preprocessed import Token
+from golden_guard.native.without.reach import Reach, Unit
+from golden_guard.native.without.stand_ins import StandIns
+from golden_guard.support.files import display_path
+from golden_guard.support.findings import Finding, Kind
+
+_LIKE_A_MACRO = re.compile(r"[A-Z][A-Z\d_]+|__\w+")
+_PACKING_HEADER = re.compile(r"(?i)(psh|pop)pack|pack_?(begin|end|push|pop|start)|[be]pstruct")
+
+
+def findings(reach: Reach, stand_ins: StandIns) -> list[Finding]:
+    found = [*_unset_variables(reach), *_weak_symbols(reach)]
+    for unit in reach.units:
+        found += map(_doubtful, Conditions(unit, reach, stand_ins).doubts())
+        found += _layouts(unit, reach)
+    placed = (
+        Finding(
+            Kind.COULD_NOT_CHECK,
+            finding.message,
+            finding.hint,
+            file=display_path(Path(os.path.normpath(stand_ins.c.folder / str(finding.file)))),
+            line=finding.line,
+            code=finding.code,
+        )
+        for finding in found
+    )
+    return list(dict.fromkeys(placed))
+
+
+def _at(place: Token | Doubt, fact: str, hint: str, *, code: str) -> Finding:
+    return Finding(Kind.COULD_NOT_CHECK, fact, hint, file=place.file, line=place.line, code=code)
+
+
+def _doubtful(doubt: Doubt) -> Finding:
+    name = doubt.name
+    if doubt.is_header:
+        fact = f"code that the call reaches depends on whether the device's build has {name}."
+        hint = f'Add "{name}" to c.without if it has, or "!{name}" if it has not.'
+    else:
+        fact = f"code that the call reaches depends on {name}, which the SDK may define."
+        hint = (
+            f"State what the device has: `{name}: VALUE` in c.defines,"
+            f" or -U{name} in c.flags if it is not defined there."
+        )
+    return _at(doubt, fact, hint, code="without-condition")
+
+
+def _unset_variables(reach: Reach) -> Iterator[Finding]:
+    for variable in writes.variables(reach):
+        if write := writes.missed(variable, reach):
+            value = "zero" if variable.starts_at_zero else "at its initial value"
+            writer = re.sub(r"^main_\d+$", "main", write.writer.label)
+            fact = (
+                f"the call uses {variable.name}, which {writer}() sets here. The call never reaches"
+                f" {writer}(), so {variable.name} would start {value}."
+            )
+            hint = (
+                f"Call {write.callee or writer}() in c.call, or set {variable.name} there. To get"
+                " at a static, list its file in c.headers, and not in c.sources."
+            )
+            yield _at(write.token, fact, hint, code="without-unset-variable")
+
+
+def _weak_symbols(reach: Reach) -> Iterator[Finding]:
+    weak: dict[str, Token] = {}
+    strong: set[str] = set()
+    for unit in reach.units:
+        kept = reach.kept_in(unit)
+        here = {name: each.span[0] for each in kept if _is_weak(each) for name in each.names}
+        for pragma in unit.source.pragmas:
+            if (named := re.match(r"#pragma weak (\w+)", pragma.text)) and named[1] in reach.linked:
+                here[named[1]] = pragma
+        defined = (d for d in kept if d.has_body or not (d.is_function or "extern" in d.outline))
+        strong |= {name for each in defined if each.is_linked for name in each.names} - set(here)
+        weak |= here
+    for name, token in weak.items():
+        if name not in strong:
+            fact = f"the call reaches {name}, which is weak, so the device may have another."
+            hint = (
+                "Add the file that overrides it to c.sources."
+                " If the device has no other, add `weak: unused` to c.defines."
+            )
+            yield _at(token, fact, hint, code="without-weak-symbol")
+
+
+def _is_weak(declaration: Declaration) -> bool:
+    return any(name in ("weak", "__weak__") for name in _attributes(declaration))
+
+
+def _attributes(declaration: Declaration) -> Iterator[str]:
+    words = declaration.words
+    for at in range(len(words) - 2):
+        if words[at] == "__attribute__" and words[at + 2] == "(":
+            items = usage.arguments(words, at + 2, declaration.uses.partners)
+            yield from (words[item.start] for item in items)
+
+
+def _layouts(unit: Unit, reach: Reach) -> Iterator[Finding]:
+    """A compiler takes these unknown names for something else, or ignores them."""
+    unknown = [
+        (each.span[0], name)
+        for each in reach.kept_in(unit)
+        for name in (*filter(str.isupper, _attributes(each)), *_after_a_type(each, reach))
+    ]
+    types = [d.span[0] for d in reach.kept_in(unit) if set(TAGS) & set(d.outline) and d.tags]
+    types += [d.span[0] for d in reach.kept_in(unit) if {"typedef", "{"} <= set(d.outline)]
+    last = max((token.start for token in types), default=0)
+    for pragma in unit.source.pragmas:
+        packs = re.match(r"#pragma pack\s*\(.*?\b(?!push|pop)([A-Za-z_]\w*)\s*\)", pragma.text)
+        if packs and pragma.start < last:
+            fact = f"the packing of a reached type may depend on {packs[1]}."
+            hint = "gcc expands no macro in this pragma. Write the number."
+            yield _at(pragma, fact, hint, code="without-layout")
+    for header in unit.source.stand_ins:
+        if _PACKING_HEADER.search(name := Path(header.text).name) and header.start < last:
+            fact = f"{name} may pack a reached type, but it is read as empty."
+            hint = "Take it out of c.without, and put the real one in a folder of c.include."
+            yield _at(header, fact, hint, code="without-layout")
+    for token, name in unknown:
+        fact = f"{name} may be an attribute from the SDK, which would be lost here."
+        hint = f'Give its meaning in c.defines, as in `{name}: "__attribute__((packed))"`.'
+        yield _at(token, fact, hint, code="without-layout")
+
+
+def _after_a_type(declaration: Declaration, reach: Reach) -> Iterator[str]:
+    """`struct frame { ... } PACKED;` is valid C without the macro: it declares a variable."""
+    words, outline = declaration.words, declaration.outline
+    if declaration.has_body or "typedef" in outline or not set(TAGS) & set(outline):
+        return
+    name = words[-2]
+    if words[-3:-2] == ["}"] and _LIKE_A_MACRO.fullmatch(name):
+        users = (d for u in reach.units for d in u.declarations if name in d.uses.places)
+        if all(name in each.names for each in users):
+            yield name
