@@ -41,6 +41,16 @@ static uint64_t frozen(const gg_array *array, unsigned width, unsigned long inde
     const unsigned long offset = index * width;
     const unsigned start = (unsigned)(offset % GG_PACKED_BYTES);
     uint64_t bits = 0;
+#ifdef GG_IN_FLASH
+    if (!array->values) {
+        unsigned char bytes[sizeof bits];
+        unsigned i;
+        for (i = 0; i < width; i++) {
+            bytes[i] = array->flash[offset + i];
+        }
+        return fetch(bytes, width, 0);
+    }
+#endif
     if (!array->packed) {
         return fetch(array->values, width, index);
     }

@@ -10,7 +10,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from golden_guard.freshness.frozen_twin import FrozenTwin, open_frozen_twins, selected
-from golden_guard.native import fusing, int_width, toolchain
+from golden_guard.native import avr, fusing, int_width, toolchain
 from golden_guard.native.build import unsigned_char
 from golden_guard.native.build.driver import build
 from golden_guard.native.harness import harness_files
@@ -101,8 +101,9 @@ def _run(job: _Job, compilers: Workers) -> _Outcome:
     twin, vectors, c = job.twin, job.twin.vectors, job.twin.c
     run = Run(twin.name, job.toolchain.name, job.toolchain.compiler, (), fuses=job.toolchain.fuses)
     every, transcripts = range(len(vectors.scenes)), []
-    files = harness_files.files(c, vectors, every, twin.header, twin.vectors_id)
     try:
+        header = avr.vectors_header(vectors) if job.toolchain.is_the_emulated_avr else twin.header
+        files = harness_files.files(c, vectors, every, header, twin.vectors_id)
         with tempfile.TemporaryDirectory(prefix="golden-guard-") as folder:
             path = build(c, job.toolchain, files, Path(folder), compilers)
             program = Program(path, len(every), len(vectors.interface.inputs), c, job.toolchain)

@@ -7,6 +7,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 IS_X86 = platform.machine().lower() in ("x86_64", "amd64", "i386", "i686")
+AVR_START_UP = "gg_avr.c"
 
 
 @dataclass(frozen=True)
@@ -60,4 +61,11 @@ PRESETS = {
     "clang+sanitize": _sanitized("clang"),
     "cortex-m4f": _cortex("-mcpu=cortex-m4 -mfloat-abi=hard -mfpu=fpv4-sp-d16", "mps2-an386"),
     "cortex-m0": _cortex("-mcpu=cortex-m0 -mfloat-abi=soft", "mps2-an385"),
+    # Of simavr's chips, this one has the most RAM. -fasm allows __memx, by which flash is read.
+    "avr": Preset(
+        "avr-gcc -mmcu=atmega1284p -Os -fasm",
+        run="simavr -m atmega1284p -f 16000000 {exe}",
+        board=(AVR_START_UP, "gg_avr.ld"),
+        remedy="On Debian or Ubuntu: apt install gcc-avr avr-libc simavr",
+    ),
 }

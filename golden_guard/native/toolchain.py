@@ -11,7 +11,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from golden_guard.config.c_schema import PROGRAM, ToolchainSpec
-from golden_guard.native.presets import PRESETS, Preset
+from golden_guard.native.presets import AVR_START_UP, PRESETS, Preset
 from golden_guard.results.result import UNSIGNED_CHAR
 from golden_guard.support import words
 from golden_guard.support.errors import FindingsError
@@ -39,6 +39,10 @@ class Toolchain:
         return (
             bool(options & {"-mfma", "-ffp-contract=fast"}) and "-ffp-contract=off" not in options
         )
+
+    @property
+    def is_the_emulated_avr(self) -> bool:
+        return AVR_START_UP in self.board
 
     def with_unsigned_char(self) -> Toolchain:
         return replace(self, name=self.name + UNSIGNED_CHAR, flags=(*self.flags, "-funsigned-char"))

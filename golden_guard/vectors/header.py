@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -63,12 +65,21 @@ typedef struct {
 } gg_rule;
 """
 
+_IN_FLASH = """\
+    const __memx unsigned char *flash; /* little-endian, where `values` is null */
+} gg_array;
+#define GG_IN_FLASH"""
+_LEVELS = re.compile(r"const(?= double (\*|gg_)levels)")
+
+_ArrayWriter = Callable[[str, Array], tuple[list[str], str]]
+
 
 def length_names(interface: Interface) -> list[str]:
     return [*interface.typical, *interface.formulas, *interface.counts]
 
 
-def render(vectors: Vectors) -> str:
+def render(vectors: Vectors, *, in_flash: bool = False) -> str:
+    """Return the header. `in_flash` is for avr-gcc, which copies other constants into RAM."""
     interface = vectors.interface
     lines = [
         "/* clang-format off */",
@@ -87,15 +98,19 @@ def render(vectors: Vectors) -> str:
         f"#define GG_LENGTH_COUNT {len(length_names(interface))}",
         f"#define GG_PACKED_BYTES {BLOCK_BYTES}",
         "",
-        _TYPES,
+        _TYPES.replace("} gg_array;", _IN_FLASH) if in_flash else _TYPES,
         *_ports("gg_inputs", interface.inputs),
         *_ports("gg_outputs", interface.outputs),
     ]
+    write = _array_in_flash if in_flash else _array
     for number, scene in enumerate(vectors.scenes):
-        lines += _data(number, scene, interface)
-    rows = (_scene(number, scene) for number, scene in enumerate(vectors.scenes))
+        lines += _data(number, scene, interface, write)
+    # A scene's words would take RAM, and only an export prints them.
+    scenes = (replace(s, name="", catches="") if in_flash else s for s in vectors.scenes)
+    rows = (_scene(number, scene) for number, scene in enumerate(scenes))
     lines += c_text.table("gg_scene gg_scenes", rows)
-    lines += _rules(vectors)
+    rules = _rules(vectors, write)
+    lines += (_LEVELS.sub("const __memx", line) for line in rules) if in_flash else rules
     return "\n".join([*lines, "", "#endif", ""])
 
 
@@ -121,21 +136,23 @@ def _scene(number: int, scene: FrozenScene) -> str:
     return f"{{{text}, {int(scene.refuses)},\n     {tables}}}"
 
 
-def _data(number: int, scene: FrozenScene, interface: Interface) -> Iterator[str]:
+def _data(
+    number: int, scene: FrozenScene, interface: Interface, write: _ArrayWriter
+) -> Iterator[str]:
     known = interface.with_formulas(scene.lengths)
     lengths = [str(known.get(name, 0)) for name in length_names(interface)]
     yield f"static const unsigned long gg_{number}_lengths[] = {{{', '.join(lengths) or 0}}};"
-    yield from _arrays(f"gg_{number}_inputs", interface.inputs, scene.inputs)
-    yield from _arrays(f"gg_{number}_expected", interface.outputs, scene.expected)
+    yield from _arrays(f"gg_{number}_inputs", interface.inputs, scene.inputs, write)
+    yield from _arrays(f"gg_{number}_expected", interface.outputs, scene.expected, write)
     yield ""
 
 
 def _arrays(
-    table: str, ports: Sequence[Input | Output], arrays: Mapping[str, Array]
+    table: str, ports: Sequence[Input | Output], arrays: Mapping[str, Array], write: _ArrayWriter
 ) -> Iterator[str]:
     rows = []
     for port in ports:
-        lines, row = _array(f"{table}_{port.name}", arrays.get(port.name, np.empty(0)))
+        lines, row = write(f"{table}_{port.name}", arrays.get(port.name, np.empty(0)))
         yield from lines
         rows.append(row)
     yield f"static const gg_array {table}[] = {{{', '.join(rows)}}};"
@@ -158,6 +175,14 @@ def _array(name: str, array: Array) -> tuple[list[str], str]:
     return [*lines, *c_text.table(f"char *const {name}", rows)], f"{{{array.size}, 0, {name}}}"
 
 
+def _array_in_flash(name: str, array: Array) -> tuple[list[str], str]:
+    if array.size == 0:
+        return [], "{0, 0, 0, 0}"
+    data = array.astype(array.dtype.newbyteorder("<")).tobytes()
+    line = f"static const __memx unsigned char {name}[] = {c_text.string(data)};"
+    return [line], f"{{{array.size}, 0, 0, {name}}}"
+
+
 def _literals(array: Array) -> list[str]:
     numbers = shortest(array.ravel())
     if array.dtype.kind != "f":
@@ -166,7 +191,7 @@ def _literals(array: Array) -> list[str]:
     return [f"{number!r}{suffix}" for number in numbers]
 
 
-def _rules(vectors: Vectors) -> Iterator[str]:
+def _rules(vectors: Vectors, write: _ArrayWriter) -> Iterator[str]:
     """Yield the tables for what a port's `abs` and `rel` cannot say. Most twins have none."""
     outputs, scenes = vectors.interface.outputs, vectors.scenes
     if all(map(_is_plain, outputs)) and all(scene.criteria == DEFAULT_CRITERIA for scene in scenes):
@@ -183,7 +208,7 @@ def _rules(vectors: Vectors) -> Iterator[str]:
         yield from c_text.table(f"unsigned long gg_groups_{number}", places)
     rows = []
     for number, rule in enumerate(rules):
-        lines, of_each_value = _measured_bounds(number, rule.measured)
+        lines, of_each_value = _measured_bounds(number, rule.measured, write)
         yield from lines
         rows.append(f"{{{_stated_bounds(rule, bounds, groups)}, {of_each_value}}}")
     yield "/* For each scene, one for each output. */"
@@ -213,13 +238,15 @@ def _stated_bounds(rule: Rule, bounds: Mapping[Any, int], groups: Mapping[Any, i
     return f"gg_bounds_{bounds[rule.bounds]}, {names}, {noise}"
 
 
-def _measured_bounds(number: int, bounds: Array | None) -> tuple[list[str], str]:
+def _measured_bounds(
+    number: int, bounds: Array | None, write: _ArrayWriter
+) -> tuple[list[str], str]:
     """Return the lines that define a rule's measured bounds, and its fields that name them."""
     if bounds is None or not bounds.any():
         return [], "0, {0, 0, 0}"
     levels, places = measured.indexed(bounds_for_c(bounds))
     table = c_text.table(f"double gg_levels_{number}", c_text.rows(_literals(levels), 8))
-    lines, array = _array(f"gg_places_{number}", places)
+    lines, array = write(f"gg_places_{number}", places)
     return [*table, *lines], f"gg_levels_{number}, {array}"
 
 

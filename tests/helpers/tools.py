@@ -18,6 +18,7 @@ COMPILERS = [pytest.param(name, marks=needs(name)) for name in ("gcc", "clang")]
 
 ARM = needs("arm-none-eabi-gcc", "qemu-system-arm")
 M4F, M0 = (pytest.param(name, marks=ARM) for name in ("cortex-m4f", "cortex-m0"))
+AVR = needs("avr-gcc", "simavr")
 SANITIZERS = [pytest.param(f"{name}+sanitize", marks=needs(name)) for name in ("gcc", "clang")]
 
 

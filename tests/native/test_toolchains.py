@@ -7,21 +7,22 @@ from golden_guard.native.presets import IS_X86, PRESETS
 from golden_guard.support.findings import Exit
 from tests.helpers import docs
 from tests.helpers.project import ROOT, codes
-from tests.helpers.tools import ARM, M0, M4F, needs, write_program
+from tests.helpers.tools import ARM, AVR, M0, M4F, needs, write_program
 from tests.helpers.twins import declare_stateful, set_c, write_copier, write_twice
 
 x86 = pytest.mark.skipif(not IS_X86, reason="other processors always fuse")
 
 
 @ARM
+@AVR
 @needs("gcc", "clang")
 def test_the_example_passes_on_every_built_in_toolchain_each_named_by_its_compiler(imu):
     result = imu.result("test", *(f"--cc={name}" for name in PRESETS))
-    assert (result["findings"], result["compared"]) == ([], 240 * 6)
+    assert (result["findings"], result["compared"]) == ([], 240 * 7)
     assert [run["toolchain"] for run in result["runs"]] == list(PRESETS)
     for run in result["runs"]:
         program = PRESETS[run["toolchain"]].cc.split()[0]
-        asked = "-dumpversion" if program == "clang" else "-dumpfullversion"
+        asked = "-dumpversion" if program in ("clang", "avr-gcc") else "-dumpfullversion"
         assert run["compiler"].split()[-1] == imu.must(program, asked).strip()
 
 

@@ -54,9 +54,7 @@ def with_all_missing_headers(error: BuildError, lines: CommandLines) -> Findings
         f" put this under `c`: without: {line}"
     )
     if all((harness_files.FOLDER / harness_files.STUBS / name).is_file() for name in names):
-        hint = (
-            f"golden-guard has a stand-in for {words.listed(names)}: set `stubs: true` under `c`."
-        )
+        hint = f"For a stand-in for {words.listed(names)}, set `stubs: true` under `c`."
     return FindingsError(*(replace(finding, hint=hint) for finding in error.findings))
 
 

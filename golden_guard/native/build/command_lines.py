@@ -122,6 +122,8 @@ class CommandLines:
             return cxx if _CXX_FLAG.match(flag) else not (cxx and flag.startswith("-std="))
 
         bare = ["-fno-exceptions", "-fno-rtti", "-fno-threadsafe-statics"]
+        if self.toolchain.is_the_emulated_avr:
+            bare.append("-std=gnu++11")  # as in Arduino's builds. avr-gcc 5 starts from C++98.
         return [
             *self._defaults(level),
             *_SECTIONS,

@@ -29,6 +29,7 @@ _HEAD = ("compiler", "contract", "probes")
 _OF_A_TRIAL = ("beat", "broke", "wrong", "step", "tally")
 _MIRROR_FORMATS = {"mirror": "d", "mirrorf": "f"}
 _FAULTS = {2: "an NMI", 3: "a HardFault", 4: "a MemManage fault", 5: "a BusFault"}
+_ON_AN_AVR = {0x100: "jumped to address 0", 0x101: "overflowed the stack"}
 
 
 @dataclass
@@ -217,6 +218,8 @@ def _from_hex(digits: bytes) -> bytes | None:
 
 
 def _how(word: str, number: int, address: int) -> str | None:
+    if word == "fault" and number in _ON_AN_AVR:
+        return _ON_AN_AVR[number]
     if word == "fault":
         fault = _FAULTS.get(number, f"exception {number}")
         return f"took {fault} at {address:#010x}" if address else f"took {fault}"

@@ -25,9 +25,7 @@ _QUESTION = re.compile(r"__has_\w+\s*\([^)]*\)")
 _ASKS_FOR_A_HEADER = re.compile(r'__has_include\w*\s*\(\s*["<]?([^">)]*)')
 _SETS = re.compile(r"^[ \t]*#[ \t]*(?:define|undef)[ \t]+(\w+)((?:\\\n|.)*)", re.MULTILINE)
 _INCLUDES = re.compile(r'^[ \t]*#[ \t]*include[ \t]*["<]([^">\n]+)', re.MULTILINE)
-_CHANGES_CODE = re.compile(
-    r"#\s*pragma\s+(pack|STDC|GCC\s+optimize|clang\s+fp)|\(\(\s*_*constructor"
-)
+_CHANGES_CODE = re.compile(r"pragma\s+(pack|STDC|GCC\s+optimize|clang\s+fp)|\(\(_*constructor")
 # One line of a log, whose arguments change nothing and call nothing.
 _LOGS = re.compile(
     r"\b(Serial\d?\.print\w*|print[fk]|puts|ESP_LOG[EWIDV]|LOG_(ERR|WRN|INF|DBG))"

@@ -118,7 +118,7 @@ def _write(writer: Declaration, at: int, variable: Variable, unit: Unit) -> Writ
     is_address = is_taken or (not members and subscripts < variable.axes)
     calls = (n for n, close in closing.items() if n < at < close and words[n] == "(")
     opening = max(
-        (n for n in calls if is_name(words[n - 1]) or "sizeof" in words[n - 1]), default=0
+        (n for n in calls if is_name(words[n - 1]) or words[n - 1] == "sizeof"), default=0
     )
     if opening:
         callee = words[opening - 1]

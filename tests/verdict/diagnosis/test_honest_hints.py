@@ -9,18 +9,9 @@ from golden_guard.support.findings import Difference
 from golden_guard.views import grouping, table
 from golden_guard.views.markdown import failures
 from tests.helpers.mistakes import causes
-from tests.helpers.tools import ARM, needs
+from tests.helpers.tools import ARM, AVR
 from tests.helpers.twins import write_scalar
 from tests.verdict.diagnosis.test_edges import diagnosis, noise, patterns, twin
-
-AVR_BOARD = """
-#include <avr/interrupt.h>
-#include <avr/sleep.h>
-void gg_write(const char *text) {
-    for (UCSR0B = 1 << TXEN0; *text; UDR0 = *text++) loop_until_bit_is_set(UCSR0A, UDRE0);
-}
-__attribute__((destructor)) static void halt(void) { cli(); sleep_mode(); }
-"""
 
 
 def write_vector(project, c, python, outputs, sizes="{typical: 8}", x="float32"):
@@ -142,13 +133,10 @@ def test_a_ratio_is_named_only_for_most_of_the_failure(project, wrong, is_said):
     assert ("3 times Python" in project.run("test").out) == is_said
 
 
-@needs("avr-gcc", "simavr")
+@AVR
 def test_an_overflow_of_an_avrs_int_is_no_gain(project):
-    project.write("board.c", AVR_BOARD)
-    avr = "cc: avr-gcc, flags: [-mmcu=atmega1284p, board.c]"
-    avr += ", run: 'simavr -m atmega1284p -f 8000000 {exe}'"
     c = "long f(int x) { return (long)(1000 * 60) * x; }"
-    write_scalar(project, c, "60000 * int(x)", [1, 2, 3], more=f"toolchains: {{avr: {{{avr}}}}}")
+    write_scalar(project, c, "60000 * int(x)", [1, 2, 3])
     result = project.result("test", "--cc", "avr", "--cc", "cc")
     assert [run["int_bits"] for run in result["runs"]] == [16, None]
     ((_, text),) = causes(result)
