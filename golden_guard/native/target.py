@@ -30,7 +30,7 @@ def of_flags(flags: Sequence[str]) -> str | None:
     core = re.match(r"cortex-m(\d+)", options.get("-mcpu", ""))
     if not core:
         return None
-    is_off = options.get("-mfloat-abi") == "soft" or "+nofp" in options["-mcpu"].replace(".dp", "")
+    is_off = options.get("-mfloat-abi") == "soft" or "nofp" in options["-mcpu"].split("+")
     is_asked_for = "-mfpu" in options or "-mfloat-abi" in options
     return "cortex-m4f" if core[1] in _WITH_AN_FPU and is_asked_for and not is_off else "cortex-m0"
 

@@ -96,7 +96,7 @@ def test_flags_name_the_target(flags, toolchain):
         ("platformio.ini", "[x]\nboard = pico\n[env:a]\nextends = x", "cortex-m0"),
         (
             "platformio.ini",
-            "[platformio]\ndefault_envs = b\n[env:a]\nplatform = atmelavr\n[env:b]\nboard = esp32dev",
+            "[platformio]\ndefault_envs = b\n[env:a]\nplatform = atmelavr\n[env:b]\nboard = d1",
             None,
         ),
         ("platformio.ini", "no section", None),
