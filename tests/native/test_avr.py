@@ -18,10 +18,10 @@ def write_ramps(project, length, scenes):
 @pytest.mark.parametrize(
     ("length", "scenes", "found"),
     [
-        (1024, 3, []),
+        (256, 9, []),
         pytest.param(1024, 12, [], marks=pytest.mark.thorough),
         (1025, 12, ["avr-too-large"]),
-        (1792, 1, ["link-failed"]),
+        pytest.param(1792, 1, ["link-failed"], marks=pytest.mark.thorough),
         (1793, 1, ["avr-too-large"]),
     ],
 )
@@ -41,7 +41,7 @@ def test_float64_is_refused(project):
 
 
 @AVR
-@pytest.mark.sample("abort", "address 0", "stack", "outside")
+@pytest.mark.sample("abort", "address 0", "stack")
 @pytest.mark.parametrize(
     ("statement", "code", "fact"),
     [
@@ -53,6 +53,7 @@ def test_float64_is_refused(project):
             "c-crashed",
             "overflowed the stack",
         ),
+        ("*(volatile char *)0x7000 = 1;", "c-hung", ""),
         ("exit(0);", "c-crashed", ""),
         ("for (;;) {}", "c-hung", ""),
     ],

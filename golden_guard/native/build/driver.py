@@ -113,7 +113,7 @@ class Driver:
         path = product.with_suffix(".i")
         path.write_bytes(pruning.pruned(read, reach).encode("latin-1"))
         # Code that is left out, and macros that are expanded, would draw warnings of their own.
-        flags = [flag for flag in unit[:-2] if not _ABOUT_WARNINGS.fullmatch(flag)]
+        flags = [flag for flag in unit[:-1] if not _ABOUT_WARNINGS.fullmatch(flag)]
         if read.is_cxx:
             return [*flags, "-xc++-cpp-output", str(path)]
         return [*flags, *pruning.STRICT, "-xcpp-output", str(path)]
@@ -126,7 +126,7 @@ class Driver:
 
     def _preprocessed(self, unit: Sequence[str], product: Path) -> Unit:
         text = self._run_on([["-dD", "-w", *unit]], "-E", product).read_bytes().decode("latin-1")
-        return Unit(Preprocessed(text, self._home), is_cxx=unit[-2] == "-xc++")
+        return Unit(Preprocessed(text, self._home), is_cxx="-xc++" in unit)
 
     def run(self, arguments: Sequence[str], unshown: Sequence[str] = ()) -> str:
         """Run the compiler, and return what it printed. An error's command omits `unshown`."""

@@ -52,6 +52,19 @@ class _Group:
         return range(self.directives[branch][0] + 1, self.directives[branch + 1][0])
 
     @property
+    def defaults(self) -> set[str]:
+        """The macros that the group sets in case they are not set."""
+        tested = IDENTIFIER.findall(" ".join(rest for _, _, rest in self.directives))
+        return {name for name, _ in _SETS.findall("\n".join(self.code)) if name in tested}
+
+    @property
+    def switches(self) -> set[str]:
+        """The macros that are the project's to set, unless they stand in for an #include."""
+        code = "\n".join(self.code)
+        is_for_a_header = self.is_a_guard or _INCLUDES.search(code)
+        return set() if is_for_a_header else {name for name, _ in _SETS.findall(code)}
+
+    @property
     def is_a_guard(self) -> bool:
         _, word, rest = self.directives[0]
         tested = re.fullmatch(r"ifndef (\w+)|if !\s*defined\W*(\w+)\W*", f"{word} {rest}")
@@ -72,12 +85,18 @@ class Conditions:
         self._classes = [_span(each) for each in kept if each.tokens != each.span]
         self._left_out = [_span(each) for each in reach.left_out(unit) if each.has_body]
         self._lines = {(token.file, token.line) for each in kept for token in each.tokens}
+        self._groups = [
+            (inclusion, group)
+            for inclusion in self._source.users_files
+            for group in _groups(stand_ins.code_of(inclusion.file))
+        ]
+        self._switches = {name for _, group in self._groups for name in group.switches}
+        self._switches -= {name for _, group in self._groups for name in group.defaults}
 
     def doubts(self) -> Iterator[Doubt]:
         groups = [
             (inclusion, group)
-            for inclusion in self._source.users_files
-            for group in _groups(self._stand_ins.code_of(inclusion.file))
+            for inclusion, group in self._groups
             if self._is_evaluated(group, inclusion) and not group.is_a_guard
         ]
         if not any(any(self._unknown(group, inclusion)) for inclusion, group in groups):
@@ -139,7 +158,8 @@ class Conditions:
             if name in seen or _COMPILERS.fullmatch(name):
                 continue
             if not (history := self._source.history(name, offset)):
-                if self._stand_ins.may_define(name, follows_the_sdk=follows_the_sdk):
+                may_be_set = self._stand_ins.may_define(name, follows_the_sdk=follows_the_sdk)
+                if may_be_set and name not in self._switches:
                     yield name
             elif (body := history[-1]) and not is_only_asked_for:
                 parameters = IDENTIFIER.findall(body.partition(")")[0]) if body[0] == "(" else ()
@@ -192,7 +212,8 @@ def _taken(group: _Group, inclusion: Inclusion) -> int | None:
     return next((n for n, lines in spans if not inclusion.output.keys().isdisjoint(lines)), None)
 
 
-def _groups(code: str) -> Iterator[_Group]:
+def _groups(code: str) -> list[_Group]:
+    groups = []
     opened: list[tuple[_Group, int]] = []  # each with where its last branch starts
     line, counted = 1, 0
     for found in c_syntax.DIRECTIVE.finditer(code):
@@ -208,4 +229,5 @@ def _groups(code: str) -> Iterator[_Group]:
             if word != "endif":
                 opened.append((group, found.end()))
             else:
-                yield group
+                groups.append(group)
+    return groups

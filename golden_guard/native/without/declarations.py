@@ -67,7 +67,7 @@ class Declaration:
 
     @property
     def label(self) -> str:
-        return min(self.names or self.tags or {"operator"}).replace("gg_users_main", "main")
+        return re.sub(r"gg_users_main\w*", "main", min(self.names or self.tags or {"operator"}))
 
 
 def split(tokens: Sequence[Token]) -> list[Declaration]:

@@ -5,9 +5,9 @@ Calls and types that the SDK would have declared are left to the compiler: see p
 
 from __future__ import annotations
 
-import os
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 
 from golden_guard.native.without import usage, writes
@@ -16,7 +16,7 @@ from golden_guard.native.without.declarations import TAGS, Declaration
 from golden_guard.native.without.preprocessed import Token
 from golden_guard.native.without.reach import Reach, Unit
 from golden_guard.native.without.stand_ins import StandIns
-from golden_guard.support.files import display_path
+from golden_guard.support.files import display_path, join_path
 from golden_guard.support.findings import Finding, Kind
 
 _LIKE_A_MACRO = re.compile(r"[A-Z][A-Z\d_]+|__\w+")
@@ -29,14 +29,7 @@ def findings(reach: Reach, stand_ins: StandIns) -> list[Finding]:
         found += map(_doubtful, Conditions(unit, reach, stand_ins).doubts())
         found += _layouts(unit, reach)
     placed = (
-        Finding(
-            Kind.COULD_NOT_CHECK,
-            finding.message,
-            finding.hint,
-            file=display_path(Path(os.path.normpath(stand_ins.c.folder / str(finding.file)))),
-            line=finding.line,
-            code=finding.code,
-        )
+        replace(finding, file=display_path(join_path(stand_ins.c.folder, str(finding.file))))
         for finding in found
     )
     return list(dict.fromkeys(placed))
@@ -64,7 +57,7 @@ def _unset_variables(reach: Reach) -> Iterator[Finding]:
     for variable in writes.variables(reach):
         if write := writes.missed(variable, reach):
             value = "zero" if variable.starts_at_zero else "at its initial value"
-            writer = re.sub(r"^main_\d+$", "main", write.writer.label)
+            writer = write.writer.label
             fact = (
                 f"the call uses {variable.name}, which {writer}() sets here. The call never reaches"
                 f" {writer}(), so {variable.name} would start {value}."

@@ -65,7 +65,7 @@ def prototypes(unit: Unit, reach: Reach) -> Iterator[tuple[Token, str]]:
         for each in kept
         if each.has_body and each.span[0].file.endswith(".ino") and not (each.parent or each.owner)
     ]
-    for each in kept:
+    for each in kept if functions else ():
         declared |= each.names
         users = [each, *(method for method in kept if method.parent is each)]
         used: Collection[str] = {name for user in users for name in user.uses.places} - declared

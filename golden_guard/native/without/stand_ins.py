@@ -102,13 +102,15 @@ class StandIns:
         """Return what SDKs commonly supply, less what the project has its own version of."""
         defined = set(_DEFINED.findall(self._all))
         tested = set(IDENTIFIER.findall(" ".join(re.findall(r"#\s*(?:el)?if.*", self._all))))
-        functions = set(re.findall(r"\b(?:void|int|float|double|T|\w+_t)\s+(\w+)\s*\(", self._all))
+        functions = set(
+            re.findall(r"\b(?:void|int|float|double|T|\w+_t)\s+([A-Za-z]\w*)\s*\(", self._all)
+        )
         own = (defined & tested) | functions
         text = _WITH_ITS_GUARD.sub(lambda m: "" if m[1] in own else m[0], self._shipped)
+        names = {code: set(IDENTIFIER.findall(code)) for code in self._codes.values()}
         for header, pattern in _BROUGHT_IN.items():
-            lacking = (code for code in self._codes.values() if f"<{header}>" not in code)
-            used = {m[0] for code in lacking for m in re.finditer(rf"\b({pattern})\b", code)}
-            if used - defined - functions:
+            lacking = {name for code in names if f"<{header}>" not in code for name in names[code]}
+            if any(re.fullmatch(pattern, name) for name in lacking - defined - functions):
                 text += f"#include <{header}>\n"
         return text
 

@@ -92,7 +92,7 @@ def missed(variable: Variable, reach: Reach) -> Write | None:
         if _SETS_UP.search(write.callee) and not is_called:
             return write
         is_made_up_for = any(not write.member or r.member in ("", write.member) for r in reached)
-        is_a_setter = write.writer.parameters and not write.writer.label.startswith("main")
+        is_a_setter = write.writer.parameters and write.writer.label != "main"
         if not is_made_up_for and (variable.starts_at_zero or not is_a_setter):
             return write
     return None
