@@ -34,7 +34,7 @@ def bare_draft(
         build = replace(build, project=project, sources=[], include=[])
     draft = Draft(python.target, _without_what_is_missing(build, files, flags, folder))
     if chip := target.of_project([file]):
-        draft.toolchains = [toolchain.chosen(())[0], chip]
+        draft.toolchains = {"host": "cc", chip: chip}
     return draft
 
 

@@ -72,7 +72,8 @@ def _lines(draft: Draft) -> Iterator[str]:
         yield f"  - {_flow(draft.scene_file)}"
     if draft.toolchains:
         yield "\n# This computer's compiler, and one that is like the firmware's target."
-        yield f"toolchains: {_flow(draft.toolchains)}"
+        yield "toolchains:"
+    yield from (f"  {name}: {_flow({'cc': cc})}" for name, cc in draft.toolchains.items())
     if draft.vectors:
         yield "\n# The project has a file of the usual name already."
         yield f"vectors: {_flow(draft.vectors)}"

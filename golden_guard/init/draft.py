@@ -42,7 +42,7 @@ class Draft:
     values: dict[str, list[int]] = field(default_factory=dict)  # further lengths, by size
     most_samples: int = 0  # that the C has room for, as far as running it shows
     reference_call: list[str] = field(default_factory=list)  # none if the name will do
-    toolchains: list[str] = field(default_factory=list)
+    toolchains: dict[str, str] = field(default_factory=dict)  # each compiler, by name
     call: list[str] = field(default_factory=list)
     sets: list[SceneSet] = field(default_factory=list)
     scene_file: str | None = None

@@ -49,7 +49,7 @@ class DraftRunner:
 
     def results(self, inputs: Mapping[str, Array], wider: str | None = None) -> Results | str:
         """Return the results, or what went wrong. Arrays are passed in the dtype `wider`."""
-        passed, sizes = [], {}
+        passed, sizes = [], dict[str, int]()
         for port in self.ports:
             values = inputs[port.name]
             sizes |= {

@@ -103,7 +103,7 @@ class Drafter:
 
     def _readings(self) -> Iterator[list[tuple[Layout, DraftInputs]]]:
         """Yield the readings of the inputs for each length in turn, first those that the C takes."""
-        seen, refused = [], []
+        seen, refused = list[DraftInputs](), []
         for wanted in self._shaper.lengths_to_try():
             length = self._shaper.room(next(self._shaper.layouts(wanted)), wanted)
             layouts = list(self._shaper.layouts(length))
@@ -276,7 +276,7 @@ class Drafter:
         found.notes += [
             *self._settings.notes,
             *outputs.notes,
-            *filter(None, [framing and framing.note]),
+            *([framing.note] if framing and framing.note else []),
         ]
         if attempt.agreement is None and (obstacle := self._runner.obstacle):
             error = next((line for line in obstacle.detail.splitlines() if "error" in line), "")

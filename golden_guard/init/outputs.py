@@ -81,7 +81,7 @@ class OutputReader:
         ranked = (
             sorted(every, key=self._is_constant) if len(every) > len(self._counts) > 0 else every
         )
-        length = self._inputs.signal.shape[:1] if self._inputs.per_sample else [1]
+        length: Any = self._inputs.signal.shape[:1] if self._inputs.per_sample else [1]
         turns = framing.frames if framing else int(self._inputs.sizes.get(length[0], length[0]))
         counts = dict(self._counts)
         for slot in counts:

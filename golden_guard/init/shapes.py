@@ -115,7 +115,7 @@ class Shaper:
 
         def read(length: int) -> int | None:
             extents = self._measurer.at(layout.numbers | {slot.name: length for slot in counters})
-            return extents and max(extents.read.values(), default=0)
+            return max(extents.read.values(), default=0) if extents else None
 
         if not (counters and limits):
             return wanted
@@ -274,7 +274,7 @@ class Shaper:
         read = extents.read.get(slot, 0) if extents else 0
         inner: Shape = [axis for axis in declared[1:] if isinstance(axis, int)]
         if slot.within and slot.within.form is Form.ROWS_IN:
-            yield axes or [(self._totals(read) or [MARK])[0], *inner]
+            yield axes or [self._totals(read)[0] if read else MARK, *inner]
         elif axes and all(isinstance(axis, int) for axis in declared):
             yield axes
             yield from self._divided(int(axes[0])) if len(axes) == 1 else ()
@@ -283,12 +283,10 @@ class Shaper:
             width = self._width(slot, layout, read, given)
             shape = [*axes, width] if width > 1 else axes
             yield shape[:2] if shape[2:] == [1] else shape
-            yield from (
-                [[shape[-1], *shape[:-1]]]
-                if len(shape) > 1 and len(declared) == 1 and layout.sizes
-                else []
-            )
-            yield from [shape] if shape[2:] == [1] else []
+            if len(shape) > 1 and len(declared) == 1 and layout.sizes:
+                yield [shape[-1], *shape[:-1]]
+            if shape[2:] == [1]:
+                yield shape
         elif not read:
             yield [MARK, *inner]
         elif inner:
@@ -327,10 +325,10 @@ class Shaper:
             yield [total // width, width]
         for depth, width in product((CHANNELS, 4, 2), sorted(widths, reverse=True)):
             if not total % (depth * width) and min(width, height := total // (depth * width)) > 4:
-                yield from [[height, width, depth]] if height in constants else []
-        yield from (
-            [total // width, width] for width in widths if width not in both and width <= 16
-        )
+                if height in constants:
+                    yield [height, width, depth]
+        for width in (width for width in widths if width not in both and width <= 16):
+            yield [total // width, width]
 
 
 def _is_channels(length: Slot) -> bool:
