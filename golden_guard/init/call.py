@@ -80,7 +80,11 @@ class CallWriter:
         elif state := next(
             (p for p in self._signature.main.parameters if p.form is Form.STATE), None
         ):
-            if starts and life.is_state(made := starts[0].returned):
+            if (
+                starts
+                and life.is_state(made := starts[0].returned)
+                and (made.axes or made.base != "void")
+            ):
                 called = self._called(starts.pop(0))
                 self._state_depth = len(made.axes)
                 yield from (*self._before, f"{self._typed(made)}state = {called};")
@@ -162,7 +166,6 @@ class CallWriter:
             self._signature.life.defaults_of(parameter) if passed.form is Form.STRUCT_IN else ""
         )
         declared = f"{self._signature.spelled(parameter)} {name} = {defaults}();"
-        # What a start is given must outlive the call, for a state that keeps its address.
         self._before.append(declared if defaults else self._zeroed(parameter, name))
         for slot in passed.slots if passed.form is Form.STRUCT_IN else ():
             entry, target = self._inputs.entry(slot), f"{name}{slot.member}"
@@ -214,7 +217,8 @@ class CallWriter:
                 if self._turn:
                     place = f"{self._turn} * {length} + j"
                 elif slot.parameter.container == "vector" and COUNT in shape:
-                    self._after.append(f"{COUNT} = {source}.size() / {self._product(shape[1:])};")
+                    row = f" / {self._product(shape[1:])}" if shape[1:] else ""
+                    self._after.append(f"{COUNT} = {source}.size(){row};")
                 copied = f"{self._element(entry, place)} = {_flat_member(slot, source)}[j]"
                 self._after.append(_each(length, copied))
 

@@ -179,6 +179,10 @@ class Drafter:
             return None
         probe = probing.Probe(runner)
         stated = [*self._python.lengths, *self._c.lengths]
+        results = plain.seen.observations[0].results.values() if plain.seen.runner else ()
+        is_one_block = (
+            results and not plain.outputs.conflicts and all(1 not in r.shape for r in results)
+        )
         for widths in frames.widths(counts):
             steps = frames.steps(
                 lambda n, w=widths: frames.counted(probe.results_at({**free.sizes, size: n}), w),  # type: ignore[misc]
@@ -186,7 +190,7 @@ class Drafter:
                 stated,
                 free.sizes[size],
             )
-            if steps:
+            if steps and not (steps.is_assumed and is_one_block):
                 return frames.framed(found, steps, frame, self._python, self._c)
         return None
 

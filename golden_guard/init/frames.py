@@ -34,6 +34,7 @@ class Steps(NamedTuple):
     frames: int
     frame: int
     hop: int
+    is_assumed: bool = False  # from one length, as the reference takes few others
 
 
 def steps(frames: Frames, frame: int | None, stated: Sequence[int], usual: int) -> Steps | None:
@@ -62,7 +63,7 @@ def _steps_from(frames: Frames, clip: int, count: int, frame: int | None) -> Ste
         return None
     frame = frame or clip // count
     hop, rest = divmod(clip - frame, count - 1)
-    return Steps(clip, count, frame, hop) if hop > 1 and rest < hop else None
+    return Steps(clip, count, frame, hop, is_assumed=True) if hop > 1 and rest < hop else None
 
 
 def framed(

@@ -53,6 +53,10 @@ class Measurer:
             if s.role in (Role.LENGTH, Role.INPUT) and not s.is_array and "int" in s.dtype
         ]
         self._ports = [s for s in free if s not in self._whole and s.role is not Role.COUNT]
+        # A compiler would leave out the work for a result that goes nowhere.
+        given = (s for s in signature.having(Role.OUTPUT) if s not in self._ports)
+        in_rows = [slot for rows in self._rows for slot in rows.slots]
+        self._ports += [s for s in given if s not in in_rows and not s.parameter.container]
         self._call = self._bare_call()
 
     def at(self, lengths: Mapping[str, int]) -> Extents | None:

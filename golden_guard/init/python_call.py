@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
@@ -15,6 +16,8 @@ from golden_guard.init.wiring import DraftInputs, DraftOutputs, holds_times
 INSTANCE = "instance"
 
 _RESULT = "returned"
+_BATCHES = ("X", "batch", "windows", "frames", "clips", "images")
+_ONE_SAMPLE = re.compile(r"(\w+_)?(sample|value|reading|measurement)|v|z")
 _IMPORTS = {
     "pd.DataFrame(": "import pandas as pd",
     "SimpleNamespace(": "from types import SimpleNamespace",
@@ -31,20 +34,21 @@ def calls(
     }
     ports = {argument: entries for argument, entries in ports.items() if entries}
     codes = {**settings.codes, **lengths}
-    is_streamed = bool(found.per_sample)
-    loops = (
-        [True, False]
-        if python.owner and is_streamed
-        else [False, True]
-        if is_streamed or python.owner
-        else [False]
-    )
-    for is_looped in loops:
+    for is_looped in _loops(found, python):
         looped = [e.name for e in found.signals] + found.rising if is_looped else []
         forms = {a: list(_forms(a, entries, python, looped)) for a, entries in ports.items()}
         for number in range(max(map(len, forms.values()), default=1)):
             chosen = {a: own[min(number, len(own) - 1)] for a, own in forms.items()}
             yield _with_call(found, python, settings.arguments, codes | chosen, is_looped)
+
+
+def _loops(found: DraftInputs, python: PythonSignature) -> list[bool]:
+    """Tell whether to call the reference for each sample. NumPy may well accept either way."""
+    if not python.owner:
+        return [False, True] if found.per_sample else [False]
+    first = python.arguments[0]
+    takes_one = first.annotation in ("float", "int") or _ONE_SAMPLE.fullmatch(first.name)
+    return [True, False] if found.per_sample or takes_one else [False, True]
 
 
 def statements(inputs: DraftInputs, outputs: DraftOutputs) -> list[str]:
@@ -103,6 +107,8 @@ def _forms(
     if len(entries) == 1:
         yield codes[0]
         yield from _of_a_matrix(codes[0], entries[0], python) if axes > 1 else ()
+        if axes and argument.name in _BATCHES:
+            yield f"{codes[0]}[None]"
         return
     texts = python.module.texts
     pairs = paired([entry.name.rstrip("_") for entry in entries], texts)

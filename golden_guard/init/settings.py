@@ -85,7 +85,12 @@ class Settings:
             left = [a for a in left if is_number(a.value) or (a.is_required and not a.code)]
             scalars = [s for s in self._free if s.is_for_setup == is_for_setup and not s.is_array]
             lengths = [s for s in scalars if s.role is Role.LENGTH and not is_for_setup]
-            self._in_order(left, [s for s in scalars if s not in lengths[:1]], is_whole=True)
+            # Where no name shows the length, any integer may be it, until the C has run.
+            is_open = not is_for_setup and any(
+                s.parameter.axes == (None,) for s in self._signature.slots
+            )
+            lengths = lengths[:1] or [s for s in scalars if "int" in s.dtype and is_open]
+            self._in_order(left, [s for s in scalars if s not in lengths], is_whole=True)
 
     def _match_records(self) -> None:
         """Give all the fields of a struct, or all of several arrays, to an argument that is alone."""

@@ -47,7 +47,10 @@ class Bench:
         """Return why the reference's module cannot be imported, if so. A wrong name is an error."""
         module, _, name = reference.rpartition(":")
         where = join_path(self.config.parent, module) if module.endswith(".py") else module
-        target, session = Target(where, name, Place(module)), Session(self.interpreter, _SECONDS_TO_LOAD)
+        target, session = (
+            Target(where, name, Place(module)),
+            Session(self.interpreter, _SECONDS_TO_LOAD),
+        )
         try:
             session.sizes_taken(target, 0, [])
         except FindingsError as error:

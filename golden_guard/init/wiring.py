@@ -14,7 +14,10 @@ from golden_guard.init.settings import TABLE
 
 COUNT = "n_out"
 
-_TIMES = re.compile(r"^(t|ts|millis|micros|ticks)(_|$)|(^|_)(times?|(time)?stamps?)(_[mun]?s)?$")
+_TIMES = re.compile(
+    r"^(t|ts|time|timestamp|millis|micros|ticks?|epoch|uptime|elapsed|unix|clock)(_|$)"
+    r"|(^|_)(times?|(time)?stamps?|at)(_[mun]?s)?$|^(seconds|[mu]s)$"
+)
 
 
 @dataclass(frozen=True)
