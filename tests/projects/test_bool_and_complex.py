@@ -89,7 +89,8 @@ def test_a_correct_twin_passes_and_dumps_its_arrays_as_declared(mixer):
     assert mixer.vectors()["interface"]["outputs"][0]["shape"] == ["n"]
     assert mixer.scenes()["recorded"]["input"]["iq"] == [[1, 2], [3, -1], [0, 0.5]]
     mixer.ok("test", "--dump", "values.npz")
-    dump = np.load(mixer / "values.npz")
+    with np.load(mixer / "values.npz") as file:
+        dump = dict(file)
     assert dump["tone/turn/input"] == 1j
     assert dump["recorded/loud/c"].tolist() == [False, True, False]
     assert (dump["recorded/mixed/c"].dtype, dump["recorded/loud/c"].dtype) == (np.complex64, bool)
