@@ -31,9 +31,7 @@ def explain(
     return explained(tested, configs, seconds, is_whole=not scenes)
 
 
-def explained(
-    tested: Result, configs: Sequence[Path], seconds: float = SECONDS, is_whole: bool = True
-) -> Result:
+def explained(tested: Result, configs: Sequence[Path], seconds: float, is_whole: bool) -> Result:
     """Add an explanation for each twin that has failed. `is_whole` says that all scenes ran."""
     failed, end = _failed_scenes(tested), Deadline.after(seconds)
     waiting = [config for config in configs if twin_name(config) in failed]

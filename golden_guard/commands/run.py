@@ -20,7 +20,7 @@ def run(configs: Sequence[Path], compilers: Sequence[str], explain: bool) -> Res
     tested = test(testable, compilers, scenes=(), dump_file=None)
     if explain and tested.exit is not Exit.OK:
         # A green run does not even import the analyses.
-        from golden_guard.commands.explain import explained
+        from golden_guard.commands.explain import SECONDS, explained
 
-        tested = explained(tested, testable)
+        tested = explained(tested, testable, SECONDS, is_whole=True)
     return merge([checked, tested], tested.name)

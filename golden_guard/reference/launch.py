@@ -19,6 +19,7 @@ from golden_guard.support import words
 from golden_guard.support.errors import FindingsError
 from golden_guard.support.files import relative, user_path
 from golden_guard.support.findings import Finding, Kind
+from golden_guard.support.processes import Cancelled
 
 CHOOSE = f"Name the project's interpreter with `python:` in the config, or with {locate.OVERRIDE}."
 _STARTING_SECONDS = 60.0
@@ -41,7 +42,7 @@ class Interpreter:
     ) -> None:
         """Interpreters that run in one repository at the same time must share `originals`."""
         self._folder, self.root, self._configured = folder, root, configured
-        self._cancelled = cancelled or Event()
+        self.cancelled = cancelled or Event()
         self._originals = originals or Originals(user_path(root))
         self._owns_originals = originals is None
         self._writer = f"writer{os.urandom(8).hex()}"  # its name in the journal of writes
@@ -55,7 +56,7 @@ class Interpreter:
     def another(self) -> Iterator[Interpreter]:
         """Run a second process, whose writes to the project count as this one's."""
         other = Interpreter(
-            self._folder, self.root, self._configured, self._cancelled, self._originals
+            self._folder, self.root, self._configured, self.cancelled, self._originals
         )
         other._writer, other._inherited = self._writer, self._setup
         try:
@@ -66,7 +67,7 @@ class Interpreter:
     def start_early(self) -> None:
         """Start the process without waiting for it, so that it loads NumPy while we do."""
         with suppress(Died):  # child() will say why
-            self._early = Child(self._candidates()[0], self._folder, self._cancelled)
+            self._early = Child(self._candidates()[0], self._folder, self.cancelled)
 
     def prepare(self, *request: Any) -> None:
         """Make a request of this process, and of each one that takes its place."""
@@ -104,6 +105,9 @@ class Interpreter:
         except Died:
             self._child = None
             raise
+        except Cancelled:  # The process is in the middle of the request.
+            self._stop()
+            raise
 
     def recall(self, request: str) -> Any:
         """Ask what the process has noted so far. One that is not running has noted nothing."""
@@ -124,7 +128,7 @@ class Interpreter:
     def close(self) -> None:
         try:
             # After an interrupt, the process may be in the middle of a request.
-            if not self._cancelled.is_set() and isinstance(sys.exc_info()[1], FindingsError | None):
+            if not self.cancelled.is_set() and isinstance(sys.exc_info()[1], FindingsError | None):
                 self.undo_writes()
         finally:
             self._stop()
@@ -153,7 +157,7 @@ class Interpreter:
         failures = []
         for python in self._candidates():
             try:
-                self._early = self._early or Child(python, self._folder, self._cancelled)
+                self._early = self._early or Child(python, self._folder, self.cancelled)
                 self._early.await_greeting(_STARTING_SECONDS)
             except Died as died:
                 self._early = None

@@ -89,7 +89,7 @@ class Hunt:
 
 
 @dataclass(frozen=True)
-class Step:
+class FurtherChange:
     """One of the changes that an edit needs besides its first."""
 
     file: str
@@ -106,7 +106,7 @@ class Edit:
     change: str
     inputs: int  # the fresh ones
     diff: str = ""  # of an edit to the C, for `git apply`
-    also: tuple[Step, ...] = ()
+    also: tuple[FurtherChange, ...] = ()
 
 
 @dataclass(frozen=True)

@@ -42,11 +42,17 @@ NEVER = Deadline()
 
 
 @contextmanager
-def set_after(seconds: float, event: Event) -> Iterator[None]:
-    """Set the event if the block takes longer than this."""
-    timer = Timer(seconds, event.set)
+def set_after(seconds: float, *events: Event) -> Iterator[None]:
+    """Set the events if the block takes longer than this."""
+
+    def set_all() -> None:
+        for event in events:
+            event.set()
+
+    timer = Timer(seconds, set_all)
     timer.start()
     try:
         yield
     finally:
         timer.cancel()
+        timer.join()

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from golden_guard.results.measures import Edit, Explanation, Stage, Step, Suspect
+from golden_guard.results.measures import Edit, Explanation, FurtherChange, Stage, Suspect
 from golden_guard.support import words
 
 
@@ -64,9 +64,9 @@ def _inputs(edit: Edit) -> str:
     return words.count(edit.inputs, "fresh input")
 
 
-def _lines(changes: Iterable[Edit | Step | Suspect]) -> str:
+def _lines(changes: Iterable[Edit | FurtherChange | Suspect]) -> str:
     return "\n".join(f"{_place(each)}  {each.change}" for each in changes)
 
 
-def _place(at: Edit | Step | Suspect) -> str:
+def _place(at: Edit | FurtherChange | Suspect) -> str:
     return f"{at.file}:{at.line}"

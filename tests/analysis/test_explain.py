@@ -4,20 +4,46 @@ import sys
 
 import pytest
 
-from golden_guard.analysis.explanation import c_fix
+from golden_guard.analysis.explanation import c_fix, explaining, fresh_check
+from golden_guard.commands import explain
 from tests.helpers import docs
-from tests.helpers.project import codes
+from tests.helpers.project import PROGRAM, codes
 from tests.helpers.tools import needs
 from tests.helpers.twins import write_scalar
 
+THOROUGH = pytest.mark.thorough
 SCENES = [-700, 9, 50, 1234]
 
 
 def explained(project, *options):
-    result = project.result("explain", *options)
+    result = project.result("explain", "--seconds", "600", *options)
     assert result["exit"] == 1
     (found,) = result["explanations"]
+    assert "fault of its own" not in found["obstacle"]
     return found
+
+
+def write_vector(project, c, python, shape="[4]", top=""):
+    """A twin of `void f(const float *x, float *y)`, with x of four values."""
+    project.write(
+        "golden-guard.yaml",
+        f"""
+        reference: twin.py:f
+        inputs:
+          x: {{dtype: float32, shape: [4], range: [-100, 100], as: float64}}
+        outputs:
+          y: {{dtype: float32, shape: {shape}, tolerance: {{abs: 0.01}}}}
+        c: {{sources: [twin.c], headers: [twin.h], call: "f(x, (float *)y);"}}
+        scenes: [scenes.yaml]
+        """,
+    )
+    project.write("twin.py", f"import numpy as np\n{top}\ndef f(x):\n    return {python}\n")
+    project.write("twin.h", "void f(const float *x, float *y);\n")
+    project.write("twin.c", c)
+    rows = ([1, 20, -3, 47], [-9, 5, 60, 2.5])
+    lines = (f"- {{name: s{n}, catches: it, inputs: {{x: {x}}}}}\n" for n, x in enumerate(rows))
+    project.write("scenes.yaml", "".join(lines))
+    project.freeze()
 
 
 @needs("gcc")
@@ -25,10 +51,12 @@ def test_the_pages_example_is_explained_on_both_sides_and_its_patch_mends_it(imu
     imu.edit("features.c", "n - STD_DDOF", "n - 1")
     imu.git("init", "-q")
     before = imu.snapshot()
-    out = imu.run("explain", "--cc", "gcc", "--patch", "../fix.patch", "--json", "../r.json").out
+    files = "--patch", "../fix.patch", "--json", "../r.json"
+    out = imu.run("explain", "--cc", "gcc", "--seconds", "600", *files).out
+    assert "Probable cause" not in out
     assert imu.snapshot() == before
     shown = docs.blocks("docs/explain.md", "text")[0].splitlines()[2:]
-    assert [line for line in shown if line not in out.splitlines()] == []
+    assert [line for line in shown if line not in ["...", *out.splitlines()]] == []
     imu.run("report", "../r.json", "--markdown", "comment.md")
     assert "```diff\n--- a/features.c" in imu.read("comment.md")
     imu.git("apply", "../fix.patch")
@@ -47,13 +75,15 @@ def test_a_keyword_comes_before_a_number_that_does_the_same(project):
     assert (found["c_suspects"][0]["file"], found["c_suspects"][0]["line"]) == ("twin.c", 1)
 
 
+@pytest.mark.sample("short", "#define")
 @pytest.mark.parametrize(
     ("c", "python", "change"),
     [
-        ("int f(int x) { short y = x * 100; return y; }", "x * 100", "=> int y"),
+        ("int f(int x) { short y = x * 100; return y; }", "x * 100", "int y"),
         ("int f(int x) { return x * 31; }", "x * 77", "=> x * 77"),
         ("int f(int x) { return x >> 2; }", "int(np.floor(x / 4 + 0.5))", "(x + (1 << (2 - 1)))"),
-        ("int f(int x) { static int y = 0; y += x; return y; }", "x", "y = x"),
+        ("int f(int x) { static int y = 0; y += x; return y; }", "x", "=> int y = 0;"),
+        ("#define K 5\nint f(int x) { return x * K + K; }", "x * 9 + 9", "=> #define K 9"),
     ],
 )
 def test_mistakes_are_undone(project, c, python, change):
@@ -61,19 +91,101 @@ def test_mistakes_are_undone(project, c, python, change):
     assert change in explained(project)["c_fix"]["change"]
 
 
+def test_a_transposition_is_taken_off_and_a_second_mistake_is_found(project):
+    c = """void f(const float *x, float *y) {
+        for (int i = 0; i < 2; i++)
+            for (int j = 0; j < 2; j++)
+                y[j * 2 + i] =
+                    x[i * 2 + j] * 7.0f;
+    }"""
+    write_vector(project, c, "x.reshape(2, 2) * 6.0", shape="[2, 2]")
+    found = explained(project, "--patch", "fix.patch")
+    like, fix = found["python_like"], found["c_fix"]
+    changes = " ".join(each["change"] for each in (like, *like["also"]))
+    assert ("rows for columns" in changes, "* 7.0" in changes) == (True, True)
+    assert len(fix["also"]) == 1
+    project.must("git", "apply", "fix.patch")
+    project.ok("test")
+
+
+@pytest.mark.parametrize(("wrong", "is_fixed"), [(3, True), pytest.param(4, False, marks=THOROUGH)])
+def test_a_fix_has_at_most_three_changes(project, wrong, is_fixed):
+    signs = "-" * wrong + "+" * (4 - wrong)
+    lines = "".join(f"    y[{n}] = x[{n}] {sign} 9;\n" for n, sign in enumerate(signs))
+    write_vector(project, f"void f(const float *x, float *y) {{\n{lines}}}\n", "x + 9")
+    assert bool(explained(project)["c_fix"]) == is_fixed
+
+
+def test_a_stale_table_gets_the_values_that_the_python_works_out(project):
+    c = """static const float gain[4] = {0.51f, 1.02f, 1.49f, 2.03f};
+    void f(const float *x, float *y) { for (int i = 0; i < 4; i++) y[i] = x[i] * gain[i]; }"""
+    write_vector(project, c, "x * GAIN", top="GAIN = np.arange(1, 5) / 2")
+    assert "{0.5f, 1.0f, 1.5f, 2.0f}" in explained(project)["c_fix"]["diff"]
+
+
+@pytest.mark.sample("x[i - 1]")
+@pytest.mark.parametrize(
+    ("body", "python", "change"),
+    [
+        ("y[i] = x[i] - (i ? y[i - 1] : 0);", "np.diff(x, prepend=0)", "x[i - 1]"),
+        ("y[i] = 3 + x[i];", "3 + abs(x)", "fabsf(x[i])"),
+        ("y[i] = x[i] * 0.7f;", "x * np.sqrt(np.sqrt(2) / 3)", "0.686"),
+    ],
+)
+def test_an_operand_is_borrowed_or_solved_for(project, body, python, change):
+    loop = f"for (int i = 0; i < 4; i++) {body}"
+    c = f"#include <math.h>\nvoid f(const float *x, float *y) {{\n{loop} }}"
+    write_vector(project, c, python)
+    assert change in explained(project)["c_fix"]["change"]
+
+
+@needs("arm-none-eabi-gcc", "qemu-system-arm")
+@pytest.mark.parametrize(
+    ("guard", "count"), [("#if 1", 1), pytest.param("#ifdef __arm__", 0, marks=THOROUGH)]
+)
+def test_a_failure_on_an_emulator_is_explained_if_this_computer_shows_it(project, guard, count):
+    c = f"int f(int x) {{\n{guard}\n return x + 4;\n#endif\n return x + 3; }}"
+    write_scalar(project, c, "x + 3", SCENES)
+    result = project.result("explain", "--cc", "cortex-m4f", "--seconds", "600")
+    assert [each["toolchain"] for each in result["explanations"]] == ["cc"] * count
+    assert bool(result["notes"]) == (not count)
+
+
+def test_run_explains_a_failure_unless_told_not_to(project, monkeypatch):
+    monkeypatch.setattr(explain, "SECONDS", 600)
+    write_scalar(project, "int f(int x) { return x + 4; }", "x + 3", SCENES)
+    assert project.result("run")["explanations"][0]["c_fix"]["change"].endswith("x + 3; }")
+    assert project.result("run", "--no-explain")["explanations"] == []
+
+
+def test_a_green_run_does_not_even_import_the_search(frozen):
+    out = frozen.must(PROGRAM, "run", env={"PYTHONPROFILEIMPORTTIME": "1"})
+    assert ("golden_guard.commands.test" in out, "golden_guard.analysis" in out) == (True, False)
+
+
+def test_a_fault_in_the_search_leaves_the_verdict(project, monkeypatch):
+    monkeypatch.setattr(explaining.closeness, "telling_first", lambda scenes: [])
+    write_scalar(project, "int f(int x) { return x + 4; }", "x + 3", SCENES)
+    result = project.result("run")
+    assert result["exit"] == 1
+    assert "fault of its own" in result["explanations"][0]["obstacle"]
+
+
 def test_an_edit_that_passes_the_scenes_and_not_fresh_inputs_is_only_a_suspect(project):
     python = "x + 3 if abs(x) < 2000 else x // 7 % 5"
     write_scalar(project, "int f(int x) { return x + 4; }", python, SCENES)
     found = explained(project, "--patch", "fix.patch")
     assert (found["c_fix"], found["python_like"], project.read("fix.patch")) == (None, None, "")
-    assert found["c_suspects"] == [{"file": "twin.c", "line": 1, "text": ""}]
+    (suspect,) = found["c_suspects"]
+    assert (suspect["line"], suspect["change"].endswith("x + 3; }")) == (1, True)
     assert found["python_suspects"][0]["text"] == f"return {python}"
-    assert "No fix was found. Suspect twin.c:1" in project.run("explain").out
+    assert "was not borne out on fresh inputs" in project.run("report", "../result.json").out
 
 
 @pytest.mark.parametrize(("inputs", "is_stated"), [(20, True), (19, False)])
 def test_a_fix_takes_twenty_fresh_inputs(project, monkeypatch, inputs, is_stated):
-    monkeypatch.setattr(c_fix, "MOST_INPUTS", inputs)
+    monkeypatch.setattr(fresh_check, "MOST_INPUTS", inputs)
+    monkeypatch.setattr(c_fix.CFixSearch, "run_further", lambda *_: None)
     write_scalar(project, "int f(int x) { return x + 4; }", "x + 3", SCENES)
     assert bool(explained(project)["c_fix"]) == is_stated
 
@@ -100,21 +212,26 @@ def test_an_edited_reference_cannot_write_to_the_project(project):
 
 def test_an_edit_that_changes_nothing_explains_nothing(project):
     c = """#include <math.h>
-    float f(int x) {
-    #ifdef __OPTIMIZE__
-        return nextafterf(x, INFINITY);
-    #endif
-        return x + 0;
-    }"""
+    float f(int x) { return nextafterf(x, INFINITY); }"""
     write_scalar(project, c, "abs(1) * x + 0", SCENES, y="float32, tolerance: exact")
     found = explained(project)
+    assert (found["python_like"], found["stages"]) == (None, [])
+
+
+def test_a_failure_that_the_searchs_own_build_does_not_show_is_not_explained(project):
+    c = '#include <stdlib.h>\nint f(int x) { return x + 3 + !getenv("LD_BIND_NOW"); }'
+    write_scalar(project, c, "x + 3", SCENES)
+    found = explained(project)
     assert (found["c_fix"], found["python_like"], found["c_suspects"]) == (None, None, [])
-    assert "does not fail as it is built" in found["obstacle"]
+    assert "passes when it is built from a copy" in found["obstacle"]
 
 
 def test_a_search_that_runs_out_of_time_says_so_and_keeps_the_verdict(project):
     write_scalar(project, "int f(int x) { return x + 4; }", "x + 3", SCENES)
-    assert explained(project, "--seconds", "0.001")["obstacle"] == "its time ran out."
+    project.append("twin.py", "import os, time\nif 'SLOW' in os.environ:\n    time.sleep(900)")
+    project.ok("update")
+    result = project.result("explain", "--seconds", "1", env={"SLOW": "1"})
+    assert (result["exit"], result["explanations"][0]["obstacle"]) == (1, "its time ran out.")
 
 
 def test_a_patch_replaces_no_file_of_the_users(project):
@@ -127,7 +244,7 @@ def test_a_dump_has_both_sides_and_replaces_only_a_dump(imu):
     imu.edit("features.c", "n - STD_DDOF", "n - 1")
     for _ in range(2):
         assert imu.run("test", "--dump", "values.npz").code == 1
-    imu.write("look.py", docs.blocks("docs/explain.md", "python")[0])
+    imu.write("look.py", docs.blocks("docs/debug.md", "python")[0])
     imu.append(
         "look.py",
         'print(dump["imu/alternating/window/input"].shape, np.count_nonzero(error > 1e-3))',

@@ -24,7 +24,7 @@ def two_runs(tmp_path_factory):
         project.freeze()
         project.ok("run", "--name", "good", "--json", "legs/good.json")
         write_twice(project, "if (x[0] > 50) y[1] = 0;")
-        project.fails("values-differ", "run", "--name", "bad", "--json", "bad.json")
+        project.fails("values-differ", "run", "--no-explain", "--name", "bad", "--json", "bad.json")
     return project.folder
 
 
@@ -58,7 +58,7 @@ def test_the_command_printed_with_a_failure_reproduces_it(legs):
 @needs("gcc", "clang")
 def test_a_leg_is_named_after_its_compilers(legs):
     assert legs.result("test", "--cc", "gcc")["name"] == "gcc"
-    assert legs.result("run", "--cc", "gcc", "--cc", "clang")["name"] == "gcc+clang"
+    assert legs.result("run", "--no-explain", "--cc", "gcc", "--cc", "clang")["name"] == "gcc+clang"
 
 
 def test_it_exits_with_the_merged_verdict(legs):
@@ -166,7 +166,7 @@ def test_two_names_in_one_expect_get_the_cause(legs):
 
 
 def test_two_legs_of_one_name_keep_their_own_findings(legs):
-    legs.run("run", "--name", "good", "--json", "legs/other.json")
+    legs.run("run", "--no-explain", "--name", "good", "--json", "legs/other.json")
     merged = legs.result("report", "legs")
     assert [run["leg"] for run in merged["runs"]] == ["good", "good (2)"]
     assert [finding["leg"] for finding in merged["findings"]] == ["good (2)"]

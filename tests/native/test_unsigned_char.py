@@ -62,7 +62,7 @@ def test_text_and_a_stated_sign_do_not_count(code):
 def test_a_char_that_comes_after_freezing_fails_the_run_with_its_cause(frozen):
     assert toolchains(frozen.result("test")) == ["cc"]
     write_twice(frozen, NEGATIVE)
-    result = frozen.result("run", "--junit", "junit.xml")
+    result = frozen.result("run", "--no-explain", "--junit", "junit.xml")
     assert (result["name"], toolchains(result)) == ("cc", ["cc", "cc+unsigned-char"])
     assert {finding["toolchain"] for finding in result["findings"]} == {"cc+unsigned-char"}
     first = result["findings"][0]

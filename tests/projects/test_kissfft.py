@@ -68,7 +68,7 @@ def test_kissfft_agrees_with_numpy(fft, cc):
 def test_a_planted_division_by_the_length_is_caught(fft, cc):
     planted = "for (size_t i = 0; i < 2 * bins; i++) spectrum[i] /= n;"
     fft.configure("bins = n / 2 + 1;", f"bins = n / 2 + 1; {planted}")
-    result = fft.result("run", "--cc", cc)
+    result = fft.result("run", "--no-explain", "--cc", cc)
     assert result["exit"] == Exit.WRONG
     assert "silence" not in result["failed_scenes"]
     worst = next(f for f in result["findings"] if f["scene"] == "noise")["values"][0]

@@ -2,6 +2,7 @@
 
 import json
 import re
+import shutil
 from dataclasses import fields, is_dataclass
 
 import click
@@ -9,7 +10,9 @@ import pytest
 import yaml
 
 from golden_guard import __version__
+from golden_guard.analysis.explanation import fresh_check, python_like
 from golden_guard.cli.main import cli
+from golden_guard.commands import explain
 from golden_guard.config import c_schema, schema
 from golden_guard.config.property_schema import AlongSpec, GradientSpec, PropertySpec
 from golden_guard.config.tolerance_schema import ToleranceSpec
@@ -64,6 +67,16 @@ def is_excerpt(part, whole):
     return part == whole
 
 
+@needs("gcc")
+def test_the_readmes_first_failure_is_real(project, monkeypatch):
+    monkeypatch.setattr(explain, "SECONDS", 600)
+    monkeypatch.setattr(fresh_check, "MOST_INPUTS", fresh_check.LEAST_INPUTS)
+    monkeypatch.setattr(python_like, "MOST_INPUTS", fresh_check.LEAST_INPUTS)
+    shutil.copytree(ROOT / "examples/logmel", project.folder, dirs_exist_ok=True)
+    project.edit("logmel.c", "TWO_PI * i / WINDOW)", "TWO_PI * i / (WINDOW - 1))")
+    assert unprinted(project, docs.block_with("README.md", "text", "FAIL")) == []
+
+
 def test_the_readmes_own_code_walkthrough_works(project):
     write_named_blocks(project, "README.md")
     for line in docs.block_with("README.md", "sh", "golden-guard update").splitlines():
@@ -116,7 +129,6 @@ def test_the_examples_of_tolerances_and_of_a_built_in_set_load(imu):
 @pytest.mark.parametrize(
     ("page", "text", "edit"),
     [
-        ("README.md", "FAIL", SAMPLE_DEVIATION),
         ("docs/diagnosis.md", "Probable cause", SAMPLE_DEVIATION),
         ("docs/checks.md", "past the end", ("features.c", "s < N_STATS", "s <= N_STATS")),
         ("docs/config.md", "rell", ("golden-guard.yaml", "rel:", "rell:")),

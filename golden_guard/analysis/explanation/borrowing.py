@@ -22,6 +22,8 @@ class Borrowing:
             return
         if node.type == "unary_expression" and _is_a_number(node, scope):
             yield from _others(node, scope)
+        if node.type == "identifier" and scope.type_of(node).axes:
+            yield from _other_arrays(node, scope)
         if node.type in _OPERANDS and _is_a_number(node, scope):
             yield from _others(node, scope)
             if scope.constant(node) is None and not _is_an_index(node):
@@ -47,6 +49,16 @@ def _others(node: Node, scope: FunctionScope) -> list[str]:
             found[scope.text(other)] = min(rank, found.get(scope.text(other), rank))
     found.pop(scope.text(node), None)
     return sorted(found, key=lambda text: found[text])[:MOST_OPERANDS]
+
+
+def _other_arrays(node: Node, scope: FunctionScope) -> list[str]:
+    """Return the function's arrays of as many axes, where an item of this one is only read."""
+    item, axes = node.parent, scope.type_of(node).axes
+    if not item or item.type != "subscript_expression" or is_written(item):
+        return []
+    arrays = (n for n in scope.nodes if n.type == "identifier" and scope.type_of(n).axes == axes)
+    names = dict.fromkeys(scope.text(n) for n in arrays if _is_usable(n, node, scope))
+    return list(names)[:MOST_OPERANDS]
 
 
 def _is_a_number(node: Node, scope: FunctionScope) -> bool:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from functools import cached_property
 from itertools import islice
 
 from golden_guard.analysis.context import AnalysisContext
@@ -16,7 +17,7 @@ from golden_guard.analysis.explanation.patch import Patch
 from golden_guard.analysis.explanation.repairs import Repairs
 from golden_guard.analysis.mutation.mutant import Mutant
 from golden_guard.model.dtypes import Array, Number
-from golden_guard.results.measures import Edit, Step, Suspect
+from golden_guard.results.measures import Edit, FurtherChange, Suspect
 from golden_guard.support import progress
 from golden_guard.support.deadline import Deadline
 from golden_guard.support.errors import FindingsError
@@ -80,14 +81,8 @@ class CFixSearch:
 
     def run_further(self, deadline: Deadline) -> None:
         """Try several patches together, and the single ones that are slow to try."""
-        root, context = self._root, self._context
+        root, rest = self._root, self._slow_patches
         self._go_on_from(root, _HELPS_MUCH, deadline)
-        rest = [
-            *c_statements.patches(context.targets, context.symbols),
-            *self._mutants_of(root).singles,
-            *self._numbers(root).unlikely(),
-        ]
-        rest.sort(key=lambda each: self._nearness(each[0]))
         self._try_built(root, rest, deadline.share(0.4))
         self._solve(root, deadline)
         self._go_on_from(root, _HELPS, deadline)
@@ -121,7 +116,19 @@ class CFixSearch:
             self._try_woven(variant, self._mutants_of(variant), deadline.share(0.5))
         self._try_built(variant, numbers.likely(), deadline.share(0.3))
         if not self.fix and variant is self._root:
+            self._try_built(variant, self._slow_patches[:_BUILDS_AT_ONCE], deadline)
+        if not self.fix and variant is self._root:
             self._try_woven(variant, self._borrowed(variant), deadline.share(0.4))
+
+    @cached_property
+    def _slow_patches(self) -> list[Patch]:
+        """The patches that need a build each, the nearest to a suspect first."""
+        patches = [
+            *c_statements.patches(self._context.targets, self._context.symbols),
+            *self._mutants_of(self._root).singles,
+            *self._numbers(self._root).unlikely(),
+        ]
+        return sorted(patches, key=lambda each: self._nearness(each[0]))
 
     def _mutants_of(self, variant: Variant) -> Woven:
         if variant not in self._woven:
@@ -184,7 +191,7 @@ class CFixSearch:
                 return
             further = variant.with_patch(trial.patch)
             self._try_likely(further)
-            self._go_on_from(further, _HELPS_MUCH, deadline)
+            self._go_on_from(further, share, deadline)
 
     def _helping(self, variant: Variant, share: float) -> list[Trial]:
         trials = [trial for trial in self._trials.get(variant, ()) if not trial.passes]
@@ -233,7 +240,9 @@ class CFixSearch:
             return None
         patches = (*variant.patches, last)
         self.fixed = [suspect(each[0]) for each in patches]
-        first, *others = (Step(*_place(each[0]), patch.described(each)) for each in patches)
+        first, *others = (
+            FurtherChange(*_place(each[0]), patch.described(each)) for each in patches
+        )
         diff = patch.unified(self._context.builder.files, files)
         return Edit(first.file, first.line, first.change, inputs, diff, tuple(others))
 

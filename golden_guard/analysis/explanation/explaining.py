@@ -28,13 +28,15 @@ MOST_SUSPECTS = 3
 def explain(context: AnalysisContext, failed: Collection[str], seconds: float) -> Explanation:
     """`failed` names the scenes that the C fails."""
     search, obstacle = _Search(replace(context, deadline=Deadline.after(seconds)), failed), ""
+    cancelled = context.builder.workers.cancelled, context.interpreter.cancelled
     try:
-        with set_after(seconds, context.builder.workers.cancelled), suppress(Cancelled):
+        with set_after(seconds, *cancelled), suppress(Cancelled):
             search.run()
     except FindingsError as error:
         obstacle = error.findings[0].message
     except Exception as error:  # The test's verdict stands, whatever becomes of the search.
         obstacle = f"golden-guard failed, through a fault of its own ({error!r}). Please report it."
+    context.interpreter.cancelled.clear()  # What the reference wrote is still to be put back.
     return search.explanation(obstacle)
 
 

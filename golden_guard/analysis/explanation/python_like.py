@@ -27,7 +27,7 @@ from golden_guard.native.forkserver.case_files import CaseFile
 from golden_guard.reference.edited import EditedReference, Survey
 from golden_guard.reference.failure import Failed
 from golden_guard.reference.rounding import LEAST_SHARE
-from golden_guard.results.measures import Edit, Step, Suspect
+from golden_guard.results.measures import Edit, FurtherChange, Suspect
 from golden_guard.support import progress
 from golden_guard.support.deadline import Deadline
 from golden_guard.support.errors import FindingsError
@@ -36,7 +36,7 @@ from golden_guard.vectors import bounds
 from golden_guard.vectors.model import FrozenScene
 
 MOST_EDITS = 3  # that are made together
-_MOST_INPUTS = 60  # fresh ones
+MOST_INPUTS = 60  # fresh ones
 _MOST_CHECKED = 5  # edits that give the C's outputs on every scene
 _MOST_KEPT = 3  # edits that help, after each of which the search goes on
 _HELPS = 0.9  # An edit helps if it leaves at most this share of the distance.
@@ -174,7 +174,7 @@ class PythonLikeSearch:
         if checked < LEAST_INPUTS:
             self._imitating.append(edits)
             return
-        first, *others = (Step(display_path(e.path), e.line, e.change) for e in edits)
+        first, *others = (FurtherChange(display_path(e.path), e.line, e.change) for e in edits)
         self.like = Edit(first.file, first.line, first.change, checked, also=tuple(others))
         self._imitating.insert(0, edits)
 
@@ -186,7 +186,7 @@ class PythonLikeSearch:
     def _fresh_inputs(self) -> list[_Seen]:
         if self._fresh is None:
             context = self._context
-            candidates = islice(generate.candidates(context.domain, {}), _MOST_INPUTS)
+            candidates = islice(generate.candidates(context.domain, {}), MOST_INPUTS)
             cases = filter(None, map(context.oracle.frozen_case, candidates))
             layout = context.builder.case_layout(0)
             self._fresh = list(self._seen([case for case in cases if layout.has_room_for(case)]))
