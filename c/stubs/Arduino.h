@@ -56,6 +56,7 @@ void analogWrite(int pin, int value);
 int analogRead(int pin);
 
 #ifdef __cplusplus
+extern "C++" { /* avr-gcc takes a system header to be C */
 
 /* Functions, since macros of these names would break the standard library's headers. */
 template <class A, class B> auto min(A a, B b) -> decltype(a + b) { return b < a ? b : a; }
@@ -78,6 +79,7 @@ static const struct gg_serial {
     explicit operator bool() const { return true; }
 } Serial = {};
 
+}
 #else
 
 /* C's own abs() would cut a float to an int. Arduino's does not. */

@@ -64,7 +64,7 @@ PRESETS = {
     # Of simavr's chips, this one has the most RAM. -fasm allows __memx, by which flash is read.
     "avr": Preset(
         "avr-gcc -mmcu=atmega1284p -Os -fasm",
-        run="simavr -m atmega1284p -f 16000000 {exe}",
+        run="simavr -v -m atmega1284p -f 16000000 {exe}",
         board=(AVR_START_UP, "gg_avr.ld"),
         remedy="On Debian or Ubuntu: apt install gcc-avr avr-libc simavr",
     ),

@@ -41,7 +41,7 @@ def test_float64_is_refused(project):
 
 
 @AVR
-@pytest.mark.sample("abort", "address 0", "stack")
+@pytest.mark.sample("abort", "address 0", "stack", "Invalid")
 @pytest.mark.parametrize(
     ("statement", "code", "fact"),
     [
@@ -53,15 +53,15 @@ def test_float64_is_refused(project):
             "c-crashed",
             "overflowed the stack",
         ),
-        ("*(volatile char *)0x7000 = 1;", "c-hung", ""),
+        ("*(volatile char *)0x7000 = 1;", "c-crashed", "Invalid write"),
         ("exit(0);", "c-crashed", ""),
-        ("for (;;) {}", "c-hung", ""),
+        ("for (;;) {}", "c-timed-out", ""),
     ],
 )
 def test_a_crash_or_a_hang_gets_a_verdict(frozen, statement, code, fact):
     write_twice(frozen, statement)
     frozen.edit("twin.c", "#include <signal.h>\n", "")
-    if code == "c-hung":
+    if code == "c-timed-out":
         declare_stateful(frozen, "timeout: 1")
     run = frozen.fails(code, "test", "--cc", "avr", "--scene", "small")
     assert (run.code, fact in run.out) == (Exit.WRONG, True), run.out

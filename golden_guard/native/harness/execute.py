@@ -6,6 +6,7 @@ A scene whose result changes is then tried with other values in its inputs' guar
 from __future__ import annotations
 
 import os
+import signal
 import time
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
@@ -26,6 +27,7 @@ from golden_guard.support.processes import Process
 _MARK = b"golden-guard plan:\0"  # see c/gg_driven.c
 _ONCE, _IN_PASSES, _PROPERTIES, _ZONES = range(4)
 _USUAL_ZONES = Zones(POISON, 0)
+_SIMAVR_STOPPED = "avr_sadly_crashed"
 _LEAST_TIME_TO_START = 10.0
 _TIME_FOR_A_RUNNER_TO_EXIT = 2.0  # a serial monitor never does
 
@@ -143,6 +145,8 @@ def _read_until_done(process: Process, reader: RecordReader, program: Program) -
             return process.status
         if len(reader.transcripts) > 1:
             return process.status  # a board that resets would report for ever
+        if program.toolchain.is_the_emulated_avr and _SIMAVR_STOPPED in reader.printed:
+            return -signal.SIGSEGV  # simavr would stay, and wait for a debugger
         if reader.records != records:
             records, last_record_at = reader.records, time.monotonic()
         elif time.monotonic() - last_record_at > _silence_allowed(reader, program):

@@ -29,7 +29,7 @@ _CHANGES_CODE = re.compile(r"pragma\s+(pack|STDC|GCC\s+optimize|clang\s+fp)|\(\(
 # One line of a log, whose arguments change nothing and call nothing.
 _LOGS = re.compile(
     r"\b(Serial\d?\.print\w*|print[fk]|puts|ESP_LOG[EWIDV]|LOG_(ERR|WRN|INF|DBG))"
-    r"""\s*\((?:"(?:\\.|[^"\\])*"|F\("[^"]*"\)|(?!\+\+|--)[^()=;"])*\)\s*;?"""
+    r"""\s*\((?:"(?:\\.|[^"\\])*"|F\("[^"]*"\)|(?!\+\+|--)[^()=;"])*\);?"""
 )
 
 
@@ -132,14 +132,20 @@ class Conditions:
         taken = _taken(outer, inclusion)
         if taken is not None:
             return taken == branch and self._is_evaluated(outer, inclusion)
-        line, word, rest = outer.directives[branch]
-        if word in ("ifdef", "ifndef"):
-            history = self._source.history(rest, inclusion.offset_of(line))
-            if (history[-1:] not in ([], [None])) != (word == "ifdef"):
-                return False
-        own = re.split(r"#\s*if", outer.code[branch])[0]
-        is_skipped = rest == "0" or ";" in own or bool(_SETS.search(own))
+        *earlier, own = (self._holds(*each, inclusion) for each in outer.directives[: branch + 1])
+        opening = re.split(r"#\s*if", outer.code[branch])[0]
+        would_show = ";" in opening or bool(_SETS.search(opening))
+        is_skipped = any(earlier) or own is False or would_show
         return not is_skipped and self._is_evaluated(outer, inclusion)
+
+    def _holds(self, line: int, word: str, rest: str, inclusion: Inclusion) -> bool | None:
+        """Work out a condition on one macro. Return None for any other."""
+        test = {"ifdef": f"defined {rest}", "ifndef": f"!defined {rest}"}.get(word, rest)
+        if not (simple := re.fullmatch(r"(!?)\s*(defined\b)?[\s(]*(\w+)[\s)]*", test)):
+            return None
+        *_, body = None, *self._source.history(simple[3], inclusion.offset_of(line))
+        value = str(int(body is not None)) if simple[2] else (body or simple[3]).strip(" ()")
+        return bool(int(value)) != bool(simple[1]) if re.fullmatch(r"[0-9]+", value) else None
 
     def _unknown(self, group: _Group, inclusion: Inclusion) -> Iterator[Doubt]:
         taken = _taken(group, inclusion)

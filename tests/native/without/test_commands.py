@@ -65,6 +65,7 @@ def test_no_command_takes_an_unknown_function_to_return_an_int(firmware, command
     firmware.fails("compile-failed", *command)
 
 
+@pytest.mark.thorough
 def test_hunt_finds_what_the_scenes_miss(firmware):
     firmware.edit("twin.c", "= CONFIG_GAIN", "= x[i] < 0 ? 9 : CONFIG_GAIN")
     assert firmware.run("hunt").code == Exit.WRONG
@@ -87,7 +88,8 @@ def test_prove_mutates_the_reached_lines(firmware):
 @pytest.mark.thorough
 def test_the_patch_of_explain_applies_to_the_real_file(firmware):
     firmware.edit("twin.c", "GAIN * x", "GAIN + x")
-    firmware.run("explain", "--patch", "fix.patch")
+    run = firmware.run("explain", "--patch", "fix.patch", "--seconds", "120")
+    assert (firmware / "fix.patch").is_file(), run.out
     firmware.git("apply", "fix.patch")
     assert firmware.read("twin.c") == FIRMWARE.lstrip("\n")
 

@@ -128,7 +128,7 @@ def test_only_a_whole_sdkconfig_says_that_an_option_is_off(project, cc, name, te
     ids=["call", "macro", "implicit int", "table", "silenced", "constructor"],
 )
 def test_reached_code_that_needs_the_sdk_does_not_compile(project, cc, code):
-    (found,) = findings(project, cc, SDK + code, flags=["-w", "-std=gnu89"])
+    (found,) = findings(project, cc, SDK + code, flags=["-w", "-std=gnu99"])
     assert (found.code, "needs the SDK" in found.hint) == ("compile-failed", True)
     assert "a.c:" in found.detail
 
@@ -212,7 +212,8 @@ def test_c_keeps_all_that_is_reached_and_its_packing(project, cc):
             return (*first)(CLAMP(pgm_read_word(steps), 0, MAX(n, 1))) + y1;
         }
     """
-    assert findings(project, cc, SDK + code + DRIVER, flags=["-Wall", "-Werror"]) == []
+    found = findings(project, cc, SDK + code + DRIVER, flags=["-Wall", "-Werror"])
+    assert not found, found[0].detail
 
 
 def test_cxx_keeps_the_reached_methods_of_a_class(project, cc):
