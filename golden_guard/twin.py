@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import closing, contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -94,19 +94,29 @@ def _load_constants(layout: Layout, session: Session) -> Constants | None:
     return constants
 
 
-def load_c_side(layout: Layout, constants: Constants) -> CSide:
-    """Load what building the C needs, and run none of the user's Python."""
+def load_c_side(
+    layout: Layout, constants: Constants, from_build: Callable[[CSide], CSide] | None = None
+) -> CSide:
+    """Load what building the C needs, and run none of the user's Python.
+
+    `from_build` adds what c.build says. Without it, only the config's own part is loaded.
+    """
     if faults := list(_reference_faults(layout.config)):
         raise FindingsError(*faults)
     config = validate(Config, layout.config, (), _validation_context(layout, constants))
     c = CSide.of(config.c, layout, config.toolchains)
-    pairs = config.contract.mirrors if config.contract else {}
-    located = mirrors.located(pairs, constants, c.spec, layout.config, c.quote_folders)
     relations = properties.resolved(config, layout.config)
     skipped = scene_list.skipped(config.scenes, first_input=next(iter(config.inputs)))
-    return replace(
-        c, mirrors=located, waivers=tuple(config.waivers), properties=relations, skipped=skipped
-    )
+    c = replace(c, waivers=tuple(config.waivers), properties=relations, skipped=skipped)
+    if c.spec.build:
+        if not from_build:
+            return c
+        c = from_build(c)
+    pairs = config.contract.mirrors if config.contract else {}
+    built = c.build.all_flags if c.build else ()
+    spec = c.spec.model_copy(update={"flags": [*built, *c.spec.flags]})
+    folders = [*c.include, *c.quote_folders] if c.build else c.quote_folders
+    return replace(c, mirrors=mirrors.located(pairs, constants, spec, layout.config, folders))
 
 
 def _validation_context(layout: Layout, constants: Constants | None) -> ValidationContext:

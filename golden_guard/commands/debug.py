@@ -14,6 +14,7 @@ from golden_guard.native.build.driver import build
 from golden_guard.native.debugger import Launch
 from golden_guard.native.harness import harness_files
 from golden_guard.native.harness.execute import Program, execute
+from golden_guard.native.project import resolving
 from golden_guard.results.result import Run
 from golden_guard.support import words
 from golden_guard.support.errors import FindingsError, Problems
@@ -40,7 +41,7 @@ def debug(configs: Sequence[Path], compilers: Sequence[str], scene: str) -> tupl
     usual = test.run_scene(twin, number, normal)
     if not any(run.scenes for run in usual.runs):
         raise FindingsError(*usual.findings)
-    c, compiler = debug_build.settings(twin.c, normal)
+    c, compiler = debug_build.settings(resolving.on(twin.c, twin.vectors, normal), normal)
     vectors, every = twin.vectors, range(len(twin.vectors.scenes))
     files = harness_files.files(c, vectors, every, twin.header, twin.vectors_id)
     with Workers() as workers:

@@ -81,9 +81,7 @@ def diff(paths: Sequence[Path], revision: str | None) -> Result:
                 fact = "its vectors are stale: `golden-guard update` shows what would move."
                 notes.append(f"{twin_name(config)}: {fact}")
             if base.twins.get(config):
-                files[config] = touched.among(
-                    base.changed, layout, stamped.stamp, vectors.constants
-                )
+                files[config] = touched.among(base.changed, layout, stamped.stamp, vectors)
     diffs = [
         replace(
             _compared(config, former, now.get(config), base.twins.get(former)),

@@ -9,6 +9,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from golden_guard.commands import test
+from golden_guard.config.c_side import CSide
 from golden_guard.config.discovery import twin_name
 from golden_guard.freshness.frozen_twin import FrozenTwin, open_frozen_twins, selected
 from golden_guard.native import toolchain
@@ -18,13 +19,14 @@ from golden_guard.native.harness import harness_files
 from golden_guard.native.toolchain import Toolchain
 from golden_guard.support import words
 from golden_guard.support.errors import FindingsError, Problems
-from golden_guard.support.files import display_path, normalised, read_text, relative
+from golden_guard.support.files import display_path, join_path, normalised, read_text, relative
 from golden_guard.support.findings import Finding, Kind, Place
 from golden_guard.support.writing import write_together
 from golden_guard.vectors import header
 
 MANIFEST = ".golden-guard-export"
 
+_GENERATED = "gg_generated"
 _OWN_PARTS = ("gg_verdict.c", "gg_stdout.c", "gg_main.c")
 
 
@@ -61,6 +63,8 @@ def _require_own_code(twin: FrozenTwin) -> None:
 def _contents(twin: FrozenTwin, numbers: Sequence[int]) -> dict[str, bytes]:
     c, vectors = twin.c.with_relative_paths(), twin.vectors
     sources, folders = user_files.gather(c)
+    if c.build and c.build.folder:
+        c, sources, folders = _out_of_the_cache(twin.c, c.build.folder, sources, folders)
     root = user_files.root_of(sources, folders)
     home = Path("src", relative(c.folder, root))
     top = "/".join(".." for _ in home.parts)
@@ -77,6 +81,23 @@ def _contents(twin: FrozenTwin, numbers: Sequence[int]) -> dict[str, bytes]:
         **{f"harness/{name}": data for name, data in own.items()},
         **{f"src/{relative(path, root)}": data for path, data in sources.items()},
     }
+
+
+def _out_of_the_cache(
+    c: CSide, cached: Path, sources: Mapping[Path, bytes], folders: Sequence[Path]
+) -> tuple[CSide, dict[Path, bytes], list[Path]]:
+    """Move what the build generated beside the config, so that no path tells of this computer."""
+    assert c.build
+
+    def moved(path: Path) -> Path:
+        is_cached = path.is_relative_to(cached)
+        return c.folder / _GENERATED / path.relative_to(cached) if is_cached else path
+
+    names = [str(moved(join_path(c.folder, name))) for name in c.spec.sources]
+    build = c.build.with_paths(lambda path: str(moved(Path(path))))
+    c = replace(c, spec=c.spec.model_copy(update={"sources": names}), build=build)
+    files = {moved(path): data for path, data in sources.items()}
+    return c.with_relative_paths(), files, [*map(moved, folders)]
 
 
 def _write(folder: Path, contents: Mapping[str, bytes]) -> None:

@@ -12,10 +12,12 @@ from pathlib import Path
 from golden_guard.freshness.frozen_twin import FrozenTwin, open_frozen_twins, selected
 from golden_guard.native import fusing, int_width, toolchain
 from golden_guard.native.build import unsigned_char
+from golden_guard.native.build.command_lines import CommandLines
 from golden_guard.native.build.driver import build
 from golden_guard.native.harness import harness_files
 from golden_guard.native.harness.execute import Program, execute
 from golden_guard.native.harness.protocol import Transcript
+from golden_guard.native.project import machine, resolving
 from golden_guard.native.toolchain import Toolchain
 from golden_guard.results.result import UNSIGNED_CHAR, Result, Run, merge
 from golden_guard.support.errors import FindingsError, Problems
@@ -46,7 +48,7 @@ def test(
     dump_file: Path | None,
 ) -> Result:
     problems = Problems()
-    jobs, names = [], []
+    jobs, names, notes = [], [], list[str]()
     for twin in open_frozen_twins(configs, scenes, problems):
         c, numbers = twin.c, selected(twin.vectors, scenes)
         found = []
@@ -54,13 +56,18 @@ def test(
             names.append(name)
             with problems.collect():
                 found.append(toolchain.find(name, c.toolchains, c.folder))
+        if numbers and not (compilers or dump_file):
+            matching, skipped = machine.beside(c, found)
+            found += matching
+            notes += skipped
+        notes += c.build.notes if c.build else ()
         if extra := unsigned_char.extra_toolchain(c, found):
             found.append(extra)
         jobs += [_Job(twin, numbers, each) for each in found]
     if dump_file and len({(job.twin.name, job.lane) for job in jobs}) > 1:
         fact, hint = "--dump is for one twin on one toolchain.", "Give its PATH, and one --cc."
         raise FindingsError(Finding(Kind.CONFIG, fact, hint, code="dump-ambiguous"))
-    parts, outcomes = [Result(findings=tuple(problems))], _in_parallel(jobs)
+    parts, outcomes = [Result(findings=tuple(problems), notes=tuple(notes))], _in_parallel(jobs)
     if dump_file and jobs and (arrays := dump.arrays(outcomes[0][1], jobs[0].twin.vectors)):
         dump.write(dump_file, arrays)
     for job, (part, _) in zip(jobs, outcomes, strict=True):
@@ -101,8 +108,9 @@ def _run(job: _Job, compilers: Workers) -> _Outcome:
     twin, vectors, c = job.twin, job.twin.vectors, job.twin.c
     run = Run(twin.name, job.toolchain.name, job.toolchain.compiler, (), fuses=job.toolchain.fuses)
     every, transcripts = range(len(vectors.scenes)), []
-    files = harness_files.files(c, vectors, every, twin.header, twin.vectors_id)
     try:
+        c = resolving.on(c, vectors, job.toolchain)
+        files = harness_files.files(c, vectors, every, twin.header, twin.vectors_id)
         with tempfile.TemporaryDirectory(prefix="golden-guard-") as folder:
             path = build(c, job.toolchain, files, Path(folder), compilers)
             program = Program(path, len(every), len(vectors.interface.inputs), c, job.toolchain)
@@ -111,8 +119,9 @@ def _run(job: _Job, compilers: Workers) -> _Outcome:
         run, findings = runs.judge(run, [transcripts], job.numbers, vectors, c)
     except FindingsError as error:
         findings = list(error.findings)
+    flags = CommandLines(c, job.toolchain, "").code_flags
     if run.extents and not run.fuses:
-        run = replace(run, fuses=fusing.is_done_by(job.toolchain, c.spec.flags, c.folder))
+        run = replace(run, fuses=fusing.is_done_by(job.toolchain, flags, c.folder))
     if run.scenes and job.toolchain.run:
         run = replace(run, int_bits=int_width.of(job.toolchain, c.spec.flags, c.folder))
     placed = tuple(_placed(f, job) for f in source_location.placed(findings, c, vectors.interface))

@@ -7,10 +7,12 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from golden_guard.config import real_build
 from golden_guard.config.c_schema import CSpec, ToolchainSpec, WaiverSpec
 from golden_guard.config.layout import Layout
 from golden_guard.config.mirrors import MirroredConstant
 from golden_guard.config.properties import CallSnippet, Property, call_at
+from golden_guard.config.real_build import RealBuild
 from golden_guard.csource import c_text
 from golden_guard.results.result import Exemption
 from golden_guard.support import words
@@ -30,6 +32,7 @@ class CSide:
     waivers: tuple[WaiverSpec, ...] = ()
     properties: tuple[Property, ...] = ()
     skipped: tuple[Exemption, ...] = ()  # the built-in scenes that the config leaves out
+    build: RealBuild | None = None  # once c.build has been read
 
     @classmethod
     def of(cls, spec: CSpec, layout: Layout, toolchains: Mapping[str, ToolchainSpec]) -> CSide:
@@ -42,7 +45,7 @@ class CSide:
                 problems.add(place.finding(fact, code="value-invalid"))
             elif path := _find(name, spec, layout):
                 folders.append(path.parent)
-            elif not name.startswith("<"):
+            elif not name.startswith("<") and not spec.build:  # which has folders of its own
                 match = words.closest(name, (path.name for path in layout.folder.glob("*.h")))
                 fact = f"there is no file {name} beside the config, a source, or in c.include."
                 hint = f'Did you mean "{match}"?' if match else f"For a system header: <{name}>."
@@ -68,7 +71,19 @@ class CSide:
             return [relative(join_path(self.folder, name), self.folder) for name in names]
 
         paths = {"sources": moved(self.spec.sources), "include": moved(self.spec.include)}
-        return replace(self, spec=self.spec.model_copy(update=paths))
+        build = self.build and self.build.with_paths(lambda path: moved([path])[0])
+        return replace(self, spec=self.spec.model_copy(update=paths), build=build)
+
+    @property
+    def flags(self) -> list[str]:
+        """The flags of the call: the build's, and then the config's."""
+        return [*(self.build.call if self.build else ()), *self.spec.flags]
+
+    @property
+    def include(self) -> list[Path]:
+        """The include folders of the build and of the config."""
+        built = real_build.folders(self.build.all_flags) if self.build else []
+        return [join_path(self.folder, str(name)) for name in (*built, *self.spec.include)]
 
     @property
     def quote_folders(self) -> list[Path]:

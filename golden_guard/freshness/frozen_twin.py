@@ -13,6 +13,7 @@ from golden_guard.config.discovery import twin_name
 from golden_guard.config.layout import Layout
 from golden_guard.freshness import stamps
 from golden_guard.native.harness import harness_files
+from golden_guard.native.project import libraries, resolving
 from golden_guard.support import words
 from golden_guard.support.errors import FindingsError, Problems
 from golden_guard.support.files import normalised
@@ -60,7 +61,8 @@ def _open(name: str, layout: Layout) -> FrozenTwin:
     with stamps.reporting_damage(layout):
         vectors = decode(sealed)
     committed = normalised(layout.header.read_bytes())
-    c = load_c_side(layout, vectors.constants)
+    c = resolving.c_side(layout, vectors)
+    libraries.refuse_stale(c, layout)
     return FrozenTwin(
         name=name,
         layout=layout,

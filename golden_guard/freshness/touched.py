@@ -5,27 +5,28 @@ from __future__ import annotations
 from collections.abc import Collection
 from pathlib import Path
 
-from golden_guard.config.contract import Constants
 from golden_guard.config.layout import Layout
 from golden_guard.git import work_tree
 from golden_guard.native.build import user_files
+from golden_guard.native.project import resolving
 from golden_guard.results.result import Side, Touched
 from golden_guard.support.errors import FindingsError
 from golden_guard.support.files import join_path, relative
-from golden_guard.twin import load_c_side
+from golden_guard.vectors.model import Vectors
 from golden_guard.vectors.stamp import Stamp
 
 
 def among(
-    changed: Collection[Path], layout: Layout, stamp: Stamp, constants: Constants
+    changed: Collection[Path], layout: Layout, stamp: Stamp, vectors: Vectors
 ) -> tuple[Touched, ...] | None:
     """Return the twin's changed files, or None if the config is too broken to name the C."""
     if not changed:
         return ()
     try:
-        c_files, _ = user_files.gather(load_c_side(layout, constants))
+        c = resolving.c_side(layout, vectors)
     except FindingsError:
         return None
+    c_files = [*user_files.gather(c)[0], *(c.build.build_files if c.build else ())]
     stamped = [join_path(layout.folder, name) for name in (*stamp.sources, *stamp.opened)]
     # What is neither imported, opened nor watched is there because a scene names it.
     recordings = {join_path(layout.folder, n) for n in stamp.sources if not n.endswith(".py")}

@@ -31,6 +31,7 @@ class Toolchain:
     run: tuple[str, ...] = ()
     board: tuple[str, ...] = ()
     environment: Mapping[str, str] = field(default_factory=dict)
+    preset: str | None = None  # the built-in one that this is, or adds flags to
 
     @property
     def fuses(self) -> bool:
@@ -107,6 +108,7 @@ def find(name: str, configured: Mapping[str, ToolchainSpec], folder: Path) -> To
         run=located("emulator", runner) if runner else (),
         board=preset.board,
         environment=preset.environment,
+        preset=cc if cc in PRESETS else None,
     )
 
 

@@ -7,10 +7,13 @@ from __future__ import annotations
 
 import os
 import re
+import zlib
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
+from golden_guard.config import real_build
 from golden_guard.config.c_side import CSide
+from golden_guard.config.real_build import FORCING_FLAGS, Machine
 from golden_guard.csource.c_text import CXX_SUFFIXES, is_cxx
 from golden_guard.native.harness import adapter, harness_files, mirror_code
 from golden_guard.native.toolchain import Toolchain
@@ -21,8 +24,8 @@ _CXX_FLAG = re.compile(r"-std=\w+\+\+|-f(no-)?(rtti|threadsafe-statics|use-cxa-a
 _FOR_THE_LINKER = re.compile(r"-(Wl,|[lL]).+|[^-].*\.(a|o|so|dylib|ld|lds)")
 _LIBRARY = re.compile(r"-l.+|[^-].*\.(a|o|so|dylib)")
 _FOR_A_MAKEFILE = ("-MD", "-MMD", "-MP")  # the cache asks for the dependencies in its own way
-_FORCES_A_HEADER = ("-include", "-imacros")
-_TAKES_A_FILE = (*_FORCES_A_HEADER, "-T", "-Xlinker")
+_CHANGES_THE_LAYOUT = re.compile(r"-f(no-)?(short-enums|short-wchar|pack-struct)")
+_TAKES_A_FILE = (*FORCING_FLAGS, "-T", "-Xlinker")
 
 # Older compilers only warn of these, and the call would then run on misread memory.
 _STRICT_CALL = (
@@ -49,13 +52,21 @@ class CommandLines:
     def has_cxx(self) -> bool:
         return self.c.spec.language == "c++" or any(map(is_cxx, self.c.spec.sources))
 
+    @property
+    def code_flags(self) -> list[str]:
+        """The flags with which to ask the compiler how it treats the call."""
+        built = _without_headers(self._call_flags)
+        return [
+            *(f for f in built if not _CXX_FLAG.match(f)),
+            *self._machine_flags,
+            *self.c.spec.flags,
+        ]
+
     def units(self) -> Iterator[list[str]]:
         """Yield the arguments for each object file, the source last."""
-        spec = self.c.spec
+        spec, build = self.c.spec, self.c.build
         for number, name in enumerate(spec.sources):
-            cxx = is_cxx(name)
-            renaming = [f"-Dmain=gg_users_main_{number}", *self._allowed_only_to_main(cxx)]
-            *flags, source = self._user_unit(os.path.join(".", name), cxx, renaming)
+            *flags, source = self.source_unit(name, build.sources[number] if build else ())
             if any(mirror.source == number for mirror in self.c.mirrors):
                 # Only from its own end can a source's macros and statics be read.
                 flags += ["-include", source]
@@ -63,16 +74,29 @@ class CommandLines:
             yield [*flags, source]
         yield self.adapter_unit()
         for name in self._flags_and_sources()[1]:  # a board's start-up, which calls the real main()
-            yield self._user_unit(name, is_cxx(name), ["-iquote", self.harness_folder])
+            yield self._user_unit(
+                name, is_cxx(name), self._call_flags, ["-iquote", self.harness_folder]
+            )
         # The user's flags may choose the ABI, so the harness needs them too. Not so their warnings.
-        flags = [*_without_headers(self._flags(False, self.parts_optimisation)), *self.part_flags]
+        layout = [flag for flag in self._call_flags if _CHANGES_THE_LAYOUT.match(flag)]
+        own = _without_headers(self._flags(False, self.parts_optimisation, layout))
+        flags = [*own, *self.part_flags]
         for name in self.parts:
             yield [*flags, "-std=c99", "-w", "-xc", self._path(name)]
+
+    def source_unit(self, name: str, built: Sequence[str]) -> list[str]:
+        """Return the arguments for one of the user's sources. `built` are its flags by c.build."""
+        cxx = is_cxx(name) or "c++" in real_build.values(built, "-x")
+        # The name depends on this file alone, so the cache knows the file in any company.
+        main = f"-Dmain=gg_users_main_{zlib.crc32(os.fsencode(os.path.normpath(name)))}"
+        renaming = [main, *self._allowed_only_to_main(cxx)]
+        return self._user_unit(os.path.join(".", name), cxx, built, renaming)
 
     def adapter_unit(self) -> list[str]:
         cxx = self.c.spec.language == "c++"
         strict = () if cxx else _STRICT_CALL
-        return self._user_unit(self._path(adapter.FILE), cxx, ["-Dmain=gg_users_main", *strict])
+        more = ["-Dmain=gg_users_main", *strict]
+        return self._user_unit(self._path(adapter.FILE), cxx, self._call_flags, more)
 
     def link(self, objects: Sequence[str]) -> list[str]:
         flags, sources = self._all_flags, self._flags_and_sources()[1]
@@ -80,8 +104,9 @@ class CommandLines:
             *self._defaults(self.optimisation),
             *objects,
             *self.toolchain.link,
+            *(self.c.build.link if self.c.build else ()),
             *(flag for flag in flags if flag not in sources),
-            *map(_library, self.c.spec.libs),
+            *map(library, self.c.spec.libs),
             "-lm",
         ]
 
@@ -95,8 +120,20 @@ class CommandLines:
         return os.path.join(self.harness_folder, name)
 
     @property
+    def _call_flags(self) -> Sequence[str]:
+        return self.c.build.call if self.c.build else ()
+
+    @property
+    def _machine_flags(self) -> Sequence[str]:
+        """The build's flags for its processor, if this toolchain is for the same kind."""
+        machine = self.c.build.machine if self.c.build else Machine()
+        if machine.name:
+            return machine.flags if machine.toolchain == self.toolchain.preset else ()
+        return () if self.toolchain.run else machine.flags
+
+    @property
     def _all_flags(self) -> list[str]:
-        flags = (*self.c.spec.flags, *self.toolchain.flags)
+        flags = (*self._machine_flags, *self.c.spec.flags, *self.toolchain.flags)
         return [flag for flag in flags if flag not in _FOR_A_MAKEFILE]
 
     def _defaults(self, level: str) -> list[str]:
@@ -117,7 +154,7 @@ class CommandLines:
                 flags.append(flag)
         return flags, sources
 
-    def _flags(self, cxx: bool, level: str) -> list[str]:
+    def _flags(self, cxx: bool, level: str, built: Sequence[str]) -> list[str]:
         def suits(flag: str) -> bool:
             return cxx if _CXX_FLAG.match(flag) else not (cxx and flag.startswith("-std="))
 
@@ -126,8 +163,16 @@ class CommandLines:
             *self._defaults(level),
             *_SECTIONS,
             *(bare if cxx and self.toolchain.board else ()),
+            *filter(suits, self._in_this_compilers_words(built)),
             *filter(suits, self._flags_and_sources()[0]),
         ]
+
+    def _in_this_compilers_words(self, built: Sequence[str]) -> Iterator[str]:
+        for flag in built:
+            if flag == "-fsingle-precision-constant" and "clang" in self.toolchain.compiler:
+                yield from ("-Xclang", "-cl-single-precision-constant")  # It would ignore gcc's.
+            else:
+                yield flag
 
     def _allowed_only_to_main(self, cxx: bool) -> list[str]:
         """Under another name, main() would need a prototype and a return."""
@@ -137,16 +182,24 @@ class CommandLines:
         fatal = any(flag.startswith("-Werror") for flag in self._all_flags)
         return [f"-Wno-error={warning}" for warning in warnings if fatal]
 
-    def _user_unit(self, source: str, cxx: bool, more: Sequence[str]) -> list[str]:
+    def _user_unit(
+        self, source: str, cxx: bool, built: Sequence[str], more: Sequence[str]
+    ) -> list[str]:
         c, hides = self.c, harness_files.hides_the_c_library(self.c)
+        # With a build, a folder of ours could hide the header that the firmware gets.
+        quoted = [] if c.build else [relative(path, c.folder) for path in c.quote_folders]
+        if hides:
+            quoted += [*real_build.values(built, "-iquote"), *real_build.values(built, "-I")]
+            quoted += c.spec.include
+        include = [f"-I{name}" for name in c.spec.include]
         return [
-            *(part for path in c.quote_folders for part in ("-iquote", relative(path, c.folder))),
-            *(part for name in c.spec.include if hides for part in ("-iquote", name)),
+            *(part for name in quoted for part in ("-iquote", name)),
             *([f"-I{self._path(harness_files.LIBC_FIRST)}"] if hides else ()),
-            *(f"-I{name}" for name in c.spec.include),
+            *(() if c.build else include),
             *(["-idirafter", self._path(harness_files.STUBS)] if c.spec.stubs else ()),
             *(f"-D{define}" for define in c.spec.defines),
-            *self._flags(cxx, self.optimisation),
+            *self._flags(cxx, self.optimisation, built),
+            *(include if c.build else ()),
             *more,
             *(["-include", "Arduino.h"] if source.endswith(".ino") else ()),
             *_language(source, cxx),
@@ -164,9 +217,9 @@ def _without_headers(flags: Sequence[str]) -> list[str]:
     return [
         flag
         for before, flag in zip(["", *flags], flags, strict=False)
-        if before not in _FORCES_A_HEADER and not flag.startswith(_FORCES_A_HEADER)
+        if before not in FORCING_FLAGS and not flag.startswith(FORCING_FLAGS)
     ]
 
 
-def _library(name: str) -> str:
+def library(name: str) -> str:
     return name if re.search(r"^-|/|\.(a|o|so|dylib)$", name) else f"-l{name}"

@@ -86,11 +86,12 @@ class Driver:
     def adapter_assembly(self) -> Path:
         return self._translate(self._plain_adapter_units(), "-S", self.folder / "adapter.s")
 
-    def link(self, objects: Sequence[Path], program: Path) -> Path:
+    def link(self, objects: Sequence[Path], program: Path, *, is_cxx: bool = False) -> Path:
         def inputs(arguments: Sequence[str], trace: str) -> Dependencies | None:
             return dependencies.of_link(arguments, trace, self._home)
 
-        link = [*self.lines.link([str(path) for path in objects]), *self._cxx_library()]
+        libraries = self._cxx_library() if is_cxx or self.lines.has_cxx else []
+        link = [*self.lines.link([str(path) for path in objects]), *libraries]
         ways = [[*link, *flags] for flags in _ways_to_drop_unused_code(self.lines.toolchain)]
         self._make(program, ways, ["-Wl,-t"] if self._cache else [], inputs)
         if self._cache and self._cache.has_grown:
@@ -154,8 +155,6 @@ class Driver:
     def _cxx_library(self) -> list[str]:
         """A cross compiler often comes without the C++ library, and most firmware needs none."""
         toolchain = self.lines.toolchain
-        if not self.lines.has_cxx:
-            return []
         if toolchain.run:
             question = [*toolchain.command, *toolchain.flags, "-print-file-name=libstdc++.a"]
             if not os.path.isabs(run(question, self._home, self._cancelled).stdout):

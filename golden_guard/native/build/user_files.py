@@ -12,7 +12,9 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
+from golden_guard.config import real_build
 from golden_guard.config.c_side import CSide
+from golden_guard.config.real_build import FORCING_FLAGS
 from golden_guard.native import toolchain
 from golden_guard.native.build import dependencies
 from golden_guard.native.build.command_lines import CommandLines
@@ -32,16 +34,17 @@ def gather(c: CSide) -> tuple[dict[Path, bytes], list[Path]]:
     # An absolute path in a flag is part of the machine's set-up, and stays where it is.
     flags = [flag for flag in (*spec.flags, *spec.libs) if not re.search(r"(^(-\w+)?|[,=])/", flag)]
     named = [Path(path) for path in dependencies.named_in(flags, c.folder)]
-    searched = (*c.quote_folders, *(c.folder / name for name in spec.include), *named)
+    searched = (*c.quote_folders, *c.include, *named)
+    forced = real_build.values(c.build.all_flags, *FORCING_FLAGS) if c.build else []
     folders = list(filter(os.path.isdir, searched))
     libraries = (f"lib{name.removeprefix('-l')}.a" for name in (*spec.libs, *spec.flags))
     in_config = "\n".join(f"#{line}" for line in (*spec.defines, *c.calls.split("\n")))
     names = [*(name.strip("<>") for name in spec.headers), *libraries, *_names(in_config.encode())]
-    names += flags  # as after -include
+    names += [*flags, *forced]  # as after -include
     starts = [*(c.folder / name for name in spec.sources), *named]
-    found = _follow([*starts, *(folder / name for folder in folders for name in names)], folders)
+    found = follow([*starts, *(folder / name for folder in folders for name in names)], folders)
     if any(map(_COMPUTED.search, found.values())):
-        found |= _follow(list(_by_the_compiler(c)), folders)
+        found |= follow(list(_by_the_compiler(c)), folders)
     return found, [_normalised(folder) for folder in folders]
 
 
@@ -49,7 +52,7 @@ def root_of(files: Iterable[Path], folders: Iterable[Path]) -> Path:
     return Path(os.path.commonpath([*folders, *(path.parent for path in files)]))
 
 
-def _follow(waiting: list[Path], folders: Sequence[Path]) -> dict[Path, bytes]:
+def follow(waiting: list[Path], folders: Sequence[Path]) -> dict[Path, bytes]:
     found: dict[Path, bytes] = {}
     real = set()  # a folder that links to itself has endless spellings
     while waiting:

@@ -20,6 +20,7 @@ from golden_guard.native.build.driver import Driver, write_files
 from golden_guard.native.forkserver.case_files import CaseLayout
 from golden_guard.native.forkserver.fork_server import ForkServer
 from golden_guard.native.harness import adapter, harness_files, property_code
+from golden_guard.native.project import resolving
 from golden_guard.native.toolchain import Toolchain
 from golden_guard.support.files import relative
 from golden_guard.support.workers import Workers, result_of
@@ -43,6 +44,7 @@ class ServerBuilder:
         self, c: CSide, vectors: Vectors, toolchain: Toolchain, folder: Path, workers: Workers
     ) -> None:
         """The buffers get room for every scene of `vectors`. All is written to `folder`."""
+        c = resolving.on(c, vectors, toolchain)
         self.c, self.toolchain, self.workers = c, toolchain, workers
         self.optimisation = "-O2"
         self._c = replace(c.with_relative_paths(), mirrors=())

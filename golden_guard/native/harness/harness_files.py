@@ -29,7 +29,7 @@ def defines(c: CSide) -> list[str]:
 
 
 def hides_the_c_library(c: CSide) -> bool:
-    return any((c.folder / name / "features.h").is_file() for name in c.spec.include)
+    return any((folder / "features.h").is_file() for folder in c.include)
 
 
 def vectors_id(header: bytes, vectors: Vectors, c: CSide) -> str:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import re
+from collections.abc import Iterator
 from pathlib import Path
 
 from golden_guard.native.project import flags
@@ -11,6 +12,7 @@ from golden_guard.native.project import flags
 _RULE = re.compile(
     r"^build (.*?)(?<!\$): (CUSTOM_COMMAND\w*|RERUN_CMAKE|REGENERATE_BUILD) (.*)", re.M
 )
+_LOGGED = re.compile(r"^\d+\t\d+\t(\d+)\t(.*)\t", re.M)
 _NAME = re.compile(r"(?:\$.|[^\s|$])+")
 
 
@@ -26,15 +28,22 @@ class NinjaRules:
         paths = (path for inputs in lists for path in self._paths(inputs))
         return [path for path in paths if path.is_relative_to(self._root)]
 
-    def recipes(self) -> dict[Path, list[Path]]:
-        """Return the inputs of each file that a custom command makes."""
-        return {
-            output: self._paths(inputs.partition("||")[0])
-            for outputs, rule, inputs in self._rules
-            if rule.startswith("CUSTOM")
-            for output in self._paths(outputs)
-        }
+    def outdated(self) -> Iterator[Path]:
+        """Yield each file of a custom command that is older than one of its inputs."""
+        log = self._folder / ".ninja_log"
+        # A command may leave an unchanged file alone. The log then has the date that counts.
+        logged = _LOGGED.findall(os.fsdecode(log.read_bytes())) if log.is_file() else []
+        dates = {self._folder / name: int(date) for date, name in logged}
+        for outputs, rule, inputs in self._rules:
+            if rule.startswith("CUSTOM"):
+                newest = max(map(_date, self._paths(inputs.partition("||")[0])), default=0)
+                made = self._paths(outputs)
+                yield from (path for path in made if max(_date(path), dates.get(path, 0)) < newest)
 
     def _paths(self, text: str) -> list[Path]:
         names = (re.sub(r"\$(.)", r"\1", name) for name in _NAME.findall(text))
         return [flags.located(name, self._folder, self._root) for name in names]
+
+
+def _date(path: Path) -> int:
+    return path.stat().st_mtime_ns if os.path.isfile(path) else 0

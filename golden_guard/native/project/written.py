@@ -68,8 +68,8 @@ def _read(path: Path, root: Path) -> Database:
         raise _stale(path, "lists no file of this project")
     rules = NinjaRules(path.parent, root)
     files = {*_build_files(path, entries, root), *rules.build_files()}
-    own = (file for file in sorted(files) if not _is_an_output(file, root))
-    return Database(entries, tuple(own), recipes=rules.recipes())
+    own = (file for file in sorted(files) if not is_an_output(file, root))
+    return Database(entries, tuple(own), outdated=frozenset(rules.outdated()))
 
 
 def _build_files(path: Path, entries: Sequence[Entry], root: Path) -> list[Path]:
@@ -87,7 +87,7 @@ def _build_files(path: Path, entries: Sequence[Entry], root: Path) -> list[Path]
     ]
 
 
-def _is_an_output(file: Path, root: Path) -> bool:
+def is_an_output(file: Path, root: Path) -> bool:
     """Return whether CMake or Meson wrote this file, perhaps just after the database."""
     for folder in (folder for folder in file.parents if folder.is_relative_to(root)):
         if any(os.path.exists(folder / name) for name in ("CMakeCache.txt", "meson-private")):

@@ -1,0 +1,99 @@
+"""A ready-made library must not be older than the project's own sources for it."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+from golden_guard.config.c_side import CSide
+from golden_guard.config.layout import Layout
+from golden_guard.csource import c_text
+from golden_guard.git import work_tree
+from golden_guard.git.command import ask
+from golden_guard.native.build import command_lines, user_files
+from golden_guard.native.project import database, project_files, written
+from golden_guard.native.project.source_text import SourceText, without_comments
+from golden_guard.support import words
+from golden_guard.support.errors import FindingsError, Problems
+from golden_guard.support.files import display_path, join_path, relative
+from golden_guard.support.findings import Kind
+
+_SUFFIXES = (".a", ".so", ".dylib", ".o")
+_FUNCTION = re.compile(r"([A-Za-z_]\w*)\s*[([]")
+
+
+def refuse_stale(c: CSide, layout: Layout) -> None:
+    problems = Problems()
+    for library in dict.fromkeys(filter(os.path.isfile, _libraries(c))):
+        sources = list(_sources(library, c, layout.root))
+        inputs = {*sources, *_headers(sources, c), *_build_files(library, sources, layout.root)}
+        commit = project_files.last_commit(library) if inputs else None
+        newer = project_files.newer_than(library, inputs)
+        if newer := [path for path in newer if not (commit and _means_the_same(path, commit))]:
+            names = words.listed(map(display_path, newer), most=3)
+            fact = f"{display_path(library)} is older than {names}, so it is not today's code."
+            hint = "Build it again. With c.build in its place, golden-guard compiles the sources."
+            place = layout.config.place("c", "libs" if c.spec.libs else "flags")
+            problems.add(place.finding(fact, hint, Kind.COULD_NOT_CHECK, code="library-stale"))
+    problems.raise_if_any()
+
+
+def _libraries(c: CSide) -> Iterator[Path]:
+    given = [*c.spec.flags, *map(command_lines.library, c.spec.libs)]
+    pairs = zip(given, [*given[1:], ""], strict=False)
+    folders = [word[2:] or following for word, following in pairs if word.startswith("-L")]
+    for word in given:
+        if word.startswith("-l"):
+            names = [word[3:]] if word[2:3] == ":" else [f"lib{word[2:]}{s}" for s in _SUFFIXES[:3]]
+            yield from (join_path(c.folder / folder, name) for folder in folders for name in names)
+        elif word.endswith(_SUFFIXES):
+            yield join_path(c.folder, word)
+
+
+def _sources(library: Path, c: CSide, root: Path) -> Iterator[Path]:
+    """An object keeps its source's name. If that was stripped, the called functions tell."""
+    data, listed = library.read_bytes(), {join_path(c.folder, name) for name in c.spec.sources}
+    files = [p for p in project_files.below(root) if p.name.endswith(database.SOURCE_SUFFIXES)]
+    spelled = {
+        os.fsdecode(n) for n in re.findall(rb"(?<![\w.+-])[\w.+-]+\.(?i:c|cc|cpp|cxx|s)\b", data)
+    }
+    named = [path for path in files if path.name in spelled]
+    for path in named or files:
+        if path not in listed and path.is_file():
+            names = _FUNCTION.findall(path.read_text(encoding="latin-1") if named else c.calls)
+            text = SourceText(path)
+            defines = text.may_define if named else text.defines_function
+            if any(defines(name) and name.encode() in data for name in set(names)):
+                yield path
+
+
+def _headers(sources: list[Path], c: CSide) -> list[Path]:
+    folders = [*c.quote_folders, *(c.folder / name for name in c.spec.include)]
+    return list(user_files.follow(list(sources), folders))
+
+
+def _build_files(library: Path, sources: list[Path], root: Path) -> Iterator[Path]:
+    """Yield those above the sources that name the library, or one of the sources."""
+    names = {library.stem, library.stem.removeprefix("lib"), *(path.stem for path in sources)}
+    for folder in {f for path in sources for f in path.parents if f.is_relative_to(root)}:
+        for file in folder.iterdir():
+            if project_files.BUILD_FILE.fullmatch(file.name) and file.is_file():
+                said = re.findall(r"[\w+-]+", file.read_text(encoding="latin-1"))
+                if not names.isdisjoint(said) and not written.is_an_output(file, root):
+                    yield file
+
+
+def _means_the_same(path: Path, commit: str) -> bool:
+    """A new comment gives the same library again, which leaves nothing new to commit."""
+    top = work_tree.top_level(path.parent)
+    if not top or not path.name.endswith((*database.SOURCE_SUFFIXES, *c_text.HEADER_SUFFIXES)):
+        return False
+    try:
+        before = ask(top, "show", f"{commit}:{relative(path, top)}")
+    except FindingsError:
+        return False
+    return (
+        without_comments(before).split() == without_comments(os.fsdecode(path.read_bytes())).split()
+    )

@@ -1,0 +1,63 @@
+"""The processor that a build is for, and the toolchain that takes the same `#if` branches."""
+
+from __future__ import annotations
+
+import platform
+import re
+from collections.abc import Sequence
+
+from golden_guard.config.c_side import CSide
+from golden_guard.config.real_build import Machine
+from golden_guard.native import target, toolchain
+from golden_guard.native.presets import IS_X86
+from golden_guard.native.project.flags import Command
+from golden_guard.native.toolchain import Toolchain
+from golden_guard.support.errors import FindingsError
+
+_FOR_ANOTHER_PROCESSOR = re.compile(
+    r"(arm|thumb|aarch64|avr|xtensa|riscv|msp430|mips|powerpc|xc\d\d|x86_64|i[3-6]86|wasm)\w*"
+)
+# The emulated board has a Cortex-M4, which also runs the code of the smaller cores.
+_WITH_DSP = re.compile(r"cortex-m(4|7|33|35p|52|55|85)(?!\d)(?!.*\+nodsp)")
+_WITH_VECTORS = re.compile(r"cortex-m(52|55|85)(?!.*\+nomve\b)")
+
+
+def of(command: Command) -> Machine:
+    options = dict(flag.partition("=")[::2] for flag in command.machine)
+    family = _FOR_ANOTHER_PROCESSOR.match(options.get("--target", command.compiler))
+    chip = options.get("-mmcu") or options.get("-mcpu", "")
+    matching = target.of_flags(command.machine)
+    if not matching and (not family or _is_this_computer(family[0])):
+        kept = (flag for flag in command.machine if not flag.startswith("--target"))
+        return Machine(flags=tuple(kept))
+    name = chip or (family[0] if family else "")
+    if _WITH_DSP.match(chip):
+        soft = () if matching == "cortex-m4f" else ("-mfloat-abi=soft",)
+        return Machine(name, "cortex-m4f", soft)
+    has_thumb_2 = re.match(r"cortex-m(3|33|35p)\b", chip)
+    return Machine(name, matching, ("-mcpu=cortex-m3",) if has_thumb_2 else ())
+
+
+def beside(c: CSide, chosen: Sequence[Toolchain]) -> tuple[list[Toolchain], list[str]]:
+    """Return the firmware's toolchain unless it is among these, and notes on what goes untested."""
+    machine = c.build.machine if c.build else Machine()
+    untested = f"Code that compiles differently for {machine.name} was not tested"
+    if not machine.name:
+        return [], []
+    if not machine.toolchain:
+        has_a_board = any(each.run for each in chosen)
+        return [], [] if has_a_board else [f"{untested}: no built-in toolchain is like it."]
+    notes = [f"{untested} with its vector unit."] if _WITH_VECTORS.match(machine.name) else []
+    if any(machine.toolchain == each.preset for each in chosen):
+        return [], notes
+    try:
+        return [toolchain.find(machine.toolchain, {}, c.folder)], notes
+    except FindingsError as error:
+        why = error.findings[0]
+        return [], [f"{machine.toolchain} was skipped: {why.message} {untested}. {why.hint}"]
+
+
+def _is_this_computer(family: str) -> bool:
+    if IS_X86:
+        return family.endswith(("86", "86_64"))
+    return family in (platform.machine(), "aarch64" if platform.machine() == "arm64" else "")
