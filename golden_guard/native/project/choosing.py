@@ -29,7 +29,7 @@ def programs(database: Database, chosen: Collection[Unit]) -> list[str]:
 def linkable(units: Sequence[Unit], database: Database, chosen: Collection[Unit]) -> list[Unit]:
     """Return the units that share a target with the chosen ones, or all if none does."""
     parts = {part for name in homes(database, chosen) for part in database.targets[name].parts}
-    return [unit for unit in units if unit.targets & parts or unit in chosen] or list(units)
+    return [unit for unit in units if unit.targets & parts] or list(units)
 
 
 def the_one(units: Sequence[Unit], symbol: str, database: Database) -> Unit:

@@ -64,11 +64,15 @@ class Follower:
         if owner := self._owner(symbol):
             return self._take(owner, symbol)
         units = self._definers(symbol, self._likely(symbol))
-        if any(self._strength(unit, symbol) is Strength.WEAK for unit in units):
+        is_weak = any(self._strength(unit, symbol) is Strength.WEAK for unit in units)
+        if is_weak:
             # A macro may spell the override, so all of the project's own files are asked.
             own = (e.file for e in self._database.entries if e.file.is_relative_to(e.root))
             units = self._definers(symbol, [*self._likely(symbol), *own])
-        units = choosing.linkable(units, self._database, self.chosen) if units else []
+        # With no program to go by, an override in any library may come to be linked.
+        if not is_weak or choosing.programs(self._database, self.chosen):
+            linkable = choosing.linkable(units, self._database, self.chosen)
+            units = [unit for unit in units if unit in linkable or unit in self.chosen]
         strong = [unit for unit in units if self._strength(unit, symbol) is Strength.STRONG]
         weak = [unit for unit in units if self._strength(unit, symbol) is Strength.WEAK]
         if not units:

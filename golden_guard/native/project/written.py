@@ -53,7 +53,7 @@ def _stamp(path: Path, found: Database, root: Path, refresh: str | None) -> dict
     # Some builds take every source in a folder, so a new one is a reason to refresh.
     sources = [p for p in project_files.below(root) if p.name.endswith(database.SOURCE_SUFFIXES)]
     return {
-        "database": stamps.digest([stamps.contents([path]), path.stat().st_mtime_ns]),
+        "database": stamps.digest([stamps.contents([path]), path.stat().st_ctime_ns]),
         "files": stamps.contents(found.build_files),
         "refresh": stamps.digest([refresh, sources]),
     }

@@ -1,0 +1,322 @@
+"""A compile_commands.json that another tool writes: what is taken from it, and when."""
+
+import shutil
+
+import pytest
+
+from golden_guard.native.project import discovery, objects, probing
+from golden_guard.native.project.objects import Strength
+from tests.helpers.builds import (
+    DATABASE,
+    WEAK_GAIN,
+    date,
+    entry,
+    sources,
+    write_database,
+    write_firmware,
+)
+from tests.helpers.tools import ARM, needs
+
+PATH = "out/compile_commands.json"
+M4F = "-mthumb -mcpu=cortex-m4 -mfloat-abi=hard -mfpu=fpv4-sp-d16"
+
+
+@pytest.fixture
+def fw(project):
+    write_firmware(project, DATABASE)
+    project.freeze()
+    write_database(project)
+    return project
+
+
+def add(project, line):
+    project.configure("  headers:", f"  {line}\n  headers:")
+
+
+def test_each_file_gets_its_own_flags_and_headers(fw):
+    fw.write("fw/forced.h", "#define HALF 1\n")
+    fw.write("fw/config/gain.h", "#define GAIN (HALF + MORE)\n")
+    fw.write("gain.h", "#error A file beside the config must not hide the build's.\n")
+    fw.write("fw/gain.c", '#include "gain.h"\nfloat gain(void) { return GAIN; }\n')
+    fw.append("fw/twin.c", "#ifdef MORE\n#error This is the other file's.\n#endif")
+    fw.write("out/gain.rsp", "-imacros ../fw/forced.h -iquote ../fw/config -DMORE=1")
+    write_database(fw, entry(fw, "gain.c", "@gain.rsp", compiler="ccache cc"))
+    fw.ok("test")
+    fw.edit("out/gain.rsp", "MORE=1", "MORE=2")
+    assert fw.run("test").code == 1
+
+
+@pytest.mark.parametrize("cc", ["gcc", pytest.param("clang", marks=needs("clang"))])
+def test_the_flags_that_change_numbers_reach_the_compiler(fw, cc):
+    facts = "sizeof 1.0 == 4 && sizeof(enum e {A}) == 1 && (char)-1 > 0 && __FAST_MATH__"
+    fw.write("fw/gain.c", f"float gain(void) {{ return 2 * ({facts}); }}\n")
+    flags = "-fsingle-precision-constant -fshort-enums -funsigned-char -ffast-math"
+    write_database(fw, flags=flags)
+    fw.ok("test", "--cc", cc)
+
+
+def test_only_what_the_call_reaches_is_compiled(fw, monkeypatch):
+    fw.append("fw/twin.c", "void start(void);\nvoid task(void) { start(); }")
+    fw.write("fw/driver.c", "#include <chip.h>\nvoid start(void) {\n  gain();\n}\n")
+    write_database(fw, entry(fw, "driver.c"), entry(fw, "main.c"))
+    compiled, compile_source = [], probing.Prober._source
+
+    def recording(self, file, flags):
+        compiled.append(file.name)
+        return compile_source(self, file, flags)
+
+    monkeypatch.setattr(probing.Prober, "_source", recording)
+    assert sources(fw) == sorted(compiled) == ["gain.c", "twin.c"]
+
+
+def test_a_definition_that_a_macro_spells_is_found(fw):
+    fw.write("fw/gain.c", "#define MAKE(a, b) float a##b(void) { return GAIN; }\nMAKE(ga, in)\n")
+    assert sources(fw) == ["gain.c", "twin.c"]
+
+
+def test_the_firmwares_own_maths_takes_the_place_of_the_systems(fw):
+    fw.write("fw/gain.c", "float expf(float);\nfloat v;\nfloat gain(void) { return expf(v); }\n")
+    fw.write("fw/fast.c", "float expf(float x) { return 2 + x; }\n")
+    write_database(fw, entry(fw, "fast.c"))
+    assert sources(fw) == ["fast.c", "gain.c", "twin.c"]
+
+
+def test_a_needed_file_that_does_not_compile_is_named(fw):
+    write_database(fw, flags="")
+    assert "gain.c:1" in fw.fails("compile-failed", "test").out
+
+
+def test_a_file_that_two_targets_compile_differently_needs_a_target(fw):
+    both = entry(fw, "gain.c", "-DGAIN=2", "rev1"), entry(fw, "gain.c", "-DGAIN=3", "rev2")
+    write_database(fw, *both)
+    assert "rev1 and rev2" in fw.fails("build-ambiguous", "test").out
+    fw.configure(".json}", ".json, target: rev2}")
+    assert fw.run("test").code == 1
+    fw.configure("rev2}", "rev3}")
+    fw.fails("build-target-unknown", "test")
+
+
+def test_flags_that_make_no_difference_to_a_file_need_no_target(fw):
+    write_database(fw, *(entry(fw, "gain.c", f"-DGAIN=2 -D{name}", name) for name in "AB"))
+    assert sources(fw) == ["gain.c", "twin.c"]
+
+
+def test_code_in_a_header_that_its_users_compile_differently_is_ambiguous(fw):
+    loop = "for (int i = 0; i < 4; i++) y[i] = GAIN * x[i];"
+    fw.write("fw/include/twin.h", f"static void twice(const float *x, float *y) {{ {loop} }}\n")
+    for name in ("twin.c", "gain.c"):
+        fw.write(f"fw/{name}", '#include "twin.h"\n')
+    assert sources(fw) == []
+    write_database(fw, entry(fw, "gain.c", "-DGAIN=3"))
+    fw.fails("build-ambiguous", "test")
+    add(fw, "sources: [fw/twin.c]")
+    fw.ok("test")
+
+
+def test_a_symbol_that_two_files_define_needs_a_choice(fw):
+    fw.write("fw/mock.c", "float gain(void) { return 7; }\n")
+    write_database(fw, entry(fw, "mock.c", target="tests"))
+    assert "fw/mock.c (target tests)" in fw.fails("build-ambiguous", "test").out
+    add(fw, "sources: [fw/gain.c]")
+    assert sources(fw) == ["gain.c", "twin.c"]
+
+
+def test_a_weak_definition_gives_way_to_an_override_of_the_same_target(fw):
+    fw.append("fw/twin.c", WEAK_GAIN)
+    fw.ok("test")
+    write_database(fw, entry(fw, "gain.c", "-DGAIN=2", "board"))
+    assert "is weak" in fw.fails("build-ambiguous", "test").out
+    add(fw, "sources: [fw/gain.c]")
+    assert sources(fw) == ["gain.c", "twin.c"]
+
+
+def test_an_override_that_does_not_compile_here_is_not_passed_over(fw):
+    fw.append("fw/twin.c", WEAK_GAIN.replace("1", "2"))
+    write_database(fw, flags="")
+    fw.fails("compile-failed", "test")
+
+
+def test_a_wrapper_needs_its_flag_since_a_database_has_no_link(fw):
+    fw.write("fw/wrap.c", "float __wrap_gain(void) { return 3; }\n")
+    write_database(fw, entry(fw, "wrap.c"))
+    assert "--wrap=gain" in fw.fails("build-ambiguous", "test").out
+    add(fw, 'flags: ["-Wl,--wrap=gain"]')
+    assert "wrap.c" in sources(fw)
+
+
+@pytest.mark.parametrize(
+    "line", ["defines: {GAIN: 3}", "defines: [OFF]", "flags: [-UGAIN]", "flags: [-fno-wrapv]"]
+)
+def test_a_config_that_contradicts_the_build_is_refused(fw, line):
+    write_database(fw, flags="-DGAIN=2 -UOFF -fwrapv")
+    add(fw, line)
+    fw.fails("build-contradicted", "test")
+
+
+def test_what_the_config_adds_to_the_build_is_named(fw):
+    fw.write("stand_in.c", "float gain(void) { return GAIN; }\n")
+    add(fw, "defines: {GAIN: 2, ON_HOST: 1}\n  sources: [stand_in.c]")
+    out = fw.ok("test").out
+    assert "defines ON_HOST for" in out
+    assert "compiles stand_in.c, which" in out
+
+
+def test_a_copy_cannot_stand_in_for_the_function_under_test(fw):
+    shutil.copy(fw / "fw/twin.c", fw / "old.c")
+    add(fw, "sources: [old.c]")
+    fw.fails("build-contradicted", "test")
+
+
+def test_a_build_without_the_code_is_refused(fw):
+    fw.configure("[twin.h]\n  call: twice", "[other.h]\n  call: thrice")
+    fw.fails("build-lacks-code", "test")
+
+
+@pytest.mark.parametrize(
+    "build", ["{}", "{cmake: fw, compile_commands: a}", "{compile_commands: a, options: [-DA]}"]
+)
+def test_a_build_is_of_one_kind(fw, build):
+    fw.write("fw/CMakeLists.txt", "")
+    fw.configure(DATABASE, build)
+    fw.fails("value-invalid", "test")
+
+
+@pytest.mark.parametrize("text", ["", "{}x", "[1]", '[{"file": "a.c"}]'])
+def test_a_broken_database_is_named(fw, text):
+    fw.write(PATH, text)
+    assert fw.fails("database-invalid", "test").code == 3
+
+
+@ARM
+def test_the_firmwares_processor_is_tested_with_the_files_of_its_own_branch(fw):
+    branch = "#ifdef __ARM_FEATURE_DSP\nreturn simd();\n#endif\nreturn 2;"
+    fw.write("fw/gain.c", f"float simd(void);\nfloat gain(void) {{\n{branch}\n}}\n")
+    fw.write("fw/simd.c", "float simd(void) { return 3; }\n")
+    arm = "arm-none-eabi-gcc"
+    write_database(fw, entry(fw, "simd.c", M4F, compiler=arm), flags=M4F, compiler=arm)
+    result = fw.result("test")
+    assert [run["toolchain"] for run in result["runs"]] == ["cc", "cortex-m4f"]
+    assert {(f["toolchain"], f["kind"]) for f in result["findings"]} == {("cortex-m4f", "mismatch")}
+
+
+def test_a_processor_that_cannot_be_tested_is_named(fw, monkeypatch):
+    which = shutil.which
+    monkeypatch.setattr(shutil, "which", lambda name: None if "qemu" in str(name) else which(name))
+    write_database(fw, flags=f"-DGAIN=2 {M4F}", compiler="arm-none-eabi-gcc")
+    assert "cortex-m4f was skipped" in fw.ok("test").out
+    write_database(fw, flags="-DGAIN=2 -mlongcalls", compiler="xtensa-esp32-elf-gcc")
+    assert "differently for xtensa was not tested" in fw.ok("test").out
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        "fw/CMakeLists.txt",
+        "fw/cmake/a.cmake",
+        "platformio.ini",
+        "sdkconfig.defaults",
+        "fw/prj.conf",
+    ],
+)
+def test_a_database_older_than_a_build_file_is_never_a_pass(fw, name):
+    fw.write(name, "one")
+    date(fw, PATH, 0)
+    date(fw, name, 1)
+    outcome = fw.fails("database-stale", "test")
+    assert (outcome.code, name in outcome.out) == (3, True)
+
+
+def test_once_a_database_has_been_seen_content_counts_and_not_dates(fw):
+    fw.write("Makefile", "one")
+    date(fw, PATH, 0)
+    date(fw, "Makefile", 0)
+    assert sources(fw)
+    date(fw, "Makefile", 1)
+    assert sources(fw)
+    fw.write("Makefile", "two")
+    date(fw, "Makefile", 0)
+    fw.fails("database-stale", "test")
+
+
+def test_history_tells_the_age_of_a_committed_database(fw):
+    fw.write("meson.build", "one")
+    fw.commit()
+    date(fw, PATH, 0)  # as a checkout may leave it
+    assert sources(fw)
+    fw.write("meson.build", "two")
+    fw.commit()
+    for name in (PATH, "meson.build"):
+        date(fw, name, 1)
+    fw.fails("database-stale", "test")
+
+
+def test_the_database_of_another_checkout_is_refused(fw):
+    shutil.copytree(fw / "fw", fw.folder.parent / "other/fw")
+    fw.write(PATH, fw.read(PATH).replace("/project/", "/other/"))
+    assert "no file of this project" in fw.fails("database-stale", "test").out
+
+
+def test_refresh_runs_when_it_is_due_and_only_then(fw):
+    (fw / PATH).rename(fw / "Makefile")
+    fw.configure(".json}", f".json, refresh: echo >> runs && cp Makefile {PATH}}}")
+    assert sources(fw) == sources(fw)
+    assert fw.read("runs") == "\n"
+    fw.write("Makefile", fw.read("Makefile").replace("GAIN=2", "GAIN=3"))
+    assert fw.run("test").code == 1
+    fw.write("fw/new.c", "")
+    assert sources(fw)
+    assert fw.read("runs") == "\n\n\n"
+
+
+@pytest.mark.parametrize("command", ["exit 1", "exit 0"])
+def test_a_refresh_that_renews_nothing_is_no_pass(fw, command):
+    fw.write("Makefile", "")
+    date(fw, PATH, 0)
+    fw.configure(".json}", f".json, refresh: {command}}}")
+    assert fw.fails("refresh-failed", "test").code == 3
+
+
+def test_an_edit_of_the_build_is_shown_to_the_reviewer(fw):
+    fw.write("Makefile", "")
+    date(fw, "Makefile", 0)
+    fw.commit()
+    fw.configure(".json}", ".json, target: fw}")
+    fw.append("fw/gain.c", "int more;")
+    out = fw.ok("diff", "--base", "HEAD").out
+    assert "c.build" in out
+    assert "target=fw" in out
+    assert "fw/gain.c" in out
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "refresh"),
+    [
+        ("platformio.ini", "", "pio run -t compiledb"),
+        ("meson.build", "", "meson setup --reconfigure out ."),
+        ("CMakeLists.txt", "find_package(Zephyr)\nproject(a)", "west build --cmake -d out ."),
+        (
+            "CMakeLists.txt",
+            "include($ENV{IDF_PATH}/tools/cmake/project.cmake)\nproject(a)",
+            "idf.py -C . -B out reconfigure",
+        ),
+        ("fw/CMakeLists.txt", "idf_component_register(SRCS twin.c)", None),
+    ],
+)
+def test_a_database_is_found_with_the_command_that_renews_it(fw, name, text, refresh):
+    fw.write(name, text)
+    write_database(fw)
+    build = discovery.build_of(fw.folder, fw / "fw/gain.c")
+    assert (build["compile_commands"], build.get("refresh")) == (PATH, refresh)
+    settings = discovery.settings_of(fw.folder, build, fw / "fw/gain.c")
+    assert settings == ([fw / "fw/include"], ["GAIN=2"])
+    assert discovery.build_of(fw.folder, fw / "fw/main.c") is None
+
+
+@needs("nm")
+def test_nm_reads_the_same_symbols_as_the_reader_of_elf(project):
+    project.write("a.c", f"{WEAK_GAIN}float other(void);\nfloat f(void) {{ return other(); }}\n")
+    project.must("cc", "-c", "a.c")
+    for found in (objects.read(project / "a.o"), objects.by_nm(project / "a.o")):
+        strengths = {name: strength for name, (strength, _) in found.defined.items()}
+        assert strengths == {"gain": Strength.WEAK, "f": Strength.STRONG}
+        assert "other" in found.references[found.defined["f"][1]]
