@@ -25,13 +25,14 @@ from golden_guard.native.without.reach import Reach
 from golden_guard.native.without.stand_ins import StandIns
 from golden_guard.support import words
 from golden_guard.support.errors import FindingsError, Problems
-from golden_guard.support.files import display_path, normalised, read_text, relative
+from golden_guard.support.files import display_path, join_path, normalised, read_text, relative
 from golden_guard.support.findings import Finding, Kind, Place
 from golden_guard.support.writing import write_together
 from golden_guard.vectors import header
 
 MANIFEST = ".golden-guard-export"
 
+_GENERATED = "gg_generated"
 _OWN_PARTS = ("gg_verdict.c", "gg_stdout.c", "gg_main.c")
 
 
@@ -68,6 +69,11 @@ def _require_own_code(twin: FrozenTwin) -> None:
 def _contents(twin: FrozenTwin, numbers: Sequence[int]) -> dict[str, bytes]:
     c, vectors = twin.c.with_relative_paths(), twin.vectors
     sources, folders = user_files.gather(c)
+    stand_ins = StandIns(c).files() if c.spec.without else {}
+    if stand_ins:
+        sources = exported.pruned_files(sources, _reach(c, twin), c.folder)
+    if c.build and c.build.folder:
+        c, sources, folders = _out_of_the_cache(twin.c, c.build.folder, sources, folders)
     root = user_files.root_of(sources, folders)
     home = Path("src", relative(c.folder, root))
     top = "/".join(".." for _ in home.parts)
@@ -77,9 +83,7 @@ def _contents(twin: FrozenTwin, numbers: Sequence[int]) -> dict[str, bytes]:
     own = harness_files.files(c, vectors, numbers, frozen, twin.vectors_id) | harness_files.shipped(
         parts
     )
-    if c.spec.without:
-        own |= StandIns(c).files()
-        sources = exported.pruned_files(sources, _reach(c, own), c.folder)
+    own |= stand_ins
     searched = dict.fromkeys(Path("src", relative(path, root)).as_posix() for path in folders)
     commands = CommandLines(c, Toolchain("cc", ()), f"{top}/harness", parts)
     return {
@@ -89,9 +93,11 @@ def _contents(twin: FrozenTwin, numbers: Sequence[int]) -> dict[str, bytes]:
     }
 
 
-def _reach(c: CSide, harness: Mapping[str, bytes]) -> Reach:
+def _reach(c: CSide, twin: FrozenTwin) -> Reach:
     """Return what the call reaches with the config's first toolchain."""
     compiler = toolchain.find(toolchain.chosen((), c.toolchains)[0], c.toolchains, c.folder)
+    every = range(len(twin.vectors.scenes))
+    harness = harness_files.files(c, twin.vectors, every, twin.header, twin.vectors_id)
     with tempfile.TemporaryDirectory(prefix="golden-guard-") as folder:
         write_files(harness, Path(folder))
         driver = Driver(CommandLines(c, compiler, folder), Path(folder), Event())
@@ -99,6 +105,23 @@ def _reach(c: CSide, harness: Mapping[str, bytes]) -> Reach:
         driver.require_that_the_reached_code_compiles()
     assert driver.reach
     return driver.reach
+
+
+def _out_of_the_cache(
+    c: CSide, cached: Path, sources: Mapping[Path, bytes], folders: Sequence[Path]
+) -> tuple[CSide, dict[Path, bytes], list[Path]]:
+    """Move what the build generated beside the config, so that no path tells of this computer."""
+    assert c.build
+
+    def moved(path: Path) -> Path:
+        is_cached = path.is_relative_to(cached)
+        return c.folder / _GENERATED / path.relative_to(cached) if is_cached else path
+
+    names = [str(moved(join_path(c.folder, name))) for name in c.spec.sources]
+    build = c.build.with_paths(lambda path: str(moved(Path(path))))
+    c = replace(c, spec=c.spec.model_copy(update={"sources": names}), build=build)
+    files = {moved(path): data for path, data in sources.items()}
+    return c.with_relative_paths(), files, [*map(moved, folders)]
 
 
 def _write(folder: Path, contents: Mapping[str, bytes]) -> None:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 
 from golden_guard.native.without import hazards, writes
 from golden_guard.native.without.preprocessed import Token
@@ -50,11 +50,16 @@ def pruned(unit: Unit, reach: Reach) -> str:
             edits[pragma.start] = pragma, ""
     for token, prototype in prototypes(unit, reach):
         edits[token.start] = token, prototype + token.text
+    return edited(source.text, edits)
+
+
+def edited(whole: str, edits: Mapping[int, tuple[Token, str]]) -> str:
+    """Return the text as a compiler takes it, with each token replaced, or else blanked."""
     parts, end = [], 0
     for start, (token, text) in sorted(edits.items()):
-        parts += [source.text[end:start], text or re.sub(r".", " ", token.text)]
+        parts += [whole[end:start], text or re.sub(r".", " ", token.text)]
         end = start + len(token.text)
-    return _MACRO.sub("", "".join([*parts, source.text[end:]]))
+    return _MACRO.sub("", "".join([*parts, whole[end:]]))
 
 
 def prototypes(unit: Unit, reach: Reach) -> Iterator[tuple[Token, str]]:

@@ -71,6 +71,22 @@ def test_hunt_finds_what_the_scenes_miss(firmware):
     assert firmware.run("hunt").code == Exit.WRONG
 
 
+@needs("cmake")
+def test_the_sources_and_definitions_may_come_from_the_real_build(firmware):
+    firmware.edit("twin.c", "CONFIG_GAIN * x[i]", "scaled(x[i])")
+    firmware.edit("twin.c", "static Task", "float scaled(float x); static Task")
+    driver = '#include "freertos/queue.h"\nQueueHandle_t queue;\nvoid send(void) { put(queue); }\n'
+    firmware.write("gain.c", driver + "float scaled(float x) { return GAIN * x; }\n")
+    cmake = "cmake_minimum_required(VERSION 3.16)\nproject(it C)\nadd_library(it twin.c gain.c)\n"
+    firmware.write("CMakeLists.txt", cmake + "target_compile_definitions(it PRIVATE GAIN=2)\n")
+    firmware.configure("sources: [twin.c]", "build: {cmake: .}")
+    firmware.ok("export", "out")
+    assert "8 comparisons, 0 failures" in firmware.must("make", "-C", "out", "run")
+    firmware.edit("gain.c", "GAIN * x", "sdk_scale(x)")
+    assert "gain.c:4:" in firmware.fails("compile-failed", "test").out
+
+
+@pytest.mark.thorough
 def test_an_export_builds_with_no_sdk(firmware):
     firmware.ok("export", "out")
     assert "8 comparisons, 0 failures" in firmware.must("make", "-C", "out", "run")
