@@ -116,7 +116,10 @@ def load_c_side(
     built = c.build.all_flags if c.build else ()
     spec = c.spec.model_copy(update={"flags": [*built, *c.spec.flags]})
     folders = [*c.include, *c.quote_folders] if c.build else c.quote_folders
-    return replace(c, mirrors=mirrors.located(pairs, constants, spec, layout.config, folders))
+    located = mirrors.located(pairs, constants, spec, layout.config, folders)
+    if c.build:
+        located = tuple(mirrors.where_the_build_defines(located, c.build))
+    return replace(c, mirrors=located)
 
 
 def _validation_context(layout: Layout, constants: Constants | None) -> ValidationContext:

@@ -12,6 +12,7 @@ import numpy as np
 
 from golden_guard.config.c_schema import CSpec
 from golden_guard.config.contract import Constants
+from golden_guard.config.real_build import RealBuild, macros
 from golden_guard.csource import c_text
 from golden_guard.support import words
 from golden_guard.support.errors import FindingsError, Problems
@@ -71,6 +72,18 @@ def located(
             mirrors += _copies(name, constants[name], expression, place, units, c)
     problems.raise_if_any()
     return tuple(mirrors)
+
+
+def where_the_build_defines(
+    mirrors: Sequence[MirroredConstant], build: RealBuild
+) -> Iterator[MirroredConstant]:
+    """A macro that the build gives to some files is read in each of those."""
+    for mirror in mirrors:
+        names = set(c_text.IDENTIFIER.findall(mirror.expression) if mirror.source is None else ())
+        given = [n for n, flags in enumerate(build.sources) if names & macros(flags).keys()]
+        yield from (replace(mirror, source=number) for number in given)
+        if not given:
+            yield mirror
 
 
 def _copies(

@@ -89,6 +89,8 @@ def _link_hint(printed: str, lines: CommandLines) -> str:
     if lines.c.spec.without and re.search(r"\b(millis|micros)\b", printed):
         return "The call reads the clock. For one that stands still, set `stubs: true` under `c`."
     hint = "Check that c.sources and c.libs in the config hold all that the call needs."
+    if lines.c.build:
+        hint = "No file of c.build defines this. If a ready-made library does, add it to c.libs."
     if lines.has_cxx or any("-fsanitize=" in word for word in lines.toolchain.command):
         hint += " What a global's initialiser names must be defined too, if only as a stand-in."
     if lines.has_cxx:

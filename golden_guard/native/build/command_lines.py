@@ -53,9 +53,15 @@ class CommandLines:
         return self.c.spec.language == "c++" or any(map(is_cxx, self.c.spec.sources))
 
     @property
+    def compiler(self) -> list[str]:
+        """The toolchain's command, less what the build overrules: gcc picks libraries by both."""
+        overruled = tuple(flag.partition("=")[0] + "=" for flag in self._machine_flags)
+        return [word for word in self.toolchain.command if not word.startswith(overruled)]
+
+    @property
     def code_flags(self) -> list[str]:
         """The flags with which to ask the compiler how it treats the call."""
-        built = _without_headers(self._call_flags)
+        built = self._in_this_compilers_words(_without_headers(self._call_flags))
         return [
             *(f for f in built if not _CXX_FLAG.match(f)),
             *self._machine_flags,
@@ -173,7 +179,7 @@ class CommandLines:
         for flag in built:
             if flag == "-fsingle-precision-constant" and "clang" in self.toolchain.compiler:
                 yield from ("-Xclang", "-cl-single-precision-constant")  # It would ignore gcc's.
-            else:
+            elif not (flag.startswith("-m") and self.toolchain.run):
                 yield flag
 
     def _allowed_only_to_main(self, cxx: bool) -> list[str]:

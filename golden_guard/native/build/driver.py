@@ -140,7 +140,7 @@ class Driver:
 
     def run(self, arguments: Sequence[str], unshown: Sequence[str] = ()) -> str:
         """Run the compiler, and return what it printed. An error's command omits `unshown`."""
-        command = [*self.lines.toolchain.command, *arguments]
+        command = [*self.lines.compiler, *arguments]
         done = run([*command, *unshown], self._home, self._cancelled)
         if done.returncode or ("-o" in unshown and not os.path.isfile(unshown[-1])):
             raise build_errors.BuildError(command, done.stderr or done.stdout, self.lines)

@@ -11,7 +11,7 @@ from threading import Lock
 
 from golden_guard.csource.c_text import HEADER_SUFFIXES
 from golden_guard.native.build import dependencies
-from golden_guard.native.project import database, project_files, stamps
+from golden_guard.native.project import database, flags, project_files, stamps
 from golden_guard.native.project.cmake_reply import QUERIES, Reply
 from golden_guard.native.project.database import Database, Entry
 from golden_guard.support import processes, progress, words
@@ -48,6 +48,7 @@ def configured(source: Path, options: Sequence[str], home: Path, root: Path) -> 
             files = _build_files(Reply(build), source, options, home, root)
             # For a file that was saved meanwhile, there is no telling which content CMake saw.
             if all(file.stat().st_ctime_ns <= started for file in files):
+                files += _written_outside(build, root)
                 stamps.write(folder, {"files": [*map(str, files)], "state": _state(files, root)})
         reply, entries = Reply(build), database.entries(build / database.NAME, root)
         return Database(entries, tuple(files), reply.targets(), folder, _Generator(reply, build))
@@ -97,6 +98,15 @@ def _build_files(
         waiting += [path for path in named - files if path.suffix == ".json" and path.is_file()]
         files |= named
     return sorted(filter(os.path.isfile, files))
+
+
+def _written_outside(build: Path, root: Path) -> list[Path]:
+    """Return what CMake wrote among the sources, which another configuration may overwrite."""
+    text = os.fsdecode((build / "CMakeFiles" / "Makefile.cmake").read_bytes())
+    names = re.findall(
+        r'"(/.*)"', text.partition("CMAKE_MAKEFILE_PRODUCTS")[2].partition("\n  )")[0]
+    )
+    return [flags.located(name, build, root) for name in names]
 
 
 def _names_in(file: Path) -> Iterator[str]:

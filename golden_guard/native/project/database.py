@@ -12,7 +12,7 @@ from pathlib import Path, PurePosixPath
 from typing import Any
 
 from golden_guard.csource.c_text import CXX_SUFFIXES
-from golden_guard.native.project import flags
+from golden_guard.native.project import flags, machine
 from golden_guard.support.errors import FindingsError
 from golden_guard.support.files import display_path
 from golden_guard.support.findings import Kind, Place
@@ -37,7 +37,7 @@ class Entry:
     def command(self) -> flags.Command:
         try:
             words = self.record.get("arguments") or shlex.split(self.record["command"])
-            return flags.parse(words, self.directory, self.root)
+            return machine.with_native_flags(flags.parse(words, self.directory, self.root))
         except (OSError, ValueError, TypeError, KeyError, AttributeError) as error:
             fact = f"the build's command for this file cannot be read: {error}."
             raise _unreadable(self.file, fact) from None

@@ -19,6 +19,9 @@ _OF_THE_RUNTIME = re.compile(
     r"|abort|_?exit"
 )
 
+_WORD = re.compile(r"[a-z0-9]+")
+_BATCH = 16  # files
+
 
 class Follower:
     def __init__(
@@ -36,7 +39,7 @@ class Follower:
         self._seen: set[str] = set()
         self._waiting: list[str] = []
         self._unfound: set[str] = set()
-        self._unspelled: set[str] = set()  # defined, though no source's text shows where
+        self._unspelled: dict[str, list[Path]] = {}  # defined, though no source's text shows where
         self._undefined: set[str] = set()  # in a unit that uses them, so the linker may wrap them
         self._doubtful: dict[str, tuple[Unit, Unit]] = {}
 
@@ -95,12 +98,12 @@ class Follower:
         return bool(self._waiting)
 
     def _look_everywhere(self) -> bool:
-        """Compile all the other files, if a symbol is lacking. A macro or a header may spell it."""
+        """Compile other files, if a symbol is lacking. A macro or a header may spell it."""
         optional = {name for unit in self.chosen if unit.object for name in unit.object.optional}
         lacking, self._unfound = self._prober.lacking(self._unfound - optional), set()
         for symbol in sorted(lacking):
-            if self._definers(symbol, self._texts):
-                self._unspelled.add(symbol)
+            if files := self._search(symbol):
+                self._unspelled[symbol] = files
                 self._waiting.append(symbol)
             else:
                 # The compiler's error for such a file says more than the linker's would.
@@ -108,6 +111,15 @@ class Follower:
                     if not unit.object:
                         self._choose(unit)
         return bool(self._waiting)
+
+    def _search(self, symbol: str) -> list[Path]:
+        """Return files among which one defines the symbol. Those named like it are tried first."""
+        said = set(_WORD.findall(symbol.lower()))
+        files = sorted(self._texts, key=lambda f: -len(said & set(_WORD.findall(f.stem.lower()))))
+        for end in range(_BATCH, len(files) + _BATCH, _BATCH):
+            if self._definers(symbol, files[:end]):
+                return files[:end]
+        return []
 
     def _redirect(self) -> bool:
         """Follow --wrap and --defsym. Which programs hold the code is known only by now."""
@@ -134,7 +146,7 @@ class Follower:
     def _likely(self, symbol: str) -> list[Path]:
         name = spelling(symbol)
         if symbol in self._unspelled:
-            return list(self._texts)
+            return self._unspelled[symbol]
         return [file for file, text in self._texts.items() if text.may_define(name)]
 
     def _definers(self, symbol: str, files: Iterable[Path]) -> list[Unit]:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import platform
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 
 from golden_guard.config.c_side import CSide
 from golden_guard.config.real_build import Machine
@@ -20,6 +21,7 @@ _FOR_ANOTHER_PROCESSOR = re.compile(
 # The emulated board has a Cortex-M4, which also runs the code of the smaller cores.
 _WITH_DSP = re.compile(r"cortex-m(4|7|33|35p|52|55|85)(?!\d)(?!.*\+nodsp)")
 _WITH_VECTORS = re.compile(r"cortex-m(52|55|85)(?!.*\+nomve\b)")
+_FOR_A_WHOLE_PROGRAM = ("-m32", "-mx32")
 
 
 def of(command: Command) -> Machine:
@@ -28,14 +30,21 @@ def of(command: Command) -> Machine:
     chip = options.get("-mmcu") or options.get("-mcpu", "")
     matching = target.of_flags(command.machine)
     if not matching and (not family or _is_this_computer(family[0])):
-        kept = (flag for flag in command.machine if not flag.startswith("--target"))
-        return Machine(flags=tuple(kept))
+        return Machine(
+            flags=tuple(flag for flag in command.machine if flag in _FOR_A_WHOLE_PROGRAM)
+        )
     name = chip or (family[0] if family else "")
     if _WITH_DSP.match(chip):
         soft = () if matching == "cortex-m4f" else ("-mfloat-abi=soft",)
         return Machine(name, "cortex-m4f", soft)
     has_thumb_2 = re.match(r"cortex-m(3|33|35p)\b", chip)
     return Machine(name, matching, ("-mcpu=cortex-m3",) if has_thumb_2 else ())
+
+
+def with_native_flags(command: Command) -> Command:
+    """In a build for this computer, a flag such as -mfma is a file's own, like any other."""
+    own = (flag for flag in command.machine if flag.startswith("-m") and not of(command).name)
+    return replace(command, flags=(*command.flags, *own))
 
 
 def beside(c: CSide, chosen: Sequence[Toolchain]) -> tuple[list[Toolchain], list[str]]:

@@ -17,6 +17,7 @@ _BODY = re.compile(rf"\s*{_BRACKETS}(?:[\w\s]|{_BRACKETS})*(?:\{{|:(?!:))")
 _VARIABLE = re.compile(r"\s*(?:\[[^]]*\]\s*)*(?:[=;,{]|__attribute__|[A-Z_]{2})")
 _AFTER_A_TYPE = re.compile(r"\s*(?!return\b|else\b)[A-Za-z_][\w\s*&:<>,()]*[\s*&:]")
 _PROTOTYPE = re.compile(rf"\s*{_BRACKETS}\s*;")
+_PASTED = re.compile(r"(?<![#\w])([A-Za-z_]\w{3,})\s*##")
 _PART_OF_A_NAME = re.compile(r"\d+")
 
 
@@ -35,6 +36,8 @@ class SourceText:
         """Err towards yes, as for a name in a macro's arguments at file scope."""
         if self._path.suffix in (".s", ".S"):
             return self.mentions(name)
+        if name.startswith(self._pasted_beginnings):
+            return True
         for before, end in self._uses(name):
             is_outermost = not before[:1].isspace() and not _PROTOTYPE.match(self._code, end)
             is_variable = _AFTER_A_TYPE.fullmatch(before) and _VARIABLE.match(self._code, end)
@@ -63,6 +66,11 @@ class SourceText:
                 names = _INCLUDED_SOURCE.findall(texts[-1])
                 paths += {join_path(path.parent, name) for name in names}.difference(paths)
         return "\n".join(texts)
+
+    @cached_property
+    def _pasted_beginnings(self) -> tuple[str, ...]:
+        """How the names start that the file's own macros put together, as in fft_init_##N."""
+        return tuple(_PASTED.findall(self._raw)) if "##" in self._raw else ()
 
     @cached_property
     def _code(self) -> str:

@@ -224,19 +224,28 @@ def test_explain_repairs_a_file_that_only_the_build_names(configured):
 def test_prove_hunt_and_debug_use_the_build(configured, hunt):
     (proof,) = configured.result("prove")["proofs"]
     assert proof["caught"] > 0
-    assert hunt(inputs=20)["hunts"]
+    hunted = hunt(inputs=20)
+    assert hunted["hunts"], hunted["findings"]
     assert "twice" in configured.ok("debug", "--scene", "small", "--print").out
 
 
-def test_a_mirror_is_read_from_a_generated_header(configured):
-    configured.write("contract.yaml", "HALF: 1\n")
-    configured.append(
-        "golden-guard.yaml", "contract: {source: contract.yaml, mirrors: {HALF: HALF}}"
-    )
+def test_mirrors_are_read_from_a_generated_header_and_from_one_files_flags(configured):
+    configured.write("contract.yaml", "HALF: 2\nGAIN: 1\n")
+    contract = "contract: {source: contract.yaml, mirrors: {HALF: HALF, GAIN: GAIN}}"
+    configured.append("golden-guard.yaml", contract)
     configured.ok("update", "--reason", "A contract is added.")
-    configured.ok("test")
-    configured.edit("fw/half.h.in", "@HALF@", "1.001")
-    assert "HALF" in configured.run("test").out
+    findings = configured.result("test")["findings"]
+    assert [finding["code"] for finding in findings] == ["mirror-differs"] * 2
+
+
+def test_a_header_that_another_configuration_overwrote_is_written_again(project):
+    write_firmware(project, lists="configure_file(a.h.in ${CMAKE_SOURCE_DIR}/a.h)")
+    project.write("fw/a.h.in", "ours\n")
+    project.write("fw/a.h", "")
+    for _ in range(2):
+        gain(project, {"cmake": "fw"})
+        assert project.read("fw/a.h") == "ours\n"
+        project.write("fw/a.h", "theirs\n")
 
 
 @pytest.mark.thorough

@@ -74,6 +74,11 @@ def test_a_definition_that_a_macro_spells_is_found(fw):
     assert sources(fw) == ["gain.c", "twin.c"]
 
 
+def test_a_symbol_that_no_file_defines_is_a_link_error(fw):
+    fw.write("fw/gain.c", "")
+    assert "No file of c.build" in fw.fails("link-failed", "test").out
+
+
 def test_the_firmwares_own_maths_takes_the_place_of_the_systems(fw):
     fw.write("fw/gain.c", "float expf(float);\nfloat v;\nfloat gain(void) { return expf(v); }\n")
     fw.write("fw/fast.c", "float expf(float x) { return 2 + x; }\n")

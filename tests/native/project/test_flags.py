@@ -88,7 +88,7 @@ def test_a_path_through_a_link_is_called_as_in_the_project(tmp_path):
 @pytest.mark.parametrize(
     ("line", "expected"),
     [
-        ("gcc -march=native", Machine(flags=("-march=native",))),
+        ("gcc -march=native -m32", Machine(flags=("-m32",))),
         ("arm-none-eabi-gcc -mcpu=cortex-m0plus", Machine("cortex-m0plus", "cortex-m0")),
         ("cc -mcpu=cortex-m3", Machine("cortex-m3", "cortex-m0", ("-mcpu=cortex-m3",))),
         ("cc -mcpu=cortex-m4", Machine("cortex-m4", "cortex-m4f", ("-mfloat-abi=soft",))),
@@ -104,6 +104,12 @@ def test_the_flags_for_a_processor_pick_its_toolchain(line, expected):
     assert machine.of(parsed(line)) == expected
 
 
+@pytest.mark.parametrize(("compiler", "is_kept"), [("cc", True), ("riscv32-elf-gcc", False)])
+def test_only_a_build_for_this_computer_keeps_a_files_processor_flags(compiler, is_kept):
+    command = Entry(ROOT / "a.c", ROOT, ROOT, {"command": f"{compiler} -mfma"}).command
+    assert ("-mfma" in command.flags) == is_kept
+
+
 @pytest.mark.parametrize(
     ("text", "may"),
     [
@@ -111,6 +117,8 @@ def test_the_flags_for_a_processor_pick_its_toolchain(line, expected):
         ("namespace a {\n  float B::gain(int (*f)(int)) const { return 1; }\n}", True),
         ("  const float gain[2] = {1, 2};", True),
         ("DEFINE_FILTER(gain, 3)", True),
+        ("#define MAKE(n) int gain##n;", True),
+        ("#define MAKE(n) int loss##n;", False),
         ("float gain(void);", False),
         ("static float gain(void) { return 1; }", False),
         ("extern float gain;", False),
