@@ -224,7 +224,7 @@ def test_explain_repairs_a_file_that_only_the_build_names(configured):
 def test_prove_hunt_and_debug_use_the_build(configured, hunt):
     (proof,) = configured.result("prove")["proofs"]
     assert proof["caught"] > 0
-    hunted = hunt(inputs=20)
+    hunted = hunt()
     assert hunted["hunts"], hunted["findings"]
     assert "twice" in configured.ok("debug", "--scene", "small", "--print").out
 
