@@ -33,8 +33,8 @@ def checked_reach(units: Sequence[Unit], stand_ins: StandIns) -> Reach:
 
 def reach_within(unit: Unit, original: Unit, whole: Reach) -> Reach:
     """Return the reach in a unit that may have been edited, or preprocessed with other flags."""
-    kept = {name for each in whole.kept_in(original) if not each.parent for name in each.names}
-    same = (d for d in unit.declarations if d.names & kept and not d.parent and not d.owner)
+    roots = {name for each in original.declarations if each in whole.roots for name in each.names}
+    same = (each for each in unit.declarations if each.names & roots and not each.parent)
     return Reach([unit], [*entry_points(unit), *same], whole.linked)
 
 

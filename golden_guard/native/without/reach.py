@@ -44,7 +44,7 @@ class Reach:
         self.units, self.linked = units, set(linked)
         self.kept: set[Declaration] = set()
         self.used: dict[Unit, set[str]] = {unit: set() for unit in units}
-        found = set(roots)
+        found = self.roots = set(roots)
         while True:
             for unit in units:
                 for declaration in found.intersection(unit.declarations):

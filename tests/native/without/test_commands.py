@@ -74,7 +74,7 @@ def test_hunt_finds_what_the_scenes_miss(firmware):
 @needs("cmake")
 def test_the_sources_and_definitions_may_come_from_the_real_build(firmware):
     firmware.edit("twin.c", "CONFIG_GAIN * x[i]", "scaled(x[i])")
-    firmware.edit("twin.c", "static Task", "float scaled(float x); static Task")
+    firmware.edit("twin.c", "static Task", "float scaled(float x);\nstatic Task")
     driver = '#include "freertos/queue.h"\nQueueHandle_t queue;\nvoid send(void) { put(queue); }\n'
     firmware.write("gain.c", driver + "float scaled(float x) { return GAIN * x; }\n")
     cmake = "cmake_minimum_required(VERSION 3.16)\nproject(it C)\nadd_library(it twin.c gain.c)\n"
