@@ -103,7 +103,7 @@ def test_prove_mutates_the_reached_lines(firmware):
 
 @pytest.mark.thorough
 def test_the_patch_of_explain_applies_to_the_real_file(firmware):
-    firmware.edit("twin.c", "GAIN * x", "GAIN + x")
+    firmware.edit("twin.c", "i < 4", "i < 3")
     run = firmware.run("explain", "--patch", "fix.patch", "--seconds", "120")
     assert (firmware / "fix.patch").is_file(), run.out
     firmware.git("apply", "fix.patch")
