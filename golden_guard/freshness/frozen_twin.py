@@ -13,6 +13,7 @@ from golden_guard.config.discovery import twin_name
 from golden_guard.config.layout import Layout
 from golden_guard.freshness import stamps
 from golden_guard.native.harness import harness_files
+from golden_guard.native.project import libraries, resolving
 from golden_guard.support import words
 from golden_guard.support.errors import FindingsError, Problems
 from golden_guard.support.files import normalised
@@ -64,6 +65,7 @@ def open_frozen_twin(name: str, layout: Layout) -> FrozenTwin:
     else:
         committed = normalised(layout.header.read_bytes())
     c = c_side(layout, vectors)
+    libraries.refuse_stale(c, layout)
     return FrozenTwin(
         name=name,
         layout=layout,
@@ -77,7 +79,7 @@ def open_frozen_twin(name: str, layout: Layout) -> FrozenTwin:
 def c_side(layout: Layout, vectors: Vectors) -> CSide:
     if layout.is_imported:
         return load_importing_c_side(layout, vectors.constants, vectors.interface)
-    return load_c_side(layout, vectors.constants)
+    return resolving.c_side(layout, vectors)
 
 
 def _explained(stale: FindingsError, layout: Layout) -> Sequence[Finding]:

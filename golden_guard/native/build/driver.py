@@ -20,6 +20,7 @@ from golden_guard.native.toolchain import Toolchain
 from golden_guard.native.without import pruning
 from golden_guard.native.without.preprocessed import Preprocessed
 from golden_guard.native.without.reach import Reach, Unit
+from golden_guard.native.without.salvage import Salvage
 from golden_guard.native.without.stand_ins import StandIns
 from golden_guard.support import progress
 from golden_guard.support.processes import run
@@ -110,13 +111,22 @@ class Driver:
             return unit
         read = self._preprocessed(unit, product.with_suffix(".whole.i"))
         reach = pruning.reach_within(read, self.reach.units[sources.index(unit[-1])], self.reach)
-        path = product.with_suffix(".i")
-        path.write_bytes(pruning.pruned(read, reach).encode("latin-1"))
-        # Code that is left out, and macros that are expanded, would draw warnings of their own.
-        flags = [flag for flag in unit[:-1] if not _ABOUT_WARNINGS.fullmatch(flag)]
-        if read.is_cxx:
-            return [*flags, "-xc++-cpp-output", str(path)]
-        return [*flags, *pruning.STRICT, "-xcpp-output", str(path)]
+        return _with_text(unit, pruning.pruned(read, reach), product.with_suffix(".i"))
+
+    def compile_what_needs_no_sdk(self, unit: Sequence[str], product: Path) -> Path:
+        """Compile a file before it is known what the call reaches. No test runs the result."""
+        if not self.lines.c.spec.without or not {"-xc", "-xc++"} & set(unit):
+            return self.compile(unit, product)
+        salvage = Salvage(self._preprocessed(unit, product.with_suffix(".whole.i")))
+        for attempt in itertools.count():
+            path = product.with_suffix(f".{attempt}.i")  # The cache reads each file only once.
+            try:
+                self._run_on([_with_text(unit, salvage.text, path)], "-c", product)
+                break
+            except build_errors.BuildError as error:
+                if not salvage.give_up(error.printed):
+                    raise
+        return product
 
     @property
     def _prunable(self) -> list[list[str]]:
@@ -130,7 +140,7 @@ class Driver:
 
     def run(self, arguments: Sequence[str], unshown: Sequence[str] = ()) -> str:
         """Run the compiler, and return what it printed. An error's command omits `unshown`."""
-        command = [*self.lines.toolchain.command, *arguments]
+        command = [*self.lines.compiler, *arguments]
         done = run([*command, *unshown], self._home, self._cancelled)
         if done.returncode or ("-o" in unshown and not os.path.isfile(unshown[-1])):
             raise build_errors.BuildError(command, done.stderr or done.stdout, self.lines)
@@ -142,11 +152,12 @@ class Driver:
     def adapter_assembly(self) -> Path:
         return self._translate(self._plain_adapter_units(), "-S", self.folder / "adapter.s")
 
-    def link(self, objects: Sequence[Path], program: Path) -> Path:
+    def link(self, objects: Sequence[Path], program: Path, *, is_cxx: bool = False) -> Path:
         def inputs(arguments: Sequence[str], trace: str) -> Dependencies | None:
             return dependencies.of_link(arguments, trace, self._home)
 
-        link = [*self.lines.link([str(path) for path in objects]), *self._cxx_library()]
+        libraries = self._cxx_library() if is_cxx or self.lines.has_cxx else []
+        link = [*self.lines.link([str(path) for path in objects]), *libraries]
         ways = [[*link, *flags] for flags in _ways_to_drop_unused_code(self.lines.toolchain)]
         self._make(program, ways, ["-Wl,-t"] if self._cache else [], inputs)
         if self._cache and self._cache.has_grown:
@@ -218,13 +229,21 @@ class Driver:
     def _cxx_library(self) -> list[str]:
         """A cross compiler often comes without the C++ library, and most firmware needs none."""
         toolchain = self.lines.toolchain
-        if not self.lines.has_cxx:
-            return []
         if toolchain.run:
             question = [*toolchain.command, *toolchain.flags, "-print-file-name=libstdc++.a"]
             if not os.path.isabs(run(question, self._home, self._cancelled).stdout):
                 return []
         return ["-lstdc++", "-lm"]
+
+
+def _with_text(unit: Sequence[str], text: str, path: Path) -> list[str]:
+    """Return the arguments that compile this preprocessed text in the unit's place."""
+    path.write_bytes(text.encode("latin-1"))
+    # Code that is left out, and macros that are expanded, would draw warnings of their own.
+    flags = [flag for flag in unit[:-1] if not _ABOUT_WARNINGS.fullmatch(flag)]
+    if "-xc++" in unit:
+        return [*flags, "-xc++-cpp-output", str(path)]
+    return [*flags, *pruning.STRICT, "-xcpp-output", str(path)]
 
 
 def _ways_to_drop_unused_code(toolchain: Toolchain) -> list[list[str]]:
