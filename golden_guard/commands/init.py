@@ -18,6 +18,7 @@ from golden_guard.git import work_tree
 from golden_guard.init import config_text, hook_entry, origin, pairing, scene_search, workflow
 from golden_guard.init.drafting import Drafter
 from golden_guard.init.python_functions import PythonFunction, libraries_of
+from golden_guard.init.reuse.project import reuse
 from golden_guard.init.scene_search import Found
 from golden_guard.init.survey import Survey
 from golden_guard.init.trial import Bench
@@ -59,6 +60,8 @@ def init(
         is_open = any(todo_marks.marks(bench.layout(draft).config))
         with progress.working(f"searching for scenes, for {seconds:g} s at most"):
             found = scene_search.search(draft, bench, 0 if is_open else seconds)
+        new = as_yaml([*found.scenes, *found.differences], taken=())
+        texts = reuse(draft, survey, bench, list(new.values()))
         draft.notes += interpreter.undo_writes()
     prefix = config.name.removesuffix("golden-guard.yaml").replace(".", "_")
     scenes = _unused(folder, f"{prefix}scenes", ".yaml")
@@ -66,8 +69,7 @@ def init(
     schema_url = f"https://raw.githubusercontent.com/{repository}/v{__version__}/{SCHEMA}"
     text = config_text.render(draft, schema_url if repository else None)
     layout = Layout.read(config, text.encode())
-    new = as_yaml([*found.scenes, *found.differences], taken=())
-    files: dict[Path, str | bytes] = {config: text, scenes: config_text.scenes(draft, new.values())}
+    files: dict[Path, str | bytes] = {config: text, scenes: config_text.scenes(draft, texts)}
     notes = [*draft.notes, *_search_notes(found, len(new), layout, scenes)]
     if skipped := [f"{each.name}/{name}" for each in draft.sets for name in each.skip]:
         notes.append(f"Skipped {words.listed(skipped)}: the config says why.")

@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from golden_guard.csource.c_text import HEADER_SUFFIXES
-from golden_guard.init.draft import Draft, Entry, SceneSet
+from golden_guard.init.draft import Contract, Draft, Entry, SceneSet
 from golden_guard.support import words
 
 _PLAIN = re.compile(r"[A-Za-z_][\w./+-]*(:[A-Za-z_][\w.]*)?( [\w.'-]+)*")
@@ -52,6 +52,7 @@ def _introduction(draft: Draft) -> str:
 
 def _lines(draft: Draft) -> Iterator[str]:
     yield f"# One Python function and its C counterpart. {words.see('config')}"
+    yield from _contract(draft.contract) if draft.contract else ()
     yield "\n# The model learned this function's output, so it defines what is right."
     yield f"reference: {_flow(draft.reference)}"
     if draft.sizes:
@@ -68,11 +69,20 @@ def _lines(draft: Draft) -> Iterator[str]:
     yield "\nscenes:"
     for scene_set in draft.sets:
         yield from _set(scene_set, is_first_input=scene_set.input == draft.inputs[0].name)
+    yield from (f"  - {_flow(file)}" for file in draft.other_scenes)
     if draft.scene_file:
         yield f"  - {_flow(draft.scene_file)}"
     if draft.vectors:
         yield "\n# The project has a file of the usual name already."
         yield f"vectors: {_flow(draft.vectors)}"
+
+
+def _contract(contract: Contract) -> Iterator[str]:
+    yield "\n# The constants that both sides share. `test` holds the C's own copies to them."
+    yield f"contract:\n  source: {_flow(contract.source)}"
+    if contract.mirrors:
+        yield "  mirrors:"
+    yield from (f"    {_flow(ours)}: {_flow(theirs)}" for ours, theirs in contract.mirrors.items())
 
 
 def _entries(key: str, entries: list[Entry]) -> Iterator[str]:

@@ -32,6 +32,12 @@ class SceneSet:
     skip: dict[str, str] = field(default_factory=dict)
 
 
+@dataclass(frozen=True)
+class Contract:
+    source: str
+    mirrors: dict[str, str] = field(default_factory=dict)
+
+
 @dataclass
 class Draft:
     reference: str
@@ -44,6 +50,8 @@ class Draft:
     call: list[str] = field(default_factory=list)
     sets: list[SceneSet] = field(default_factory=list)
     scene_file: str | None = None
+    other_scenes: list[str] = field(default_factory=list)  # files that the project has
+    contract: Contract | None = None
     vectors: dict[str, str] = field(default_factory=dict)  # where the usual names are taken
     stateful: bool = False
     notes: list[str] = field(default_factory=list)

@@ -64,7 +64,7 @@ def functions_in(path: Path, display_name: str) -> Iterator[PythonFunction]:
 
 def assignments(body: Iterable[ast.stmt]) -> dict[str, ast.expr]:
     """Return the value that these statements last give to each plain name."""
-    found = {}
+    found: dict[str, ast.expr] = {}
     for node in body:
         if isinstance(node, ast.Assign | ast.AnnAssign) and node.value:
             targets = node.targets if isinstance(node, ast.Assign) else [node.target]

@@ -17,7 +17,7 @@ from golden_guard.vectors.model import FrozenScene, Vectors
 def findings(vectors: Vectors, config: Document) -> list[Finding]:
     """Name each output that zeros would pass, unless its `unchecked` gives a reason."""
     found = []
-    for output, names in _untested(vectors):
+    for output, names in untested(vectors):
         hint = (
             "Add a scene with larger values, or tighten the tolerance (`rms` follows the signal's"
             " size). If no scene can test it, say why on the output, as in"
@@ -31,7 +31,7 @@ def findings(vectors: Vectors, config: Document) -> list[Finding]:
 
 def warnings(vectors: Vectors) -> Iterator[str]:
     yield from _unpinned_limits(vectors)
-    for output, names in _untested(vectors):
+    for output, names in untested(vectors):
         yield (
             f"a C that writes only zeros to {_listed(output, names)} would pass every scene, so"
             " `test` will not pass. Tighten the tolerance, add a scene with larger values, or give"
@@ -39,7 +39,7 @@ def warnings(vectors: Vectors) -> Iterator[str]:
         )
 
 
-def _untested(vectors: Vectors) -> Iterator[tuple[Output, list[str]]]:
+def untested(vectors: Vectors) -> Iterator[tuple[Output, list[str]]]:
     if not vectors.interface.has_reference:
         return
     scenes = [s for s in vectors.scenes if not (s.refuses or s.criteria.known_difference)]

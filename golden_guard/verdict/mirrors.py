@@ -23,11 +23,11 @@ def judge(transcript: Transcript, mirrors: Sequence[MirroredConstant]) -> Iterat
             fact = f"the harness's line on {mirror.name} was lost on the way."
             hint = "Capture its output again."
             yield Finding(Kind.COULD_NOT_CHECK, fact, hint, code="records-damaged")
-        elif fact := _difference(mirror, np.array(transcript.mirrors[number])):
+        elif fact := difference(mirror, np.array(transcript.mirrors[number])):
             yield mirror.place.finding(fact, _HINT, Kind.MISMATCH, code="mirror-differs")
 
 
-def _difference(mirror: MirroredConstant, got: Array) -> str:
+def difference(mirror: MirroredConstant, got: Array) -> str:
     wanted, theirs = np.array(mirror.value, np.float64), mirror.expression.strip("{}")
     theirs += f" ({mirror.place.file}:{mirror.place.line})"
     if got.size != wanted.size:

@@ -111,7 +111,7 @@ def _only_computes(running: list[ast.AST], module: ast.Module) -> bool:
 
 def _aliases(module: ast.Module) -> dict[str, str]:
     """Return the full name of each name that the module imports."""
-    found = {}
+    found: dict[str, str] = {}
     for node in ast.walk(module):
         if isinstance(node, ast.Import | ast.ImportFrom):
             prefix = f"{node.module}." if isinstance(node, ast.ImportFrom) else ""

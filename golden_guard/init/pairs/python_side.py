@@ -33,7 +33,7 @@ def profiles(path: Path, name: str, standing: Standing) -> Iterator[Profile[Pyth
         members = classes[owner].body if owner else []
         setup = [node for node in members if getattr(node, "name", "__init__") == "__init__"]
         nodes = _with_constants([function.node, *setup], constants)
-        documented = [function.node, *([classes[owner]] if owner else [])]
+        docstrings = ast.get_docstring(function.node), owner and ast.get_docstring(classes[owner])
         yield Profile(
             function,
             name=own_name,
@@ -42,7 +42,7 @@ def profiles(path: Path, name: str, standing: Standing) -> Iterator[Profile[Pyth
             standing=standing,
             mentions=frozenset(filter(None, map(_name_in, nodes))),
             numbers=telling(node.value for node in nodes if isinstance(node, ast.Constant)),
-            comment="\n".join(ast.get_docstring(node) or "" for node in documented),
+            comment="\n".join(filter(None, docstrings)),
             file_cites=cites,
             has_effects=effects.has_any(function.node),
             is_hidden=own_name.startswith("_") and own_name != "__call__",

@@ -1,0 +1,1 @@
+"""Adds to a draft what the project has already: names, constants, scenes and recordings."""
