@@ -8,7 +8,6 @@ from collections import defaultdict
 from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
-from typing import Any
 
 from golden_guard.csource.c_functions import CFunction, functions_in
 from golden_guard.init.pairs import c_side, profile, python_side, ranking, shortlist, trying
@@ -59,10 +58,10 @@ def candidates(reference: str | None, c_name: str | None, survey: Survey) -> lis
     cs = _cs(survey.named or likely, c_name, standing, survey)
     evidence = Evidence(readmes)
     weighed = (evidence.weigh(python, c) for python in pythons for c in cs)
-    found = [each for each in weighed if each.score > 0 or _is_own(each.python, each.c)]
+    found = [each for each in weighed if each.score > 0 or each.is_own]
     if found:
         return found
-    if not any(map(_is_own, pythons)):
+    if all(each.standing.is_foreign for each in pythons):
         raise _usage(
             "found no Python function here that takes and returns something.",
             "Name it: --reference FILE.py:FUNCTION. For C with no Python side, write the config"
@@ -153,10 +152,6 @@ def _cs(
 
 def _is_called(name: str, function: CFunction) -> bool:
     return f"::{function.name}".endswith(f"::{name}")
-
-
-def _is_own(*profiles: Profile[Any]) -> bool:
-    return not any(each.standing.is_foreign for each in profiles)
 
 
 def _existing(name: str, folder: Path) -> Path:

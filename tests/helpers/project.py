@@ -68,13 +68,13 @@ class Project:
     def scenes(self):
         return {scene["name"]: scene for scene in self.vectors()["scenes"]}
 
-    def run(self, *arguments, env=None):
+    def run(self, *arguments, env=None, typed=None):
         """Runs the command in this process, from the working folder, to spare the imports."""
         ours = str(Path(sys.executable).parent)
         path = os.environ["PATH"].replace(ours, f"{self.warm_python}{os.pathsep}{ours}", 1)
         env = {"PATH": path, **(env or {})}
         with mock.patch.object(terminal, "render", wraps=terminal.render) as render:
-            ran = CliRunner().invoke(cli, arguments, env=env, catch_exceptions=False)
+            ran = CliRunner().invoke(cli, arguments, typed, env=env, catch_exceptions=False)
         shown = [f.code for call in render.call_args_list for f in call.args[0].findings]
         assert "internal-error" not in shown, ran.output
         return Outcome(ran.exit_code, ran.output, shown)

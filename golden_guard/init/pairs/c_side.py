@@ -49,6 +49,7 @@ def profile(
         file_cites=frozenset().union(*(_cited_by(each.file) for each in written)),
         has_effects=takes_nothing or gives_nothing,
         is_hidden=is_local and function.file.path.suffix not in (*HEADER_SUFFIXES, ".ino"),
+        size=len(re.findall(r"\w+", code)),
         is_scalar=not _BUFFER.search(parameters),
     )
 

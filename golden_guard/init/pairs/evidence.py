@@ -26,6 +26,17 @@ class Candidate:
     c: Profile[CFunction]
     named: float  # what names and comments say of these very functions
     score: float
+    is_cited: bool  # a text names the one as the twin of the other
+
+    @property
+    def is_own(self) -> bool:
+        return not (self.python.standing.is_foreign or self.c.standing.is_foreign)
+
+    def is_built_on(self, other: Candidate) -> bool:
+        """Tell whether the other pair is a small step of this one, which is no mere wrapper."""
+        if self.python.is_chore or self.c.is_chore or other.is_cited or not self.encloses(other):
+            return False
+        return self.is_own and self.c.all_size >= 2 * other.c.all_size
 
     def encloses(self, other: Candidate) -> bool:
         """Tell whether the other pair is a part of this one, on both sides."""
@@ -55,7 +66,7 @@ class Evidence:
             + _SAME_NUMBERS * _shared(python.all_numbers, c.all_numbers)
             + _SAME_WORDS * _shared(python.all_words, c.all_words)
         )
-        return Candidate(python, c, named, round(score - python.penalty - c.penalty, 6))
+        return Candidate(python, c, named, round(score - python.penalty - c.penalty, 6), by_name)
 
     def _where(self, profile: Profile[Any]) -> tuple[set[int], set[int]]:
         """Return the passages that name the function, and those that name its file."""

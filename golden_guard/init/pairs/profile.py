@@ -23,6 +23,7 @@ _HOUSEKEEPING = re.compile(
 _CHORE = re.compile(
     r"^(set|fit|train|plot|show|draw|print|load|read|save|write|export|parse|send|fake|mock)(_|$)"
     r"|_(set_\w+|task|isr|handler|callback|start|stop|config|configure|alloc|open|close)$"
+    r"|(^|_)(predict|classify|infer|inference)(_|$)"
 )
 # What a function loses of its pair's score, besides its file's standing.
 _CHORE_PENALTY = 0.6
@@ -46,6 +47,7 @@ class Profile(Generic[_F]):
     has_effects: bool = False  # it does input or output, or takes or gives no numbers
     is_hidden: bool = False
     is_scalar: bool = False
+    size: int = 0  # the names and numbers in its code
     callees: list[Profile[_F]] = field(default_factory=list)
     callers: list[Profile[_F]] = field(default_factory=list)
 
@@ -108,6 +110,10 @@ class Profile(Generic[_F]):
     def all_words(self) -> frozenset[str]:
         names = {name for profile in self.reached for name in profile.mentions}
         return frozenset(word for name in names for word in terms.words_in(name) if len(word) > 2)
+
+    @cached_property
+    def all_size(self) -> int:
+        return sum(profile.size for profile in self.reached)
 
     @cached_property
     def all_numbers(self) -> frozenset[float]:

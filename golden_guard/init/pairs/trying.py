@@ -32,6 +32,6 @@ def fits(candidates: Sequence[Candidate], survey: Survey) -> dict[Candidate, Fit
 
 def _is_harmless(candidate: Candidate, survey: Survey) -> bool:
     path = candidate.python.function.path
-    if candidate.c.is_chore or any(each.has_effects for each in candidate.python.reached):
+    if candidate.c.has_effects or any(each.has_effects for each in candidate.python.reached):
         return False
     return not path or effects.is_safe_to_import(path, survey.listed(".py"))
