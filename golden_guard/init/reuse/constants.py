@@ -17,7 +17,6 @@ from golden_guard.init.survey import Survey
 from golden_guard.support import words
 from golden_guard.support.errors import FindingsError
 from golden_guard.support.files import relative
-from golden_guard.twin import load_c_side
 
 # These give the same bits on every machine. A logarithm may not, and a path never does.
 _EXACT = {"int", "float", "len", "round", "min", "max", "abs", "sum", "range", "list", "tuple"}
@@ -34,7 +33,7 @@ def reuse(draft: Draft, survey: Survey, rehearsal: Rehearsal, imported: Sequence
             with suppress(FindingsError):
                 contract = Contract(relative(path, survey.folder))
                 twin = rehearsal.load(replace(draft, contract=contract))
-                files = files or copies.files_of(load_c_side(twin.layout, twin.constants))
+                files = files or copies.files_of(rehearsal.c_side(twin))
                 found = copies.found(twin.constants, files)
                 if found or _is_only_data(path):
                     offers.append((contract, found, twin.constants.keys() - _portable(imported)))

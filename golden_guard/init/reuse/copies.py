@@ -34,7 +34,7 @@ class Copy:
 
 
 def files_of(c: CSide) -> list[CFile]:
-    searched = [*c.quote_folders, *(join_path(c.folder, name) for name in c.spec.include)]
+    searched = [*c.quote_folders, *c.include]
     headers = filter(None, (c_syntax.find(name.strip("<>"), searched) for name in c.spec.headers))
     sources = (join_path(c.folder, name) for name in c.spec.sources)
     return c_syntax.with_includes([*headers, *sources], searched)

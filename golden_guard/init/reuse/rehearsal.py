@@ -17,11 +17,12 @@ from golden_guard.native.build.driver import build
 from golden_guard.native.harness import harness_files
 from golden_guard.native.harness.execute import Program, execute
 from golden_guard.native.harness.protocol import Transcript
+from golden_guard.native.project import resolving
 from golden_guard.reference.rounding import RoundingMeter
 from golden_guard.results.result import Run
 from golden_guard.support.findings import Finding
 from golden_guard.support.workers import Workers
-from golden_guard.twin import Twin, load_c_side, load_twin
+from golden_guard.twin import Twin, load_twin
 from golden_guard.vectors import bounds, diff, header
 from golden_guard.vectors.freeze import regenerate
 from golden_guard.vectors.model import Vectors
@@ -54,12 +55,17 @@ class Rehearsal:
         meter = RoundingMeter(twin.reference, self.bench.measuring)
         return bounds.completed(vectors, meter, None)[0]
 
+    def c_side(self, twin: Twin) -> CSide:
+        first = regenerate(replace(twin, scenes=twin.scenes[:1]), None, unedited=False)
+        return resolving.c_side(twin.layout, first)
+
     def require_repeatable(self, twin: Twin, vectors: Vectors) -> None:
         determinism.require(twin, vectors, diff.changes(None, vectors), unedited=False)
 
     def test(self, twin: Twin, vectors: Vectors) -> Tested:
-        c, every = load_c_side(twin.layout, vectors.constants), range(len(vectors.scenes))
+        c, every = resolving.c_side(twin.layout, vectors), range(len(vectors.scenes))
         compiler = toolchain.find(toolchain.chosen(())[0], {}, c.folder)
+        c = resolving.on(c, vectors, compiler)
         text = header.render(vectors).encode()
         identity = harness_files.vectors_id(text, vectors, c)
         files = harness_files.files(c, vectors, every, text, identity)
