@@ -21,7 +21,7 @@ _OUTWARD = {"subprocess", "socket", "serial", "shutil", "requests", "urllib", "o
 # Libraries whose import touches nothing. Any other may open a device, as sounddevice does.
 _QUIET = re.compile(
     r"numpy|scipy|pandas|librosa|numba|pywt|sklearn|skimage|matplotlib|soundfile|PIL|cv2|joblib"
-    r"|yaml|tqdm|python_speech_features|typing_extensions"
+    r"|yaml|tqdm|pytest|python_speech_features|typing_extensions"
 )
 _COMPUTING = re.compile(
     r"(numpy|math|cmath|scipy\.(signal|fft|fftpack|special|linalg)|librosa\.filters|os\.path|re"
