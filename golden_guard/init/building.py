@@ -2,14 +2,20 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
+
+from golden_guard.config.todo_marks import MARK
 from golden_guard.csource.c_functions import CFunction
 from golden_guard.git import work_tree
-from golden_guard.init.draft import Draft
+from golden_guard.init.c_runner import CRunner
+from golden_guard.init.draft import Draft, Entry
+from golden_guard.init.lengths import LONG_AND_ODD
 from golden_guard.init.python_functions import PythonFunction
 from golden_guard.init.survey import DraftBuild, Survey
 from golden_guard.native import target, toolchain
@@ -18,6 +24,8 @@ from golden_guard.native.project import discovery
 from golden_guard.native.without import missing
 from golden_guard.support.errors import FindingsError
 from golden_guard.support.files import relative
+
+_AVR_BYTES = 10_000  # of the emulated chip's 16 KB
 
 
 def bare_draft(
@@ -32,10 +40,33 @@ def bare_draft(
         folders, defines = discovery.settings_of(root, project, file, folder)
         flags += [*(f"-I{path}" for path in folders), *(f"-D{define}" for define in defines)]
         build = replace(build, project=project, sources=[], include=[])
-    draft = Draft(python.target, _without_what_is_missing(build, files, flags, folder))
-    if chip := target.of_project([file]):
+    return Draft(python.target, _without_what_is_missing(build, files, flags, folder))
+
+
+def list_the_target(draft: Draft, function: CFunction, runner: CRunner) -> None:
+    """Add the toolchain that is like the firmware's processor, if the twin can run there."""
+    chip = runner.target or target.of_project([function.file.path])
+    if not chip:
+        return
+    obstacle = runner.obstacle_on(chip)
+    why = obstacle.message if obstacle else ""
+    ports = [*draft.inputs, *draft.outputs]
+    if chip == "avr" and any(port.keys["dtype"] in ("float64", "complex128") for port in ports):
+        why = "a double there has only 32 bits."
+    elif chip == "avr" and sum(_bytes(port, draft) for port in ports) > _AVR_BYTES:
+        why = "the inputs and outputs would not fit its memory."
+    if why:
+        draft.notes.append(f"The target's toolchain, {chip}, is left out: {why}")
+    else:
         draft.toolchains = {"host": "cc", chip: chip}
-    return draft
+
+
+def _bytes(port: Entry, draft: Draft) -> int:
+    """An axis that is no number is taken to be as long as the longest that a scene may have."""
+    numbers = [axis for each in draft.inputs for axis in each.shape if isinstance(axis, int)]
+    longest = max([*(max(n, LONG_AND_ODD) for n in draft.sizes.values()), *numbers], default=1)
+    values = math.prod(axis if isinstance(axis, int) else longest for axis in port.shape)
+    return values * (np.dtype(port.keys["dtype"]).itemsize if port.keys["dtype"] != MARK else 1)
 
 
 def _without_what_is_missing(

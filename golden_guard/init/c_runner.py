@@ -7,10 +7,11 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from golden_guard.config.c_side import CSide
 from golden_guard.init.draft import Draft, Entry, SceneSet
 from golden_guard.init.trial import Bench
 from golden_guard.init.wiring import COUNT
-from golden_guard.native import toolchain
+from golden_guard.native import probe, toolchain
 from golden_guard.native.probe import Buffer, Probe, Run
 from golden_guard.support.errors import FindingsError
 from golden_guard.support.findings import Finding
@@ -22,8 +23,10 @@ class CRunner:
         self.draft, self._bench, self._folder = draft, bench, folder
         self.is_cxx, self.checks_bounds = draft.build.is_cxx, True
         self.obstacle: Finding | None = None  # why the last call that did not build did not
+        self._sides: dict[tuple[str, ...], CSide] = {}
         self._probes: dict[tuple[bool, tuple[str, ...]], Probe] = {}
         self._unbuilt: set[str] = set()
+        self._last: tuple[CSide, str] | None = None  # the latest call that was built
 
     def run(
         self,
@@ -33,23 +36,54 @@ class CRunner:
         more: Sequence[str] = (),
     ) -> Run | None:
         """Return None if the call does not build, or crashes. `more` are further headers."""
-        if call not in self._unbuilt:
-            try:
-                return self._probe(call, more).run(call, buffers, sizes, COUNT)
-            except FindingsError as error:
-                self.obstacle = error.findings[0]
-                self._unbuilt.add(call)
+        body = probe.body_of(call, buffers, sizes, COUNT)
+        if body in self._unbuilt:
+            return None
+        try:
+            c = self._c_side(body, more)
+            key = (self.checks_bounds, tuple(c.spec.headers))
+            if key not in self._probes:
+                self._probes[key] = self._probe(c, toolchain.chosen(())[0], self.checks_bounds)
+            run = self._probes[key].run(body, buffers, sizes)
+        except FindingsError as error:
+            self.obstacle = error.findings[0]
+            self._unbuilt.add(body)
+            return None
+        self._last = (c, body)
+        return run
+
+    @property
+    def target(self) -> str | None:
+        """The toolchain for the processor that the project's own build is for."""
+        build = self._last[0].build if self._last else None
+        return build.machine.toolchain if build else None
+
+    def obstacle_on(self, target: str) -> Finding | None:
+        """Return why the latest call does not compile with another toolchain, if it does not."""
+        try:
+            if self._last:
+                self._probe(self._last[0], target, checks_bounds=False).compiled(self._last[1])
+        except FindingsError as error:
+            return error.findings[0]
         return None
 
-    def _probe(self, call: str, more: Sequence[str]) -> Probe:
+    def _c_side(self, body: str, more: Sequence[str]) -> CSide:
         build = self.draft.build.including(more)
-        key = (self.checks_bounds, tuple(build.headers))
-        if key not in self._probes:
-            ports = [Entry(name, {"dtype": "int8"}) for name in ("any_input", "any_output")]
-            sets = [SceneSet("edges", ports[0].name)]
-            draft = replace(self.draft, build=build, inputs=ports[:1], outputs=ports[1:], sets=sets)
-            c = self._bench.c_side(replace(draft, call=[";"]))
-            compiler = toolchain.find(toolchain.chosen(())[0], {}, c.folder)
-            folder = Path(tempfile.mkdtemp(dir=self._folder))
-            self._probes[key] = Probe(c, compiler, folder, self.checks_bounds)
-        return self._probes[key]
+        if tuple(build.headers) not in self._sides:
+            given, output = (Entry(name, {"dtype": "int8"}) for name in ("any_input", "any_output"))
+            # The project's build finds its sources from a call, and so from a whole twin.
+            twin = replace(
+                self.draft,
+                build=build,
+                inputs=[given],
+                outputs=[output],
+                sets=[SceneSet("edges", given.name)],
+                call=probe.as_a_call(body).splitlines(),
+                reference_call=[f"{output.name} = {given.name}"],
+            )
+            self._sides[tuple(build.headers)] = self._bench.c_side(twin)
+        return self._sides[tuple(build.headers)]
+
+    def _probe(self, c: CSide, name: str, checks_bounds: bool) -> Probe:
+        folder = Path(tempfile.mkdtemp(dir=self._folder))
+        return Probe(c, toolchain.find(name, {}, c.folder), folder, checks_bounds)

@@ -258,6 +258,7 @@ class Drafter:
         else:
             self._finish_without_results(found)
         self._add_warnings(found, attempt)
+        building.list_the_target(found, self._signature.function, self._runner)
         return found
 
     def _add_warnings(self, found: Draft, attempt: Attempt) -> None:

@@ -15,6 +15,7 @@ from golden_guard.init import config_text
 from golden_guard.init.draft import Draft
 from golden_guard.model.lowering import PORT_DTYPES
 from golden_guard.model.scene import Scene
+from golden_guard.native.project import resolving
 from golden_guard.reference.launch import Interpreter
 from golden_guard.reference.rounding import RoundingMeter
 from golden_guard.reference.session import Session, Target
@@ -22,7 +23,7 @@ from golden_guard.support.errors import FindingsError
 from golden_guard.support.files import join_path
 from golden_guard.support.findings import Finding, Place
 from golden_guard.twin import load_c_side, load_twin
-from golden_guard.vectors.freeze import freeze_scene
+from golden_guard.vectors.freeze import freeze_scene, regenerate
 from golden_guard.vectors.model import FrozenScene
 
 _SECONDS_TO_LOAD = 60
@@ -41,7 +42,11 @@ class Bench:
         return Layout.read(self.config, text.encode())
 
     def c_side(self, draft: Draft) -> CSide:
-        return load_c_side(self.layout(draft), {})
+        layout = self.layout(draft)
+        if not draft.build.project:
+            return load_c_side(layout, {})
+        vectors = regenerate(load_twin(layout, self.interpreter), None, unedited=False)
+        return resolving.c_side(layout, vectors)
 
     def failure_to_load(self, reference: str) -> str:
         """Return why the reference's module cannot be imported, if so. A wrong name is an error."""

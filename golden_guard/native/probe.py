@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import io
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from threading import Event
@@ -20,6 +20,10 @@ from golden_guard.native.toolchain import Toolchain
 from golden_guard.support import processes
 
 _PART = "gg_probe.c"
+_HEAD = """#ifdef __cplusplus
+extern "C"
+#endif
+void gg_probe_call(void **gg_starts, const int64_t *gg_sizes, int64_t *gg_told) {"""
 _MOST_VALUES = 2**22  # to which a buffer grows while the call runs past its end
 # With these the C stops where it leaves an array of its own. They need no library.
 _BOUNDS = (
@@ -53,19 +57,20 @@ class Probe:
     def __init__(self, c: CSide, toolchain: Toolchain, folder: Path, checks_bounds: bool) -> None:
         self._c, self._folder = replace(c, mirrors=()), folder
         write_files(harness_files.shipped([_PART]) | harness_files.headers(c), folder)
+        parts = [] if toolchain.run else [_PART]
         lines = CommandLines(
-            self._c, toolchain, str(folder), [_PART], optimisation="-O1", parts_optimisation="-O0"
+            self._c, toolchain, str(folder), parts, optimisation="-O1", parts_optimisation="-O0"
         )
         self._driver = Driver(lines, folder, Event(), cached=False)
         self._flags = ["-w", "-pipe", *(_BOUNDS if checks_bounds else ())]
         self._objects: dict[int, Path] = {}
         self._programs: dict[str, Path] = {}
 
-    def run(
-        self, call: str, buffers: Sequence[Buffer], sizes: Mapping[str, int], count: str
-    ) -> Run | None:
+    def run(self, body: str, buffers: Sequence[Buffer], sizes: Mapping[str, int]) -> Run | None:
         """Return None if the call crashes or hangs. Raises BuildError if it does not build."""
-        program = self._built("\n".join(self._source(call, buffers, sizes, count)))
+        if body not in self._programs:
+            program = self._folder / f"probe{len(self._programs)}"
+            self._programs[body] = self._driver.link(self.compiled(body), program)
         request, reply = self._folder / "request", self._folder / "reply"
         parts = [_numbers(len(buffers), len(sizes), *sizes.values())]
         for buffer in buffers:
@@ -73,44 +78,46 @@ class Probe:
             about = (pattern.itemsize, length, _MOST_VALUES, buffer.is_measured, pattern.size)
             parts += [_numbers(*about), pattern.tobytes()]
         request.write_bytes(b"".join(parts))
-        if processes.run([str(program), str(request), str(reply)], self._folder).returncode:
+        command = [str(path) for path in (self._programs[body], request, reply)]
+        if processes.run(command, self._folder).returncode:
             return None
         return _read(io.BytesIO(reply.read_bytes()), buffers)
 
-    def _built(self, source: str) -> Path:
-        if source not in self._programs:
-            write_files({adapter.FILE: source.encode()}, self._folder)
-            for number, unit in enumerate(self._driver.lines.units()):
-                if number not in self._objects or unit[-1].endswith(adapter.FILE):
-                    flags = [] if unit[-1].endswith(_PART) else self._flags
-                    product = self._folder / f"{number}.o"
-                    self._objects[number] = self._driver.compile(unit, product, flags)
-            program = self._folder / f"probe{len(self._programs)}"
-            self._programs[source] = self._driver.link(list(self._objects.values()), program)
-        return self._programs[source]
+    def compiled(self, body: str) -> list[Path]:
+        """Return the object files for a call. For a board, they leave out the probe itself."""
+        names = (name if name[0] == "<" else f'"{name}"' for name in self._c.spec.headers)
+        lines = [f"#include {name}" for name in ("<stddef.h>", "<stdint.h>", *names)]
+        write_files({adapter.FILE: "\n".join([*lines, _HEAD, body, "}\n"]).encode()}, self._folder)
+        if not self._objects:
+            self._driver.leave_out_what_is_not_reached()
+        for number, unit in enumerate(self._driver.lines.units()):
+            if number not in self._objects or unit[-1].endswith(adapter.FILE):
+                flags = [] if unit[-1].endswith(_PART) else self._flags
+                product = self._folder / f"{number}.o"
+                self._objects[number] = self._driver.compile(unit, product, flags)
+        return list(self._objects.values())
 
-    def _source(
-        self, call: str, buffers: Sequence[Buffer], sizes: Mapping[str, int], count: str
-    ) -> Iterator[str]:
-        yield from ("#include <stddef.h>", "#include <stdint.h>")
-        for name in self._c.spec.headers:
-            yield f"#include {name}" if name[0] == "<" else f'#include "{name}"'
-        yield from ("#ifdef __cplusplus", 'extern "C"', "#endif")
-        yield "void gg_probe_call(void **gg_buffers, const int64_t *gg_sizes, int64_t *gg_told) {"
-        yield from (f"size_t {name} = gg_sizes[{n}];" for n, name in enumerate(sizes))
-        scalars = {}
-        for number, buffer in enumerate(buffers):
-            element = c_type(buffer.values.dtype.name)
-            is_free = any(isinstance(axis, str) for axis in buffer.shape)
-            rows = "" if is_free else "".join(f"[{axis}]" for axis in buffer.shape[1:])
-            pointer = f"({element} (*){rows})gg_buffers[{number}]"
-            if buffer.shape:
-                yield f"{element} (*{buffer.name}){rows} = {pointer};"
-            else:
-                scalars[buffer.name] = f"(*{pointer})"
-        yield f"int refused = 0; size_t {count} = 0; {{"
-        yield c_text.renamed(call, scalars)
-        yield f";}} gg_told[0] = refused; gg_told[1] = {count}; }}\n"
+
+def body_of(call: str, buffers: Sequence[Buffer], sizes: Iterable[str], count: str) -> str:
+    """Return a call with the declarations of its variables. `count` is the name of a count."""
+    lines = [f"size_t {name} = gg_sizes[{number}];" for number, name in enumerate(sizes)]
+    scalars = {}
+    for number, buffer in enumerate(buffers):
+        element = c_type(buffer.values.dtype.name)
+        is_free = any(isinstance(axis, str) for axis in buffer.shape)
+        rows = "" if is_free else "".join(f"[{axis}]" for axis in buffer.shape[1:])
+        pointer = f"({element} (*){rows})gg_starts[{number}]"
+        if buffer.shape:
+            lines.append(f"{element} (*{buffer.name}){rows} = {pointer};")
+        else:
+            scalars[buffer.name] = f"(*{pointer})"
+    lines += [f"int refused = 0; size_t {count} = 0; {{", c_text.renamed(call, scalars)]
+    return "\n".join([*lines, f";}} gg_told[0] = refused; gg_told[1] = {count};"])
+
+
+def as_a_call(body: str) -> str:
+    """Return a `c.call` that names all that the body does. It is never run."""
+    return f"void **volatile gg_starts = 0; int64_t *volatile gg_sizes = 0, *volatile gg_told = 0;\n{body}"
 
 
 def _numbers(*numbers: int) -> bytes:
