@@ -56,7 +56,7 @@ def init(
 ) -> Result:
     """Find a Python function and its C counterpart, and write their config in this folder.
 
-    It reads the C, runs the Python, and then searches for scenes that fit both. It overwrites
+    It tries calls of both sides, and then searches for scenes that fit them. It overwrites
     nothing, and marks with TODO what it cannot tell.
     """
     from golden_guard.commands.init import init as operation

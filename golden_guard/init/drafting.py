@@ -1,4 +1,4 @@
-"""From two functions to a draft: readings of the pair are proposed and run, and the best is kept."""
+"""From two functions to a draft: readings of the pair are proposed and run, and one is kept."""
 
 from __future__ import annotations
 
@@ -80,8 +80,9 @@ class Drafter:
         self._measurer, self._shaper = self._measuring()
 
     def _measuring(self) -> tuple[Measurer, Shaper]:
-        """A C that leaves its own arrays at every length has a bug, and is measured all the same."""
-        for self._runner.checks_bounds in (True, False):  # noqa: B020
+        """A C that leaves its own arrays at every length has a bug, and is still measured."""
+        for checks_bounds in (True, False):
+            self._runner.checks_bounds = checks_bounds
             measurer = Measurer(self._signature, self._settings, self._runner)
             shaper = Shaper(self._signature, self._python, self._settings, self._c, measurer)
             if (lengths := shaper.accepted_lengths()) is not None or self._runner.obstacle:
@@ -102,7 +103,7 @@ class Drafter:
         return max(attempts, key=lambda attempt: attempt.rank)
 
     def _readings(self) -> Iterator[list[tuple[Layout, DraftInputs]]]:
-        """Yield the readings of the inputs for each length in turn, first those that the C takes."""
+        """Yield the readings of the inputs for each length, first for those that the C takes."""
         seen, refused = list[DraftInputs](), []
         for wanted in self._shaper.lengths_to_try():
             length = self._shaper.room(next(self._shaper.layouts(wanted)), wanted)
@@ -153,7 +154,7 @@ class Drafter:
         return attempt
 
     def _clip(self, found: DraftInputs, plain: Attempt) -> DraftInputs | None:
-        """Return the inputs for a clip, if the reference gives the C's values for frame after frame."""
+        """Return the inputs for a clip, if the reference gives the C's values frame by frame."""
         first = next(iter(found.signal.shape), MARK)
         frame = first if isinstance(first, int) else None
         is_open = any(MARK in (entry.keys["dtype"], *entry.shape) for entry in found.entries)

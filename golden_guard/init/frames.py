@@ -69,7 +69,7 @@ def _steps_from(frames: Frames, clip: int, count: int, frame: int | None) -> Ste
 def framed(
     found: DraftInputs, found_steps: Steps, frame: int | None, python: PythonSignature, c: CValues
 ) -> DraftInputs:
-    """Return the inputs for a clip. The C's own hop is used wherever it states one, even another."""
+    """Return the inputs for a clip. A hop that the C states is used, even if it differs."""
     names = _Names(python, c)
     length = names.of(_FRAME, frame or found_steps.frame, is_binding=not frame)
     hop, overlap = (
@@ -84,7 +84,7 @@ def framed(
         hop_code = frame_code
     else:
         hop_code = str(found_steps.hop)
-        note = f"The C names no hop, so c.call has the reference's {hop_code}. Put the firmware's own there."
+        note = f"The C names no hop, so c.call has the reference's, {hop_code}. Check it."
     clip = found.copy()
     size = clip.signal.shape[0]
     for entry in (entry for entry in clip.entries if entry.shape[:1] == [size]):

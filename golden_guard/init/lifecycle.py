@@ -1,4 +1,4 @@
-"""The functions that go with the one under test: those that set its state up, read it and end it."""
+"""The functions that set up, read and end the state of the one under test."""
 
 from __future__ import annotations
 

@@ -74,9 +74,9 @@ class OutputReader:
         return self._found
 
     def candidates(self, items: Sequence[str], is_whole: bool) -> Iterator[DraftOutputs]:
-        """`items` is the code of a returned tuple. `is_whole` says that the result is all numbers."""
+        """`items` is the code of a returned tuple. `is_whole` says that it is all numbers."""
         results, framing = self._observations[0].results, self._inputs.framing
-        # What is the same for all inputs, such as the frequencies of a spectrum, is the last resort.
+        # What is the same for all inputs, such as a spectrum's frequencies, comes last.
         every = parts.parts_of(results, items)
         ranked = (
             sorted(every, key=self._is_constant) if len(every) > len(self._counts) > 0 else every

@@ -48,7 +48,7 @@ def longer_sizes(
 ) -> dict[str, int] | None:
     """Return sizes at which the results' shortest axes are longer, or None if none are needed.
 
-    `observations` starts at the typical sizes, and `lengths` are those that the C has room for, rising.
+    `observations` starts at the typical sizes, and the C has room for the rising `lengths`.
     """
     typical = observations[0].sizes
     reached = _longest([seen for seen in observations if seen.sizes == typical])

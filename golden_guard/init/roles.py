@@ -278,7 +278,7 @@ class Signature:
             elif part.dtype and not (is_out and None in part.axes):
                 role = Role.OUTPUT if is_out else Role.INPUT
                 if passed.form in (Form.ROWS_IN, Form.ROWS_OUT):
-                    part = replace(part, axes=(*passed.parameter.axes, *part.axes))  # noqa: PLW2901
+                    part = replace(part, axes=(*passed.parameter.axes, *part.axes))
                 elif not is_out and not part.axes:
                     role = _role(part, is_for_setup=False)
                 yield Slot(self.unused(label), label, part, role, passed, member)

@@ -93,7 +93,7 @@ class Settings:
             self._in_order(left, [s for s in scalars if s not in lengths], is_whole=True)
 
     def _match_records(self) -> None:
-        """Give all the fields of a struct, or all of several arrays, to an argument that is alone."""
+        """Give all the fields of a struct, or several arrays, to an argument that is alone."""
         data = [argument for argument in self.arguments if argument.is_data]
         given = [s for s in self._free if s.role is Role.INPUT and not s.is_for_setup]
         rows = [s for s in given if s.within and s.within.form is Form.ROWS_IN]

@@ -1,4 +1,4 @@
-"""Proposes the shapes of the C's input arrays, from its length parameters and its measured reach."""
+"""Proposes the shapes of the C's input arrays, from its lengths and its measured reach."""
 
 from __future__ import annotations
 
@@ -324,9 +324,9 @@ class Shaper:
         for width in sorted(both, key=lambda n: (n > 16, -n)):
             yield [total // width, width]
         for depth, width in product((CHANNELS, 4, 2), sorted(widths, reverse=True)):
-            if not total % (depth * width) and min(width, height := total // (depth * width)) > 4:
-                if height in constants:
-                    yield [height, width, depth]
+            height, rest = divmod(total, depth * width)
+            if not rest and min(width, height) > 4 and height in constants:
+                yield [height, width, depth]
         for width in (width for width in widths if width not in both and width <= 16):
             yield [total // width, width]
 

@@ -117,7 +117,8 @@ def body_of(call: str, buffers: Sequence[Buffer], sizes: Iterable[str], count: s
 
 def as_a_call(body: str) -> str:
     """Return a `c.call` that names all that the body does. It is never run."""
-    return f"void **volatile gg_starts = 0; int64_t *volatile gg_sizes = 0, *volatile gg_told = 0;\n{body}"
+    given = "void **volatile gg_starts = 0; int64_t *volatile gg_sizes = 0, *volatile gg_told = 0;"
+    return f"{given}\n{body}"
 
 
 def _numbers(*numbers: int) -> bytes:

@@ -211,6 +211,7 @@ def test_nothing_is_overwritten(project):
         (["--reference", "rms"], ["reference-malformed"], "FILE.py:FUNCTION"),
         (["--c", "dsp.c:rmss"], ["c-function-unknown"], '"rmss". Did you mean "rms"?'),
         (["--c", "model.py"], ["not-a-c-file"], "model.py"),
+        (["--seconds", "nan"], [], "expected a number"),
         (["--repository", "a b"], [], "OWNER/NAME"),  # click refuses it, so there is no finding
     ],
 )

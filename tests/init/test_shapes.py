@@ -4,6 +4,7 @@ import pytest
 
 from golden_guard.support.findings import Exit
 from golden_guard.support.yaml_document import read_yaml
+from tests.helpers.tools import needs
 from tests.init.shapes import SHAPES, write_shape
 
 
@@ -11,7 +12,6 @@ from tests.init.shapes import SHAPES, write_shape
 def test_a_shape_goes_green_with_no_edit_and_red_with_a_mistake(project, name):
     file, named = write_shape(project, name)
     out = project.ok("init", "--seconds", "0", *named).out
-    print(out, project.read("golden-guard.yaml"))
     assert "TODO" not in out
     project.ok("update")
     project.ok("test")
@@ -20,3 +20,81 @@ def test_a_shape_goes_green_with_no_edit_and_red_with_a_mistake(project, name):
         project.edit(file, *mistake)
         assert project.run("test").code == Exit.WRONG, mistake
         project.write(file, right)
+
+
+def drafted(project, python, c, file="dsp.c"):
+    project.write("model.py", f"import numpy as np\n{python}\n")
+    project.write(file, f"#include <stdint.h>\n{c}\n")
+    out = project.ok("init", "--seconds", "0", "--reference", "model.py:run", "--c", file).out
+    return out, read_yaml(project / "golden-guard.yaml").data
+
+
+@pytest.mark.sample("hop")
+@pytest.mark.parametrize(
+    "name", [name for name in SHAPES if "hop" in name or "tuple," in name or "DataFrame" in name]
+)
+def test_a_mistake_that_is_there_at_init_is_red_until_it_is_mended(project, name):
+    file, named = write_shape(project, name)
+    right = project.read(file)
+    project.edit(file, *SHAPES[name][2][0])
+    project.ok("init", "--seconds", "0", *named)
+    project.ok("update")
+    assert project.run("test").code == Exit.WRONG
+    project.write(file, right)
+    project.ok("test")
+
+
+def test_lengths_are_measured_through_pointers_and_helpers(project):
+    c = """
+static void doubled(const float *x, float *to) { for (int i = 0; i < 4; i++) to[i] = 2 * x[96 + i]; }
+void run(const float *x, float *out) { *out = *x; doubled(x, &out[1]); }"""
+    out, config = drafted(project, "def run(x): return np.concatenate([x[:1], x[96:] * 2])", c)
+    assert (config["inputs"]["x"]["shape"], config["outputs"]["out"]["shape"]) == ([100], [5])
+    assert "Check" not in out
+
+
+@pytest.mark.parametrize(("least", "typical"), [(64, 64), (65, 256)])
+def test_the_typical_length_is_one_that_the_c_takes(project, least, typical):
+    body = f"if (n < {least}) return -1; *out = x[n - 1]; return 0;"
+    c = f"int run(const float *x, int n, float *out) {{ {body} }}"
+    assert drafted(project, "def run(x): return x[-1]", c)[1]["sizes"]["n"]["typical"] == typical
+
+
+@pytest.mark.parametrize(
+    ("python", "c", "call"),
+    [
+        ("x, seconds=0.025, taps=13", "float run(const float x[4], int a, float b) {", "TODO"),
+        ("x, seconds=25, taps=13", "float run(const float x[4], int a, float b) {", "(x, 25, 13)"),
+        ("x", "struct Gain { Gain(float) {} float run(const float x[4]) {", "TODO"),
+    ],
+    ids=["defaults that do not fit", "defaults that fit", "a constructor's argument"],
+)
+def test_a_setting_with_no_value_that_fits_is_left_open(project, python, c, call):
+    file, end = ("dsp.cpp", "};") if "struct" in c else ("dsp.c", "")
+    _, config = drafted(
+        project, f"def run({python}): return x[3]", f"{c} return x[3]; }}{end}", file
+    )
+    assert call in config["c"]["call"]
+
+
+@needs("avr-gcc", "simavr")
+@pytest.mark.parametrize(("ctype", "listed"), [("float", ["host", "avr"]), ("double", [])])
+def test_the_target_is_listed_if_the_twin_can_run_there(project, ctype, listed):
+    project.write("platformio.ini", "[env:uno]\nplatform = atmelavr\n")
+    c = f'#include "driver/adc.h"\n{ctype} run(const {ctype} x[4]) {{ return x[3]; }}'
+    out, config = drafted(project, "def run(x): return x[3]", c)
+    assert (list(config.get("toolchains", ())), config["c"]["without"]) == (
+        listed,
+        ["driver/adc.h"],
+    )
+    assert ("avr, is left out" in out) == (not listed)
+
+
+@needs("cmake")
+def test_the_projects_build_gives_the_length_that_is_measured(project):
+    lists = "project(fw C)\nadd_library(dsp dsp.c)\ntarget_compile_definitions(dsp PRIVATE LAST=10)"
+    project.write("CMakeLists.txt", f"cmake_minimum_required(VERSION 3.16)\n{lists}\n")
+    project.write("dsp.h", "float run(const float *x);\n")
+    c = '#include "dsp.h"\nfloat run(const float *x) { return x[LAST]; }'
+    _, config = drafted(project, "def run(x): return x[-1]", c)
+    assert (config["c"]["build"], config["inputs"]["x"]["shape"]) == ({"cmake": "."}, [11])
