@@ -40,7 +40,8 @@ class CValues:
     @property
     def lengths(self) -> list[int]:
         named = (constant.value for constant in self.constants.values())
-        stated = [*reversed(self._signature.body.constants()), *named]
+        arrays = re.findall(r"\[(\d+)\] *[;=,]", text_of(self._signature.function.file.root))
+        stated = [*reversed(self._signature.body.constants()), *named, *map(int, arrays)]
         return list(dict.fromkeys(v for v in stated if isinstance(v, int) and v > 1))
 
     def used_for(self, slot: Slot) -> Constant | None:

@@ -45,15 +45,23 @@ class Attempt:
     agreement: float | None = None  # None if the whole draft did not run
 
     @property
+    def fits(self) -> bool:
+        return bool(self.seen.runner and self.outputs.through) and not self.outputs.conflicts
+
+    @property
     def runs(self) -> bool:
-        return self.agreement is not None and not self.outputs.conflicts
+        return self.fits and self.agreement is not None
 
     @property
     def rank(self) -> tuple[bool, bool, int, bool]:
         """Agreement counts in quarters, so that chance does not displace a likelier reading."""
-        fits = bool(self.outputs.through) and not self.outputs.conflicts
         quarters = int(4 * (self.agreement or 0) + 0.4)
-        return bool(self.seen.runner), fits or quarters > 2, quarters, self.agreement is not None
+        return (
+            bool(self.seen.runner),
+            self.fits or quarters > 2,
+            quarters,
+            self.agreement is not None,
+        )
 
 
 def draft(python: PythonFunction, c: CFunction, survey: Survey, bench: Bench) -> Draft:
@@ -94,10 +102,14 @@ class Drafter:
         """Return the best attempt at the first length at which the reference gives anything."""
         attempts: list[Attempt] = []
         for readings in self._readings():
-            for attempt in (a for layout, found in readings for a in self._attempts(layout, found)):
-                attempts.append(attempt)
-                if attempt.runs and (attempt.agreement or 0) >= _CONVINCING:
-                    return attempt
+            for layout, found in readings:
+                # A shorter input would hide a C that stops short, however well the two agreed.
+                if any(each.fits and each.layout.total != layout.total for each in attempts):
+                    continue
+                for attempt in self._attempts(layout, found):
+                    attempts.append(attempt)
+                    if attempt.runs and (attempt.agreement or 0) >= _CONVINCING:
+                        return attempt
             if any(attempt.seen.runner for attempt in attempts):
                 break
         return max(attempts, key=lambda attempt: attempt.rank)
@@ -126,9 +138,10 @@ class Drafter:
         plain = list(self._with_outputs(layout, found, seen))
         if not self._load_failure and (clip := self._clip(found, plain[0])):
             observed = self._observer.observed(clip)
-            yield from map(
-                self._tried, self._with_outputs(layout, clip, observed) if observed.runner else ()
-            )
+            for attempt in self._with_outputs(layout, clip, observed) if observed.runner else ():
+                yield self._tried(attempt)
+                if attempt.agreement is None and clip.headers:
+                    yield self._tried(replace(attempt, inputs=frames.with_numbers(clip, self._c)))
         yield from map(self._tried, plain)
 
     def _with_outputs(
@@ -163,19 +176,13 @@ class Drafter:
         if is_open or first == MARK or found.per_sample or is_settled or plain.outputs.count:
             return None
         counts = counts_of(self._signature, self._measurer.at(found.lengths))
-        if not frame:
-            longer = {
-                name: 4 * n if n == found.sizes[first] else n for name, n in found.lengths.items()
-            }
-            if counts != counts_of(self._signature, self._measurer.at(longer)):
-                counts = dict.fromkeys(
-                    counts
-                )  # The C goes through the clip itself, or gives a spectrum.
+        if not (counts and all(counts.values())):
+            return None
         size, free = self._signature.free_size if frame else first, found.copy()
         for entry in (entry for entry in free.entries if entry.shape[:1] == [first]):
             entry.keys["shape"] = [size, *entry.shape[1:]]
         free.sizes.setdefault(size, frame or 0)
-        runner = self._observer.runner(free, free.sizes) if any(counts.values()) else None
+        runner = self._observer.runner(free, free.sizes)
         if not runner:
             return None
         probe = probing.Probe(runner)
@@ -192,8 +199,19 @@ class Drafter:
                 free.sizes[size],
             )
             if steps and not (steps.is_assumed and is_one_block):
+                if not frame and self._gives_more(found, steps.clip):
+                    return None
                 return frames.framed(found, steps, frame, self._python, self._c)
         return None
+
+    def _gives_more(self, found: DraftInputs, clip: int) -> bool:
+        """Tell whether the C writes more for a whole clip, as it finds the frames itself."""
+        size = found.signal.shape[0]
+        longer = {slot.name: clip for slot, code in found.values.items() if code == size}
+        usual, whole = (self._measurer.at(found.lengths | more) for more in ({}, longer))
+        return bool(usual and whole) and counts_of(self._signature, usual) != counts_of(
+            self._signature, whole
+        )
 
     def _draft(self, attempt: Attempt) -> Draft:
         found, outputs = attempt.inputs, attempt.outputs
@@ -225,7 +243,14 @@ class Drafter:
         longer = self._again(
             attempt, replace(found.copy(), sizes=sizes, lengths=found.lengths | own)
         )
-        return longer if longer.seen.runner else attempt
+        # A C that writes no more than before has no room. Any other conflict may be its bug.
+        was, now = (self._measurer.at(each.inputs.lengths) for each in (attempt, longer))
+        is_full = (
+            was
+            and now
+            and any(was.written.get(s) == now.written.get(s) for s in longer.outputs.conflicts)
+        )
+        return longer if longer.seen.runner and not is_full else attempt
 
     def _in_halves(self, attempt: Attempt) -> Attempt:
         """Return the attempt with two blocks, if both sides keep a state from one to the next."""

@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from golden_guard.init import formulas
@@ -18,7 +19,7 @@ from golden_guard.init.wiring import DraftInputs, Framing
 LEAST_FRAMES = 3  # one frame cannot show a wrong hop, and two have none between the ends
 
 _CLIP_FRAMES, _LONGEST_CLIP = 8, 48000
-_HOP = re.compile(r"(^|_)(hop|stride|step|shift|advance)(_|$)")
+_HOP = re.compile(r"(^|_)(hop|stride|step|shift|advance)(size|len|length)?(_|$)")
 _OVERLAP = re.compile(r"overlap")
 _FRAME = re.compile(r"(^|_)(frame|win|window|block|fft|nfft|seg|segment)(_|$)")
 _NO_SAMPLES = re.compile(r"(^|_)(ms|s|sec|seconds|hz|bits|q\d*|frames|count|rate|pct|percent)(_|$)")
@@ -61,6 +62,8 @@ def _steps_from(frames: Frames, clip: int, count: int, frame: int | None) -> Ste
     # The reference takes only certain lengths, so its frames are taken to fill the clip.
     if frames(2 * clip) not in (None, count) and frames(clip + 1) not in (None, count):
         return None
+    if frames(frame or clip // 2) == count:
+        return None  # They are features, of which any length gives as many.
     frame = frame or clip // count
     hop, rest = divmod(clip - frame, count - 1)
     return Steps(clip, count, frame, hop, is_assumed=True) if hop > 1 and rest < hop else None
@@ -141,3 +144,19 @@ def counted(results: Results | None, width: int) -> int | None:
         if values.ndim == 1 or width in (*values.shape[:1], math.prod(values.shape[1:])):
             return None if values.size % width or not values.ndim else values.size // width
     return None
+
+
+def with_numbers(clip: DraftInputs, c: CValues) -> DraftInputs:
+    """Return the inputs with the C's constants as numbers, if c.call cannot include their file."""
+    assert clip.framing
+    numbers = {
+        each.code: str(each.value) for each in c.constants.values() if each.file in clip.headers
+    }
+
+    def plain(code: str) -> str:
+        return " ".join(numbers.get(word, word) for word in code.split())
+
+    note = f"c.call has the value of {clip.framing.hop}, and will not see it change."
+    framing = Framing(plain(clip.framing.frame), plain(clip.framing.hop), clip.framing.frames, note)
+    values = {slot: plain(code) for slot, code in clip.values.items()}
+    return replace(clip, framing=framing, values=values, headers=[])

@@ -21,7 +21,10 @@ _SYNONYMS = (
     "re real",
     "im imag",
     "mag magnitude",
-    "taps coef coefs coeff coeffs coefficients kernel weights h",
+    "taps coef coefs coeff coeffs coefficients kernel weights",
+    "width w cols columns",
+    "height h rows",
+    "channels ch channel",
     "x in input src signal sig samples data",
 )
 _MEANINGS = {word: synonyms for synonyms in _SYNONYMS for word in synonyms.split()}

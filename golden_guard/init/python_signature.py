@@ -71,6 +71,13 @@ class PythonSignature:
         flat = (v for value in stated for v in (value if _is_a_shape(value) else [value]))
         return list(dict.fromkeys(value for value in flat if type(value) is int and value > 1))
 
+    @property
+    def sides(self) -> list[tuple[int, int]]:
+        """The constants that may be the shape of an image."""
+        shapes = (value for value in self.module.constants.values() if _is_a_shape(value))
+        pairs = (shape[:2] for shape in shapes if len(shape) > 1)
+        return [(a, b) for a, b in pairs if all(type(n) is int and 8 <= n <= 640 for n in (a, b))]
+
     @cached_property
     def has_pandas(self) -> bool:
         """Whether it, or a file that names it, imports pandas."""

@@ -260,9 +260,10 @@ class Signature:
         return Form.ROWS_OUT if is_rows else Form.STRUCT_OUT
 
     def _is_indexed(self, pointer: Parameter, among: list[Parameter]) -> bool:
-        """Tell whether a pointer leads to several structs, by its uses or by a length after it."""
-        after = among[among.index(pointer) + 1 :][:1]
-        has_length = any(p.dtype and _role(p, False) is Role.LENGTH for p in after)
+        """Tell whether a pointer leads to several structs, by its uses or by a length beside it."""
+        place = among.index(pointer)
+        beside = among[max(place - 1, 0) : place + 2]
+        has_length = any(p.dtype and _role(p, False) is Role.LENGTH for p in beside)
         arrays = [p for p in among if p.is_array and p.is_const]
         return self.body.steps_through(pointer.name) or (
             has_length and pointer.is_const and not arrays

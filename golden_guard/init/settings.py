@@ -16,6 +16,7 @@ from golden_guard.init.python_values import is_number
 from golden_guard.init.roles import Form, Role, Signature, Slot
 
 TABLE = re.compile(r"coef|taps|kernel|weight|section|^(sos|h|a|b)$")
+PLAIN_LENGTH = re.compile("n|num|count|len|length|size")
 
 _GUESSES = (
     ("rate|fs|sr$", 100),
@@ -72,9 +73,7 @@ class Settings:
             scores = {(a, s): likeness(a.name, s.label) for a in waiting for s in self._free}
             for argument, slot in sorted(scores, key=lambda pair: -scores[pair]):
                 is_open = argument not in self.matched and slot in self._free
-                is_alike = scores[argument, slot] >= (
-                    least if slot.role is not Role.LENGTH else max(least, 0.5)
-                )
+                is_alike = scores[argument, slot] >= max(least, _least_likeness(slot))
                 if is_open and is_alike and self._fits(argument, slot):
                     self._take(argument, slot)
         data = [a for a in self._waiting() if a.is_data]
@@ -204,6 +203,13 @@ class Settings:
                 f" The C's own code passes {used.code}."
             )
         return Constant(value, repr(value))
+
+
+def _least_likeness(slot: Slot) -> float:
+    """A plain `n` or `size` is the signal's length, and not the Python's n_mels or window_size."""
+    if slot.role is not Role.LENGTH:
+        return 0
+    return 2 if PLAIN_LENGTH.fullmatch(slot.label.lower()) and not slot.is_for_setup else 0.5
 
 
 def _callable(constant: Constant) -> Constant:

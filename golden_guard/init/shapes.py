@@ -16,7 +16,7 @@ from golden_guard.init.measuring import USUAL_LENGTH, Measurer
 from golden_guard.init.naming import likest, snake
 from golden_guard.init.python_signature import PythonSignature
 from golden_guard.init.roles import Form, Role, Signature, Slot
-from golden_guard.init.settings import Settings
+from golden_guard.init.settings import PLAIN_LENGTH, Settings
 from golden_guard.init.wiring import is_a_table
 
 LENGTHS = (64, 256, 1024, 2048, 4096, 16000)  # The first that both sides take is the typical one.
@@ -44,6 +44,11 @@ class Layout:
     sizes: dict[str, int] = field(default_factory=dict)
     lengths: dict[Slot, int | str] = field(default_factory=dict)  # a number, or a size's name
     capacities: list[Slot] = field(default_factory=list)
+
+    @property
+    def total(self) -> int:
+        axes = (self.sizes.get(str(axis), axis) for shape in self.shapes.values() for axis in shape)
+        return math.prod(axis for axis in axes if isinstance(axis, int))
 
     @property
     def numbers(self) -> dict[str, int]:
@@ -111,11 +116,17 @@ class Shaper:
         size = max(layout.sizes, key=lambda name: layout.sizes[name], default=None)
         counters = [slot for slot, name in layout.lengths.items() if name == size]
         wanted = min([wanted, *(int(np.iinfo(slot.dtype).max) for slot in counters)])
+        # A state that was set up for blocks of some length has its room on the heap.
+        for slot, constant in self._settings.fixed.items():
+            is_the_same = slot.label in (counter.label for counter in counters)
+            if slot.is_for_setup and slot.role is Role.LENGTH and counters and constant.value:
+                is_a_limit = is_the_same or re.search("max|cap|block", snake(slot.label))
+                wanted = min(wanted, int(constant.value)) if is_a_limit else wanted
         limits = sorted(n for n in self._c.lengths if _LEAST_LIMIT <= n < wanted)
 
         def read(length: int) -> int | None:
             extents = self._measurer.at(layout.numbers | {slot.name: length for slot in counters})
-            return max(extents.read.values(), default=0) if extents else None
+            return (max(extents.read.values(), default=0) or None) if extents else None
 
         if not (counters and limits):
             return wanted
@@ -152,17 +163,20 @@ class Shaper:
             next((s for s in scalars if p.search(snake(s.label))), None) for p in (_HEIGHT, _WIDTH)
         ]
         height, width = sides
+        if not (height and width) and any(slot.dtype == "uint8" for slot in self._arrays):
+            height, width = (
+                next((s for s in scalars if n in s.label), None) for n in ("rows", "cols")
+            )
         if not (height and width):
             yield {}
             return
         stated = (self._stated(height) or _SMALL_IMAGE[0], self._stated(width) or _SMALL_IMAGE[1])
         is_fixed = height in self._settings.fixed and self._settings.argument_of(height)
         is_handy = math.prod(stated) <= _MOST_PIXELS and stated[0] != stated[1]
-        channels = next(filter(_is_channels, scalars), None)
+        channels = next((s for s in scalars if _is_channels(s) and s is not width), None)
         depths = [self._stated(channels)] if channels and self._stated(channels) else [CHANNELS, 1]
-        for rows, columns in dict.fromkeys(
-            [stated] if is_fixed or is_handy else [_SMALL_IMAGE, stated]
-        ):
+        sizes = [stated] if is_fixed or is_handy else [_SMALL_IMAGE, stated]
+        for rows, columns in dict.fromkeys([*sizes, *([] if is_fixed else self._python.sides)]):
             for depth in depths if channels else [0]:
                 image = {height: rows, width: columns} | (
                     {channels: depth} if channels and depth else {}
@@ -237,15 +251,12 @@ class Shaper:
         return [*samples[:1], *channels[:1]]
 
     def _moves(self, length: Slot, array: Slot) -> bool:
-        """Tell whether a length may be an array's: only a C that reads as far at any is not so."""
-        is_alone = self._open == [length] and self._arrays == [array]
-        if is_alone and not (length.is_for_setup or self._settings.argument_of(length)):
-            pointers = self._signature.having(Role.OUTPUT)
-            if not any(
-                s.is_array and self._signature.slots.index(s) < self._signature.slots.index(length)
-                for s in pointers
-            ):
-                return True
+        """Tell whether a length may be an array's: it is not, if the C reads as far at any."""
+        slots = self._signature.slots
+        if slots.index(length) == slots.index(array) + 1 and PLAIN_LENGTH.fullmatch(
+            length.label.lower()
+        ):
+            return True
         usual = self._all_at(USUAL_LENGTH)
         before = self._measurer.at(usual)
         after = before and self._measurer.at({**usual, length.name: 2 * usual[length.name]})

@@ -83,8 +83,8 @@ def drafted(project, python, c):
 def framer(returns="void", limit=""):
     """No loop has a constant, so only running the reference can tell the length that is needed."""
     return f"""
-        {limit}
         {returns} ends(const float *x, int n, float *out) {{
+            {limit}
             int frames = 0, frame = 400, hop = 400;
             while (n >= frame) *out++ = *(x + frame - 1), frames++, n -= hop, x += hop;
             {"" if returns == "void" else "return frames;"}
@@ -110,7 +110,7 @@ def test_frames_get_a_formula_and_enough_length_to_show_a_wrong_hop(project):
     [
         ("x[340::341]", framer("int"), 1024),
         ("x[341::342]", framer("int"), 2048),
-        ("x[399::400]", framer(limit="#define MAX_SAMPLES 1500"), 1500),
+        ("x[399::400]", framer(limit="if (n > 1500) return;"), 1500),
         ("x[:2]", framer(), 64),
     ],
     ids=["a count of 3", "a count of 2", "the C's limit", "two features"],
@@ -143,15 +143,16 @@ def test_only_a_lack_of_room_keeps_the_length_at_one_frame(project, bound, typic
 @pytest.mark.parametrize(
     ("filling", "typical"),
     [
-        ("for (int i = 0; i < 48; i++) held[i] = x[i]; use(held);", 256),
-        ("for (int i = 0; i < n; i++) held[i] = x[i]; use(held);", 48),
+        ("for (int i = 0; i < 48; i++) held[i] = x[i];", 256),
+        ("for (int i = 0; i < n; i++) held[i] = x[i];", 48),
         ("for (int i = 0, k = 0; i < n; i++) { held[k++] = x[i]; k %= 48; }", 256),
         ("for (int i = 0, k = 0; i < n; i++) if (x[i]) held[k++] = x[i];", 48),
         ("memcpy(held, x, n * sizeof *x);", 48),
     ],
 )
 def test_a_buffer_for_one_frame_does_not_limit_the_input(project, filling, typical):
-    body = f"float held[48]; {filling} *out = *held;"
+    frames = "for (int i = 0; i < n; i += 48) *out++ = x[i] + 0 * held[n % 48];"
+    body = f"static float held[48]; {filling} {frames}"
     c = f"void ends(const float *x, int n, float *out) {{ {body} }}"
     assert drafted(project, "x[::48]", c)["sizes"]["n"]["typical"] == typical
 

@@ -47,7 +47,7 @@ def test_a_plain_prototype_goes_green_with_no_edit_and_red_with_a_mistake(projec
     ("folder", "call"),
     [
         ("examples/imu", "features_extract(window, features);"),
-        ("examples/biquad_q15", "biquad_init(&state);\nbiquad_process(&state, in, out, count);"),
+        ("examples/biquad_q15", "biquad_init(&state);\nbiquad_process(&state, input, out, count);"),
         ("tests/shapes/per_sample", "i++) result[i] = baseline_step(&state, sample[i]);"),
         ("tests/shapes/status_code", "refused = quantize_input(x, n, q) != QUANT_OK;"),
         ("tests/shapes/cpp", "dsp::moving_average(x, n, y);"),
@@ -104,18 +104,17 @@ def test_a_buffer_of_the_cs_own_bounds_the_length(project):
 
 
 def test_what_cannot_be_told_is_marked_and_nothing_runs_until_it_is_filled_in(project):
-    copy_code(project, "tests/shapes/struct_out")
+    project.write("model.py", "def apply(x): return 2 * x[0]\n")
+    body = "float apply(const float x[1], float (*step)(float), float gain)"
+    project.write("dsp.c", f"{body} {{ return step ? step(*x) : gain * *x; }}\n")
     printed = project.ok(*INIT).out
     run = project.fails("todo-left", "update")
     marks = [line for line in run.out.splitlines() if "TODO" in line]
     assert (run.code, len(marks)) == (Exit.USAGE, 2)
     lines = project.read("golden-guard.yaml").splitlines()
     assert all(mark in printed and "TODO" in lines[int(mark.split(":")[1]) - 1] for mark in marks)
-    project.configure("dtype: TODO", "dtype: float32")
-    copies = (
-        f"features[{n}] = returned.{f};" for n, f in enumerate(["valid", "mean", "deviation"])
-    )
-    project.configure("TODO;", f"{' '.join(copies)} // TODO: a comment is no mark")
+    project.configure("TODO;  /* declare and set float gain", "float gain = 2; /* TODO: no mark")
+    project.configure("TODO;", "float (*step)(float) = 0;")
     project.ok("update")
     project.ok("test")
 

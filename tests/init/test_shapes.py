@@ -46,7 +46,9 @@ def test_a_mistake_that_is_there_at_init_is_red_until_it_is_mended(project, name
 
 def test_lengths_are_measured_through_pointers_and_helpers(project):
     c = """
-static void doubled(const float *x, float *to) { for (int i = 0; i < 4; i++) to[i] = 2 * x[96 + i]; }
+static void doubled(const float *x, float *to) {
+    for (int i = 0; i < 4; i++) to[i] = 2 * x[96 + i];
+}
 void run(const float *x, float *out) { *out = *x; doubled(x, &out[1]); }"""
     out, config = drafted(project, "def run(x): return np.concatenate([x[:1], x[96:] * 2])", c)
     assert (config["inputs"]["x"]["shape"], config["outputs"]["out"]["shape"]) == ([100], [5])
