@@ -9,6 +9,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "gg_flash.h"
+
 typedef uint8_t byte;
 typedef bool boolean;
 
@@ -31,15 +33,15 @@ typedef bool boolean;
 #define bitSet(value, place) ((value) |= 1UL << (place))
 #define bitClear(value, place) ((value) &= ~(1UL << (place)))
 
-#define PROGMEM
 #define F(text) (text)
-#define pgm_read_byte(address) (*(const uint8_t *)(address))
-#define pgm_read_word(address) (*(const uint16_t *)(address))
-#define pgm_read_dword(address) (*(const uint32_t *)(address))
-#define pgm_read_float(address) (*(const float *)(address))
 
+#ifdef GG_NO_CLOCK /* so that a result cannot depend on the time unnoticed */
+unsigned long millis(void);
+unsigned long micros(void);
+#else
 static inline unsigned long millis(void) { return 0; }
 static inline unsigned long micros(void) { return 0; }
+#endif
 static inline void delay(unsigned long time) { (void)time; }
 static inline void delayMicroseconds(unsigned time) { (void)time; }
 static inline void yield(void) {}
@@ -54,6 +56,7 @@ void analogWrite(int pin, int value);
 int analogRead(int pin);
 
 #ifdef __cplusplus
+extern "C++" { /* avr-gcc takes a system header to be C */
 
 /* Functions, since macros of these names would break the standard library's headers. */
 template <class A, class B> auto min(A a, B b) -> decltype(a + b) { return b < a ? b : a; }
@@ -76,6 +79,7 @@ static const struct gg_serial {
     explicit operator bool() const { return true; }
 } Serial = {};
 
+}
 #else
 
 /* C's own abs() would cut a float to an int. Arduino's does not. */

@@ -10,7 +10,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from golden_guard.freshness.frozen_twin import FrozenTwin, open_frozen_twins, selected
-from golden_guard.native import fusing, int_width, toolchain
+from golden_guard.native import avr, fusing, int_width, toolchain
 from golden_guard.native.build import unsigned_char
 from golden_guard.native.build.command_lines import CommandLines
 from golden_guard.native.build.driver import build
@@ -110,7 +110,8 @@ def _run(job: _Job, compilers: Workers) -> _Outcome:
     every, transcripts = range(len(vectors.scenes)), []
     try:
         c = resolving.on(c, vectors, job.toolchain)
-        files = harness_files.files(c, vectors, every, twin.header, twin.vectors_id)
+        header = avr.vectors_header(vectors) if job.toolchain.is_the_emulated_avr else twin.header
+        files = harness_files.files(c, vectors, every, header, twin.vectors_id)
         with tempfile.TemporaryDirectory(prefix="golden-guard-") as folder:
             path = build(c, job.toolchain, files, Path(folder), compilers)
             program = Program(path, len(every), len(vectors.interface.inputs), c, job.toolchain)

@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import Any
 
 from golden_guard.config.validation import ValidationContext
-from golden_guard.init.config_text import _flow as flow
+from golden_guard.init.config_text import flow
 from golden_guard.init.draft import Draft
 from golden_guard.init.naming import snake
 from golden_guard.init.pairs.places import Places, Standing

@@ -53,9 +53,15 @@ class CommandLines:
         return self.c.spec.language == "c++" or any(map(is_cxx, self.c.spec.sources))
 
     @property
+    def compiler(self) -> list[str]:
+        """The toolchain's command, less what the build overrules: gcc picks libraries by both."""
+        overruled = tuple(flag.partition("=")[0] + "=" for flag in self._machine_flags)
+        return [word for word in self.toolchain.command if not word.startswith(overruled)]
+
+    @property
     def code_flags(self) -> list[str]:
         """The flags with which to ask the compiler how it treats the call."""
-        built = _without_headers(self._call_flags)
+        built = self._in_this_compilers_words(_without_headers(self._call_flags))
         return [
             *(f for f in built if not _CXX_FLAG.match(f)),
             *self._machine_flags,
@@ -159,6 +165,8 @@ class CommandLines:
             return cxx if _CXX_FLAG.match(flag) else not (cxx and flag.startswith("-std="))
 
         bare = ["-fno-exceptions", "-fno-rtti", "-fno-threadsafe-statics"]
+        if self.toolchain.is_the_emulated_avr:
+            bare.append("-std=gnu++11")  # as in Arduino's builds. avr-gcc 5 starts from C++98.
         return [
             *self._defaults(level),
             *_SECTIONS,
@@ -171,7 +179,7 @@ class CommandLines:
         for flag in built:
             if flag == "-fsingle-precision-constant" and "clang" in self.toolchain.compiler:
                 yield from ("-Xclang", "-cl-single-precision-constant")  # It would ignore gcc's.
-            else:
+            elif not (flag.startswith("-m") and self.toolchain.run):
                 yield flag
 
     def _allowed_only_to_main(self, cxx: bool) -> list[str]:
@@ -181,6 +189,17 @@ class CommandLines:
             warnings.append("missing-prototypes")
         fatal = any(flag.startswith("-Werror") for flag in self._all_flags)
         return [f"-Wno-error={warning}" for warning in warnings if fatal]
+
+    def _without(self) -> list[str]:
+        """The empty headers come first, so that they hide an SDK that is here but cannot build."""
+        if not self.c.spec.without:
+            return []
+        folder = self._path(harness_files.WITHOUT)
+        return [
+            *("-iquote", folder, f"-I{folder}", "-DGG_WITHOUT"),
+            *(() if self.c.spec.stubs else ("-DGG_NO_CLOCK",)),
+            *("-include", os.path.join(folder, harness_files.FORCED)),
+        ]
 
     def _user_unit(
         self, source: str, cxx: bool, built: Sequence[str], more: Sequence[str]
@@ -192,11 +211,13 @@ class CommandLines:
             quoted += [*real_build.values(built, "-iquote"), *real_build.values(built, "-I")]
             quoted += c.spec.include
         include = [f"-I{name}" for name in c.spec.include]
+        has_stubs = c.spec.stubs or c.spec.without
         return [
+            *self._without(),
             *(part for name in quoted for part in ("-iquote", name)),
             *([f"-I{self._path(harness_files.LIBC_FIRST)}"] if hides else ()),
             *(() if c.build else include),
-            *(["-idirafter", self._path(harness_files.STUBS)] if c.spec.stubs else ()),
+            *(["-idirafter", self._path(harness_files.STUBS)] if has_stubs else ()),
             *(f"-D{define}" for define in c.spec.defines),
             *self._flags(cxx, self.optimisation, built),
             *(include if c.build else ()),

@@ -19,6 +19,7 @@ from golden_guard.native.project import objects, source_text
 from golden_guard.native.project.database import Database, Entry
 from golden_guard.native.project.objects import Object
 from golden_guard.native.toolchain import Toolchain
+from golden_guard.native.without.stand_ins import StandIns
 from golden_guard.support.files import relative
 from golden_guard.support.workers import Workers
 from golden_guard.vectors.model import Vectors
@@ -54,6 +55,8 @@ class Prober:
             self._entries.setdefault(entry.file, []).append(entry)
         call = {adapter.FILE: adapter.source(c, vectors).encode()}
         write_files(harness_files.headers(c) | call, folder)
+        if c.spec.without:
+            write_files(StandIns(_with_all_its_files(c, database)).files(), folder)
         self._driver = Driver(CommandLines(c, toolchain, str(folder)), folder, workers.cancelled)
 
     def adapter(self, c: CSide) -> Object | None:
@@ -111,9 +114,20 @@ class Prober:
         ):
             flags.append("-fno-lto")
         try:
-            return objects.read(self._driver.compile([*flags, source], self._product()))
+            return objects.read(
+                self._driver.compile_what_needs_no_sdk([*flags, source], self._product())
+            )
         except BuildError:
             return None  # If the file is needed, the test's own build says why.
 
     def _product(self) -> Path:
         return self._folder / f"{next(self._numbers)}.o"
+
+
+def _with_all_its_files(c: CSide, database: Database) -> CSide:
+    """Return the C side with every source of the repository that the build compiles."""
+    assert c.build
+    own = [entry for entry in database.entries if entry.file.is_relative_to(c.build.root)]
+    names = [*c.spec.sources, *(relative(entry.file, c.folder) for entry in own)]
+    build = replace(c.build, sources=tuple(entry.command.flags for entry in own))
+    return replace(c, spec=c.spec.model_copy(update={"sources": names}), build=build)
