@@ -32,6 +32,13 @@ def scenes(draft: Draft, found: Iterable[str]) -> str:
     return "\n".join([_introduction(draft), *found])
 
 
+def scene(name: str, catches: str, sizes: dict[str, int], inputs: dict[str, Any]) -> str:
+    lines = [f"- name: {_flow(name)}", f"  catches: {_flow(catches)}"]
+    lines += [f"  sizes: {_flow(sizes)}"] if sizes else []
+    values = (f"    {_flow(port)}: {_flow(value)}" for port, value in inputs.items())
+    return "\n".join([*lines, "  inputs:", *values, ""])
+
+
 def _introduction(draft: Draft) -> str:
     name = draft.sets[0].input
     return f"""\
@@ -60,7 +67,7 @@ def _lines(draft: Draft) -> Iterator[str]:
         yield "sizes:"
     for name, length in draft.sizes.items():
         values = {"values": draft.values[name]} if draft.values.get(name) else {}
-        yield f"  {name}: {flow({'typical': length, **values})}"
+        yield f"  {name}: {_flow({'typical': length, **values})}"
     yield "\n# In the reference's order. Add `range: [LOW, HIGH]`, and the scenes keep within it."
     yield from _entries("inputs", draft.inputs)
     yield f"\n# What the C writes. For the tolerance: {words.see('tolerances')}"
@@ -69,31 +76,31 @@ def _lines(draft: Draft) -> Iterator[str]:
     yield "\nscenes:"
     for scene_set in draft.sets:
         yield from _set(scene_set, is_first_input=scene_set.input == draft.inputs[0].name)
-    yield from (f"  - {flow(file)}" for file in draft.other_scenes)
+    yield from (f"  - {_flow(file)}" for file in draft.other_scenes)
     if draft.scene_file:
-        yield f"  - {flow(draft.scene_file)}"
+        yield f"  - {_flow(draft.scene_file)}"
     if draft.toolchains:
         yield "\n# This computer's compiler, and one that is like the firmware's target."
         yield "toolchains:"
-    yield from (f"  {name}: {flow({'cc': cc})}" for name, cc in draft.toolchains.items())
+    yield from (f"  {name}: {_flow({'cc': cc})}" for name, cc in draft.toolchains.items())
     if draft.vectors:
         yield "\n# The project has a file of the usual name already."
-        yield f"vectors: {flow(draft.vectors)}"
+        yield f"vectors: {_flow(draft.vectors)}"
 
 
 def _contract(contract: Contract) -> Iterator[str]:
     yield "\n# The constants that both sides share. `test` holds the C's own copies to them."
-    yield f"contract:\n  source: {flow(contract.source)}"
+    yield f"contract:\n  source: {_flow(contract.source)}"
     if contract.mirrors:
         yield "  mirrors:"
-    yield from (f"    {flow(ours)}: {flow(theirs)}" for ours, theirs in contract.mirrors.items())
+    yield from (f"    {_flow(ours)}: {_flow(theirs)}" for ours, theirs in contract.mirrors.items())
 
 
 def _reference(draft: Draft) -> Iterator[str]:
     if not draft.reference_call:
-        yield f"reference: {flow(draft.reference)}"
+        yield f"reference: {_flow(draft.reference)}"
         return
-    yield f"reference:\n  module: {flow(draft.reference.rpartition(':')[0])}"
+    yield f"reference:\n  module: {_flow(draft.reference.rpartition(':')[0])}"
     yield "  # Python statements that assign the outputs. The module's names are in scope."
     yield "  call: |"
     yield from (f"    {line}" for line in draft.reference_call)
@@ -102,27 +109,27 @@ def _reference(draft: Draft) -> Iterator[str]:
 def _entries(key: str, entries: list[Entry]) -> Iterator[str]:
     yield f"{key}:"
     for entry in entries:
-        yield f"  {flow(entry.name)}:"
+        yield f"  {_flow(entry.name)}:"
         for name, value in entry.keys.items():
-            yield _commented(f"    {name}: {flow(value)}", entry.comments.get(name, ""))
+            yield _commented(f"    {name}: {_flow(value)}", entry.comments.get(name, ""))
 
 
 def _c(draft: Draft) -> Iterator[str]:
     build = draft.build
     yield "\nc:"
     if build.project:
-        yield f"  build: {flow(build.project)}  # the firmware's own flags and sources"
+        yield f"  build: {_flow(build.project)}  # the firmware's own flags and sources"
     if build.sources:
-        yield f"  sources: {flow(build.sources)}"
+        yield f"  sources: {_flow(build.sources)}"
     are_headers = all(name.strip("<>").endswith(HEADER_SUFFIXES) for name in build.headers)
     comment = "" if are_headers else "no header declares the function"
-    yield _commented(f"  headers: {flow(build.headers)}", comment)
+    yield _commented(f"  headers: {_flow(build.headers)}", comment)
     if build.include:
-        yield f"  include: {flow(build.include)}"
+        yield f"  include: {_flow(build.include)}"
     if build.is_cxx:
         yield "  language: c++"
     if build.without:
-        yield f"  without: {flow(build.without)}  # not here, and read as empty"
+        yield f"  without: {_flow(build.without)}  # not here, and read as empty"
     if build.stubs:
         yield "  stubs: true  # stand-ins for the vendor's headers"
     yield "  # C statements, in which each input, output and size is a variable."
@@ -137,21 +144,21 @@ def _set(scene_set: SceneSet, is_first_input: bool) -> Iterator[str]:
         return
     yield _commented(f"  - builtin: {scene_set.name}", about)
     if not is_first_input:
-        yield f"    input: {flow(scene_set.input)}"
+        yield f"    input: {_flow(scene_set.input)}"
     if scene_set.skip:
         yield "    skip:"
-    yield from (f"      {name}: {flow(why)}" for name, why in scene_set.skip.items())
+    yield from (f"      {name}: {_flow(why)}" for name, why in scene_set.skip.items())
 
 
 def _commented(line: str, comment: str) -> str:
     return f"{line}  # {words.printable(comment)}" if comment else line
 
 
-def flow(value: Any) -> str:
+def _flow(value: Any) -> str:
     if isinstance(value, dict):
-        return "{" + ", ".join(f"{flow(key)}: {flow(item)}" for key, item in value.items()) + "}"
+        return "{" + ", ".join(f"{_flow(key)}: {_flow(item)}" for key, item in value.items()) + "}"
     if isinstance(value, list):
-        return f"[{', '.join(map(flow, value))}]"
+        return f"[{', '.join(map(_flow, value))}]"
     if isinstance(value, float):
         if not math.isfinite(value):
             return str(value).replace("nan", ".nan").replace("inf", ".inf")

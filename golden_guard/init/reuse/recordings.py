@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 import math
 import re
 from collections import defaultdict
@@ -13,7 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from golden_guard.config.validation import ValidationContext
-from golden_guard.init.config_text import flow
+from golden_guard.init import config_text
 from golden_guard.init.draft import Draft
 from golden_guard.init.naming import snake
 from golden_guard.init.pairs.places import Places, Standing
@@ -93,7 +92,7 @@ def _windows(path: Path, signal: Input, interface: Interface, folder: Path) -> I
     rows, *rest = signal.shape_at(interface.typical)
     try:
         spec = RecordingSpec.model_construct(file=keys["file"], scale=1 if is_sound else None)
-        recording = Recording.open(spec, signal.dtype, context)
+        recording = Recording.open(spec, signal, context)
         spare, labels = recording.length() - rows, list(recording.reader.labels)
         if is_sound and is_float(signal.dtype):
             stored = recording.reader.excerpt(0, 1, False).values
@@ -127,11 +126,4 @@ def _scene(source: _Source, interface: Interface, signal: Input) -> tuple[str, s
     keys = source[signal.name]
     name = f"{keys['file'][-70:]} from {keys['start']}"
     sizes = {axis: interface.typical[axis] for axis in signal.shape if isinstance(axis, str)}
-    lines = [
-        f"- name: {json.dumps(name, ensure_ascii=False)}",
-        "  catches: mistakes that only real data shows",
-        *([f"  sizes: {flow(sizes)}"] if sizes else []),
-        "  inputs:",
-        *(f"    {flow(input_name)}: {flow(value)}" for input_name, value in source.items()),
-    ]
-    return name, "\n".join([*lines, ""])
+    return name, config_text.scene(name, "mistakes that only real data shows", sizes, source)
