@@ -106,6 +106,7 @@ def test_a_constant_that_differs_already_is_reported_and_fails_until_it_is_mende
     levels.ok("test")
 
 
+@pytest.mark.thorough
 def test_a_namesake_that_is_another_quantity_or_is_not_compiled_is_no_mirror(levels):
     levels.edit("levels.c", "0.25f;", "0.75f;")
     levels.edit(
@@ -133,6 +134,18 @@ def test_what_would_fail_later_or_elsewhere_is_left_out_with_the_reason(plain):
     assert not (plain / "ran").exists()
 
 
+@pytest.mark.thorough
+def test_a_scene_on_which_the_c_differs_is_kept_and_one_that_crashes_it_is_not(plain):
+    plain.edit("first.c", "return", "if (x[1] == 7) __builtin_trap(); return x[1] == 9 ? 0 :")
+    plain.write("crash.py", SCENES.replace("np.arange(16) // 4", "np.full(8, 7)"))
+    plain.write("differ.py", SCENES.replace("np.arange(16) // 4", "np.full(8, 9)"))
+    out, config = adopt(plain)
+    assert config["scenes"] == ["builtin:edges", "differ.py", "scenes.yaml"]
+    assert "Left out 1 scene function of crash.py" in out
+    assert "The two sides already disagree in scene stairs." in out
+
+
+@pytest.mark.thorough
 def test_sound_is_scaled_for_floats_and_a_window_that_the_reference_rejects_is_passed_over(plain):
     plain.write("first.py", "def first(x):\n    assert x[0] != 0.5\n    return x[0] * 2\n")
     write_wav(plain / "tone.wav", [8192] * 16 + [16384] * 8 + [-8192] * 16)
@@ -142,8 +155,8 @@ def test_sound_is_scaled_for_floats_and_a_window_that_the_reference_rejects_is_p
     assert 'scale: "1/32768"' in plain.read("scenes.yaml")
 
 
+@pytest.mark.thorough
 def test_the_labels_of_a_result_name_it_where_a_list_has_another_order(project):
-    pytest.importorskip("pandas")
     result = "pd.Series({'first': x[0], 'last': x[-1]})"
     listed = "import pandas as pd\nFEATURE_NAMES = ['last', 'first']\n"
     project.write("ends.py", f"{listed}def ends(x): return {result}\n")
