@@ -88,14 +88,6 @@ def _lines(draft: Draft) -> Iterator[str]:
         yield f"vectors: {_flow(draft.vectors)}"
 
 
-def _contract(contract: Contract) -> Iterator[str]:
-    yield "\n# The constants that both sides share. `test` holds the C's own copies to them."
-    yield f"contract:\n  source: {_flow(contract.source)}"
-    if contract.mirrors:
-        yield "  mirrors:"
-    yield from (f"    {_flow(ours)}: {_flow(theirs)}" for ours, theirs in contract.mirrors.items())
-
-
 def _reference(draft: Draft) -> Iterator[str]:
     if not draft.reference_call:
         yield f"reference: {_flow(draft.reference)}"
@@ -104,6 +96,14 @@ def _reference(draft: Draft) -> Iterator[str]:
     yield "  # Python statements that assign the outputs. The module's names are in scope."
     yield "  call: |"
     yield from (f"    {line}" for line in draft.reference_call)
+
+
+def _contract(contract: Contract) -> Iterator[str]:
+    yield "\n# The constants that both sides share. `test` holds the C's own copies to them."
+    yield f"contract:\n  source: {_flow(contract.source)}"
+    if contract.mirrors:
+        yield "  mirrors:"
+    yield from (f"    {_flow(ours)}: {_flow(theirs)}" for ours, theirs in contract.mirrors.items())
 
 
 def _entries(key: str, entries: list[Entry]) -> Iterator[str]:
