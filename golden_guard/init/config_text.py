@@ -32,6 +32,13 @@ def scenes(draft: Draft, found: Iterable[str]) -> str:
     return "\n".join([_introduction(draft), *found])
 
 
+def scene(name: str, catches: str, sizes: dict[str, int], inputs: dict[str, Any]) -> str:
+    lines = [f"- name: {_flow(name)}", f"  catches: {_flow(catches)}"]
+    lines += [f"  sizes: {_flow(sizes)}"] if sizes else []
+    values = (f"    {_flow(port)}: {_flow(value)}" for port, value in inputs.items())
+    return "\n".join([*lines, "  inputs:", *values, ""])
+
+
 def _introduction(draft: Draft) -> str:
     name = draft.sets[0].input
     return f"""\
