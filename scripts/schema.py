@@ -15,6 +15,7 @@ ROOT = Path(__file__).parents[1]
 SECTIONS = {
     "Config": ("config", "The config"),
     "ContractSpec": ("config", "The contract"),
+    "ReferenceSpec": ("config", "A call of your own"),
     "InputSpec": ("config", "Inputs and outputs"),
     "OutputSpec": ("config", "Inputs and outputs"),
     "SizeSpec": ("config", "Sizes, counts and refusals"),
@@ -27,6 +28,7 @@ SECTIONS = {
     "BuiltinSpec": ("scenes", "Built-in sets"),
     **dict.fromkeys(("AlongSpec", "SameAsSpec", "GradientSpec"), ("properties", "The properties")),
     "PropertySpec": ("properties", "The properties"),
+    "VectorsSpec": ("vectors", "Vectors made elsewhere"),
     "WaiverSpec": ("prove", "Waivers"),
     "ToolchainSpec": ("toolchains", "Your own"),
 }
@@ -62,6 +64,8 @@ def schema() -> dict[str, Any]:
             {"$ref": "#/$defs/BuiltinSpec"},
         ]
     }
+    imports = {"required": ["vectors"], "properties": {"vectors": {"required": ["from"]}}}
+    config |= {"if": imports, "else": {"required": config["required"]}, "required": ["c"]}
     dialect = "https://json-schema.org/draft/2020-12/schema"
     return {"$schema": dialect, "title": "golden-guard.yaml", **config, "$defs": models}
 

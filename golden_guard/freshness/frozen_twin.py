@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 
 from golden_guard.config.c_side import CSide
@@ -18,7 +18,7 @@ from golden_guard.support import words
 from golden_guard.support.errors import FindingsError, Problems
 from golden_guard.support.files import normalised
 from golden_guard.support.findings import Exit, Finding, Kind, verdict
-from golden_guard.twin import load_c_side, open_twin
+from golden_guard.twin import load_c_side, load_importing_c_side, open_twin
 from golden_guard.vectors import envelope, header, vacuity
 from golden_guard.vectors.json_format import decode
 from golden_guard.vectors.model import Vectors
@@ -46,13 +46,13 @@ def open_frozen_twins(
     twins = []
     for config in configs:
         with problems.about(name := twin_name(config)):
-            twins.append(_open(name, Layout.read(config)))
+            twins.append(open_frozen_twin(name, Layout.read(config)))
     if not problems:
         _require_known(scenes, twins)
     return twins
 
 
-def _open(name: str, layout: Layout) -> FrozenTwin:
+def open_frozen_twin(name: str, layout: Layout) -> FrozenTwin:
     try:
         sealed = stamps.read_fresh_vectors(layout)
     except FindingsError as stale:
@@ -60,8 +60,11 @@ def _open(name: str, layout: Layout) -> FrozenTwin:
         raise FindingsError(*_explained(stale, layout)) from None
     with stamps.reporting_damage(layout):
         vectors = decode(sealed)
-    committed = normalised(layout.header.read_bytes())
-    c = resolving.c_side(layout, vectors)
+    if layout.is_imported:
+        committed = header.render(vectors).encode()
+    else:
+        committed = normalised(layout.header.read_bytes())
+    c = c_side(layout, vectors)
     libraries.refuse_stale(c, layout)
     return FrozenTwin(
         name=name,
@@ -73,8 +76,18 @@ def _open(name: str, layout: Layout) -> FrozenTwin:
     )
 
 
+def c_side(layout: Layout, vectors: Vectors) -> CSide:
+    """Load the C side, with all that `c.build` says if the config has one."""
+    from_build = partial(resolving.completed, vectors=vectors)
+    if layout.is_imported:
+        return from_build(load_importing_c_side(layout, vectors.constants, vectors.interface))
+    return load_c_side(layout, vectors.constants, from_build)
+
+
 def _explained(stale: FindingsError, layout: Layout) -> Sequence[Finding]:
     """Return the config's errors if it has any, since a broken config looks stale as well."""
+    if layout.is_imported:
+        return stale.findings
     try:
         with open_twin(layout) as twin:
             load_c_side(layout, twin.constants)
