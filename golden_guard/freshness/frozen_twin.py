@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 
 from golden_guard.config.c_side import CSide
@@ -77,9 +77,11 @@ def open_frozen_twin(name: str, layout: Layout) -> FrozenTwin:
 
 
 def c_side(layout: Layout, vectors: Vectors) -> CSide:
+    """Load the C side, with all that `c.build` says if the config has one."""
+    from_build = partial(resolving.completed, vectors=vectors)
     if layout.is_imported:
-        return load_importing_c_side(layout, vectors.constants, vectors.interface)
-    return resolving.c_side(layout, vectors)
+        return from_build(load_importing_c_side(layout, vectors.constants, vectors.interface))
+    return load_c_side(layout, vectors.constants, from_build)
 
 
 def _explained(stale: FindingsError, layout: Layout) -> Sequence[Finding]:

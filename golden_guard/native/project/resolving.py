@@ -9,7 +9,6 @@ from dataclasses import replace
 from pathlib import Path
 
 from golden_guard.config.c_side import CSide
-from golden_guard.config.layout import Layout
 from golden_guard.config.real_build import Machine, RealBuild
 from golden_guard.git import work_tree
 from golden_guard.native import toolchain
@@ -32,13 +31,12 @@ from golden_guard.support.errors import FindingsError
 from golden_guard.support.files import display_path, join_path, relative
 from golden_guard.support.findings import Finding, Kind
 from golden_guard.support.workers import Workers
-from golden_guard.twin import load_c_side
 from golden_guard.vectors.model import Vectors
 
 
-def c_side(layout: Layout, vectors: Vectors) -> CSide:
-    """Load the C side, with all that `c.build` says if the config has one."""
-    return load_c_side(layout, vectors.constants, lambda c: on(c, vectors, _any_toolchain(c)))
+def completed(c: CSide, vectors: Vectors) -> CSide:
+    """Return the C side with all that `c.build` says, if the config has one."""
+    return on(c, vectors, _any_toolchain(c)) if c.spec.build else c
 
 
 def on(c: CSide, vectors: Vectors, compiler: Toolchain) -> CSide:

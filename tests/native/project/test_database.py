@@ -74,6 +74,12 @@ def test_a_definition_that_a_macro_spells_is_found(fw):
     assert sources(fw) == ["gain.c", "twin.c"]
 
 
+def test_vectors_from_elsewhere_are_tested_with_the_build_too(fw):
+    c = f"c: {{build: {DATABASE}, headers: [twin.h], call: 'twice(x, y);'}}"
+    fw.write("golden-guard.yaml", f"vectors: {{from: golden_vectors.json}}\n{c}\n")
+    assert sources(fw) == ["gain.c", "twin.c"]
+
+
 def test_a_symbol_that_no_file_defines_is_a_link_error(fw):
     fw.write("fw/gain.c", "")
     assert "No file of c.build" in fw.fails("link-failed", "test").out
