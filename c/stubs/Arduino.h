@@ -90,4 +90,8 @@ static const struct gg_serial {
 
 #endif
 
+#ifdef GG_WITHOUT
+#include <gg_common.h>
+#endif
+
 #endif

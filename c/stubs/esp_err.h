@@ -41,4 +41,8 @@ static inline esp_err_t gg_esp_check(esp_err_t code, const char *call, int fatal
 #define ESP_ERROR_CHECK(call) ((void)gg_esp_check((call), #call, 1))
 #define ESP_ERROR_CHECK_WITHOUT_ABORT(call) gg_esp_check((call), #call, 0)
 
+#ifdef GG_WITHOUT
+#include <gg_common.h>
+#endif
+
 #endif

@@ -40,4 +40,8 @@ static inline uint32_t esp_log_timestamp(void)
     return 0;
 }
 
+#ifdef GG_WITHOUT
+#include <gg_common.h>
+#endif
+
 #endif

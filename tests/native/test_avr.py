@@ -6,7 +6,13 @@ from golden_guard.native import target
 from golden_guard.support.findings import Exit
 from tests.helpers.project import codes
 from tests.helpers.tools import AVR
-from tests.helpers.twins import declare_stateful, write_copier, write_peaks, write_twice
+from tests.helpers.twins import (
+    declare_stateful,
+    write_copier,
+    write_doubler,
+    write_peaks,
+    write_twice,
+)
 
 
 def write_ramps(project, length, scenes):
@@ -30,6 +36,18 @@ def test_vectors_may_exceed_the_ram_up_to_a_limit(project, length, scenes, found
     result = project.result("test", "--cc", "avr")
     assert (codes(result), result["compared"]) == (found, 0 if found else length * scenes)
     assert all("shorter scenes" in finding["hint"] for finding in result["findings"])
+
+
+@AVR
+def test_measured_bounds_are_read_from_flash(project):
+    write_doubler(project)
+    project.configure("{abs: 0.25}", "auto")
+    project.edit("twin.py", "2 * x", "x / 3 * 6")
+    project.freeze()
+    project.write("twin.c", "void twice(const float *x, float *y) {")
+    project.append("twin.c", "for (int i = 0; i < 4; i++) y[i] = x[i] * (i ? 2.0000002f : 2.1f); }")
+    result = project.result("test", "--cc", "avr", "--scene", "small")
+    assert [(f["code"], f["failed"]) for f in result["findings"]] == [("values-differ", 1)]
 
 
 @AVR

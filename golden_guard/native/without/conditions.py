@@ -71,6 +71,8 @@ class _Group:
         first = _SETS.match(self.code[0].lstrip())
         if not (tested and first and len(self.code) == 1 and first[1] in tested.groups()):
             return False
+        if first[2].strip() not in ("", "1"):
+            return False
         is_named_so = re.search(r"(?i)_(h|hh|hpp|included)_*$", first[1])
         holds_more = self.code[0].lstrip()[first.end() :].strip()
         return bool(is_named_so or (holds_more and not self.inside and not first[2].strip()))

@@ -121,12 +121,7 @@ def _code(data: bytes) -> str:
 
 
 def _stand_in(name: str) -> str:
-    up = "../" * name.count("/")
-    text = f'#include "{up}{_COMMON}"\n'
-    if name == "Arduino.h":
-        return f'#include "../{STUBS}/{name}"\n{text}'
-    if name == "avr/pgmspace.h":
-        return f"#ifdef __AVR__\n#include_next <{name}>\n#endif\n{text}"
-    if name == "esp_err.h":
-        return f'#include "../{STUBS}/{name}"\n{text}'
-    return text
+    if name in ("Arduino.h", "esp_err.h"):
+        return f'#include "../{STUBS}/{name}"\n'
+    on_an_avr = f"#ifdef __AVR__\n#include_next <{name}>\n#endif\n"
+    return f"{on_an_avr if name == 'avr/pgmspace.h' else ''}#include <{_COMMON}>\n"

@@ -78,6 +78,16 @@ def test_a_condition_on_what_the_sdk_may_define_is_an_error_until_it_is_stated(p
     assert findings(project, cc, code, files=files, **stated) == []
 
 
+def test_a_default_height_is_no_header_guard(project, cc):
+    code = f"{SDK}#ifndef FRAME_H\n#define FRAME_H 240\n#endif\n#define N FRAME_H{F}"
+    assert codes(project, cc, code) == ["without-condition"]
+
+
+def test_a_stub_that_is_not_listed_brings_the_sdkconfig_as_the_real_header_does(project, cc):
+    code = f'#include "esp_log.h"\n#if CONFIG_X\n#define N 1\n#endif{F}'
+    assert codes(project, cc, code, files={"sdkconfig": "CONFIG_X=y\n"}) == []
+
+
 def test_other_conditions_are_no_error(project, cc):
     header = "#ifndef OWN\n#define OWN\n#define FAST 1\nfloat f(void);\n#endif\n"
     code = f"""
