@@ -6,12 +6,13 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import closing, contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
+from textwrap import dedent
 
 from golden_guard.config import contract, contract_files, mirrors, ports, properties, todo_marks
 from golden_guard.config.c_side import CSide
 from golden_guard.config.contract import Constants
 from golden_guard.config.layout import Layout, is_by_product
-from golden_guard.config.schema import Config
+from golden_guard.config.schema import Config, ImportingConfig, ReferenceSpec
 from golden_guard.config.validation import ValidationContext, validate
 from golden_guard.model.interface import Interface
 from golden_guard.model.scene import Scene
@@ -43,7 +44,8 @@ class Twin:
     def used_files(self) -> UsedFiles:
         """Return every file that the vectors are made from. Ask once the reference has run."""
         layout, root = self.layout, self.layout.root
-        imported = self.session.imported()
+        # The config is among them if it holds the call, and it has a digest of its own.
+        imported = self.session.imported().keys() - {layout.config.path.resolve()}
         sources = layout.dependencies(imported) | self.named_sources
         opened = [
             path
@@ -116,7 +118,22 @@ def load_c_side(
     built = c.build.all_flags if c.build else ()
     spec = c.spec.model_copy(update={"flags": [*built, *c.spec.flags]})
     folders = [*c.include, *c.quote_folders] if c.build else c.quote_folders
-    return replace(c, mirrors=mirrors.located(pairs, constants, spec, layout.config, folders))
+    located = mirrors.located(pairs, constants, spec, layout.config, folders)
+    if c.build:
+        located = tuple(mirrors.where_the_build_defines(located, c.build))
+    return replace(c, mirrors=located)
+
+
+def load_importing_c_side(layout: Layout, constants: Constants, interface: Interface) -> CSide:
+    """Load the C of a twin with `vectors.from`, whose constants and interface are its vectors'."""
+    context = ValidationContext(layout.folder, constants, frozenset(interface.typical))
+    config = validate(ImportingConfig, layout.config, (), context)
+    if not (interface.has_reference or config.properties):
+        fact = "these vectors hold only inputs, so without `properties` nothing would be checked."
+        place = layout.config.place("vectors", "from")
+        raise FindingsError(place.finding(fact, code="key-missing"))
+    relations = properties.resolved_against(interface, config, layout.config)
+    return replace(CSide.of(config.c, layout, config.toolchains), properties=relations)
 
 
 def _validation_context(layout: Layout, constants: Constants | None) -> ValidationContext:
@@ -234,12 +251,27 @@ class _Loader:
                     names[output] = self.session.names(target)
         return names
 
-    def _reference(self, text: str, interface: Interface) -> Reference:
-        target = self._target(text, "reference")
-        input_axes = {axis for port in interface.inputs for axis in port.shape}
-        other_sizes = [name for name in interface.typical if name not in input_axes]
-        keywords = self.session.sizes_taken(target, len(interface.inputs), other_sizes)
+    def _reference(self, spec: str | ReferenceSpec, interface: Interface) -> Reference:
+        if isinstance(spec, str):
+            target = self._target(spec, "reference")
+            input_axes = {axis for port in interface.inputs for axis in port.shape}
+            sizes = [name for name in interface.typical if name not in input_axes]
+        else:
+            target, sizes = self._call(spec, interface), list(interface.typical)
+        keywords = self.session.sizes_taken(target, len(interface.inputs), sizes)
         return Reference(target, self.session, self.config, interface, tuple(keywords))
+
+    def _call(self, spec: ReferenceSpec, interface: Interface) -> Target:
+        at, constants = ("reference", "call"), self.context.constants or {}
+        line = properties.call_at(self.config, *at).line
+        call = {
+            "path": str(self.config.path),
+            "source": "\n" * (line - 1) + dedent(spec.call),
+            "inputs": [port.name for port in interface.inputs],
+            "outputs": [port.name for port in interface.outputs],
+            "constants": {name: value for name, value in constants.items() if name in spec.call},
+        }
+        return replace(self._target(f"{spec.module}:reference.call", *at), call=call)
 
     def _target(self, text: str, *location: str) -> Target:
         module, _, name = text.rpartition(":")

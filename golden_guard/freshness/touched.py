@@ -6,9 +6,9 @@ from collections.abc import Collection
 from pathlib import Path
 
 from golden_guard.config.layout import Layout
+from golden_guard.freshness.frozen_twin import c_side
 from golden_guard.git import work_tree
 from golden_guard.native.build import user_files
-from golden_guard.native.project import resolving
 from golden_guard.results.result import Side, Touched
 from golden_guard.support.errors import FindingsError
 from golden_guard.support.files import join_path, relative
@@ -23,11 +23,12 @@ def among(
     if not changed:
         return ()
     try:
-        c = resolving.c_side(layout, vectors)
+        c = c_side(layout, vectors)
     except FindingsError:
         return None
     c_files = [*user_files.gather(c)[0], *(c.build.build_files if c.build else ())]
     stamped = [join_path(layout.folder, name) for name in (*stamp.sources, *stamp.opened)]
+    stamped += [layout.json] if layout.is_imported else []  # It stands for the Python.
     # What is neither imported, opened nor watched is there because a scene names it.
     recordings = {join_path(layout.folder, n) for n in stamp.sources if not n.endswith(".py")}
     # Where a file has two roles, the later one here counts.

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
+from golden_guard.model import lowering
 from golden_guard.model.dtypes import Array, InvalidValueError, fit, refuse
 from golden_guard.model.interface import Interface, Lengths, Output
 from golden_guard.model.scene import Scene
@@ -17,7 +18,7 @@ from golden_guard.support.errors import FindingsError
 from golden_guard.support.findings import Finding, Kind
 from golden_guard.support.yaml_document import Document
 
-_ADAPT = "Change the declaration, or point `reference` at a short adapter function."
+_ADAPT = "Change the declaration, or adapt the result in `reference.call`."
 
 
 @dataclass(frozen=True)
@@ -26,7 +27,7 @@ class Reference:
     session: Session
     config: Document
     interface: Interface
-    keywords: tuple[str, ...]  # sizes that no input shows, and that the function takes by name
+    keywords: tuple[str, ...]  # the sizes that the function takes by name
     printed: dict[str, str] = field(default_factory=dict)  # by scene
 
     def answer(self, scene: Scene) -> tuple[dict[str, Array], Lengths]:
@@ -41,6 +42,7 @@ class Reference:
         self._require_inputs_kept(answer, scene)
         if answer.printed.strip():
             self.printed[scene.name] = answer.printed
+        self._require_assigned(answer, scene)
         outputs, lengths, values = {}, scene.sizes, self._ordered(answer)
         for output, value in zip(self.interface.outputs, values, strict=True):
             outputs[output.name], lengths = self._as_declared(output, value, lengths, scene)
@@ -53,7 +55,8 @@ class Reference:
             values = scene.inputs[port.name]
             try:
                 if port.passed_as:
-                    values = fit(values, port.passed_as, rounding=False)
+                    values = fit(values, lowering.stored(port.passed_as), rounding=False)
+                values = lowering.lifted(values, port.passed_as or port.declared_dtype)
             except InvalidValueError as invalid:
                 place = self.config.place("inputs", port.name, "as")
                 fact = f"in scene {scene.name}, {invalid}"
@@ -82,6 +85,14 @@ class Reference:
             )
             place = replace(self.target.place, key="")
             raise _in_scene(place.finding(fact, hint, Kind.MEMORY, code="input-changed"), scene)
+
+    def _require_assigned(self, answer: Answer, scene: Scene) -> None:
+        if not (self.target.call and isinstance(answer.returned, dict)):
+            return
+        if names := [o.name for o in self.interface.outputs if o.name not in answer.returned]:
+            fact = f"this never assigned {words.listed(names, 'or')}."
+            hint = f"The statements must assign each output, as in `{names[0]} = ...`."
+            raise _in_scene(self.target.place.finding(fact, hint, code="output-unassigned"), scene)
 
     def _call(self, scene: Scene) -> Answer:
         return self.session.call(self.target, self.arguments(scene), self.named_sizes(scene))
@@ -124,9 +135,12 @@ class Reference:
         try:
             if isinstance(value, str):
                 raise InvalidValueError(f"it is {value}.")
+            value = lowering.lowered(value, output.declared_dtype)
             lengths = output.lengths_from(value.shape, lengths)
             code = "result-outside-dtype"
             hint = "The C could not write that. Change the dtype, the scene or the reference."
+            if output.is_bool:
+                lowering.require_booleans(value)
             values = fit(value, output.dtype, rounding=True)
             if not output.allow_nonfinite:
                 code = "result-not-finite"

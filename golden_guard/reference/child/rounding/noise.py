@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from typing import Any, Iterable
+from typing import Any, Callable, Iterable
 
 import numpy as np
 
@@ -51,6 +51,13 @@ def shifted(value: Any, error: Any) -> Any:
     return np.asarray(value + error) if type(value) is np.ndarray else value + error
 
 
+def by_parts(error: Callable[..., Any], *arrays: Any) -> Any:
+    """Apply a rule for real values to the real and to the imaginary parts, which add up apart."""
+    if not any(map(np.iscomplexobj, arrays)):
+        return error(*arrays)
+    return error(*map(np.real, arrays)) + 1j * error(*map(np.imag, arrays))
+
+
 def _are_late(times: Any) -> bool:
     """Tell whether rising values have a start that is far larger than their rise."""
     return bool(times.size > 1 and 16 * (times[-1] - times[0]) < times[0])
@@ -78,7 +85,8 @@ class Noise:
 
         The C gets them whole, so it can take their differences with no error.
         """
-        arrays = (array[np.isfinite(array)] for array in map(wide, inputs))
+        real = (array for array in map(wide, inputs) if array.dtype.kind != "c")
+        arrays = (array[np.isfinite(array)] for array in real)
         too_wide = [array for array in arrays if np.any(self.narrowed(array) != array)]
         rising = (a for a in too_wide if a.size >= _LEAST_TIMES and np.all(np.diff(a) > 0))
         scalars = np.unique([array[0] for array in too_wide if array.size == 1])
