@@ -47,7 +47,9 @@ def _libraries(c: CSide) -> Iterator[Path]:
     for word in given:
         if word.startswith("-l"):
             names = [word[3:]] if word[2:3] == ":" else [f"lib{word[2:]}{s}" for s in _SUFFIXES[:3]]
-            yield from (join_path(c.folder / folder, name) for folder in folders for name in names)
+            # The linker looks no further than the first folder that has it.
+            places = ([join_path(c.folder / folder, name) for name in names] for folder in folders)
+            yield from next((paths for paths in places if any(map(os.path.isfile, paths))), ())
         elif word.endswith(_SUFFIXES):
             yield join_path(c.folder, word)
 

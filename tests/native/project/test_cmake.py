@@ -226,7 +226,8 @@ def test_prove_hunt_and_debug_use_the_build(configured, hunt):
     assert proof["caught"] > 0
     hunted = hunt()
     assert hunted["hunts"], hunted["findings"]
-    assert "twice" in configured.ok("debug", "--scene", "small", "--print").out
+    printed = configured.ok("debug", "--scene", "small", "--print").out
+    assert "twice" in configured.read(re.search(r"/\S+start\.gdb", printed)[0])
 
 
 def test_mirrors_are_read_from_a_generated_header_and_from_one_files_flags(configured):
