@@ -31,6 +31,7 @@ _MOST_TOTALS = 3
 _CHANNELS = re.compile(r"(^|_|^n)(ch\b|chan|col|axes|dim|depth)")
 _HEIGHT, _WIDTH = re.compile(r"(^|_)(h|height)$"), re.compile(r"(^|_)(w|width)$")
 _OF_AN_OUTPUT = re.compile(r"out|cap|max|dst")
+_SIDE = re.compile(r"(^|_)([hw]|height|width|stride|pitch)$")
 _OF_A_BLOCK = re.compile(r"max|block|frame|cap|buf")
 
 Shape = list[int | str]
@@ -78,15 +79,27 @@ class Shaper:
         return [s for s in self._signature.having(Role.LENGTH) if s not in self._settings.fixed]
 
     def accepted_lengths(self) -> dict[str, int] | None:
-        """Return any values for the C's lengths at which it runs."""
-        tried = (self._all_at(length) for length in (*LENGTHS[:3], *self._c.lengths[:6]))
-        return next((each for each in tried if self._measurer.at(each)), None)
+        """Return values for the C's lengths at which it runs, and if possible uses its arrays."""
+        tried = [self._all_at(length) for length in (*LENGTHS[:5], *self._c.lengths[:6])]
+        pointers, first = self._signature.having(Role.POINTER), None
+        for lengths in tried:
+            if extents := self._measurer.at(lengths):
+                if all(extents.read.get(slot, 1) for slot in pointers):
+                    return lengths
+                first = lengths if first is None else first
+        return first
 
     def direct(self, lengths: dict[str, int] | None) -> None:
         """Give the pointers their roles, and take for a length what changes how far the C goes."""
         signature, settings = self._signature, self._settings
         usual = self._measurer.at(lengths) if lengths is not None else None
-        signature.direct([s.name for s, count in usual.written.items() if count] if usual else None)
+        # A pointer that the C never touched is no input, so it is taken for an output.
+        given = (
+            [s.name for s, n in usual.written.items() if n or not usual.read.get(s)]
+            if usual
+            else None
+        )
+        signature.direct(given)
         for slot in signature.having(Role.INPUT):
             is_free = "int" in slot.dtype and not slot.is_array and slot not in settings.fixed
             if usual and lengths is not None and is_free and not settings.argument_of(slot):
@@ -277,7 +290,7 @@ class Shaper:
                 layout.lengths[slot] = same[0] if same else str(signal)
             elif not (is_rows or _OF_AN_OUTPUT.search(snake(slot.label))) and self._stated(slot):
                 layout.lengths[slot] = self._stated(slot)
-            elif outputs and not slot.is_for_setup:
+            elif outputs and not slot.is_for_setup and not _SIDE.search(snake(slot.label)):
                 layout.capacities.append(slot)
 
     def _choices(self, slot: Slot, axes: Shape, layout: Layout) -> Iterator[Shape]:
@@ -304,7 +317,8 @@ class Shaper:
             yield [self._totals(math.ceil(read / math.prod(map(int, inner))))[0], *inner]
         else:
             for total in self._totals(max(read, self._signature.body.last_place(slot.label) + 1)):
-                yield from ([total], *self._divided(total))
+                yield [total]
+                yield from self._divided(total)
 
     def _width(self, slot: Slot, layout: Layout, read: int, given: int) -> int:
         """Return how many values the C reads for each that its lengths count."""

@@ -11,11 +11,11 @@ import numpy as np
 
 from golden_guard.config.c_side import CSide
 from golden_guard.config.layout import Layout
+from golden_guard.freshness import frozen_twin
 from golden_guard.init import config_text
 from golden_guard.init.draft import Draft
 from golden_guard.model.lowering import PORT_DTYPES
 from golden_guard.model.scene import Scene
-from golden_guard.native.project import resolving
 from golden_guard.reference.launch import Interpreter
 from golden_guard.reference.rounding import RoundingMeter
 from golden_guard.reference.session import Session, Target
@@ -46,7 +46,7 @@ class Bench:
         if not draft.build.project:
             return load_c_side(layout, {})
         vectors = regenerate(load_twin(layout, self.interpreter), None, unedited=False)
-        return resolving.c_side(layout, vectors)
+        return frozen_twin.c_side(layout, vectors)
 
     def failure_to_load(self, reference: str) -> str:
         """Return why the reference's module cannot be imported, if so. A wrong name is an error."""

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from golden_guard.config.c_side import CSide
-from golden_guard.freshness import determinism
+from golden_guard.freshness import determinism, frozen_twin
 from golden_guard.init.draft import Draft
 from golden_guard.init.trial import Bench
 from golden_guard.model.scene import Scene
@@ -17,7 +17,6 @@ from golden_guard.native.build.driver import build
 from golden_guard.native.harness import harness_files
 from golden_guard.native.harness.execute import Program, execute
 from golden_guard.native.harness.protocol import Transcript
-from golden_guard.native.project import resolving
 from golden_guard.reference.rounding import RoundingMeter
 from golden_guard.results.result import Run
 from golden_guard.support.findings import Finding
@@ -57,13 +56,13 @@ class Rehearsal:
 
     def c_side(self, twin: Twin) -> CSide:
         first = regenerate(replace(twin, scenes=twin.scenes[:1]), None, unedited=False)
-        return resolving.c_side(twin.layout, first)
+        return frozen_twin.c_side(twin.layout, first)
 
     def require_repeatable(self, twin: Twin, vectors: Vectors) -> None:
         determinism.require(twin, vectors, diff.changes(None, vectors), unedited=False)
 
     def test(self, twin: Twin, vectors: Vectors) -> Tested:
-        c, every = resolving.c_side(twin.layout, vectors), range(len(vectors.scenes))
+        c, every = frozen_twin.c_side(twin.layout, vectors), range(len(vectors.scenes))
         compiler = toolchain.find(toolchain.chosen(())[0], {}, c.folder)
         c = resolving.on(c, vectors, compiler)
         text = header.render(vectors).encode()
