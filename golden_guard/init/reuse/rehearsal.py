@@ -17,6 +17,7 @@ from golden_guard.native.build.driver import build
 from golden_guard.native.harness import harness_files
 from golden_guard.native.harness.execute import Program, execute
 from golden_guard.native.harness.protocol import Transcript
+from golden_guard.native.project import resolving
 from golden_guard.reference.rounding import RoundingMeter
 from golden_guard.results.result import Run
 from golden_guard.support.findings import Finding
