@@ -107,6 +107,10 @@ class Drafter:
                 if any(each.fits and each.layout.total != layout.total for each in attempts):
                     continue
                 for attempt in self._attempts(layout, found):
+                    # One frame may well agree where a clip does not, as it cannot show the hop.
+                    clips = [each for each in attempts if each.runs and each.inputs.framing]
+                    if clips and not attempt.inputs.framing:
+                        return max(clips, key=lambda clip: clip.rank)
                     attempts.append(attempt)
                     if attempt.runs and (attempt.agreement or 0) >= _CONVINCING:
                         return attempt
