@@ -57,12 +57,15 @@ static void call(FILE *reply)
     setrlimit(RLIMIT_CPU, &cpu), setrlimit(RLIMIT_CORE, &core), alarm(WALL_SECONDS);
     for (int n = 0; n < count; n++) starts[n] = filled(n);
     sigaction(SIGSEGV, &action, 0), sigaction(SIGBUS, &action, 0);
+    /* A call that runs past a static array of its own may overwrite these. */
+    int64_t own_count = count, lengths[MOST_BUFFERS], widths[MOST_BUFFERS];
+    for (int n = 0; n < count; n++) lengths[n] = buffers[n].is.length, widths[n] = buffers[n].is.width;
     gg_probe_call(starts, sizes, told);
     if (reply) {
         fwrite(told, sizeof told, 1, reply);
-        for (int n = 0; n < count; n++) {
-            fwrite(&buffers[n].is.length, sizeof(int64_t), 1, reply);
-            fwrite(starts[n], buffers[n].is.width, buffers[n].is.length, reply);
+        for (int n = 0; n < own_count; n++) {
+            fwrite(&lengths[n], sizeof lengths[n], 1, reply);
+            fwrite(starts[n], widths[n], lengths[n], reply);
         }
         fflush(reply);
     }

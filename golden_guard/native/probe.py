@@ -81,7 +81,10 @@ class Probe:
         command = [str(path) for path in (self._programs[body], request, reply)]
         if processes.run(command, self._folder).returncode:
             return None
-        return _read(io.BytesIO(reply.read_bytes()), buffers)
+        try:
+            return _read(io.BytesIO(reply.read_bytes()), buffers)
+        except (ValueError, IndexError):  # The call overwrote the probe's own memory.
+            return None
 
     def compiled(self, body: str) -> list[Path]:
         """Return the object files for a call. For a board, they leave out the probe itself."""
@@ -136,8 +139,9 @@ def _read(reply: io.BytesIO, buffers: Sequence[Buffer]) -> Run:
     is_refused, count = bool(number()), number()
     values, written = {}, {}
     for buffer in buffers:
-        before = np.resize(_pattern(buffer), number())
-        after = values[buffer.name] = np.frombuffer(reply.read(before.nbytes), before.dtype)
+        pattern = _pattern(buffer)
+        after = np.frombuffer(reply.read(number() * pattern.itemsize), pattern.dtype)
+        before, values[buffer.name] = np.resize(pattern, after.size), after
         changed = np.flatnonzero(
             after.view(f"u{after.itemsize}") != before.view(f"u{after.itemsize}")
         )

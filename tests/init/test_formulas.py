@@ -151,10 +151,10 @@ def test_only_a_lack_of_room_keeps_the_length_at_one_frame(project, bound, typic
     ],
 )
 def test_a_buffer_for_one_frame_does_not_limit_the_input(project, filling, typical):
-    frames = "for (int i = 0; i < n; i += 48) *out++ = x[i] + 0 * held[n % 48];"
+    frames = "for (int i = 0; i < n; i += 12) *out++ = x[i] + 0 * held[n % 48];"
     body = f"static float held[48]; {filling} {frames}"
-    c = f"void ends(const float *x, int n, float *out) {{ {body} }}"
-    assert drafted(project, "x[::48]", c)["sizes"]["n"]["typical"] == typical
+    c = f"#include <string.h>\nvoid ends(const float *x, int n, float *out) {{ {body} }}"
+    assert drafted(project, "x[::12]", c)["sizes"]["n"]["typical"] == typical
 
 
 def test_the_length_is_fixed_where_no_formula_holds(project):
