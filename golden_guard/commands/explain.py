@@ -8,13 +8,15 @@ from pathlib import Path
 
 from golden_guard.analysis import per_twin
 from golden_guard.analysis.explanation import explaining
+from golden_guard.analysis.explanation.other_builds import OtherBuild
 from golden_guard.commands.test import run_all_scenes, test
 from golden_guard.config.discovery import twin_name
-from golden_guard.freshness.frozen_twin import FrozenTwin
+from golden_guard.freshness.frozen_twin import FrozenTwin, open_frozen_twins
 from golden_guard.native import toolchain
 from golden_guard.native.toolchain import Toolchain
 from golden_guard.results.result import Result
 from golden_guard.support.deadline import Deadline
+from golden_guard.support.errors import Problems
 from golden_guard.support.findings import Exit
 
 SECONDS = 20  # by default, for all the twins together
@@ -38,6 +40,8 @@ def explained(tested: Result, configs: Sequence[Path], seconds: float, is_whole:
     if not waiting:
         return tested
 
+    builds = list(_builds_here(tested, configs))
+
     def work(twin: FrozenTwin) -> Result:
         left, by_toolchain = end.seconds_left, failed.pop(twin.name)
         if not twin.vectors.interface.has_reference:
@@ -47,8 +51,10 @@ def explained(tested: Result, configs: Sequence[Path], seconds: float, is_whole:
             return Result(notes=(f"There was no time left to explain a failure: run `{command}`.",))
         for compiler, scenes in _failing_here(twin, by_toolchain, is_whole):
             share = max(end.seconds_left / (len(failed) + 1), min(end.seconds_left, _LEAST_SECONDS))
+            own = twin.name, compiler.name
+            others = [each for each in builds if (each.twin.name, each.toolchain.name) != own]
             with per_twin.opened(twin, compiler) as context:
-                explanation = explaining.explain(context, scenes, share)
+                explanation = explaining.explain(context, scenes, others, share)
                 notes = context.interpreter.undo_writes()
             return Result(notes=tuple(notes), explanations=(explanation,))
         why = "it fails only on an emulator or a board, where no edits can be tried"
@@ -69,6 +75,16 @@ def _failed_scenes(result: Result) -> dict[str | None, dict[str, set[str]]]:
             scenes = by_toolchain.setdefault(finding.toolchain, set())
             scenes.update([finding.scene, *finding.scenes])
     return failed
+
+
+def _builds_here(tested: Result, configs: Sequence[Path]) -> Iterator[OtherBuild]:
+    """Yield the builds that ran on this computer."""
+    for twin in open_frozen_twins(configs, (), Problems()):
+        c = twin.c
+        for run in (run for run in tested.runs if run.twin == twin.name):
+            if not toolchain.has_runner(run.toolchain, c.toolchains):
+                compiler = toolchain.find(run.toolchain, c.toolchains, c.folder)
+                yield OtherBuild(twin, compiler, has_passed=not tested.findings_of(run))
 
 
 def _failing_here(

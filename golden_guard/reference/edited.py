@@ -65,7 +65,7 @@ class EditedReference:
     def with_a_meter(self, measuring: Interpreter) -> tuple[Reference, RoundingMeter]:
         """Return the reference as it is now edited, and a meter that runs in a new interpreter."""
         sources = {str(path): text for path, text in self._sources.items()}
-        measuring.prepare("edit", str(measuring.root), sources)
+        measuring.prepare("edit", sources)
         patient = Session(self._session.interpreter, self._patience)
         reference = replace(self._reference, session=patient)
         return reference, RoundingMeter(reference, measuring)

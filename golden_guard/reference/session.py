@@ -63,9 +63,9 @@ class Session:
 
     def edit(self, sources: Mapping[Path, str]) -> bool:
         """Import the project afresh with these modules edited, and tell whether that worked."""
-        root, texts = str(self.interpreter.root), {str(p): text for p, text in sources.items()}
+        texts = {str(path): text for path, text in sources.items()}
         try:
-            return self.interpreter.ask(self.seconds, "edit", root, texts)[0] == "ok"
+            return self.interpreter.ask(self.seconds, "edit", texts)[0] == "ok"
         except Died:
             return False
 

@@ -42,9 +42,8 @@ def trace(
     scene = Scene("", "", reference.target.place, sizes, inputs)
     texts = {str(path): text for path, text in edits.items()}
     arguments = reference.arguments(scene), reference.named_sizes(scene)
-    root = str(session.interpreter.root)
     try:
-        rows = session.run("trace", reference.target, *arguments, root, texts, most_values)
+        rows = session.run("trace", reference.target, *arguments, texts, most_values)
     except Failed:
         return []
     return [Traced._make([*row[:-1], np.frombuffer(row[-1], np.float64)]) for row in rows]

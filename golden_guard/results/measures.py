@@ -107,6 +107,7 @@ class Edit:
     inputs: int  # the fresh ones
     diff: str = ""  # of an edit to the C, for `git apply`
     also: tuple[FurtherChange, ...] = ()
+    still_failing: tuple[str, ...] = ()  # the twin's toolchains that an edit to the C does not mend
 
 
 @dataclass(frozen=True)
@@ -115,6 +116,7 @@ class Suspect:
     line: int
     text: str = ""  # of the line
     change: str = ""  # an edit of it that holds on the scenes, but was not borne out on more
+    breaks: str = ""  # the build that passes without that edit, and fails with it
 
 
 @dataclass(frozen=True)
@@ -138,6 +140,9 @@ class Explanation:
     obstacle: str = ""  # what ended the search early
     stages: tuple[Stage, ...] = ()  # in the order in which the reference works them out
     scene: str = ""  # on which the stages were traced
+    is_rounding: bool = (
+        False  # float32's rounding, as measured on the reference, covers every error
+    )
 
     @property
     def is_verified(self) -> bool:

@@ -11,6 +11,7 @@ from golden_guard.model.interface import Interface, Output
 from golden_guard.results.result import Extent
 
 MOST_COLUMNS = 64  # A longer last axis with no names is a signal, and its places are no features.
+_MOST_PLACES = 24  # that are wrong and have no names. A list of more would say nothing.
 
 
 def of(masks: Sequence[Mapping[str, Array]], interface: Interface) -> tuple[Extent, ...]:
@@ -29,6 +30,9 @@ def _of_outputs(masks: Sequence[Mapping[str, Array]], interface: Interface) -> I
         rows = np.concatenate([mask.reshape(-1, len(names)) for mask in own])
         is_wrong = dict(zip(names, np.ravel(rows.any(axis=0)), strict=True))
         wrong = tuple(name for name in names if is_wrong[name])
+        if not output.columns and _MOST_PLACES < len(wrong) < len(names):
+            yield Extent(output.name, (output.name,), ())
+            continue
         yield Extent(output.name, wrong, tuple(name for name in names if not is_wrong[name]))
 
 

@@ -16,8 +16,11 @@ class Statement(NamedTuple):
 
 def statements(found: Explanation) -> Iterator[Statement]:
     like, fix = found.python_like, found.c_fix
+    if found.is_rounding:
+        fact = "Every error is within what rounding to float32 does to this reference"
+        yield Statement(f"{fact}, so the tolerance may be too fine. `tolerance: auto` measures it.")
     if like:
-        checked = f"on every scene that gives values and on {_inputs(like)}"
+        checked = f"on the scenes and on {_inputs(like)}"
         fact = f"The C behaves like the Python with {_this(like)}, {checked}:"
         yield Statement(fact, _lines((like, *like.also)))
     elif found.python_suspects and found.python_suspects[0].change and not fix:
@@ -29,16 +32,20 @@ def statements(found: Explanation) -> Iterator[Statement]:
         yield Statement(_where(found, first))
     if fix:
         verb = "make" if fix.also else "makes"
-        fact = f"{_this(fix).capitalize()} {verb} the C pass every scene and {_inputs(fix)}:"
+        checked = f"every scene and {_inputs(fix)} on {found.toolchain}"
+        fact = f"{_this(fix).capitalize()} {verb} the C pass {checked}:"
         yield Statement(fact, _lines((fix, *fix.also)))
+        if fix.still_failing:
+            yield Statement(f"The C then still fails on {words.listed(fix.still_failing)}.")
         return
     if passing := [each for each in found.c_suspects if each.change]:
-        fact = "This edit makes the C pass the scenes, but was not borne out on fresh inputs:"
-        yield Statement(fact, _lines(passing[:1]))
+        breaks = passing[0].breaks
+        but = f"it breaks {breaks}" if breaks else "was not borne out on fresh inputs"
+        yield Statement(f"This edit makes the C pass the scenes, but {but}:", _lines(passing[:1]))
     elif found.c_suspects:
         fact = "No fix was found. These lines of the C are suspects, the likeliest first:"
         yield Statement(fact, "\n".join(f"{_place(s)}  {s.text}" for s in found.c_suspects))
-    elif not like:
+    elif not (like or found.is_rounding):
         yield Statement("No edit of either side that was tried explains the failure.")
     if found.obstacle:
         yield Statement(f"The search ended early: {found.obstacle}")

@@ -201,13 +201,45 @@ def test_the_patch_keeps_a_files_bytes_and_is_relative_to_the_repository(project
     assert (project / "twin.c").read_bytes() == text.replace(b"4", b"3")
 
 
-def test_an_edited_reference_cannot_write_to_the_project(project):
+def test_a_fix_that_breaks_another_twin_is_no_fix(project):
     write_scalar(project, "int f(int x) { return x + 4; }", "x + 3", SCENES)
-    project.append("twin.py", "LIMIT = 1\nif LIMIT != 1:\n    open('stray.txt', 'w').close()\n")
+    config = project.read("golden-guard.yaml").replace("twin.py", "other.py")
+    project.write("other.golden-guard.yaml", config)
+    project.write("other.py", "def f(x):\n    return x + 4\n")
+    project.ok("update")
+    found = explained(project)
+    assert found["c_fix"] is None
+    assert found["c_suspects"][0]["breaks"] == "other.golden-guard.yaml on cc"
+
+
+def test_a_fix_names_the_toolchain_that_it_does_not_mend(project):
+    c = "int f(int x) {\n#ifdef FAST\n return 4 + x;\n#else\n return x + 4;\n#endif\n}"
+    write_scalar(project, c, "x + 3", SCENES)
+    found = explained(project, "--cc", "cc", "--cc", "cc -DFAST")
+    assert found["c_fix"]["still_failing"] == ["cc -DFAST"]
+
+
+@pytest.mark.parametrize(("factor", "is_rounding"), [("0.1f", True), ("0.1000009f", False)])
+def test_rounding_is_blamed_only_where_it_covers_every_error(
+    project, monkeypatch, factor, is_rounding
+):
+    monkeypatch.setattr(c_fix.CFixSearch, "run_likely", lambda *_: None)
+    monkeypatch.setattr(c_fix.CFixSearch, "run_further", lambda *_: None)
+    c, y = f"float f(int x) {{ return x * {factor}; }}", "float32, tolerance: exact"
+    write_scalar(project, c, "x / 10", [*SCENES, 13], y=y)
+    assert explained(project)["is_rounding"] == is_rounding
+
+
+@pytest.mark.parametrize("stray", ["stray.txt", "../stray.txt"])
+def test_an_edited_reference_cannot_write_a_file(project, monkeypatch, stray):
+    write_scalar(project, "int f(int x) { return x + 4; }", "x + 3", SCENES)
+    project.append("twin.py", f"LIMIT = 1\nif LIMIT != 1:\n    open('{stray}', 'w').close()\n")
+    monkeypatch.setattr(c_fix.CFixSearch, "run_likely", lambda *_: None)
+    monkeypatch.setattr(c_fix.CFixSearch, "run_further", lambda *_: None)
     project.edit("twin.c", "x + 4", "x * x % 11")
     project.ok("update")
     assert explained(project)["python_like"] is None
-    assert not (project / "stray.txt").exists()
+    assert not (project / stray).exists()
 
 
 def test_an_edit_that_changes_nothing_explains_nothing(project):

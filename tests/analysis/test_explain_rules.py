@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 
 from golden_guard.analysis.explanation import c_statements, fitting, patch, python_edits
 from golden_guard.analysis.explanation.c_numbers import KnownNumbers, WrittenNumbers
+from golden_guard.analysis.mutation.mutant import Mutant
 from golden_guard.analysis.mutation.source import SourceFile
 from golden_guard.analysis.mutation.symbols import Symbols
 
@@ -41,7 +42,7 @@ def numbers_in(code, *arrays, literals=()):
         ("get_window('hann', 400)", "fftbins=False)  (a symmetric window)"),
         ("np.hanning(n + 1)[:-1]", "=> np.hanning(n)  (a symmetric window)"),
         ("np.hanning(n)", "=> np.hanning(n + 1)[:-1]  (a periodic window)"),
-        ("np.round(x)", "=> roundf(x)"),
+        ("np.round(x)", "(halves are rounded away from zero"),
         ("x[a:b]", "=> x[a:b + 1]"),
         ("x * 2", "=> (x * 2).T  (rows for columns)"),
     ],
@@ -138,3 +139,11 @@ def test_statements_are_reordered_state_is_reset_and_storage_is_widened(code, me
     assert any(
         mended in each for each in patched(code, c_statements.patches(sources, Symbols(sources)))
     )
+
+
+@pytest.mark.parametrize(
+    ("code", "mended"), [("s / (n - 1);", "s / n;"), ("sqrtf(n - 1);", "sqrtf(n);")]
+)
+def test_a_patch_leaves_no_idle_brackets(code, mended):
+    start = code.index("n - 1")
+    assert patched(code, [(Mutant(1, c_source(code), start, start + 5, "n", ""),)]) == [mended]

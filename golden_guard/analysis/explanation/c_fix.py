@@ -13,6 +13,7 @@ from golden_guard.analysis.explanation.borrowing import Borrowing
 from golden_guard.analysis.explanation.c_numbers import KnownNumbers, WrittenNumbers
 from golden_guard.analysis.explanation.c_variant import Trial, Variant, Woven
 from golden_guard.analysis.explanation.fresh_check import FreshCheck
+from golden_guard.analysis.explanation.other_builds import OtherBuild
 from golden_guard.analysis.explanation.patch import Patch
 from golden_guard.analysis.explanation.repairs import Repairs
 from golden_guard.analysis.mutation.mutant import Mutant
@@ -45,8 +46,9 @@ class CFixSearch:
         failed: Sequence[FrozenScene],
         passed: Sequence[FrozenScene],
         known: KnownNumbers,
+        others: Sequence[OtherBuild],
     ) -> None:
-        self._context, self._known = context, known
+        self._context, self._known, self._others = context, known, others
         scenes = [*failed, *passed]
         self._check = FreshCheck(context, scenes, _SHARE_TO_CHECK * context.deadline.seconds_left)
         forgotten = WrittenNumbers(context.targets, known, context.c_literals).only_in_python
@@ -57,6 +59,7 @@ class CFixSearch:
         self._tried: set[tuple[object, ...]] = set()
         self._replaced: Sequence[tuple[Number, Number]] = ()
         self._suspects: list[tuple[str, int]] = []
+        self._breaking: dict[Patch, str] = {}  # the build that each one breaks
         self.fix: Edit | None = None
         self.fixed: list[Suspect] = []  # its lines
 
@@ -93,7 +96,9 @@ class CFixSearch:
         """The lines at which one patch passes the scenes, each with that patch."""
         patches = [trial.patch for trial in self._trials.get(self._root, ()) if trial.passes]
         return [
-            replace(suspect(each[0]), change=patch.described(each))
+            replace(
+                suspect(each[0]), change=patch.described(each), breaks=self._breaking.get(each, "")
+            )
             for each in sorted(patches, key=self._cost)
         ]
 
@@ -235,16 +240,23 @@ class CFixSearch:
 
     def _checked(self, variant: Variant, last: Patch) -> Edit | None:
         files = {path: patch.tidied(data) for path, data in variant.files_with(last).items()}
+        workers = self._context.builder.workers
+        green = (each for each in self._others if each.has_passed)
+        if broken := next((each for each in green if not each.passes_with(files, workers)), None):
+            self._breaking[last] = f"{broken.twin.name} on {broken.toolchain.name}"
+            return None
         inputs = self._check.inputs_passed(files)
         if inputs is None:
             return None
+        red = (o for o in self._others if not o.has_passed and o.twin.name == self._context.name)
+        failing = tuple(each.toolchain.name for each in red if not each.passes_with(files, workers))
         patches = (*variant.patches, last)
         self.fixed = [suspect(each[0]) for each in patches]
         first, *others = (
             FurtherChange(*_place(each[0]), patch.described(each)) for each in patches
         )
         diff = patch.unified(self._context.builder.files, files)
-        return Edit(first.file, first.line, first.change, inputs, diff, tuple(others))
+        return Edit(first.file, first.line, first.change, inputs, diff, tuple(others), failing)
 
 
 def suspect(mutant: Mutant) -> Suspect:

@@ -73,18 +73,20 @@ def given_by_c(batch: BatchResult, number: int) -> Values | None:
     return values
 
 
-def differs_only_by_rounding(builder: ServerBuilder, scene: FrozenScene) -> bool:
-    """Tell whether the C's floats are the scene's to five digits of their peak."""
+def given_on(builder: ServerBuilder, scene: FrozenScene) -> Values | None:
+    """Return what the unedited C gives on a scene."""
     with CaseFile(builder.case_layout(0), [scene]) as cases:
         batch = builder.rebuilder()({}, ()).run_cases(cases, fork_server.requests([0]), keep=True)
-    got = given_by_c(batch, 0)
-    return got is not None and all(
-        got[name].size == values.size
-        and within(
-            got[name], values.ravel(), is_float(values.dtype.name) * 1e-5 * peak(values)
-        ).all()
-        for name, values in scene.expected.items()
-    )
+    return given_by_c(batch, 0) if scene.expected else None
+
+
+def agrees_to_five_digits(got: Values, scene: FrozenScene) -> bool:
+    """Tell whether the C's floats are the scene's to five digits of their peak."""
+    for name, values in scene.expected.items():
+        room = 1e-5 * peak(values) if values.dtype.kind == "f" else np.zeros(())
+        if got[name].size != values.size or not within(got[name], values.ravel(), room).all():
+            return False
+    return True
 
 
 def telling_first(scenes: Sequence[FrozenScene]) -> list[FrozenScene]:

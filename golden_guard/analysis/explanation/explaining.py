@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
@@ -11,23 +11,28 @@ from golden_guard.analysis.context import AnalysisContext
 from golden_guard.analysis.explanation import closeness
 from golden_guard.analysis.explanation.c_fix import CFixSearch
 from golden_guard.analysis.explanation.c_numbers import KnownNumbers
+from golden_guard.analysis.explanation.other_builds import OtherBuild
 from golden_guard.analysis.explanation.python_like import PythonLikeSearch
 from golden_guard.analysis.tracing import alignment
 from golden_guard.reference.edited import EditedReference
 from golden_guard.reference.launch import Interpreter
-from golden_guard.results.measures import Explanation, Suspect
+from golden_guard.results.measures import Explanation, Stage, Suspect
 from golden_guard.support import progress
 from golden_guard.support.deadline import Deadline, set_after
 from golden_guard.support.errors import FindingsError
 from golden_guard.support.processes import Cancelled
 from golden_guard.support.workers import Workers, await_all, result_of
+from golden_guard.vectors.model import FrozenScene
 
 MOST_SUSPECTS = 3
 
 
-def explain(context: AnalysisContext, failed: Collection[str], seconds: float) -> Explanation:
+def explain(
+    context: AnalysisContext, failed: Collection[str], others: Sequence[OtherBuild], seconds: float
+) -> Explanation:
     """`failed` names the scenes that the C fails."""
-    search, obstacle = _Search(replace(context, deadline=Deadline.after(seconds)), failed), ""
+    context = replace(context, deadline=Deadline.after(seconds))
+    search, obstacle = _Search(context, failed, others), ""
     cancelled = context.builder.workers.cancelled, context.interpreter.cancelled
     try:
         with set_after(seconds, *cancelled), suppress(Cancelled):
@@ -41,8 +46,10 @@ def explain(context: AnalysisContext, failed: Collection[str], seconds: float) -
 
 
 class _Search:
-    def __init__(self, context: AnalysisContext, failed: Collection[str]) -> None:
-        self._context = context
+    def __init__(
+        self, context: AnalysisContext, failed: Collection[str], others: Sequence[OtherBuild]
+    ) -> None:
+        self._context, self._others, self._is_rounding = context, others, False
         usable = [s for s in context.vectors.scenes if not s.criteria.known_difference]
         self._failed = closeness.telling_first([s for s in usable if s.name in failed])
         self._passed = [scene for scene in usable if scene.name not in failed]
@@ -63,7 +70,7 @@ class _Search:
             loading = beside.submit(context.oracle.meter.decisions, usual.inputs, usual.lengths)
             survey = reference.survey()
             known = KnownNumbers(context.python_literals, survey.arrays)
-            self._c = c = CFixSearch(context, failed, passed, known)
+            self._c = c = CFixSearch(context, failed, passed, known, self._others)
             self._python = python = PythonLikeSearch(context, failed, passed, reference, survey)
             c.require_a_failure()
             compiling = beside.submit(c.compile_mutants)
@@ -72,6 +79,7 @@ class _Search:
             self._trace(interpreter, python.sources)
             await_all([loading])
             result_of(compiling)
+            self._is_rounding = all(map(self._rounding_covers, failed))
             c.run_likely(python.replaced, self._alignment.c_suspects)
             if not c.fix:
                 known_before = python.sources
@@ -82,18 +90,42 @@ class _Search:
                 c.run_further(deadline)
 
     def _trace(self, interpreter: Interpreter, edits: Mapping[Path, str]) -> None:
-        """Traces name suspects in correct C too, so rounding alone is not worth one."""
+        """Traces name suspects in correct C too, so neither a crash nor rounding is worth one."""
         scene = alignment.best_scene(self._failed)
-        if not closeness.differs_only_by_rounding(self._context.builder, scene):
+        got = closeness.given_on(self._context.builder, scene)
+        if got is not None and not closeness.agrees_to_five_digits(got, scene):
             with progress.working("tracing both sides"):
                 self._alignment = alignment.align(self._context, scene, interpreter, edits)
             self._traced = scene.name
+
+    def _rounding_covers(self, scene: FrozenScene) -> bool:
+        got = closeness.given_on(self._context.builder, scene)
+        if got is None or not closeness.agrees_to_five_digits(got, scene):
+            return False
+        shaped = {name: got[name].reshape(values.shape) for name, values in scene.expected.items()}
+        outputs = self._context.vectors.interface.outputs
+        is_off = not all(
+            scene.rule(o).passes(shaped[o.name], scene.expected[o.name]) for o in outputs
+        )
+        return is_off and self._context.oracle.explains(scene, shaped, doubt=1)
+
+    def _stages(self) -> tuple[Stage, ...]:
+        """Return the traced stages, unless what has been verified speaks against them."""
+        traced, c, python = self._alignment, self._c, self._python
+        if python and python.like:
+            edited = python.like.file, python.like.line
+            agreeing = {(s.python.file, s.python.line) for s in traced.stages if s.agrees}
+            return () if edited in agreeing else traced.stages
+        lines = {(each.file, each.line) for each in traced.c_suspects[:1]}
+        is_elsewhere = c and c.fixed and lines.isdisjoint((s.file, s.line) for s in c.fixed)
+        return () if is_elsewhere else traced.stages
 
     def explanation(self, obstacle: str) -> Explanation:
         c, python, context, traced = self._c, self._python, self._context, self._alignment
         if not obstacle and context.deadline.is_past and not (c and c.fix):
             obstacle = "its time ran out."
         in_python = [*(python.suspects if python else ()), *traced.python_suspects]
+        stages = self._stages()
         return Explanation(
             twin=context.name,
             toolchain=context.toolchain.name,
@@ -102,8 +134,9 @@ class _Search:
             c_suspects=_first_lines(self._c_suspects(c) if c else ()),
             python_suspects=_first_lines(in_python),
             obstacle=obstacle,
-            stages=traced.stages,
-            scene=self._traced if traced.stages else "",
+            stages=stages,
+            scene=self._traced if stages else "",
+            is_rounding=self._is_rounding,
         )
 
     def _c_suspects(self, c: CFixSearch) -> Iterator[Suspect]:
@@ -114,7 +147,7 @@ class _Search:
         yield from c.helping[:1]
         yield from self._alignment.c_suspects
         yield from c.helping
-        if not c.fix:
+        if not (c.fix or self._is_rounding):
             yield from c.resembling
 
 

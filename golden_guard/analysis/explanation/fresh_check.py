@@ -7,15 +7,12 @@ from contextlib import suppress
 from itertools import islice
 from pathlib import Path
 
-import numpy as np
-
 from golden_guard.analysis.context import AnalysisContext
+from golden_guard.analysis.explanation import other_builds
 from golden_guard.analysis.hunting import Hunter
 from golden_guard.analysis.search import generate
 from golden_guard.analysis.search.candidates import Candidate
 from golden_guard.native.build.build_errors import BuildError
-from golden_guard.native.forkserver import fork_server
-from golden_guard.native.forkserver.case_files import CaseFile
 from golden_guard.native.forkserver.fork_server import ForkServer
 from golden_guard.support import progress
 from golden_guard.support.deadline import Deadline
@@ -64,14 +61,7 @@ class FreshCheck:
         return None
 
     def passes(self, server: ForkServer) -> bool:
-        """Run the scenes as `test` does: also backwards, and with other bytes around the inputs."""
-        is_stateful = server.c.spec.stateful
-        with CaseFile(self._context.builder.case_layout(0), self._scenes) as cases:
-            wanted = fork_server.requests(range(len(cases)), is_fresh=is_stateful)
-            first = server.run_cases(cases, wanted)
-            later = server.run_cases(cases, fork_server.later_passes(cases, is_stateful))
-        is_steady = first.results["digest"][later.requests["case"]] == later.results["digest"]
-        return bool(np.all(first.excess <= 1) and np.all(later.excess <= 1) and np.all(is_steady))
+        return other_builds.passes(server, self._context.builder.case_layout(0), self._scenes)
 
     def _candidates(self) -> Iterator[Candidate]:
         """Yield aimed and generated inputs by turns, so that a short check has both kinds."""

@@ -29,7 +29,9 @@ _TOKEN = re.compile(r"[\w.]+|\S")
 def applied(data: bytes, patch: Patch) -> bytes:
     """Return the file with this patch. Its byte order mark and its line endings stay."""
     for mutant in sorted(patch, key=lambda each: -each.start):
-        start, end = (_offset(data, mutant.source.raw, at) for at in (mutant.start, mutant.end))
+        around = int(_leaves_idle_brackets(mutant))
+        span = mutant.start - around, mutant.end + around
+        start, end = (_offset(data, mutant.source.raw, at) for at in span)
         text = mutant.text.encode("latin-1")
         if b"\r\n" in data[start:end]:
             text = text.replace(b"\n", b"\r\n")
@@ -83,6 +85,13 @@ def unified(old: Mapping[Path, bytes], new: Mapping[Path, bytes]) -> str:
 def _is_a_number(mutant: Mutant) -> bool:
     """Tell whether this replaces a number, and is none of the listed mutants."""
     return not mutant.number and bool(re.fullmatch(r"\(?-?[\d.][\w.+-]*\)?", mutant.text))
+
+
+def _leaves_idle_brackets(mutant: Mutant) -> bool:
+    """Tell whether an operator's bracketed operand becomes a name or a number."""
+    before, after = mutant.source.code[: mutant.start], mutant.source.code[mutant.end :]
+    is_an_operand = before.endswith("(") and before[:-1].rstrip().endswith(tuple("*/%+-"))
+    return is_an_operand and after.startswith(")") and bool(re.fullmatch(r"[\w.]+", mutant.text))
 
 
 def _stands_in_a_block(mutant: Mutant) -> bool:

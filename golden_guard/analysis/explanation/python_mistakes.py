@@ -21,7 +21,7 @@ _OPERATORS: Mapping[type, Sequence[type]] = {
     **{ast.Lt: [ast.LtE, ast.Gt], ast.LtE: [ast.Lt], ast.Gt: [ast.GtE, ast.Lt], ast.GtE: [ast.Gt]},
     **{ast.BitAnd: [ast.BitOr], ast.BitOr: [ast.BitAnd]},
 }
-_HALF_AWAY = "(lambda v: np.trunc(v + np.copysign(0.5, v)))({})"
+_HALF_AWAY = "np.trunc(np.copysign(0.5, {0}) + ({0}))"
 _TRANSPOSED = "(lambda v: np.transpose(v).reshape(np.shape(v)))({})"
 
 
@@ -113,7 +113,7 @@ def _of_call(node: ast.Call, c_literals: Sequence[Number]) -> Iterator[Mistake]:
     if name in ("round", "rint", "around") and len(node.args) == 1:
         value = ast.unparse(node.args[0])
         meaning = "halves are rounded away from zero, and not to even"
-        yield Mistake(Rank.SIBLING, _HALF_AWAY.format(value), meaning, f"roundf({value})")
+        yield Mistake(Rank.SIBLING, ast.unparse(ast.parse(_HALF_AWAY.format(value))), meaning)
     if name in ("trapz", "trapezoid") and len(node.args) == 1:
         step = next((ast.unparse(each.value) for each in node.keywords if each.arg == "dx"), "1")
         for part in ("[1:]", "[:-1]", ""):

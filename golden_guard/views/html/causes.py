@@ -23,7 +23,8 @@ def sections(result: Result) -> Iterator[Html]:
     explained = grouping.best_explanations(result)
     for found in explained[:MOST_TWINS]:
         title = f"Why {found.twin} fails" if grouping.has_several_twins(result) else "Why"
-        yield tag("section", tag("h2", title), *_statements(found), *_guesses(result, found.twin))
+        probable = () if found.is_verified else _guesses(result, found.twin)
+        yield tag("section", tag("h2", title), *_statements(found), *probable)
         if where := [*_stages(found), *_sources(found)]:
             yield tag("section", tag("h2", "Where"), *where)
     yield left_out(len(explained) - MOST_TWINS, "more explained twin")

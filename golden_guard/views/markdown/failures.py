@@ -31,13 +31,13 @@ def in_full(alike: Sequence[Failure]) -> list[Failure]:
 def opened(failure: Failure, result: Result, said: str) -> str:
     """Return the failure unfolded, without what the comment's first lines have `said`."""
     title = _title(failure, result, code, headlines.builds(failure.runs))
-    return f"#### {title}\n\n{_body(failure, said)}"
+    return f"#### {title}\n\n{_body(failure, result, said)}"
 
 
 def folded(failure: Failure, result: Result) -> str:
     builds = words.listed(labels(failure.runs), most=4)
     title = _title(failure, result, code_in_html, in_html(builds))
-    return escaping.folded(title, _body(failure, said=""))
+    return escaping.folded(title, _body(failure, result, said=""))
 
 
 def _title(failure: Failure, result: Result, as_code: Callable[[str], str], builds: str) -> str:
@@ -47,12 +47,13 @@ def _title(failure: Failure, result: Result, as_code: Callable[[str], str], buil
     return f"{as_code(finding.scene) if finding.scene else 'The C'} {verb} on {builds}{twin}"
 
 
-def _body(failure: Failure, said: str) -> str:
+def _body(failure: Failure, result: Result, said: str) -> str:
     finding = failure.finding
     advice = finding.hint.removeprefix(finding.cause)
     sentences = prose(words.sentence(finding.message)), escaping.prose_with_code(advice)
     where = grouping.file_and_line(finding)
-    start = f"Start at {code(where)}." if where else ""
+    has_a_better_line = any(e.twin == finding.twin and e.c_suspects for e in result.explanations)
+    start = f"Start at {code(where)}." if where and not has_a_better_line else ""
     again = f"To reproduce:\n\n{block(finding.reproduce, 'sh')}" if finding.reproduce else ""
     tables = (one for one in failure.runs[0].properties if one.name == finding.scene)
     outputs = len(failure.runs[0].extents)

@@ -153,12 +153,11 @@ def trace(
     inputs: list[Any],
     sizes: dict[str, int],
     undeclared: list[tuple[str, int, str, Any]],
-    root: str,
     edits: dict[str, str],
     most_values: int,
 ) -> list[tuple[Any, ...]]:
     """Import the project afresh and run it. Return the nodes, each after its first operands."""
-    editing.forbid_changes(Path(root))
+    editing.forbid_changes()
     recorder, texts = Recorder(most_values), {Path(p).resolve(): t for p, t in edits.items()}
     setattr(builtins, RECORDER, recorder)
 
