@@ -4,27 +4,35 @@ from __future__ import annotations
 
 import hashlib
 import os
+import tempfile
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
+from threading import Event
 
 from golden_guard.commands import test
+from golden_guard.config.c_side import CSide
 from golden_guard.config.discovery import twin_name
 from golden_guard.freshness.frozen_twin import FrozenTwin, open_frozen_twins, selected
 from golden_guard.native import toolchain
 from golden_guard.native.build import makefile, user_files
 from golden_guard.native.build.command_lines import CommandLines
+from golden_guard.native.build.driver import Driver, write_files
 from golden_guard.native.harness import harness_files
 from golden_guard.native.toolchain import Toolchain
+from golden_guard.native.without import exported
+from golden_guard.native.without.reach import Reach
+from golden_guard.native.without.stand_ins import StandIns
 from golden_guard.support import words
 from golden_guard.support.errors import FindingsError, Problems
-from golden_guard.support.files import display_path, normalised, read_text, relative
+from golden_guard.support.files import display_path, join_path, normalised, read_text, relative
 from golden_guard.support.findings import Finding, Kind, Place
 from golden_guard.support.writing import write_together
 from golden_guard.vectors import header
 
 MANIFEST = ".golden-guard-export"
 
+_GENERATED = "gg_generated"
 _OWN_PARTS = ("gg_verdict.c", "gg_stdout.c", "gg_main.c")
 
 
@@ -61,6 +69,11 @@ def _require_own_code(twin: FrozenTwin) -> None:
 def _contents(twin: FrozenTwin, numbers: Sequence[int]) -> dict[str, bytes]:
     c, vectors = twin.c.with_relative_paths(), twin.vectors
     sources, folders = user_files.gather(c)
+    stand_ins = StandIns(c).files() if c.spec.without else {}
+    if stand_ins:
+        sources = exported.pruned_files(sources, _reach(c, twin), c.folder)
+    if c.build and c.build.folder:
+        c, sources, folders = _out_of_the_cache(twin.c, c.build.folder, sources, folders)
     root = user_files.root_of(sources, folders)
     home = Path("src", relative(c.folder, root))
     top = "/".join(".." for _ in home.parts)
@@ -70,6 +83,7 @@ def _contents(twin: FrozenTwin, numbers: Sequence[int]) -> dict[str, bytes]:
     own = harness_files.files(c, vectors, numbers, frozen, twin.vectors_id) | harness_files.shipped(
         parts
     )
+    own |= stand_ins
     searched = dict.fromkeys(Path("src", relative(path, root)).as_posix() for path in folders)
     commands = CommandLines(c, Toolchain("cc", ()), f"{top}/harness", parts)
     return {
@@ -77,6 +91,37 @@ def _contents(twin: FrozenTwin, numbers: Sequence[int]) -> dict[str, bytes]:
         **{f"harness/{name}": data for name, data in own.items()},
         **{f"src/{relative(path, root)}": data for path, data in sources.items()},
     }
+
+
+def _reach(c: CSide, twin: FrozenTwin) -> Reach:
+    """Return what the call reaches with the config's first toolchain."""
+    compiler = toolchain.find(toolchain.chosen((), c.toolchains)[0], c.toolchains, c.folder)
+    every = range(len(twin.vectors.scenes))
+    harness = harness_files.files(c, twin.vectors, every, twin.header, twin.vectors_id)
+    with tempfile.TemporaryDirectory(prefix="golden-guard-") as folder:
+        write_files(harness, Path(folder))
+        driver = Driver(CommandLines(c, compiler, folder), Path(folder), Event())
+        driver.leave_out_what_is_not_reached()
+        driver.require_that_the_reached_code_compiles()
+    assert driver.reach
+    return driver.reach
+
+
+def _out_of_the_cache(
+    c: CSide, cached: Path, sources: Mapping[Path, bytes], folders: Sequence[Path]
+) -> tuple[CSide, dict[Path, bytes], list[Path]]:
+    """Move what the build generated beside the config, so that no path tells of this computer."""
+    assert c.build
+
+    def moved(path: Path) -> Path:
+        is_cached = path.is_relative_to(cached)
+        return c.folder / _GENERATED / path.relative_to(cached) if is_cached else path
+
+    names = [str(moved(join_path(c.folder, name))) for name in c.spec.sources]
+    build = c.build.with_paths(lambda path: str(moved(Path(path))))
+    c = replace(c, spec=c.spec.model_copy(update={"sources": names}), build=build)
+    files = {moved(path): data for path, data in sources.items()}
+    return c.with_relative_paths(), files, [*map(moved, folders)]
 
 
 def _write(folder: Path, contents: Mapping[str, bytes]) -> None:

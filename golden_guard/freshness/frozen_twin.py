@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 
 from golden_guard.config.c_side import CSide
@@ -13,6 +13,7 @@ from golden_guard.config.discovery import twin_name
 from golden_guard.config.layout import Layout
 from golden_guard.freshness import stamps
 from golden_guard.native.harness import harness_files
+from golden_guard.native.project import libraries, resolving
 from golden_guard.support import words
 from golden_guard.support.errors import FindingsError, Problems
 from golden_guard.support.files import normalised
@@ -64,6 +65,7 @@ def open_frozen_twin(name: str, layout: Layout) -> FrozenTwin:
     else:
         committed = normalised(layout.header.read_bytes())
     c = c_side(layout, vectors)
+    libraries.refuse_stale(c, layout)
     return FrozenTwin(
         name=name,
         layout=layout,
@@ -75,9 +77,11 @@ def open_frozen_twin(name: str, layout: Layout) -> FrozenTwin:
 
 
 def c_side(layout: Layout, vectors: Vectors) -> CSide:
+    """Load the C side, with all that `c.build` says if the config has one."""
+    from_build = partial(resolving.completed, vectors=vectors)
     if layout.is_imported:
-        return load_importing_c_side(layout, vectors.constants, vectors.interface)
-    return load_c_side(layout, vectors.constants)
+        return from_build(load_importing_c_side(layout, vectors.constants, vectors.interface))
+    return load_c_side(layout, vectors.constants, from_build)
 
 
 def _explained(stale: FindingsError, layout: Layout) -> Sequence[Finding]:

@@ -23,9 +23,10 @@ def among(
     if not changed:
         return ()
     try:
-        c_files, _ = user_files.gather(c_side(layout, vectors))
+        c = c_side(layout, vectors)
     except FindingsError:
         return None
+    c_files = [*user_files.gather(c)[0], *(c.build.build_files if c.build else ())]
     stamped = [join_path(layout.folder, name) for name in (*stamp.sources, *stamp.opened)]
     stamped += [layout.json] if layout.is_imported else []  # It stands for the Python.
     # What is neither imported, opened nor watched is there because a scene names it.

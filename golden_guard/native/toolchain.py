@@ -11,7 +11,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from golden_guard.config.c_schema import PROGRAM, ToolchainSpec
-from golden_guard.native.presets import PRESETS, Preset
+from golden_guard.native.presets import AVR_START_UP, PRESETS, Preset
 from golden_guard.results.result import UNSIGNED_CHAR
 from golden_guard.support import words
 from golden_guard.support.errors import FindingsError
@@ -31,6 +31,7 @@ class Toolchain:
     run: tuple[str, ...] = ()
     board: tuple[str, ...] = ()
     environment: Mapping[str, str] = field(default_factory=dict)
+    preset: str | None = None  # the built-in one that this is, or adds flags to
 
     @property
     def fuses(self) -> bool:
@@ -39,6 +40,10 @@ class Toolchain:
         return (
             bool(options & {"-mfma", "-ffp-contract=fast"}) and "-ffp-contract=off" not in options
         )
+
+    @property
+    def is_the_emulated_avr(self) -> bool:
+        return AVR_START_UP in self.board
 
     def with_unsigned_char(self) -> Toolchain:
         return replace(self, name=self.name + UNSIGNED_CHAR, flags=(*self.flags, "-funsigned-char"))
@@ -107,6 +112,7 @@ def find(name: str, configured: Mapping[str, ToolchainSpec], folder: Path) -> To
         run=located("emulator", runner) if runner else (),
         board=preset.board,
         environment=preset.environment,
+        preset=cc if cc in PRESETS else None,
     )
 
 

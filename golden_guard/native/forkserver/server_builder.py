@@ -20,6 +20,7 @@ from golden_guard.native.build.driver import Driver, write_files
 from golden_guard.native.forkserver.case_files import CaseLayout
 from golden_guard.native.forkserver.fork_server import ForkServer
 from golden_guard.native.harness import adapter, harness_files, property_code
+from golden_guard.native.project import resolving
 from golden_guard.native.toolchain import Toolchain
 from golden_guard.support.files import relative
 from golden_guard.support.workers import Workers, result_of
@@ -43,6 +44,7 @@ class ServerBuilder:
         self, c: CSide, vectors: Vectors, toolchain: Toolchain, folder: Path, workers: Workers
     ) -> None:
         """The buffers get room for every scene of `vectors`. All is written to `folder`."""
+        c = resolving.on(c, vectors, toolchain)
         self.c, self.toolchain, self.workers = c, toolchain, workers
         self.optimisation = "-O2"
         self._c = replace(c.with_relative_paths(), mirrors=())
@@ -54,6 +56,10 @@ class ServerBuilder:
         call = {adapter.FILE: adapter.source(self._c, vectors).encode()}
         types = {_INPUT_TYPES: _input_types(vectors.interface).encode()}
         write_files(shipped | harness_files.headers(c) | call | types, self._harness)
+        whole = CommandLines(self._c, toolchain, str(self._harness))
+        self._whole = Driver(whole, self._harness, workers.cancelled)
+        self._whole.leave_out_what_is_not_reached()
+        self._whole.require_that_the_reached_code_compiles()
         compilers = self._part_compilers(parts, harness_files.defines(c))
         self._parts = [workers.submit(compile_part) for compile_part in compilers]
 
@@ -129,7 +135,9 @@ class ServerBuilder:
         folders = tuple(map(moved, self._c.header_folders))
         c = replace(self._c, folder=moved(self._c.folder), header_folders=folders)
         lines = CommandLines(c, self.toolchain, str(self._harness), optimisation=self.optimisation)
-        return Driver(lines, scratch, self.workers.cancelled, cached=False)
+        driver = Driver(lines, scratch, self.workers.cancelled, cached=False)
+        driver.reach = self._whole.reach
+        return driver
 
     def _compile_all(self, driver: Driver) -> list[Path]:
         numbers = range(len(list(driver.lines.units())))

@@ -15,6 +15,8 @@ from golden_guard.vectors.model import Vectors
 FOLDER = SHIPPED / "c"
 _CORE = ("gg_scenes.c", "gg_guards.c", "gg_report.c")
 STUBS = "stubs"
+WITHOUT = "gg_without"  # the folder of the headers that are read as empty
+FORCED = "gg_forced.h"  # there, for every unit of the user's
 LIBC_FIRST = "libc_first"
 
 
@@ -29,7 +31,7 @@ def defines(c: CSide) -> list[str]:
 
 
 def hides_the_c_library(c: CSide) -> bool:
-    return any((c.folder / name / "features.h").is_file() for name in c.spec.include)
+    return any((folder / "features.h").is_file() for folder in c.include)
 
 
 def vectors_id(header: bytes, vectors: Vectors, c: CSide) -> str:
@@ -79,7 +81,8 @@ def files(
 
 
 def headers(c: CSide) -> dict[str, bytes]:
-    wanted = {".": True, STUBS: c.spec.stubs, LIBC_FIRST: hides_the_c_library(c)}
+    has_stubs = c.spec.stubs or bool(c.spec.without)
+    wanted = {".": True, STUBS: has_stubs, LIBC_FIRST: hides_the_c_library(c)}
     paths = (path for name in filter(wanted.get, wanted) for path in (FOLDER / name).glob("*.h"))
     return {relative(path, FOLDER): path.read_bytes() for path in paths}
 
