@@ -177,7 +177,8 @@ class PythonSignature:
         if argument.annotation in self.module.classes:
             fields = self._of_constructor(self._members(argument.annotation))
             if not any(field.is_required for field in fields):
-                return replace(argument, code=f"{argument.annotation}()")
+                made = f"{argument.annotation}()"
+                return replace(argument, code=made)
         if code := self.constant_like(argument.name):
             value, constant = self.module.constants[code], code.rpartition(".")[2]
             # A constant such as WINDOW_SIZE says how long `window` is, and is not its value.
