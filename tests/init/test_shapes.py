@@ -8,6 +8,7 @@ from tests.helpers.tools import needs
 from tests.init.shapes import SHAPES, write_shape
 
 
+@pytest.mark.sample("by blocks", "a struct of settings", "a namedtuple", "three channels")
 @pytest.mark.parametrize("name", SHAPES)
 def test_a_shape_goes_green_with_no_edit_and_red_with_a_mistake(project, name):
     file, named = write_shape(project, name)
@@ -92,6 +93,7 @@ def test_the_target_is_listed_if_the_twin_can_run_there(project, ctype, listed):
     assert ("avr, is left out" in out) == (not listed)
 
 
+@pytest.mark.thorough
 @needs("cmake")
 def test_the_projects_build_gives_the_length_that_is_measured(project):
     lists = "project(fw C)\nadd_library(dsp dsp.c)\ntarget_compile_definitions(dsp PRIVATE LAST=10)"
