@@ -23,6 +23,7 @@ _MOST_NAMED = 3  # replacements, in the description of a patch
 _GAP = b"/*gg_deleted*/"  # It stands for a statement until the diff is made.
 _TYPE = re.compile(r"(unsigned|signed|long|short|int|char|float|double|u?int\d+_t| )+")
 _FOR_A_TYPE = 3  # tokens, since another type can make up for a slip in any of the variable's uses
+_FOR_A_GUARD = 6  # tokens, since half of an && may be a bound that only other callers need
 _TOKEN = re.compile(r"[\w.]+|\S")
 
 
@@ -71,6 +72,8 @@ def size(patch: Patch) -> float:
             total += _FOR_A_TYPE
         old = _TOKEN.findall(mutant.source.code[mutant.start : mutant.end])
         new = _TOKEN.findall(mutant.text)
+        if old.count("&") >= new.count("&") + 2:
+            total += _FOR_A_GUARD
         for tag, a, b, c, d in difflib.SequenceMatcher(None, old, new, False).get_opcodes():
             if tag != "equal":
                 total += d - c + min(b - a, 6) / 4
