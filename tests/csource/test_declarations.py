@@ -28,7 +28,7 @@ def c_file(folder, name, code):
     ("parameter", "dtype", "axes"),
     [
         ("unsigned long int x", "uint64", ()),
-        ("bool x", "uint8", ()),
+        ("bool x", "bool", ()),
         ("const real *x", "float32", (None,)),
         ("matrix x[n]", "float32", ("n", 2, 3)),
         ("SAMPLE x[N_TAPS]", "uint16", (4,)),
