@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Sequence
+from pathlib import Path
 
 from golden_guard.native.project import source_text
 from golden_guard.native.project.database import Database
@@ -68,8 +69,11 @@ def doubtful_override(strong: Unit, weak: Unit, symbol: str) -> FindingsError:
 
 
 def described(unit: Unit) -> str:
-    target = min(unit.targets, default="")
-    return display_path(unit.file) + (f" (target {target})" if target else "")
+    return named(unit.file, min(unit.targets, default=""))
+
+
+def named(file: Path, target: str) -> str:
+    return display_path(file) + (f" (target {target})" if target else "")
 
 
 def ambiguous(fact: str, hint: str = NAME_THE_TARGET) -> FindingsError:

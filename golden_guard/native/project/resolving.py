@@ -69,11 +69,13 @@ def _resolved(
     assert c.build
     database.generate(entry for entry in database.entries if not entry.file.exists())
     texts = {entry.file: SourceText(entry.file) for entry in database.entries}
-    candidates = call_flags.candidates(c, database, texts)
-    database.generate(candidates)
+    definers = call_flags.candidates(c, database, texts)
+    callers = call_flags.callers(c, database, texts)
+    candidates = callers or definers
+    database.generate([*definers, *callers])
     c = replace(c, build=replace(c.build, machine=machine.of(candidates[0].command)))
     prober = Prober(c, database, vectors, cc, folder, workers)
-    calls = [(entry, call_flags.applied(c, entry)) for entry in candidates]
+    calls = [(entry, call_flags.applied(c, entry, definers)) for entry in candidates]
     tried = list(zip(calls, workers.each(lambda call: prober.adapter(call[1]), calls), strict=True))
     (entry, c), call = next((each for each in tried if each[1]), tried[0])
     assert c.build
@@ -87,15 +89,23 @@ def _resolved(
     follower.follow(Unit(c.folder / c.config_name, (), call), listed)
     units = [*listed, *(unit for unit in follower.chosen[1:] if unit not in listed)]
     files = {unit.file for unit in units}
-    # Of the files that the call may take its flags from, these turned out to matter.
-    rivals = [each for each in tried if each[1] and each[0][0].file in files]
+    # Of the files that define what is called, these turned out to matter.
+    rivals = [
+        each
+        for each in (() if callers else tried)
+        if each[1] and (file := each[0][0].file) in files
+        if call_flags.defines_the_call(c, texts[file]) or file in {unit.file for unit in listed}
+    ]
     if rivals and entry.file not in files:
         own = [each for each in rivals if any(each[0][0] in unit.entries for unit in units)]
         (entry, c), _ = (own or rivals)[0]
     elif not rivals and len({each.digest for _, each in tried if each}) > 1:
-        users = words.listed(f"{display_path(e.file)} (target {e.target})" for e in candidates)
-        hint = "Name the target in c.build.target, or list the file to go by in c.sources."
-        raise choosing.ambiguous(f"c.call compiles differently with the flags of {users}.", hint)
+        plain = [prober.adapter(call_flags.unoptimised(way)) for (_, way), made in tried if made]
+        if len({each and each.digest for each in plain}) > 1:
+            users = words.listed(choosing.named(each.file, each.target) for each in candidates)
+            hint = "Name the target in c.build.target, or list the file to go by in c.sources."
+            fact = f"c.call compiles differently with the flags of {users}."
+            raise choosing.ambiguous(fact, hint)
     link = (*follower.link, *link_flags.arithmetic(database, units))
     return _completed(c, entry, units, link, database)
 

@@ -49,6 +49,16 @@ class SourceText:
         uses = (end for before, end in self._uses(name) if "?" not in before)
         return any(_BODY.match(self._code, end) for end in uses)
 
+    def has_code_for(self, name: str) -> bool:
+        """Return whether this is a macro or a function here, be it static or inline."""
+        if not self.mentions(name):
+            return False
+        uses = re.finditer(rf"(#\s*define\s+)?\b{re.escape(name)}\b", self._code)
+        return any(use[1] or _BODY.match(self._code, use.end()) for use in uses)
+
+    def refers_to(self, name: str) -> bool:
+        return self.mentions(name) and bool(re.search(rf"\b{re.escape(name)}\b", self._code))
+
     def _uses(self, name: str) -> Iterator[tuple[str, int]]:
         """Yield what stands before each use on its line, and where the use ends."""
         for use in re.finditer(rf"{re.escape(name)}\b", self._code) if self.mentions(name) else ():

@@ -124,6 +124,32 @@ def test_code_in_a_header_that_its_users_compile_differently_is_ambiguous(fw):
     fw.ok("test")
 
 
+def test_an_inline_wrapper_gets_the_flags_of_the_files_that_use_it(fw):
+    fw.write(
+        "fw/include/twin.h",
+        """
+        #ifndef GAIN
+        #define GAIN 2
+        #endif
+        void scale(const float *x, float *y, float by);
+        static inline void twice(const float *x, float *y) { scale(x, y, GAIN); }
+        """,
+    )
+    scale = "void scale(const float *x, float *y, float by) { while (n--) y[n] = by * x[n]; }"
+    fw.write("fw/twin.c", '#include "twin.h"\n' + scale.replace("while", "int n = 4; while"))
+    for name in ("main.c", "bench.c"):
+        fw.write(f"fw/{name}", '#include "twin.h"\nvoid run(float *v) { twice(v, v); }\n')
+    app = entry(fw, "main.c", "-DGAIN=3", "app")
+    write_database(fw, app, flags="")
+    assert fw.run("test").code == 1
+    write_database(fw, app, entry(fw, "bench.c", "-DGAIN=3 -DMORE -O2", "bench"), flags="")
+    assert sources(fw) == ["twin.c"]
+    write_database(fw, app, entry(fw, "bench.c", "", "bench"), flags="")
+    assert "c.build.target" in fw.fails("build-ambiguous", "test").out
+    fw.configure(".json}", ".json, target: bench}")
+    fw.ok("test")
+
+
 def test_a_symbol_that_two_files_define_needs_a_choice(fw):
     fw.write("fw/mock.c", "float gain(void) { return 7; }\n")
     write_database(fw, entry(fw, "mock.c", target="tests"))
