@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import re
 import shutil
+import uuid
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from threading import Lock
@@ -18,6 +19,7 @@ from golden_guard.support import processes, progress, words
 from golden_guard.support.errors import FindingsError
 from golden_guard.support.files import display_path
 from golden_guard.support.findings import Finding, Kind
+from golden_guard.support.invocation import remembered
 
 LISTS = "CMakeLists.txt"
 
@@ -26,6 +28,12 @@ _ENVIRONMENT = ("env", "-u", "CC", "-u", "MAKEFLAGS", "-u", "MFLAGS", "-u", "MAK
 _READ_BY_CMAKE = ("CFLAGS", "CXXFLAGS", "ASMFLAGS", "LDFLAGS", "CXX")
 _VARIABLE = re.compile(r"(?:ENV|env)\{(\w+)\}")
 _READING = re.compile(r"\bfile\s*\(\s*(?:READ|STRINGS)[^)]*", re.IGNORECASE)
+# CMake does not list what these commands read, or what the programs that they run read.
+_UNLISTED = re.compile(
+    r"\b(?i:execute_process|exec_program|add_custom_(command|target)|try_(run|compile)|file"
+    r"|find_(file|path)|aux_source_directory|ExternalProject_Add|cmake_language)\s*\("
+    r"|\b(EXISTS|IS_(DIRECTORY|SYMLINK|NEWER_THAN|READABLE|EXECUTABLE)|OPTIONAL)\b"
+)
 _WORD = re.compile(r"[\w.+-]+")
 _CODE = (*database.SOURCE_SUFFIXES, *HEADER_SUFFIXES)
 _TOOLCHAIN_FILE = re.compile(r"((?:-D)?CMAKE_TOOLCHAIN_FILE(?::\w+)?=|--toolchain=|)(.+\.cmake)")
@@ -39,7 +47,7 @@ def configured(source: Path, options: Sequence[str], home: Path, root: Path) -> 
             fact = f'"{tool}" was not found, and c.build.cmake needs it.'
             raise _failure(fact, "Install it.", code="tool-missing")
     options = [_from_anywhere(option, home) for option in options]
-    with stamps.folder_for(source, options) as folder:
+    with stamps.folder_for(source, options, stamps.seat(source, options)) as folder:
         build, stamp = folder / "build", stamps.read(folder)
         files = [Path(name) for name in stamp.get("files", ())]
         if not (build / database.NAME).is_file() or stamp.get("state") != _state(files, root):
@@ -120,10 +128,12 @@ def _names_in(file: Path) -> Iterator[str]:
 
 
 def _state(files: Sequence[Path], root: Path) -> str:
-    texts = (file.read_text(encoding="latin-1") for file in files if os.path.isfile(file))
+    texts = [file.read_text(encoding="latin-1") for file in files if os.path.isfile(file)]
+    if any(_UNLISTED.search(re.sub(r"(?m)^\s*#.*", "", text)) for text in texts):
+        return _this_invocation()
     names = {*_READ_BY_CMAKE, *(name for text in texts for name in _VARIABLE.findall(text))}
     names |= {name for name in os.environ if name.startswith("CMAKE_")}
-    # A glob or an if(EXISTS) may find a file that is new.
+    # A module of CMake's own may find a file that is new.
     findable = [p for p in project_files.below(root) if p.name.endswith((*_CODE, LISTS, ".cmake"))]
     folders = sorted({file.parent for file in files})
     beside = [sorted([*f.glob("*.cmake"), *f.glob("CMake*Presets.json")]) for f in folders]
@@ -136,6 +146,12 @@ def _state(files: Sequence[Path], root: Path) -> str:
             shutil.which("cmake"),
         ]
     )
+
+
+@remembered
+def _this_invocation() -> str:
+    """Return a state that no later command of golden-guard will share."""
+    return uuid.uuid4().hex
 
 
 class _Generator:

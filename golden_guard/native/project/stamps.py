@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import fcntl
+import functools
 import hashlib
 import json
 import os
@@ -28,6 +29,29 @@ def folder_for(*key: object) -> Iterator[Path]:
         folder = Path(tempfile.mkdtemp(prefix="golden-guard-"))
     with locked(folder):
         yield Path(os.path.realpath(folder))
+
+
+def seat(*key: object) -> int:
+    """Return a number that no other running process has for this key.
+
+    With it in a folder's key, no process deletes the files that another is compiling.
+    """
+    return _seat(cache.location().with_name("projects") / f"{digest(key)[:16]}.seats")
+
+
+@functools.cache
+def _seat(folder: Path) -> int:
+    number = 0
+    with suppress(OSError):  # Without a cache, each process has a temporary folder anyway.
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        while True:
+            held = os.open(folder / str(number), os.O_CREAT | os.O_WRONLY, 0o600)
+            with suppress(BlockingIOError):
+                fcntl.flock(held, fcntl.LOCK_EX | fcntl.LOCK_NB)  # until the process ends
+                break
+            os.close(held)
+            number += 1
+    return number
 
 
 @contextmanager

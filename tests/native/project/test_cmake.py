@@ -3,10 +3,11 @@
 import json
 import re
 import shutil
+import sys
 
 import pytest
 
-from golden_guard.native.project import cmake, discovery
+from golden_guard.native.project import cmake, discovery, stamps
 from tests.helpers.builds import CMAKE, LISTS, WEAK_GAIN, date, sources, write_firmware
 from tests.helpers.project import ROOT
 from tests.helpers.tools import ARM, needs, write_program
@@ -75,6 +76,41 @@ def test_every_file_that_cmake_reads_is_a_build_file(project, name, text, lists,
     assert gain(project, build) == ["GAIN=2"]
     project.edit(name, "2", "3")
     assert gain(project, build) == ["GAIN=3"]
+
+
+@pytest.mark.parametrize(
+    "lists",
+    [
+        "execute_process(COMMAND sh ${CMAKE_SOURCE_DIR}/read.sh OUTPUT_VARIABLE GAIN)",
+        pytest.param(
+            "if(EXISTS ${CMAKE_SOURCE_DIR}/boost)\nset(GAIN 3)\nendif()", marks=pytest.mark.thorough
+        ),
+    ],
+    ids=["program", "exists"],
+)
+def test_a_file_that_cmake_does_not_list_is_followed(project, lists):
+    firmware(project, f"set(GAIN 2)\n{lists}\n{DEFINE}")
+    project.write("fw/read.sh", 'cat "$(dirname "$0")/boost" || printf 2\n')
+    project.ok("test")
+    project.write("fw/boost", "3")
+    assert project.run("test").code == 1
+
+
+@pytest.mark.thorough
+def test_a_custom_command_runs_again_for_an_input_that_it_does_not_declare(project):
+    lists = GENERATED.replace(" DEPENDS gain.txt", "") + "target_sources(dsp PRIVATE gain.h)"
+    with_a_generated_header(project, lists.replace("gain.txt", "gain.t${NOTHING}xt"))
+    project.ok("test")
+    project.edit("fw/gain.txt", "2", "3")
+    assert project.run("test").code == 1
+
+
+def test_two_processes_do_not_share_a_build_folder(project):
+    ours = stamps.seat(project.folder)
+    other = (
+        f"from golden_guard.native.project import stamps as s; print(s.seat('{project.folder}'))"
+    )
+    assert stamps.seat(project.folder) == ours != int(project.must(sys.executable, "-c", other))
 
 
 @pytest.mark.thorough
