@@ -6,7 +6,7 @@ import os
 from collections.abc import Sequence
 from pathlib import Path
 
-from golden_guard.native.project import database, project_files, stamps
+from golden_guard.native.project import database, included, project_files, stamps, unlisted
 from golden_guard.native.project.database import Database, Entry
 from golden_guard.native.project.ninja_rules import NinjaRules
 from golden_guard.support import processes, progress, words
@@ -38,10 +38,14 @@ def _fresh(path: Path, root: Path, refresh: str | None, before: dict[str, object
         # It has been seen with its build files, so their content decides, whatever their dates.
         files = stamps.contents(found.build_files)
         changed = [Path(name) for name in {*was, *files} if was.get(name) != files.get(name)]
+        seen = before.get("unlisted")
+        known = set(seen) if isinstance(seen, list) else set()
+        changed += [file for file in unlisted.sources(found, root) if str(file) not in known]
         if refresh and before != now:
             raise _stale(path, "is due to be written again")
     else:
         changed = project_files.newer_than(path, found.build_files)
+        changed += unlisted.added_after(path, unlisted.sources(found, root), root)
     if changed:
         raise _stale(
             path, f"is older than {words.listed(map(display_path, sorted(changed)), most=3)}"
@@ -55,6 +59,7 @@ def _stamp(path: Path, found: Database, root: Path, refresh: str | None) -> dict
     return {
         "database": stamps.digest([stamps.contents([path]), path.stat().st_ctime_ns]),
         "files": stamps.contents(found.build_files),
+        "unlisted": [*map(str, unlisted.sources(found, root))],
         "refresh": stamps.digest([refresh, sources]),
     }
 
@@ -68,7 +73,9 @@ def _read(path: Path, root: Path) -> Database:
         raise _stale(path, "lists no file of this project")
     rules = NinjaRules(path.parent, root)
     files = {*_build_files(path, entries, root), *rules.build_files()}
-    own = (file for file in sorted(files) if not is_an_output(file, root))
+    by_hand = (file for file in files if not is_an_output(file, root))
+    every = included.with_all_they_include(by_hand, root)
+    own = (file for file in sorted(every) if not is_an_output(file, root))
     return Database(entries, tuple(own), outdated=frozenset(rules.outdated()))
 
 

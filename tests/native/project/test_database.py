@@ -4,7 +4,7 @@ import shutil
 
 import pytest
 
-from golden_guard.native.project import discovery, objects, probing
+from golden_guard.native.project import discovery, objects, probing, written
 from golden_guard.native.project.objects import Strength
 from tests.helpers.builds import (
     DATABASE,
@@ -261,6 +261,49 @@ def test_a_database_older_than_a_build_file_is_never_a_pass(fw, name):
     date(fw, name, 1)
     outcome = fw.fails("database-stale", "test")
     assert (outcome.code, name in outcome.out) == (3, True)
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "pulled_in"),
+    [
+        ("Makefile", "include a.inc \\\n board.cfg", "board.cfg"),
+        ("Makefile", "B ?= x\nF = cfg/$(B).txt\n-include $(F)", "cfg/x.txt"),
+        ("fw/Makefile", "include $(TOP)/cfg/$(BOARD).txt", "cfg/x.txt"),
+        ("Makefile", "include $(wildcard cfg/*)", "cfg/x.txt"),
+        ("platformio.ini", "[platformio]\nextra_configs =\n  a.ini\n  b*.ini", "boards.ini"),
+        ("platformio.ini", "[env]\nextra_scripts = a.py, pre:flags.py", "flags.py"),
+    ],
+)
+def test_what_a_build_file_pulls_in_is_a_build_file(fw, name, text, pulled_in):
+    fw.write(name, f"{text}\n-include *.d $(DEPS)\n")
+    for file in (pulled_in, "twin.d"):
+        fw.write(file, "include deeper\n")
+    fw.write("deeper", "")
+    write_database(fw)
+    found = written.current(fw / PATH, None, fw.folder, fw.folder)
+    assert set(found.build_files) == {fw / name, fw / pulled_in, fw / "deeper"}
+    fw.write(pulled_in, "include deeper\nGAIN = 3\n")
+    assert pulled_in in fw.fails("database-stale", "test").out
+
+
+@pytest.mark.parametrize("is_seen", [True, False])
+def test_a_new_source_outdates_the_database_of_a_build_that_takes_its_folder(fw, is_seen):
+    fw.write("Makefile", "app: $(wildcard fw/*.c)\n")
+    for name in ("Makefile", "fw/main.c", PATH):
+        date(fw, name, 0)
+    fw.write("tools/other.c", "")
+    if is_seen:
+        assert sources(fw)
+    fw.write("fw/board.c", "")
+    out = fw.fails("database-stale", "test").out
+    assert ("fw/board.c" in out, "other.c" in out, "main.c" in out) == (True, False, False)
+
+
+def test_a_new_source_is_nothing_to_a_build_that_names_each(fw):
+    fw.write("Makefile", "app: fw/twin.c fw/gain.c\n")
+    write_database(fw)
+    fw.write("fw/board.c", "")
+    assert sources(fw)
 
 
 def test_once_a_database_has_been_seen_content_counts_and_not_dates(fw):
