@@ -13,7 +13,7 @@ from golden_guard.support.errors import FindingsError
 from golden_guard.support.files import display_path
 from golden_guard.support.findings import Finding, Kind
 
-_ALWAYS_LINKED = ("EXECUTABLE", "OBJECT_LIBRARY")
+ALWAYS_LINKED = ("EXECUTABLE", "OBJECT_LIBRARY")
 NAME_THE_TARGET = "Name the firmware's program or library in c.build.target."
 
 
@@ -57,7 +57,7 @@ def surely_overrides(
             raise ambiguous(
                 f"{described(strong)} overrides the weak {name_in_c}, but not in {name}."
             )
-    return any(database.targets[name].kind in _ALWAYS_LINKED for name in strong.targets)
+    return any(database.targets[name].kind in ALWAYS_LINKED for name in strong.targets)
 
 
 def doubtful_override(strong: Unit, weak: Unit, symbol: str) -> FindingsError:

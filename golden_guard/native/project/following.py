@@ -7,6 +7,7 @@ from collections.abc import Hashable, Iterable, Sequence
 from pathlib import Path
 
 from golden_guard.native.project import choosing, contradictions, link_flags
+from golden_guard.native.project.constructors import Constructors
 from golden_guard.native.project.database import Database
 from golden_guard.native.project.objects import Strength
 from golden_guard.native.project.probing import Prober, Unit
@@ -52,7 +53,11 @@ class Follower:
                 self._walk(call, section)
         self._refuse_stand_ins_for(self._waiting)
         while (
-            self._waiting or self._redirect() or self._settle_overrides() or self._look_everywhere()
+            self._waiting
+            or self._redirect()
+            or self._settle_overrides()
+            or self._look_everywhere()
+            or self._add_constructors()
         ):
             symbols, self._waiting = sorted(self._waiting), []
             unowned = [symbol for symbol in symbols if not self._owner(symbol)]
@@ -111,6 +116,19 @@ class Follower:
                     if not unit.object:
                         self._choose(unit)
         return bool(self._waiting)
+
+    def _add_constructors(self) -> bool:
+        def definers(symbol: str) -> list[Unit]:
+            if owner := self._owner(symbol):
+                return [owner]
+            is_ours = not _OF_THE_RUNTIME.fullmatch(symbol)
+            return self._definers(symbol, self._likely(symbol)) if is_ours else []
+
+        found = Constructors(self._database, self.chosen, self._walked, definers)
+        units = list(found.missing(self._prober, self._texts))
+        for unit in units:
+            self._choose(unit)
+        return bool(units)
 
     def _search(self, symbol: str) -> list[Path]:
         """Return files among which one defines the symbol. Those named like it are tried first."""

@@ -13,6 +13,7 @@ from pathlib import Path
 from golden_guard.support import processes
 
 _SYMBOLS, _RELA, _REL = 2, 4, 9  # ELF's types of section
+_WRITABLE, _EXECUTABLE = 1, 4  # flags of a section
 _IN_A_GROUP, _COMMON = 0x200, 0xFFF2
 _RUN_AT_START = (b".init_array", b".preinit_array", b".ctors", b".fini_array", b".dtors")
 
@@ -32,6 +33,8 @@ class Object:
     # A section refers to sections by their number, and to global symbols by their name.
     references: dict[int, set[Hashable]] = field(default_factory=dict)
     at_start: set[int] = field(default_factory=set)
+    code: set[int] = field(default_factory=set)
+    variables: set[int] = field(default_factory=set)  # that the program may change
     optional: set[str] = field(default_factory=set)  # weak references, which may stay undefined
 
 
@@ -90,4 +93,10 @@ def _elf(data: bytes) -> Object:
             found.references.setdefault(section[7], set()).update(used)
         elif text(names, section[0]).startswith(_RUN_AT_START):
             found.at_start.add(number)
+        elif section[2] & _EXECUTABLE:
+            found.code.add(number)
+        elif section[2] & _WRITABLE and not text(names, section[0]).startswith(b".data.rel.ro"):
+            found.variables.add(number)
+    if any(home == _COMMON for _, home in found.defined.values()):
+        found.variables.add(_COMMON)
     return found

@@ -183,6 +183,19 @@ def test_an_override_counts_in_the_program_that_links_it(project):
     assert sources(project) == ["gain.c", "twin.c"]
 
 
+@pytest.mark.thorough
+def test_a_constructor_counts_in_the_program_that_links_it(project):
+    firmware(project, PROGRAM.format("node", "board.c", "") + PROGRAM.format("plain", "", ""))
+    project.write("fw/gain.c", "float v = 2;\nfloat gain(void) { return v; }\n")
+    start = "__attribute__((constructor)) static void start(void) { v = 3; }"
+    project.write("fw/board.c", f"extern float v;\n{start}\n")
+    assert "plain lacks it" in project.fails("build-ambiguous", "test").out
+    project.configure("fw}", "fw, target: node}")
+    assert project.run("test").code == 1
+    project.configure("node}", "plain}")
+    project.ok("test")
+
+
 def test_an_override_in_a_static_library_is_not_taken_for_granted(project):
     firmware(project, f"{TWO}add_library(board board.c)")
     project.write("fw/gain.c", WEAK_GAIN)

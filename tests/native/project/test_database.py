@@ -173,6 +173,33 @@ def test_an_override_that_does_not_compile_here_is_not_passed_over(fw):
     fw.fails("compile-failed", "test")
 
 
+STATE = "static float v = 2;\nfloat gain(void) { return v; }\nvoid set(float to) { v = to; }\n"
+AT_START = "__attribute__((constructor)) static void start(void) { %s; }\n"
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("board.c", "void set(float);\n" + AT_START % "set(3)"),
+        pytest.param(
+            "board.cpp",
+            'extern "C" void set(float);\nstruct Board { Board() { set(3); } } board;\n',
+            marks=pytest.mark.thorough,
+        ),
+    ],
+    ids=["c", "c++"],
+)
+def test_a_constructor_that_sets_the_calls_state_runs(fw, name, text):
+    fw.write("fw/gain.c", STATE)
+    fw.write(f"fw/{name}", text)
+    fw.write("fw/uart.c", "void open_uart(void);\n" + AT_START % "open_uart()")
+    write_database(fw, entry(fw, name), entry(fw, "uart.c"))
+    assert sources(fw) == [name, "gain.c", "twin.c"]
+    assert fw.run("test").code == 1
+    write_database(fw, entry(fw, name, target="other"))
+    assert "has a constructor" in fw.fails("build-ambiguous", "test").out
+
+
 def test_a_wrapper_needs_its_flag_since_a_database_has_no_link(fw):
     fw.write("fw/wrap.c", "float __wrap_gain(void) { return 3; }\n")
     write_database(fw, entry(fw, "wrap.c"))
