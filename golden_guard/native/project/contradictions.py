@@ -18,14 +18,18 @@ _SETTING = re.compile(r"-f(?:no-)?(?:un(?=signed))?([\w-]+)(?:=.*)?|-(std)=[a-z]
 
 
 def refuse(c: CSide, built: Sequence[tuple[Path, real_build.Flags]]) -> None:
-    """Raise if c.defines or c.flags would change what the build tells one of these files."""
+    """Raise if the config or the toolchain would change what the build tells one of these files."""
     facts: dict[str, str] = {}
     for file, theirs in built:
         for ours, other in _differences(_typed(c), theirs):
             fact = f"the config has {ours}, and the build has {other} for {display_path(file)}."
             facts.setdefault(ours, fact)
+        # A toolchain is there to vary the arithmetic, so only its macros are held to the build.
+        for ours, other in _macro_differences(_of_the_toolchain(c), theirs):
+            fact = f"the toolchain has {ours}, and the build has {other} for {display_path(file)}."
+            facts.setdefault(ours, fact)
     if facts:
-        hint = "Take it out of c.defines or c.flags. The build is what the firmware gets."
+        hint = "Take it out of c.defines or the flags. The build is what the firmware gets."
         raise FindingsError(*(_finding(fact, hint) for fact in facts.values()))
 
 
@@ -48,11 +52,23 @@ def _typed(c: CSide) -> real_build.Flags:
     return flags.parse(["cc", *defines, *own], c.folder, c.folder).flags
 
 
-def _differences(ours: real_build.Flags, theirs: real_build.Flags) -> Iterator[tuple[str, str]]:
-    macros, settings = real_build.macros(theirs), _settings(theirs)
+def _of_the_toolchain(c: CSide) -> real_build.Flags:
+    own = [word for word in c.build.found_with if not word.startswith("@")] if c.build else []
+    return flags.parse(own, c.folder, c.folder).flags
+
+
+def _macro_differences(
+    ours: real_build.Flags, theirs: real_build.Flags
+) -> Iterator[tuple[str, str]]:
+    macros = real_build.macros(theirs)
     for name, body in real_build.macros(ours).items():
         if macros.get(name, body) != body:
             yield _spelled(name, body), _spelled(name, macros[name])
+
+
+def _differences(ours: real_build.Flags, theirs: real_build.Flags) -> Iterator[tuple[str, str]]:
+    yield from _macro_differences(ours, theirs)
+    settings = _settings(theirs)
     for key, flag in _settings(ours).items():
         if settings.get(key, flag) != flag:
             yield flag, settings[key]

@@ -217,6 +217,13 @@ def test_a_config_that_contradicts_the_build_is_refused(fw, line):
     fw.fails("build-contradicted", "test")
 
 
+def test_a_toolchain_may_repeat_a_macro_of_the_build_but_not_change_it(fw):
+    fw.append("golden-guard.yaml", "toolchains: {a: {cc: cc, flags: [-DGAIN=2]}}")
+    assert sources(fw)
+    fw.configure("]}}", "]}, b: {cc: cc, flags: [-DGAIN=3]}}")
+    assert "toolchain has GAIN=3" in fw.fails("build-contradicted", "test", "--cc", "b").out
+
+
 def test_what_the_config_adds_to_the_build_is_named(fw):
     fw.write("stand_in.c", "float gain(void) { return GAIN; }\n")
     add(fw, "defines: {GAIN: 2, ON_HOST: 1}\n  sources: [stand_in.c]")
