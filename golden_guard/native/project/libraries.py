@@ -13,7 +13,7 @@ from golden_guard.csource import c_text
 from golden_guard.git import work_tree
 from golden_guard.git.command import ask
 from golden_guard.native.build import command_lines, user_files
-from golden_guard.native.project import database, project_files, written
+from golden_guard.native.project import database, included, project_files, written
 from golden_guard.native.project.source_text import SourceText, without_comments
 from golden_guard.support import words
 from golden_guard.support.errors import FindingsError, Problems
@@ -21,6 +21,8 @@ from golden_guard.support.files import display_path, join_path, relative
 from golden_guard.support.findings import Kind
 
 _SUFFIXES = (".a", ".so", ".dylib", ".o")
+_INCLUDED = re.compile(rb'^[ \t]*#[ \t]*include[ \t]*["<]([^">\n\0]+)', re.M)
+_FOLDER = re.compile(r"-(?:I|iquote|isystem) *(?:\S*/)?([\w.+-]+)")
 _FUNCTION = re.compile(r"([A-Za-z_]\w*)\s*[([]")
 
 
@@ -28,7 +30,9 @@ def refuse_stale(c: CSide, layout: Layout) -> None:
     problems = Problems()
     for library in dict.fromkeys(filter(os.path.isfile, _libraries(c))):
         sources = list(_sources(library, c, layout.root))
-        inputs = {*sources, *_headers(sources, c), *_build_files(library, sources, layout.root)}
+        above = _build_files(library, sources, layout.root)
+        rules = included.with_all_they_include(above, layout.root)
+        inputs = {*sources, *_headers(sources, rules, c, layout.root), *rules}
         commit = project_files.last_commit(library) if inputs else None
         newer = project_files.newer_than(library, inputs)
         if newer := [path for path in newer if not (commit and _means_the_same(path, commit))]:
@@ -71,9 +75,22 @@ def _sources(library: Path, c: CSide, root: Path) -> Iterator[Path]:
                 yield path
 
 
-def _headers(sources: list[Path], c: CSide) -> list[Path]:
+def _headers(sources: list[Path], rules: list[Path], c: CSide, root: Path) -> list[Path]:
+    """The library's flags are not known, so a header is also looked for by its name."""
     folders = [*c.quote_folders, *(c.folder / name for name in c.spec.include)]
-    return list(user_files.follow(list(sources), folders))
+    said = {word for file in rules for word in _FOLDER.findall(file.read_text(encoding="latin-1"))}
+    found, starts, asked = dict[Path, bytes](), list(sources), set[str]()
+    while starts:
+        found |= user_files.follow(starts, folders)
+        names = {os.fsdecode(n) for text in found.values() for n in _INCLUDED.findall(text)} - asked
+        asked |= names
+        starts = []
+        for name in names:
+            tail = os.sep + os.path.normpath(name).replace(f"..{os.sep}", "")
+            alike = [path for path in project_files.below(root) if str(path).endswith(tail)]
+            named = [path for path in alike if Path(str(path)[: -len(tail)]).name in said]
+            starts += named or ([] if any(str(path).endswith(tail) for path in found) else alike)
+    return list(found)
 
 
 def _build_files(library: Path, sources: list[Path], root: Path) -> Iterator[Path]:

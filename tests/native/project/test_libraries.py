@@ -38,6 +38,19 @@ def test_a_stripped_library_that_is_linked_by_name_is_held_to_its_source_too(bui
     built.fails("library-stale", "test")
 
 
+@pytest.mark.parametrize("rule", ["CFLAGS = -Iinc", "CFLAGS = $(addprefix -I,$(FOLDERS))"])
+def test_a_header_that_only_the_librarys_own_flags_lead_to_counts(built, rule):
+    built.append("twin.c", '#include "gain.h"')
+    built.append("Makefile", rule)
+    built.write("inc/gain.h", "")
+    built.write("inc/unused.h", "")
+    for name in (*INPUTS, "inc/gain.h"):
+        date(built, name, 0)
+    assert sources(built) == []
+    date(built, "inc/gain.h", 1)
+    assert "inc/gain.h" in built.fails("library-stale", "test").out
+
+
 def test_another_file_of_the_same_name_does_not_count(built):
     built.write("other/twin.c", "int unrelated(void) { return 1; }\n")
     assert sources(built) == []
