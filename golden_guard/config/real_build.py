@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 FOLDER_FLAGS = ("-iquote", "-I", "-isystem", "-idirafter")  # in the order of the search
@@ -20,6 +20,7 @@ class Machine:
     name: str = ""  # empty for this computer
     toolchain: str | None = None  # the built-in one that matches
     flags: Flags = ()  # for that toolchain, or else for this computer's compilers
+    real_flags: Flags = field(default=(), compare=False)  # the build's own, for the processor
 
 
 @dataclass(frozen=True)

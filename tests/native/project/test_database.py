@@ -4,8 +4,10 @@ import shutil
 
 import pytest
 
-from golden_guard.native.project import discovery, objects, probing, written
+from golden_guard.freshness.frozen_twin import open_frozen_twins
+from golden_guard.native.project import discovery, machine, objects, probing, written
 from golden_guard.native.project.objects import Strength
+from golden_guard.support.errors import Problems
 from tests.helpers.builds import (
     DATABASE,
     WEAK_GAIN,
@@ -268,6 +270,17 @@ def test_the_firmwares_processor_is_tested_with_the_files_of_its_own_branch(fw):
     result = fw.result("test")
     assert [run["toolchain"] for run in result["runs"]] == ["cc", "cortex-m4f"]
     assert {(f["toolchain"], f["kind"]) for f in result["findings"]} == {("cortex-m4f", "mismatch")}
+
+
+@ARM
+@pytest.mark.parametrize("is_an_m7", [True, False])
+def test_a_macro_in_which_the_stand_in_differs_from_the_processor_is_named(fw, is_an_m7):
+    fw.append("fw/gain.c", "#if __ARM_FP & 8 && __ARM_FEATURE_DSP\n#endif")
+    core = M4F.replace("m4", "m7").replace("fpv4-sp", "fpv5") if is_an_m7 else M4F
+    write_database(fw, flags=f"-DGAIN=2 {core}", compiler="arm-none-eabi-gcc")
+    (twin,) = open_frozen_twins([fw / "golden-guard.yaml"], (), Problems())
+    notes = machine.beside(twin.c, [])[1]
+    assert ["depends on __ARM_FP, in" in note for note in notes] == [True] * is_an_m7
 
 
 def test_a_processor_that_cannot_be_tested_is_named(fw, monkeypatch):
