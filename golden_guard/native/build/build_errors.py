@@ -19,6 +19,10 @@ from golden_guard.support.findings import Finding, Kind
 
 _SHOWN_LINES = 20
 _MISSING_HEADER = re.compile(r"error: '?([\w./+-]+?)'?(?:: No such file| file not found)")
+_FOREIGN_ASSEMBLY = re.compile(
+    r"no such instruction|(invalid|unrecognized) instruction|unknown (mnemonic|register name)"
+    r"|bad instruction|(impossible|invalid \w+) constraint"
+)
 _UNKNOWN_NAME = re.compile(r"undeclared|not declared|unknown type|not name a type|implicit")
 
 
@@ -68,6 +72,11 @@ def _compile_hint(printed: str, lines: CommandLines) -> str:
         return (
             "In c.call, an input or output of fixed shape is a real array of that shape."
             " Where the function takes a flat pointer, pass its first value, as in &out[0][0]."
+        )
+    if not lines.c.spec.without and _FOREIGN_ASSEMBLY.search(printed):
+        return (
+            "This is assembly for another processor. If the call never reaches it, name the chip's"
+            " header in c.without: then only what the call reaches is compiled."
         )
     if lines.c.spec.without and _UNKNOWN_NAME.search(printed):
         return (

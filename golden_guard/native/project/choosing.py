@@ -38,8 +38,11 @@ def the_one(units: Sequence[Unit], symbol: str, database: Database) -> Unit:
     if not others:
         return first
     if all(unit.file == first.file for unit in others):
-        targets = words.listed(sorted(min(unit.targets) for unit in (first, *others)))
-        raise ambiguous(f"{display_path(first.file)} is compiled differently for {targets}.")
+        name, targets = display_path(first.file), {min(unit.targets) for unit in (first, *others)}
+        if len(targets - {""}) <= len(others):
+            fact = f"{name} is compiled in {len(others) + 1} ways, which no target tells apart."
+            raise ambiguous(fact, "Write the database from a build of the firmware alone.")
+        raise ambiguous(f"{name} is compiled differently for {words.listed(sorted(targets))}.")
     files = words.listed(map(described, (first, *others)))
     hint = "Name the firmware's target in c.build.target, or list its file in c.sources."
     raise ambiguous(f"{source_text.spelling(symbol)} is defined in {files}.", hint)

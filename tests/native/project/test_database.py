@@ -109,6 +109,18 @@ def test_a_file_that_two_targets_compile_differently_needs_a_target(fw):
     fw.fails("build-target-unknown", "test")
 
 
+def test_two_ways_that_no_target_tells_apart_are_counted(fw):
+    write_database(fw, entry(fw, "gain.c", "-DGAIN=2"), entry(fw, "gain.c", "-DGAIN=3"))
+    assert "gain.c is compiled in 2 ways" in fw.fails("build-ambiguous", "test").out
+
+
+def test_assembly_that_the_call_never_reaches_leads_to_without(fw):
+    fw.append("fw/gain.c", 'void isr(void) { __asm__ volatile("cpsid i"); }')
+    assert "c.without" in fw.fails("compile-failed", "test").out
+    add(fw, "without: [chip.h]")
+    fw.ok("test")
+
+
 def test_flags_that_make_no_difference_to_a_file_need_no_target(fw):
     write_database(fw, *(entry(fw, "gain.c", f"-DGAIN=2 -D{name}", name) for name in "AB"))
     assert sources(fw) == ["gain.c", "twin.c"]
