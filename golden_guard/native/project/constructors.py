@@ -73,8 +73,9 @@ class Constructors:
                     if place not in self._called or section not in owner.object.code:
                         yield owner, section
         elif isinstance(place, int):
-            # A table of functions, such as a class's virtual ones, does not run them.
-            if place in unit.object.code | unit.object.at_start | unit.object.variables:
+            # A constant table of functions, such as a class's virtual ones, does not run them.
+            followed = unit.object.code | unit.object.at_start | unit.object.variables
+            if place in followed:
                 yield from ((unit, each) for each in unit.object.references.get(place, ()))
 
     def _linked(self, units: list[Unit]) -> list[Unit]:
