@@ -11,6 +11,7 @@ from golden_guard.config import real_build
 from golden_guard.config.c_side import CSide
 from golden_guard.csource import c_text
 from golden_guard.native.build import user_files
+from golden_guard.native.project import project_files
 from golden_guard.native.project.database import Database, Entry
 from golden_guard.native.project.source_text import SourceText
 from golden_guard.support.errors import FindingsError
@@ -26,6 +27,10 @@ def callers(c: CSide, database: Database, texts: Mapping[Path, SourceText]) -> l
     """
     called, listed = _called(c), _listed(c)
     using = [e for e in database.entries if any(map(texts[e.file].refers_to, called))]
+    is_direct = bool(using)
+    if not is_direct:
+        wrappers = _wrapping_headers(c, called)
+        using = [e for e in database.entries if any(map(texts[e.file].includes, wrappers))]
     in_headers, read = set[str](), {}
     for entry in using:
         read[entry] = _headers(c, entry)
@@ -33,7 +38,7 @@ def callers(c: CSide, database: Database, texts: Mapping[Path, SourceText]) -> l
     in_headers -= {n for n in in_headers if any(texts[e.file].defines_function(n) for e in using)}
     using = [entry for entry in using if read[entry]]
     if in_headers:
-        found = [e for e in using if any(map(texts[e.file].refers_to, in_headers))]
+        found = [e for e in using if not is_direct or any(map(texts[e.file].refers_to, in_headers))]
     else:
         found = [e for e in using if not any(map(texts[e.file].defines_function, called))]
         said = set(c_text.IDENTIFIER.findall(c.calls))
@@ -89,6 +94,18 @@ def unoptimised(c: CSide) -> CSide:
 def _called(c: CSide) -> set[str]:
     names = set(re.findall(r"\b([A-Za-z_]\w*)\s*\(", c.calls))
     return names - {"if", "for", "while", "switch", "sizeof"}
+
+
+def _wrapping_headers(c: CSide, called: set[str]) -> list[str]:
+    """Return the names of the project's headers that use what is called, and do not define it."""
+    assert c.build
+    files = project_files.below(c.build.root)
+    texts = ((p.name, SourceText(p)) for p in files if p.name.endswith(c_text.HEADER_SUFFIXES))
+    return [
+        name
+        for name, text in texts
+        if any(text.refers_to(each) and not text.has_code_for(each) for each in called)
+    ]
 
 
 def _listed(c: CSide) -> set[Path]:

@@ -57,7 +57,8 @@ class SourceText:
         return any(use[1] or _BODY.match(self._code, use.end()) for use in uses)
 
     def refers_to(self, name: str) -> bool:
-        return self.mentions(name) and bool(re.search(rf"\b{re.escape(name)}\b", self._code))
+        line = rf"(?m)^(?![ \t]*#[ \t]*include).*\b{re.escape(name)}\b"
+        return self.mentions(name) and bool(re.search(line, self._code))
 
     def _uses(self, name: str) -> Iterator[tuple[str, int]]:
         """Yield what stands before each use on its line, and where the use ends."""

@@ -150,7 +150,11 @@ def test_an_inline_wrapper_gets_the_flags_of_the_files_that_use_it(fw):
         """,
     )
     scale = "void scale(const float *x, float *y, float by) { while (n--) y[n] = by * x[n]; }"
-    fw.write("fw/twin.c", '#include "twin.h"\n' + scale.replace("while", "int n = 4; while"))
+    fw.write("fw/include/twice.h", '#include "twin.h"\n')
+    fw.write(
+        "fw/twin.c",
+        '#include "twice.h"\n#include "twin.h"\n' + scale.replace("while", "int n = 4; while"),
+    )
     for name in ("main.c", "bench.c"):
         fw.write(f"fw/{name}", '#include "twin.h"\nvoid run(float *v) { twice(v, v); }\n')
     app = entry(fw, "main.c", "-DGAIN=3", "app")
@@ -162,6 +166,19 @@ def test_an_inline_wrapper_gets_the_flags_of_the_files_that_use_it(fw):
     assert "c.build.target" in fw.fails("build-ambiguous", "test").out
     fw.configure(".json}", ".json, target: bench}")
     fw.ok("test")
+    fw.configure("bench}", "app}")
+    fw.write("fw/include/task.h", '#include "twin.h"\n#define TASK(v) twice(v, v)\n')
+    fw.write("fw/main.c", '#include "task.h"\nvoid run(float *v) { TASK(v); }\n')
+    write_database(fw, app, flags="")
+    assert fw.run("test").code == 1
+
+
+def test_a_macro_in_the_call_means_what_it_does_to_the_firmwares_caller(fw):
+    fw.append("fw/include/twin.h", "#ifndef SKIP\n#define SKIP 0\n#endif")
+    fw.configure("twice(x, y);", "twice(x, y); y[0] += SKIP;")
+    fw.write("fw/main.c", '#include "twin.h"\nvoid run(float *v) { twice(v, v); }\n')
+    write_database(fw, entry(fw, "main.c", "-DSKIP=1", "app"))
+    assert fw.run("test").code == 1
 
 
 def test_a_symbol_that_two_files_define_needs_a_choice(fw):
