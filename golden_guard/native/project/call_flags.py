@@ -26,6 +26,10 @@ def callers(c: CSide, database: Database, texts: Mapping[Path, SourceText]) -> l
     for a macro in c.call that the build defines.
     """
     called, listed = _called(c), _listed(c)
+    # Half a build may use memcpy(), and following the headers of all that would take long.
+    declaring = _headers(c, candidates(c, database, texts)[0])
+    if {Path(name.strip("<>")).name for name in c.spec.headers} <= {t.path.name for t in declaring}:
+        called = {name for name in called if any(text.refers_to(name) for text in declaring)}
     using = [e for e in database.entries if any(map(texts[e.file].refers_to, called))]
     is_direct = bool(using)
     if not is_direct:

@@ -23,7 +23,7 @@ _PART_OF_A_NAME = re.compile(r"\d+")
 
 class SourceText:
     def __init__(self, path: Path) -> None:
-        self._path = path
+        self.path = path
 
     def mentions(self, name: str) -> bool:
         return name in self._raw
@@ -34,7 +34,7 @@ class SourceText:
 
     def may_define(self, name: str) -> bool:
         """Err towards yes, as for a name in a macro's arguments at file scope."""
-        if self._path.suffix in (".s", ".S"):
+        if self.path.suffix in (".s", ".S"):
             return self.mentions(name)
         if name.startswith(self._pasted_beginnings):
             return True
@@ -70,7 +70,7 @@ class SourceText:
     @cached_property
     def _raw(self) -> str:
         """The text, with that of each source which it includes."""
-        paths, texts = [self._path], []
+        paths, texts = [self.path], []
         for path in paths:
             if os.path.isfile(path):
                 texts.append(path.read_text(encoding="latin-1"))

@@ -142,6 +142,7 @@ def test_an_inline_wrapper_gets_the_flags_of_the_files_that_use_it(fw):
     fw.write(
         "fw/include/twin.h",
         """
+        #pragma once
         #ifndef GAIN
         #define GAIN 2
         #endif
