@@ -20,7 +20,7 @@ from golden_guard.native.build.command_lines import CommandLines
 from golden_guard.native.build.driver import Driver, write_files
 from golden_guard.native.harness import harness_files
 from golden_guard.native.toolchain import Toolchain
-from golden_guard.native.without import exported
+from golden_guard.native.without import exported, kconfig
 from golden_guard.native.without.reach import Reach
 from golden_guard.native.without.stand_ins import StandIns
 from golden_guard.support import words
@@ -71,6 +71,8 @@ def _contents(twin: FrozenTwin, numbers: Sequence[int]) -> dict[str, bytes]:
     sources, folders = user_files.gather(c)
     stand_ins = StandIns(c).files() if c.spec.without else {}
     if stand_ins:
+        options = kconfig.find(c)  # Another build's options are not needed, and may hold its keys.
+        sources = {p: data for p, data in sources.items() if not (options and p in options.rivals)}
         sources = exported.pruned_files(sources, _reach(c, twin), c.folder)
     if c.build and c.build.folder:
         c, sources, folders = _out_of_the_cache(twin.c, c.build.folder, sources, folders)

@@ -28,7 +28,6 @@ def among(
         return None
     c_files = [*user_files.gather(c)[0], *(c.build.build_files if c.build else ())]
     stamped = [join_path(layout.folder, name) for name in (*stamp.sources, *stamp.opened)]
-    stamped += [layout.json] if layout.is_imported else []  # It stands for the Python.
     # What is neither imported, opened nor watched is there because a scene names it.
     recordings = {join_path(layout.folder, n) for n in stamp.sources if not n.endswith(".py")}
     # Where a file has two roles, the later one here counts.
@@ -37,6 +36,7 @@ def among(
         **dict.fromkeys(sorted(c_files), Side.C),
         **dict.fromkeys([*layout.scene_files, *recordings - layout.dependencies()], Side.SCENES),
         **dict.fromkeys(filter(None, [layout.contract]), Side.CONTRACT),
+        **({layout.json: Side.VECTORS} if layout.is_imported else {}),
         layout.config.path: Side.CONFIG,
     }
     root = work_tree.top_level(layout.folder) or layout.folder

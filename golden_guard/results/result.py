@@ -66,6 +66,7 @@ class Side(str, Enum):
     CONTRACT = "contract"
     SCENES = "scenes"
     CONFIG = "config"
+    VECTORS = "vectors"  # those of vectors.from
 
     @property
     def phrase(self) -> str:

@@ -47,7 +47,7 @@ def gather(c: CSide) -> tuple[dict[Path, bytes], list[Path]]:
     if any(map(_COMPUTED.search, found.values())):
         found |= follow(list(_by_the_compiler(c)), folders)
     if options := kconfig.find(c):
-        found[_normalised(options)] = options.read_bytes()
+        found |= {_normalised(path): path.read_bytes() for path in (options.path, *options.rivals)}
     return found, [_normalised(folder) for folder in folders]
 
 

@@ -33,10 +33,7 @@ def source(c: CSide, vectors: Vectors) -> str:
         "/* Written by golden-guard from the config: the buffers, and the call to your code. */",
         *(["#include <float.h>", '#include "gg_properties.h"'] if derived else ()),
         '#include "gg_harness.h"',
-        *(
-            f"#include {name}" if name[0] == "<" else f'#include "{name}"'
-            for name in c.spec.headers
-        ),
+        *_includes(c),
         *_constants(c.calls, vectors),
         "#ifdef CONTRACT_HASH",
         "const char gg_compiled_contract[] = GG_TEXT_OF(CONTRACT_HASH);",
@@ -101,6 +98,13 @@ def _add_function(
         "    }",
         "}",
     ]
+
+
+def _includes(c: CSide) -> Iterator[str]:
+    for name in c.spec.headers:
+        if name.endswith(".ino") and (c.spec.stubs or c.spec.without):
+            yield "#include <Arduino.h>"  # as Arduino's tools do for a sketch
+        yield f"#include {name}" if name[0] == "<" else f'#include "{name}"'
 
 
 def _constants(call: str, vectors: Vectors) -> Iterator[str]:

@@ -1,15 +1,16 @@
-"""Finds each #if that an SDK's header may decide, and that bears on reached code."""
+"""Finds each macro that the device's build may set otherwise, and that bears on reached code."""
 
 from __future__ import annotations
 
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from enum import Enum, auto
 from typing import NamedTuple
 
 from golden_guard.csource import c_syntax
 from golden_guard.csource.c_text import IDENTIFIER
-from golden_guard.native.without import declarations, preprocessed
+from golden_guard.native.without import declarations, kconfig, platforms, preprocessed
 from golden_guard.native.without.declarations import Declaration
 from golden_guard.native.without.preprocessed import Inclusion
 from golden_guard.native.without.reach import Reach, Unit
@@ -28,16 +29,29 @@ _INCLUDES = re.compile(r'^[ \t]*#[ \t]*include[ \t]*["<]([^">\n]+)', re.MULTILIN
 _CHANGES_CODE = re.compile(r"pragma\s+(pack|STDC|GCC\s+optimize|clang\s+fp)|\(\(_*constructor")
 # One line of a log, whose arguments change nothing and call nothing.
 _LOGS = re.compile(
-    r"\b(Serial\d?\.print\w*|print[fk]|puts|ESP_LOG[EWIDV]|LOG_(ERR|WRN|INF|DBG))"
+    r"\b(Serial\d?\.print\w*|(std::)?f?print[fk]|puts|ESP_LOG[EWIDV]|LOG_(ERR|WRN|INF|DBG)"
+    r"|NRF_LOG_(ERROR|WARNING|INFO|DEBUG))"
     r"""\s*\((?:"(?:\\.|[^"\\])*"|F\("[^"]*"\)|(?!\+\+|--)[^()=;"])*\);?"""
 )
+# These say where code and data lie, and change no number.
+_PLACES = re.compile(r"\w*(RAM|RTC_\w+|FLASH|BSS)_ATTR|PROGMEM|FASTRUN|FLASHMEM|DMAMEM|__RAM_FUNC")
+
+
+class Source(Enum):
+    """What may make a name mean something else on the device."""
+
+    HEADER = auto()
+    SDK = auto()
+    BUILD = auto()
+    COMPILER = auto()
+    KCONFIG = auto()
 
 
 class Doubt(NamedTuple):
     file: str
     line: int
     name: str
-    is_header: bool
+    source: Source
 
 
 @dataclass
@@ -63,6 +77,13 @@ class _Group:
         code = "\n".join(self.code)
         is_for_a_header = self.is_a_guard or _INCLUDES.search(code)
         return set() if is_for_a_header else {name for name, _ in _SETS.findall(code)}
+
+    @property
+    def placements(self) -> set[str]:
+        """The macros that the group sets to a placement or to nothing."""
+        macros = [(name, body.strip()) for name, body in _SETS.findall("\n".join(self.code))]
+        placing = {name for name, body in macros if _PLACES.fullmatch(body or name)}
+        return placing - {name for name, body in macros if body and not _PLACES.fullmatch(body)}
 
     @property
     def is_a_guard(self) -> bool:
@@ -94,6 +115,8 @@ class Conditions:
         ]
         self._switches = {name for _, group in self._groups for name in group.switches}
         self._switches -= {name for _, group in self._groups for name in group.defaults}
+        self._choose_the_sdk: set[str] = set()  # the macros that keep a listed header out
+        self._sdk_starts = [each.start for each in self._source.stand_ins]
 
     def doubts(self) -> Iterator[Doubt]:
         groups = [
@@ -101,30 +124,60 @@ class Conditions:
             for inclusion, group in self._groups
             if self._is_evaluated(group, inclusion) and not group.is_a_guard
         ]
+        for inclusion, group in groups:
+            self._note_a_skipped_sdk(group, inclusion)
+        yield from self._disputed_values()
         if not any(any(self._unknown(group, inclusion)) for inclusion, group in groups):
             return
-        self._use(self._reached_code())
+        self._names |= self._expanded(self._reached_code())
         while bearing := [pair for pair in groups if self._bears(pair[1], pair[0])]:
             groups = [pair for pair in groups if not any(pair is each for each in bearing)]
             for inclusion, group in bearing:
                 yield from self._unknown(group, inclusion)
-                self._use(" ".join(rest for _, _, rest in group.directives))
+                self._names |= self._expanded(" ".join(rest for _, _, rest in group.directives))
+
+    def _note_a_skipped_sdk(self, group: _Group, inclusion: Inclusion) -> None:
+        """A branch that includes a listed header may well be the one that the device takes."""
+        taken = _taken(group, inclusion)
+        skipped = "\n".join(code for branch, code in enumerate(group.code) if branch != taken)
+        headers = _INCLUDES.findall(self._with_includes(skipped, set()))
+        if any(map(self._stand_ins.is_listed, headers)):
+            self._choose_the_sdk |= self._expanded(" ".join(test for *_, test in group.directives))
+            if any(self._unknown(group, inclusion)):
+                self._sdk_starts.append(inclusion.offset_of(group.directives[-1][0]) - 1)
+
+    def _disputed_values(self) -> Iterator[Doubt]:
+        """Yield the options in dispute that reached code uses outside an #if."""
+        if not (self._stand_ins.kconfig and self._stand_ins.kconfig.disputes):
+            return
+        used = self._expanded(c_syntax.DIRECTIVE.sub("", self._reached_code()))
+        for name in sorted(used):
+            if self._source.history(kconfig.DISPUTED + name, len(self._source.text)):
+                places = (
+                    (each.file, number)
+                    for each in self._source.users_files
+                    for number, line in enumerate(self._stand_ins.code_of(each.file).split("\n"), 1)
+                    if name in IDENTIFIER.findall(line)
+                )
+                c = self._stand_ins.c
+                yield Doubt(*next(places, (c.config_name, c.call.line)), name, Source.KCONFIG)
 
     def _reached_code(self) -> str:
         """Return the reached code as it is written, where its macros still have their names."""
         lines = {(file, n) for file, first, last in self._spans for n in range(first, last + 1)}
         lines |= self._lines
         texts = {file: self._stand_ins.code_of(file).split("\n") for file in {f for f, _ in lines}}
-        written = ("".join(texts[file][n - 1 : n]) for file, n in lines)
-        return "\n".join([self._stand_ins.c.calls, *written])
+        written = ("".join(texts[file][n - 1 : n]) for file, n in sorted(lines))
+        return _LOGS.sub("", "\n".join([self._stand_ins.c.calls, *written]))
 
-    def _use(self, code: str) -> None:
+    def _expanded(self, code: str) -> set[str]:
+        """Return the names in this code, and in the macros that it uses."""
         waiting, seen = set(IDENTIFIER.findall(code)), set()
         while waiting:
             seen.add(name := waiting.pop())
             bodies = filter(None, self._source.history(name, len(self._source.text)))
             waiting |= set(IDENTIFIER.findall(" ".join(bodies))) - seen
-        self._names = self._names | seen
+        return seen
 
     def _is_evaluated(self, group: _Group, inclusion: Inclusion) -> bool:
         """Return False only where the branch that holds the group is surely skipped."""
@@ -154,30 +207,56 @@ class Conditions:
         for line, word, rest in group.directives[: None if taken is None else taken + 1]:
             for name in _ASKS_FOR_A_HEADER.findall(rest):
                 if not self._stand_ins.knows_header(name):
-                    yield Doubt(inclusion.file, line, name, is_header=True)
+                    yield Doubt(inclusion.file, line, name, Source.HEADER)
             if "if" in word and word != "endif":
                 test = f"defined {rest}" if word.endswith("def") else rest
-                for name in self._undefined(test, inclusion.offset_of(line), set()):
-                    yield Doubt(inclusion.file, line, name, is_header=False)
+                for name, source in self._unsettled(test, inclusion.offset_of(line), set()):
+                    yield Doubt(inclusion.file, line, name, source)
 
-    def _undefined(self, test: str, offset: int, seen: set[str]) -> Iterator[str]:
-        follows_the_sdk = any(each.start < offset for each in self._source.stand_ins)
+    def _unsettled(self, test: str, offset: int, seen: set[str]) -> Iterator[tuple[str, Source]]:
         for is_only_asked_for, name in _NAME.findall(_QUESTION.sub("", test)):
-            if name in seen or _COMPILERS.fullmatch(name):
+            if name in seen:
                 continue
-            if not (history := self._source.history(name, offset)):
-                may_be_set = self._stand_ins.may_define(name, follows_the_sdk=follows_the_sdk)
-                if may_be_set and name not in self._switches:
-                    yield name
-            elif (body := history[-1]) and not is_only_asked_for:
+            *_, body = None, *self._source.history(name, offset)
+            if source := self._who_may_set(name, offset):
+                yield name, source
+            elif body and not is_only_asked_for and not _COMPILERS.fullmatch(name):
                 parameters = IDENTIFIER.findall(body.partition(")")[0]) if body[0] == "(" else ()
-                yield from self._undefined(body, offset, {*seen, name, *parameters})
+                yield from self._unsettled(body, offset, {*seen, name, *parameters})
+
+    def _who_may_set(self, name: str, offset: int) -> Source | None:
+        c, history = self._stand_ins.c, self._source.history(name, offset)
+        chooses_the_sdk = name in self._choose_the_sdk
+        if self._source.history(kconfig.DISPUTED + name, offset):
+            return Source.KCONFIG
+        if platforms.OF_A_COMPUTER.fullmatch(name):
+            is_built_in = len(history) == 1 and history[0] is not None
+            is_open = is_built_in and chooses_the_sdk and not platforms.is_tested(c)
+            return Source.COMPILER if is_open else None
+        if history or name in self._switches:
+            return None
+        if processor := platforms.processor_of(name):
+            is_here = self._source.history(processor.always, offset)
+            is_likely = chooses_the_sdk or platforms.has_an_sdk_for(c, processor)
+            is_open = is_likely and not (is_here or platforms.is_tested(c, processor))
+            return Source.COMPILER if is_open else None
+        # With c.build, the command line is the firmware's own.
+        if not c.spec.build and platforms.OF_A_BUILD.fullmatch(name):
+            return Source.BUILD
+        if _COMPILERS.fullmatch(name):
+            return None
+        follows_the_sdk = any(start < offset for start in self._sdk_starts)
+        if self._stand_ins.may_define(name, follows_the_sdk=follows_the_sdk):
+            return Source.SDK
+        is_open = not c.spec.build and self._stand_ins.may_define(name, follows_the_sdk=True)
+        return Source.BUILD if chooses_the_sdk and is_open else None
 
     def _bears(self, group: _Group, inclusion: Inclusion) -> bool:
         file, first, last = inclusion.file, group.directives[0][0], group.directives[-1][0]
         code = _LOGS.sub("", "\n".join(group.code))
         code = self._with_includes(code, set())
-        macros = (name for name, body in _SETS.findall(code) if not _does_nothing(body))
+        macros = {name for name, body in _SETS.findall(code) if not _does_nothing(body)}
+        macros -= group.placements
         if _CHANGES_CODE.search(code) or not self._names.isdisjoint(macros):
             return True
         if not (tokens := preprocessed.tokens_of(c_syntax.DIRECTIVE.sub("", code))):

@@ -11,7 +11,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from golden_guard.native.without import usage, writes
-from golden_guard.native.without.conditions import Conditions, Doubt
+from golden_guard.native.without.conditions import Conditions, Doubt, Source
 from golden_guard.native.without.declarations import TAGS, Declaration
 from golden_guard.native.without.preprocessed import Token
 from golden_guard.native.without.reach import Reach, Unit
@@ -26,7 +26,7 @@ _PACKING_HEADER = re.compile(r"(?i)(psh|pop)pack|pack_?(begin|end|push|pop|start
 def findings(reach: Reach, stand_ins: StandIns) -> list[Finding]:
     found = [*_unset_variables(reach), *_weak_symbols(reach)]
     for unit in reach.units:
-        found += map(_doubtful, Conditions(unit, reach, stand_ins).doubts())
+        found += (_doubtful(it, stand_ins) for it in Conditions(unit, reach, stand_ins).doubts())
         found += _layouts(unit, reach)
     placed = (
         replace(finding, file=display_path(join_path(stand_ins.c.folder, str(finding.file))))
@@ -39,17 +39,25 @@ def _at(place: Token | Doubt, fact: str, hint: str, *, code: str) -> Finding:
     return Finding(Kind.COULD_NOT_CHECK, fact, hint, file=place.file, line=place.line, code=code)
 
 
-def _doubtful(doubt: Doubt) -> Finding:
-    name = doubt.name
-    if doubt.is_header:
-        fact = f"code that the call reaches depends on whether the device's build has {name}."
+def _doubtful(doubt: Doubt, stand_ins: StandIns) -> Finding:
+    name, options = doubt.name, stand_ins.kconfig
+    hint = (
+        f"State what the device has: `{name}: VALUE` in c.defines,"
+        f" or -U{name} in c.flags if it is not defined there."
+    )
+    if doubt.source is Source.HEADER:
+        what = f"whether the device's build has {name}"
         hint = f'Add "{name}" to c.without if it has, or "!{name}" if it has not.'
+    elif doubt.source is Source.KCONFIG and options:
+        rival = options.disputes[name].relative_to(options.path.parent)
+        what = f"{name}, on which {options.path.name} and {rival} disagree"
+    elif doubt.source is Source.COMPILER:
+        what = f"{name}, on which the device's compiler may differ from this one"
+        hint += " Or add a compiler for the device to `toolchains`."
     else:
-        fact = f"code that the call reaches depends on {name}, which the SDK may define."
-        hint = (
-            f"State what the device has: `{name}: VALUE` in c.defines,"
-            f" or -U{name} in c.flags if it is not defined there."
-        )
+        who = "the SDK" if doubt.source is Source.SDK else "the firmware's build"
+        what = f"{name}, which {who} may define"
+    fact = f"code that the call reaches depends on {what}."
     return _at(doubt, fact, hint, code="without-condition")
 
 
@@ -62,11 +70,22 @@ def _unset_variables(reach: Reach) -> Iterator[Finding]:
                 f"the call uses {variable.name}, which {writer}() sets here. The call never reaches"
                 f" {writer}(), so {variable.name} would start {value}."
             )
+            callee = _what_to_call(write, reach)
+            advice = f"Call {callee}() in c.call, or set" if callee else "In c.call, set"
             hint = (
-                f"Call {write.callee or writer}() in c.call, or set {variable.name} there. To get"
-                " at a static, list its file in c.headers, and not in c.sources."
+                f"{advice} {variable.name} as {writer}() does. To get at a static, list its file"
+                " in c.headers, and not in c.sources."
             )
             yield _at(write.token, fact, hint, code="without-unset-variable")
+
+
+def _what_to_call(write: writes.Write, reach: Reach) -> str | None:
+    """Return a function of the user's that makes this write, and that runs without the SDK."""
+    if not write.callee:
+        is_a_program = write.writer.label in ("main", "gg_users_main", "app_main", "loop")
+        return None if is_a_program else write.writer.label
+    known = (each for unit in reach.units for each in unit.by_name.get(write.callee, ()))
+    return write.callee if any(each.has_body for each in known) else None
 
 
 def _weak_symbols(reach: Reach) -> Iterator[Finding]:

@@ -3,37 +3,86 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
+from functools import cached_property
 from pathlib import Path
 
 from golden_guard.config.c_side import CSide
 from golden_guard.support.files import folders_above
 
-_WHOLE = ("sdkconfig", ".config")  # these list every option, and the others only some
-_NAMES = ("sdkconfig", "sdkconfig.defaults", ".config", "prj.conf")
+# With an option's name after it, this is defined if a value in dispute was taken from the file.
+DISPUTED = "GG_DISPUTED_"
+
 _OPTION = re.compile(r"^(?:(CONFIG_\w+)[ \t]*=(.*)|# (CONFIG_\w+) is not set)", re.MULTILINE)
+_NO_VARIANT = re.compile(r"sdkconfig\.ci\b.*|.*(\.(old|bak|orig|h|cmake|json|rename(\..*)?)|~)")
 
 
-def find(c: CSide) -> Path | None:
-    """Return the file that is nearest to the sources, if `c.without` is in use."""
+class Options:
+    """The file that is read, and the `rivals` that a build may take in its place or on top."""
+
+    def __init__(self, path: Path, rivals: list[Path]) -> None:
+        self.path, self.rivals = path, [rival for rival in rivals if rival != path]
+        self.is_whole = _is_whole(path)
+        # Zephyr gives its options to every file, and ESP-IDF only to those that ask.
+        self.is_forced = not path.name.startswith("sdkconfig")
+
+    @cached_property
+    def disputes(self) -> dict[str, Path]:
+        """Each option that a rival gives another value, with that rival."""
+        ours, found = _values(self.path), {}
+        for rival in self.rivals:
+            theirs = _values(rival)
+            for name in sorted({*theirs, *(ours if _is_whole(rival) else ())}):
+                if ours.get(name, "") != theirs.get(name, ""):
+                    found[name] = rival
+        return found
+
+    def directives(self, undefined: Collection[str]) -> Iterator[str]:
+        """Yield the lines of a header. A macro that the config sets or unsets stays so."""
+        values = _values(self.path)
+        for name in dict.fromkeys([*values, *self.disputes]):
+            if name not in undefined:
+                yield f"#ifndef {name}"
+                if name in values:
+                    yield f"#define {name} {values[name]}" if values[name] else f"#undef {name}"
+                if name in self.disputes:
+                    yield f"#define {DISPUTED}{name}"
+                yield "#endif"
+
+
+def find(c: CSide) -> Options | None:
+    """Return the options that are nearest to the sources, if `c.without` is in use."""
     files = [*(c.folder / name for name in c.spec.sources), *(f / "h" for f in c.header_folders)]
     folders = folders_above([*files, c.folder / c.config_name]) if c.spec.without else ()
-    return next((f / name for f in folders for name in _NAMES if (f / name).is_file()), None)
+    return next(filter(None, map(_within, folders)), None)
 
 
-def is_whole(path: Path) -> bool:
-    return path.name in _WHOLE
+def _within(folder: Path) -> Options | None:
+    def named(*globs: str) -> list[Path]:
+        paths = (path for glob in globs for path in sorted(folder.glob(glob)))
+        return [path for path in paths if path.is_file() and not _NO_VARIANT.fullmatch(path.name)]
+
+    variants = named("sdkconfig.*")
+    others = [path for path in variants if not path.name.startswith("sdkconfig.defaults")]
+    if whole := [*named("sdkconfig"), *filter(_is_whole, others)]:
+        return Options(whole[0], others)  # The defaults have had their say in it.
+    if variants:
+        return Options([*named("sdkconfig.defaults"), *variants][0], variants)
+    if named(".config"):
+        return Options(folder / ".config", [])
+    if named("prj.conf"):
+        return Options(folder / "prj.conf", named("*.conf", "boards/*.conf", "socs/*.conf"))
+    return None
 
 
-def is_forced(path: Path) -> bool:
-    """Zephyr gives its options to every file, and ESP-IDF only to those that ask."""
-    return not path.name.startswith("sdkconfig")
+def _is_whole(path: Path) -> bool:
+    """Return whether a file lists every option, as those do that Kconfig writes."""
+    is_written = b"Automatically generated file" in path.read_bytes()[:200]
+    return path.name in ("sdkconfig", ".config") or (is_written and "defaults" not in path.name)
 
 
-def directives(text: str) -> Iterator[str]:
-    """Yield the lines of a header. A macro that the config sets keeps that value."""
-    options = {name or unset: value.strip() for name, value, unset in _OPTION.findall(text)}
-    for name, value in options.items():
-        body = "1" if value == "y" else value.rstrip("\\")
-        line = f"#undef {name}" if value in ("", "n") else f"#define {name} {body}"
-        yield from (f"#ifndef {name}", line, "#endif")
+def _values(path: Path) -> dict[str, str]:
+    """Return each option as the body of its macro, which is empty if the option is off."""
+    found = _OPTION.findall(path.read_bytes().decode("latin-1"))
+    values = {name or unset: value.strip().rstrip("\\") for name, value, unset in found}
+    return {name: {"y": "1", "n": ""}.get(value, value) for name, value in values.items()}

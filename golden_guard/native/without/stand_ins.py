@@ -38,21 +38,23 @@ _STANDARD = re.compile(r"[a-z_]+|std\w+\.h|(math|string|limits|float|inttypes|co
 
 class StandIns:
     def __init__(self, c: CSide) -> None:
-        self.c, self._kconfig = c, kconfig.find(c)
+        self.c, self.kconfig = c, kconfig.find(c)
+        options = (self.kconfig.path, *self.kconfig.rivals) if self.kconfig else ()
         files = user_files.gather(c)[0].items()
         self._codes = {
-            path: _code(data) for path, data in files if b"\0" not in data and path != self._kconfig
+            path: _code(data) for path, data in files if b"\0" not in data and path not in options
         }
 
     def files(self) -> dict[str, bytes]:
         """Return the files to write into the harness's folder."""
         options = ""
-        if self._kconfig:
-            text = self._kconfig.read_bytes().decode("latin-1")
-            options = "".join(f"{line}\n" for line in kconfig.directives(text))
-        is_forced = self._kconfig and kconfig.is_forced(self._kconfig)
+        if self.kconfig:
+            undefined = re.findall(r"(?<!\S)-U ?(\w+)", " ".join(self.c.flags))
+            options = "".join(f"{line}\n" for line in self.kconfig.directives(undefined))
+        is_forced = self.kconfig and self.kconfig.is_forced
         named = [*_HEADER.findall(self._all), *(n.strip("<>") for n in self.c.spec.headers)]
-        texts = {name: _stand_in(name) for name in named if self._is_listed(name)}
+        named.append("Arduino.h")  # A sketch has it without asking.
+        texts = {name: _stand_in(name) for name in named if self.is_listed(name)}
         texts[harness_files.FORCED] = options if is_forced else ""
         texts[_COMMON] = f"#pragma once\n{options}{self._common()}"
         return {f"{WITHOUT}/{name}": text.encode("latin-1") for name, text in texts.items()}
@@ -69,7 +71,7 @@ class StandIns:
         """Return the code of each file of the user's that an #include of this name may mean."""
         ending = "/" + name.rpartition("../")[2].removeprefix("./")
         found = [code for path, code in self._codes.items() if str(path).endswith(ending) and code]
-        return [] if self._is_listed(name) else found
+        return [] if self.is_listed(name) else found
 
     def knows_header(self, name: str) -> bool:
         """Return whether the device is known to have this header, or known to lack it."""
@@ -78,11 +80,11 @@ class StandIns:
 
     def may_define(self, macro: str, *, follows_the_sdk: bool) -> bool:
         """Return whether the real SDK may define a macro that is not defined here."""
-        if self._kconfig and macro.startswith("CONFIG_"):
-            return not kconfig.is_whole(self._kconfig)
+        if self.kconfig and macro.startswith("CONFIG_"):
+            return not self.kconfig.is_whole
         return follows_the_sdk and macro not in _DEFINED.findall(self._shipped)
 
-    def _is_listed(self, name: str) -> bool:
+    def is_listed(self, name: str) -> bool:
         globs = [glob.strip("<>") for glob in self.c.spec.without]
         is_excepted = any(fnmatchcase(f"!{name}", glob) for glob in globs if glob.startswith("!"))
         stays_inside = not os.path.isabs(name) and ".." not in Path(name).parts

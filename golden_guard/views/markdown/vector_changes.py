@@ -63,7 +63,9 @@ def _touched(diff: TwinDiff) -> str:
         for side in Side
         if files[side]
     ]
-    untouched = [side.phrase for side in (Side.PYTHON, Side.C) if not files[side]]
+    # Of imported vectors, nothing here tells whether their Python has changed.
+    known = (Side.C,) if files[Side.VECTORS] else (Side.PYTHON, Side.C)
+    untouched = [side.phrase for side in known if not files[side]]
     if not named:
         return "It touches neither the Python nor the C."
     if untouched:

@@ -5,7 +5,7 @@ from threading import Event
 
 import pytest
 
-from golden_guard.config.c_schema import CSpec
+from golden_guard.config.c_schema import CSpec, ToolchainSpec
 from golden_guard.config.c_side import CSide
 from golden_guard.config.properties import CallSnippet
 from golden_guard.native import toolchain
@@ -22,14 +22,15 @@ SDK = '#include "sdk/hal.h"\n'
 DRIVER = "\nstatic handle_t task;\nvoid ISR_ATTR on_tick(handle_t h) { sdk_give(task); }\n"
 
 
-def findings(project, cc, code, *, name="a.c", files=None, **keys):
+def findings(project, cc, code, *, name="a.c", files=None, toolchains=None, **keys):
     """Compile what f() reaches, and return the findings."""
     texts = {name: code, **(files or {})}
     write_files({name: text.encode() for name, text in texts.items()}, project.folder)
     sources = [name for name in texts if name.endswith((".c", ".cpp", ".ino"))]
     keys = {"without": ["sdk/*", "sdkconfig.h"], "call": "f();", "sources": sources, **keys}
     call = CallSnippet("f();", 1)
-    c = CSide(CSpec.model_construct(**keys), project.folder, (), "golden-guard.yaml", call, {})
+    spec = CSpec.model_construct(**keys)
+    c = CSide(spec, project.folder, (), "golden-guard.yaml", call, toolchains or {})
     folder = project.folder.parent / "harness"
     adapter = b"float f(void);\nvoid gg_call(void) { f(); }\n"
     write_files(harness_files.headers(c) | {"gg_adapter.c": adapter}, folder)
@@ -76,6 +77,102 @@ def test_a_condition_on_what_the_sdk_may_define_is_an_error_until_it_is_stated(p
     assert f"-U{name} in c.flags" in found.hint
     stated = {"flags": [f"-U{name}"]} if len(case) % 2 else {"defines": [f"{name}=1"]}
     assert findings(project, cc, code, files=files, **stated) == []
+
+
+def either(test, device=""):
+    return f"#if {test}\n{device}#define N 3\n#else\n#define N 2\n#endif{F}"
+
+
+@pytest.mark.parametrize(
+    ("name", "code"),
+    [
+        ("ARDUINO", either("defined(ARDUINO)")),
+        ("__ZEPHYR__", either("__ZEPHYR__")),
+        ("BOARD", either("BOARD", SDK)),
+        ("BOARD", f"#if BOARD\n{SDK}#endif\n{either('BOARD')}"),
+        ("N", f"#if BOARD\n{SDK}#endif\n#ifndef N\n#define N 1\n#endif{F}"),
+        ("__ARM_FEATURE_DSP", either("__ARM_FEATURE_DSP", SDK)),
+        ("__unix__", either("!defined(__unix__)", SDK)),
+    ],
+    ids=["Arduino", "Zephyr", "own", "elsewhere", "skipped SDK", "processor", "computer"],
+)
+def test_a_branch_for_the_device_is_not_passed_over(project, cc, name, code):
+    (found,) = findings(project, cc, code)
+    assert (found.code, f"-U{name} in c.flags" in found.hint) == ("without-condition", True)
+    assert findings(project, cc, code, flags=[f"-U{name}"]) == []
+
+
+def test_a_processors_macro_is_left_to_a_toolchain_for_it(project, cc):
+    code, keys = either("defined(__ARM_FEATURE_DSP)"), {"without": ["arm_math.h"]}
+    for name, found in ("avr", ["without-condition"]), ("cortex-m4", []):
+        toolchains = {"device": ToolchainSpec.model_construct(cc=name)}
+        assert codes(project, cc, code, toolchains=toolchains, **keys) == found
+
+
+def test_a_branch_for_the_device_may_pick_includes_logs_and_placement(project, cc):
+    code = f"""
+        #ifdef ESP_PLATFORM\n{SDK}static const char *TAG = "f";\n#define HOT IRAM_ATTR
+        #define SAY(x) ESP_LOGI(TAG, "%d", x)
+        #else\n#include <stdio.h>\n#define ESP_LOGW(...)\n#define HOT\n#define DRAM_ATTR
+        #define SAY(x) fprintf(stderr, "%d", x)\n#endif
+        DRAM_ATTR const int n = 1;
+        HOT float f(void) {{ ESP_LOGW(TAG, "x"); SAY(n); return n; }}
+    """
+    assert findings(project, cc, code) == []
+
+
+WRITTEN = "#\n# Automatically generated file. DO NOT EDIT.\n"
+TWO, THREE = "CONFIG_N=2\n", "CONFIG_N=3\n"
+USES_N = f"{SDK}#define N CONFIG_N{F}"
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"sdkconfig.defaults": TWO, "sdkconfig.defaults.esp32s3": THREE},
+        {"sdkconfig.a": WRITTEN + TWO, "sdkconfig.b": WRITTEN},
+        {"prj.conf": TWO, "boards/dk.conf": THREE},
+    ],
+    ids=["target", "environments", "board"],
+)
+def test_an_option_that_another_file_overrides_is_an_error_until_it_is_stated(project, cc, files):
+    (found,) = findings(project, cc, USES_N, files=files)
+    assert (found.line, f"{' and '.join(files)} disagree" in found.message) == (2, True)
+    assert findings(project, cc, USES_N, files=files, defines=["CONFIG_N=2"]) == []
+
+
+def test_a_condition_on_an_option_that_only_another_file_sets_is_an_error(project, cc):
+    code, files = SDK + either("CONFIG_X"), {"sdkconfig": TWO, "sdkconfig.b": "CONFIG_X=y\n"}
+    assert codes(project, cc, code, files=files) == ["without-condition"]
+    assert codes(project, cc, code, files=files, flags=["-UCONFIG_X"]) == []
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"sdkconfig.dev": TWO, "sdkconfig.old": THREE, "sdkconfig.ci.fast": THREE},
+        {"sdkconfig.dev": WRITTEN + TWO, "sdkconfig.defaults": THREE},
+        {"prj.conf": TWO + "CONFIG_PIN=1\n", "boards/dk.conf": TWO + "CONFIG_PIN=2\n"},
+    ],
+    ids=["lone", "over the defaults", "not reached"],
+)
+def test_other_files_of_options_are_no_error(project, cc, files):
+    code = SDK + "float f(void) { char two[CONFIG_N == 2 ? 1 : -1]; return sizeof two; }"
+    assert findings(project, cc, code, files=files) == []
+
+
+@pytest.mark.parametrize(
+    ("code", "advice"),
+    [
+        ("void init(void) { t[0] = 1; }", "Call init() in c.call"),
+        ("void fill(float *x) { *x = 1; } void init(void) { fill(t); }", "Call fill() in c.call"),
+        ("void init(void) { sdk_hann(t, 4); }", "In c.call, set t as init() does"),
+        ("int main(void) { t[0] = 1; }", "In c.call, set t as main() does"),
+    ],
+)
+def test_only_a_function_that_can_be_called_is_advised(project, cc, code, advice):
+    (found,) = findings(project, cc, f"{SDK}float t[4]; {code}\n#define N t[0]{F}")
+    assert found.hint.startswith(advice)
 
 
 def test_a_default_height_is_no_header_guard(project, cc):
