@@ -151,8 +151,10 @@ class Session:
             which_python = f"It ran under {python}. Is a library missing there? {CHOOSE}"
             hint = which_python if "ImportError" in failed.types else ""
             who = f"{target.name if target.call else target.where} cannot be loaded: it"
-            finding = failed.finding(who, target.place, Kind.COULD_NOT_CHECK, hint)
-            raise FindingsError(finding) from None
+            is_in_the_config = failed.place and failed.place.file == target.place.file
+            is_a_typo = is_in_the_config and "SyntaxError" in failed.types
+            kind = Kind.CONFIG if is_a_typo else Kind.COULD_NOT_CHECK
+            raise FindingsError(failed.finding(who, target.place, kind, hint)) from None
 
     def _ask(self, seconds: float, target: Target, request: str, *arguments: Any) -> Any:
         try:

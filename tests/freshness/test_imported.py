@@ -82,6 +82,7 @@ def test_a_replaced_json_shows_what_moved_and_why(firmware):
     shutil.copy(training / "golden_vectors.json", firmware / "copied.json")
     firmware.configure(PROPERTY, "")
     out = firmware.ok("diff").out
+    assert "Touches the vectors: " in out
     assert all(text in out for text in ("Values moved", "Reason: a new gain", "Checks weakened"))
     assert "stale" not in out
     firmware.git("add", "-A")

@@ -46,9 +46,10 @@ def test_the_call_sees_the_module_the_inputs_the_sizes_and_the_constants(doubler
 )
 def test_an_error_points_at_its_line_in_the_config(doubler, second_line, code, said):
     call(doubler, f"half = x / 2\n{second_line}")
-    shown = doubler.fails(code, "update").out
-    assert f"golden-guard.yaml:{FIRST_LINE + 1}: " in shown
-    assert said in shown
+    outcome = doubler.fails(code, "update")
+    assert f"golden-guard.yaml:{FIRST_LINE + 1}: " in outcome.out
+    assert said in outcome.out
+    assert (outcome.code == 2) == (said == "SyntaxError")
 
 
 def test_an_output_must_be_assigned_even_if_the_module_has_its_name(doubler):
