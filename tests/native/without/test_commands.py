@@ -88,7 +88,10 @@ def test_the_sources_and_definitions_may_come_from_the_real_build(firmware):
 
 @pytest.mark.thorough
 def test_an_export_builds_with_no_sdk(firmware):
+    firmware.write("sdkconfig.defaults.esp32s3", 'CONFIG_KEY="secret"\n')
     firmware.ok("export", "out")
+    files = (path for path in (firmware.folder / "out").rglob("*") if path.is_file())
+    assert not any(b"secret" in path.read_bytes() for path in files)
     assert "8 comparisons, 0 failures" in firmware.must("make", "-C", "out", "run")
     assert "CONFIG_GAIN * x[i]" in firmware.read("out/src/twin.c").split("\n")[14]
 
@@ -131,6 +134,15 @@ def test_a_sketch_runs_its_constructors_and_has_no_clock_unless_asked(frozen, cc
     frozen.ok("test", "--cc", cc)
     frozen.edit("sketch.ino", "gain * x", "gain * x + millis()")
     assert "reads the clock" in frozen.fails("link-failed", "test", "--cc", cc).out
+
+
+def test_a_sketch_among_the_headers_has_arduinos_types(frozen):
+    loop = "for (byte i = 0; i < 4; i++) y[i] = 2 * x[i];"
+    frozen.write("sketch.ino", f"void twice(const float *x, float *y) {{ {loop} }}\n")
+    frozen.configure("[twin.c]", "[]")
+    frozen.configure("[twin.h]", "[sketch.ino]")
+    set_c(frozen, "language: c++", "without: [Wire.h]")
+    frozen.ok("test")
 
 
 @pytest.mark.thorough
