@@ -80,7 +80,7 @@ def functions_in(file: CFile) -> Iterator[CFunction]:
     """Yield the functions and public methods that the file has outside templates."""
     for node in walk(file.plain_root, past=("compound_statement", "template_declaration")):
         is_declared = node.type in ("function_definition", "declaration", "field_declaration")
-        if is_declared and (head := _head(node)) and is_public(node):
+        if is_declared and (head := _head(node)) and is_public(node) and "~" not in text_of(head):
             yield CFunction(qualified(name_in(head), node), file, node)
 
 

@@ -12,6 +12,7 @@ import numpy as np
 
 from golden_guard.config.todo_marks import MARK
 from golden_guard.csource.c_functions import CFunction
+from golden_guard.csource.c_text import is_cxx
 from golden_guard.git import work_tree
 from golden_guard.init.c_runner import CRunner
 from golden_guard.init.draft import Draft, Entry
@@ -77,5 +78,7 @@ def _without_what_is_missing(
     flags = [*flags, *stubs, *(part for name in near for part in ("-iquote", name))]
     with suppress(FindingsError):  # With no compiler, `run` says what is missing.
         compiler = toolchain.find(toolchain.chosen(())[0], {}, folder)
-        return replace(build, without=missing.missing_headers(files, flags, compiler, folder))
+        # The call includes the headers, so they are read in its language.
+        units = {name: is_cxx(name) or (build.is_cxx and name in build.headers) for name in files}
+        return replace(build, without=missing.missing_headers(units, flags, compiler, folder))
     return build

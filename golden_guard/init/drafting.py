@@ -107,6 +107,10 @@ class Drafter:
                 if any(each.fits and each.layout.total != layout.total for each in attempts):
                     continue
                 for attempt in self._attempts(layout, found):
+                    # Rows that only a less likely layout has are no frames, unless they agree.
+                    is_doubtful = attempt.inputs.framing and (attempt.agreement or 0) < _CONVINCING
+                    if is_doubtful and any(e.runs and not e.inputs.framing for e in attempts):
+                        continue
                     # One frame may well agree where a clip does not, as it cannot show the hop.
                     clips = [each for each in attempts if each.runs and each.inputs.framing]
                     if clips and not attempt.inputs.framing:
@@ -331,6 +335,8 @@ class Drafter:
                 f"No call that was tried gave a result. At the first, {words.one_line(failure)}"
             )
             found.notes.append("Check the inputs' shapes, or write the call in `reference.call`.")
+            for entry in found.outputs:
+                entry.state("shape", [MARK], "as the reference returns it, once a call works")
         else:
             found.notes.append("The reference was not run, so check the outputs against it.")
             return

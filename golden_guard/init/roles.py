@@ -102,12 +102,14 @@ class Signature:
         self.taken = {*_OWN_NAMES, *self.unit.definitions, *python.names_in_calls}
         self.taken.update(each.short_name for each in self.unit.functions if not each.scope)
         self.main = self._step(self.function, is_for_setup=False)
-        # A setter is called where the Python has the same setting.
+        # A setter is called where the Python has the same setting, and no constructor takes it.
+        given = [p.name for start in self.life.starts for p in self.unit.parameters(start)]
         setters = [
             setter
             for setter in self.life.setters()
             if setter not in self.life.starts
             and any(likeness(setter.short_name[3:], a.name) >= 0.5 for a in python.arguments)
+            and not any(_is_short_for(name, setter.short_name[3:]) for name in given)
         ]
         self.starts = [self._step(start, is_for_setup=True) for start in self.life.starts]
         self.starts += map(self._setter, setters)
@@ -324,3 +326,9 @@ def _is_free(name: str, taken: Collection[str]) -> bool:
 
 def is_named_like_a_count(name: str) -> bool:
     return bool(_LENGTH.fullmatch(snake(name)))
+
+
+def _is_short_for(name: str, setting: str) -> bool:
+    """Tell whether a parameter's name is a setting's, or its start, as `freq` is `Frequency`'s."""
+    name, setting = (text.replace("_", "").lower() for text in (name, setting))
+    return len(name) > 2 and setting.startswith(name)

@@ -21,6 +21,10 @@ from golden_guard.support.files import GENERATED_MARK, SHIPPED, relative
 C_SUFFIXES = (".c", *CXX_SUFFIXES, *HEADER_SUFFIXES)
 
 _NOT_OWN = re.compile(r"(^|/)(\.[^/.][^/]*|site-packages|node_modules|build|venv|__pycache__)/")
+_STANDARD_HEADER = re.compile(
+    r"(assert|complex|ctype|errno|fenv|float|inttypes|limits|math|signal|string|time"
+    r"|std(arg|bool|def|int|io|lib))\.h"
+)
 _TEST = re.compile(r"(^|/)(tests?/|test_|conftest\.|setup\.py)|_test\.\w+$")
 
 
@@ -180,6 +184,8 @@ class Survey:
         return files, folders
 
     def _nearest(self, name: str, to: Path) -> Path | None:
+        if _STANDARD_HEADER.fullmatch(name):  # A library's own string.h must not hide libc's.
+            return None
         namesakes = self._by_name.get(name.rpartition("/")[2], ())
         paths = [path for path in namesakes if path.as_posix().endswith(f"/{name}")]
         return max(paths, key=lambda path: len(os.path.commonpath([path, to])), default=None)

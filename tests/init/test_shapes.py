@@ -102,3 +102,61 @@ def test_the_projects_build_gives_the_length_that_is_measured(project):
     c = '#include "dsp.h"\nfloat run(const float *x) { return x[LAST]; }'
     _, config = drafted(project, "def run(x): return x[-1]", c)
     assert (config["c"]["build"], config["inputs"]["x"]["shape"]) == ({"cmake": "."}, [11])
+
+
+def test_standard_headers_are_neither_missing_nor_taken_from_a_library(project):
+    project.write("lib/flat/string.h", "#error This is not libc's.\n")
+    project.write("dsp.h", "#include <cmath>\n#include <string.h>\nfloat run(const float x[4]);\n")
+    c = '#include "dsp.h"\nfloat run(const float x[4]) { return std::fabs(x[3]); }'
+    _, config = drafted(project, "def run(x): return abs(x[3])", c, "dsp.cpp")
+    assert not {"without", "include"} & set(config["c"])
+
+
+def test_a_setting_that_the_constructor_takes_is_not_set_again(project):
+    project.write(
+        "gain/gain.py",
+        """
+        class Gain:
+            def __init__(self, freq=3.0):
+                self.freq = freq
+            def run(self, x):
+                return x[3] * self.freq
+        """,
+    )
+    project.write("gain/__init__.py", "from gain.gain import Gain\n")
+    project.write(
+        "gain.hpp",
+        """
+        struct Gain {
+            float hz;
+            Gain(float freq = 3) : hz(freq) {}
+            ~Gain() {}
+            void setFrequency(float f) { hz = f; }
+            float run(const float x[4]) { return x[3] * hz; }
+        };
+        """,
+    )
+    assert "TODO" not in project.ok("init", "--seconds", "0").out
+    assert "setFrequency" not in project.read("golden-guard.yaml")
+
+
+def test_a_reference_that_no_call_satisfies_leaves_a_todo(project):
+    c = "float run(float a) { return a; }"
+    out, _ = drafted(project, "def run(a): return a.reshape(7, 7, 7)", c)
+    assert "fill in the TODO" in out
+
+
+def test_a_wrong_sign_does_not_turn_one_block_into_frames(project):
+    python = "def run(x): return np.fft.fft(np.asarray(x, float))[[1, 2, 3]]"
+    c = """#include <math.h>
+    void run(const int16_t x[48], float iq[6]) {
+        for (int k = 0; k < 3; k++) {
+            iq[2 * k] = iq[2 * k + 1] = 0;
+            for (int n = 0; n < 48; n++) {
+                iq[2 * k] += x[n] * cosf(6.2831853f * (k + 1) * n / 48);
+                iq[2 * k + 1] += x[n] * sinf(6.2831853f * (k + 1) * n / 48);
+            }
+        }
+    }"""
+    _, config = drafted(project, python, c)
+    assert (config["inputs"]["x"]["shape"], config["outputs"]["iq"]["shape"]) == ([48], [3])

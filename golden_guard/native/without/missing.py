@@ -3,30 +3,30 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
-from golden_guard.csource.c_text import is_cxx
 from golden_guard.native.build import dependencies
 from golden_guard.native.toolchain import Toolchain
 from golden_guard.support import processes
 
 
 def missing_headers(
-    sources: Sequence[str], flags: Sequence[str], toolchain: Toolchain, folder: Path
+    sources: Mapping[str, bool], flags: Sequence[str], toolchain: Toolchain, folder: Path
 ) -> list[str]:
     """Return the value of `c.without` that these sources or headers need.
 
+    `sources` says of each whether it is read as C++.
     `flags` are such as -I and -D. All paths start from `folder`.
     """
     units = (
         [
             *flags,
             *(["-include", "Arduino.h"] if name.endswith(".ino") else ()),
-            "-xc++" if is_cxx(name) else "-xc",
+            "-xc++" if is_cxx else "-xc",
             str(Path(folder, name)),
         ]
-        for name in sources
+        for name, is_cxx in sources.items()
     )
     return of_units(units, toolchain, folder)
 

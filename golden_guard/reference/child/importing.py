@@ -142,7 +142,9 @@ def _load_file(path: Path) -> ModuleType:
     while (top / "__init__.py").is_file() and top.name.isidentifier():
         parts.insert(0, top.name)
         top = top.parent
-    for folder in (top, path.parent):
+    # A module that is named like its package would hide the package, if its folder were searched.
+    hides = top != path.parent and (path.parent / f"{parts[0]}.py").is_file()
+    for folder in (top,) if hides else (top, path.parent):
         if str(folder) not in sys.path:
             sys.path.insert(1, str(folder))
     if parts and all(part.isidentifier() for part in parts) and _leads_to(parts[0], path):

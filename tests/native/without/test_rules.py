@@ -287,5 +287,5 @@ def test_missing_headers_are_a_glob_only_where_that_hides_nothing(project, cc):
     project.write("a.c", "".join(f'#include "{name}"\n' for name in names) + "#if SDK(1)\n#endif")
     project.write("inc/drv/own.h", "#include <math.h>\n#include <hal.h>\n#error no chip\n")
     compiler = toolchain.find(cc, {}, project.folder)
-    found = missing.missing_headers(["a.c"], ["-Iinc"], compiler, project.folder)
+    found = missing.missing_headers({"a.c": False}, ["-Iinc"], compiler, project.folder)
     assert found == ["drv/adc.h", "drv/i2c.h", "hal.h", "one/only.h", "rtos/*"]
