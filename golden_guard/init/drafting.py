@@ -10,7 +10,15 @@ from pathlib import Path
 
 from golden_guard.config.todo_marks import MARK
 from golden_guard.csource.c_functions import CFunction
-from golden_guard.init import agreement, building, fitting, frames, probing, python_call
+from golden_guard.init import (
+    agreement,
+    building,
+    fitting,
+    frames,
+    probing,
+    python_call,
+    stated_range,
+)
 from golden_guard.init.c_runner import CRunner
 from golden_guard.init.c_values import CValues
 from golden_guard.init.call import CallWriter
@@ -76,6 +84,7 @@ class Drafter:
     ) -> None:
         """Whatever is built is written to `folder`."""
         self._bench, self._survey, self._built = bench, survey, 0
+        self._function = python
         self._python = PythonSignature(python, survey.own(".py"))
         self._signature = signature = Signature(c, self._python, survey)
         self._c = CValues(signature, survey)
@@ -287,12 +296,16 @@ class Drafter:
         wanted = longest_tried(max(found.sizes.values(), default=0))
         room = self._shaper.room(attempt.layout, wanted)
         found.most_samples = room if room < wanted else LENGTHS[-1]
+        function = self._signature.function
+        stated_range.state(
+            found, self._function, [function, self._signature.life.declaration(function)]
+        )
         if attempt.seen.runner:
             fitting.fit(found, attempt.seen.runner, self._bench)
         else:
             self._finish_without_results(found)
         self._add_warnings(found, attempt)
-        building.list_the_target(found, self._signature.function, self._runner)
+        building.list_the_target(found, function, self._runner)
         return found
 
     def _add_warnings(self, found: Draft, attempt: Attempt) -> None:

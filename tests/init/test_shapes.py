@@ -2,6 +2,7 @@
 
 import pytest
 
+from golden_guard.init import stated_range
 from golden_guard.support.findings import Exit
 from golden_guard.support.yaml_document import read_yaml
 from tests.helpers.tools import needs
@@ -160,3 +161,26 @@ def test_a_wrong_sign_does_not_turn_one_block_into_frames(project):
     }"""
     _, config = drafted(project, python, c)
     assert (config["inputs"]["x"]["shape"], config["outputs"]["iq"]["shape"]) == ([48], [3])
+
+
+@pytest.mark.parametrize(
+    ("text", "stated"),
+    [
+        ("16 x of 0 to 1023 -> volts", {(0, 1023)}),
+        ("x: -2048..2047, from the ADC", {(-2048, 2047)}),
+        ("x: 0-4095", {(0, 4095)}),
+        ("x: 0 to 1000", set()),
+        ("Scales x to 0..255", set()),
+        ("x -> 0 to 255", set()),
+        ("Takes x. The result is 0 to 255", set()),
+    ],
+)
+def test_only_a_converters_range_right_after_the_name_is_stated(text, stated):
+    assert stated_range.of("x", text) == stated
+
+
+@pytest.mark.parametrize(("docstring", "taken"), [("x is 0 to 1023.", [0, 1023]), ("Last.", None)])
+def test_a_range_is_taken_only_from_both_sides(project, docstring, taken):
+    c = "/* x: 0 to 1023 */\nint run(const uint16_t x[4]) { return x[3]; }"
+    _, config = drafted(project, f'def run(x):\n    "{docstring}"\n    return x[3]', c)
+    assert config["inputs"]["x"].get("range") == taken

@@ -45,7 +45,7 @@ def profile(
         standing=at,
         mentions=frozenset(names),
         numbers=telling(_numbers(" ".join([code, *(value[:400] for value in values)]))),
-        comment="\n".join(comment for each in written for comment in _comments_on(each.node)),
+        comment="\n".join(comment for each in written for comment in comments_on(each.node)),
         file_cites=frozenset().union(*(_cited_by(each.file) for each in written)),
         has_effects=takes_nothing or gives_nothing,
         is_hidden=is_local and function.file.path.suffix not in (*HEADER_SUFFIXES, ".ino"),
@@ -65,7 +65,7 @@ def _numbers(code: str) -> Iterator[float]:
             yield float(text)
 
 
-def _comments_on(node: Node) -> Iterator[str]:
+def comments_on(node: Node) -> Iterator[str]:
     """Yield the comments directly above a function, and those inside it."""
     below = node
     while (above := below.prev_sibling) and above.type == "comment":
