@@ -5,7 +5,6 @@ import os
 import re
 import shutil
 from dataclasses import dataclass
-from functools import partial
 from xml.etree import ElementTree
 
 import pytest
@@ -135,7 +134,7 @@ def test_a_failure_has_a_summary_an_annotation_outputs_and_junit(branch, step, g
 @pytest.fixture
 def tripled(branch, monkeypatch):
     """The C has a wrong factor, and the search has all the time that it needs."""
-    monkeypatch.setattr(explain, "explained", partial(explain.explained, seconds=400))
+    monkeypatch.setattr(explain, "SECONDS", 400)
     branch.edit("twin.c", "2 * x", "3 * x")
     return branch
 
@@ -195,7 +194,7 @@ def test_green_with_moved_values_gets_a_comment_with_the_reason(branch, step, gi
     assert "It touches both the Python (`twin.py`) and the C (`twin.c`)." in body
     assert "**8 values moved**, in `small` and `large`." in body
     assert "**Stated reason:** The new sensor has a gain of 3" in body
-    assert "| `y[0]` | `0` | `3.000000` | `2.000000` | `+1` |" in body
+    assert "| `y[0]` | `0` | `2.000000` | `3.000000` | `+1` |" in body
 
 
 def test_a_change_to_the_python_alone_is_said_to_be_one(branch, step, github):
@@ -338,7 +337,7 @@ def test_moved_values_are_marked_at_the_reference(branch, step):
     assert "values-moved" in done.codes
     assert re.match("twin.py [^:]*: small", mark)
     assert "Values moved in scene large too." in mark
-    assert "| `y[0]` | `0` | `3.000000` | `2.000000` | `+1` |" in done.summary
+    assert "| `y[0]` | `0` | `2.000000` | `3.000000` | `+1` |" in done.summary
     assert "the C of `golden-guard.yaml` is not tested" in done.summary
 
 
