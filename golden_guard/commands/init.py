@@ -16,6 +16,7 @@ from golden_guard.config.discovery import CONFIG_NAME
 from golden_guard.config.layout import Layout
 from golden_guard.git import work_tree
 from golden_guard.init import (
+    building,
     config_text,
     drafting,
     hook_entry,
@@ -64,6 +65,7 @@ def init(
         measuring.start_early()
         with progress.working("trying calls of both sides"):
             draft = drafting.draft(python, c, survey, bench)
+        building.mark_what_was_assumed(draft)
         is_open = any(todo_marks.marks(bench.layout(draft).config))
         with progress.working(f"searching for scenes, for {seconds:g} s at most"):
             found = scene_search.search(draft, bench, 0 if is_open else seconds)

@@ -22,6 +22,8 @@ _WANTED: dict[str | int, str] = {
 def marks(config: Document) -> Iterator[Finding]:
     for location in _locations(config.data, ()):
         what = next((_WANTED[key] for key in location[2:] if key in _WANTED), "")
+        if location[:2] == ("c", "defines"):
+            what = ": the value that the firmware's build gives this macro, if any"
         yield _finding(config.place(*location), what)
     call = config.get("c", "call")
     if isinstance(call, str):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import os
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -14,6 +15,7 @@ from golden_guard.config.todo_marks import MARK
 from golden_guard.csource.c_functions import CFunction
 from golden_guard.csource.c_text import is_cxx
 from golden_guard.git import work_tree
+from golden_guard.init import platform_macros
 from golden_guard.init.c_runner import CRunner
 from golden_guard.init.draft import Draft, Entry
 from golden_guard.init.lengths import LONG_AND_ODD
@@ -41,7 +43,20 @@ def bare_draft(
         folders, defines = discovery.settings_of(root, project, file, folder)
         flags += [*(f"-I{path}" for path in folders), *(f"-D{define}" for define in defines)]
         build = replace(build, project=project, sources=[], include=[])
+    units = (survey.unit(survey.parsed(Path(os.path.abspath(folder / name)))) for name in files)
+    tested = platform_macros.tested_in([file, *(f.path for unit in units for f in unit.files)])
+    given = {flag[2:].partition("=")[0] for flag in flags if flag.startswith("-D")}
+    if given.isdisjoint(platform_macros.VALUES):  # Or else the project's build names the platform.
+        macros = {name: platform_macros.VALUES[name] for name in tested}
+        flags += [f"-D{name}={value}" for name, value in macros.items()]
+        build = replace(build, defines=macros, assumed=[n for n in tested if not tested[n]])
     return Draft(python.target, _without_what_is_missing(build, files, flags, folder))
+
+
+def mark_what_was_assumed(draft: Draft) -> None:
+    """Leave to the user the macros that the calls were tried with, for want of knowing better."""
+    marks = dict.fromkeys(draft.build.assumed, MARK)
+    draft.build = replace(draft.build, defines={**draft.build.defines, **marks})
 
 
 def list_the_target(draft: Draft, function: CFunction, runner: CRunner) -> None:

@@ -9,6 +9,7 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from golden_guard.csource.c_text import HEADER_SUFFIXES
+from golden_guard.init import platform_macros
 from golden_guard.init.draft import Contract, Draft, Entry, SceneSet
 from golden_guard.support import words
 
@@ -128,6 +129,11 @@ def _c(draft: Draft) -> Iterator[str]:
         yield f"  include: {_flow(build.include)}"
     if build.is_cxx:
         yield "  language: c++"
+    if build.defines:
+        for name in build.assumed:
+            choice = f"{platform_macros.VALUES[name]} if the firmware's build defines it"
+            yield f"  # {name} is {choice}. If not, remove it and put -U{name} in `flags`."
+        yield f"  defines: {_flow(dict(build.defines))}  # so that the firmware's branch is tested"
     if build.without:
         yield f"  without: {_flow(build.without)}  # not here, and read as empty"
     if build.stubs:

@@ -39,6 +39,8 @@ class DraftBuild:
     stubs: bool
     project: Mapping[str, Any] | None = None  # c.build
     without: list[str] = field(default_factory=list)
+    defines: Mapping[str, int | str] = field(default_factory=dict)
+    assumed: Sequence[str] = ()  # the defines that nothing in the project confirms
 
     def including(self, names: Iterable[str]) -> DraftBuild:
         """Return the build with further headers. A source among them is not compiled again."""

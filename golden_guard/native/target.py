@@ -44,11 +44,12 @@ def of_project(sources: Iterable[Path]) -> str | None:
     paths = list(sources)
     for folder in folders_above(paths):
         if (file := folder / "platformio.ini").is_file():
-            return next(filter(None, map(_of_board, _environments(_text(file)))), None)
+            boards = list(environments(text_of(file), ("board", "board_build.mcu", "platform")))
+            return next(filter(None, map(_of_board, boards)), None)
         for name in ("sketch.yaml", "sketch.yml", "sketch.json"):
-            if boards := re.findall(r"fqbn\"?:\s*[\"']?([\w:.-]+)", _text(folder / name)):
+            if boards := re.findall(r"fqbn\"?:\s*[\"']?([\w:.-]+)", text_of(folder / name)):
                 return _of_board(boards[0])
-    sketches = "".join(_text(file) for path in paths for file in path.parent.glob("*.ino"))
+    sketches = "".join(text_of(file) for path in paths for file in path.parent.glob("*.ino"))
     larger = r"(?i)#\s*include\s*[<\"](esp|freertos/|driver/|wifi\.|mbed|pdm\.|arm_|tensorflow"
     larger += r"|arduino_(lsm9|bmi)|(vector|array|cmath|cstdint|algorithm|complex)>)"
     return "avr" if sketches and not re.search(larger, sketches) else None
@@ -60,8 +61,8 @@ def _of_board(name: str) -> str | None:
     return next((cc for cc, names in _BOARDS.items() if re.search(names, name.lower())), None)
 
 
-def _environments(text: str) -> Iterator[str]:
-    """Yield the board, the chip and the platform of each environment that is built by default."""
+def environments(text: str, keys: Sequence[str]) -> Iterator[str]:
+    """Yield the values of these keys for each environment that PlatformIO builds by default."""
     ini = configparser.ConfigParser(
         interpolation=None, strict=False, inline_comment_prefixes=(";", "#")
     )
@@ -79,8 +80,8 @@ def _environments(text: str) -> Iterator[str]:
     defaults = re.findall(r"[^\s,]+", ini.get("platformio", "default_envs", fallback=""))
     every = [name for name in ini.sections() if name.startswith("env:")]
     for section in [f"env:{name}" for name in defaults] or every:
-        yield " ".join(value(section, key) for key in ("board", "board_build.mcu", "platform"))
+        yield " ".join(value(section, key) for key in keys)
 
 
-def _text(path: Path) -> str:
+def text_of(path: Path) -> str:
     return path.read_text(encoding="utf-8-sig", errors="replace") if path.is_file() else ""
