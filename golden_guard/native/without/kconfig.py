@@ -2,18 +2,24 @@
 
 from __future__ import annotations
 
+import glob
 import re
 from collections.abc import Collection, Iterator
 from functools import cached_property
 from pathlib import Path
 
 from golden_guard.config.c_side import CSide
+from golden_guard.native.target import text_of
 from golden_guard.support.files import folders_above
 
 # With an option's name after it, this is defined if a value in dispute was taken from the file.
 DISPUTED = "GG_DISPUTED_"
 
 _OPTION = re.compile(r"^(?:(CONFIG_\w+)[ \t]*=(.*)|# (CONFIG_\w+) is not set)", re.MULTILINE)
+_LISTS_DEFAULTS = re.compile(
+    r"^[ \t]*(?i:set|list)\s*\(\s*(?:\w+\s+)?SDKCONFIG_DEFAULTS\b([^)]*)", re.MULTILINE
+)
+_VARIABLE = r"\$\w*\{\w+\}"
 _NO_VARIANT = re.compile(r"sdkconfig\.ci\b.*|.*(\.(old|bak|orig|h|cmake|json|rename(\..*)?)|~)")
 
 
@@ -59,20 +65,33 @@ def find(c: CSide) -> Options | None:
 
 def _within(folder: Path) -> Options | None:
     def named(*globs: str) -> list[Path]:
-        paths = (path for glob in globs for path in sorted(folder.glob(glob)))
+        paths = (path for each in globs for path in sorted(folder.glob(each)))
         return [path for path in paths if path.is_file() and not _NO_VARIANT.fullmatch(path.name)]
 
     variants = named("sdkconfig.*")
     others = [path for path in variants if not path.name.startswith("sdkconfig.defaults")]
     if whole := [*named("sdkconfig"), *filter(_is_whole, others)]:
         return Options(whole[0], others)  # The defaults have had their say in it.
-    if variants:
+    if variants := [*variants, *_listed_defaults(folder)]:
         return Options([*named("sdkconfig.defaults"), *variants][0], variants)
     if named(".config"):
         return Options(folder / ".config", [])
     if named("prj.conf"):
         return Options(folder / "prj.conf", named("*.conf", "boards/*.conf", "socs/*.conf"))
     return None
+
+
+def _listed_defaults(folder: Path) -> Iterator[Path]:
+    """Yield the files that SDKCONFIG_DEFAULTS names, each with its variants for a target."""
+    listed = " ".join(_LISTS_DEFAULTS.findall(text_of(folder / "CMakeLists.txt")))
+    here = re.sub(r"\$\{\w+_(LIST|SOURCE)_DIR\}/", "", listed)
+    for name in re.findall(r'[^\s;"]+', here):
+        if re.fullmatch(_VARIABLE, name):
+            continue
+        pattern = re.sub(_VARIABLE, "*", glob.escape(name))  # A variable may stand for any text.
+        names = (glob.glob(each, root_dir=folder) for each in (pattern, f"{pattern}.*"))
+        found = (folder / name for each in names for name in sorted(each))
+        yield from (f for f in found if f.is_file() and not _NO_VARIANT.fullmatch(f.name))
 
 
 def _is_whole(path: Path) -> bool:

@@ -141,6 +141,21 @@ def test_an_option_that_another_file_overrides_is_an_error_until_it_is_stated(pr
     assert findings(project, cc, USES_N, files=files, defines=["CONFIG_N=2"]) == []
 
 
+@pytest.mark.parametrize(
+    "line",
+    [
+        'set(SDKCONFIG_DEFAULTS "sdkconfig.defaults;configs/prod.defaults")',
+        "list(APPEND SDKCONFIG_DEFAULTS ${CMAKE_CURRENT_LIST_DIR}/configs/${KIND}.defaults)",
+    ],
+    ids=["set", "appended"],
+)
+def test_defaults_that_cmake_lists_must_agree(project, cc, line):
+    files = {"sdkconfig.defaults": TWO, "configs/prod.defaults": THREE, "CMakeLists.txt": line}
+    (found,) = findings(project, cc, USES_N, files=files)
+    assert "prod.defaults disagree" in found.message
+    assert findings(project, cc, USES_N, files=files | {"CMakeLists.txt": f"# {line}"}) == []
+
+
 def test_a_condition_on_an_option_that_only_another_file_sets_is_an_error(project, cc):
     code, files = SDK + either("CONFIG_X"), {"sdkconfig": TWO, "sdkconfig.b": "CONFIG_X=y\n"}
     assert codes(project, cc, code, files=files) == ["without-condition"]
