@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import glob
 import re
+from codecs import BOM_UTF8
 from collections.abc import Collection, Iterator
 from functools import cached_property
 from pathlib import Path
@@ -15,7 +16,9 @@ from golden_guard.support.files import folders_above
 # With an option's name after it, this is defined if a value in dispute was taken from the file.
 DISPUTED = "GG_DISPUTED_"
 
-_OPTION = re.compile(r"^(?:(CONFIG_\w+)[ \t]*=(.*)|# (CONFIG_\w+) is not set)", re.MULTILINE)
+_OPTION = re.compile(
+    r'^(?:(CONFIG_\w+)[ \t]*=([ \t]*".*|[^#\n]*)|# (CONFIG_\w+) is not set)', re.MULTILINE
+)
 _LISTS_DEFAULTS = re.compile(
     r"^[ \t]*(?i:set|list)\s*\(\s*(?:\w+\s+)?SDKCONFIG_DEFAULTS\b([^)]*)", re.MULTILINE
 )
@@ -102,6 +105,6 @@ def _is_whole(path: Path) -> bool:
 
 def _values(path: Path) -> dict[str, str]:
     """Return each option as the body of its macro, which is empty if the option is off."""
-    found = _OPTION.findall(path.read_bytes().decode("latin-1"))
+    found = _OPTION.findall(path.read_bytes().removeprefix(BOM_UTF8).decode("latin-1"))
     values = {name or unset: value.strip().rstrip("\\") for name, value, unset in found}
     return {name: {"y": "1", "n": ""}.get(value, value) for name, value in values.items()}
