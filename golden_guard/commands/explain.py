@@ -10,14 +10,17 @@ from golden_guard.analysis import per_twin
 from golden_guard.analysis.explanation import explaining
 from golden_guard.analysis.explanation.other_builds import OtherBuild
 from golden_guard.commands.test import run_all_scenes, test
-from golden_guard.config.discovery import twin_name
+from golden_guard.config.discovery import configs_below, twin_name
 from golden_guard.freshness.frozen_twin import FrozenTwin, open_frozen_twins
+from golden_guard.git import work_tree
 from golden_guard.native import toolchain
 from golden_guard.native.toolchain import Toolchain
 from golden_guard.results.result import Result
+from golden_guard.support import words
 from golden_guard.support.deadline import Deadline
 from golden_guard.support.errors import Problems
 from golden_guard.support.findings import Exit
+from golden_guard.support.invocation import working_folder
 
 SECONDS = 20  # by default, for all the twins together
 _LEAST_SECONDS = 10  # that a twin gets before the next, since two half searches find nothing
@@ -62,8 +65,16 @@ def explained(tested: Result, configs: Sequence[Path], seconds: float, is_whole:
 
     found = per_twin.each(waiting, work)
     obstacles = (f"No search was made: {finding.message}" for finding in found.findings)
-    notes = (*tested.notes, *found.notes, *obstacles)
+    notes = (*tested.notes, *found.notes, *obstacles, *_untried(found, configs))
     return replace(tested, notes=notes, explanations=found.explanations)
+
+
+def _untried(found: Result, configs: Sequence[Path]) -> Iterator[str]:
+    top = work_tree.top_level(configs[0].parent) or working_folder()
+    has_a_fix = any(each.c_fix for each in found.explanations)
+    if others := [each for each in configs_below(top) if each not in configs] if has_a_fix else []:
+        names = words.listed(map(twin_name, others), most=3)
+        yield f"The fix was not tried on {names}, which may build the same C."
 
 
 def _failed_scenes(result: Result) -> dict[str | None, dict[str, set[str]]]:

@@ -210,6 +210,8 @@ def test_a_fix_that_breaks_another_twin_is_no_fix(project):
     found = explained(project)
     assert found["c_fix"] is None
     assert found["c_suspects"][0]["breaks"] == "other.golden-guard.yaml on cc"
+    alone = project.result("explain", "golden-guard.yaml", "--seconds", "600")
+    assert "not tried on other.golden-guard.yaml" in alone["notes"][0]
 
 
 def test_a_fix_names_the_toolchain_that_it_does_not_mend(project):
@@ -230,10 +232,13 @@ def test_rounding_is_blamed_only_where_it_covers_every_error(
     assert explained(project)["is_rounding"] == is_rounding
 
 
-@pytest.mark.parametrize("stray", ["stray.txt", "../stray.txt"])
-def test_an_edited_reference_cannot_write_a_file(project, monkeypatch, stray):
+@pytest.mark.parametrize(
+    ("stray", "opening"),
+    [("stray.txt", "open({!r}, 'w')"), ("../stray.db", "__import__('sqlite3').connect({!r})")],
+)
+def test_an_edited_reference_cannot_write_a_file(project, monkeypatch, stray, opening):
     write_scalar(project, "int f(int x) { return x + 4; }", "x + 3", SCENES)
-    project.append("twin.py", f"LIMIT = 1\nif LIMIT != 1:\n    open('{stray}', 'w').close()\n")
+    project.append("twin.py", f"LIMIT = 1\nif LIMIT != 1:\n    {opening.format(stray)}.close()\n")
     monkeypatch.setattr(c_fix.CFixSearch, "run_likely", lambda *_: None)
     monkeypatch.setattr(c_fix.CFixSearch, "run_further", lambda *_: None)
     project.edit("twin.c", "x + 4", "x * x % 11")

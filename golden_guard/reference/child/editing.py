@@ -11,7 +11,7 @@ from typing import Any
 
 from . import importing
 
-_CHANGES = ("os.remove", "os.rmdir", "os.truncate", "shutil.rmtree")
+_CHANGES = ("sqlite3.connect", "os.remove", "os.rmdir", "os.truncate", "shutil.rmtree")
 _COMPILED_CODE = {"__pycache__", "numba"}  # folders in which libraries keep it
 _STARTS = ("subprocess.Popen", "os.system", "os.exec", "os.spawn", "os.posix_spawn")
 
