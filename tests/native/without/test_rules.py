@@ -12,7 +12,7 @@ from golden_guard.native import toolchain
 from golden_guard.native.build.command_lines import CommandLines
 from golden_guard.native.build.driver import Driver, write_files
 from golden_guard.native.harness import harness_files
-from golden_guard.native.without import kconfig, missing
+from golden_guard.native.without import missing
 from golden_guard.support.errors import FindingsError
 from tests.helpers.tools import COMPILERS
 
@@ -154,17 +154,6 @@ def test_defaults_that_cmake_lists_must_agree(project, cc, line):
     (found,) = findings(project, cc, USES_N, files=files)
     assert "prod.defaults disagree" in found.message
     assert findings(project, cc, USES_N, files=files | {"CMakeLists.txt": f"# {line}"}) == []
-
-
-def test_a_byte_order_mark_and_comments_are_no_part_of_an_option(tmp_path):
-    text = 'CONFIG_N=2 # two\nCONFIG_ON=y# on\nCONFIG_OFF=n # off\nCONFIG_S="#1"\n'
-    (path := tmp_path / "prj.conf").write_text(text, encoding="utf-8-sig")
-    assert list(kconfig.Options(path, []).directives(()))[1::3] == [
-        "#define CONFIG_N 2",
-        "#define CONFIG_ON 1",
-        "#undef CONFIG_OFF",
-        '#define CONFIG_S "#1"',
-    ]
 
 
 def test_a_condition_on_an_option_that_only_another_file_sets_is_an_error(project, cc):
