@@ -65,8 +65,10 @@ def init(
         with progress.working("trying calls of both sides"):
             draft = drafting.draft(python, c, survey, bench)
         is_open = any(todo_marks.marks(bench.layout(draft).config))
-        with progress.working(f"searching for scenes, for {seconds:g} s at most"):
-            found = scene_search.search(draft, bench, 0 if is_open else seconds)
+        allowed = 0 if is_open else seconds
+        searching = f"searching for scenes, for {allowed:g} s at most"
+        with progress.working(searching if allowed else "checking the draft"):
+            found = scene_search.search(draft, bench, allowed)
         new = as_yaml([*found.scenes, *found.differences], taken=())
         texts = reuse(draft, survey, bench, list(new.values()))
         draft.notes += interpreter.undo_writes()

@@ -115,7 +115,10 @@ class CallWriter:
 
     def _is_wired(self, passed: Passed) -> bool:
         inputs, through = self._inputs, self._outputs.through
-        return any(s in inputs.values or inputs.entry(s) or s in through for s in passed.slots)
+        return any(self._is_given(s) or inputs.entry(s) or s in through for s in passed.slots)
+
+    def _is_given(self, slot: Slot) -> bool:
+        return slot in self._inputs.values and slot not in self._inputs.defaulted
 
     def _statement(self) -> list[str]:
         signature, value = self._signature, self._signature.value
@@ -172,7 +175,7 @@ class CallWriter:
             if entry and slot.is_array and None not in slot.parameter.axes:
                 copied = f"{_flat_member(slot, target)}[j] = {_flat(entry)}[j]"
                 self._before.append(_each(self._product(entry.shape), copied))
-            elif entry or slot in self._inputs.values or not (defaults or slot.parameter.default):
+            elif entry or self._is_given(slot) or not (defaults or slot.parameter.default):
                 self._before.append(f"{target} = {self._numbers(slot)};")
         self._copy_out(passed, name)
         return f"&{name}" if parameter.axes else name

@@ -91,6 +91,10 @@ class Drafter:
         self._settings = settings = Settings(signature, self._python, self._c)
         self._load_failure = bench.failure_to_load(python.target)
         self._bare = building.bare_draft(python, signature.functions, settings.headers, survey)
+        if any(constant.is_an_option for constant in settings.fixed.values()):
+            build = self._bare.build.including(["<sdkconfig.h>"])
+            without = list(dict.fromkeys([*build.without, "sdkconfig.h"]))
+            self._bare = replace(self._bare, build=replace(build, without=without))
         self._runner = CRunner(self._bare, bench, folder)
         self._observer = Observer(self._bare, bench)
         self._reader = Reader(signature, self._python, settings)

@@ -56,6 +56,9 @@ class Reader:
         found = DraftInputs(sizes=dict(layout.sizes), lengths=layout.numbers)
         found.values = {slot: constant.code for slot, constant in settings.fixed.items()}
         found.values |= {slot: str(value) for slot, value in layout.lengths.items()}
+        found.defaulted = [
+            s for s, c in settings.fixed.items() if c.is_default and s not in layout.lengths
+        ]
         found.capacities, found.per_sample = layout.capacities, [slot.name for slot in streamed]
         found.sizes |= {self._signature.free_size: length} if streamed else {}
         for argument in settings.arguments:

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from golden_guard.csource.c_functions import CFunction, Parameter, qualified
-from golden_guard.csource.c_syntax import has_specifier
+from golden_guard.csource.c_syntax import has_specifier, text_of, walk
 from golden_guard.init.bodies import Body
 from golden_guard.init.survey import Survey
 
@@ -51,6 +51,15 @@ class Lifecycle:
 
     def setters(self) -> list[CFunction]:
         return [f for f in self._methods() if _SETTER.fullmatch(f.short_name) and self._others(f)]
+
+    def is_called(self, method: CFunction) -> bool:
+        """Tell whether the project calls a method on an object, other than on `this`."""
+        files = (file for file in self._survey.c_files if file.mentions(method.short_name))
+        nodes = (n for file in files for n in walk(file.plain_root) if n.type == "field_expression")
+        return any(
+            text_of(node, "field") == method.short_name and text_of(node, "argument") != "this"
+            for node in nodes
+        )
 
     def defaults_of(self, struct: Parameter) -> str:
         """Return the name of a function that gives a struct of settings its defaults, if any."""

@@ -102,13 +102,12 @@ class Signature:
         self.taken = {*_OWN_NAMES, *self.unit.definitions, *python.names_in_calls}
         self.taken.update(each.short_name for each in self.unit.functions if not each.scope)
         self.main = self._step(self.function, is_for_setup=False)
-        # A setter is called where the Python has the same setting, and no constructor takes it.
         given = [p.name for start in self.life.starts for p in self.unit.parameters(start)]
         setters = [
             setter
             for setter in self.life.setters()
             if setter not in self.life.starts
-            and any(likeness(setter.short_name[3:], a.name) >= 0.5 for a in python.arguments)
+            and self._needs(setter, python)
             and not any(_is_short_for(name, setter.short_name[3:]) for name in given)
         ]
         self.starts = [self._step(start, is_for_setup=True) for start in self.life.starts]
@@ -196,6 +195,13 @@ class Signature:
         for slot in (slot for slot in changed if _SCRATCH.search(snake(slot.label))):
             if len(self.having(Role.OUTPUT)) > 1 + self.returns_a_status:
                 slot.role = Role.SCRATCH
+
+    def _needs(self, setter: CFunction, python: PythonSignature) -> bool:
+        """A setter that the firmware never calls would hide a wrong default of the member."""
+        same = [a for a in python.arguments if likeness(setter.short_name[3:], a.name) >= 0.5]
+        if not same or self.life.is_called(setter) or any(a.is_required for a in same):
+            return bool(same)
+        return any(a.code for a in same) and not self.life.is_called(self.function)
 
     def _setter(self, function: CFunction) -> Step:
         step = self._step(function, is_for_setup=True)

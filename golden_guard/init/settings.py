@@ -1,4 +1,4 @@
-"""Matches the Python's arguments to the C's, and gives each setting one value on both sides."""
+"""Matches the Python's arguments to the C's, and gives each side its own value of a setting."""
 
 from __future__ import annotations
 
@@ -142,7 +142,7 @@ class Settings:
             if slot.is_array or (argument and len(self.matched[argument]) > 1):
                 continue
             if argument and is_number(argument.value):
-                self.fixed[slot] = self._equal(slot, argument.value, argument.constant)
+                self.fixed[slot] = self._for_the_c(slot, argument)
             elif argument:
                 self._fix_for_both(slot, argument)
             elif slot.role is Role.INPUT or slot.is_for_setup or slot.within:
@@ -154,7 +154,7 @@ class Settings:
         has_arrays = any(s.is_array and s.role is Role.INPUT for s in self._signature.slots)
         if not is_a_setting and (slot.role is Role.LENGTH or not has_arrays):
             return
-        used = self._c.used_for(slot) or self._default(slot)
+        used = self._c.own(slot) or self._c.used_for(slot) or self._c.default(slot)
         if used and used.value is not None:
             self.fixed[slot] = _callable(used)
         elif is_a_setting:
@@ -170,19 +170,27 @@ class Settings:
         code = self._python.constant_like(slot.label)
         value = self._python.module.constants[code] if code else None
         like = self._c.constants.get(likest(slot.label, self._c.constants) or "")
-        if used := self._c.used_for(slot):
+        if used := self._c.own(slot) or self._c.used_for(slot):
             self.fixed[slot] = _callable(used)
         elif code and value is not None and ("float" in slot.dtype or value == int(value)):
             self.fixed[slot] = self._equal(slot, value, code.rpartition(".")[2])
-        elif found := self._default(slot) or like:
+        elif found := self._c.default(slot) or like:
             self.fixed[slot] = _callable(found)
 
-    def _default(self, slot: Slot) -> Constant | None:
-        text = slot.parameter.default.strip("{}")
-        value = {"true": 1, "false": 0}.get(
-            text, self._signature.unit.value(text) if text else None
-        )
-        return None if value is None else Constant(value, repr(value))
+    def _for_the_c(self, slot: Slot, argument: Argument) -> Constant:
+        """Return the C's own value, so that drift is red. With none or several, the Python's."""
+        own = self._c.own(slot, or_default=not argument.code)
+        if own and own.value is not None and not _is_close(own.value, argument.value):
+            is_copied = not (own.is_default or _callable(own).name)
+            self.notes.append(
+                f"For {slot.label}, the C's own code has {own.value} and the Python has"
+                f" {argument.value}. Each side keeps its own, so expect `run` to fail."
+                + (" If you change the C's, change its copy in `c.call` too." if is_copied else "")
+            )
+            return _callable(own)
+        if own and (own.is_default or _callable(own).name):
+            return own
+        return self._equal(slot, argument.value, argument.constant)
 
     def _equal(self, slot: Slot, value: Any, constant: str) -> Constant:
         """Return the Python's value, by the C's name if it has one, so that a change is seen."""
@@ -190,11 +198,7 @@ class Settings:
         used, constants = self._c.used_for(slot), self._c.constants
         twins = [c for name, c in constants.items() if constant and likeness(name, constant) == 2]
         like = constants.get(likest(slot.label, constants) or "")
-        equal = [
-            c
-            for c in (used, like)
-            if c and c.value is not None and math.isclose(c.value, value, rel_tol=1e-6)
-        ]
+        equal = [c for c in (used, like) if c and c.value is not None and _is_close(c.value, value)]
         if found := [c for c in (*equal, *twins) if _callable(c).file]:
             return found[0]
         if used and not equal:
@@ -203,6 +207,10 @@ class Settings:
                 f" The C's own code passes {used.code}."
             )
         return Constant(value, repr(value))
+
+
+def _is_close(one: float, other: float) -> bool:
+    return math.isclose(one, other, rel_tol=1e-6)
 
 
 def _least_likeness(slot: Slot) -> float:

@@ -21,6 +21,7 @@ from golden_guard.init.wiring import is_a_table
 
 LENGTHS = (64, 256, 1024, 2048, 4096, 16000)  # The first that both sides take is the typical one.
 CHANNELS = 3  # the length of an axis of channels, as of an accelerometer
+_DEPTHS = (CHANNELS, 4, 2)  # how many channels an image may have, if it has several
 COEFFICIENTS = 5  # the length of an array other than the signal
 # A signal should be this many times the C's largest loop constant, to fill a few frames.
 _REACH_FACTOR, _LONG_ENOUGH = 2.5, 2048
@@ -305,6 +306,12 @@ class Shaper:
         elif axes:
             given = math.prod(layout.sizes.get(str(axis), 0) or int(axis) for axis in axes)
             width = self._width(slot, layout, read, given)
+            is_an_image = len(axes) == 2 and all(isinstance(axis, int) for axis in axes)
+            if is_an_image and width > max(_DEPTHS) and read != width * given:
+                # So odd a reach is likelier a wrong index than a count of channels.
+                yield from ([*axes, depth] for depth in _DEPTHS)
+                yield axes
+                return
             shape = [*axes, width] if width > 1 else axes
             yield shape[:2] if shape[2:] == [1] else shape
             if len(shape) > 1 and len(declared) == 1 and layout.sizes:
@@ -348,7 +355,7 @@ class Shaper:
         both = [n for n in widths if total // n in constants]
         for width in sorted(both, key=lambda n: (n > 16, -n)):
             yield [total // width, width]
-        for depth, width in product((CHANNELS, 4, 2), sorted(widths, reverse=True)):
+        for depth, width in product(_DEPTHS, sorted(widths, reverse=True)):
             height, rest = divmod(total, depth * width)
             if not rest and min(width, height) > 4 and height in constants:
                 yield [height, width, depth]

@@ -37,6 +37,7 @@ class DraftInputs:
     values: dict[Slot, str] = field(default_factory=dict)  # in C, for the scalars that are no input
     lengths: dict[str, int] = field(default_factory=dict)  # of the C's own, by slot
     capacities: list[Slot] = field(default_factory=list)  # the lengths that belong to an output
+    defaulted: list[Slot] = field(default_factory=list)  # whose values the C++ gives itself
     per_sample: list[str] = field(default_factory=list)  # the inputs that the C takes so
     rising: list[str] = field(default_factory=list)  # the inputs that are times
     framing: Framing | None = None
