@@ -2,6 +2,7 @@
 
 import pytest
 
+from golden_guard.support import progress
 from golden_guard.support.findings import Exit
 from tests.init.test_shapes import drafted
 
@@ -60,3 +61,11 @@ def test_a_wrong_index_does_not_give_an_image_five_channels(project):
     }"""
     _, config = drafted(project, "def run(img): return img[::2, ::2, 2]", c)
     assert config["inputs"]["pixels"]["shape"] == [24, 40, 3]
+
+
+def test_a_search_that_is_left_out_is_not_announced(project, monkeypatch):
+    said, working = [], progress.working
+    monkeypatch.setattr(progress, "working", lambda *a: said.append(a[0]) or working(*a))
+    drafted(project, FUNCTION, SCALED)
+    assert "checking the draft" in said
+    assert not any("searching for scenes" in what for what in said)
