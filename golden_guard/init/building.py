@@ -25,6 +25,7 @@ from golden_guard.native import target, toolchain
 from golden_guard.native.harness import harness_files
 from golden_guard.native.project import discovery
 from golden_guard.native.without import missing
+from golden_guard.native.without.platforms import OF_A_BUILD
 from golden_guard.support.errors import FindingsError
 from golden_guard.support.files import relative
 
@@ -46,8 +47,8 @@ def bare_draft(
     units = (survey.unit(survey.parsed(Path(os.path.abspath(folder / name)))) for name in files)
     tested = platform_macros.tested_in([file, *(f.path for unit in units for f in unit.files)])
     given = {flag[2:].partition("=")[0] for flag in flags if flag.startswith("-D")}
-    if given.isdisjoint(platform_macros.VALUES):  # Or else the project's build names the platform.
-        macros = {name: platform_macros.VALUES[name] for name in tested}
+    if not any(map(OF_A_BUILD.fullmatch, given)):  # Or else the build names the platform.
+        macros = {name: platform_macros.VALUES.get(name, 1) for name in tested}
         flags += [f"-D{name}={value}" for name, value in macros.items()]
         build = replace(build, defines=macros, assumed=[n for n in tested if not tested[n]])
     return Draft(python.target, _without_what_is_missing(build, files, flags, folder))

@@ -81,6 +81,7 @@ class CValues:
                 if not code:
                     yield self.default(slot)
                     continue
+                code = _behind_an_alias(code, file)
                 found = self._constant(code, self._survey.unit(file)) or self._option(code, file)
                 yield found and _shortened(found, slot)
 
@@ -150,6 +151,15 @@ class CValues:
             own = (n for n in named if name in (name_in(n), text_of(n, "name")))
             code = next((qualified(name, node) for node in own), name)
         return Constant(value, code, name, definition.file)
+
+
+def _behind_an_alias(code: str, file: CFile) -> str:
+    """Return the constant that this name stands for, if the file gives it just that one value."""
+    if not code.isidentifier():
+        return code
+    given = re.findall(rf"\b{code} *[-+*/]?=(?!=)([^;]*);|define +{code} +(.*)", text_of(file.root))
+    values = [(assigned or defined).strip() for assigned, defined in given]
+    return values[0] if len(values) == 1 and re.fullmatch(r"[A-Z]\w+", values[0]) else code
 
 
 def _shortened(constant: Constant, slot: Slot) -> Constant:

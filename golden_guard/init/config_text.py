@@ -131,7 +131,7 @@ def _c(draft: Draft) -> Iterator[str]:
         yield "  language: c++"
     if build.defines:
         for name in build.assumed:
-            choice = f"{platform_macros.VALUES[name]} if the firmware's build defines it"
+            choice = f"{platform_macros.VALUES.get(name, 1)} if the firmware's build defines it"
             yield f"  # {name} is {choice}. If not, remove it and put -U{name} in `flags`."
         yield f"  defines: {_flow(dict(build.defines))}  # so that the firmware's branch is tested"
     if build.without:

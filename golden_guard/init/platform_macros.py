@@ -8,10 +8,12 @@ from pathlib import Path
 
 from golden_guard.csource.c_text import IDENTIFIER
 from golden_guard.native import target
+from golden_guard.native.without.platforms import OF_A_BUILD
 from golden_guard.support.files import folders_above
 
-VALUES = {"ARDUINO": 10819, "ESP_PLATFORM": 1, "__ZEPHYR__": 1}
+VALUES = {"ARDUINO": 10819, "ESP_PLATFORM": 1, "__ZEPHYR__": 1, "ESP32": 1, "ESP8266": 1}
 
+_DEFINITION = re.compile(r"^[ \t]*#[ \t]*define[ \t]+(\w+)", re.MULTILINE)
 _CONDITION = re.compile(r"^[ \t]*#[ \t]*(?:el)?if(?:\\\r?\n|(?!//).)*", re.MULTILINE)
 
 
@@ -20,13 +22,19 @@ def tested_in(files: Sequence[Path]) -> dict[str, bool]:
 
     Each comes with whether the project shows that it does. The first file is the twin's own.
     """
-    conditions = (line for file in files for line in _CONDITION.findall(target.text_of(file)))
-    names = set(IDENTIFIER.findall(" ".join(conditions)))
+    texts = list(map(target.text_of, files))
+    own = {name for text in texts for name in _DEFINITION.findall(text)}
+    names: dict[str, None] = {}
+    for file, text in zip(files, texts, strict=True):
+        for name in IDENTIFIER.findall(" ".join(_CONDITION.findall(text))):
+            # A vendor's header tests for every chip that it knows, so only the twin's own count.
+            is_a_boards = file.stem == files[0].stem and OF_A_BUILD.fullmatch(name)
+            if name in VALUES or (is_a_boards and name not in own and "_H" not in name[-3:]):
+                names[name] = None
     builds = next(filter(None, (list(_builds(f)) for f in folders_above(files[:1]))), [None])
     answers = {
-        name: {None if build is None else build.get(name, False) for build in builds}
-        for name in VALUES
-        if name in names
+        name: {b.get(name, False) if b is not None and name in VALUES else None for b in builds}
+        for name in names
     }
     return {name: said == {True} for name, said in answers.items() if said != {False}}
 
@@ -42,11 +50,13 @@ def _builds(folder: Path) -> Iterator[dict[str, bool | None]]:
                 "ARDUINO": "arduino" in words,
                 "ESP_PLATFORM": "espidf" in words or {"arduino", "espressif32"} <= words,
                 "__ZEPHYR__": "zephyr" in words,
+                "ESP32": {"arduino", "espressif32"} <= words,
+                "ESP8266": {"arduino", "espressif8266"} <= words,
             }
         return
     cmake = target.text_of(folder / "CMakeLists.txt")
     if any(folder.glob("*.ino")):
-        yield {"ARDUINO": True, "ESP_PLATFORM": None}
+        yield {"ARDUINO": True, "ESP_PLATFORM": None, "ESP32": None, "ESP8266": None}
     if re.search(r"IDF_PATH|idf_component_register", cmake) or any(folder.glob("sdkconfig*")):
         yield {"ESP_PLATFORM": True}
     if re.search(r"find_package\s*\(\s*Zephyr", cmake) or (folder / "prj.conf").is_file():

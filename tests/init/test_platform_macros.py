@@ -30,7 +30,7 @@ float level(const float x[4]) { return x[0] - MID; }
         ("a.ino", "", {"ARDUINO": True, "ESP_PLATFORM": False}),
         ("sdkconfig.defaults", "", {"ESP_PLATFORM": True}),
         ("CMakeLists.txt", "find_package(Zephyr)", {"__ZEPHYR__": True}),
-        ("README", "", dict.fromkeys(platform_macros.VALUES, False)),
+        ("README", "", dict.fromkeys(("ARDUINO", "ESP_PLATFORM", "__ZEPHYR__"), False)),
     ],
 )
 def test_the_project_says_which_macros_hold(tmp_path, name, text, expected):
@@ -56,3 +56,18 @@ def test_a_mistake_in_the_devices_branch_is_not_green(project, is_known):
         project.configure("ARDUINO: TODO", "ARDUINO: 10819")
     project.ok("update")
     project.fails("values-differ", "test")
+
+
+@pytest.mark.parametrize(
+    ("code", "expected"),
+    [
+        ("#if defined(ESP32)\n#elif ESP8266\n#endif\n", {"ESP32": True}),
+        ("#ifdef TEENSYDUINO\n#endif\n", {"TEENSYDUINO": False}),
+        ("#ifndef F_CPU\n#define F_CPU 1\n#endif\n", {}),
+    ],
+)
+def test_a_boards_macro_is_defined_or_asked_about(tmp_path, code, expected):
+    (tmp_path / ".git").mkdir()
+    (tmp_path / "platformio.ini").write_text(UNO.replace("atmelavr", "espressif32"))
+    (source := tmp_path / "a.c").write_text(code)
+    assert platform_macros.tested_in([source]) == expected

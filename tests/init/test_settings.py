@@ -45,7 +45,7 @@ def test_the_c_keeps_its_value_unless_its_calls_give_several(project, calls, giv
 def test_a_change_of_the_sdkconfig_is_red(project):
     project.write("sdkconfig", "CONFIG_GAIN=2\n")
     project.write("dsp.h", "float run(const float x[4], float gain);\n")
-    main = "float x[4];\nvoid app_main(void) { run(x, CONFIG_GAIN); }"
+    main = "float x[4];\nconst int gain = CONFIG_GAIN;\nvoid app_main(void) { run(x, gain); }"
     project.write("main.c", f'#include "sdkconfig.h"\n#include "dsp.h"\n{main}\n')
     drafted(project, FUNCTION.replace("0.97", "2"), f'#include "dsp.h"\n{SCALED}')
     project.ok("update")
