@@ -91,6 +91,17 @@ def test_mistakes_are_undone(project, c, python, change):
     assert change in explained(project)["c_fix"]["change"]
 
 
+def test_a_sum_that_overflows_gets_a_wider_integer_and_no_float(project):
+    c = """#include <stdint.h>
+    int f(int x) {
+        uint32_t sum = 0;
+        for (int i = 0; i < 4096; i++) sum += x * x;
+        return sum / 4096;
+    }"""
+    write_scalar(project, c, "x * x", SCENES)
+    assert "=> unsigned long long sum" in explained(project)["c_fix"]["change"]
+
+
 def test_a_transposition_is_taken_off_and_a_second_mistake_is_found(project):
     c = """void f(const float *x, float *y) {
         for (int i = 0; i < 2; i++)

@@ -206,11 +206,12 @@ class CFixSearch:
     def _numbers(self, variant: Variant) -> WrittenNumbers:
         return WrittenNumbers(variant.context.targets, self._known, variant.context.c_literals)
 
-    def _cost(self, more: Patch) -> float:
+    def _cost(self, more: Patch) -> tuple[float, int]:
         """A later line can often make up for a mistake, so a traced line is preferred."""
         likeliest, place = self._suspects[:_RANKED_LINES], _place(more[0])
         rank = likeliest.index(place) if place in likeliest else _RANKED_LINES
-        return _TOKENS_A_RANK * rank + patch.size(more)
+        # Of equals the first listed wins, and not the one that some worker happened to run first.
+        return _TOKENS_A_RANK * rank + patch.size(more), more[0].number
 
     def _nearness(self, mutant: Mutant) -> int:
         """Count the lines to a suspect, with one more for each likelier suspect."""

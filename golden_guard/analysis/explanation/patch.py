@@ -22,7 +22,7 @@ _NO_NEWLINE = b"\n\\ No newline at end of file\n"
 _MOST_NAMED = 3  # replacements, in the description of a patch
 _GAP = b"/*gg_deleted*/"  # It stands for a statement until the diff is made.
 _TYPE = re.compile(r"(unsigned|signed|long|short|int|char|float|double|u?int\d+_t| )+")
-_FOR_A_TYPE = 3  # tokens, since another type can make up for a slip in any of the variable's uses
+_FOR_A_TYPE = 4  # tokens, since another type can make up for a slip in any of the variable's uses
 _FOR_A_GUARD = 6  # tokens, since half of an && may be a bound that only other callers need
 _TOKEN = re.compile(r"[\w.]+|\S")
 
@@ -70,6 +70,7 @@ def size(patch: Patch) -> float:
     for mutant in patch:
         if _TYPE.fullmatch(mutant.text):
             total += _FOR_A_TYPE
+            continue
         old = _TOKEN.findall(mutant.source.code[mutant.start : mutant.end])
         new = _TOKEN.findall(mutant.text)
         if old.count("&") >= new.count("&") + 2:

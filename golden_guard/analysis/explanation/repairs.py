@@ -29,13 +29,14 @@ _FAMILIES = (
     ("floor", "ceil", "trunc", "round", "rint"),
     ("sqrt", "cbrt", "fabs"),
 )
+# No integer becomes a float, whose 24 bits would pass nearly every input and still be wrong.
 _WIDER = {
     "int8": ("int", "unsigned char"),
     "uint8": ("int", "signed char"),
     "int16": ("int", "long long", "unsigned short"),
     "uint16": ("int", "long long", "short"),
-    "int32": ("long long", "unsigned", "float"),
-    "uint32": ("long long", "int", "float"),
+    "int32": ("long long", "unsigned", "double"),
+    "uint32": ("unsigned long long", "int", "double"),
     "float32": ("double",),
 }
 _POWERS = [2**bits for bits in range(32)]
