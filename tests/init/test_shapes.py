@@ -148,19 +148,22 @@ def test_a_reference_that_no_call_satisfies_leaves_a_todo(project):
 
 
 def test_a_wrong_sign_does_not_turn_one_block_into_frames(project):
-    python = "def run(x): return np.fft.fft(np.asarray(x, float))[[1, 2, 3]]"
+    python = "def run(x): return np.fft.fft(np.asarray(x, float))[[3, 7, 13, 23, 37, 59]]"
     c = """#include <math.h>
-    void run(const int16_t x[48], float iq[6]) {
-        for (int k = 0; k < 3; k++) {
+    #define BLOCK 192
+    #define TONES 6
+    static const int bins[TONES] = {3, 7, 13, 23, 37, 59};
+    void run(const int16_t x[BLOCK], float iq[2 * TONES]) {
+        for (int k = 0; k < TONES; k++) {
             iq[2 * k] = iq[2 * k + 1] = 0;
-            for (int n = 0; n < 48; n++) {
-                iq[2 * k] += x[n] * cosf(6.2831853f * (k + 1) * n / 48);
-                iq[2 * k + 1] += x[n] * sinf(6.2831853f * (k + 1) * n / 48);
+            for (int n = 0; n < BLOCK; n++) {
+                iq[2 * k] += x[n] * cosf(6.2831853f * (bins[k] * n % BLOCK) / BLOCK);
+                iq[2 * k + 1] += x[n] * sinf(6.2831853f * (bins[k] * n % BLOCK) / BLOCK);
             }
         }
     }"""
     _, config = drafted(project, python, c)
-    assert (config["inputs"]["x"]["shape"], config["outputs"]["iq"]["shape"]) == ([48], [3])
+    assert (config["inputs"]["x"]["shape"], config["outputs"]["iq"]["shape"]) == ([192], [6])
 
 
 @pytest.mark.parametrize(
