@@ -70,9 +70,10 @@ def explained(tested: Result, configs: Sequence[Path], seconds: float, is_whole:
 
 
 def _untried(found: Result, configs: Sequence[Path]) -> Iterator[str]:
+    if not any(each.c_fix for each in found.explanations):
+        return
     top = work_tree.top_level(configs[0].parent) or working_folder()
-    has_a_fix = any(each.c_fix for each in found.explanations)
-    if others := [each for each in configs_below(top) if each not in configs] if has_a_fix else []:
+    if others := [each for each in configs_below(top) if each not in configs]:
         names = words.listed(map(twin_name, others), most=3)
         yield f"The fix was not tried on {names}, which may build the same C."
 

@@ -64,7 +64,7 @@ class CFixSearch:
         self.fixed: list[Suspect] = []  # its lines
 
     def require_a_failure(self) -> None:
-        if self._check.passes(self._context.builder.rebuilder()({}, ())):
+        if self._check.passes(self._context.builder.unedited):
             fact = "the C passes when it is built from a copy of its files."
             raise FindingsError(Finding(Kind.COULD_NOT_CHECK, fact, code="copy-passes"))
 

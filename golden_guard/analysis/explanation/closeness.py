@@ -76,7 +76,7 @@ def given_by_c(batch: BatchResult, number: int) -> Values | None:
 def given_on(builder: ServerBuilder, scene: FrozenScene) -> Values | None:
     """Return what the unedited C gives on a scene."""
     with CaseFile(builder.case_layout(0), [scene]) as cases:
-        batch = builder.rebuilder()({}, ()).run_cases(cases, fork_server.requests([0]), keep=True)
+        batch = builder.unedited.run_cases(cases, fork_server.requests([0]), keep=True)
     return given_by_c(batch, 0) if scene.expected else None
 
 

@@ -75,8 +75,7 @@ class _Search:
             c.require_a_failure()
             compiling = beside.submit(c.compile_mutants)
             python.run_likely(deadline.share(0.25))
-            reference.edit({})
-            self._trace(interpreter, python.sources)
+            self._trace(reference, interpreter, python.sources)
             await_all([loading])
             result_of(compiling)
             self._is_rounding = all(map(self._rounding_covers, failed))
@@ -85,12 +84,14 @@ class _Search:
                 known_before = python.sources
                 python.run_further(deadline.share(0.3), self._alignment.python_suspects[:1])
                 if python.sources != known_before:
-                    reference.edit({})
-                    self._trace(interpreter, python.sources)
+                    self._trace(reference, interpreter, python.sources)
                 c.run_further(deadline)
 
-    def _trace(self, interpreter: Interpreter, edits: Mapping[Path, str]) -> None:
+    def _trace(
+        self, reference: EditedReference, interpreter: Interpreter, edits: Mapping[Path, str]
+    ) -> None:
         """Traces name suspects in correct C too, so neither a crash nor rounding is worth one."""
+        reference.edit({})
         scene = alignment.best_scene(self._failed)
         got = closeness.given_on(self._context.builder, scene)
         if got is not None and not closeness.agrees_to_five_digits(got, scene):

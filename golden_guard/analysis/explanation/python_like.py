@@ -66,7 +66,7 @@ class PythonLikeSearch:
         survey: Survey,
     ) -> None:
         self._context, self._reference, self._survey = context, reference, survey
-        self._server = context.builder.rebuilder()({}, ())
+        self._server = context.builder.unedited
         self._scenes = [seen._replace(fails=True) for seen in self._seen(failed)]
         self._can_search = bool(
             self._scenes

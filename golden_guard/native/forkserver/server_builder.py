@@ -83,7 +83,8 @@ class ServerBuilder:
         """Return a builder that takes these files for the user's."""
         other = copy.copy(self)
         other.files = {**self.files, **edits}
-        vars(other).pop("_unchanged", None)
+        for built in ("_unchanged", "unedited"):
+            vars(other).pop(built, None)
         return other
 
     def preprocessed(self, edits: Edits) -> list[str]:
@@ -94,6 +95,11 @@ class ServerBuilder:
     def build(self, edits: Edits) -> ForkServer:
         driver = self._in_a_copy(edits)
         return self._link(driver, self._compile_all(driver))
+
+    @cached_property
+    def unedited(self) -> ForkServer:
+        """The program with no edit, linked once."""
+        return self.rebuilder()({}, ())
 
     def rebuilder(self) -> Rebuild:
         """Return a function for the workers, which compiles only the units that it is given."""
