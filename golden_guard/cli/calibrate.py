@@ -10,7 +10,7 @@ from golden_guard.config.discovery import find_configs
 from golden_guard.results.result import Result
 
 
-@click.command(short_help="Show noise, tolerance and smallest mistake side by side.")
+@click.command()
 @options.paths
 @options.compilers
 @options.result_files

@@ -13,7 +13,7 @@ from golden_guard.results.result import Result
 from golden_guard.support import system, words
 
 
-@click.command(short_help="Start gdb or lldb on one scene, stopped in your function.")
+@click.command()
 @options.paths
 @options.one_compiler
 @click.option("--scene", metavar="ID", required=True, help="The scene to run.")

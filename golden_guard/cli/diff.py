@@ -9,7 +9,7 @@ from golden_guard.cli.outcome import concluded
 from golden_guard.results.result import Result
 
 
-@click.command(short_help="Show how the vectors differ from a commit's.")
+@click.command()
 @options.paths
 @click.option("--base", metavar="REV", help="The commit to compare with. Default: HEAD.")
 @options.json_file

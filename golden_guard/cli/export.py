@@ -11,7 +11,7 @@ from golden_guard.results.result import Result
 from golden_guard.support import shell, words
 
 
-@click.command(short_help="Write the C test as standalone sources.")
+@click.command()
 @click.argument("folder", metavar="DIR", type=click.Path(file_okay=False, path_type=Path))
 @options.paths
 @options.scenes

@@ -10,7 +10,7 @@ from golden_guard.config.discovery import find_configs
 from golden_guard.results.result import Result
 
 
-@click.command(short_help="Count the windows and decisions that differ in your recordings.")
+@click.command()
 @options.paths
 @options.one_compiler
 @click.option(

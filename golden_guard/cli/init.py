@@ -26,7 +26,7 @@ def _ask(pairs: Sequence[str]) -> int | None:
     return int(number) - 1 if number else None
 
 
-@click.command(short_help="Write a config, the hook entry and a workflow for your code.")
+@click.command()
 @click.option(
     "--reference", metavar="FILE:FUNCTION", help="The Python function. Default: the likeliest."
 )

@@ -9,7 +9,7 @@ from golden_guard.cli.outcome import concluded
 from golden_guard.results.result import Result
 
 
-@click.command(name="install-hooks", short_help="Install plain git hooks.")
+@click.command(name="install-hooks")
 @concluded
 def install_hooks() -> Result:
     """Install pre-commit, pre-merge-commit and pre-push in a repository that does not use the

@@ -18,24 +18,35 @@ from golden_guard.cli.progress_line import ProgressLine
 from golden_guard.support import invocation, system
 from golden_guard.support.findings import Exit
 
-_COMMANDS = (
-    "init",
-    "update",
-    "check",
-    "test",
-    "run",
-    "explain",
-    "debug",
-    "diff",
-    "export",
-    "report",
-    "prove",
-    "hunt",
-    "calibrate",
-    "impact",
-    "install-hooks",
-    "action",
-)
+# What --help lists. It is here, and not with each command, so that --help imports none of them.
+_SECTIONS = {
+    "To set up": {
+        "init": "Write a config, scenes, a hook entry and a workflow.",
+        "install-hooks": "Install the git hooks, if you do not use pre-commit.",
+    },
+    "Every day": {
+        "run": "Check the vectors, test the C, and explain a failure.",
+        "check": "Check that the vectors are fresh.",
+        "test": "Run the C against the vectors.",
+        "update": "Freeze the vectors, and show what moved.",
+        "diff": "Show how the vectors differ from a commit's.",
+    },
+    "After a failure": {
+        "explain": "Find the line and the edit that explain it.",
+        "debug": "Start gdb or lldb on one scene, stopped in your function.",
+        "impact": "Count the windows and decisions that differ in recordings.",
+    },
+    "To see how good the test is": {
+        "prove": "Plant mistakes in the C, and show which the scenes miss.",
+        "hunt": "Search for inputs on which the Python and the C disagree.",
+        "calibrate": "Show rounding noise, tolerance and smallest mistake together.",
+    },
+    "In CI and on a board": {
+        "report": "Merge the results of several jobs into one report.",
+        "export": "Write the test as standalone C sources.",
+    },
+}
+_COMMANDS = (*(name for section in _SECTIONS.values() for name in section), "action")
 
 
 class _Commands(click.Group):
@@ -52,26 +63,35 @@ class _Commands(click.Group):
             self.add_command(getattr(import_module(f"golden_guard.cli.{module}"), module))
         return super().get_command(ctx, cmd_name)
 
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        width = max(map(len, _COMMANDS))
+        for heading, section in _SECTIONS.items():
+            with formatter.section(heading):
+                formatter.write_dl([(name.ljust(width), text) for name, text in section.items()])
+
+
+_EPILOG = """\
+Most commands take PATHs: configs, or folders with configs in them. With none, every config in the
+repository is used. For a command's options, run: golden-guard COMMAND --help
+
+\b
+Exit codes:
+  0  checked and right
+  1  checked and wrong
+  2  bad usage or config
+  3  could not check
+"""
+
 
 @click.group(
     cls=_Commands,
+    epilog=_EPILOG,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
 @click.version_option(__version__, prog_name="golden-guard")
 @click.pass_context
 def cli(context: click.Context) -> None:
-    """Keeps a Python feature extractor and its C counterpart from drifting apart.
-
-    A PATH is a config, or a folder with configs in it. With none, every config in the repository
-    is used.
-
-    \b
-    Exit codes:
-      0  checked and right
-      1  checked and wrong
-      2  bad usage or config
-      3  could not check
-    """
+    """Keeps a Python feature extractor and its C counterpart from drifting apart."""
     context.with_resource(invocation.started(Path.cwd(), on_progress=context.obj))
 
 

@@ -12,7 +12,7 @@ from golden_guard.results.result import Result
 MOST_INPUTS = 20_000
 
 
-@click.command(short_help="Break the C on purpose, and show what the scenes miss.")
+@click.command()
 @options.paths
 @options.one_compiler
 @options.save

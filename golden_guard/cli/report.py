@@ -13,7 +13,7 @@ from golden_guard.results.result import Result
 from golden_guard.views import markdown
 
 
-@click.command(short_help="Merge results, and comment on the pull request.")
+@click.command()
 @click.argument(
     "results", nargs=-1, required=True, metavar="RESULT...", type=click.Path(path_type=Path)
 )

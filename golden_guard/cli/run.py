@@ -10,7 +10,7 @@ from golden_guard.config.discovery import find_configs
 from golden_guard.results.result import Result
 
 
-@click.command(short_help="The main job: check, then test.")
+@click.command()
 @options.paths
 @options.compilers
 @click.option("--no-explain", is_flag=True, help="Do not search for the cause of a failure.")

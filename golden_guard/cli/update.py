@@ -12,7 +12,7 @@ from golden_guard.support import words
 from golden_guard.views import changes
 
 
-@click.command(short_help="Freeze the vectors, and show what moved.")
+@click.command()
 @options.paths
 @click.option("--reason", metavar="TEXT", help="Why frozen values may move. Kept in the vectors.")
 @click.option("--remeasure", is_flag=True, help="Measure the bounds of `tolerance: auto` afresh.")
