@@ -2,18 +2,26 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import closing, contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
 from textwrap import dedent
 
-from golden_guard.config import contract, contract_files, mirrors, ports, properties, todo_marks
+from golden_guard.config import (
+    contract,
+    contract_files,
+    ports,
+    properties,
+    property_resolver,
+    todo_marks,
+    whole_config,
+)
 from golden_guard.config.c_side import CSide
 from golden_guard.config.contract import Constants
 from golden_guard.config.layout import Layout, is_by_product
-from golden_guard.config.schema import Config, ImportingConfig, ReferenceSpec
-from golden_guard.config.validation import ValidationContext, validate
+from golden_guard.config.schema import Config, ReferenceSpec
+from golden_guard.config.validation import validate
 from golden_guard.model.interface import Interface
 from golden_guard.model.scene import Scene
 from golden_guard.reference.function import Reference
@@ -27,7 +35,6 @@ from golden_guard.scenes.templates import SceneContext
 from golden_guard.support.errors import FindingsError, Problems
 from golden_guard.support.files import Version, join_path
 from golden_guard.support.findings import Finding
-from golden_guard.support.yaml_document import Document
 
 
 @dataclass(frozen=True)
@@ -102,72 +109,6 @@ def _load_constants(layout: Layout, session: Session) -> Constants | None:
     return constants
 
 
-def load_c_side(
-    layout: Layout, constants: Constants, from_build: Callable[[CSide], CSide] | None = None
-) -> CSide:
-    """Load what building the C needs, and run none of the user's Python.
-
-    `from_build` adds what c.build says. Without it, only the config's own part is loaded.
-    """
-    if faults := list(_reference_faults(layout.config)):
-        raise FindingsError(*faults)
-    config = validate(Config, layout.config, (), _validation_context(layout, constants))
-    c = CSide.of(config.c, layout, config.toolchains)
-    relations = properties.resolved(config, layout.config)
-    skipped = scene_list.skipped(config.scenes, first_input=next(iter(config.inputs)))
-    c = replace(c, waivers=tuple(config.waivers), properties=relations, skipped=skipped)
-    if c.spec.build:
-        if not from_build:
-            return c
-        c = from_build(c)
-    pairs = config.contract.mirrors if config.contract else {}
-    built = c.build.all_flags if c.build else ()
-    spec = c.spec.model_copy(update={"flags": [*built, *c.spec.flags]})
-    folders = [*c.include, *c.quote_folders] if c.build else c.quote_folders
-    located = mirrors.located(pairs, constants, spec, layout.config, folders)
-    if c.build:
-        located = tuple(mirrors.where_the_build_defines(located, c.build))
-    return replace(c, mirrors=located)
-
-
-def load_importing_c_side(layout: Layout, constants: Constants, interface: Interface) -> CSide:
-    """Load the C of a twin with `vectors.from`, whose constants and interface are its vectors'."""
-    context = ValidationContext(layout.folder, constants, frozenset(interface.typical))
-    config = validate(ImportingConfig, layout.config, (), context)
-    if not (interface.has_reference or config.properties):
-        fact = "these vectors hold only inputs, so without `properties` nothing would be checked."
-        place = layout.config.place("vectors", "from")
-        raise FindingsError(place.finding(fact, code="key-missing"))
-    relations = properties.resolved_against(interface, config, layout.config)
-    return replace(CSide.of(config.c, layout, config.toolchains), properties=relations)
-
-
-def _validation_context(layout: Layout, constants: Constants | None) -> ValidationContext:
-    sizes = layout.config.get("sizes")
-    names = frozenset(sizes if isinstance(sizes, dict) else ())
-    return ValidationContext(layout.folder, constants, names, _has_reference(layout.config))
-
-
-def _has_reference(config: Document) -> bool:
-    """Return False only for a twin with `properties` alone. One with neither lacks a reference."""
-    return config.get("reference") is not None or not config.get("properties")
-
-
-def _reference_faults(config: Document) -> Iterator[Finding]:
-    if config.get("reference") is not None:
-        return
-    if _has_reference(config):
-        fact = 'the key "reference" is missing. Only a twin with `properties` may do without.'
-        yield config.place().finding(fact, code="key-missing")
-        return
-    inputs = config.get("inputs")
-    passed = [("inputs", name, "as") for name in inputs] if isinstance(inputs, dict) else []
-    for at in [("reference_refuses",), *passed]:
-        if config.get(*at):
-            fact = "this is about the reference, and there is none."
-            yield config.place(*at).finding(fact, code="key-unused")
-
-
 class _Loader:
     def __init__(self, layout: Layout, session: Session) -> None:
         self.layout, self.config, self.session = layout, layout.config, session
@@ -178,7 +119,7 @@ class _Loader:
             constants = _load_constants(layout, session)
         if constants is not None and layout.contract_module:
             session.overlay(layout.contract_module, contract_files.python_module(constants))
-        self.context = _validation_context(layout, constants)
+        self.context = whole_config.context_for(layout, constants)
 
     def twin(self) -> Twin:
         config = reference = None
@@ -187,11 +128,11 @@ class _Loader:
             raise FindingsError(*marks)
         with self.problems.collect():
             config = validate(Config, self.config, (), self.context)
-            properties.resolved(config, self.config)
-        self.problems.add(*_reference_faults(self.config))
+            property_resolver.resolved(config, self.config)
+        self.problems.add(*whole_config.reference_faults(self.config))
         if "c" in self.context.valid:
             with self.problems.collect():
-                CSide.of(self.context.valid["c"], self.layout, {})
+                CSide.of(self.context.valid["c"].settings(), self.layout, {})
         # Code that imports a broken contract would only repeat the contract's errors.
         may_run = self.context.constants is not None and self._is_valid("python")
         scene_context = self._scene_context() if may_run else None

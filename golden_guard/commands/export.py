@@ -134,7 +134,7 @@ def _out_of_the_cache(
 
     names = [str(moved(join_path(c.folder, name))) for name in c.spec.sources]
     build = c.build.with_paths(lambda path: str(moved(Path(path))))
-    c = replace(c, spec=c.spec.model_copy(update={"sources": names}), build=build)
+    c = replace(c, spec=replace(c.spec, sources=names), build=build)
     files = {moved(path): data for path, data in sources.items()}
     return c.with_relative_paths(), files, [*map(moved, folders)]
 

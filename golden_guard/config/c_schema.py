@@ -7,6 +7,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, Field, PlainValidator, ValidationInfo, model_validator
 
+from golden_guard.config.c_settings import PROGRAM, BuildSource, CSettings
 from golden_guard.config.validation import (
     Amount,
     File,
@@ -19,8 +20,6 @@ from golden_guard.config.validation import (
     existing_file,
 )
 from golden_guard.support import shell
-
-PROGRAM = "{exe}"
 
 
 def _defines(value: Any, info: ValidationInfo) -> list[str]:
@@ -126,6 +125,10 @@ class CSpec(Model):
     stateful: bool = False
     timeout: Annotated[Amount, AfterValidator(_timeout)] = 10.0
     mutate: Annotated[list[Text], Field(min_length=1)] | None = None
+
+    def settings(self) -> CSettings:
+        build = BuildSource(**dict(self.build)) if self.build else None
+        return CSettings(**{**dict(self), "build": build})
 
 
 class ToolchainSpec(Model):

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from golden_guard.config import real_build
-from golden_guard.config.c_schema import CSpec, ToolchainSpec, WaiverSpec
+from golden_guard.config.c_settings import CSettings, ToolchainSettings, WaivedMutant
 from golden_guard.config.layout import Layout
 from golden_guard.config.mirrors import MirroredConstant
 from golden_guard.config.properties import CallSnippet, Property, call_at
@@ -22,21 +22,36 @@ from golden_guard.support.files import join_path, relative
 
 
 @dataclass(frozen=True)
+class Declared:
+    """What a valid config says about its C."""
+
+    c: CSettings
+    toolchains: Mapping[str, ToolchainSettings]
+    properties: tuple[Property, ...]
+    files: frozenset[str]  # that the config names, and that must exist for it to be valid
+    waivers: tuple[WaivedMutant, ...] = ()
+    skipped: tuple[Exemption, ...] = ()
+    mirrors: Mapping[str, str] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
 class CSide:
-    spec: CSpec
+    spec: CSettings
     folder: Path
     header_folders: tuple[Path, ...]
     config_name: str
     call: CallSnippet
-    toolchains: Mapping[str, ToolchainSpec]
+    toolchains: Mapping[str, ToolchainSettings]
     mirrors: tuple[MirroredConstant, ...] = ()
-    waivers: tuple[WaiverSpec, ...] = ()
+    waivers: tuple[WaivedMutant, ...] = ()
     properties: tuple[Property, ...] = ()
     skipped: tuple[Exemption, ...] = ()  # the built-in scenes that the config leaves out
     build: RealBuild | None = None  # once c.build has been read
 
     @classmethod
-    def of(cls, spec: CSpec, layout: Layout, toolchains: Mapping[str, ToolchainSpec]) -> CSide:
+    def of(
+        cls, spec: CSettings, layout: Layout, toolchains: Mapping[str, ToolchainSettings]
+    ) -> CSide:
         problems = Problems()
         folders = []
         for number, name in enumerate(spec.headers):
@@ -44,7 +59,7 @@ class CSide:
             if not re.fullmatch(r'<[^<>\n]+>|[^"<\n]+', name):
                 fact = "an #include cannot name this file."
                 problems.add(place.finding(fact, code="value-invalid"))
-            elif path := _find(name, spec, layout):
+            elif path := find_header(name, spec, layout):
                 folders.append(path.parent)
                 written = relative(path, layout.folder)
                 if (stored := as_stored(layout.folder, written)) != written:
@@ -75,9 +90,11 @@ class CSide:
         def moved(names: list[str]) -> list[str]:
             return [relative(join_path(self.folder, name), self.folder) for name in names]
 
-        paths = {"sources": moved(self.spec.sources), "include": moved(self.spec.include)}
+        spec = replace(
+            self.spec, sources=moved(self.spec.sources), include=moved(self.spec.include)
+        )
         build = self.build and self.build.with_paths(lambda path: moved([path])[0])
-        return replace(self, spec=self.spec.model_copy(update=paths), build=build)
+        return replace(self, spec=spec, build=build)
 
     @property
     def flags(self) -> list[str]:
@@ -97,7 +114,7 @@ class CSide:
         return list(dict.fromkeys([self.folder, *sources, *self.header_folders]))
 
 
-def _find(name: str, spec: CSpec, layout: Layout) -> Path | None:
+def find_header(name: str, spec: CSettings, layout: Layout) -> Path | None:
     folders = [".", *(str(Path(source).parent) for source in spec.sources), *spec.include]
     paths = (join_path(layout.folder / folder, name) for folder in folders)
     return next((p for p in paths if p.is_file() or p in layout.generated.values()), None)

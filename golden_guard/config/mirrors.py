@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from golden_guard.config.c_schema import CSpec
+from golden_guard.config.c_settings import CSettings
 from golden_guard.config.contract import Constants
 from golden_guard.config.real_build import RealBuild, macros
 from golden_guard.csource import c_text
@@ -51,7 +51,11 @@ def slack_of(mirror: MirroredConstant) -> float:
 
 
 def located(
-    pairs: Mapping[str, str], constants: Constants, c: CSpec, config: Document, folders: list[Path]
+    pairs: Mapping[str, str],
+    constants: Constants,
+    c: CSettings,
+    config: Document,
+    folders: list[Path],
 ) -> tuple[MirroredConstant, ...]:
     if not pairs:
         return ()
@@ -87,7 +91,7 @@ def where_the_build_defines(
 
 
 def _copies(
-    name: str, value: Any, expression: str, place: Place, units: Sequence[_Unit], c: CSpec
+    name: str, value: Any, expression: str, place: Place, units: Sequence[_Unit], c: CSettings
 ) -> Iterator[MirroredConstant]:
     if in_one := _IN_ONE_SOURCE.fullmatch(expression):
         file, expression = in_one.groups()
@@ -146,7 +150,7 @@ def _first(names: Sequence[str], files: Sequence[CFile]) -> Definition | None:
 
 
 def _require_from_outside(
-    names: Sequence[str], place: Place, units: Sequence[_Unit], c: CSpec
+    names: Sequence[str], place: Place, units: Sequence[_Unit], c: CSettings
 ) -> None:
     """Raise unless the names, which no file defines, may come from a flag or a system header."""
     flags = set(c_text.IDENTIFIER.findall(" ".join([*c.defines, *c.flags]).replace("-D", " ")))

@@ -302,6 +302,11 @@ class BuiltinSpec(Model):
     ] = {}
     override: dict[str, Any] = {}  # each is read as a scene is
 
+    def prefix(self, driven: str, first_driven: dict[str, str]) -> str:
+        """Return how the ids of this set begin. `first_driven` holds each set's first input."""
+        is_first = first_driven.setdefault(self.builtin, driven) == driven
+        return self.builtin if is_first else f"{self.builtin}.{driven}"
+
 
 SceneSource: Any = Annotated[str | BuiltinSpec, PlainValidator(_scene_source), accepting({})]
 

@@ -67,6 +67,7 @@ class ValidationContext:
     takes_booleans: bool = False  # true and false may stand for 1 and 0
     valid: dict[str, Any] = field(default_factory=dict)  # the config's sections that passed
     keys: dict[int, list[str]] = field(default_factory=dict)  # by id() of a mapping as written
+    files: set[str] = field(default_factory=set)  # that were found to exist
     recordings: dict[Path, Version] = field(default_factory=dict)  # when they were opened
 
 
@@ -274,6 +275,7 @@ def existing_file(name: str, info: ValidationInfo) -> str:
     if (stored := names.as_stored(folder, name)) != name:
         fact = f"{name} is spelt {stored} on disk, and on Linux the case counts. Write it that way."
         raise CodedError(fact, code="name-case-differs")
+    context_of(info).files.add(name)
     return name
 
 

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from functools import cached_property, partial
 from pathlib import Path
 
+from golden_guard.config.c_loading import load_c_side, load_importing_c_side
 from golden_guard.config.c_side import CSide
 from golden_guard.config.contract import contract_hash
 from golden_guard.config.discovery import twin_name
@@ -18,7 +19,6 @@ from golden_guard.support import words
 from golden_guard.support.errors import FindingsError, Problems
 from golden_guard.support.files import normalised
 from golden_guard.support.findings import Exit, Finding, Kind, verdict
-from golden_guard.twin import load_c_side, load_importing_c_side, open_twin
 from golden_guard.vectors import envelope, header, vacuity
 from golden_guard.vectors.json_format import decode
 from golden_guard.vectors.model import Vectors
@@ -88,6 +88,8 @@ def _explained(stale: FindingsError, layout: Layout) -> Sequence[Finding]:
     """Return the config's errors if it has any, since a broken config looks stale as well."""
     if layout.is_imported:
         return stale.findings
+    from golden_guard.twin import open_twin  # Fresh vectors do without pydantic.
+
     try:
         with open_twin(layout) as twin:
             load_c_side(layout, twin.constants)

@@ -13,6 +13,7 @@ from golden_guard.analysis.proof import holes
 from golden_guard.analysis.search.aims import NewScene
 from golden_guard.analysis.search.candidates import Candidate
 from golden_guard.analysis.search.domain import with_the_largest
+from golden_guard.config.c_loading import load_c_side
 from golden_guard.init import fitting, lengths
 from golden_guard.init.draft import Draft
 from golden_guard.init.trial import Bench
@@ -24,7 +25,7 @@ from golden_guard.support.errors import FindingsError
 from golden_guard.support.findings import Finding
 from golden_guard.support.processes import Cancelled
 from golden_guard.support.workers import Workers
-from golden_guard.twin import load_c_side, load_twin
+from golden_guard.twin import load_twin
 from golden_guard.vectors.freeze import regenerate
 from golden_guard.vectors.model import FrozenScene, Vectors
 
@@ -79,7 +80,7 @@ def _opened(draft: Draft, bench: Bench, seconds: float) -> Iterator[AnalysisCont
     layout, deadline = bench.layout(draft), Deadline.after(seconds)
     vectors = regenerate(load_twin(layout, bench.interpreter), None, unedited=False)
     c = load_c_side(layout, vectors.constants)
-    c = replace(c, spec=c.spec.model_copy(update={"timeout": _SECONDS_FOR_A_CALL}))
+    c = replace(c, spec=replace(c.spec, timeout=_SECONDS_FOR_A_CALL))
     compiler = toolchain.find(toolchain.chosen(())[0], {}, c.folder)
     with scratch.folder() as folder, Workers() as workers:
         roomy = with_the_largest(_with_values(vectors, longest))

@@ -9,6 +9,7 @@ from pathlib import Path
 
 import numpy as np
 
+from golden_guard.config.c_loading import load_c_side
 from golden_guard.config.c_side import CSide
 from golden_guard.config.layout import Layout
 from golden_guard.freshness import frozen_twin
@@ -22,7 +23,7 @@ from golden_guard.reference.session import Session, Target
 from golden_guard.support.errors import FindingsError
 from golden_guard.support.files import join_path
 from golden_guard.support.findings import Finding, Place
-from golden_guard.twin import load_c_side, load_twin
+from golden_guard.twin import load_twin
 from golden_guard.vectors.freeze import freeze_scene, regenerate
 from golden_guard.vectors.model import FrozenScene
 

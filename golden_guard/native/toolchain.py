@@ -8,7 +8,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from golden_guard.config.c_schema import PROGRAM, ToolchainSpec
+from golden_guard.config.c_settings import PROGRAM, ToolchainSettings
 from golden_guard.native.presets import AVR_START_UP, PRESETS, Preset
 from golden_guard.results.result import UNSIGNED_CHAR
 from golden_guard.support import shell, words
@@ -61,13 +61,13 @@ def leg_name(names: Iterable[str]) -> str:
     return "+".join(dict.fromkeys(names))
 
 
-def has_runner(name: str, configured: Mapping[str, ToolchainSpec]) -> bool:
+def has_runner(name: str, configured: Mapping[str, ToolchainSettings]) -> bool:
     name = name if name in configured else name.removesuffix(UNSIGNED_CHAR)
     own = configured.get(name)
     return bool((own and own.run) or PRESETS.get(own.cc if own else name, Preset("")).run)
 
 
-def find(name: str, configured: Mapping[str, ToolchainSpec], folder: Path) -> Toolchain:
+def find(name: str, configured: Mapping[str, ToolchainSettings], folder: Path) -> Toolchain:
     """Find a toolchain. A path in the config starts from `folder`, and any other from here."""
     own = configured.get(name)
     if not own and name.endswith(UNSIGNED_CHAR) and (plain := name.removesuffix(UNSIGNED_CHAR)):

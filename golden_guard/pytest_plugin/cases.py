@@ -8,12 +8,12 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from golden_guard.api.sides import frozen_vectors
+from golden_guard.config.c_loading import load_c_side, load_importing_c_side
 from golden_guard.config.layout import Layout
 from golden_guard.native import toolchain
 from golden_guard.results.result import UNSIGNED_CHAR, Result, Run, SceneOutcome
 from golden_guard.support.errors import FindingsError
 from golden_guard.support.findings import Finding, Kind
-from golden_guard.twin import load_c_side, load_importing_c_side
 
 
 @dataclass(frozen=True)

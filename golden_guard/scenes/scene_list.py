@@ -10,7 +10,6 @@ from golden_guard.config.schema import BuiltinSpec, SceneSource
 from golden_guard.config.validation import ValidationContext, validate
 from golden_guard.model.scene import Scene
 from golden_guard.reference.session import Session
-from golden_guard.results.result import Exemption
 from golden_guard.scenes import python_scenes, sweep, yaml_scenes
 from golden_guard.scenes.builtin_scenes import BuiltinSet
 from golden_guard.scenes.templates import SceneContext, Template
@@ -42,7 +41,7 @@ def load(
             if isinstance(source, BuiltinSpec):
                 if twin:
                     built_in = BuiltinSet(source, SceneEntry(config, at, context), twin)
-                    prefix = _prefix(source.builtin, built_in.port.name, first_driven)
+                    prefix = source.prefix(built_in.port.name, first_driven)
                     templates += built_in.templates(prefix)
                 continue
             path, place = join_path(context.folder, source), config.place(*at)
@@ -63,23 +62,6 @@ def load(
             scenes += sweep.refusals(scenes, twin.interface, config)
     problems.add(*own, *_duplicates(scenes), *_unchecked_refusals(scenes, config))
     return scenes, files
-
-
-def skipped(sources: Sequence[str | BuiltinSpec], first_input: str) -> tuple[Exemption, ...]:
-    """Return the built-in scenes that these sources skip, under the ids that they would have."""
-    found: list[Exemption] = []
-    first_driven: dict[str, str] = {}
-    for source in sources:
-        if isinstance(source, BuiltinSpec):
-            prefix = _prefix(source.builtin, source.input or first_input, first_driven)
-            found += [Exemption(f"{prefix}/{name}", why) for name, why in source.skip.items()]
-    return tuple(found)
-
-
-def _prefix(builtin: str, driven: str, first_driven: dict[str, str]) -> str:
-    """Return how the ids of a set begin. `first_driven` holds the first input of each set."""
-    is_first = first_driven.setdefault(builtin, driven) == driven
-    return builtin if is_first else f"{builtin}.{driven}"
 
 
 def _require_a_plain_scene(scenes: Sequence[Scene], place: Place) -> None:

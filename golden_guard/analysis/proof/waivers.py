@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Collection, Iterator, Sequence
 
 from golden_guard.analysis.mutation.mutant import Mutant
-from golden_guard.config.c_schema import WaiverSpec
+from golden_guard.config.c_settings import WaivedMutant
 from golden_guard.config.layout import Layout
 from golden_guard.csource import c_syntax
 from golden_guard.support import words
@@ -15,7 +15,7 @@ from golden_guard.support.findings import Finding, Place
 
 class Waivers:
     def __init__(
-        self, specs: Sequence[WaiverSpec], mutants: Sequence[Mutant], layout: Layout
+        self, specs: Sequence[WaivedMutant], mutants: Sequence[Mutant], layout: Layout
     ) -> None:
         self._specs, self._mutants, self._layout = specs, mutants, layout
         self._matched = [
@@ -50,7 +50,7 @@ class Waivers:
     def _place(self, number: int) -> Place:
         return self._layout.config.place("waivers", number)
 
-    def _on_its_line(self, spec: WaiverSpec) -> list[Mutant]:
+    def _on_its_line(self, spec: WaivedMutant) -> list[Mutant]:
         path, line = join_path(self._layout.folder, spec.file), _bare(spec.line_text)
         return [m for m in self._mutants if m.source.path == path and _bare(m.line_text) == line]
 

@@ -122,7 +122,7 @@ class CommandLines:
     def without_libraries(self) -> CommandLines:
         """Return the same commands without the user's libraries and ready-made objects."""
         flags = [flag for flag in self.c.spec.flags if not _LIBRARY.fullmatch(flag)]
-        spec = self.c.spec.model_copy(update={"libs": [], "flags": flags})
+        spec = replace(self.c.spec, libs=[], flags=flags)
         return replace(self, c=replace(self.c, spec=spec))
 
     def _path(self, name: str) -> str:

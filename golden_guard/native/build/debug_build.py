@@ -29,7 +29,7 @@ def settings(c: CSide, toolchain: Toolchain) -> tuple[CSide, Toolchain]:
     def kept(flags: Iterable[str]) -> list[str]:
         return [flag for flag in flags if not _HIDES_THE_SOURCE.fullmatch(flag)]
 
-    spec = c.spec.model_copy(update={"flags": kept(c.spec.flags)})
+    spec = replace(c.spec, flags=kept(c.spec.flags))
     command, flags = tuple(kept(toolchain.command)), (*kept(toolchain.flags), *_FLAGS)
     return replace(c, spec=spec), replace(toolchain, command=command, flags=flags)
 

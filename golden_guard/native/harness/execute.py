@@ -13,7 +13,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from threading import Event
 
-from golden_guard.config.c_schema import PROGRAM
+from golden_guard.config.c_settings import PROGRAM
 from golden_guard.config.c_side import CSide
 from golden_guard.git.command import environment_for_user_code
 from golden_guard.native.harness.protocol import RecordReader, SceneRecords, Transcript

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from golden_guard.config import real_build
-from golden_guard.config.c_schema import BuildSpec
+from golden_guard.config.c_settings import BuildSource
 from golden_guard.native.project import cmake, database, reading
 from golden_guard.native.project.database import Entry
 from golden_guard.support import shell
@@ -49,7 +49,7 @@ def settings_of(
 
 
 def _entries(root: Path, build: Mapping[str, Any], file: Path, home: Path) -> list[Entry]:
-    found = reading.database_of(BuildSpec.model_construct(**build), home, root)
+    found = reading.database_of(BuildSource(**build), home, root)
     if file.name.endswith(database.SOURCE_SUFFIXES):
         entries = [entry for entry in found.entries if entry.file == file]
     else:

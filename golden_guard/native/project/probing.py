@@ -131,4 +131,4 @@ def _with_all_its_files(c: CSide, database: Database) -> CSide:
     own = [entry for entry in database.entries if entry.file.is_relative_to(c.build.root)]
     names = [*c.spec.sources, *(relative(entry.file, c.folder) for entry in own)]
     build = replace(c.build, sources=tuple(entry.command.flags for entry in own))
-    return replace(c, spec=c.spec.model_copy(update={"sources": names}), build=build)
+    return replace(c, spec=replace(c.spec, sources=names), build=build)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 from pathlib import Path
 
-from golden_guard.config.c_schema import BuildSpec
+from golden_guard.config.c_settings import BuildSource
 from golden_guard.native.project import cmake, written
 from golden_guard.native.project.database import Database
 from golden_guard.support import words
@@ -15,7 +15,7 @@ from golden_guard.support.findings import Finding, Kind
 from golden_guard.support.invocation import remembered
 
 
-def database_of(spec: BuildSpec, home: Path, root: Path) -> Database:
+def database_of(spec: BuildSource, home: Path, root: Path) -> Database:
     """Return the build, less what has no part in its `target`. `home` is the config's folder."""
     if spec.cmake:
         whole = _configured(join_path(home, spec.cmake), tuple(spec.options), home, root)

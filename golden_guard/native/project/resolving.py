@@ -48,7 +48,7 @@ def on(c: CSide, vectors: Vectors, compiler: Toolchain) -> CSide:
     listed = c.spec.sources[: c.build.listed] if c.build else c.spec.sources
     start = replace(
         c,
-        spec=c.spec.model_copy(update={"sources": listed}),
+        spec=replace(c.spec, sources=listed),
         build=RealBuild(root, len(listed), found_with),
         mirrors=(),
     )
@@ -128,7 +128,7 @@ def _completed(
         notes=(*contradictions.additions(c, built), *_outsiders(units)),
     )
     found = (relative(unit.file, c.folder) for unit in units[build.listed :])
-    spec = c.spec.model_copy(update={"sources": [*c.spec.sources, *found]})
+    spec = replace(c.spec, sources=[*c.spec.sources, *found])
     return replace(c, spec=spec, build=build)
 
 
@@ -152,7 +152,7 @@ def _joined(first: CSide, second: CSide) -> CSide:
     assert second.build
     flags = dict(zip(first.spec.sources, first.build.sources, strict=True))
     flags |= zip(second.spec.sources, second.build.sources, strict=True)
-    spec = first.spec.model_copy(update={"sources": list(flags)})
+    spec = replace(first.spec, sources=list(flags))
     return replace(first, spec=spec, build=replace(second.build, sources=tuple(flags.values())))
 
 

@@ -5,7 +5,8 @@ from threading import Event
 
 import pytest
 
-from golden_guard.config.c_schema import CSpec, ToolchainSpec
+from golden_guard.config.c_schema import CSpec
+from golden_guard.config.c_settings import ToolchainSettings
 from golden_guard.config.c_side import CSide
 from golden_guard.config.properties import CallSnippet
 from golden_guard.native import toolchain
@@ -29,7 +30,7 @@ def findings(project, cc, code, *, name="a.c", files=None, toolchains=None, **ke
     sources = [name for name in texts if name.endswith((".c", ".cpp", ".ino"))]
     keys = {"without": ["sdk/*", "sdkconfig.h"], "call": "f();", "sources": sources, **keys}
     call = CallSnippet("f();", 1)
-    spec = CSpec.model_construct(**keys)
+    spec = CSpec.model_construct(**keys).settings()
     c = CSide(spec, project.folder, (), "golden-guard.yaml", call, toolchains or {})
     folder = project.folder.parent / "harness"
     adapter = b"float f(void);\nvoid gg_call(void) { f(); }\n"
@@ -105,7 +106,7 @@ def test_a_branch_for_the_device_is_not_passed_over(project, cc, name, code):
 def test_a_processors_macro_is_left_to_a_toolchain_for_it(project, cc):
     code, keys = either("defined(__ARM_FEATURE_DSP)"), {"without": ["arm_math.h"]}
     for name, found in ("avr", ["without-condition"]), ("cortex-m4", []):
-        toolchains = {"device": ToolchainSpec.model_construct(cc=name)}
+        toolchains = {"device": ToolchainSettings(name, [], None)}
         assert codes(project, cc, code, toolchains=toolchains, **keys) == found
 
 
