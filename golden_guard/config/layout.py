@@ -6,7 +6,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -18,6 +17,7 @@ from golden_guard.support import shell, words
 from golden_guard.support.errors import FindingsError
 from golden_guard.support.files import SCRATCH, display_path, in_commit_folder, join_path, user_path
 from golden_guard.support.findings import Finding
+from golden_guard.support.frozen import frozen
 from golden_guard.support.yaml_document import Document, read_yaml
 
 REFERENCE_SECONDS = 30.0
@@ -27,7 +27,7 @@ _KEYS_OF_AN_IMPORT = ("c", "toolchains", "properties", "vectors")
 _BY_PRODUCTS = ("__pycache__", "site-packages", ".git")
 
 
-@dataclass(frozen=True)
+@frozen
 class Layout:
     config: Document
 

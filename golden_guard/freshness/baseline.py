@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 
 from golden_guard.config.discovery import configs_among, configs_below
@@ -13,6 +13,7 @@ from golden_guard.git import history, snapshot, work_tree
 from golden_guard.results.result import Change
 from golden_guard.support.errors import FindingsError
 from golden_guard.support.files import GENERATED_MARK
+from golden_guard.support.frozen import frozen
 from golden_guard.support.yaml_document import Document
 from golden_guard.twin import Twin
 from golden_guard.vectors import diff, envelope
@@ -22,7 +23,7 @@ from golden_guard.vectors.merging import Merge
 from golden_guard.vectors.model import Vectors
 
 
-@dataclass(frozen=True)
+@frozen
 class Baseline:
     path: Path
     sealed: Envelope

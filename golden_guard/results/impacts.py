@@ -9,9 +9,10 @@ from __future__ import annotations
 import math
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import astuple, dataclass, replace
+from dataclasses import astuple, replace
 
 from golden_guard.support.findings import Difference, Finding, Kind
+from golden_guard.support.frozen import frozen
 
 FAILURE = "windows-differ"  # the code of the finding that says no more than its Impact does
 MOST_WORST = 10
@@ -20,7 +21,7 @@ _MOST_COUNTED = 10**15
 Severity = tuple[bool, bool, float, str, int]
 
 
-@dataclass(frozen=True)
+@frozen
 class Flip:
     """The windows that one side puts in one class, and the other side in another."""
 
@@ -29,7 +30,7 @@ class Flip:
     windows: int
 
 
-@dataclass(frozen=True)
+@frozen
 class Accuracy:
     """How many of the windows that have a label each side gets right."""
 
@@ -38,7 +39,7 @@ class Accuracy:
     got_right: int
 
 
-@dataclass(frozen=True)
+@frozen
 class Window:
     """One window of a recording, in which the two sides differ."""
 
@@ -53,7 +54,7 @@ class Window:
     is_borderline: bool = False
 
 
-@dataclass(frozen=True)
+@frozen
 class Impact:
     twin: str
     toolchain: str | None  # None: with `base`

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from enum import Enum
+
+from golden_guard.support.frozen import frozen
 
 
 class MutantOutcome(str, Enum):
@@ -14,7 +15,7 @@ class MutantOutcome(str, Enum):
     WAIVED = "waived"
 
 
-@dataclass(frozen=True)
+@frozen
 class Survivor:
     """A mutant that no scene catches."""
 
@@ -28,13 +29,13 @@ class Survivor:
     because: str | None = None
 
 
-@dataclass(frozen=True)
+@frozen
 class Lines:
     file: str
     lines: tuple[int, ...]
 
 
-@dataclass(frozen=True)
+@frozen
 class Proof:
     twin: str
     toolchain: str
@@ -76,7 +77,7 @@ def tally(proofs: Sequence[Proof]) -> dict[str, int]:
     }
 
 
-@dataclass(frozen=True)
+@frozen
 class Hunt:
     twin: str
     toolchain: str
@@ -88,7 +89,7 @@ class Hunt:
     excuse: str  # why it gave nothing for the first of those
 
 
-@dataclass(frozen=True)
+@frozen
 class FurtherChange:
     """One of the changes that an edit needs besides its first."""
 
@@ -97,7 +98,7 @@ class FurtherChange:
     change: str
 
 
-@dataclass(frozen=True)
+@frozen
 class Edit:
     """A change to one side, with which the two agree on the scenes and on fresh inputs."""
 
@@ -110,7 +111,7 @@ class Edit:
     still_failing: tuple[str, ...] = ()  # the twin's toolchains that an edit to the C does not mend
 
 
-@dataclass(frozen=True)
+@frozen
 class Suspect:
     file: str
     line: int
@@ -119,7 +120,7 @@ class Suspect:
     breaks: str = ""  # the build that passes without that edit, and fails with it
 
 
-@dataclass(frozen=True)
+@frozen
 class Stage:
     """A value that the reference works out on its way to the outputs."""
 
@@ -129,7 +130,7 @@ class Stage:
     c: Suspect | None = None  # where the C has those values, or what seems to stand for them
 
 
-@dataclass(frozen=True)
+@frozen
 class Explanation:
     twin: str
     toolchain: str
@@ -153,7 +154,7 @@ class Explanation:
         return next((stage for stage in self.stages if not stage.agrees), None)
 
 
-@dataclass(frozen=True)
+@frozen
 class Mistake:
     file: str
     line: int
@@ -161,7 +162,7 @@ class Mistake:
     effect: float  # as a multiple of the tolerance
 
 
-@dataclass(frozen=True)
+@frozen
 class Band:
     """The noise and the smallest mistake in one output, or in one group of its features."""
 
@@ -174,7 +175,7 @@ class Band:
     measured: float | None = None  # the median of `auto`'s bounds, as a multiple of the tolerance
 
 
-@dataclass(frozen=True)
+@frozen
 class Calibration:
     twin: str
     toolchains: tuple[str, ...]

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from enum import Enum
 from functools import cached_property
 from typing import Literal
@@ -12,6 +12,7 @@ from golden_guard.results.exhibits import Exhibit
 from golden_guard.results.impacts import Impact
 from golden_guard.results.measures import Calibration, Explanation, Hunt, Proof
 from golden_guard.support.findings import Build, Difference, Exit, Finding, verdict
+from golden_guard.support.frozen import frozen
 from golden_guard.support.groups import grouped
 
 RESULT_FORMAT = 1
@@ -26,7 +27,7 @@ class ChangeKind(str, Enum):
     EDITED = "edited"  # how the C is built, how either side is called, or what classes are named
 
 
-@dataclass(frozen=True)
+@frozen
 class Change:
     """One way in which regenerated vectors differ from the frozen ones."""
 
@@ -46,7 +47,7 @@ class Change:
 Moved = Literal["features", "decisions"]  # decisions: only outputs that have classes
 
 
-@dataclass(frozen=True)
+@frozen
 class ModelFiles:
     """What became of `model.files` since a commit. Names start at the top of the repository."""
 
@@ -56,7 +57,7 @@ class ModelFiles:
     is_behind: bool = False  # the features were edited after the last change to any of them
 
 
-@dataclass(frozen=True)
+@frozen
 class Proposal:
     """What `update` would do to a twin."""
 
@@ -90,13 +91,13 @@ class Side(str, Enum):
         return f"the {self.value.title() if self in (Side.PYTHON, Side.C) else self.value}"
 
 
-@dataclass(frozen=True)
+@frozen
 class Touched:
     side: Side
     file: str  # from the top of the repository
 
 
-@dataclass(frozen=True)
+@frozen
 class TwinDiff:
     """How a twin's vectors differ from those of an earlier commit."""
 
@@ -120,7 +121,7 @@ class TwinDiff:
         return any(change.sort is not ChangeKind.ADDED for change in self.changes)
 
 
-@dataclass(frozen=True)
+@frozen
 class Fresh:
     """A twin whose vectors were found up to date."""
 
@@ -130,7 +131,7 @@ class Fresh:
     regenerated: int | None  # comparisons with a fresh regeneration; None: stamps only
 
 
-@dataclass(frozen=True)
+@frozen
 class SceneOutcome:
     name: str
     catches: str
@@ -139,7 +140,7 @@ class SceneOutcome:
     known_difference: str | None = None
 
 
-@dataclass(frozen=True)
+@frozen
 class Step:
     """A gradient's check at one step size. Discrepancy and noise are shares of its top slope."""
 
@@ -148,14 +149,14 @@ class Step:
     noise: float | None
 
 
-@dataclass(frozen=True)
+@frozen
 class StepTable:
     scene: str
     steps: tuple[Step, ...]
     best: int
 
 
-@dataclass(frozen=True)
+@frozen
 class PropertyOutcome(SceneOutcome):
     scenes: int = 0  # in which it compared something
     noticed: int = 0  # those of them in which its null arm failed, as it should
@@ -163,7 +164,7 @@ class PropertyOutcome(SceneOutcome):
     tables: tuple[StepTable, ...] = ()
 
 
-@dataclass(frozen=True)
+@frozen
 class Headroom:
     """How near one output came to failing, over the scenes that passed."""
 
@@ -173,7 +174,7 @@ class Headroom:
     name: str  # of the value; empty where it is the noise of the whole output
 
 
-@dataclass(frozen=True)
+@frozen
 class Extent:
     """An output's features, or the output itself, by whether some scene has them wrong."""
 
@@ -182,7 +183,7 @@ class Extent:
     right: tuple[str, ...]
 
 
-@dataclass(frozen=True)
+@frozen
 class Exemption:
     """A scene or a value that the config leaves untested, with the reason that it gives."""
 
@@ -190,7 +191,7 @@ class Exemption:
     because: str
 
 
-@dataclass(frozen=True)
+@frozen
 class Run:
     """One twin's C, built by one toolchain and run on its scenes."""
 
@@ -246,7 +247,7 @@ def labels(runs: Iterable[Run]) -> list[str]:
     return list(dict.fromkeys(run.label for run in runs))
 
 
-@dataclass(frozen=True)
+@frozen
 class MatrixLeg:
     """A leg's place in its matrix, by which `report` tells that one is lost without its name."""
 
@@ -255,7 +256,7 @@ class MatrixLeg:
     legs: int
 
 
-@dataclass(frozen=True)
+@frozen
 class ActionStep:
     """The step of a workflow that left a result, by which `report` tells that it was run again."""
 
@@ -263,7 +264,7 @@ class ActionStep:
     attempt: int
 
 
-@dataclass(frozen=True)
+@frozen
 class Result:
     name: str = ""
     findings: tuple[Finding, ...] = ()

@@ -9,7 +9,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import field
 from pathlib import Path
 from typing import Any
 
@@ -18,6 +18,7 @@ import yaml
 from golden_guard.support.errors import FindingsError, Problems
 from golden_guard.support.files import display_path, read_text
 from golden_guard.support.findings import Place
+from golden_guard.support.frozen import frozen
 
 MAX_DEPTH = 32
 MAX_ALIASED_VALUES = 1_000_000
@@ -36,7 +37,7 @@ _SCALARS: list[tuple[re.Pattern[str], Callable[[str], Any]]] = [
 _NO_BREAK_SPACE = re.compile(r"^[ -]*(\w+: *)?\u00a0", re.MULTILINE)
 
 
-@dataclass(frozen=True)
+@frozen
 class Document:
     path: Path
     data: Any

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import asdict, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +12,7 @@ from golden_guard.config.layout import Layout
 from golden_guard.reference.used_files import UnseenReads, UsedFiles
 from golden_guard.scenes.recordings.globs import committable
 from golden_guard.support.files import relative
+from golden_guard.support.frozen import frozen
 from golden_guard.vectors.digests import digest, file_digest, unformatted_digest
 
 # These say how the vectors are used, not what is in them.
@@ -27,7 +28,7 @@ _UNSTAMPED_KEYS = (
 )
 
 
-@dataclass(frozen=True)
+@frozen
 class Stamp:
     """The digests of what the vectors were made from, by paths relative to the config."""
 
