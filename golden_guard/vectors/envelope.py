@@ -3,21 +3,25 @@
 from __future__ import annotations
 
 import json
+import re
 from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from golden_guard.config.declared_checks import DeclaredChecks
 from golden_guard.support.errors import FindingsError
-from golden_guard.support.files import GENERATED_MARK, display_path
+from golden_guard.support.files import GENERATED_MARK, display_path, normalised
 from golden_guard.support.findings import Kind, Place
+from golden_guard.support.frozen import frozen
 from golden_guard.vectors import json_layout
 from golden_guard.vectors.digests import digest
 from golden_guard.vectors.stamp import Stamp
 
 FORMAT = 2
+
+_END_OF_STAMP = '\n  },\n  "scenes": ['
+_TEXT_DIGEST = re.compile(rb',\n    "text": "(\w+)"(?=%b)' % re.escape(_END_OF_STAMP.encode()))
 
 
 class Damaged(Exception):
@@ -28,7 +32,7 @@ class Damaged(Exception):
         self.line = line
 
 
-@dataclass(frozen=True)
+@frozen
 class Envelope:
     text: bytes
     stamp: Stamp
@@ -51,7 +55,9 @@ def seal(body: dict[str, Any], stamp: Stamp) -> str:
     parts = stamp.to_json()
     data |= {"stamp": parts, "scenes": data.pop("scenes")}
     parts["content"] = _content_digest(_parsed(json.dumps(data)))
-    return json_layout.dumps(data)
+    text = json_layout.dumps(data)
+    entry = f',\n    "text": "{digest(text.encode())}"'
+    return text.replace(_END_OF_STAMP, entry + _END_OF_STAMP, 1)
 
 
 def read(path: Path) -> Envelope:
@@ -65,11 +71,13 @@ def read(path: Path) -> Envelope:
 
 def unseal(text: bytes, path: Path) -> Envelope:
     try:
-        data = _parsed(text)
+        head = _head_if_as_written(text)
+        data = head or _parsed(text)
         _refuse_newer(data["format"], path)
         parts = data["stamp"]
         content = parts.pop("content")
-        if content != _content_digest(data):
+        parts.pop("text", None)
+        if not head and content != _content_digest(data):
             raise Damaged("was changed after `golden-guard update` wrote it")
         if data["format"] == 1:
             _migrate_format_1(data)
@@ -78,7 +86,7 @@ def unseal(text: bytes, path: Path) -> Envelope:
             stamp=Stamp.from_json(parts),
             content=content,
             contract_hash=data["contract_hash"],
-            scenes=len(data["scenes"]),
+            scenes=int(head["counts"]["scenes"]) if head else len(data["scenes"]),
             format=int(data["format"]),
             constants=dict(data["constants"]),
             checks=None if data["checks"] is None else DeclaredChecks.from_json(data["checks"]),
@@ -89,6 +97,15 @@ def unseal(text: bytes, path: Path) -> Envelope:
         raise Damaged(f"is not valid JSON ({error.msg})", error.lineno) from None
     except (AttributeError, KeyError, TypeError, ValueError, RecursionError):
         raise Damaged("does not hold golden-guard's vectors") from None
+
+
+def _head_if_as_written(text: bytes) -> Any:
+    """Return all but the scenes, which are slow to parse, if the text is just as it was written."""
+    text = normalised(text)
+    if not (entry := _TEXT_DIGEST.search(text)):
+        return None
+    head, rest = text[: entry.start()], memoryview(text)[entry.end() :]
+    return _parsed(head + b"}}") if digest(head + rest) == entry[1].decode() else None
 
 
 def _migrate_format_1(data: dict[str, Any]) -> None:

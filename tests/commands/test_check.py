@@ -21,7 +21,7 @@ def reseal(project, change):
     """Edits the JSON as someone would who also makes its digests fit."""
     data = project.vectors()
     change(data)
-    del data["stamp"]["content"]
+    del data["stamp"]["content"], data["stamp"]["text"]
     project.write(
         "golden_vectors.json",
         envelope.seal(data, stamp.Stamp(**data["stamp"])),

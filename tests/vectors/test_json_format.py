@@ -123,13 +123,17 @@ def test_a_row_stands_on_a_line():
     assert f"{list(range(12))}," in map(str.strip, lines)
 
 
-@given(st.data())
-def test_any_changed_digit_is_noticed(data):
+def test_any_changed_digit_is_noticed_unless_it_only_vouches_for_the_layout():
     text = sealed(vectors_of(np.float32([1.5, 22.25, 3e-5])))
+    of_layout = text.index(json.loads(text)["stamp"]["text"])
     after_the_format = range(text.index('"notice"'), len(text))
-    at = data.draw(st.sampled_from([n for n in after_the_format if text[n] in "2345678"]))
-    with pytest.raises(envelope.Damaged):
-        opened(f"{text[:at]}9{text[at + 1 :]}")
+    for at in (n for n in after_the_format if text[n] in "2345678"):
+        edited = f"{text[:at]}9{text[at + 1 :]}"
+        if of_layout <= at < of_layout + 16:
+            assert sealed(opened(edited)) == text
+        else:
+            with pytest.raises(envelope.Damaged):
+                opened(edited)
 
 
 @pytest.mark.parametrize(("repeats", "key"), [(166, "base64"), (167, "blocks")])
@@ -137,3 +141,16 @@ def test_an_input_is_written_in_blocks_only_where_that_saves_enough(repeats, key
     vectors = vectors_of(np.full(spelling.BLOCK_BYTES * (repeats + 1), 7, np.uint8))
     assert list(encode(vectors)["scenes"][0]["input"]["x"]) == [key]
     assert np.all(opened(sealed(vectors)).scenes[0].inputs["x"] == 7)
+
+
+@pytest.mark.parametrize("line_end", ["\n", "\r\n"])
+def test_the_scenes_are_not_parsed_while_the_text_is_as_written(line_end, monkeypatch):
+    text, path = sealed(vectors_of(np.int16([1234]))), Path("vectors.json")
+    formatted = envelope.unseal(through_javascript(text).encode(), path)
+    parsed, loads = [], json.loads
+    monkeypatch.setattr(
+        json, "loads", lambda part, **how: parsed.append(part) or loads(part, **how)
+    )
+    written = envelope.unseal(text.replace("\n", line_end).encode(), path)
+    assert replace(written, text=b"") == replace(formatted, text=b"")
+    assert [b"[1234]" in part for part in parsed] == [False]
