@@ -102,6 +102,21 @@ def test_a_guard_is_the_cs_to_honour_and_noise_over_noise_is_hopeless(measure, d
     assert set(measure(body, [9.81] * 100).bounds["y"]) == {bound}
 
 
+@pytest.mark.parametrize(
+    ("statistic", "values"),
+    [("v.std()", np.full(100, 9.81)), ("pd.Series(v).skew()", UNEVEN + 1000)],
+)
+def test_centring_first_takes_no_room_from_a_statistic_and_a_shift_adds_none(
+    measure, statistic, values
+):
+    calls = f"[{statistic} for v in (x, x - x.mean(), x - x.mean() + 0.5)]"
+    above = "import pandas as pd" if "pd." in statistic else ""
+    bounds = measure(f"return np.resize({calls}, 100)", values, above=above).bounds["y"]
+    plain, centred, shifted = bounds[:3]
+    assert plain / 4 <= centred <= 4 * plain
+    assert shifted < plain / 4
+
+
 def test_a_decision_that_no_input_changes_stays_as_it_is(measure):
     edges = "ROW = np.floor(np.arange(8) * 0.29 * 100).astype(int) % 2"
     found = measure("return x * ROW * (np.arange(8) * 0.1 <= 0.3)", [1] * 8, above=edges)

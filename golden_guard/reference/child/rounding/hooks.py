@@ -119,7 +119,13 @@ class Hooks:
             return self._whole(site, function, arguments, options)
         if function is np.absolute:
             return self._absolute(arguments[0], function)
+        if way in (sums.deviation, sums.standardised):
+            way = functools.partial(way, functools.partial(self._rehearsed, site))
         return self._by_rule(way, function, *arguments, **options)
+
+    def _rehearsed(self, site: int, values: Any) -> Any:
+        """Return the array that this call had in the rehearsal, if that was of the same size."""
+        return self._judge.decide(site, (values.size, "rehearsed"), values, False)
 
     def _by_rule(self, rule: Any, function: Any, /, *arguments: Any, **options: Any) -> Any:
         with np.errstate(all="ignore"):

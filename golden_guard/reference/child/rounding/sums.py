@@ -1,6 +1,7 @@
 """The errors of calls that add up many values: sums, statistics, products and convolutions.
 
 A rule takes the noise, the function and its arguments, and returns the result with its error.
+One that subtracts a mean first takes `rehearsed`, which gives an array as it was with no noise.
 """
 
 from __future__ import annotations
@@ -41,7 +42,9 @@ def mean(noise: Noise, function: Function, /, *arguments: Any, **options: Any) -
     )
 
 
-def deviation(noise: Noise, function: Function, /, *arguments: Any, **options: Any) -> Any:
+def deviation(
+    rehearsed: Function, noise: Noise, function: Function, /, *arguments: Any, **options: Any
+) -> Any:
     """Give a standard deviation or a variance the error of its mean, and that of its own sum."""
     result = function(*arguments, **options)
     rows = _rows(result, arguments, options)
@@ -56,18 +59,22 @@ def deviation(noise: Noise, function: Function, /, *arguments: Any, **options: A
     running = noise.step * noise.by_place(values) * np.abs(rows).mean(axis=1) / 4
     off_centre = _error_of_mean(noise, rows)
     error = np.nan_to_num(own) + running * ((spread != 0) & (off_centre != 0))
+    off_centre = np.hypot(off_centre, _left_by_centring(rehearsed, rows))
     noisy = np.hypot(spread + error, off_centre) ** power
     error = noisy - spread**power + noise.of_one_step(values) * ~noise.is_short(values)
     return shifted(result, error.reshape(np.shape(result)))
 
 
-def standardised(noise: Noise, function: Function, /, *arguments: Any, **options: Any) -> Any:
+def standardised(
+    rehearsed: Function, noise: Noise, function: Function, /, *arguments: Any, **options: Any
+) -> Any:
     """Give a skewness or a kurtosis the error of its sums, and that of its mean over the spread."""
     result = function(*arguments, **options)
     rows = _rows(result, arguments, {"axis": 0, **options} if len(arguments) == 1 else options)
     if rows is None or np.iscomplexobj(rows):
         return windowed(noise, lambda *_: result, *arguments)
-    values, off_centre = wide(result).ravel(), np.abs(_error_of_mean(noise, rows))
+    values = wide(result).ravel()
+    off_centre = np.hypot(_error_of_mean(noise, rows), _left_by_centring(rehearsed, rows))
     squares = np.square(rows - rows.mean(axis=1, keepdims=True))
     of_sums = (np.abs(_error_of_mean(noise, p)) / p.mean(axis=1) for p in (squares, squares**2))
     share = 3 * off_centre / rows.std(axis=1) + 2 * np.nan_to_num(sum(of_sums))
@@ -168,6 +175,17 @@ def _error_of_mean(noise: Noise, rows: Any) -> Any:
     drifts = np.all(rows == rows[:, :1], axis=1) & ~noise.is_short(shares[:, 0])
     error += drifts * (error == 0) * _error_of_sum(noise, shares)
     return error + of_quotient(noise, sums, count, sums / count)
+
+
+def _left_by_centring(rehearsed: Function, rows: Any) -> Any:
+    """Return the error of each row's mean where that mean is nothing but error, and elsewhere 0.
+
+    Such a row is centred already, so the C need not subtract a mean again, as the library does.
+    The error of the first mean then stays in every term.
+    """
+    means = rows.mean(axis=1)
+    clean = rehearsed(means)
+    return np.where(np.abs(clean) <= np.abs(means - clean), means - clean, 0)
 
 
 def _is_exact(noise: Noise, sizes: Any, factors: list[Any]) -> Any:
