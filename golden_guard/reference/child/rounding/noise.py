@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import math
 from typing import Any, Callable, Iterable
 
@@ -63,15 +64,25 @@ def _are_late(times: Any) -> bool:
     return bool(times.size > 1 and 16 * (times[-1] - times[0]) < times[0])
 
 
+@functools.lru_cache(maxsize=None)
+def _seeded(seed: int) -> tuple[Any, Any, list[float], Any]:
+    """Return a generator, its table as an array and as a list, and its state after making that."""
+    random = np.random.RandomState(seed)
+    table = random.uniform(-1, 1, _TABLE_SIZE)
+    return random, table, table.tolist(), random.get_state()
+
+
 class Noise:
-    """A gain of 0 gives no error, and the gains 1 and -1 give opposite ones."""
+    """A gain of 0 gives no error, and the gains 1 and -1 give opposite ones.
+
+    Those of one seed share a generator, so only the newest of them may be used.
+    """
 
     def __init__(self, seed: int, gain: float, bits: int) -> None:
         self.gain, self.bits = gain, bits
         self.step = gain * ROUNDINGS * 2.0**-bits
-        self._random = np.random.RandomState(seed)
-        self._table = self._random.uniform(-1, 1, _TABLE_SIZE)
-        self._listed = self._table.tolist()
+        self._random, self._table, self._listed, state = _seeded(seed)
+        self._random.set_state(state)
         self._whole = 2.0**bits
         self._to_precision = 2.0 ** (53 - bits) + 1
         self._to_short = 2.0 ** (53 - bits + _SPARE_BITS) + 1
