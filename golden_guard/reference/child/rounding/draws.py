@@ -6,7 +6,6 @@ of its own, since a module that is imported many times may leave traces in its l
 
 from __future__ import annotations
 
-import builtins
 import time
 import warnings
 from contextlib import suppress
@@ -31,13 +30,13 @@ Load = Callable[[], Callable[..., Any]]
 
 class Draws:
     def __init__(self) -> None:
-        self._hooks = Hooks()
+        self._hooks, self._listener = Hooks(), thresholds.Listener()
+        self._silence = Noise(0, 0, 24)
         self._imports: dict[Any, importing.Modules] = {}
         self._import_script: Script = {}
         self._import_seconds = self._call_seconds = 0.0
         self._script: Script = {}
         self._operations = 0
-        setattr(builtins, rewriting.HOOKS, self._hooks)
         warnings.simplefilter("ignore")
 
     def rehearse(
@@ -86,21 +85,23 @@ class Draws:
 
     def thresholds(self, load: Load, inputs: list[Any], sizes: Any) -> list[dict[str, Any]]:
         """Return what the project's own code compares and rounds, for these inputs."""
-        recorder = Recorder()
-        self._run_clean("listening", load, inputs, sizes, recorder)
+        recorder, modules = Recorder(), self._imports.setdefault("listening", importing.Modules())
+        with importing.using(modules, rewriting.module_code):
+            self._listener.start(self._silence, Recorder(), MOST_OPERATIONS)
+            function = load()
+            self._listener.start(self._silence, recorder, MOST_OPERATIONS)
+            function(*inputs, **sizes)
         return list(thresholds.among(recorder.log))
 
     def _run_clean(
         self, key: str, load: Load, inputs: list[Any], sizes: Any, recorder: Recorder
     ) -> Any:
-        silence = Noise(0, 0, 24)
         if key not in self._imports:
             at_import = Recorder()
-            self._import(key, load, silence, at_import)
+            self._import(key, load, self._silence, at_import)
             self._import_script = decisions.script(at_import.log, at_import.log)
         with importing.using(self._imports[key], rewriting.module_code):
-            self._hooks.start(silence, recorder, MOST_OPERATIONS)
-            self._hooks.is_listening = key == "listening"
+            self._hooks.start(self._silence, recorder, MOST_OPERATIONS)
             start = time.process_time()
             result = load()(*inputs, **sizes)
             self._call_seconds = time.process_time() - start

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import builtins
 import functools
 import math
 import operator
@@ -10,7 +11,7 @@ from typing import Any, Callable
 
 import numpy as np
 
-from . import callees, opaque, operators, rewriting, signals, sums, thresholds
+from . import callees, opaque, operators, rewriting, signals, sums
 from .callees import Way
 from .decisions import Player, Recorder
 from .noise import Noise, floats, is_pandas, numbers, wide
@@ -39,9 +40,9 @@ class Hooks:
 
     def start(self, noise: Noise, judge: Recorder | Player, most_operations: int) -> None:
         """Begin a run, in which `judge` has the last word on each decision."""
+        setattr(builtins, rewriting.HOOKS, self)
         self._noise, self._judge = noise, judge
         self.operations, self._most_operations = 0, most_operations
-        self.is_listening = False  # the judge is also told of decisions that no noise can change
         self.seen: set[str] = set()  # the dtypes of the floats that were computed, and "spectrum"
 
     def operate(self, site: int, name: str, left: Any, right: Any) -> Any:
@@ -86,19 +87,13 @@ class Hooks:
             inner = self.callee(site, function.func)
             return functools.partial(inner, *function.args, **function.keywords)
         unbound, owner = _unbound(function)
-        if self.is_listening and thresholds.hides_comparisons(unbound, owner):
-            return functools.partial(self._listened_to, site, function, owner)
+        return self._stand_in(site, function, unbound, owner)
+
+    def _stand_in(self, site: int, function: Any, unbound: Any, owner: tuple[Any, ...]) -> Any:
         way = callees.treatment(unbound)
         if way is Way.UNCHANGED:
             return self._absolute if function is abs else function
         return functools.partial(self._call, site, way, unbound, *owner)
-
-    def _listened_to(
-        self, site: int, function: Any, owner: Any, /, *arguments: Any, **options: Any
-    ) -> Any:
-        for pair in thresholds.hidden_comparisons(function.__name__, (*owner, *arguments)):
-            self._judge.decide(site, pair, None, True)
-        return function(*arguments, **options)
 
     def _call(self, site: int, way: Any, function: Any, /, *arguments: Any, **options: Any) -> Any:
         self._count()
@@ -190,8 +185,6 @@ class Hooks:
         return result
 
     def _is_heard(self, operands: Any) -> bool:
-        if self.is_listening:
-            return True
         return any(type(each) not in (int, str) and _has_floats(each) for each in operands)
 
     def _note(self, result: Any) -> None:

@@ -2,13 +2,17 @@
 
 from __future__ import annotations
 
+import functools
+import operator
 from typing import Any, Iterator
 
 import numpy as np
 
 from .. import wire
-from . import rewriting
+from . import callees, rewriting
+from .callees import Way
 from .decisions import Decision, Log
+from .hooks import Hooks
 from .noise import numbers, wide
 
 _MOST_VALUES = 20_000  # of one site
@@ -16,6 +20,37 @@ _MOST_TREES = 4  # of a forest
 _CLAMPS = ("clip", "min", "max")
 _ROUNDINGS = ("round", "around", "rint")
 _TRUNCATIONS = ("int", "floor", "ceil", "trunc", "fix", "astype", "floordiv")
+_MAY_DECIDE = (Way.OPERATOR, Way.COMPARISON, Way.DECISION, Way.HIGHER_ORDER)
+
+
+class Listener(Hooks):
+    """Tells the judge of each decision, even of one that no noise can change.
+
+    It works out no errors, and lets libraries run as they are, which is many times as fast.
+    """
+
+    def operate(self, site: int, name: str, left: Any, right: Any) -> Any:
+        if name == "floordiv":
+            return super().operate(site, name, left, right)
+        self._count()
+        return getattr(operator, name)(left, right)
+
+    def _stand_in(self, site: int, function: Any, unbound: Any, owner: tuple[Any, ...]) -> Any:
+        if _hides_comparisons(unbound, owner):
+            return functools.partial(self._listened_to, site, function, owner)
+        if callees.treatment(unbound) in _MAY_DECIDE:
+            return super()._stand_in(site, function, unbound, owner)
+        return function
+
+    def _listened_to(
+        self, site: int, function: Any, owner: Any, /, *arguments: Any, **options: Any
+    ) -> Any:
+        for pair in _hidden_comparisons(function.__name__, (*owner, *arguments)):
+            self._judge.decide(site, pair, None, True)
+        return function(*arguments, **options)
+
+    def _is_heard(self, operands: Any) -> bool:
+        return True
 
 
 def among(log: Log) -> Iterator[dict[str, Any]]:
@@ -31,7 +66,7 @@ def among(log: Log) -> Iterator[dict[str, Any]]:
             yield {**place, "left": wire.pack(left), "right": wire.pack(right)}
 
 
-def hides_comparisons(function: Any, owner: tuple[Any, ...]) -> bool:
+def _hides_comparisons(function: Any, owner: tuple[Any, ...]) -> bool:
     """Tell whether this is a clamp, or the prediction of scikit-learn's trees."""
     name = getattr(function, "__name__", "")
     if name in ("predict", "predict_proba", "decision_function"):
@@ -39,7 +74,7 @@ def hides_comparisons(function: Any, owner: tuple[Any, ...]) -> bool:
     return name in _CLAMPS
 
 
-def hidden_comparisons(name: str, arguments: tuple[Any, ...]) -> Iterator[tuple[Any, Any]]:
+def _hidden_comparisons(name: str, arguments: tuple[Any, ...]) -> Iterator[tuple[Any, Any]]:
     if name in _CLAMPS:
         return ((arguments[0], limit) for limit in arguments[1:3] if np.isscalar(limit))
     members = getattr(arguments[0], "estimators_", arguments[:1])
