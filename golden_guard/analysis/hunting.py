@@ -111,14 +111,17 @@ class Hunter:
         """Return those of the scenes, which have their bounds, that the C passes."""
         return list(compress(cases, self._run(cases, is_fresh=True).excess <= 1))
 
-    def passed_case(self, candidate: Candidate) -> FrozenScene | None:
-        """Return the input as a scene with its bounds, if the C passes it and any build would."""
+    def passed_case(self, candidate: Candidate, is_final: bool = True) -> FrozenScene | None:
+        """Return the input as a scene with its bounds, if the C passes it and any build would.
+
+        Unless it `is_final`, rounding is not measured only to tell what other builds would do.
+        """
         case = self._answered([candidate]).get(candidate)
         if not (case and self.oracle.can_be_frozen(case)):
             return None
         case = self.oracle.with_bounds(case)
         batch = self._run([case], self._cpu_limit)
-        if batch.excess[0] > 1 or self.oracle.is_fragile(case):
+        if batch.excess[0] > 1 or ((is_final or case.bounds) and self.oracle.is_fragile(case)):
             return None
         outputs = (o for o in self._vectors.interface.outputs if o.name in case.bounds)
         got = batch.reading(0)

@@ -62,6 +62,7 @@ class Rounding:
     least_share: float  # that share
     method: Method
     is_steady: bool  # no draw gave an output another length
+    is_cut_short: bool  # the first draws sufficed
     computes_floats: bool
     takes_a_spectrum: bool
 
@@ -90,11 +91,11 @@ class RoundingMeter:
         inputs: InputArrays,
         sizes: Lengths,
         seconds: float = SECONDS_FOR_ONE_SCENE,
-        suffices: Callable[[Outputs], bool] | None = None,
+        suffices: Callable[[Moves], bool] | None = None,
     ) -> Rounding:
         """Return the bounds for inputs that the reference accepts, in about so many seconds.
 
-        Bounds only grow with each draw, so the work stops once `suffices` is content with them.
+        Moves only grow with each draw, so the work stops once `suffices` is content with them.
         """
         reference, scene = self._reference, self._scene(inputs, sizes)
         plain = reference.session.call(
@@ -106,7 +107,7 @@ class RoundingMeter:
         if moves is None:
             method = Method.FROM_OUTSIDE
             moves = self._moves(scene, clean, method, seen, suffices)
-        moves = moves or _Moves(self._interface.outputs, clean, self._bits(seen), MARGIN)
+        moves = moves or Moves(self._interface.outputs, clean, self._bits(seen), MARGIN)
         return Rounding(
             bounds={name: measured.leveled(raw) for name, raw in moves.bounds().items()},
             moves=moves.furthest(),
@@ -114,6 +115,7 @@ class RoundingMeter:
             least_share=least_share(moves.bits),
             method=method,
             is_steady=moves.is_steady,
+            is_cut_short=moves.is_cut_short,
             computes_floats=bool(seen & {"f", "d"}),
             takes_a_spectrum="spectrum" in seen,
         )
@@ -148,13 +150,13 @@ class RoundingMeter:
         clean: Outputs,
         method: Method,
         seen: set[str],
-        suffices: Callable[[Outputs], bool] | None,
-    ) -> _Moves | None:
+        suffices: Callable[[Moves], bool] | None,
+    ) -> Moves | None:
         """Return what the draws did, or None if the reference refused most of them."""
         draws, margin = (
             (_FEW_DRAWS, _MARGIN_FOR_FEW) if method is Method.FEW_DRAWS else (_DRAWS, MARGIN)
         )
-        moves = _Moves(self._interface.outputs, clean, self._bits(seen), margin)
+        moves = Moves(self._interface.outputs, clean, self._bits(seen), margin)
         if not seen & {"f", "d"}:
             draws = draws[:2]  # Only a comparison with a float can move anything.
 
@@ -171,7 +173,8 @@ class RoundingMeter:
                 moves.add(outputs, abs(gain))
             elif (refused := refused + 1) > len(draws) * 3 // 4:
                 return None
-            if suffices and suffices(moves.bounds()):
+            if suffices and suffices(moves):
+                moves.is_cut_short = True
                 return moves
         if moves.has_suspects():
             moves.settle(list(filter(None, (drawn(*loud) for loud in _LOUD_DRAWS))))
@@ -199,7 +202,7 @@ class RoundingMeter:
         }
 
 
-class _Moves:
+class Moves:
     """How far the draws so far have moved each value."""
 
     def __init__(self, outputs: Sequence[Output], clean: Outputs, bits: int, margin: int) -> None:
@@ -207,7 +210,7 @@ class _Moves:
         self._largest = {name: np.zeros(values.shape) for name, values in clean.items()}
         self._for_a_gain_of_one = dict(self._largest)
         self._is_whole = {name: values == np.rint(values) for name, values in clean.items()}
-        self.is_steady = True
+        self.is_steady, self.is_cut_short = True, False
 
     def add(self, drawn: Outputs, gain: int) -> None:
         for output in self._outputs:

@@ -88,7 +88,7 @@ class _Search:
             rules = ((o.name, o.rule(case.expected[o.name], bounds[o.name])) for o in self._outputs)
             return all(rule.passes(got[name], case.expected[name]) for name, rule in rules)
 
-        suffices = None if in_full else passes
+        suffices = None if in_full else lambda moves: passes(moves.bounds())
         found = self._lane.meter.measure(case.inputs, case.lengths, suffices=suffices)
         for name, bounds in self._bounds.items():
             bounds[place] = found.bounds[name]

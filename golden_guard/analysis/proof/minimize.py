@@ -34,11 +34,16 @@ class Minimizer:
     domain: Domain
     # Returns those of some mutants that would fail a scene of an input.
     caught_by: Callable[[Candidate, Sequence[Mutant]], list[Mutant] | None]
+    is_sound: Callable[[Candidate], bool]
     deadline: Deadline  # past it, the inputs stay as they are
 
     def minimized(self, found: list[Witness], worst: dict[Mutant, float]) -> list[Witness]:
-        """`worst` is the most by which each mutant was seen to be past the tolerance."""
+        """Return the witnesses of which some form is sound.
+
+        `worst` is the most by which each mutant was seen to be past the tolerance.
+        """
         self._shrink(found, worst)
+        found = [witness for witness in found if self.is_sound(witness.candidate)]
         return found if self.deadline.is_past else self._without_redundant(found)
 
     def _shrink(self, found: list[Witness], worst: dict[Mutant, float]) -> None:

@@ -22,10 +22,12 @@ from golden_guard.native.forkserver import fork_server
 from golden_guard.native.forkserver.case_files import CaseFile
 from golden_guard.native.forkserver.fork_server import BatchResult
 from golden_guard.support import progress
-from golden_guard.support.deadline import Deadline
+from golden_guard.support.deadline import NEVER, Deadline
 from golden_guard.vectors.model import FrozenScene
 
 _MOST_TRIES = 3  # a mutant that reads stray memory may never fail the same way twice
+
+_Scene = tuple[FrozenScene, BatchResult]  # with the run in which the unmutated C passed it
 
 
 class WitnessFinder:
@@ -35,6 +37,7 @@ class WitnessFinder:
         """With no hunter, because there is no reference, the properties alone judge an input."""
         self._runner, self._domain, self._hunter = runner, domain, hunter
         self._deadline = deadline
+        self._sound: dict[Candidate, _Scene | None] = {}
         self._disputed: set[Candidate] = set()  # the unmutated C and the Python differ on them
 
     def witnesses(self, corpus: Corpus, mutants: Sequence[Mutant], table: Array) -> list[Witness]:
@@ -42,12 +45,20 @@ class WitnessFinder:
         costs = [shrinking.cost(c.sizes, c.waves) for c in corpus.candidates]
         order = sorted(range(len(costs)), key=costs.__getitem__)
         candidates, table = [corpus.candidates[n] for n in order], table[:, order]
+        worst = dict(zip(mutants, table.max(1), strict=True))
+        minimizer = Minimizer(
+            self._runner, self._domain, self._caught_by, self.is_sound, self._deadline
+        )
         with progress.working("choosing the inputs that show them"):
-            found = self._cover(candidates, list(mutants), table.copy())
-            caught = {mutant for witness in found for mutant in witness.mutants}
-            worst = dict(zip(mutants, table.max(1), strict=True))
-            minimizer = Minimizer(self._runner, self._domain, self._caught_by, self._deadline)
+            # Shrinking replaces most inputs, so only what it leaves has its rounding measured.
+            # Under a deadline there may be no time for that afterwards.
+            found = self._cover(candidates, mutants, table.copy(), is_final=self._deadline != NEVER)
+            hoped_for = _shown_by(found)
             found = minimizer.minimized(_fewest(found), worst)
+            if lost := sorted(map(mutants.index, hoped_for - _shown_by(found))):
+                again = self._cover(candidates, [mutants[n] for n in lost], table[lost], True)
+                found = minimizer.minimized(_fewest([*found, *again]), worst)
+        caught = _shown_by(found)
         for column, candidate in enumerate(candidates):
             if candidate not in self._disputed:
                 continue
@@ -57,7 +68,7 @@ class WitnessFinder:
         return found
 
     def _cover(
-        self, candidates: list[Candidate], mutants: list[Mutant], table: Array
+        self, candidates: list[Candidate], mutants: Sequence[Mutant], table: Array, is_final: bool
     ) -> list[Witness]:
         """Choose inputs greedily. Each lists all that it catches, even if an earlier one does."""
         found, is_open, tries = [], np.ones(len(mutants), bool), Counter[int]()
@@ -65,7 +76,7 @@ class WitnessFinder:
             hits = table > np.where(np.any(table > CLEARLY, axis=1), CLEARLY, 1)[:, None]
             column = int(np.argmax(hits[is_open].sum(axis=0)))
             rows = np.flatnonzero(hits[:, column]).tolist()
-            caught = self._caught_by(candidates[column], [mutants[row] for row in rows])
+            caught = self._caught_by(candidates[column], [mutants[row] for row in rows], is_final)
             table[:, column] = 0
             if caught is None:
                 continue
@@ -76,10 +87,12 @@ class WitnessFinder:
                 found.append(Witness(candidates[column], caught))
         return found
 
-    def _caught_by(self, candidate: Candidate, mutants: Sequence[Mutant]) -> list[Mutant] | None:
+    def _caught_by(
+        self, candidate: Candidate, mutants: Sequence[Mutant], is_final: bool = True
+    ) -> list[Mutant] | None:
         """Return the mutants that would fail a scene of the input, or None if it is unsound."""
         runner = self._runner
-        if not (sound := self._as_a_scene(candidate)):
+        if not (sound := self._as_a_scene(candidate, is_final)):
             return None
         case, unmutated = sound
         # Twice, since state that is wrongly kept shows only on a later call.
@@ -91,13 +104,22 @@ class WitnessFinder:
 
     def is_sound(self, candidate: Candidate) -> bool:
         """Tell whether the input would make a scene that the C passes."""
-        hunter = self._hunter
-        return bool(hunter.passed_case(candidate) if hunter else self._as_a_scene(candidate))
+        if self._hunter and candidate not in self._sound:
+            return bool(self._hunter.passed_case(candidate))
+        return bool(self._as_a_scene(candidate, is_final=True))
 
-    def _as_a_scene(self, candidate: Candidate) -> tuple[FrozenScene, BatchResult] | None:
-        """Return the input as a sound scene, and the run in which the unmutated C passed it."""
+    def _as_a_scene(self, candidate: Candidate, is_final: bool) -> _Scene | None:
+        """Return the input as a scene, if it is sound. An answer that is final is kept."""
+        if candidate in self._sound:
+            return self._sound[candidate]
+        scene = self._tried(candidate, is_final)
+        if is_final or not scene or scene[0].bounds:
+            self._sound[candidate] = scene
+        return scene
+
+    def _tried(self, candidate: Candidate, is_final: bool) -> _Scene | None:
         hunter = self._hunter
-        case = hunter.passed_case(candidate) if hunter else candidate.case
+        case = hunter.passed_case(candidate, is_final) if hunter else candidate.case
         unmutated = self._runner.watch([case]) if case else None
         if not (case and unmutated) or unmutated.excess[0] > 1:
             if hunter and hunter.consider([candidate]):
@@ -108,11 +130,15 @@ class WitnessFinder:
         return next(((own, unmutated) for _, own in answered(unmutated)), None)
 
 
+def _shown_by(found: Sequence[Witness]) -> set[Mutant]:
+    return {mutant for witness in found for mutant in witness.mutants}
+
+
 def _fewest(found: list[Witness]) -> list[Witness]:
     """Drop the witnesses that later ones made needless, and list each mutant only once."""
     kept = list(found)
     for witness in found:
-        others = {mutant for other in kept if other is not witness for mutant in other.mutants}
+        others = _shown_by([other for other in kept if other is not witness])
         if others.issuperset(witness.mutants):
             kept.remove(witness)
     seen: set[Mutant] = set()

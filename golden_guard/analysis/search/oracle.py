@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 
 import numpy as np
@@ -13,7 +13,7 @@ from golden_guard.model.dtypes import Array, is_float
 from golden_guard.model.interface import Output
 from golden_guard.model.scene import Scene
 from golden_guard.reference.function import Reference
-from golden_guard.reference.rounding import MARGIN, Rounding, RoundingMeter
+from golden_guard.reference.rounding import MARGIN, Moves, Rounding, RoundingMeter
 from golden_guard.support.errors import FindingsError
 from golden_guard.support.findings import Kind
 from golden_guard.vectors import bounds
@@ -52,12 +52,7 @@ class Oracle:
         return FrozenScene("", "", lengths, candidate.inputs, expected)
 
     def rounding(self, case: FrozenScene) -> Rounding:
-        if self._last is None or self._last[0] is not case.inputs:
-            self._last = (
-                case.inputs,
-                self.meter.measure(case.inputs, case.lengths, _SECONDS_EACH),
-            )
-        return self._last[1]
+        return self._measured(case, lambda _: False)
 
     def with_bounds(self, case: FrozenScene, got: Outputs | None = None) -> FrozenScene:
         """Return the case with the bounds that `auto` asks for.
@@ -70,17 +65,13 @@ class Oracle:
         def bounded(found: Outputs) -> FrozenScene:
             return replace(case, bounds={**case.bounds, **{o.name: found[o.name] for o in lacking}})
 
-        def passes(found: Outputs) -> bool:
-            assert got is not None
-            own = bounded(found)
+        def passes(moves: Moves) -> bool:
+            if got is None:
+                return False
+            own = bounded(moves.bounds())
             return all(own.rule(o).passes(got[o.name], case.expected[o.name]) for o in lacking)
 
-        if got is None or (self._last and self._last[0] is case.inputs):
-            return bounded(self.rounding(case).bounds)
-        rounding = self.meter.measure(case.inputs, case.lengths, _SECONDS_EACH, passes)
-        if not passes(rounding.bounds):
-            self._last = case.inputs, rounding
-        return bounded(rounding.bounds)
+        return bounded(self._measured(case, passes).bounds)
 
     def explains(self, case: FrozenScene, got: Outputs, doubt: float = DOUBT) -> bool:
         """Tell whether each value is within its tolerance, or as near as rounding allows."""
@@ -103,16 +94,30 @@ class Oracle:
 
     def is_fragile(self, case: FrozenScene) -> bool:
         """Tell whether another compiler might fail a scene of this case, which has its bounds."""
-        rounding = self.rounding(case)
+        limits = {}
         for output in self.interface.outputs:
-            expected, moves = case.expected[output.name], rounding.moves[output.name]
+            expected = case.expected[output.name]
             allowed = case.rule(output).allowed(expected)
-            is_tight = is_float(output.dtype) and np.all(allowed <= _FEW_STEPS * ulp(expected))
-            likely = _LIKELY_SHARE * moves if is_float(output.dtype) else moves
-            if not is_tight and np.any(likely > allowed):
-                return True
+            if not is_float(output.dtype):
+                limits[output.name] = allowed
+            elif not np.all(allowed <= _FEW_STEPS * ulp(expected)):
+                limits[output.name] = allowed / _LIKELY_SHARE
+
+        def go_too_far(moves: Outputs) -> bool:
+            return any(np.any(moves[name] > limit) for name, limit in limits.items())
+
+        rounding = self._measured(case, lambda moves: go_too_far(moves.furthest()))
         is_hopeless = all(np.isinf(moves).all() for moves in rounding.moves.values())
-        return is_hopeless or not rounding.is_steady
+        return go_too_far(rounding.moves) or is_hopeless or not rounding.is_steady
+
+    def _measured(self, case: FrozenScene, suffices: Callable[[Moves], bool]) -> Rounding:
+        """Measure until the moves suffice. The last measurement that ran to its end is kept."""
+        if self._last and self._last[0] is case.inputs:
+            return self._last[1]
+        rounding = self.meter.measure(case.inputs, case.lengths, _SECONDS_EACH, suffices)
+        if not rounding.is_cut_short:
+            self._last = case.inputs, rounding
+        return rounding
 
     def _room(self, case: FrozenScene, output: Output, doubt: float) -> Array:
         rounding = self.rounding(case)
