@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
 from contextlib import closing, contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 from textwrap import dedent
 
@@ -17,7 +17,7 @@ from golden_guard.config import (
     todo_marks,
     whole_config,
 )
-from golden_guard.config.c_side import CSide
+from golden_guard.config.c_side import CSide, headers_found
 from golden_guard.config.contract import Constants
 from golden_guard.config.layout import Layout, is_by_product
 from golden_guard.config.schema import Config, ReferenceSpec
@@ -35,9 +35,10 @@ from golden_guard.scenes.templates import SceneContext
 from golden_guard.support.errors import FindingsError, Problems
 from golden_guard.support.files import Version, join_path
 from golden_guard.support.findings import Finding
+from golden_guard.support.frozen import frozen
 
 
-@dataclass(frozen=True)
+@frozen
 class Twin:
     layout: Layout
     constants: Constants
@@ -46,7 +47,8 @@ class Twin:
     reference: Reference | None
     session: Session
     named_sources: frozenset[Path]
-    recordings: Mapping[Path, Version]  # when they were opened
+    recordings: Mapping[Path, Version]  # when they were opened, for a scene or for `data`
+    files: frozenset[str]  # that the config names, and that must exist for it to be valid
     defaults: Mapping[str, InputSource]
     config: Config
     data: tuple[DataEntry, ...]
@@ -76,9 +78,13 @@ class Twin:
             globs=self.globs,
         )
 
+    @property
+    def remarks(self) -> tuple[str, ...]:
+        """The notes on what the scenes leave out, and on what the reference has printed."""
+        return (*self.left_out, *(self.reference.notes() if self.reference else ()))
+
     def notes(self) -> tuple[str, ...]:
-        printed = self.reference.notes() if self.reference else ()
-        return (*self.left_out, *printed, *self.session.interpreter.undo_writes())
+        return (*self.remarks, *self.session.interpreter.undo_writes())
 
 
 @contextmanager
@@ -145,10 +151,9 @@ class _Loader:
             self.config, self.context, scene_context, self.session, self.problems
         )
         self.named |= files | self.context.recordings.keys()
+        # What `data` reads is no source of the vectors, so it is not among the named files.
         with self.problems.collect():
-            # What `data` reads is no source of the vectors.
-            unstamped = replace(self.context, recordings={})
-            data = data_spec.entries(self.config, unstamped, scene_context)
+            data = data_spec.entries(self.config, self.context, scene_context)
         self.problems.add(*self._overlaps(), *self._unused_globs())
         if self.problems:
             raise FindingsError(*sorted(self.problems, key=self._reading_order))
@@ -163,6 +168,9 @@ class _Loader:
             session=self.session,
             named_sources=frozenset(self.named),
             recordings=self.context.recordings,
+            files=frozenset(
+                [*self.context.files, *headers_found(config.c.settings(), self.layout)]
+            ),
             defaults=scene_context.defaults,
             config=config,
             data=tuple(data),

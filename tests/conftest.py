@@ -8,6 +8,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from golden_guard.analysis.context import AnalysisContext
+from golden_guard.support.cache_folder import cache_folder
 from tests.helpers import selection
 from tests.helpers.environment import own_environment
 from tests.helpers.fake_github import FakeGitHub
@@ -72,8 +73,10 @@ def tmp_path(tmp_path, tmp_path_factory):
     """Empty, but at the same path for every test, so that the build cache spares most compiles."""
     folder = tmp_path_factory.getbasetemp() / "running"
     folder.mkdir()
+    memos = cache_folder() / "memos"
     yield folder
     folder.rename(tmp_path / "left")
+    shutil.rmtree(memos, ignore_errors=True)  # Another test may have the same config.
 
 
 @pytest.fixture

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from golden_guard.freshness import parallel, weakening
@@ -10,5 +10,6 @@ from golden_guard.git import work_tree
 from golden_guard.results.result import Result, merge
 
 
-def check(configs: Sequence[Path]) -> Result:
-    return weakening.fail_since_head(merge(parallel.check_each(configs)), work_tree.edited(configs))
+def check(configs: Sequence[Path], meanwhile: Callable[[], object] | None = None) -> Result:
+    checked = merge(parallel.check_each(configs, meanwhile))
+    return weakening.fail_since_head(checked, work_tree.edited(configs))

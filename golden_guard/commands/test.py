@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Sequence
 from contextlib import ExitStack
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 
 from golden_guard.freshness.frozen_twin import FrozenTwin, open_frozen_twins, selected
@@ -22,6 +22,7 @@ from golden_guard.results.result import UNSIGNED_CHAR, Result, Run, merge
 from golden_guard.support import scratch
 from golden_guard.support.errors import FindingsError, Problems
 from golden_guard.support.findings import Finding, Kind
+from golden_guard.support.frozen import frozen
 from golden_guard.support.workers import Workers, result_of
 from golden_guard.verdict import dump, exhibits, runs, source_location
 from golden_guard.verdict.diagnosis import builds
@@ -29,7 +30,7 @@ from golden_guard.verdict.diagnosis import builds
 _Outcome = tuple[Result, list[Transcript]]
 
 
-@dataclass(frozen=True)
+@frozen
 class _Job:
     twin: FrozenTwin
     numbers: list[int]

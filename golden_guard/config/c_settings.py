@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from dataclasses import field
+
+from golden_guard.support.frozen import frozen
 
 PROGRAM = "{exe}"  # stands for the built program in a toolchain's `run`
 
 
-@dataclass(frozen=True)
+@frozen
 class BuildSource:
     """Where `c.build` takes the firmware's own sources and flags from."""
 
@@ -18,7 +20,7 @@ class BuildSource:
     target: str | None = None
 
 
-@dataclass(frozen=True)
+@frozen
 class CSettings:
     build: BuildSource | None
     sources: list[str]
@@ -36,14 +38,14 @@ class CSettings:
     mutate: list[str] | None
 
 
-@dataclass(frozen=True)
+@frozen
 class ToolchainSettings:
     cc: str
     flags: list[str]
     run: str | None
 
 
-@dataclass(frozen=True)
+@frozen
 class WaivedMutant:
     file: str
     line_text: str

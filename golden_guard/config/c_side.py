@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from pathlib import Path
 
 from golden_guard.config import real_build
@@ -19,9 +19,10 @@ from golden_guard.results.result import Exemption
 from golden_guard.support import words
 from golden_guard.support.errors import Problems
 from golden_guard.support.files import join_path, relative
+from golden_guard.support.frozen import frozen
 
 
-@dataclass(frozen=True)
+@frozen
 class Declared:
     """What a valid config says about its C."""
 
@@ -34,7 +35,7 @@ class Declared:
     mirrors: Mapping[str, str] = field(default_factory=dict)
 
 
-@dataclass(frozen=True)
+@frozen
 class CSide:
     spec: CSettings
     folder: Path
@@ -59,7 +60,7 @@ class CSide:
             if not re.fullmatch(r'<[^<>\n]+>|[^"<\n]+', name):
                 fact = "an #include cannot name this file."
                 problems.add(place.finding(fact, code="value-invalid"))
-            elif path := find_header(name, spec, layout):
+            elif path := _find(name, spec, layout):
                 folders.append(path.parent)
                 written = relative(path, layout.folder)
                 if (stored := as_stored(layout.folder, written)) != written:
@@ -114,7 +115,13 @@ class CSide:
         return list(dict.fromkeys([self.folder, *sources, *self.header_folders]))
 
 
-def find_header(name: str, spec: CSettings, layout: Layout) -> Path | None:
+def headers_found(spec: CSettings, layout: Layout) -> list[str]:
+    """Return the way from the config to each of `c.headers` that is in the project."""
+    paths = (_find(name, spec, layout) for name in spec.headers)
+    return [relative(path, layout.folder) for path in paths if path]
+
+
+def _find(name: str, spec: CSettings, layout: Layout) -> Path | None:
     folders = [".", *(str(Path(source).parent) for source in spec.sources), *spec.include]
     paths = (join_path(layout.folder / folder, name) for folder in folders)
     return next((p for p in paths if p.is_file() or p in layout.generated.values()), None)

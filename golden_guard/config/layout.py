@@ -90,6 +90,10 @@ class Layout:
         return [join_path(self.folder, name) for name in self._texts("scenes")]
 
     @property
+    def watched(self) -> list[str]:
+        return self._texts("watch")
+
+    @property
     def model_patterns(self) -> list[str]:
         files = self.config.get("model", "files")
         return list(filter(_is_text, files if isinstance(files, list) else [files]))
@@ -124,7 +128,7 @@ class Layout:
 
     def dependencies(self, imported: Iterable[Path] = ()) -> set[Path]:
         """Return the `watch` files and these modules, less what git or a `!glob` leaves out."""
-        patterns, top = self._texts("watch"), self._top_level
+        patterns, top = self.watched, self._top_level
         modules = (path for path in imported if top is None or user_path(path).is_relative_to(top))
         paths = {in_commit_folder(path, self.folder) for path in modules}
         paths.update(*(self.matching(p) for p in patterns if not p.startswith("!")))

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -18,6 +18,7 @@ from golden_guard.support import words
 from golden_guard.support.errors import FindingsError, Problems
 from golden_guard.support.files import display_path, join_path
 from golden_guard.support.findings import Place
+from golden_guard.support.frozen import frozen
 from golden_guard.support.yaml_document import Document
 
 if TYPE_CHECKING:
@@ -27,7 +28,7 @@ _FLOAT_SLACK = 2.0**-22  # of the value: the C may hold it as a float, and compu
 _IN_ONE_SOURCE = re.compile(r"([\w ./+-]+\.\w+):(?!:) *(.*[A-Za-z_].*)")
 
 
-@dataclass(frozen=True)
+@frozen
 class MirroredConstant:
     """One copy of a contract constant in the C. Several sources may each have their own."""
 
@@ -40,7 +41,7 @@ class MirroredConstant:
     is_initialiser: bool = False  # a macro such as {1, 2, 3}
 
 
-@dataclass(frozen=True)
+@frozen
 class _Unit:
     source: int | None
     files: Sequence[CFile]  # a source comes before its includes

@@ -2,23 +2,22 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
-
 from golden_guard.csource import c_text
 from golden_guard.model.interface import Size
 from golden_guard.model.tolerance import Tolerance
 from golden_guard.support import words
 from golden_guard.support.findings import Place
+from golden_guard.support.frozen import frozen
 from golden_guard.support.yaml_document import Document
 
 
-@dataclass(frozen=True)
+@frozen
 class CallSnippet:
     text: str
     line: int  # in the config
 
 
-@dataclass(frozen=True)
+@frozen
 class Property:
     kind: str
     name: str

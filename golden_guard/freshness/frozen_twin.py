@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import cached_property, partial
 from pathlib import Path
 
@@ -19,12 +18,13 @@ from golden_guard.support import words
 from golden_guard.support.errors import FindingsError, Problems
 from golden_guard.support.files import normalised
 from golden_guard.support.findings import Exit, Finding, Kind, verdict
+from golden_guard.support.frozen import frozen
 from golden_guard.vectors import envelope, header, vacuity
 from golden_guard.vectors.json_format import decode
 from golden_guard.vectors.model import Vectors
 
 
-@dataclass(frozen=True)
+@frozen
 class FrozenTwin:
     name: str
     layout: Layout

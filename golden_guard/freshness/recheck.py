@@ -10,7 +10,8 @@ from dataclasses import replace
 from golden_guard.config.discovery import twin_name
 from golden_guard.config.layout import Layout
 from golden_guard.freshness import determinism, imported, regeneration, stamps, weakening
-from golden_guard.reference.launch import Interpreter
+from golden_guard.freshness.repeating import LastPass
+from golden_guard.reference.replay import ReplayingInterpreter
 from golden_guard.results.result import Fresh, Result
 from golden_guard.support import words
 from golden_guard.support.errors import FindingsError, Problems
@@ -24,11 +25,13 @@ from golden_guard.vectors.json_format import decode
 from golden_guard.vectors.model import Vectors
 
 
-def recheck(layout: Layout, interpreter: Interpreter) -> Result:
+def recheck(layout: Layout, interpreter: ReplayingInterpreter, last: LastPass | None) -> Result:
+    """Check the twin in full. A pass is kept in `last`, for the next check to repeat."""
     if layout.is_imported:
         return _check_import(layout)
     try:
-        return _compare(load_twin(layout, interpreter))
+        twin = load_twin(layout, interpreter)
+        result = _compare(twin)
     except FindingsError as error:
         envelope.refuse_newer(layout.json)
         problems = Problems()
@@ -39,6 +42,9 @@ def recheck(layout: Layout, interpreter: Interpreter) -> Result:
         hint = _absent_modules_hint(layout)
         problems.add(*(replace(finding, hint=hint or finding.hint) for finding in error.findings))
         raise FindingsError(*problems) from None
+    if last and result.fresh and interpreter.exchanges is not None:
+        last.keep(interpreter.exchanges, result.fresh[0], twin.remarks, twin.files, twin.recordings)
+    return result
 
 
 def _check_import(layout: Layout) -> Result:

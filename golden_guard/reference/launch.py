@@ -49,6 +49,7 @@ class Interpreter:
         self._setup: list[tuple[Any, ...]] = []
         self._inherited: list[tuple[Any, ...]] = []  # the setup of the one that it runs beside
         self._first_requests: list[tuple[Any, ...]] = []  # since writes were last undone
+        self.printed = ""  # by the user's code, during the last request
         self._early: Child | None = None
         self._child: Child | None = None
 
@@ -101,13 +102,16 @@ class Interpreter:
         if len(self._first_requests) < _REQUESTS_TO_REPEAT:
             self._first_requests.append((seconds, *request))
         try:
-            return self.child().ask(seconds, *request)
+            child = self.child()
+            reply = child.ask(seconds, *request)
         except Died:
             self._child = None
             raise
         except Cancelled:  # The process is in the middle of the request.
             self._stop()
             raise
+        self.printed = child.printed
+        return reply
 
     def recall(self, request: str) -> Any:
         """Ask what the process has noted so far. One that is not running has noted nothing."""

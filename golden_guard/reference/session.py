@@ -173,7 +173,7 @@ class Session:
         return Answer(
             returned=returned,
             changed=changed,
-            printed=self.interpreter.child().printed,
+            printed=self.interpreter.printed,
             fields=fields,
             labels={key: packed.get("labels", ()) for key, packed in parts.items()},
             entries={

@@ -1,0 +1,89 @@
+"""Repeats a check that has passed, without working out again what only the config decides.
+
+A check is a function of the twin's files and of what the user's Python answers. So if the files are
+the same, and the Python gives the same bits for the same requests, the verdict is the same. All of
+the user's code still runs. Only validating, generating inputs and comparing numbers are spared, and
+with them importing NumPy and pydantic.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
+
+from golden_guard.config.layout import Layout
+from golden_guard.config.memo import Memo
+from golden_guard.freshness import stamps
+from golden_guard.reference.replay import Exchange, ReplayingInterpreter
+from golden_guard.results.result import Fresh, Result
+from golden_guard.support.errors import FindingsError
+from golden_guard.support.files import Version, join_path, version_of
+from golden_guard.support.frozen import frozen
+from golden_guard.vectors import envelope
+from golden_guard.vectors.digests import digest
+from golden_guard.vectors.envelope import Damaged, Envelope
+
+
+@frozen
+class _Pass:
+    exchanges: Sequence[Exchange]
+    fresh: Fresh
+    notes: Sequence[str]
+    recordings: Mapping[Path, Version]
+
+
+@frozen
+class LastPass:
+    """What is remembered of a twin's last passing check, if its files are as they were then."""
+
+    layout: Layout
+    sealed: Envelope
+    memo: Memo[_Pass]
+
+    @classmethod
+    def of(cls, layout: Layout) -> LastPass | None:
+        """Return None for a twin that cannot pass. The full check says why."""
+        try:
+            sealed = envelope.read(layout.json)
+            return cls(layout, sealed, Memo(layout, "check", _state(layout, sealed)))
+        except (Damaged, FindingsError):
+            return None
+
+    def repeated(self, interpreter: ReplayingInterpreter) -> Result | None:
+        """Return the passing result, or None if it takes the full check to tell."""
+        known = self.memo.recall()
+        if not (known and _are_unsaved(known.recordings) and interpreter.replay(known.exchanges)):
+            return None
+        undone = interpreter.undo_writes()
+        imported = {Path(name) for name in dict(interpreter.recall("imported"))}
+        used = self.layout.dependencies(imported - {self.layout.config.path.resolve()})
+        if stamps.findings(self.layout, self.sealed, used=used):
+            return None
+        return Result(fresh=(known.fresh,), notes=(*known.notes, *undone))
+
+    def keep(
+        self,
+        exchanges: Sequence[Exchange],
+        fresh: Fresh,
+        notes: Sequence[str],
+        files: Iterable[str],
+        recordings: Mapping[Path, Version],
+    ) -> None:
+        """Remember a pass, which rests on these `files` being there and on these `recordings`."""
+        passed = _Pass(exchanges, fresh, notes, dict(recordings))
+        self.memo.keep(passed, {*files, *self.sealed.stamp.sources})
+
+
+def _state(layout: Layout, sealed: Envelope) -> object:
+    """Return what a full check would find on disk, apart from what the user's Python reads."""
+    return (
+        digest(sealed.text),
+        [version_of(join_path(layout.folder, name)) for name in sealed.stamp.sources],
+        sorted(sealed.stamp.globbed(layout)),
+        stamps.changed_opened(layout, sealed),
+        [bool(layout.matching(pattern)) for pattern in layout.watched],
+    )
+
+
+def _are_unsaved(files: Mapping[Path, Version]) -> bool:
+    return all(path.is_file() and version_of(path) == was for path, was in files.items())
