@@ -19,20 +19,27 @@ typedef struct {
 } gg_rule;
 #endif
 
-static unsigned base_64_digit(char letter)
-{
-    if (letter >= 'A') {
-        return (unsigned)(letter >= 'a' ? letter - 'a' + 26 : letter - 'A');
-    }
-    return letter >= '0' ? (unsigned)(letter - '0' + 52) : letter == '+' ? 62 : 63;
-}
+#ifdef GG_IN_FLASH
+#define IS_PACKED(array) 0 /* so that the table below takes no RAM */
+#else
+#define IS_PACKED(array) ((array)->packed != 0)
+#endif
+
+/* A table, since the processor would mispredict a test of which range each letter is in. */
+static const unsigned char base_64_digits['z' - '+' + 1] = {
+    62, 0,  0,  0,  63, 52, 53, 54, 55, 56, 57, 58, 59, 60, 61, 0,  0,  0,  0,  0,
+    0,  0,  0,  1,  2,  3,  4,  5,  6,  7,  8,  9,  10, 11, 12, 13, 14, 15, 16, 17,
+    18, 19, 20, 21, 22, 23, 24, 25, 0,  0,  0,  0,  0,  0,  26, 27, 28, 29, 30, 31,
+    32, 33, 34, 35, 36, 37, 38, 39, 40, 41, 42, 43, 44, 45, 46, 47, 48, 49, 50, 51,
+};
+#define DIGIT(letter) ((unsigned)base_64_digits[(letter) - '+'])
 
 /* Four digits hold three bytes, so each byte lies within two of them. */
 static unsigned packed_byte(const char *block, unsigned byte)
 {
     const unsigned place = byte % 3;
     const char *digits = block + byte / 3 * 4 + place;
-    return (base_64_digit(digits[0]) << 6 | base_64_digit(digits[1])) >> (4 - 2 * place) & 0xFF;
+    return (DIGIT(digits[0]) << 6 | DIGIT(digits[1])) >> (4 - 2 * place) & 0xFF;
 }
 
 /* The values are in a list, or packed into strings. */
@@ -51,13 +58,42 @@ static uint64_t frozen(const gg_array *array, unsigned width, unsigned long inde
         return fetch(bytes, width, 0);
     }
 #endif
-    if (!array->packed) {
+    if (!IS_PACKED(array)) {
         return fetch(array->values, width, index);
     }
     while (width--) {
         bits = bits << 8 | packed_byte(array->packed[offset / GG_PACKED_BYTES], start + width);
     }
     return bits;
+}
+
+/* Writes `count` values, from the one at `first`, which must be a multiple of three. */
+static void thaw(const gg_array *array, unsigned width, unsigned long first, unsigned long count,
+                 void *values)
+{
+    const uint16_t one = 1;
+    const int is_little_endian = *(const unsigned char *)&one;
+    unsigned long done = 0;
+    if (IS_PACKED(array) && is_little_endian) { /* then four digits are the next three bytes */
+        const char *const *block = array->packed + first * width / GG_PACKED_BYTES;
+        unsigned at = (unsigned)(first * width % GG_PACKED_BYTES) / 3 * 4;
+        unsigned char *byte = (unsigned char *)values, *end;
+        done = count - count % 3;
+        for (end = byte + done * width; byte < end; byte += 3) {
+            const char *digits = *block + at;
+            const unsigned second = DIGIT(digits[1]), third = DIGIT(digits[2]);
+            byte[0] = (unsigned char)(DIGIT(digits[0]) << 2 | second >> 4);
+            byte[1] = (unsigned char)(second << 4 | third >> 2);
+            byte[2] = (unsigned char)(third << 6 | DIGIT(digits[3]));
+            if ((at += 4) == GG_PACKED_BYTES / 3 * 4) {
+                at = 0;
+                block++;
+            }
+        }
+    }
+    for (; done < count; done++) {
+        store(values, width, done, frozen(array, width, first + done));
+    }
 }
 
 /* `expected` is null for a twin with no reference. */
