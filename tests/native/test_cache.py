@@ -1,6 +1,8 @@
 """Nothing is compiled twice, and no stale program is run."""
 
 import os
+import shutil
+import time
 from pathlib import Path
 
 import pytest
@@ -19,10 +21,10 @@ class Spy:
         script = f'echo "$@" >> {self._notes}\n{cc} "$@" || exit\n{also}'
         self.path = write_program(project.folder.parent / "spy", script)
 
-    def test(self):
+    def test(self, *paths):
         """The exit code, and each source that was compiled or "link"."""
         self._notes.write_text("")
-        code = self._project.run("test", "--cc", self.path).code
+        code = self._project.run("test", *paths, "--cc", self.path).code
         steps = [line.split() for line in self._notes.read_text().splitlines() if " -o " in line]
         return code, {Path(s[s.index("-c") - 1]).name if "-c" in s else "link" for s in steps}
 
@@ -68,6 +70,17 @@ def test_new_vectors_compile_only_the_part_of_the_harness_that_holds_them(frozen
     assert spy.test() == (Exit.OK, {"gg_scenes.c", "link"})
 
 
+@pytest.mark.parametrize("flags", ["-O1", "-Iown"])
+def test_twins_share_the_harness_unless_a_flag_names_their_own_files(frozen, flags):
+    frozen.write("own/notes.txt", "")
+    set_c(frozen, f"flags: [{flags}]")
+    spy = Spy(frozen)
+    first = spy.test()[1]
+    shutil.copytree(frozen.folder, frozen.folder.parent / "other", ignore=lambda *_: [".git"])
+    shared = {"gg_scenes.c", "gg_common.c"} if flags == "-O1" else set()
+    assert spy.test("../other") == (Exit.OK, first - shared)
+
+
 @pytest.mark.sample("m4f")
 @ARM
 @pytest.mark.parametrize("name", ["cortex-m4f", "gcc+sanitize", "clang+fma"])
@@ -76,7 +89,8 @@ def test_the_built_in_toolchains_are_cached_too(frozen, entries, name):
     first = [(path, path.stat().st_ino) for path in entries()]
     frozen.ok("test", "--cc", name)
     assert [(path, path.stat().st_ino) for path in entries()] == first
-    assert len(first) == 9  # seven sources, the adapter's assembly and the link
+    # Four sources, the adapter's assembly and the link, and a board's start-up.
+    assert len(first) == (7 if name == "cortex-m4f" else 6)
 
 
 def test_an_edited_header_is_seen_though_its_size_and_date_stay(offset):
@@ -211,3 +225,15 @@ def test_past_its_size_the_cache_drops_what_was_used_longest_ago(entries, over, 
         os.utime(file.name, (0, 1000 - age))
     cache.trim()
     assert [path.name for path in entries()] == ["0", "1", "2"][:kept]
+
+
+@pytest.mark.parametrize(("share", "kept"), [(0.1, 1), (1.1, 0), (-2, 0)])
+def test_the_cache_is_not_trimmed_again_at_once(entries, share, kept):
+    cache.location().mkdir(parents=True)
+    cache.trim()
+    then = time.time() - share * cache.SECONDS_BETWEEN_TRIMS
+    os.utime(cache.location().with_name("trimmed"), (then, then))
+    with open(cache.location() / "large", "wb") as file:
+        file.truncate(cache.MAX_BYTES + 1)
+    cache.trim()
+    assert len(entries()) == kept

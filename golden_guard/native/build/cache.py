@@ -11,6 +11,7 @@ import json
 import os
 import platform
 import tempfile
+import time
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import asdict
@@ -23,6 +24,7 @@ from golden_guard.support import tool_files
 from golden_guard.support.cache_folder import cache_folder
 
 MAX_BYTES = 2**29
+SECONDS_BETWEEN_TRIMS = 60  # since looking at thousands of entries takes as long as a link
 
 _BUILD = "<build>"  # stands for the scratch folder, which is new for every build
 _VARIABLES = (
@@ -37,14 +39,17 @@ def location() -> Path:
 
 
 class Cache:
-    def __init__(self, toolchain: Toolchain, config: Path, build: Path) -> None:
-        self._folder, self._build = config.parent, str(build)
+    def __init__(
+        self, toolchain: Toolchain, config: Path, build: Path, parts: Sequence[str] = ()
+    ) -> None:
+        """`parts` are the harness's own sources in `build`, which include nothing of the user's."""
+        self._config, self._folder, self._build = str(config), config.parent, str(build)
+        self._parts = {os.path.join(build, name) for name in parts}
         self._start_time = build.stat().st_ctime_ns  # by the clock that dates the files
         self._digests: dict[str, str] = {}
         self._compiler = toolchain.command
         compiler = os.stat(toolchain.command[0])
         self._environment = [
-            str(config),
             toolchain.banner,
             compiler.st_size,
             compiler.st_mtime_ns,
@@ -54,19 +59,32 @@ class Cache:
 
     def _entry(self, arguments: Sequence[str]) -> Path:
         command = [*self._compiler, *arguments]
-        named = filter(os.path.isfile, dependencies.named_in(command[1:], self._folder))
+        named = list(filter(os.path.exists, dependencies.named_in(command[1:], self._folder)))
+        files = [*map(self._digest, filter(os.path.isfile, named))]
         machine = platform.node() if any(word.endswith("=native") for word in command) else None
         spelled = tool_files.with_slashes(self._build)
         words = [word.replace(self._build, _BUILD).replace(spelled, _BUILD) for word in command]
-        key = json.dumps([self._environment, machine, words, [*map(self._digest, named)]])
+        key = json.dumps([self._owner(named), self._environment, machine, words, files])
         return location() / hashlib.sha256(key.encode()).hexdigest()
+
+    def _owner(self, named: Sequence[str]) -> object:
+        """Return whose step it is, from the files and folders that its command names.
+
+        A part of the harness is the same for any twin that gives it the same headers, unless a
+        flag or a search path leads to other files.
+        """
+        searches = any(name in os.environ for name in dependencies.SEARCH_PATHS)
+        if searches or len(named) != 1 or named[0] not in self._parts:
+            return self._config
+        headers = (os.path.join(self._build, name) for name in dependencies.included(named[0]))
+        return [*map(self._digest, filter(os.path.isfile, headers))]
 
     def fetch(self, arguments: Sequence[str], product: Path) -> Dependencies | None:
         """Write the product if it is kept, and return what it was made from."""
         entry = self._entry(arguments)
         with suppress(OSError, ValueError, TypeError, KeyError, AttributeError):
-            line, _, data = entry.read_bytes().partition(b"\n")
-            manifest = json.loads(line)
+            with entry.open("rb") as file:
+                manifest, data = json.loads(file.readline()), file.read()
             read = _moved(Dependencies(**manifest["inputs"]), _BUILD, self._build)
             if manifest["digest"] == self._state_digest(read, data):
                 product.write_bytes(data)
@@ -86,7 +104,7 @@ class Cache:
                 return
             entry.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
             with tempfile.NamedTemporaryFile(dir=entry.parent, delete=False) as file:
-                file.write(json.dumps(manifest).encode() + b"\n" + data)
+                file.writelines((json.dumps(manifest).encode(), b"\n", data))
             os.replace(file.name, entry)
             self.has_grown = True
 
@@ -102,7 +120,9 @@ class Cache:
     def _state_digest(self, read: Dependencies, data: bytes) -> str:
         present = [path.replace(self._build, _BUILD) for path in read.present()]
         state = json.dumps([[*map(self._digest, read.files)], present])
-        return hashlib.sha256(state.encode() + data).hexdigest()
+        digest = hashlib.sha256(state.encode())
+        digest.update(data)
+        return digest.hexdigest()
 
 
 def _moved(read: Dependencies, old: str, new: str) -> Dependencies:
@@ -113,8 +133,12 @@ def _moved(read: Dependencies, old: str, new: str) -> Dependencies:
 
 
 def trim() -> None:
-    """Drop the entries that were used longest ago, down to MAX_BYTES."""
+    """Drop the entries that were used longest ago, down to MAX_BYTES, unless that was just done."""
+    mark = location().with_name("trimmed")
     with suppress(OSError):
+        if mark.exists() and abs(time.time() - mark.stat().st_mtime) < SECONDS_BETWEEN_TRIMS:
+            return
+        mark.touch()
         entries = [(path.stat(), path) for path in location().iterdir()]
         size = 0
         for status, path in sorted(entries, key=lambda entry: -entry[0].st_mtime_ns):

@@ -7,10 +7,10 @@ import os
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
 from pathlib import Path
 
 from golden_guard.support import tool_files
+from golden_guard.support.frozen import frozen
 
 SEARCH_PATHS = ("CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH", "LIBRARY_PATH", "INCLUDE", "LIB")
 
@@ -29,7 +29,7 @@ _LIBRARY_SUFFIXES = (".a", ".so", ".dylib", ".tbd", ".dll.a", ".lib", ".dll")
 _SYSTEM_FOLDERS = ("/usr/local/include", "/usr/local/lib")
 
 
-@dataclass(frozen=True)
+@frozen
 class Dependencies:
     """The files that were read, and the places where a new file would be read instead."""
 
@@ -49,6 +49,10 @@ class Dependencies:
 
 def digest(path: str | Path) -> str:
     return hashlib.sha256(Path(path).read_bytes()).hexdigest()
+
+
+def included(source: str) -> list[str]:
+    return list(map(tool_files.decoded, _INCLUDED.findall(Path(source).read_bytes())))
 
 
 def named_in(arguments: Iterable[str], folder: Path) -> list[str]:

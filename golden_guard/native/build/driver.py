@@ -11,7 +11,7 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from threading import Event
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from golden_guard.config.c_side import CSide
 from golden_guard.native.build import (
@@ -26,14 +26,13 @@ from golden_guard.native.build.command_lines import CommandLines
 from golden_guard.native.build.dependencies import Dependencies
 from golden_guard.native.harness import harness_files
 from golden_guard.native.toolchain import Toolchain
-from golden_guard.native.without import pruning
-from golden_guard.native.without.preprocessed import Preprocessed
-from golden_guard.native.without.reach import Reach, Unit
-from golden_guard.native.without.salvage import Salvage
-from golden_guard.native.without.stand_ins import StandIns
 from golden_guard.support import progress, tool_files
 from golden_guard.support.processes import run
 from golden_guard.support.workers import Workers, await_all, result_of
+
+# native/without/ brings the C parser with it, so it is imported only where c.without is set.
+if TYPE_CHECKING:
+    from golden_guard.native.without.reach import Reach, Unit
 
 _SMALL_HEADER = 2**19  # bytes: optimising the harness would take longer than running it
 _CALLS_OF_A_PROPERTY = 32  # roughly, for each scene
@@ -50,8 +49,8 @@ def build(
 ) -> Path:
     """Build the program of `test` in `folder`. `files` are the twin's part of the harness."""
     work = len(files["gg_vectors.h"]) * (_CALLS_OF_A_PROPERTY if c.properties else 1)
-    optimisation = "-O0" if work < _SMALL_HEADER and not toolchain.run else "-O2"
-    parts = [*harness_files.core(c), "gg_driven.c"]
+    optimisation = "-O2" if toolchain.run else "-O0" if work < _SMALL_HEADER else "-O1"
+    parts = ["gg_scenes.c", "gg_driven.c"]
     return build_from(parts, c, toolchain, files, folder, workers, optimisation).path
 
 
@@ -64,9 +63,9 @@ def build_from(
     workers: Workers,
     optimisation: str = "-O2",
 ) -> Built:
-    """Build a program in `folder` from the user's C, `files`, and these sources in c/."""
-    parts = [*parts, *(toolchain.board or ["gg_stdout.c"])]
-    write_files({**files, **harness_files.shipped(parts)}, folder)
+    """Build a program in `folder` from the user's C and `files`. `parts` in c/ read the latter."""
+    shipped = harness_files.as_units(parts, c, toolchain.board)
+    write_files({**files, **shipped}, folder)
     flags = harness_files.defines(c)
     if not toolchain.run:
         flags.append("-DGG_ON_A_PIPE")
@@ -74,13 +73,13 @@ def build_from(
         c,
         toolchain,
         str(folder),
-        parts=[name for name in parts if name.endswith(".c")],
+        parts=[name for name in shipped if name.endswith(".c")],
         part_flags=flags,
         parts_optimisation=optimisation,
     )
     driver = Driver(lines, folder, workers.cancelled)
     try:
-        return Built(_build(driver, parts, workers), driver.read)
+        return Built(_build(driver, list(shipped), workers), driver.read)
     except build_errors.BuildError as error:
         raise build_errors.with_all_missing_headers(error, lines) from None
 
@@ -90,7 +89,12 @@ def _build(driver: Driver, parts: Sequence[str], workers: Workers) -> Path:
     c, toolchain = lines.c, lines.toolchain
     driver.leave_out_what_is_not_reached()
     units = {folder / f"{number}.o": unit for number, unit in enumerate(lines.units())}
-    jobs = [workers.submit(driver.compile, unit, product) for product, unit in units.items()]
+    largest = list(units)[-len(lines.parts)]  # It holds the vectors, so it is started first.
+    order = sorted(units, key=lambda product: product != largest)
+    started = {
+        product: workers.submit(driver.compile, units[product], product) for product in order
+    }
+    jobs = [started[product] for product in units]
     translating = workers.submit(driver.adapter_assembly)
     with progress.working(f"compiling with {toolchain.name}"):
         await_all([*jobs, translating])
@@ -117,13 +121,16 @@ class Driver:
         self.lines, self.folder = lines, folder
         self._cancelled, self._home = cancelled, lines.c.folder
         config = self._home / lines.c.config_name
-        self._cache = cache.Cache(lines.toolchain, config, folder) if cached else None
+        self._cache = cache.Cache(lines.toolchain, config, folder, lines.parts) if cached else None
         self.reach: Reach | None = None  # with c.without, the code that is compiled
         self.read: list[Dependencies | None] = []
 
     def leave_out_what_is_not_reached(self) -> None:
         """Prepare for c.without: write its headers, and find what the call reaches."""
         if self.lines.c.spec.without:
+            from golden_guard.native.without import pruning
+            from golden_guard.native.without.stand_ins import StandIns
+
             stand_ins = StandIns(self.lines.c)
             write_files(stand_ins.files(), Path(self.lines.harness_folder))
             products = (self.folder / f"whole_{number}.i" for number in itertools.count())
@@ -140,6 +147,8 @@ class Driver:
         sources = [each[-1] for each in self._prunable] if self.reach else []
         if not self.reach or unit[-1] not in sources:
             return unit
+        from golden_guard.native.without import pruning
+
         read = self._preprocessed(unit, product.with_suffix(".whole.i"))
         reach = pruning.reach_within(read, self.reach.units[sources.index(unit[-1])], self.reach)
         return _with_text(unit, pruning.pruned(read, reach), product.with_suffix(".i"))
@@ -148,6 +157,8 @@ class Driver:
         """Compile a file before it is known what the call reaches. No test runs the result."""
         if not self.lines.c.spec.without or not {"-xc", "-xc++"} & set(unit):
             return self.compile(unit, product)
+        from golden_guard.native.without.salvage import Salvage
+
         salvage = Salvage(self._preprocessed(unit, product.with_suffix(".whole.i")))
         for attempt in itertools.count():
             path = product.with_suffix(f".{attempt}.i")  # The cache reads each file only once.
@@ -166,6 +177,9 @@ class Driver:
         return [unit for unit in units if unit[-2] in ("-xc", "-xc++")]
 
     def _preprocessed(self, unit: Sequence[str], product: Path) -> Unit:
+        from golden_guard.native.without.preprocessed import Preprocessed
+        from golden_guard.native.without.reach import Unit
+
         text = self._run_on([["-dD", "-w", *unit]], "-E", product).read_text(encoding="latin-1")
         return Unit(Preprocessed(text, self._home), is_cxx="-xc++" in unit)
 
@@ -295,6 +309,8 @@ class Driver:
 
 def _with_text(unit: Sequence[str], text: str, path: Path) -> list[str]:
     """Return the arguments that compile this preprocessed text in the unit's place."""
+    from golden_guard.native.without import pruning
+
     path.write_bytes(text.encode("latin-1"))
     # Code that is left out, and macros that are expanded, would draw warnings of their own.
     flags = [flag for flag in unit[:-1] if not _ABOUT_WARNINGS.fullmatch(flag)]

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -21,10 +21,11 @@ from golden_guard.native.harness.execute import Program, run_plan
 from golden_guard.native.harness.protocol import Transcript
 from golden_guard.native.reading import HIGHEST, POISON, Zones
 from golden_guard.native.toolchain import Toolchain
+from golden_guard.support.frozen import frozen
 from golden_guard.support.workers import Workers
 from golden_guard.vectors.model import Vectors
 
-_PARTS = ("gg_guards.c", "gg_report.c", "gg_given.c")
+_PARTS = ("gg_given.c",)
 
 
 class Trial(NamedTuple):
@@ -34,7 +35,7 @@ class Trial(NamedTuple):
     zones: Zones = Zones(POISON, 0)
 
 
-@dataclass(frozen=True)
+@frozen
 class GivenProgram:
     program: Program
     interface: Interface

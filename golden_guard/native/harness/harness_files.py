@@ -13,7 +13,7 @@ from golden_guard.support.files import SHIPPED, relative
 from golden_guard.vectors.model import Vectors
 
 FOLDER = SHIPPED / "c"
-_CORE = ("gg_scenes.c", "gg_guards.c", "gg_report.c")
+_COMMON = ("gg_guards.c", "gg_report.c")
 STUBS = "stubs"
 WITHOUT = "gg_without"  # the folder of the headers that are read as empty
 FORCED = "gg_forced.h"  # there, for every unit of the user's
@@ -22,7 +22,20 @@ LIBC_FIRST = "libc_first"
 
 def core(c: CSide) -> tuple[str, ...]:
     """Return the sources that every harness of this twin has."""
-    return (*_CORE, *(property_code.PARTS if c.properties else ()))
+    return ("gg_scenes.c", *_COMMON, *(property_code.PARTS if c.properties else ()))
+
+
+def as_units(own: Sequence[str], c: CSide, board: Sequence[str]) -> dict[str, bytes]:
+    """Return a program's files in c/. The small ones are joined, since a compiler is slow to start.
+
+    `own` are the sources that depend on the twin. They make the first unit.
+    """
+    common = _COMMON if board else ("gg_stdout.c", *_COMMON)
+    return {
+        own[0]: b"\n".join(shipped(own).values()),
+        "gg_common.c": b"\n".join(shipped(common).values()),
+        **shipped([*(property_code.PARTS if c.properties else ()), *board]),
+    }
 
 
 def defines(c: CSide) -> list[str]:
