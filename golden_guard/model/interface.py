@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 
 import numpy as np
 
@@ -14,6 +14,7 @@ from golden_guard.model.measured import UNCHECKED
 from golden_guard.model.rule import Rule
 from golden_guard.model.tolerance import Tolerance
 from golden_guard.results.result import Exemption
+from golden_guard.support.frozen import frozen
 
 Shape = tuple[int | str, ...]  # a name is a size or a count, and any other text is a formula
 Lengths = Mapping[str, int]
@@ -25,7 +26,7 @@ _DRIFT_BY_PEAK = 1e-5
 _DRIFTS_IN_A_TOLERANCE = 10
 
 
-@dataclass(frozen=True)
+@frozen
 class Size:
     name: str
     typical: int
@@ -33,7 +34,7 @@ class Size:
     refuses: tuple[int, ...] = ()
 
 
-@dataclass(frozen=True)
+@frozen
 class Port:
     """A port that is given a bool or a complex dtype lowers it: see lowering.py."""
 
@@ -115,7 +116,7 @@ def _worked_out(formula: str, sizes: Lengths) -> str:
     return f"At {at}, {formula} is {arithmetic.value_of(formula, sizes)}."
 
 
-@dataclass(frozen=True)
+@frozen
 class Input(Port):
     range: tuple[Number, Number] | None = None
     missing: Number | None = None
@@ -141,9 +142,9 @@ class Input(Port):
         refuse(values, ~fine, f"is outside the declared range, {low!s} to {high!s}")
 
 
-@dataclass(frozen=True)
+@frozen
 class Output(Port):
-    tolerance: Tolerance = Tolerance()  # noqa: RUF009
+    tolerance: Tolerance = Tolerance()
     drift: Tolerance | None = None
     names: tuple[str, ...] | None = None
     allow_nonfinite: bool = False
@@ -199,7 +200,7 @@ class Output(Port):
         return np.asarray(np.maximum(drift, ulp(frozen)))
 
 
-@dataclass(frozen=True)
+@frozen
 class Interface:
     sizes: tuple[Size, ...]
     inputs: tuple[Input, ...]

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 import sys
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import NamedTuple
 
 import numpy as np
@@ -12,6 +12,7 @@ import numpy as np
 from golden_guard.model.distance import gap, ulp, within
 from golden_guard.model.dtypes import Array
 from golden_guard.model.measured import UNCHECKED
+from golden_guard.support.frozen import frozen
 
 
 class Bounds(NamedTuple):
@@ -22,7 +23,7 @@ class Bounds(NamedTuple):
     ulp: float
 
 
-@dataclass(frozen=True)
+@frozen
 class NoiseLimit:
     """The most that the squares of the errors, each times `scale`, may add up to."""
 
@@ -44,7 +45,7 @@ class NoiseLimit:
         return energy(gap(got, expected)[np.isfinite(expected)], self.scale)
 
 
-@dataclass(frozen=True)
+@frozen
 class Rule:
     bounds: tuple[Bounds, ...]
     groups: tuple[int, ...] = ()  # which bounds each place on the last axis has; none: the first

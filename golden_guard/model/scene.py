@@ -3,17 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 
 from golden_guard.model.dtypes import Array
 from golden_guard.model.interface import Lengths, Output
 from golden_guard.model.tolerance import Tolerance
 from golden_guard.support.findings import Place
+from golden_guard.support.frozen import frozen
 
 InputArrays = Mapping[str, Array]
 
 
-@dataclass(frozen=True)
+@frozen
 class Criteria:
     """How one scene is judged, where that differs from the rest of its twin."""
 
@@ -29,7 +30,7 @@ class Criteria:
 DEFAULT_CRITERIA = Criteria()
 
 
-@dataclass(frozen=True)
+@frozen
 class Scene:
     name: str
     catches: str

@@ -5,8 +5,6 @@ from __future__ import annotations
 import math
 import sys
 from collections.abc import Sequence
-from dataclasses import dataclass
-from decimal import Context, Decimal
 from fnmatch import fnmatchcase
 
 import numpy as np
@@ -14,6 +12,7 @@ import numpy as np
 from golden_guard.model.distance import peak
 from golden_guard.model.dtypes import Array
 from golden_guard.model.rule import Bounds, NoiseLimit, Rule, energy
+from golden_guard.support.frozen import frozen
 
 BOUNDS = ("abs", "rel", "ulp", "rms")
 # What `auto` allows a float whose bounds have not been measured, as a share of it. A search sifts
@@ -23,7 +22,7 @@ UNMEASURED_SHARE = 1e-5
 Names = Sequence[str] | None
 
 
-@dataclass(frozen=True)
+@frozen
 class Tolerance:
     """A value passes within any one of the BOUNDS, or with `auto` within its measured bound.
 
@@ -133,4 +132,6 @@ def _rms_and_noise(expected: Array, snr_db: float | None) -> tuple[float, NoiseL
     rms = math.sqrt(total / values.size) / scale
     if snr_db is None:
         return rms, None
+    from decimal import Context, Decimal  # slow to import, and few twins need it
+
     return rms, NoiseLimit(scale, total * float(Context(30).power(10, Decimal(snr_db / -10))))

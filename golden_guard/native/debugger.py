@@ -4,16 +4,16 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from pathlib import Path
 
 from golden_guard.native.harness.execute import Program, command_for_one_scene
 from golden_guard.support import shell
 from golden_guard.support.errors import FindingsError
 from golden_guard.support.findings import Finding, Kind
+from golden_guard.support.frozen import frozen
 
 
-@dataclass(frozen=True)
+@frozen
 class Debugger:
     """The harness calls gg_prepare() just before `c.call`, so leaving it leads to that call.
 
@@ -52,7 +52,7 @@ LLDB = Debugger(
 )
 
 
-@dataclass(frozen=True)
+@frozen
 class Launch:
     command: Sequence[str]
     folder: Path

@@ -4,13 +4,15 @@ from __future__ import annotations
 
 import platform
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
+
+from golden_guard.support.frozen import frozen
 
 IS_X86 = platform.machine().lower() in ("x86_64", "amd64", "i386", "i686")
 AVR_START_UP = "gg_avr.c"
 
 
-@dataclass(frozen=True)
+@frozen
 class Preset:
     cc: str
     link: tuple[str, ...] = ()

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import io
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 from threading import Event
 
@@ -18,6 +18,7 @@ from golden_guard.native.build.driver import Driver, write_files
 from golden_guard.native.harness import adapter, harness_files
 from golden_guard.native.harness.execute import environment_for
 from golden_guard.native.toolchain import Toolchain
+from golden_guard.support.frozen import frozen
 from golden_guard.support.processes import DEVNULL, Process
 
 _PART = "gg_probe.c"
@@ -33,7 +34,7 @@ _BOUNDS = (
 )
 
 
-@dataclass(frozen=True)
+@frozen
 class Buffer:
     """A variable of the call, which is declared as the harness would declare it."""
 
@@ -43,7 +44,7 @@ class Buffer:
     is_measured: bool = False
 
 
-@dataclass(frozen=True)
+@frozen
 class Run:
     is_refused: bool
     count: int

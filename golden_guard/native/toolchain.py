@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from pathlib import Path
 
 from golden_guard.config.c_settings import PROGRAM, ToolchainSettings
@@ -14,11 +14,12 @@ from golden_guard.results.result import UNSIGNED_CHAR
 from golden_guard.support import shell, words
 from golden_guard.support.errors import FindingsError
 from golden_guard.support.findings import Finding, Kind
+from golden_guard.support.frozen import frozen
 from golden_guard.support.invocation import working_folder
 from golden_guard.support.processes import run
 
 
-@dataclass(frozen=True)
+@frozen
 class Toolchain:
     name: str
     command: tuple[str, ...]

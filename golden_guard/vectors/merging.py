@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from golden_guard.results.result import Change, ChangeKind
+from golden_guard.support.frozen import frozen
 from golden_guard.vectors.diff import changes
 from golden_guard.vectors.model import Vectors
 
 
-@dataclass(frozen=True)
+@frozen
 class Merge:
     ours: Vectors
     theirs: Vectors

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 
 import numpy as np
 
@@ -14,9 +14,10 @@ from golden_guard.model.interface import Interface, Lengths, Output
 from golden_guard.model.measured import UNCHECKED
 from golden_guard.model.rule import Rule
 from golden_guard.model.scene import DEFAULT_CRITERIA, Criteria
+from golden_guard.support.frozen import frozen
 
 
-@dataclass(frozen=True)
+@frozen
 class FrozenScene:
     name: str
     catches: str
@@ -36,7 +37,7 @@ class FrozenScene:
         return own.allowed_drift(self.expected[name], self.bounds.get(name))
 
 
-@dataclass(frozen=True)
+@frozen
 class Vectors:
     contract_hash: str
     constants: Constants

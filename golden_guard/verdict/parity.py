@@ -16,6 +16,7 @@ from golden_guard.native.harness import bits
 from golden_guard.native.reading import UNASSIGNED, Reading
 from golden_guard.support import words
 from golden_guard.support.findings import Difference, Finding, Kind, Plot
+from golden_guard.support.frozen import frozen
 from golden_guard.vectors.differences import worst
 from golden_guard.vectors.model import FrozenScene, Vectors
 from golden_guard.vectors.spelling import spell
@@ -34,7 +35,7 @@ _NO_NUMBER = (
 )
 
 
-@dataclass(frozen=True)
+@frozen
 class Verdict:
     compared: int
     failures: int

@@ -25,7 +25,6 @@ from golden_guard.verdict import (
     soundness,
     state,
 )
-from golden_guard.verdict.diagnosis import theories
 from golden_guard.verdict.parity import Verdict
 
 _HASH = re.compile(r'"([0-9a-f]{12})"')  # any other CONTRACT_HASH is a macro of the user's own
@@ -69,7 +68,10 @@ def judge(
     if missing:
         findings.append(soundness.no_result(missing))
     passed = (samples[outcome.name] for outcome in outcomes if not outcome.failures)
-    findings = theories.explained(list(dict.fromkeys(findings)), samples, vectors)
+    if findings:  # A green run does not even import the theories.
+        from golden_guard.verdict.diagnosis import theories
+
+        findings = theories.explained(list(dict.fromkeys(findings)), samples, vectors)
     trials = [r for t in transcripts for r in t.scenes if r.property is not None]
     finished = {n for run in by_run for n in run if not run[n][0].cut_short}
     due = [n for n in numbers if n in finished and not vectors.scenes[n].refuses]

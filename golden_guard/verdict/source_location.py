@@ -9,8 +9,6 @@ from dataclasses import replace
 from pathlib import Path
 
 from golden_guard.config.c_side import CSide
-from golden_guard.csource.c_functions import line_defining
-from golden_guard.csource.c_syntax import CFile
 from golden_guard.git import work_tree
 from golden_guard.model.interface import Interface
 from golden_guard.native.harness import harness_files
@@ -50,6 +48,10 @@ def _named_in(printed: str, c: CSide) -> _Line | None:
 
 def _definition(c: CSide, interface: Interface) -> _Line | None:
     """Return where the function under test is defined: preferably one that gives an output."""
+    # A green run parses no C.
+    from golden_guard.csource.c_functions import line_defining
+    from golden_guard.csource.c_syntax import CFile
+
     outputs = {output.name for output in interface.outputs}
     statements = c.spec.call.split(";")
     statements.sort(key=lambda statement: outputs.isdisjoint(re.findall(r"\w+", statement)))

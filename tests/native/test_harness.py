@@ -1,5 +1,7 @@
 """The C side's rule and the host's, through real builds."""
 
+import re
+
 import numpy as np
 import pytest
 
@@ -38,6 +40,29 @@ def test_every_dtype_reaches_the_c_and_comes_back_to_the_bit(project, shape, cc)
     write_copier(project, DTYPES, shape, EXTREMES.format(shape=shape, dtypes=DTYPES))
     result = project.result("run", "--cc", cc)
     assert (result["findings"], result["compared"]) == ([], 10 * np.prod(shape))
+
+
+def test_a_change_is_found_anywhere_in_a_long_input(project):
+    places = {"int8": 95, "int16": 48, "float32": 1024, "uint64": 0}
+    call = "".join(
+        f"((char *)&in_{dtype}[{place}])[sizeof *in_{dtype} - 1] ^= 1;"
+        for dtype, place in places.items()
+    )
+    write_copier(
+        project, places, [1025], EXTREMES.format(shape=[1025], dtypes=[*places]), call=call
+    )
+    finding = project.result("test")["findings"][0]
+    assert re.findall(r"in_(\w+)\[(\d+)", finding["message"]) == [
+        (dtype, str(place)) for dtype, place in places.items()
+    ]
+
+
+def test_a_green_test_imports_nothing_that_it_does_not_need(frozen):
+    run = frozen.spawn("golden-guard", "test", env={"PYTHONPROFILEIMPORTTIME": "1"})
+    assert (run.code, "golden_guard.verdict.parity" in run.out) == (Exit.OK, True)
+    assert not re.findall(
+        r"tree_sitter|diagnosis\.ratios|project\.database|without\.reach", run.out
+    )
 
 
 def test_integers_past_2_to_the_53_are_exact_to_the_last_unit(project):

@@ -9,7 +9,7 @@ import os
 import re
 import zlib
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from golden_guard.config import real_build
 from golden_guard.config.c_side import CSide
@@ -18,6 +18,7 @@ from golden_guard.csource.c_text import CXX_SUFFIXES, is_cxx
 from golden_guard.native.harness import adapter, harness_files, mirror_code
 from golden_guard.native.toolchain import Toolchain
 from golden_guard.support.files import relative
+from golden_guard.support.frozen import frozen
 from golden_guard.support.tool_files import with_slashes
 
 _SOURCE_SUFFIXES = (".c", ".s", ".S", *CXX_SUFFIXES)
@@ -39,7 +40,7 @@ _STRICT_CALL = (
 _SECTIONS = ("-ffunction-sections", "-fdata-sections")
 
 
-@dataclass(frozen=True)
+@frozen
 class CommandLines:
     c: CSide
     toolchain: Toolchain

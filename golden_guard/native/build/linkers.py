@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Hashable, Sequence
-from dataclasses import dataclass
 from pathlib import Path
 
 from golden_guard.native.objects import coff, mach_o
 from golden_guard.native.objects.model import Object, Strength
 from golden_guard.native.toolchain import Toolchain
+from golden_guard.support.frozen import frozen
 
 STACK_BYTES = 2**23  # as on Linux and macOS. Windows would give an eighth of that.
 
@@ -16,7 +16,7 @@ _BITCODE, _APPLES_BITCODE = b"BC\xc0\xde", b"\xde\xc0\x17\x0b"  # of clang -flto
 _NOWHERE = "__image_base__ + 0x40000000"  # near enough for a call, and far past the program's end
 
 
-@dataclass(frozen=True)
+@frozen
 class Linker:
     drop_unused: str
     flags: tuple[str, ...] = ()  # before the user's, which may overrule them

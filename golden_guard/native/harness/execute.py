@@ -9,7 +9,6 @@ import os
 import signal
 import time
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass
 from pathlib import Path
 from threading import Event
 
@@ -23,6 +22,7 @@ from golden_guard.native.toolchain import Toolchain
 from golden_guard.support import progress, scratch, words
 from golden_guard.support.errors import FindingsError
 from golden_guard.support.findings import Finding, Kind
+from golden_guard.support.frozen import frozen
 from golden_guard.support.processes import Process
 
 _MARK = b"golden-guard plan:\0"  # see c/gg_driven.c
@@ -33,7 +33,7 @@ _LEAST_TIME_TO_START = 10.0
 _TIME_FOR_A_RUNNER_TO_EXIT = 2.0  # a serial monitor never does
 
 
-@dataclass(frozen=True)
+@frozen
 class Program:
     path: Path
     scene_count: int

@@ -16,6 +16,7 @@ from golden_guard.support import shell
 from golden_guard.support.errors import FindingsError
 from golden_guard.support.files import display_path
 from golden_guard.support.findings import Kind, Place
+from golden_guard.support.frozen import frozen
 from golden_guard.support.tool_files import with_slashes
 
 NAME = "compile_commands.json"
@@ -52,14 +53,14 @@ class Entry:
         return str(output.parent) if output.parent.name else output.name
 
 
-@dataclass(frozen=True)
+@frozen
 class Target:
     kind: str  # in CMake's words, such as EXECUTABLE
     parts: frozenset[str]  # the target, and all that are linked into it
     link: tuple[str, ...] = ()
 
 
-@dataclass(frozen=True)
+@frozen
 class Database:
     entries: tuple[Entry, ...]
     build_files: tuple[Path, ...] = ()

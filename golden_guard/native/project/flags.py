@@ -9,11 +9,11 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from pathlib import Path
 
 from golden_guard.config.real_build import FOLDER_FLAGS, FORCING_FLAGS
 from golden_guard.support import shell, tool_files
+from golden_guard.support.frozen import frozen
 
 _LAUNCHER = re.compile(r"(s?ccache|distcc|icecc|buildcache|env)(\.exe)?|\w+=.*")
 _SYNONYMS = {"--include": "-include", "--imacros": "-imacros", "--std": "-std="}
@@ -37,7 +37,7 @@ _OF_A_C_LIBRARY = ("stdio.h", "stddef.h", "stdint.h")
 _MOST_RESPONSE_FILES = 16  # within each other
 
 
-@dataclass(frozen=True)
+@frozen
 class Command:
     compiler: str
     flags: tuple[str, ...]  # a path or a macro is the word after its flag, and paths are absolute

@@ -6,6 +6,7 @@ import platform
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 from golden_guard.config.c_side import CSide
 from golden_guard.config.real_build import Machine
@@ -13,11 +14,12 @@ from golden_guard.csource import c_text
 from golden_guard.native import target, toolchain
 from golden_guard.native.build import user_files
 from golden_guard.native.presets import IS_X86
-from golden_guard.native.project.flags import Command
-from golden_guard.native.project.source_text import without_comments
 from golden_guard.native.toolchain import Toolchain
 from golden_guard.support import processes, words
 from golden_guard.support.errors import FindingsError
+
+if TYPE_CHECKING:
+    from golden_guard.native.project.flags import Command
 
 _FOR_ANOTHER_PROCESSOR = re.compile(
     r"(arm|thumb|aarch64|avr|xtensa|riscv|msp430|mips|powerpc|xc\d\d|x86_64|i[3-6]86|wasm)\w*"
@@ -75,6 +77,7 @@ def beside(c: CSide, chosen: Sequence[Toolchain]) -> tuple[list[Toolchain], list
 
 def _macros_that_differ(c: CSide, machine: Machine, stand_in: Toolchain) -> list[str]:
     """Return the compiler's own macros that the code uses, and that the real processor changes."""
+    from golden_guard.native.project.source_text import without_comments  # slow to import
 
     def predefined(flags: Sequence[str]) -> set[tuple[str, str]]:
         options = (flag for flag in flags if flag.startswith("-m"))

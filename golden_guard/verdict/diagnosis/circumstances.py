@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import numpy as np
 
 from golden_guard.model.dtypes import Array
 from golden_guard.support import words
 from golden_guard.support.findings import Diagnosis, Pattern
+from golden_guard.support.frozen import frozen
 from golden_guard.vectors.model import FrozenScene, Vectors
 from golden_guard.verdict.diagnosis.evidence import Evidence
 
@@ -20,7 +20,7 @@ LEAST_OTHERS = 2  # passing scenes of another kind, and one more to blame a sing
 VARIED = 4  # different values, which silence, a constant, an impulse and a step do not have
 
 
-@dataclass(frozen=True)
+@frozen
 class Outcomes:
     failed: Sequence[FrozenScene]
     passed: Sequence[FrozenScene]

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from os.path import commonprefix
 
 import numpy as np
@@ -12,12 +11,13 @@ import numpy as np
 from golden_guard.model.dtypes import Array
 from golden_guard.model.interface import Output
 from golden_guard.support import words
+from golden_guard.support.frozen import frozen
 from golden_guard.verdict.diagnosis.evidence import Evidence
 
 _LISTED = 4
 
 
-@dataclass(frozen=True)
+@frozen
 class Selection:
     mask: Array
     name: str  # to follow "on"

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import copy
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
@@ -13,6 +12,7 @@ from golden_guard.model.dtypes import Array, is_float
 from golden_guard.model.interface import Output
 from golden_guard.support import words
 from golden_guard.support.findings import Diagnosis, Pattern
+from golden_guard.support.frozen import frozen
 from golden_guard.vectors.model import FrozenScene, Vectors
 
 FLOAT_NOISE = 1e-6  # of a value: a few roundings in float32
@@ -24,7 +24,7 @@ PEAK_PER_STEP, MOST_STEPS = 1000, 4
 SUBSAMPLE = 2000  # wrong values, and as many right ones, on which a theory is tried first
 
 
-@dataclass(frozen=True)
+@frozen
 class Sample:
     """One output in one scene."""
 
@@ -34,7 +34,7 @@ class Sample:
     wrong: Array
 
 
-@dataclass(frozen=True)
+@frozen
 class Theory:
     pattern: Pattern
     claim: str

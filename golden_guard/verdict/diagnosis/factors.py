@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
 from fractions import Fraction
 from itertools import combinations
 from typing import Any
@@ -12,13 +11,14 @@ from typing import Any
 import numpy as np
 
 from golden_guard.config.contract import Constants
+from golden_guard.support.frozen import frozen
 
 _ROUGH, _FINE = 0.05, 1e-4  # how well a ratio must be known, to be named as a factor
 _MOST_NAMES = 2  # where more fit, the measurement is too rough to choose
 _MOST_CONSTANTS = 200
 
 
-@dataclass(frozen=True)
+@frozen
 class Factor:
     value: float
     text: str
@@ -27,7 +27,7 @@ class Factor:
     precision: float = _ROUGH  # the more like it there are, the better a ratio must be known
 
 
-@dataclass(frozen=True)
+@frozen
 class Law:
     """A factor that depends on a count."""
 

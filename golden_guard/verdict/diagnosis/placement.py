@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
 from functools import partial
 from itertools import combinations
 
@@ -15,6 +14,7 @@ from golden_guard.model.dtypes import Array, index_at
 from golden_guard.model.interface import Output
 from golden_guard.support import words
 from golden_guard.support.findings import Pattern
+from golden_guard.support.frozen import frozen
 from golden_guard.verdict.diagnosis import columns
 from golden_guard.verdict.diagnosis.evidence import Evidence, Sample, Theory
 
@@ -29,7 +29,7 @@ _ADVICE = {
 }
 
 
-@dataclass(frozen=True)
+@frozen
 class _Move:
     pattern: Pattern
     fact: str
