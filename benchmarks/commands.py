@@ -1,72 +1,69 @@
-"""Times each command on the IMU example, as a ratio to importing NumPy in the same run."""
+"""Times the everyday commands on the IMU example, against the release and an import of NumPy."""
 
-import os
-import shlex
 import shutil
-import statistics
-import subprocess
-import sys
 import tempfile
-import time
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
+from versions import GIT, Version, installed, medians
+
 ROUNDS = 15
-EXAMPLE = Path(__file__).parents[1] / "examples" / "imu"
-PROGRAM = str(Path(sys.executable).with_name("golden-guard"))
-
+TWINS, FILES = 50, 20_000
 BASELINE = "import numpy"
-BARE = "bare compile and run"
+HOOK = ".git/hooks/pre-commit"
 
 
-def ours(*names: str, cold: bool = False) -> dict[str, list[str]]:
-    suffix = ", cold" if cold else ""
-    return {name + suffix: [PROGRAM, *name.split()] for name in names}
+def repository(version: Version, example: Path, twins: int, files: int = 0) -> Path:
+    """Make a repository with the plain hooks installed, and a file staged that no twin uses."""
+    folder = version.home / f"{twins} twins"
+    for number in range(twins):
+        shutil.copytree(example, folder / f"twin{number}", ignore=shutil.ignore_patterns(".git"))
+    for number in range(files - sum(path.is_file() for path in folder.rglob("*"))):
+        path = folder / "vendor" / f"part{number // 100}" / f"file{number}.c"
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(f"int value{number};\n")
+    version.commit(folder)
+    version.seconds(folder, "golden-guard", "install-hooks")
+    (folder / "notes.txt").write_text("Nothing to do with a twin.\n")
+    version.seconds(folder, *GIT, "add", "notes.txt")
+    return folder
 
 
-COMMANDS = {
-    BASELINE: [sys.executable, "-c", BASELINE],
-    BARE: ["sh", "-c", "cd out && gcc -O2 -iquote src src/*.c harness/*.c -lm && ./a.out"],
-    **ours("update"),
-    **ours("test --cc gcc", "test --cc cortex-m4f", cold=True),
-    **ours("test --cc gcc", "test --cc cortex-m4f", "run --cc gcc"),
-}
+def timers(version: Version, example: Path) -> dict[str, Callable[[], float]]:
+    imu = version.project(example, "imu")
+    one, many = repository(version, imu, 1), repository(version, imu, TWINS, FILES)
 
+    def command(text: str, folder: Path = imu, cold: bool = False) -> Callable[[], float]:
+        return partial(version.seconds, folder, "golden-guard", *text.split(), cold=cold)
 
-def seconds(name: str, project: Path) -> float:
-    with tempfile.TemporaryDirectory() as empty:
-        cache = empty if name.endswith("cold") else str(project.with_name("cache"))
-        environment = {**os.environ, "XDG_CACHE_HOME": cache}
-        start = time.perf_counter()
-        subprocess.run(
-            COMMANDS[name], cwd=project, env=environment, check=True, stdout=subprocess.DEVNULL
-        )
-        return time.perf_counter() - start
-
-
-def compiles_when_nothing_changed(project: Path) -> int:
-    notes, spy = project.with_name("notes"), project.with_name("spy")
-    spy.write_text(f'#!/bin/sh\necho "$@" >> {shlex.quote(str(notes))}\nexec gcc "$@"\n')
-    spy.chmod(0o755)
-    environment = {**os.environ, "XDG_CACHE_HOME": str(project.with_name("cache"))}
-    for _ in range(2):
-        notes.write_text("")
-        command = [PROGRAM, "test", "--cc", str(spy)]
-        subprocess.run(command, cwd=project, env=environment, check=True, capture_output=True)
-    return sum(line != "--version" for line in notes.read_text().splitlines())
+    return {
+        BASELINE: partial(version.seconds, imu, "python", "-c", BASELINE),
+        "the hook, no twin touched": partial(version.seconds, one, HOOK),
+        f"the hook, none of {TWINS} touched": partial(version.seconds, many, HOOK),
+        "check --stamps": command("check --stamps"),
+        f"check --stamps, {TWINS} twins": command("check --stamps", many),
+        "check": command("check"),
+        "check, cold": command("check", cold=True),
+        "update": command("update"),
+        "test --cc gcc": command("test --cc gcc"),
+        "test --cc gcc, cold": command("test --cc gcc", cold=True),
+        "test --cc cortex-m4f": command("test --cc cortex-m4f"),
+        "run --cc gcc": command("run --cc gcc"),
+        "run --cc gcc, cold": command("run --cc gcc", cold=True),
+    }
 
 
 def main() -> None:
-    with tempfile.TemporaryDirectory() as folder:
-        project = Path(shutil.copytree(EXAMPLE, Path(folder, "imu")))
-        for command in (["git", "init", "-q"], [PROGRAM, "export", "out"]):
-            subprocess.run(command, cwd=project, check=True, stdout=subprocess.DEVNULL)
-        # The commands take turns, so that a busy moment slows all of them alike.
-        rounds = [{name: seconds(name, project) for name in COMMANDS} for _ in range(ROUNDS)]
-        compiles = compiles_when_nothing_changed(project)
-    medians = {name: statistics.median(times[name] for times in rounds) for name in COMMANDS}
-    for name, median in medians.items():
-        print(f"{name:28} {median:5.2f} s {median / medians[BASELINE]:4.1f}")
-    print(f"compiles and links with nothing changed: {compiles}")
+    with tempfile.TemporaryDirectory() as scratch:
+        old, new = installed(Path(scratch))
+        own = {version: timers(version, old.source / "examples" / "imu") for version in (old, new)}
+        both = {(name, version): own[version][name] for name in own[new] for version in own}
+        spent = medians(both, ROUNDS)
+    print(f"{'':32} seconds  over NumPy's import (the release's)  times as fast as {old.name}")
+    for name in own[new]:
+        now, then = (spent[name, version] / spent[BASELINE, new] for version in (new, old))
+        print(f"{name:32} {spent[name, new]:7.2f} {now:10.1f} ({then:.1f}) {then / now:24.2f}")
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""Vectors of one-second 16 kHz clips, against the same written the plain way, in one run."""
+"""Vectors of one-second 16 kHz clips, against the release and the plain way, in one run."""
 
 import os
 import statistics
@@ -6,12 +6,15 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
-ROUNDS = 3
+from versions import Version, installed
+
+ROUNDS = 5
 SCENES = 100
-PROGRAM = str(Path(sys.executable).with_name("golden-guard"))
-PLAIN = [sys.executable, str(Path(__file__).with_name("plain_way.py"))]
+PLAIN_WAY = Path(__file__).with_name("plain_way.py")
 
 # The shape of the output, the reference, and the C. Both are cheap, so that the tools are timed.
 TWINS = {
@@ -50,45 +53,61 @@ def write(folder: Path, scenes: int, shape: list[int], python: str, c: str) -> P
     return folder
 
 
-def measure(folder: Path, *command: str) -> tuple[float, float]:
-    """Return the seconds, and the largest process's megabytes. The build cache starts empty."""
-    with tempfile.TemporaryDirectory() as cache:
-        variables, start = {**os.environ, "XDG_CACHE_HOME": cache}, time.perf_counter()
+def measure(folder: Path, *command: str | Path, cache: Path | None = None) -> tuple[float, float]:
+    """Return the seconds, and the largest process's megabytes. By default the cache is empty."""
+    with tempfile.TemporaryDirectory() as empty:
+        variables, start = (
+            {**os.environ, "XDG_CACHE_HOME": str(cache or empty)},
+            time.perf_counter(),
+        )
         quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
         with subprocess.Popen(command, cwd=folder, env=variables, **quiet) as process:
             _, status, usage = os.wait4(process.pid, 0)
         if status:
-            sys.exit(f"failed: {' '.join(command)}")
+            sys.exit(f"failed: {command}")
         return time.perf_counter() - start, usage.ru_maxrss / 1000
 
 
-def compare(scratch: Path, name: str) -> None:
-    some, many = (write(scratch / f"{name} {n}", n, *TWINS[name]) for n in (SCENES, 10 * SCENES))
-    for folder in (some, many):
-        measure(folder, PROGRAM, "update")
-    measure(some, *PLAIN, "update", str(SCENES))
-    ours, plain = ((some / file).stat().st_size for file in ("golden_vectors.json", "plain.json"))
-    print(f"{name}: the JSON is {ours / plain:.2f} of the plain one")
+def frozen(version: Version, name: str, scenes: int) -> Callable[..., tuple[float, float]]:
+    """Return a function that measures one of this version's commands on such a twin."""
+    folder = write(version.home / f"{name} {scenes}", scenes, *TWINS[name])
+    run = partial(measure, folder, version.home / "venv" / "bin" / "golden-guard")
+    run("update")
+    return run
+
+
+def compare(old: Version, new: Version, name: str) -> None:
+    released, some = frozen(old, name, SCENES), frozen(new, name, SCENES)
+    many, folder = frozen(new, name, 10 * SCENES), new.home / f"{name} {SCENES}"
+    plain = partial(measure, folder, new.home / "venv" / "bin" / "python", PLAIN_WAY)
+    plain("update", str(SCENES))
+    sizes = [(folder / file).stat().st_size for file in ("golden_vectors.json", "plain.json")]
+    print(f"{name}: the JSON is {sizes[0] / sizes[1]:.2f} of the plain one")
     build = "gcc -O2 plain_main.c twin.c -lm -o plain && ./plain"
     for command, baseline in (
-        (["check"], [*PLAIN, "check", str(SCENES)]),
-        (["test", "--cc", "gcc"], ["sh", "-c", build]),
+        (["check"], partial(plain, "check", str(SCENES))),
+        (["test", "--cc", "gcc"], partial(measure, folder, "sh", "-c", build)),
     ):
+        runs = {
+            "the plain way": baseline,
+            f"{old.name}, cold": partial(released, *command),
+            "cold": partial(some, *command),
+            "again": partial(some, *command, cache=new.home / "cache"),
+            "cold, ten times the clips": partial(many, *command),
+        }
         # The commands take turns, so that a busy moment slows all of them alike.
-        runs = (some, *baseline), (some, PROGRAM, *command), (many, PROGRAM, *command)
-        rounds = [[measure(*run) for run in runs] for _ in range(ROUNDS)]
-        (slow, heavy), (fast, light), (tenfold, heavier) = (
-            map(statistics.median, zip(*same, strict=True)) for same in zip(*rounds, strict=True)
-        )
-        print(
-            f"  {command[0]:5} {fast:.2f} s, {slow / fast:4.1f} times as fast,"
-            f" in {light / heavy:.2f} of the memory ({light:.0f} MB);"
-            f" ten times the scenes take {tenfold / fast:.1f} times as long,"
-            f" in {heavier / light:.1f} times the memory"
-        )
+        rounds = [{label: run() for label, run in runs.items()} for _ in range(ROUNDS)]
+        slowest = statistics.median(each["the plain way"][0] for each in rounds)
+        for label in runs:
+            spent, memory = (statistics.median(each[label][n] for each in rounds) for n in (0, 1))
+            print(
+                f"  {command[0]:5} {label:26} {spent:5.2f} s, {memory:4.0f} MB,"
+                f" {slowest / spent:4.1f} times as fast as the plain way"
+            )
 
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
-        for name in TWINS:
-            compare(Path(scratch), name)
+        both = installed(Path(scratch))
+        for name in sys.argv[1:] or TWINS:
+            compare(*both, name)
