@@ -8,11 +8,12 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict
 from typing import Any, TypeVar
 
 from golden_guard.csource import c_text
 from golden_guard.support import words
+from golden_guard.support.frozen import frozen
 from golden_guard.support.yaml_document import Document
 
 PROPERTY_KINDS = ("prefix", "batch", "same_as", "gradient")
@@ -22,7 +23,7 @@ _RELATION_KEYS = ("along", "of", "is", "wrt")
 _Item = TypeVar("_Item")
 
 
-@dataclass(frozen=True)
+@frozen
 class PropertyCheck:
     name: str
     relation: str  # its kind and what it is about, such as "prefix along n"
@@ -31,27 +32,27 @@ class PropertyCheck:
     calls: Sequence[str]
 
 
-@dataclass(frozen=True)
+@frozen
 class MirrorCheck:
     constant: str
     expression: str
 
 
-@dataclass(frozen=True)
+@frozen
 class ToolchainCheck:
     name: str
     cc: str
     flags: Sequence[str]
 
 
-@dataclass(frozen=True)
+@frozen
 class Waiver:
     file: str
     line_text: str
     change: str
 
 
-@dataclass(frozen=True)
+@frozen
 class DeclaredChecks:
     properties: Sequence[PropertyCheck]
     mirrors: Sequence[MirrorCheck]

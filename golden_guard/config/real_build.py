@@ -4,8 +4,10 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from pathlib import Path
+
+from golden_guard.support.frozen import frozen
 
 FOLDER_FLAGS = ("-iquote", "-I", "-isystem", "-idirafter")  # in the order of the search
 FORCING_FLAGS = ("-include", "-imacros")
@@ -13,7 +15,7 @@ FORCING_FLAGS = ("-include", "-imacros")
 Flags = tuple[str, ...]  # A path or a macro is the word after its flag.
 
 
-@dataclass(frozen=True)
+@frozen
 class Machine:
     """The processor that the firmware is built for."""
 
@@ -23,7 +25,7 @@ class Machine:
     real_flags: Flags = field(default=(), compare=False)  # the build's own, for the processor
 
 
-@dataclass(frozen=True)
+@frozen
 class RealBuild:
     root: Path
     listed: int  # how many of the sources the config names itself

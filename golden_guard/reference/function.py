@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -17,6 +17,7 @@ from golden_guard.reference.session import Answer, Session, Target, Value
 from golden_guard.support import words
 from golden_guard.support.errors import FindingsError
 from golden_guard.support.findings import Finding, Kind
+from golden_guard.support.frozen import frozen
 from golden_guard.support.yaml_document import Document
 
 _ADAPT = "Change the declaration, or adapt the result in `reference.call`."
@@ -30,7 +31,7 @@ class Answered(NamedTuple):
     lengths: Lengths
 
 
-@dataclass(frozen=True)
+@frozen
 class Reference:
     target: Target
     session: Session

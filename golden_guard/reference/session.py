@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from pathlib import Path
 from typing import Any
 
@@ -18,6 +18,7 @@ from golden_guard.support import words
 from golden_guard.support.errors import FindingsError
 from golden_guard.support.files import display_path
 from golden_guard.support.findings import Kind, Place
+from golden_guard.support.frozen import frozen
 
 # An array, or the description of something that is not one.
 Value = NDArray[Any] | str
@@ -28,7 +29,7 @@ _SECONDS_A_REQUEST = 0.5  # after which no further call of `call_each` is begun
 _MOST_DEATHS = 3  # of the process in one `call_each`, since each may take the whole time limit
 
 
-@dataclass(frozen=True)
+@frozen
 class Target:
     """A name in a module, and the place where the user wrote it."""
 
@@ -42,7 +43,7 @@ class Target:
         return display_path(self.module) if isinstance(self.module, Path) else self.module
 
 
-@dataclass(frozen=True)
+@frozen
 class Answer:
     returned: Returned
     changed: list[int]  # the inputs that it wrote to
@@ -70,7 +71,7 @@ class Answer:
         return replace(self, returned=own)
 
 
-@dataclass(frozen=True)
+@frozen
 class Answers:
     """What many calls gave. Answers of one form are stacked along a new first axis."""
 

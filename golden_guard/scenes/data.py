@@ -5,7 +5,6 @@ from __future__ import annotations
 import math
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
 from itertools import chain, zip_longest
 from pathlib import Path
 from typing import Any, Protocol
@@ -24,6 +23,7 @@ from golden_guard.support import words
 from golden_guard.support.errors import FindingsError, Problems
 from golden_guard.support.files import display_path, relative
 from golden_guard.support.findings import Place
+from golden_guard.support.frozen import frozen
 
 _MOST_HELD = 2**22  # values, from the first window of a batch to its last, however long the hop
 
@@ -33,7 +33,7 @@ class _Twin(Protocol):
     def data(self) -> Sequence[DataEntry]: ...
 
 
-@dataclass(frozen=True)
+@frozen
 class Windows:
     """A batch of windows from one file."""
 
@@ -44,7 +44,7 @@ class Windows:
     labels: list[str | None] | None
 
 
-@dataclass(frozen=True)
+@frozen
 class DataFile:
     path: Path
     size: int  # in bytes

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import math
 from collections.abc import Mapping
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -26,6 +25,7 @@ from golden_guard.scenes.recordings.spec import CSV_KEYS, Positive, ReadingSpec,
 from golden_guard.scenes.templates import SceneContext
 from golden_guard.scenes.timeline import Timeline
 from golden_guard.support.errors import FindingsError, Problems
+from golden_guard.support.frozen import frozen
 from golden_guard.support.yaml_document import Document, Location
 
 _NAMED_BY = ("file", "folder")
@@ -82,7 +82,7 @@ class _CompanionSpec(Model):
     scale: Any = None
 
 
-@dataclass(frozen=True)
+@frozen
 class DataEntry:
     document: Document
     at: Location

@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Annotated, Any
@@ -35,6 +35,7 @@ from golden_guard.scenes.timeline import Timeline
 from golden_guard.support import words
 from golden_guard.support.errors import FindingsError
 from golden_guard.support.files import join_path
+from golden_guard.support.frozen import frozen
 from golden_guard.support.yaml_document import Document, Location
 
 _GENERATORS = ("constant", "alternate", "ramp", "sine", "chirp", "noise", "walk", "file")
@@ -82,14 +83,14 @@ class Generated(RecordingSpec):
         return [name for name in _GENERATORS if getattr(self, name) is not None]
 
 
-@dataclass(frozen=True)
+@frozen
 class InputSource:
     document: Document
     at: Location
     spec: Any  # Generated, or the numbers themselves
     constants: Constants
     recording: Recording | None = None
-    timeline: Timeline = Timeline()  # noqa: RUF009
+    timeline: Timeline = Timeline()
     span: Span | None = None  # to which a built-in scene is confined
     is_series: bool = False  # it stands for many scenes, which series.py makes
 

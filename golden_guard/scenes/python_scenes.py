@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -20,6 +20,7 @@ from golden_guard.scenes.templates import SceneContext, Template, checked_catche
 from golden_guard.support.errors import FindingsError, Problems
 from golden_guard.support.files import display_path
 from golden_guard.support.findings import Kind, Place
+from golden_guard.support.frozen import frozen
 from golden_guard.support.yaml_document import Document
 
 
@@ -66,7 +67,7 @@ def _template(
     return Template(name, catches, target.place, function.pins(), function.build, computed=True)
 
 
-@dataclass(frozen=True)
+@frozen
 class _SceneFunction:
     target: Target
     session: Session

@@ -5,7 +5,6 @@ from __future__ import annotations
 import glob
 import unicodedata
 from collections.abc import Mapping
-from dataclasses import dataclass
 from itertools import takewhile
 from pathlib import Path, PurePosixPath
 
@@ -18,11 +17,12 @@ from golden_guard.scenes.templates import MAX_NAME, SceneContext
 from golden_guard.support import words
 from golden_guard.support.errors import FindingsError, Problems
 from golden_guard.support.files import join_path, relative, version_of
+from golden_guard.support.frozen import frozen
 
 DEFAULT_MOST = 20
 
 
-@dataclass(frozen=True)
+@frozen
 class Member:
     name: str
     sources: dict[str, InputSource]

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass
 
 import numpy as np
 
 from golden_guard.model.dtypes import Array, Number, fit, is_float
 from golden_guard.model.interface import Input
+from golden_guard.support.frozen import frozen
 
 _GRAVITY = 9.81
 _PRESSURE = 1013.25
@@ -17,7 +17,7 @@ _OFFSET_TO_RIPPLE = 100  # float32 keeps five digits of the ripple, and its squa
 _ONE_STEP = 1.49  # noise of this amplitude rounds to -1, 0 and 1
 
 
-@dataclass(frozen=True)
+@frozen
 class Span:
     port: Input
     low: Number  # neither end is the sentinel

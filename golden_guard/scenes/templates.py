@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Collection, Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 from pathlib import Path
 
 from golden_guard.config.validation import MAX_SENTENCE
@@ -13,12 +13,13 @@ from golden_guard.scenes.input_source import InputSource
 from golden_guard.support import words
 from golden_guard.support.errors import FindingsError, Problems
 from golden_guard.support.findings import Place
+from golden_guard.support.frozen import frozen
 from golden_guard.support.yaml_document import Document, Location
 
 MAX_NAME = 100
 
 
-@dataclass(frozen=True)
+@frozen
 class Template:
     name: str
     catches: str
@@ -43,7 +44,7 @@ class Template:
         )
 
 
-@dataclass(frozen=True)
+@frozen
 class SceneContext:
     """The interface and the default inputs that all scenes of a twin share."""
 

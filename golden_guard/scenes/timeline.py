@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass
 
 import numpy as np
 
 from golden_guard.model.dtypes import Array, InvalidValueError
+from golden_guard.support.frozen import frozen
 
 
-@dataclass(frozen=True)
+@frozen
 class Timeline:
     axis: int = 0  # the input's own axis of time
     flat: bool = False  # all its other axes count as one, of channels

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from typing import Annotated, Any, TypeVar
@@ -16,6 +15,7 @@ from golden_guard.scenes import series
 from golden_guard.scenes.input_source import InputSource
 from golden_guard.scenes.templates import SceneContext, Template, checked_catches, checked_name
 from golden_guard.support.errors import FindingsError, Problems
+from golden_guard.support.frozen import frozen
 from golden_guard.support.yaml_document import Document, Location, read_yaml
 
 Catches = Annotated[str, AfterValidator(checked_catches)]
@@ -63,7 +63,7 @@ def from_file(
     return templates
 
 
-@dataclass(frozen=True)
+@frozen
 class SceneEntry:
     """The place in a YAML file at which one scene, or the override of one, is written."""
 

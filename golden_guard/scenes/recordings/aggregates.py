@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
 
 from golden_guard.model.dtypes import Array
 from golden_guard.scenes.recordings import cells
+from golden_guard.support.frozen import frozen
 
 # What a spreadsheet's row of totals and pandas' describe() have to offer.
 STATISTICS = ("sum", "mean", "min", "max", "median", "std", "count", "25%", "75%")
@@ -21,7 +22,7 @@ KEPT_ROWS = 2**14  # Of more rows than these, the median and the quartiles take 
 Span = tuple[float, float, float]  # the least that rounds to a number, the number, and the most
 
 
-@dataclass(frozen=True)
+@frozen
 class Column:
     """The numbers of one column, in the rows that a row of totals would be about."""
 

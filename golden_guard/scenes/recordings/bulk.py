@@ -8,7 +8,6 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
 
 import numpy as np
 
@@ -16,6 +15,7 @@ from golden_guard.model.dtypes import Array
 from golden_guard.scenes.recordings import cells, totals
 from golden_guard.scenes.recordings.dialect import Dialect, Row, cell_at, rows
 from golden_guard.scenes.recordings.labels import of_rows
+from golden_guard.support.frozen import frozen
 
 # Older versions may cut a fraction short where they are asked for an integer.
 _REFUSES_FRACTIONS = np.lib.NumpyVersion(np.__version__) >= "2.4.0"
@@ -27,7 +27,7 @@ _SHORT = 16  # characters. Text of a fixed width is read faster, but what is lon
 _WORD = f"U{_SHORT}"
 
 
-@dataclass(frozen=True)
+@frozen
 class Samples:
     """Rows that were parsed in bulk."""
 

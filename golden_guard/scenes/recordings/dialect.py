@@ -7,7 +7,7 @@ import io
 import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cache, partial
 from itertools import filterfalse, islice
 from pathlib import Path
@@ -16,6 +16,7 @@ from golden_guard.model.dtypes import InvalidValueError
 from golden_guard.scenes.recordings import cells
 from golden_guard.scenes.recordings.spec import ReadingSpec, folded
 from golden_guard.scenes.recordings.text import blocks as text_blocks
+from golden_guard.support.frozen import frozen
 
 OPENING_ROWS = 200  # the header is among these
 _BODY_ROWS = 20  # the last of them, which are taken to be data
@@ -27,7 +28,7 @@ _MOST_HEAD = 2**22
 Row = tuple[int, list[str]]  # its line, and its cells
 
 
-@dataclass(frozen=True)
+@frozen
 class Dialect:
     delimiter: str
     names: Sequence[str]  # none where there is no header

@@ -10,7 +10,6 @@ import zipfile
 import zlib
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass
 from pathlib import Path
 from threading import Lock
 from typing import IO, Any
@@ -20,13 +19,14 @@ from numpy.lib import format as npy
 
 from golden_guard.model.dtypes import Array, InvalidValueError
 from golden_guard.support import words
+from golden_guard.support.frozen import frozen
 
 # How NumPy begins the errors that are not about the text of an NPY file's header.
 _READABLE_ERRORS = ("EOF: reading", "the magic string")
 _SILENCING = Lock()  # The filters of warnings belong to the process.
 
 
-@dataclass(frozen=True)
+@frozen
 class StoredArray:
     path: Path
     member: str | None

@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
 from pathlib import Path
 
 from golden_guard.scenes.recordings import dialect, text
@@ -14,6 +13,7 @@ from golden_guard.scenes.recordings.dialect import Dialect, Row
 from golden_guard.support.errors import FindingsError
 from golden_guard.support.files import display_path
 from golden_guard.support.findings import Place
+from golden_guard.support.frozen import frozen
 
 LAST_ROWS = 64  # are always read by cell, since totals may be among them
 _UNUSUAL_START = re.compile(r"\n[^-+0-9]")
@@ -21,7 +21,7 @@ _UNUSUAL_START = re.compile(r"\n[^-+0-9]")
 Part = Samples | list[Row]
 
 
-@dataclass(frozen=True)
+@frozen
 class DataLines:
     path: Path
     dialect: Dialect

@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -13,16 +13,13 @@ import numpy as np
 from golden_guard.config.validation import ValidationContext
 from golden_guard.model.dtypes import Array, InvalidValueError, fit, refuse
 from golden_guard.model.interface import MAX_ARRAY_VALUES, Input, Lengths
-from golden_guard.scenes.recordings.arrays import ArrayReader
-from golden_guard.scenes.recordings.delimited import CsvReader
-from golden_guard.scenes.recordings.edge_impulse import EdgeImpulseReader
 from golden_guard.scenes.recordings.globs import SUFFIXES, TEXT_SUFFIXES
-from golden_guard.scenes.recordings.sound import SoundReader
 from golden_guard.scenes.recordings.spec import CSV_KEYS, Excerpt, Reader, ReadingSpec
 from golden_guard.support import words
 from golden_guard.support.errors import FindingsError
 from golden_guard.support.files import display_path, require_at_most, unreadable, version_of
 from golden_guard.support.findings import Kind, Place
+from golden_guard.support.frozen import frozen
 
 MAX_BYTES = 2**27
 
@@ -30,7 +27,7 @@ _LFS_POINTER = b"version https://git-lfs"
 _SCALE_IT = "`scale` turns the file's unit into the input's, and rounds."
 
 
-@dataclass(frozen=True)
+@frozen
 class Recording:
     """A fault at one row raises FindingsError, and any other raises InvalidValueError."""
 
@@ -169,6 +166,7 @@ def is_lfs_pointer(path: Path) -> bool:
 
 
 def _reader(path: Path, spec: ReadingSpec, port: Input, label: str | int | None) -> Reader:
+    """Import only the reader that is needed, since every full check imports this module."""
     suffix = path.suffix.lower()
     if suffix not in SUFFIXES:
         step = "Export it as CSV, WAV or NPY, or end the glob in a suffix, as in *.csv."
@@ -184,14 +182,22 @@ def _reader(path: Path, spec: ReadingSpec, port: Input, label: str | int | None)
     if spec.array is not None and suffix != ".npz":
         raise InvalidValueError("`array` is for NPZ files.")
     if suffix in TEXT_SUFFIXES:
+        from golden_guard.scenes.recordings.delimited import CsvReader
+
         return CsvReader(path, spec, port.missing is not None, label)
     if suffix == ".json":
+        from golden_guard.scenes.recordings.edge_impulse import EdgeImpulseReader
+
         return EdgeImpulseReader(path, spec, label)
     if suffix in (".npy", ".npz"):
+        from golden_guard.scenes.recordings.arrays import ArrayReader
+
         return ArrayReader(path, spec, port.is_complex, label)
     if label is not None:
         fact = "a sound has no column of labels. Say `label: {from: file}` or `{from: folder}`."
         raise InvalidValueError(fact)
+    from golden_guard.scenes.recordings.sound import SoundReader
+
     return SoundReader(path, spec, port.dtype)
 
 

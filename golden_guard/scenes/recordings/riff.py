@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from mmap import mmap
 from typing import Literal
 
 from golden_guard.model.dtypes import InvalidValueError
+from golden_guard.support.frozen import frozen
 
 
-@dataclass(frozen=True)
+@frozen
 class _Layout:
     """How one kind of WAV file writes the header of a chunk: an id, and then a size."""
 

@@ -6,7 +6,6 @@ import glob
 import math
 import os
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from typing import Annotated, Any, Literal, Protocol
 
 import numpy as np
@@ -27,6 +26,7 @@ from golden_guard.config.validation import (
 from golden_guard.model.dtypes import Array, InvalidValueError
 from golden_guard.scenes.recordings import globs
 from golden_guard.support import words
+from golden_guard.support.frozen import frozen
 
 CSV_KEYS = ("decimal", "first_line", "last_line")
 
@@ -126,7 +126,7 @@ class RecordingSpec(ReadingSpec):
     most: Positive | None = None
 
 
-@dataclass(frozen=True)
+@frozen
 class Excerpt:
     """Consecutive rows of the chosen columns. A NaN is a value that the file leaves out."""
 

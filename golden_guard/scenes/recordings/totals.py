@@ -10,13 +10,13 @@ import math
 import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import cache
 from itertools import takewhile
 
 from golden_guard.scenes.recordings import cells
 from golden_guard.scenes.recordings.aggregates import STATISTICS, Column, Span, Summary, span_of
 from golden_guard.scenes.recordings.dialect import Row, cell_at
+from golden_guard.support.frozen import frozen
 
 MAX_FOOTER_ROWS = 16
 
@@ -41,7 +41,7 @@ _SUMMARY_LABEL = re.compile(rf"({_SUMMARY_WORDS})[.:= ]*", re.IGNORECASE)
 _SUBTOTAL_LABEL = re.compile(rf".+ ({_SUMMARY_WORDS})|({_SUMMARY_WORDS}) .+", re.IGNORECASE)
 
 
-@dataclass(frozen=True)
+@frozen
 class Roles:
     """What the columns of a CSV file are for."""
 
@@ -61,7 +61,7 @@ class Roles:
         return Summary([n for n in (*self.chosen, *self.numeric) if n < self.width])
 
 
-@dataclass(frozen=True)
+@frozen
 class Passed:
     """The rows of which only a summary is left."""
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 import numpy as np
 
@@ -11,9 +10,10 @@ from golden_guard.model.dtypes import Array, InvalidValueError
 from golden_guard.scenes.recordings import labels
 from golden_guard.scenes.recordings.recording import Recording
 from golden_guard.scenes.recordings.spec import Excerpt
+from golden_guard.support.frozen import frozen
 
 
-@dataclass(frozen=True)
+@frozen
 class Cut:
     values: Array  # by window, and then by time
     rows: Array
