@@ -96,11 +96,11 @@ def _tested(inputs: ActionInputs, event: Event) -> Result:
     from golden_guard.commands.run import run
 
     # First, since the user's code may write to the checkout.
-    changes = attempt(lambda: checkout.changes(inputs.paths, event))
-    base = checkout.base_of_a_pull_request(event)
+    base = checkout.base(event)
+    changes = attempt(lambda: checkout.changes(inputs.paths, event, base))
     tested = attempt(lambda: run(find_configs(inputs.paths), inputs.compilers, inputs.explain))
     name = inputs.name or "/".join([*inputs.matrix, tested.name or leg_name(inputs.compilers)])
-    tested = merge([tested, attempt(lambda: _impacts(inputs, tested, event, base))])
+    tested = merge([tested, attempt(lambda: _impacts(inputs, tested, event, base.commit))])
     if (shard := inputs.prove) and tested.exit is Exit.OK:
         from golden_guard.commands.prove import prove
 

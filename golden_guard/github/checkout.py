@@ -6,6 +6,7 @@ import os
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import NamedTuple
 
 from golden_guard.config.discovery import find_configs, twin_name
 from golden_guard.git import history, work_tree
@@ -26,6 +27,13 @@ _BASES = {
     "merge_group": "merge_group.base_sha",
     "push": "before",
 }
+
+
+class Base(NamedTuple):
+    """The commit that the event's change starts from."""
+
+    commit: str | None
+    error: FindingsError | None = None  # why git could not look for it
 
 
 def root_of(paths: Sequence[Path]) -> Path | None:
@@ -63,17 +71,25 @@ def workflows_id() -> str:
     return ""
 
 
-def changes(paths: Sequence[Path], event: Event) -> Result:
+def base(event: Event) -> Base:
+    try:
+        root = work_tree.top_level(Path.cwd())
+        return Base(_base(event, root) if root else None)
+    except FindingsError as error:
+        return Base(None, error)
+
+
+def changes(paths: Sequence[Path], event: Event, base: Base) -> Result:
     """Compare the vectors with the base's. Return no findings: a verdict must need no base."""
     from golden_guard.commands.diff import diff  # and NumPy, which no other step needs
 
     try:
-        root = work_tree.top_level(Path.cwd())
-        commit = _base(event, root) if root else None
-        if not (root and commit):
+        if base.error:
+            raise base.error
+        if not (base.commit and (root := work_tree.top_level(Path.cwd()))):
             return Result(notes=(NO_BASE,) if event.name == "pull_request" else ())
         # A twin that is removed is taken out of the workflow's paths too.
-        found = diff([root, *(path for path in paths if path.exists())], commit)
+        found = diff([root, *(path for path in paths if path.exists())], base.commit)
     except FindingsError as error:
         found = Result(findings=error.findings, diffs=_uncompared(paths))
     wanted = [path.resolve() for path in paths]
@@ -97,14 +113,6 @@ def _uncompared(paths: Sequence[Path]) -> tuple[TwinDiff, ...]:
     with suppress(FindingsError):
         return tuple(TwinDiff(twin_name(each), "uncompared", ()) for each in find_configs(paths))
     return ()
-
-
-def base_of_a_pull_request(event: Event) -> str | None:
-    """Return the base commit. `changes` has said why, where git cannot read it."""
-    with suppress(FindingsError):
-        if event.name == "pull_request" and (root := work_tree.top_level(Path.cwd())):
-            return _base(event, root)
-    return None
 
 
 def _base(event: Event, root: Path) -> str | None:
