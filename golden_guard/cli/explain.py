@@ -4,6 +4,7 @@ from pathlib import Path
 
 import click
 
+from golden_guard.analysis.explanation import SECONDS
 from golden_guard.cli import options
 from golden_guard.cli.outcome import concluded
 from golden_guard.config.discovery import find_configs
@@ -18,7 +19,7 @@ from golden_guard.results.result import Result
     "--seconds",
     metavar="N",
     type=options.Seconds(0, 86_400, min_open=True),
-    default=20,
+    default=SECONDS,
     show_default=True,
     help="The most that the search may take.",
 )

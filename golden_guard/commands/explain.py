@@ -22,7 +22,6 @@ from golden_guard.support.errors import Problems
 from golden_guard.support.findings import Exit
 from golden_guard.support.invocation import working_folder
 
-SECONDS = 20  # by default, for all the twins together
 _LEAST_SECONDS = 10  # that a twin gets before the next, since two half searches find nothing
 
 _Failed = Mapping[str, set[str]]  # the scenes, by toolchain

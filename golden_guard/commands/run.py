@@ -23,7 +23,8 @@ def run(configs: Sequence[Path], compilers: Sequence[str], explain: bool) -> Res
     tested = test(testable, compilers, scenes=(), dump_file=None)
     if explain and tested.exit is not Exit.OK:
         # A green run does not even import the analyses.
-        from golden_guard.commands.explain import SECONDS, explained
+        from golden_guard.analysis.explanation import SECONDS
+        from golden_guard.commands.explain import explained
 
         tested = explained(tested, testable, SECONDS, is_whole=True)
     return merge([checked, tested], tested.name)

@@ -14,7 +14,7 @@ from golden_guard.config.mirrors import MirroredConstant
 from golden_guard.config.properties import CallSnippet, Property, call_at
 from golden_guard.config.real_build import RealBuild
 from golden_guard.csource import c_text
-from golden_guard.git.names import as_stored
+from golden_guard.git.names import misspelling
 from golden_guard.results.result import Exemption
 from golden_guard.support import words
 from golden_guard.support.errors import Problems
@@ -62,10 +62,8 @@ class CSide:
                 problems.add(place.finding(fact, code="value-invalid"))
             elif path := _find(name, spec, layout):
                 folders.append(path.parent)
-                written = relative(path, layout.folder)
-                if (stored := as_stored(layout.folder, written)) != written:
-                    fact = f"{written} is spelt {stored} on disk, and on Linux the case counts."
-                    problems.add(place.finding(fact, code="name-case-differs"))
+                if misspelt := misspelling(layout.folder, relative(path, layout.folder)):
+                    problems.add(place.finding(misspelt, code="name-case-differs"))
             elif not name.startswith("<") and not spec.build:  # which has folders of its own
                 match = words.closest(name, (path.name for path in layout.folder.glob("*.h")))
                 fact = f"there is no file {name} beside the config, a source, or in c.include."

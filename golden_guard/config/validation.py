@@ -272,9 +272,8 @@ def existing_file(name: str, info: ValidationInfo) -> str:
         others = [other.name for other in path.parent.glob("*") if other.suffix == path.suffix]
         guess = words.did_you_mean(path.name, others) or " Paths are relative to the config."
         raise CodedError(f"there is no file {name}.{guess}", code="file-missing")
-    if (stored := names.as_stored(folder, name)) != name:
-        fact = f"{name} is spelt {stored} on disk, and on Linux the case counts. Write it that way."
-        raise CodedError(fact, code="name-case-differs")
+    if misspelt := names.misspelling(folder, name):
+        raise CodedError(misspelt, code="name-case-differs")
     context_of(info).files.add(name)
     return name
 

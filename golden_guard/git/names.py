@@ -60,6 +60,13 @@ def as_stored(folder: Path, name: str) -> str:
     return "/".join(parts)
 
 
+def misspelling(folder: Path, name: str) -> str | None:
+    """Return a sentence on a path that leads to a file here, and would not on Linux."""
+    if (stored := as_stored(folder, name)) == name:
+        return None
+    return f"{name} is spelt {stored} on disk, and on Linux the case counts. Write it that way."
+
+
 def matches(folder: Path, pattern: str) -> list[str]:
     """Return what a glob matches on Linux, with forward slashes."""
     found = glob.glob(pattern, root_dir=folder, recursive=True)

@@ -5,7 +5,6 @@ import sys
 import pytest
 
 from golden_guard.analysis.explanation import c_fix, explaining, fresh_check
-from golden_guard.commands import explain
 from tests.helpers import docs
 from tests.helpers.project import PROGRAM, codes
 from tests.helpers.tools import needs
@@ -164,7 +163,7 @@ def test_a_failure_on_an_emulator_is_explained_if_this_computer_shows_it(project
 
 
 def test_run_explains_a_failure_unless_told_not_to(project, monkeypatch):
-    monkeypatch.setattr(explain, "SECONDS", 600)
+    monkeypatch.setattr("golden_guard.analysis.explanation.SECONDS", 600)
     write_scalar(project, "int f(int x) { return x + 4; }", "x + 3", SCENES)
     assert project.result("run")["explanations"][0]["c_fix"]["change"].endswith("x + 3; }")
     assert project.result("run", "--no-explain")["explanations"] == []

@@ -8,7 +8,6 @@ from xml.etree import ElementTree
 
 import pytest
 
-from golden_guard.commands import explain
 from golden_guard.support.findings import Exit
 from golden_guard.views import html, json_result
 from tests.github.steps import opened, sha
@@ -66,7 +65,7 @@ def test_a_failure_has_a_summary_an_annotation_outputs_and_junit(branch, step, g
 @pytest.fixture
 def tripled(branch, monkeypatch):
     """The C has a wrong factor, and the search has all the time that it needs."""
-    monkeypatch.setattr(explain, "SECONDS", 400)
+    monkeypatch.setattr("golden_guard.analysis.explanation.SECONDS", 400)
     branch.edit("twin.c", "2 * x", "3 * x")
     return branch
 

@@ -248,7 +248,7 @@ def test_xdist_runs_each_twin_once(frozen):
 @needs("gcc")
 @pytest.mark.thorough
 def test_the_manuals_failure_is_real(imu, run, monkeypatch):
-    monkeypatch.setattr("golden_guard.commands.explain.SECONDS", 600)
+    monkeypatch.setattr("golden_guard.analysis.explanation.SECONDS", 600)
     monkeypatch.setattr(fresh_check, "MOST_INPUTS", fresh_check.LEAST_INPUTS)
     monkeypatch.setattr(python_like, "MOST_INPUTS", fresh_check.LEAST_INPUTS)
     imu.edit("features.c", "n - STD_DDOF", "n - 1")

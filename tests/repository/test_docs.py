@@ -12,7 +12,6 @@ import yaml
 from golden_guard import __version__
 from golden_guard.analysis.explanation import fresh_check, python_like
 from golden_guard.cli.main import cli
-from golden_guard.commands import explain
 from golden_guard.config import c_schema, schema
 from golden_guard.config.property_schema import AlongSpec, GradientSpec, PropertySpec
 from golden_guard.config.tolerance_schema import ToleranceSpec
@@ -69,7 +68,7 @@ def is_excerpt(part, whole):
 
 @needs("gcc")
 def test_the_readmes_first_failure_is_real(project, monkeypatch):
-    monkeypatch.setattr(explain, "SECONDS", 600)
+    monkeypatch.setattr("golden_guard.analysis.explanation.SECONDS", 600)
     monkeypatch.setattr(fresh_check, "MOST_INPUTS", fresh_check.LEAST_INPUTS)
     monkeypatch.setattr(python_like, "MOST_INPUTS", fresh_check.LEAST_INPUTS)
     shutil.copytree(ROOT / "examples/logmel", project.folder, dirs_exist_ok=True)
