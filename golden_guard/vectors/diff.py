@@ -11,7 +11,7 @@ import numpy as np
 from golden_guard.config import declared_checks
 from golden_guard.model.distance import alike, is_identical, within
 from golden_guard.model.dtypes import Array
-from golden_guard.model.interface import Output
+from golden_guard.model.interface import Interface, Output
 from golden_guard.model.measured import UNCHECKED
 from golden_guard.results.result import Change, ChangeKind, Moved
 from golden_guard.support import words
@@ -227,6 +227,10 @@ def _in_interface(old: Vectors, new: Vectors) -> Iterator[Change]:
         else:
             yield Change(ChangeKind.ADDED, f"the output {output.name}")
     yield from (Change(ChangeKind.REMOVED, f"the output {name}") for name in before)
+    for count in _uncompared_counts(old.interface, new.interface):
+        yield Change(
+            ChangeKind.WEAKENED, f"the count {count} that the C gives is no longer compared"
+        )
     guarded = {port.name for port in old.interface.inputs if not port.scratch}
     for port in new.interface.inputs:
         if port.scratch and port.name in guarded:
@@ -234,6 +238,18 @@ def _in_interface(old: Vectors, new: Vectors) -> Iterator[Change]:
     demanded = old.interface.reference_refuses
     if demanded not in (None, new.interface.reference_refuses):
         yield Change(ChangeKind.WEAKENED, f"the reference need no longer raise {demanded}")
+
+
+def _uncompared_counts(old: Interface, new: Interface) -> Iterator[str]:
+    """Yield the counts whose axes are still there, and now have a stated length or another's."""
+    shapes, free = {output.name: output.shape for output in new.outputs}, new.counts
+    pairs = [p for o in old.outputs for p in zip(o.shape, shapes.get(o.name, ()), strict=False)]
+    for count in old.counts if old.has_reference else ():
+        axes = [now for was, now in pairs if was == count]
+        if successors := [name for name in free if name in axes]:
+            free.remove(successors[0])
+        elif axes:
+            yield count
 
 
 def _numbered_classes(output: Output) -> str:

@@ -108,6 +108,17 @@ def test_dropping_a_swept_length_takes_a_reason(peaks):
     assert "Scenes removed:\n  rising@n=16" in peaks.fails("reason-needed", "update").out
 
 
+@pytest.mark.parametrize(("axis", "is_weaker"), [("n - 1", True), ("kept", False)])
+def test_a_count_that_is_no_longer_compared_takes_a_reason(peaks, axis, is_weaker):
+    peaks.edit("peaks.py", "x[x > level]", "x[1:]")
+    peaks.ok("update", "--reason", "All but the first")
+    peaks.configure("shape: [k]", f"shape: [{axis}]")
+    peaks.configure("&k", "&kept")
+    run = peaks.run("update")
+    assert run.codes == (["reason-needed"] if is_weaker else [])
+    assert ("the count k that the C gives is no longer compared" in run.out) == is_weaker
+
+
 def test_turning_a_scene_into_a_refusal_takes_a_reason(peaks):
     peaks.append("scenes.yaml", "  refuses: true")
     assert "level: the C must now refuse it" in peaks.fails("reason-needed", "update").out
