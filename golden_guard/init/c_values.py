@@ -16,8 +16,7 @@ from golden_guard.csource.c_syntax import CFile, name_in, outside_functions, tex
 from golden_guard.csource.c_text import HEADER_SUFFIXES
 from golden_guard.init.roles import Form, Signature, Slot, Step
 from golden_guard.init.survey import Survey
-
-_SDKCONFIGS = ("sdkconfig", "sdkconfig.defaults")
+from golden_guard.native.without import kconfig
 
 
 class Constant(NamedTuple):
@@ -89,11 +88,9 @@ class CValues:
         if not re.fullmatch(r"CONFIG_\w+", name):
             return None
         folders = (f for f in user.path.parents if f.is_relative_to(self._survey.folder))
-        paths = (folder / each for folder in folders for each in _SDKCONFIGS)
-        path = next(filter(Path.is_file, paths), None)
-        text = path.read_text("utf-8", errors="replace") if path else ""
-        stated = re.findall(rf"^{name}=(.+)", text, re.MULTILINE)
-        value = self._signature.unit.value(re.sub("^y$", "1", stated[-1])) if stated else None
+        options = kconfig.nearest(folders)
+        stated = options.values.get(name) if options else None
+        value = self._signature.unit.value(stated) if stated else None
         return None if value is None else Constant(value, name, name)
 
     @cached_property

@@ -42,15 +42,17 @@ def test_the_c_keeps_its_value_unless_its_calls_give_several(project, calls, giv
     assert note in " ".join(out.split())
 
 
-def test_a_change_of_the_sdkconfig_is_red(project):
-    project.write("sdkconfig", "CONFIG_GAIN=2\n")
+@pytest.mark.sample("sdkconfig.defaults")
+@pytest.mark.parametrize("name", ["sdkconfig", "sdkconfig.defaults", "prj.conf"])
+def test_a_change_of_the_sdkconfig_is_red(project, name):
+    project.write(name, "\ufeffCONFIG_GAIN=2 # dB\r\n")
     project.write("dsp.h", "float run(const float x[4], float gain);\n")
     main = "float x[4];\nconst int gain = CONFIG_GAIN;\nvoid app_main(void) { run(x, gain); }"
     project.write("main.c", f'#include "sdkconfig.h"\n#include "dsp.h"\n{main}\n')
     drafted(project, FUNCTION.replace("0.97", "2"), f'#include "dsp.h"\n{SCALED}')
     project.ok("update")
     project.ok("test")
-    project.write("sdkconfig", "CONFIG_GAIN=3\n")
+    project.write(name, "CONFIG_GAIN=3\n")
     assert project.run("test").code == Exit.WRONG
 
 

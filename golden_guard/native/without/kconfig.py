@@ -5,7 +5,7 @@ from __future__ import annotations
 import glob
 import re
 from codecs import BOM_UTF8
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from functools import cached_property
 from pathlib import Path
 
@@ -36,9 +36,13 @@ class Options:
         self.is_forced = not path.name.startswith("sdkconfig")
 
     @cached_property
+    def values(self) -> dict[str, str]:
+        return _values(self.path)
+
+    @cached_property
     def disputes(self) -> dict[str, Path]:
         """Each option that a rival gives another value, with that rival."""
-        ours, found = _values(self.path), {}
+        ours, found = self.values, {}
         for rival in self.rivals:
             theirs = _values(rival)
             for name in sorted({*theirs, *(ours if _is_whole(rival) else ())}):
@@ -48,7 +52,7 @@ class Options:
 
     def directives(self, undefined: Collection[str]) -> Iterator[str]:
         """Yield the lines of a header. A macro that the config sets or unsets stays so."""
-        values = _values(self.path)
+        values = self.values
         for name in dict.fromkeys([*values, *self.disputes]):
             if name not in undefined:
                 yield f"#ifndef {name}"
@@ -63,6 +67,11 @@ def find(c: CSide) -> Options | None:
     """Return the options that are nearest to the sources, if `c.without` is in use."""
     files = [*(c.folder / name for name in c.spec.sources), *(f / "h" for f in c.header_folders)]
     folders = folders_above([*files, c.folder / c.config_name]) if c.spec.without else ()
+    return nearest(folders)
+
+
+def nearest(folders: Iterable[Path]) -> Options | None:
+    """Return the options of the first folder that has any."""
     return next(filter(None, map(_within, folders)), None)
 
 
