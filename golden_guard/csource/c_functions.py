@@ -36,6 +36,7 @@ class Parameter:
     text: str
     is_reference: bool = False
     base: str = ""  # the type behind its typedefs, without namespaces
+    built_in: str = ""  # the same as it is written, such as "unsigned long"
     default: str = ""  # as C++ has them, for a parameter or a field
     stars: int = 0  # as they are written, and not those within a typedef
     container: str = ""  # "vector", "array" or "span", where that holds the numbers
@@ -204,6 +205,7 @@ class TranslationUnit:
             text=text,
             is_reference="reference" in kinds,
             base=self._base(spelling, declared),
+            built_in=" ".join(re.sub(r"\b(const|volatile)\b", "", declared.spelling).split()),
             default=text_of(node, "default_value"),
             stars=kinds.count("pointer_declarator"),
             container=container[1] if container else "",

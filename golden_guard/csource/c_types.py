@@ -1,8 +1,9 @@
-"""Resolves C types through typedefs and macros. Widths are those of a 64-bit PC."""
+"""Resolves C types through typedefs and macros. Widths are those of this 64-bit computer."""
 
 from __future__ import annotations
 
 import re
+import struct
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 
@@ -13,7 +14,8 @@ from golden_guard.csource.c_syntax import declarators, name_in, outside_function
 _SIZED = re.compile(r"(u?int)(_fast|_least)?(8|16|32|64)_t")
 # Each is spelled without signed, unsigned and int, so "" is int itself.
 _EXACT = {
-    **{"char": "int8", "short": "int16", "": "int32", "long": "int64", "long long": "int64"},
+    **{"char": "int8", "short": "int16", "": "int32", "long long": "int64"},
+    "long": f"int{8 * struct.calcsize('l')}",  # 32 bits on Windows
     **{"float": "float32", "double": "float64", "size_t": "uint64"},
     **{"q7_t": "int8", "q15_t": "int16", "q31_t": "int32", "q63_t": "int64"},  # from CMSIS-DSP
     **{"float32_t": "float32", "float64_t": "float64"},

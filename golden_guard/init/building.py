@@ -20,6 +20,7 @@ from golden_guard.init.c_runner import CRunner
 from golden_guard.init.draft import Draft, Entry
 from golden_guard.init.lengths import LONG_AND_ODD
 from golden_guard.init.python_functions import PythonFunction
+from golden_guard.init.roles import Role, Signature
 from golden_guard.init.survey import DraftBuild, Survey
 from golden_guard.native import target, toolchain
 from golden_guard.native.harness import harness_files
@@ -60,10 +61,32 @@ def mark_what_was_assumed(draft: Draft) -> None:
     draft.build = replace(draft.build, defines={**draft.build.defines, **marks})
 
 
+def narrow_to_the_target(signature: Signature, runner: CRunner) -> None:
+    """Give each `long` and `int` no more bits than it has on the firmware's processor."""
+    chip = _chip(signature.function, runner)
+    # A draft from Windows is also tested on Linux, where a `long` is wider.
+    bits = {"long": 32} if chip or os.name == "nt" else {}
+    bits |= {"": 16} if chip == "avr" else {}
+    narrowed = {}
+    for slot in signature.slots:
+        words = slot.parameter.built_in.split()
+        plain = " ".join(word for word in words if word not in ("signed", "unsigned", "int"))
+        # A result that is copied by value keeps its room, so that an overflow there shows.
+        is_copied = slot.within or slot.parameter.container or not slot.is_array
+        if words and plain in bits and not (is_copied and slot.role is Role.OUTPUT):
+            narrowed[slot] = f"{'u' if 'unsigned' in words else ''}int{bits[plain]}"
+    if narrowed and not (chip and os.name != "nt" and runner.obstacle_on(chip)):
+        for slot, dtype in narrowed.items():
+            slot.narrowest = dtype
+
+
+def _chip(function: CFunction, runner: CRunner) -> str | None:
+    return runner.target or target.of_project([function.file.path])
+
+
 def list_the_target(draft: Draft, function: CFunction, runner: CRunner) -> None:
     """Add the toolchain that is like the firmware's processor, if the twin can run there."""
-    chip = runner.target or target.of_project([function.file.path])
-    if not chip:
+    if not (chip := _chip(function, runner)):
         return
     obstacle = runner.obstacle_on(chip)
     why = obstacle.message if obstacle else ""

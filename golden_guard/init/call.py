@@ -243,14 +243,14 @@ class CallWriter:
         if output and given:
             if slot in outputs.shortened:  # the output has no room for the input
                 self._after.append(self._copy(given, output, output.shape))
-                return self._address(given, parameter, "")
+                return self._address(given, slot, "")
             self._once.append(self._copy(given, output, given.shape))
         if output and parameter.is_reference and not parameter.axes:
             self._before.append(f"{parameter.type} c_{slot.name} = 0;")
             self._after.append(f"{self._element(output, self._turn or '0')} = c_{slot.name};")
             return f"c_{slot.name}"
         if output:
-            return self._address(output, parameter, "at" if inputs.in_halves else self._turn)
+            return self._address(output, slot, "at" if inputs.in_halves else self._turn)
         if given and not parameter.axes:
             return f"{given.name}[i]" if given.name in inputs.per_sample else given.name
         if given:
@@ -258,7 +258,7 @@ class CallWriter:
                 :1
             ]
             turn = "i" if given.name in inputs.per_sample else "at" if moves else ""
-            return self._address(given, parameter, turn)
+            return self._address(given, slot, turn)
         if room := outputs.rooms.get(slot):
             self._before.append(f"static {parameter.type} {slot.name}[{room}];")
             return slot.name if parameter.axes else f"*{slot.name}"
@@ -312,13 +312,34 @@ class CallWriter:
     def _element(self, entry: Entry, place: str) -> str:
         return f"{_flat(entry)}[{place}]" if entry.shape else entry.name
 
-    def _address(self, entry: Entry, parameter: Parameter, turn: str) -> str:
+    def _widened(self, entry: Entry, slot: Slot) -> str:
+        """Return a pointer to the port, or to a copy of it where the C's own type is wider."""
+        own, name, room = slot.parameter.built_in, f"c_{entry.name}", self._room(entry.shape)
+        port = f"({own} *){'' if entry.shape else '&'}{entry.name}"
+        fits = f"sizeof({own}) == sizeof({c_type(slot.narrowest)})"
+        (self._before if slot.is_for_setup else self._once).extend(
+            [
+                f"{own} {name}_copy[{room}], *{name} = {fits} ? {port} : {name}_copy;",
+                _each(room, f"{name}[j] = {self._element(entry, 'j')}"),
+            ]
+        )
+        if not slot.parameter.is_const:
+            self._after.insert(0, _each(room, f"{self._element(entry, 'j')} = {name}[j]"))
+        return name
+
+    def _address(self, entry: Entry, slot: Slot, turn: str) -> str:
         """Return a port as a pointer of the parameter's type, from the row `turn` on."""
+        parameter = slot.parameter
         row = [*entry.shape[1:], *([2] if _is_complex(entry) else [])]
         is_flat = any(isinstance(axis, str) for axis in entry.shape)
         address = entry.name if entry.shape or _is_complex(entry) else f"&{entry.name}"
+        if slot.narrowest:
+            address, is_flat = self._widened(entry, slot), True
         if turn:
             address += f" + {turn} * {self._product(row)}" if is_flat and row else f" + {turn}"
+        rows = "".join(f"[{axis}]" for axis in parameter.axes[1:])
+        if slot.narrowest:
+            return f"({parameter.built_in} (*){rows})({address})" if rows else address
         # int is int32_t on a PC, but not on Arm, whose int32_t is a long.
         is_portable = parameter.type.endswith("_t") or parameter.type in _SAME_EVERYWHERE
         is_same = (
@@ -330,7 +351,6 @@ class CallWriter:
             and tuple(() if is_flat else row) == parameter.axes[1:]
         ):
             return address
-        rows = "".join(f"[{axis}]" for axis in parameter.axes[1:])
         pointer = f"{_c_type(parameter.dtype or '')} (*){rows}" if rows else f"{parameter.type} *"
         if rows and lowering.is_complex(parameter.dtype or ""):
             pointer = f"{parameter.type} (*){rows}"

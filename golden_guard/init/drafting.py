@@ -98,6 +98,7 @@ class Drafter:
         self._observer = Observer(self._bare, bench)
         self._reader = Reader(signature, self._python, settings)
         self._measurer, self._shaper = self._measuring()
+        building.narrow_to_the_target(signature, self._runner)
 
     def _measuring(self) -> tuple[Measurer, Shaper]:
         """A C that leaves its own arrays at every length has a bug, and is still measured."""

@@ -77,7 +77,7 @@ class Reader:
         return found
 
     def _entry(self, slot: Slot, argument: Argument, layout: Layout, is_streamed: bool) -> Entry:
-        entry = Entry(slot.name, {"dtype": slot.dtype})
+        entry = Entry(slot.name, {"dtype": slot.port_dtype})
         if is_streamed:
             entry.state("shape", [self._signature.free_size])
         elif slot in layout.shapes:

@@ -67,7 +67,7 @@ class OutputReader:
         slots = [slot for slot in self._counts if slot.role is not Role.COUNT]
         for slot in slots:
             shape = [axis if isinstance(axis, int) else MARK for axis in slot.parameter.axes]
-            self._add(slot, [MARK] if self._inputs.per_sample else shape, slot.dtype, "@")
+            self._add(slot, [MARK] if self._inputs.per_sample else shape, slot.port_dtype, "@")
         if not slots:
             self._add(None, [MARK], MARK, "@")
         self._found.is_plain = True
@@ -119,7 +119,7 @@ class OutputReader:
                 if is_complex
                 else None
             )
-            self._add(slot, self._shape(part, slot, match), dtype or slot.dtype, part.code)
+            self._add(slot, self._shape(part, slot, match), dtype or slot.port_dtype, part.code)
             if part.names:
                 comment = "the reference's keys, in the order of the C's values"
                 found.entries[-1].state("names", list(part.names), comment)

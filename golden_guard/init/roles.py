@@ -61,10 +61,15 @@ class Slot:
     within: Passed | None = None  # the struct
     member: str = ""  # the way to it from that struct, such as `.gyro.x`
     is_for_setup: bool = False
+    narrowest: str = ""  # its dtype where it has the fewest bits, if platforms differ in that
 
     @property
     def dtype(self) -> str:
         return self.parameter.dtype or ""
+
+    @property
+    def port_dtype(self) -> str:
+        return self.narrowest or self.dtype
 
     @property
     def is_array(self) -> bool:

@@ -187,3 +187,36 @@ def test_a_range_is_taken_only_from_both_sides(project, docstring, taken):
     c = "/* x: 0 to 1023 */\nint run(const uint16_t x[4]) { return x[3]; }"
     _, config = drafted(project, f'def run(x):\n    "{docstring}"\n    return x[3]', c)
     assert config["inputs"]["x"].get("range") == taken
+
+
+_UNO = "[env:uno]\nplatform = atmelavr\n"
+_WIDTHS = {
+    "long arrays": (
+        "def run(x): return x[1:] // 2",
+        "void run(const long x[8], long *y) { for (int i = 0; i < 7; i++) y[i] = x[i + 1] >> 1; }",
+        ["int32", "int32"],
+    ),
+    "ints in place": (
+        "def run(x): return x // 2",
+        "void run(unsigned *x, int n) { while (n--) x[n] /= 2; }",
+        ["uint16", "uint16"],
+    ),
+    "rows, and a result by value": (
+        "def run(x): return x[1, 2] // 2",
+        "typedef int cell;\nint run(const cell x[2][3]) { return x[1][2] >> 1; }",
+        ["int16", "int32"],
+    ),
+}
+
+
+@needs("avr-gcc", "simavr")
+@pytest.mark.sample("long arrays")
+@pytest.mark.parametrize(("python", "c", "dtypes"), _WIDTHS.values(), ids=_WIDTHS)
+def test_an_integer_gets_the_width_that_it_has_on_the_target(project, python, c, dtypes):
+    project.write("platformio.ini", _UNO)
+    _, config = drafted(project, python, c)
+    ports = (*config["inputs"].values(), *config["outputs"].values())
+    assert [port["dtype"] for port in ports] == dtypes
+    project.ok("update")
+    result = project.result("test")
+    assert (result["exit"], [run["toolchain"] for run in result["runs"]]) == (0, ["host", "avr"])
