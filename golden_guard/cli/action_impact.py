@@ -14,8 +14,6 @@ from golden_guard.support import words
 from golden_guard.support.findings import Kind
 from golden_guard.views.impact_text import NOT_RUN, differs
 
-Shard = tuple[int, int]
-
 _ABSENT = (
     "No file of its `data` is in this checkout. For files in Git LFS, give actions/checkout"
     " `lfs: true`. If that is meant, give this step `impact: false`."
@@ -44,7 +42,9 @@ def obstacle(config: Path, tested: Result) -> Result | None:
     return None
 
 
-def of_the_c(config: Path, tested: Result, compilers: Sequence[str], shard: Shard) -> Result:
+def of_the_c(
+    config: Path, tested: Result, compilers: Sequence[str], shard: tuple[int, int]
+) -> Result:
     """Compare the C with the Python. After wrong values, that says what they do to decisions."""
     from golden_guard.commands.impact import impact
 
@@ -58,7 +58,7 @@ def of_the_c(config: Path, tested: Result, compilers: Sequence[str], shard: Shar
     return found
 
 
-def against_the_base(config: Path, base: str | None, shard: Shard) -> Result:
+def against_the_base(config: Path, base: str | None, shard: tuple[int, int]) -> Result:
     """Compare the Python with the base's. Return no findings: a verdict must need no base."""
     from golden_guard.commands.impact import impact
 

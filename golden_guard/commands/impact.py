@@ -27,7 +27,6 @@ from golden_guard.reference.function import Reference
 from golden_guard.reference.launch import Interpreter
 from golden_guard.reference.originals import Originals
 from golden_guard.reference.predictor import Predictor
-from golden_guard.results import impacts
 from golden_guard.results.impacts import Impact
 from golden_guard.results.result import Result, merge
 from golden_guard.scenes.data import DataFile, data_files
@@ -39,15 +38,13 @@ from golden_guard.support.workers import Workers
 from golden_guard.twin import Twin, load_twin
 from golden_guard.vectors.model import Vectors
 
-Shard = tuple[int, int]
-
 
 def impact(
     configs: Sequence[Path],
     compilers: Sequence[str] = (),
     base: str | None = None,
     save: Path | None = None,
-    shard: Shard | None = None,
+    shard: tuple[int, int] | None = None,
 ) -> Result:
     """Compare the C with the Python, or with `base` today's Python with that commit's."""
     problems, with_data, notes, share = Problems(), [], [], shard or (1, 1)
@@ -56,7 +53,7 @@ def impact(
         raise FindingsError(Finding(Kind.CONFIG, fact, code="too-many-shards"))
     for config in configs:
         with problems.about(name := twin_name(config)):
-            if Layout.read(config).config.get("data") is not None:
+            if Layout.read(config).config.get("data") not in (None, []):
                 with_data.append(config)
             else:
                 notes.append(f"{name} declares no `data`.")
@@ -80,7 +77,10 @@ def impact(
 
 
 def _of_the_c(
-    frozen: FrozenTwin, compilers: Sequence[str], destination: Destination | None, shard: Shard
+    frozen: FrozenTwin,
+    compilers: Sequence[str],
+    destination: Destination | None,
+    shard: tuple[int, int],
 ) -> Result:
     chosen = per_twin.asked_for(frozen, compilers)
     with _interpreters(frozen.layout) as start, ExitStack() as cleanup:
@@ -119,7 +119,7 @@ def _of_the_c(
     )
 
 
-def _against_a_commit(config: Path, revision: str, shard: Shard) -> Result:
+def _against_a_commit(config: Path, revision: str, shard: tuple[int, int]) -> Result:
     layout, name = Layout.read(config), twin_name(config)
     root = work_tree.required("--base", [config])
     commit = snapshot.commit_id(root, revision)
@@ -143,9 +143,12 @@ def _against_a_commit(config: Path, revision: str, shard: Shard) -> Result:
         with _blaming(commit):
             then = earlier.layout_in(folder, former)
             old = _reference(load_twin(then, start(then)))
+        if unshared := earlier.unshared(old.interface, twin.interface):
+            notes = [_on_what_is_shared(layout, unshared)]
         notes += (f"{name}: {n}" for n in earlier.on_the_classes(old.interface, twin.interface))
         old = earlier.under_todays_tolerances(old, twin.interface, commit)
-        with running.compared(Sides(old, today, _predictor(twin)), files, shard) as run:
+        predictor = None if unshared else _predictor(twin)
+        with running.compared(Sides(old, today, predictor), files, shard) as run:
             result = _result(run, twin, _fingerprint(twin, files, sources), shard, base=commit)
             notes += [*interpreter.undo_writes(), *old.session.interpreter.undo_writes()]
     return replace(result, notes=(*result.notes, *notes))
@@ -160,7 +163,7 @@ def _result(
     run: running.Run,
     twin: Twin,
     fingerprint: str,
-    shard: Shard,
+    shard: tuple[int, int],
     toolchain: str | None = None,
     base: str | None = None,
 ) -> Result:
@@ -170,9 +173,8 @@ def _result(
     found = run.tally.impact(
         replace(empty, fingerprint=fingerprint, shards=shard[:1], shard_count=shard[1])
     )
-    findings = run.findings or ([impacts.no_windows(found)] if found.is_empty else [])
     notes = (f"{found.twin}: {note}" for note in run.notes)
-    return Result(findings=tuple(findings), notes=tuple(notes), impacts=(found,))
+    return Result(findings=tuple(run.findings), notes=tuple(notes), impacts=(found,))
 
 
 @contextmanager
@@ -224,6 +226,13 @@ def _on_the_model(layout: Layout, changed: set[Path], commit: str) -> Iterator[s
         if layout.config.get("model", "predict"):
             fact += ' "Before" is the old features under the new model, and not under the old one.'
         yield f"{twin_name(layout.config.path)}: {fact}"
+
+
+def _on_what_is_shared(layout: Layout, unshared: Sequence[str]) -> str:
+    fact = f"only the values that both sides have are compared: {'; '.join(unshared)}."
+    if layout.config.get("model", "predict"):
+        fact += " Today's model cannot take the old outputs, so it decides nothing."
+    return f"{twin_name(layout.config.path)}: {fact}"
 
 
 def _fingerprint(twin: Twin, files: Sequence[DataFile], sources: Iterable[bytes]) -> str:

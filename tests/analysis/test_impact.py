@@ -212,6 +212,7 @@ def test_no_data_and_stale_vectors_are_no_pass(project):
     project.fails("source-changed", "impact")
     project.write("golden-guard.yaml", project.read("golden-guard.yaml").partition("data:")[0])
     assert project.fails("no-data", "impact").code == 2
+    project.append("golden-guard.yaml", "data: []")
     project.fails("no-data", "impact", "--shard", "1/1024")
     project.fails("too-many-shards", "impact", "--shard", "1/1025")
     assert project.run("impact", "--base", "HEAD", "--cc", "gcc").code == 2

@@ -60,11 +60,44 @@ def test_no_window_is_run_if_the_python_is_as_it_was(project):
     assert "no window was run" in result["notes"][0]
 
 
-@pytest.mark.sample("fit")
+@pytest.mark.sample("added")
+@pytest.mark.parametrize(
+    ("names", "values", "clause"),
+    [
+        ("[low, mean, std, peak]", "np.array([units.min(), *y])", "the feature low is new"),
+        ("[std, peak]", "y[1:]", "the feature mean is gone"),
+    ],
+    ids=["added", "removed"],
+)
+def test_the_features_that_both_sides_have_are_compared_by_name(project, names, values, clause):
+    committed(project, gait=True, tolerance="auto")
+    shape = f"[{names.count(',') + 1}]"
+    project.configure("[3], names: [mean, std, peak]", f"{shape}, names: {names}")
+    project.configure("outputs:", "outputs:\n  loud: {dtype: int16, shape: [k]}")
+    project.configure("features(x, y);", "k = 0; features(x, y);")
+    project.edit("twin.py", "return y,", f"return x[x > 99], {values},")
+    project.edit("twin.py", "units.std()", "units.std(ddof=int(x[0] > 0))")
+    result = project.result("impact", "--base", "HEAD")
+    was, is_moved = deviations(WINDOWS), WINDOWS[:, 0] > 0
+    flips = np.sum(is_moved & (gaits(was) != gaits(deviations(WINDOWS, ddof=1))))
+    (impact,) = result["impacts"]
+    assert (result["exit"], counts(impact)) == (0, [300, np.sum(is_moved), flips, 0])
+    assert {window["value"]["name"] for window in impact["worst"]} == {"std"}
+    assert f"the output loud is new; {clause}. Today's model cannot" in result["notes"][0]
+
+
+@pytest.mark.sample("int16")
 @pytest.mark.parametrize(
     ("file", "old", "new", "code", "words"),
     [
         ("golden-guard.yaml", "[16]", "[8]", "base-does-not-fit", "int16[8], and is int16[16]"),
+        (
+            "golden-guard.yaml",
+            "  y:",
+            "  z:",
+            "base-does-not-fit",
+            "y is new; the output z is gone",
+        ),
         ("twin.py", "import numpy", "import nimpy", "base-unusable", "nimpy"),
     ],
 )

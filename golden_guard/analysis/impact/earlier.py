@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
@@ -12,6 +12,7 @@ from golden_guard.config.layout import Layout
 from golden_guard.freshness import stamps
 from golden_guard.git.commit_folder import CommitFolder
 from golden_guard.model.interface import Interface, Output, Port
+from golden_guard.model.tolerance import Tolerance
 from golden_guard.reference.function import Reference
 from golden_guard.reference.used_files import may_be_read
 from golden_guard.results.result import Fresh
@@ -61,16 +62,36 @@ def layout_in(folder: CommitFolder, config: Path) -> Layout:
 
 
 def under_todays_tolerances(old: Reference, today: Interface, commit: str) -> Reference:
-    """Raise FindingsError unless the old reference takes today's inputs, and gives its outputs."""
+    """Raise FindingsError unless the old reference takes today's inputs, and shares an output."""
     if misfits := list(_misfits(old.interface, today)):
         fact = f"the Python of {commit[:7]} cannot be compared with today's: {'; '.join(misfits)}."
         raise FindingsError(Finding(Kind.COULD_NOT_CHECK, fact, code="base-does-not-fit"))
     now = {output.name: output for output in today.outputs}
-    outputs = (
-        replace(o, tolerance=now[o.name].tolerance, classes=_renamed(o, now[o.name]))
-        for o in old.interface.outputs
-    )
+    outputs = (_judged_as(output, now.get(output.name)) for output in old.interface.outputs)
     return replace(old, interface=replace(old.interface, outputs=tuple(outputs)))
+
+
+def _judged_as(old: Output, today: Output | None) -> Output:
+    if today is None:
+        return replace(old, tolerance=Tolerance(), classes=None)
+    classes = _renamed(old, today) if old.shape == today.shape else None
+    return replace(old, tolerance=today.tolerance, classes=classes)
+
+
+def unshared(old: Interface, today: Interface) -> list[str]:
+    """Say in a clause each which outputs and features only one of the two has."""
+    was, now = ({output.name: output for output in side.outputs} for side in (old, today))
+    clauses = list(_new_and_gone("output", list(was), list(now)))
+    for name in (name for name in was if name in now and was[name].shape != now[name].shape):
+        clauses += _new_and_gone("feature", was[name].names or (), now[name].names or ())
+    return clauses
+
+
+def _new_and_gone(noun: str, old: Sequence[str], new: Sequence[str]) -> Iterator[str]:
+    for state, own, others in (("new", new, old), ("gone", old, new)):
+        if names := [name for name in own if name not in others]:
+            plural, verb = ("s", "are") if names[1:] else ("", "is")
+            yield f"the {noun}{plural} {words.listed(names, most=8)} {verb} {state}"
 
 
 def on_the_classes(old: Interface, today: Interface) -> Iterator[str]:
@@ -94,15 +115,24 @@ def _renamed(old: Output, today: Output) -> tuple[str, ...] | None:
 
 
 def _misfits(old: Interface, new: Interface) -> Iterator[str]:
+    yield from _new_and_gone("input", *([port.name for port in side.inputs] for side in (old, new)))
+    if {output.name for output in old.outputs}.isdisjoint(output.name for output in new.outputs):
+        yield from unshared(old, new)
     for noun, *sides in (("input", old.inputs, new.inputs), ("output", old.outputs, new.outputs)):
-        was, now = ({port.name: _type(port) for port in ports} for ports in sides)
-        for name in {**was, **now}:
-            if name not in was or name not in now:
-                yield f"the {noun} {name} is {'new' if name in now else 'gone'}"
-            elif was[name] != now[name]:
-                yield f"the {noun} {name} was {was[name]}, and is {now[name]}"
+        was, now = ({port.name: port for port in ports} for ports in sides)
+        for name in (name for name in was if name in now):
+            if _type(was[name]) != _type(now[name]) and not _share_features(was[name], now[name]):
+                yield f"the {noun} {name} was {_type(was[name])}, and is {_type(now[name])}"
     if sizes := sorted(old.typical.keys() ^ new.typical.keys()):
         yield f"only one of them has the size {words.listed(sizes)}"
+
+
+def _share_features(old: Port, new: Port) -> bool:
+    """Tell whether two outputs differ only in which `names` they have, and have one in common."""
+    if not (isinstance(old, Output) and isinstance(new, Output)):
+        return False
+    is_alike = (old.declared_dtype, old.shape[:-1]) == (new.declared_dtype, new.shape[:-1])
+    return is_alike and not set(old.names or ()).isdisjoint(new.names or ())
 
 
 def _type(port: Port) -> str:

@@ -39,9 +39,10 @@ class Sides:
         The device goes by its own output. Two versions of the Python go by today's model.
         """
         other = self.other if isinstance(self.other, Reference) else self.reference
-        ours, theirs = deciding_output(self.reference.interface), deciding_output(other.interface)
-        is_by_model = self.predictor and isinstance(self.other, Reference)
-        return (ours, theirs) if ours and theirs and not is_by_model else None
+        ours = deciding_output(self.reference.interface)
+        if ours is None or (self.predictor and isinstance(self.other, Reference)):
+            return None
+        return ours, next(output for output in other.interface.outputs if output.name == ours.name)
 
 
 class Lane:
@@ -67,7 +68,7 @@ class Lane:
         self.meter = RoundingMeter(self.reference, measuring)
         self.other: Side
         if isinstance(sides.other, Reference):
-            self.other = PythonSide(todays := own(sides.other))
+            self.other = PythonSide(todays := own(sides.other), self.interface)
         else:
             self.other = sides.other
         self.predictor = copy.copy(sides.predictor)

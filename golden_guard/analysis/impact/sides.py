@@ -52,7 +52,10 @@ class Side(Protocol):
 
 @dataclass(frozen=True)
 class PythonSide:
+    """Another Python. A value that it does not have is taken to be as expected."""
+
     reference: Reference
+    expected: Interface
 
     def run(self, given: Sequence[Stack]) -> list[Got]:
         return list(map(self._run, given))
@@ -63,14 +66,24 @@ class PythonSide:
         values = {name: expected.copy() for name, expected in stack.expected.items()}
         faults, miscounted = np.full(len(stack), Fault.NOT_RUN), dict[int, Mapping[str, Array]]()
         for places, outputs, lengths in answered:
-            if lengths.items() <= stack.lengths.items():
+            if all(stack.lengths.get(name, length) == length for name, length in lengths.items()):
                 faults[places] = Fault.NONE
-                for name in values:
-                    values[name][places] = outputs[name]
+                for name in values.keys() & outputs.keys():
+                    values[name][places] = self._arranged(name, outputs[name], values[name][places])
             else:
                 faults[places] = Fault.COUNT
                 miscounted |= {place: picked(outputs, n) for n, place in enumerate(places)}
         return Got(values, faults, miscounted, failures)
+
+    def _arranged(self, name: str, own: Array, expected: Array) -> Array:
+        """Return an output's values in the expected columns, where features have come or gone."""
+        if own.shape == expected.shape:
+            return own
+        sides = (self.reference.interface, self.expected)
+        ours, theirs = (next(o.columns for o in side.outputs if o.name == name) for side in sides)
+        for feature in set(ours).intersection(theirs):
+            expected[..., theirs.index(feature)] = own[..., ours.index(feature)]
+        return expected
 
 
 class CompiledSide:
