@@ -132,7 +132,7 @@ class Recording:
         fact = f"{verb} {words.count(found[0], 'column')}, and the input has {needed}."
         if found[0] > needed and not self.spec.columns:
             fact += f" Choose with `columns`, among {words.listed(self.reader.names)}."
-            if isinstance(self.reader, CsvReader) and (found, needed) == ((2,), 1):
+            if self.path.suffix.lower() in TEXT_SUFFIXES and (found, needed) == ((2,), 1):
                 fact += ' If it is one column with decimal commas, say `decimal: ","`.'
         if found[0] == math.prod(shape):
             fact += " If each row is a whole window, say `windowed: true`."
