@@ -86,6 +86,15 @@ PROJECTS = {
         {**DECOYS, "ml/a.py": py("describe", doc="As knock() does."), "fw/b.c": c("knock")},
         "describe knock",
     ),
+    "a docstring that names the static steps": (
+        {
+            "a.py": py("bands", doc="As spectrum() and bands_of() do."),
+            "b.c": c("spectrum", before="static ")
+            + c("bands_of", before="static ")
+            + c("extract", "spectrum(x) + bands_of(x)"),
+        },
+        "bands extract",
+    ),
     "a README": (
         {**DECOYS, "README.md": "`knock` is a port of `describe`.\n", "fw/b.c": c("knock")},
         "describe knock",

@@ -53,7 +53,7 @@ class Evidence:
 
     def weigh(self, python: Profile[PythonFunction], c: Profile[CFunction]) -> Candidate:
         (our_name, our_file), (their_name, their_file) = self._where(python), self._where(c)
-        by_name = _cites(c, python) or _cites(python, c)
+        by_name = _cites(c, python) or _cites_the_whole(python, c)
         if python.name != c.name and our_name & their_name:
             by_name = True
         by_file = python.key in c.file_cites or c.key in python.file_cites
@@ -82,6 +82,16 @@ def _cites(citing: Profile[Any], cited: Profile[Any]) -> bool:
     """A name that the function has or calls itself is most likely meant in its own language."""
     name = cited.name
     return name in citing.cited_names and name != citing.name and name not in citing.mentions
+
+
+def _cites_the_whole(python: Profile[PythonFunction], c: Profile[CFunction]) -> bool:
+    """A text that names several static steps of a function means it, and not one of them."""
+
+    def is_cited_in_steps(whole: Profile[CFunction]) -> bool:
+        return sum(step.is_hidden and _cites(python, step) for step in whole.callees) > 1
+
+    is_a_step = c.is_hidden and any(map(is_cited_in_steps, c.callers))
+    return is_cited_in_steps(c) or (_cites(python, c) and not is_a_step)
 
 
 def _likeness(python: Profile[PythonFunction], c: Profile[CFunction]) -> float:
