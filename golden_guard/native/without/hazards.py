@@ -6,7 +6,7 @@ Calls and types that the SDK would have declared are left to the compiler: see p
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import replace
 from pathlib import Path
 
@@ -25,9 +25,12 @@ _PACKING_HEADER = re.compile(r"(?i)(psh|pop)pack|pack_?(begin|end|push|pop|start
 
 def findings(reach: Reach, stand_ins: StandIns) -> list[Finding]:
     found = [*_unset_variables(reach), *_weak_symbols(reach)]
+    doubts: dict[str, Doubt] = {}  # one answer settles a name wherever it is tested
     for unit in reach.units:
-        found += (_doubtful(it, stand_ins) for it in Conditions(unit, reach, stand_ins).doubts())
+        for doubt in Conditions(unit, reach, stand_ins).doubts():
+            doubts.setdefault(doubt.name, doubt)
         found += _layouts(unit, reach)
+    found += (_doubtful(doubt, stand_ins, doubts.values()) for doubt in doubts.values())
     placed = (
         replace(finding, file=display_path(join_path(stand_ins.c.folder, str(finding.file))))
         for finding in found
@@ -39,12 +42,17 @@ def _at(place: Token | Doubt, fact: str, hint: str, *, code: str) -> Finding:
     return Finding(Kind.COULD_NOT_CHECK, fact, hint, file=place.file, line=place.line, code=code)
 
 
-def _doubtful(doubt: Doubt, stand_ins: StandIns) -> Finding:
-    name, options = doubt.name, stand_ins.kconfig
-    hint = (
-        f"State what the device has: `{name}: VALUE` in c.defines,"
-        f" or -U{name} in c.flags if it is not defined there."
-    )
+def _how_to_state(doubts: Collection[Doubt]) -> str:
+    """Return one hint for all the macros, since a library may test dozens."""
+    names = [doubt.name for doubt in doubts if doubt.source is not Source.HEADER]
+    hint = "Put a macro that the device defines in `c.defines`, as `NAME: VALUE`."
+    if any(doubt.source is Source.COMPILER for doubt in doubts):
+        hint += " Or add a compiler for the device to `toolchains`."
+    return f"{hint} For those that it lacks, put this under `c`: flags: [-U{', -U'.join(names)}]"
+
+
+def _doubtful(doubt: Doubt, stand_ins: StandIns, doubts: Collection[Doubt]) -> Finding:
+    name, options, hint = doubt.name, stand_ins.kconfig, _how_to_state(doubts)
     if doubt.source is Source.HEADER:
         what = f"whether the device's build has {name}"
         hint = f'Add "{name}" to c.without if it has, or "!{name}" if it has not.'
@@ -53,7 +61,6 @@ def _doubtful(doubt: Doubt, stand_ins: StandIns) -> Finding:
         what = f"{name}, on which {options.path.name} and {rival} disagree"
     elif doubt.source is Source.COMPILER:
         what = f"{name}, on which the device's compiler may differ from this one"
-        hint += " Or add a compiler for the device to `toolchains`."
     else:
         who = "the SDK" if doubt.source is Source.SDK else "the firmware's build"
         what = f"{name}, which {who} may define"

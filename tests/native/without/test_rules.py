@@ -75,9 +75,17 @@ def test_a_condition_on_what_the_sdk_may_define_is_an_error_until_it_is_stated(p
     (found,) = findings(project, cc, code, files=files)
     assert (found.code, Path(found.file).name) == ("without-condition", "a.c")
     assert ("X" in code.split("\n")[found.line - 1]) == (case not in ("default", "through a macro"))
-    assert f"-U{name} in c.flags" in found.hint
+    assert f"[-U{name}]" in found.hint
     stated = {"flags": [f"-U{name}"]} if len(case) % 2 else {"defines": [f"{name}=1"]}
     assert findings(project, cc, code, files=files, **stated) == []
+
+
+def test_each_macro_is_reported_once_and_one_hint_settles_them_all(project, cc):
+    branches = "".join(f"#ifdef {name}\nreturn 2;\n#endif\n" for name in "XYX")
+    code = f"{SDK}float f(void) {{\n{branches}return 1; }}"
+    x, y = findings(project, cc, code)
+    assert (x.hint, x.hint.endswith("flags: [-UX, -UY]")) == (y.hint, True)
+    assert findings(project, cc, code, flags=["-UX", "-UY"]) == []
 
 
 def either(test, device=""):
@@ -99,7 +107,7 @@ def either(test, device=""):
 )
 def test_a_branch_for_the_device_is_not_passed_over(project, cc, name, code):
     (found,) = findings(project, cc, code)
-    assert (found.code, f"-U{name} in c.flags" in found.hint) == ("without-condition", True)
+    assert (found.code, f"[-U{name}]" in found.hint) == ("without-condition", True)
     assert findings(project, cc, code, flags=[f"-U{name}"]) == []
 
 
