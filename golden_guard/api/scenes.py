@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from golden_guard.model import lowering
 from golden_guard.model.dtypes import Array
 from golden_guard.model.interface import Interface, Port
+from golden_guard.support import words
 from golden_guard.vectors.model import FrozenScene
 
 
@@ -25,6 +26,13 @@ class Scene:
 
     def __repr__(self) -> str:
         return f"<Scene {self.name}: {self.catches}>"
+
+
+class Scenes(dict[str, Scene]):
+    """Scenes by name. A name that is not among them gets a suggestion."""
+
+    def __missing__(self, name: str) -> Scene:
+        raise KeyError(f'there is no scene "{name}".{words.suggest(str(name), self)}')
 
 
 def published(scene: FrozenScene, interface: Interface) -> Scene:

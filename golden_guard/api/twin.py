@@ -6,14 +6,15 @@ import os
 import weakref
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from numpy.typing import ArrayLike, NDArray
 
-from golden_guard.api.errors import Error, raised_as
+from golden_guard.api.errors import ON, Error, choosing_with, raised_as
 from golden_guard.api.result import Result, published
-from golden_guard.api.scenes import Scene
+from golden_guard.api.scenes import Scene, Scenes
 from golden_guard.api.sides import Sides
 from golden_guard.cli.outcome import attempt
 from golden_guard.commands.run import run
@@ -44,7 +45,7 @@ class Twin:
     def scenes(self) -> Mapping[str, Scene]:
         """The scenes by name, as `update` last froze them."""
         with self._home.entered() as sides:
-            return dict(sides.frozen().scenes)
+            return Scenes(sides.frozen().scenes)
 
     def python(self, /, *inputs: ArrayLike, **named: ArrayLike) -> dict[str, NDArray[Any]]:
         """Return the reference's outputs by name. Raises InputError or PythonError."""
@@ -91,7 +92,8 @@ class Twin:
 
     def _command(self, work: Callable[[], result.Result]) -> Result:
         with self._home.entered():
-            return published(attempt(work))
+            found = attempt(work)
+            return published(replace(found, findings=choosing_with(ON, found.findings)))
 
 
 class _Home:

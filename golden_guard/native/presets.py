@@ -20,7 +20,7 @@ class Preset:
     board: tuple[str, ...] = ()  # files in c/ that take the place of gg_stdout.c
     environment: Mapping[str, str] = field(default_factory=dict)
     needs_fma: bool = False
-    remedy: str = "Install it, or choose another with --cc."
+    remedy: str = "Install it, or choose another with `--cc`."
 
 
 def _fused(cc: str) -> Preset:

@@ -12,7 +12,7 @@ from typing import Any
 
 import pytest
 
-from golden_guard.api.errors import Error
+from golden_guard.api.errors import Error, choosing_with
 from golden_guard.cli.outcome import attempt
 from golden_guard.commands.run import run
 from golden_guard.config.discovery import CONFIG_NAME, configs_below, find_configs
@@ -85,7 +85,9 @@ class Plugin:
         compilers = self._config.getoption("golden_guard_cc")
         explain = not self._config.getoption("golden_guard_no_explain")
         with invocation.started(self._here, None):
-            return replace(attempt(lambda: run([config], compilers, explain)), exhibits=())
+            found = attempt(lambda: run([config], compilers, explain))
+        findings = choosing_with("--golden-guard-cc", found.findings)
+        return replace(found, findings=findings, exhibits=())
 
     def _asked_for(self) -> list[Path]:
         """Without a path, these are the twins that `golden-guard run` takes."""

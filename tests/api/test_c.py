@@ -229,6 +229,13 @@ def test_a_missing_compiler_is_an_error(doubler, load):
     with pytest.raises(Error) as caught:
         load().on("no-such-cc").c([1, 2, 3, 4])
     assert caught.value.code == "tool-missing"
+    assert "choose another with `twin.on(NAME)`" in str(caught.value)
+
+
+def test_an_unknown_scene_gets_a_suggestion(doubler, load):
+    doubler.freeze()
+    with pytest.raises(KeyError, match='Did you mean "small"'):
+        load().scenes["smal"]
 
 
 @pytest.mark.thorough

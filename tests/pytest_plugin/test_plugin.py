@@ -164,7 +164,7 @@ def test_a_missing_compiler_is_an_error_of_its_own_tests(frozen, run):
     session = run("--golden-guard-cc=cc", "--golden-guard-cc=absent")
     assert (session.code, session.named("passed")) == (1, ALL)
     assert session.named("error") == [name.replace("cc", "absent") for name in ALL[1:]]
-    assert "was not found" in session.texts["scene[absent-small]"]
+    assert "choose another with `--golden-guard-cc`" in session.texts["scene[absent-small]"]
 
 
 @pytest.mark.sample("float33", "twin.c")
