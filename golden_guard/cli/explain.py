@@ -1,5 +1,6 @@
 from __future__ import annotations
 
+from dataclasses import replace
 from pathlib import Path
 
 import click
@@ -9,9 +10,11 @@ from golden_guard.cli import options
 from golden_guard.cli.outcome import concluded
 from golden_guard.config.discovery import find_configs
 from golden_guard.results.result import Result
+from golden_guard.support.files import display_path
+from golden_guard.support.findings import Exit
 
 
-@click.command(short_help="Find the line and the edit that explain a failure.")
+@click.command()
 @options.paths
 @options.compilers
 @options.scenes
@@ -20,8 +23,7 @@ from golden_guard.results.result import Result
     metavar="N",
     type=options.Seconds(0, 86_400, min_open=True),
     default=SECONDS,
-    show_default=True,
-    help="The most that the search may take.",
+    help=f"The most that the search may take, for all twins together. Default: {SECONDS}.",
 )
 @click.option(
     "--patch",
@@ -43,4 +45,7 @@ def explain(
         diffs = dict.fromkeys(each.c_fix.diff for each in result.explanations if each.c_fix)
         patch.parent.mkdir(parents=True, exist_ok=True)
         patch.write_bytes("".join(diffs).encode(errors="surrogateescape"))
+        if not (diffs or result.exit is Exit.OK):
+            note = f"No fix was found, so {display_path(patch.absolute())} is empty."
+            result = replace(result, notes=(*result.notes, note))
     return result

@@ -17,7 +17,12 @@ from golden_guard.views import markdown
 @click.argument(
     "results", nargs=-1, required=True, metavar="RESULT...", type=click.Path(path_type=Path)
 )
-@click.option("--expect", multiple=True, metavar="NAME", help="A leg that must have a result.")
+@click.option(
+    "--expect",
+    multiple=True,
+    metavar="NAME",
+    help="A leg that must have a result; may be repeated.",
+)
 @click.option(
     "--markdown",
     "markdown_file",

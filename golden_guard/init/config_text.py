@@ -71,7 +71,7 @@ def _lines(draft: Draft) -> Iterator[str]:
         yield f"  {name}: {_flow({'typical': length, **values})}"
     yield "\n# In the reference's order. Add `range: [LOW, HIGH]`, and the scenes keep within it."
     yield from _entries("inputs", draft.inputs)
-    yield f"\n# What the C writes. For the tolerance: {words.see('tolerances')}"
+    yield f"\n# What the C writes, and how far it may be off. {words.see('tolerances')}"
     yield from _entries("outputs", draft.outputs)
     yield from _c(draft)
     yield "\nscenes:"

@@ -339,13 +339,14 @@ class Drafter:
             found.notes.append(
                 f"The call was not tried, as {obstacle.message} {words.one_line(error)}".strip()
             )
+            found.notes += filter(None, [obstacle.hint])
 
     def _finish_without_results(self, found: Draft) -> None:
         fitting.give_tolerances(found.outputs, rounds_floats=False)
         if self._load_failure:
             found.notes.append(words.one_line(self._load_failure))
             found.notes.append(
-                "Once it loads, delete the config and its scenes, and run init again."
+                "Once it loads, delete the config and its scenes, and run `init` again."
             )
         elif failure := self._observer.first_failure:
             found.notes.append(

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 
 from golden_guard.results.measures import Hunt, MutantOutcome, Proof, Survivor, tally
-from golden_guard.results.result import Result
+from golden_guard.results.result import Result, Run
 from golden_guard.support import words
 from golden_guard.support.findings import Finding, Kind
 from golden_guard.support.groups import grouped
@@ -14,8 +14,7 @@ LEAST_SHARE = 0.01  # of the tolerance: a mutant that uses less only changes the
 
 
 def build(measure: Proof | Hunt) -> str:
-    is_plain = measure.toolchain in ("cc", measure.compiler, measure.compiler.partition(" ")[0])
-    return measure.compiler if is_plain else f"{measure.compiler} ({measure.toolchain})"
+    return Run(measure.twin, measure.toolchain, measure.compiler, scenes=()).label
 
 
 def missed_by_input(result: Result, twin: str) -> dict[str, list[Finding]]:

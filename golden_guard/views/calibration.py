@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import re
 from collections.abc import Iterator
 from itertools import groupby
 
@@ -12,8 +13,6 @@ from golden_guard.support import words
 LOWEST, HIGHEST = -6, 4  # powers of ten, of the tolerance
 _DECADE = 4  # columns
 _TOLERANCE_COLUMN = -LOWEST * _DECADE
-
-_LEGEND = "o the worst noise   a what auto allows   | the tolerance   x the least caught mutant"
 
 
 def title(calibration: Calibration) -> str:
@@ -25,16 +24,20 @@ def lines(calibration: Calibration) -> Iterator[str]:
     if any(band.tolerance != "exact" for band in calibration.bands):
         ticks = (f"1e{power}" if power else "1" for power in range(LOWEST, HIGHEST + 1, 2))
         scale = "".join(f"{tick:^{2 * _DECADE}}" for tick in ticks)
-        yield _LEGEND
+        auto = "a what auto allows   " if any(band.measured for band in calibration.bands) else ""
+        yield f"o the worst noise   {auto}| the tolerance   x the smallest mistake that is caught"
         yield f"{'':{width}}  {scale[1:].rstrip()} times the tolerance"
     for (output, tolerance), bands in groupby(calibration.bands, lambda b: (b.output, b.tolerance)):
         yield f"{output}: {tolerance}"
         yield from (f"  {band.group:{width}}  {_row(band)}" for band in bands)
     smallest = [band.smallest for band in calibration.bands if band.smallest]
     if least := min(smallest, key=lambda mistake: mistake.effect, default=None):
-        yield f"The least caught mutant is {least.file}:{least.line}  {least.change}"
+        yield f"The smallest mistake that is caught: {least.file}:{least.line}  {least.change}"
     yield from (f"warning: {warning}" for warning in calibration.warnings)
-    if calibration.suggestion:
+    suggested = set(re.findall(r"^    tolerance: ?(.*)", calibration.suggestion, re.MULTILINE))
+    if suggested == {"auto"} == {band.tolerance for band in calibration.bands}:
+        yield "Keep `tolerance: auto`."
+    elif calibration.suggestion:
         yield "A tolerance that leaves room for rounding, and no more. Nothing has been changed:"
         yield from (f"  {line}" for line in calibration.suggestion.split("\n"))
 

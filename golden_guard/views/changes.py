@@ -13,7 +13,7 @@ from golden_guard.support import words
 from golden_guard.support.files import display_path
 from golden_guard.support.words import printable
 from golden_guard.views import model_advice, table
-from golden_guard.views.lines import bold, columns, indented, more
+from golden_guard.views.lines import bold, columns, contract, indented, more
 
 _HEADINGS = {
     ChangeKind.ADDED: "Scenes added",
@@ -28,7 +28,7 @@ _MOST_CHANGES = 40  # listed under one heading
 
 def render_proposal(proposal: Proposal) -> str:
     about = [
-        _contract(proposal.old_hash, proposal.new_hash),
+        *contract(proposal.old_hash, proposal.new_hash),
         words.count(proposal.scenes, "scene"),
         words.count(proposal.comparisons, "comparison"),
     ]
@@ -58,7 +58,7 @@ def diff_lines(diff: TwinDiff) -> Iterator[str]:
         "uncompared": ["this twin could not be compared"],
     }.get(diff.state, [])
     if diff.new_hash and diff.old_hash not in (None, diff.new_hash):
-        about.append(_contract(diff.old_hash, diff.new_hash))
+        about += contract(diff.old_hash, diff.new_hash)
     is_compared = diff.state not in ("removed", "uncompared")
     if is_compared and all(change.sort is ChangeKind.EDITED for change in diff.changes):
         about.append("no frozen value, scene or tolerance differs")
@@ -100,10 +100,6 @@ def edited_lines(change: Change) -> list[str]:
     lines = difflib.unified_diff(change.old.splitlines(), change.new.splitlines(), lineterm="")
     body = list(lines)[3:]  # the first three name the files and the place
     return ["  ..." if line.startswith("@@") else f"{line[0]} {line[1:]}" for line in body]
-
-
-def _contract(old: str | None, new: str) -> str:
-    return f"contract {new}" if old in (None, new) else f"contract {old} -> {new}"
 
 
 def _by_kind(changes: Sequence[Change]) -> Iterator[str]:

@@ -10,6 +10,7 @@ from golden_guard.support.findings import Finding
 from golden_guard.support.words import printable
 
 FAIL = click.style("FAIL ", "red", bold=True)
+_NO_CONTRACT = "44136fa355b3"  # the hash of no constants
 
 
 def bold(text: str, colour: str | None = None) -> str:
@@ -22,6 +23,13 @@ def columns(rows: Sequence[Sequence[str]]) -> list[str]:
     return [
         "  ".join([row[0].ljust(widths[0]), *map(str.rjust, row[1:], widths[1:])]) for row in rows
     ]
+
+
+def contract(old: str | None, new: str) -> list[str]:
+    """Return the words that name the contract by its hash, if the twin has or had one."""
+    if old not in (None, new):
+        return [f"contract {old} -> {new}"]
+    return [] if new == _NO_CONTRACT else [f"contract {new}"]
 
 
 def more(number: int) -> list[str]:

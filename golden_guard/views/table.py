@@ -63,7 +63,7 @@ def _apart(got: JsonNumber | None, expected: JsonNumber) -> tuple[str, str]:
 def _decimal(number: JsonNumber, places: int) -> str:
     if not isinstance(number, float):
         return str(number)
-    ordinary = number == 0 or 1e-3 <= abs(number) < 1e9
+    ordinary = number == 0 or 1e-3 <= abs(number) < 1e6
     return f"{number:.{places}{'f' if ordinary else 'e'}}"
 
 

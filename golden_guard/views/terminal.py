@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 import click
 
 from golden_guard.results.measures import Explanation
-from golden_guard.results.result import Fresh, PropertyOutcome, Result, Run
+from golden_guard.results.result import UNSIGNED_CHAR, Fresh, PropertyOutcome, Result, Run
 from golden_guard.support import words
 from golden_guard.support.findings import Exit, Finding, Kind
 from golden_guard.support.words import printable
@@ -20,7 +20,7 @@ from golden_guard.views import (
     terminal_analysis,
     terminal_impact,
 )
-from golden_guard.views.lines import FAIL, bold, indented
+from golden_guard.views.lines import FAIL, bold, contract, indented
 
 _OK = click.style("ok   ", "green")
 _KNOWN = click.style("known", "yellow")
@@ -31,7 +31,7 @@ def render(result: Result) -> str:
     seen: dict[Finding, str] = {}
     # A finding with an input is printed with the proof or the hunt of its twin.
     searched = {proof.twin for proof in result.proofs} | {hunt.twin for hunt in result.hunts}
-    outside = grouping.outside_runs(impact_text.without_findings(result))
+    outside = grouping.outside_in_brief(impact_text.without_findings(result))
     others = [f for f in outside if not (f.input and f.twin in searched)]
     blocks = [
         *(list(changes.diff_lines(diff)) for diff in result.diffs),
@@ -40,7 +40,7 @@ def render(result: Result) -> str:
         *terminal_analysis.blocks(result),
         *terminal_impact.blocks(result),
         *(list(_explanation(each)) for each in result.explanations),
-        list(_findings(grouping.across_scenes(others, result), result)),
+        list(_findings(others, result)),
         list(map(printable, result.notes)),
     ]
     return "\n\n".join("\n".join(block) for block in blocks if block)
@@ -55,17 +55,22 @@ def _explanation(found: Explanation) -> Iterator[str]:
 
 def _fresh(fresh: Fresh) -> str:
     state = "the stamps hold" if fresh.regenerated is None else "the vectors are fresh"
-    about = f"contract {fresh.contract_hash}, {words.count(fresh.scenes, 'scene')}"
+    about = ", ".join([*contract(None, fresh.contract_hash), words.count(fresh.scenes, "scene")])
     return printable(f"{fresh.twin}: {state} ({about}).")
 
 
 def _run(run: Run, result: Result, seen: dict[Finding, str]) -> Iterator[str]:
     """Yield one build's lines. `seen` has the build on which each failure was printed in full."""
     findings = result.findings_of(run)
+    yield bold(f"{run.twin} on {run.label}")
+    if earlier := _with_the_same_outcome(run, result):
+        why = ", though plain `char` is unsigned" if run.toolchain.endswith(UNSIGNED_CHAR) else ""
+        yield printable(f"  The same as on {earlier.label}{why}.")
+        yield from _totals(run, findings)
+        return
     by_scene = {finding.scene: finding for finding in findings}
     names = [*(scene.name for scene in run.outcomes), *(scene.name for scene in run.skipped)]
     width = min(max(map(len, names), default=0), 40)
-    yield bold(f"{run.twin} on {run.label}")
     if extent := grouping.extent(run):
         yield printable(f"  {extent}")
     tabled = [f for f in findings if f.kind is Kind.MISMATCH and f.values]
@@ -91,23 +96,20 @@ def _run(run: Run, result: Result, seen: dict[Finding, str]) -> Iterator[str]:
             yield from indented([*holds, *table.of_steps(scene, finding)], 8)
     if brief:
         more = words.count(len(brief), "more failed scene")
-        yield f"  To see the values of {more}, add --scene ID to `test`."
+        yield f"  To see the values of {more}, add `--scene ID` to `test`."
     for skipped in run.skipped:
         yield f"  {_SKIP} {printable(f'{skipped.name:{width}}  {skipped.because}')}"
     for because, listed in grouping.by_reason(run.unchecked).items():
         yield printable(f"  Unchecked: {words.listed(listed)} ({because}).")
     if run.ill_conditioned:
         yield printable(f"  Unchecked: {grouping.ill_conditioned(run)}.")
-    of_the_whole = [finding for finding in findings if finding.scene is None]
-    for finding in of_the_whole:
+    for finding in (finding for finding in findings if finding.scene is None):
         mark = f"{FAIL} " if finding.kind.exit is Exit.WRONG else ""
-        yield f"  {mark}{printable(finding.message)}"
+        yield f"  {mark}{_placed(finding, grouping.file_and_line(finding))}"
         yield from indented(table.detail(finding), 2)
     if not findings:
         yield from indented([f"{grouping.headroom(room)}." for room in run.headroom], 2)
-    if run.scenes:
-        wrong = [finding for finding in of_the_whole if finding.kind.exit is Exit.WRONG]
-        yield bold(grouping.counts(run, len(wrong)), "red" if findings else "green")
+    yield from _totals(run, findings)
     # A cause that has been verified follows, and a probable one would only compete with it.
     is_explained = any(e.twin == run.twin and e.is_verified for e in result.explanations)
     hinting = [f for f in findings if f.hint and not (f.diagnosis and is_explained)]
@@ -116,10 +118,35 @@ def _run(run: Run, result: Result, seen: dict[Finding, str]) -> Iterator[str]:
     yield from indented([f"To reproduce: {finding.reproduce}" for finding in findings[:1]], 2)
 
 
+def _with_the_same_outcome(run: Run, result: Result) -> Run | None:
+    """Return an earlier run that has said all that there is to say of this one."""
+
+    def outcome(of: Run) -> object:
+        findings = [grouping.content(finding) for finding in result.findings_of(of)]
+        return of.twin, [scene.name for scene in of.outcomes], findings
+
+    # A toolchain that was asked for and passes has a headroom of its own to show.
+    if not (result.findings_of(run) or run.toolchain.endswith(UNSIGNED_CHAR)):
+        return None
+    earlier = result.runs[: result.runs.index(run)]
+    return next((other for other in earlier if outcome(other) == outcome(run)), None)
+
+
+def _totals(run: Run, findings: Sequence[Finding]) -> Iterator[str]:
+    if run.scenes:
+        wrong = [f for f in findings if f.scene is None and f.kind.exit is Exit.WRONG]
+        yield bold(grouping.counts(run, len(wrong)), "red" if findings else "green")
+
+
+def _placed(finding: Finding, place: str) -> str:
+    is_named = not place or finding.message.startswith(f"{place} ")
+    return printable(finding.message if is_named else f"{place}: {finding.message}")
+
+
 def _findings(findings: Sequence[Finding], result: Result) -> Iterator[str]:
     for finding in findings:
-        place = grouping.place(finding, result)
-        yield printable(f"{place}: {finding.message}" if place else finding.message)
+        nearest = "" if finding.file else finding.twin or "golden-guard"
+        yield _placed(finding, grouping.place(finding, result) or nearest)
         yield from indented(table.detail(finding), 2)
         yield from indented(finding.input.splitlines(), 2)
         if finding.hint:

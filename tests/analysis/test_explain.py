@@ -278,7 +278,8 @@ def test_a_search_that_runs_out_of_time_says_so_and_keeps_the_verdict(project):
     write_scalar(project, "int f(int x) { return x + 4; }", "x + 3", SCENES)
     project.append("twin.py", "import os, time\nif 'SLOW' in os.environ:\n    time.sleep(900)")
     project.ok("update")
-    result = project.result("explain", "--seconds", "1", env={"SLOW": "1"})
+    result = project.result("explain", "--seconds", "1", "--patch", "a.patch", env={"SLOW": "1"})
+    assert result["notes"] == ["No fix was found, so a.patch is empty."]
     assert (result["exit"], result["explanations"][0]["obstacle"]) == (1, "its time ran out.")
 
 
