@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
+
+from golden_guard.support.frozen import frozen
 
 # What the Python may have read without our seeing it. A native library reads data. A program that
 # the Python starts may read any file, a script or C source too.
@@ -13,7 +14,7 @@ UnseenReads = Literal["data", "any"]
 _NOT_DATA = (".py", ".md", ".rst", ".c", ".h", ".cc", ".cpp", ".cxx", ".hh", ".hpp", ".ino", ".s")
 
 
-@dataclass(frozen=True)
+@frozen
 class UsedFiles:
     sources: set[Path]  # any edit to one of these makes the vectors stale
     opened: set[Path]  # other files that it read, such as a recording

@@ -1,7 +1,7 @@
 """Frozen dataclasses that are quick to define.
 
 `dataclass(frozen=True)` compiles six methods for each class, which was a third of the time that a
-command took to start. Here only `__init__` is compiled, and all classes share the others.
+command took to start. Here all classes share five, and `__init__` waits for its first use.
 """
 
 from __future__ import annotations
@@ -26,13 +26,14 @@ _T = TypeVar("_T")
 def frozen(cls: type[_T]) -> type[_T]:
     """Make a dataclass that compares, hashes and prints by its fields, which are set only once."""
     cls.__doc__ = cls.__doc__ or cls.__name__  # else dataclass works out a signature to put there
-    made: Any = dataclass(cls, eq=False, repr=False)
+    made: Any = dataclass(cls, init=False, eq=False, repr=False)
     compared = _getter([each.name for each in fields(made) if each.compare])
 
     def equals(self: object, other: object) -> Any:
         return compared(self) == compared(other) if type(other) is type(self) else NotImplemented
 
     methods = {
+        "__init__": _InitOnFirstUse(cls),
         "__eq__": equals,
         "__hash__": lambda self: hash(compared(self)),
         "__repr__": _described,
@@ -43,6 +44,18 @@ def frozen(cls: type[_T]) -> type[_T]:
         if vars(cls).get(name) is None:
             setattr(cls, name, method)
     return cls
+
+
+class _InitOnFirstUse:
+    def __init__(self, cls: type[Any]) -> None:
+        self._cls = cls
+
+    def __get__(self, instance: object, owner: type) -> Any:
+        cls = self._cls
+        # A subclass has the same fields, so the __init__ that it is given serves this class too.
+        subclass: Any = type(cls.__name__, (cls,), {"__doc__": cls.__doc__})
+        cls.__init__ = init = dataclass(subclass, eq=False, repr=False).__init__
+        return init.__get__(instance, owner)
 
 
 def _getter(names: list[str]) -> Callable[[object], tuple[Any, ...]]:

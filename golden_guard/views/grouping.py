@@ -5,19 +5,20 @@ from __future__ import annotations
 import math
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import zip_longest
 
 from golden_guard.results.measures import Explanation
 from golden_guard.results.result import Exemption, Fresh, Headroom, PropertyOutcome, Result, Run
 from golden_guard.support import words
 from golden_guard.support.findings import Difference, Exit, Finding, JsonNumber, Kind
+from golden_guard.support.frozen import frozen
 from golden_guard.support.groups import grouped
 
 _MOST_NAMED = 6  # features in a sentence
 
 
-@dataclass(frozen=True)
+@frozen
 class Failure:
     """A finding, and all the builds that have it."""
 
