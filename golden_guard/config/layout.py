@@ -43,12 +43,12 @@ class Layout:
             raise FindingsError(*findings)
         return layout
 
-    @property
+    @cached_property
     def is_imported(self) -> bool:
         """Whether the vectors are made elsewhere, so that there is no Python here."""
         return self._path("vectors", "from") is not None
 
-    @property
+    @cached_property
     def folder(self) -> Path:
         return self.config.path.parent
 
@@ -64,16 +64,16 @@ class Layout:
         which = [] if path == "golden-guard.yaml" else [path]
         return shell.join(["golden-guard", arguments[0], *which, *arguments[1:]])
 
-    @property
+    @cached_property
     def json(self) -> Path:
         named = self._path("vectors", "from") or self._path("vectors", "json")
         return named or self._default_vectors("json")
 
-    @property
+    @cached_property
     def header(self) -> Path:
         return self._path("vectors", "header") or self._default_vectors("h")
 
-    @property
+    @cached_property
     def contract(self) -> Path | None:
         return self._path("contract") or self._path("contract", "source")
 
@@ -85,7 +85,7 @@ class Layout:
     def contract_module(self) -> Path | None:
         return self._path("contract", "python_module")
 
-    @property
+    @cached_property
     def scene_files(self) -> list[Path]:
         return [join_path(self.folder, name) for name in self._texts("scenes")]
 
@@ -109,7 +109,7 @@ class Layout:
         seconds = self.config.get("reference_timeout")
         return float(seconds) if is_time_limit(seconds) else REFERENCE_SECONDS
 
-    @property
+    @cached_property
     def generated(self) -> dict[tuple[str, str], Path]:
         """Every file that `update` writes, by the key that names it."""
         paths = {
@@ -128,6 +128,8 @@ class Layout:
 
     def dependencies(self, imported: Iterable[Path] = ()) -> set[Path]:
         """Return the `watch` files and these modules, less what git or a `!glob` leaves out."""
+        if not (imported or self.watched):
+            return set()
         patterns, top = self.watched, self._top_level
         modules = (path for path in imported if top is None or user_path(path).is_relative_to(top))
         paths = {in_commit_folder(path, self.folder) for path in modules}

@@ -33,6 +33,8 @@ def forward(name: str) -> str:
 
 def with_forward_slashes(config: Document) -> Document:
     data = config.data
+    if "\\" not in repr(data):  # which spells a control character with a backslash too
+        return config
     for key in _PATHS:
         for at in _texts(config.data, key.split("."), ()):
             name = config.get(*at)

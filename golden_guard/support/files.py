@@ -61,14 +61,17 @@ def display_path(path: Path) -> str:
 
 def relative(path: Path, folder: Path) -> str:
     """Return the way from the folder to the path, which for another drive is the whole path."""
+    name, start = str(path), f"{folder}{os.sep}"
+    if name.startswith(start) and os.pardir not in name:  # the usual case, in a tenth of the time
+        return name[len(start) :].replace(os.sep, "/")
     try:
-        return Path(os.path.relpath(path, folder)).as_posix()
+        return os.path.relpath(path, folder).replace(os.sep, "/")
     except ValueError:
         return path.as_posix()
 
 
 def join_path(folder: Path, name: str) -> Path:
-    return Path(os.path.normpath(folder / name))
+    return Path(os.path.normpath(os.path.join(folder, name)))
 
 
 class Version(NamedTuple):

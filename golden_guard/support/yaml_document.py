@@ -25,14 +25,15 @@ MAX_ALIASED_VALUES = 1_000_000
 
 Location = tuple[str | int, ...]
 
-_SCALARS: list[tuple[re.Pattern[str], Callable[[str], Any]]] = [
-    (re.compile(r"|~|null|Null|NULL"), lambda _: None),
-    (re.compile(r"true|True|TRUE|false|False|FALSE"), lambda text: text.lower() == "true"),
-    (re.compile(r"[-+]?[0-9]{1,100}"), int),
-    (re.compile(r"[-+]?(0x[0-9a-fA-F]{1,100}|0o[0-7]{1,100})"), lambda text: int(text, 0)),
-    (re.compile(r"[-+]?(\.[0-9]+|[0-9]+(\.[0-9]*)?)([eE][-+]?[0-9]+)?"), float),
-    (re.compile(r"[-+]?\.(inf|Inf|INF)|\.(nan|NaN|NAN)"), lambda t: float(t.replace(".", ""))),
+_SCALARS: list[tuple[str, Callable[[str], Any]]] = [
+    (r"|~|null|Null|NULL", lambda _: None),
+    (r"true|True|TRUE|false|False|FALSE", lambda text: text.lower() == "true"),
+    (r"[-+]?[0-9]{1,100}", int),
+    (r"[-+]?(?:0x[0-9a-fA-F]{1,100}|0o[0-7]{1,100})", lambda text: int(text, 0)),
+    (r"[-+]?(?:\.[0-9]+|[0-9]+(?:\.[0-9]*)?)(?:[eE][-+]?[0-9]+)?", float),
+    (r"[-+]?\.(?:inf|Inf|INF)|\.(?:nan|NaN|NAN)", lambda text: float(text.replace(".", ""))),
 ]
+_SCALAR = re.compile("|".join(f"({pattern})" for pattern, _ in _SCALARS))
 # Where YAML needs a real space: in the indentation, and after a dash or a key.
 _NO_BREAK_SPACE = re.compile(r"^[ -]*(\w+: *)?\u00a0", re.MULTILINE)
 
@@ -174,10 +175,9 @@ class _Reader:
         return value
 
     def _scalar(self, event: Any, at: Location) -> Any:
-        if not event.style:
-            for pattern, convert in _SCALARS:
-                if pattern.fullmatch(event.value):
-                    return convert(event.value)
+        if not event.style and (match := _SCALAR.fullmatch(event.value)) and match.lastindex:
+            _, convert = _SCALARS[match.lastindex - 1]
+            return convert(event.value)
         is_block = event.style in ("|", ">")  # its text starts on the next line
         self._text_lines[at] = _line(event) + 1 if is_block else _line(event)
         return event.value

@@ -7,6 +7,7 @@ import json
 import re
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from itertools import islice
 from pathlib import Path
 
 from golden_guard.support.errors import FindingsError
@@ -53,8 +54,10 @@ def _with_one_last_line_end(chunks: Iterator[bytes]) -> Iterator[bytes]:
 
 def _streamed(path: Path, tidied: Callable[[Iterator[bytes]], Iterator[bytes]]) -> str:
     """Digest a text with its line ends as LF and tidied, and a file with a NUL byte as it is."""
-    chunks = _chunks(path)
-    if not any(b"\0" in chunk for chunk in _chunks(path)):
+    start = list(islice(_chunks(path), 2))
+    is_whole = len(start) < 2  # Most files are one chunk, and need be read only once.
+    probed, chunks = (iter(start) if is_whole else _chunks(path) for _ in range(2))
+    if not any(b"\0" in chunk for chunk in probed):
         chunks = tidied(map(normalised, chunks))
     found = hashlib.sha256()
     for chunk in chunks:
