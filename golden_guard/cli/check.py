@@ -8,10 +8,11 @@ import click
 from golden_guard.cli import options
 from golden_guard.cli.outcome import concluded
 from golden_guard.config.discovery import find_configs
+from golden_guard.git import work_tree
 from golden_guard.results.result import Result
 
 
-@click.command(short_help="Check that the vectors are fresh.")
+@click.command()
 @options.paths
 @click.option("--stamps", is_flag=True, help="Compare digests only, and run none of your code.")
 @click.option(
@@ -39,14 +40,25 @@ def check(
     if allow_empty and not (staged or commit):
         raise click.UsageError("--allow-empty goes with --staged or --commit.")
     if staged or commit:
-        from golden_guard.freshness.commit import check_commit
-
-        return check_commit(paths, commit, stamps, allow_empty)
+        return _check_commit(paths, commit, stamps, allow_empty)
     if stamps:
         from golden_guard.freshness.stamps import check_stamps as operation
     else:
         from golden_guard.commands.check import check as operation
     return operation(find_configs(paths))
+
+
+def _check_commit(
+    paths: list[Path], revision: str | None, only_stamps: bool, allow_empty: bool
+) -> Result:
+    from golden_guard.git import snapshot
+
+    root = work_tree.required("--commit" if revision else "--staged", paths)
+    commit = revision and snapshot.commit_id(root, revision)
+    with snapshot.prepared(root, commit):  # git walks the tree while the rest is imported
+        from golden_guard.freshness.commit import check_commit
+
+        return check_commit(snapshot.Snapshot(root, commit), paths, only_stamps, allow_empty)
 
 
 def _asked_by_pre_commit() -> tuple[bool, str | None]:

@@ -10,9 +10,9 @@ from pathlib import Path
 from golden_guard.config.discovery import configs_among, find_configs, twin_name
 from golden_guard.config.layout import Layout
 from golden_guard.freshness import staging, stamps, weakening
-from golden_guard.git import history, work_tree
+from golden_guard.git import history
 from golden_guard.git.commit_folder import CommitFolder, checked_out
-from golden_guard.git.snapshot import Snapshot, commit_id
+from golden_guard.git.snapshot import Snapshot
 from golden_guard.reference.used_files import UnseenReads, may_be_read
 from golden_guard.results.result import Fresh, Result, merge
 from golden_guard.support import shell
@@ -35,21 +35,19 @@ class _Twin:
 
 
 def check_commit(
-    paths: Sequence[Path], revision: str | None, only_stamps: bool, allow_empty: bool
+    snapshot: Snapshot, paths: Sequence[Path], only_stamps: bool, allow_empty: bool
 ) -> Result:
-    """Judge this revision, or with none the commit that would be made now."""
-    root = work_tree.required("--commit" if revision else "--staged", paths)
-    snapshot = Snapshot(root, revision and commit_id(root, revision))
+    """Judge a commit, or the one that would be made now."""
     with checked_out(snapshot) as commit_folder:
         configs = _configs(snapshot, paths, allow_empty)
-        twins = [_check_stamps(config, commit_folder) for config in configs]
-        if not revision:
+        twins = [_check_stamps(config, snapshot, commit_folder) for config in configs]
+        if not snapshot.commit:
             _mark_touched(twins, snapshot)
         due = [twin for twin in twins if _is_due(twin, snapshot, commit_folder)]
         if due and not only_stamps:
             _regenerate(due, commit_folder)
         results = [_final_result(twin, snapshot, commit_folder) for twin in twins]
-    if not revision:
+    if not snapshot.commit:
         results += _gone_twins(snapshot, paths, twins)
     result = merge(results)
     if result == Result():
@@ -68,24 +66,31 @@ def _configs(snapshot: Snapshot, paths: Sequence[Path], allow_empty: bool) -> li
     return list(found)
 
 
-def _check_stamps(config: Path, commit_folder: CommitFolder) -> _Twin:
+def _check_stamps(config: Path, snapshot: Snapshot, commit_folder: CommitFolder) -> _Twin:
     twin, problems = _Twin(commit_folder.path(config)), Problems()
+    root = snapshot.root
+    pinned: set[Path] = set()
 
-    def pin(*paths: Path) -> None:
+    def pin(*paths: Path, for_a_glob: bool = False) -> None:
         new = set(map(user_path, paths)) - twin.files
         twin.files |= new
-        commit_folder.pin(new)
+        # Plain files read right as they are. A link or a glob may lead out of their folder by "..".
+        if pinned or for_a_glob or not all(snapshot.is_plain(relative(p, root)) for p in new):
+            commit_folder.pin(sorted(twin.files - pinned, key=lambda path: path != config))
+            pinned.update(twin.files)
 
     with problems.about(name := twin_name(config)):
         pin(config)
         layout = Layout.read(twin.config)
         twin.json = user_path(layout.json)
+        pin(for_a_glob=bool(layout.watched))
         pin(layout.json, *layout.generated.values(), *layout.declared_sources())
         declared = (config, layout.json, *layout.generated.values(), *layout.scene_files)
         twin.declarations = set(map(user_path, declared))
         sealed = stamps.read_vectors(layout)
         twin.unseen_reads = sealed.stamp.unseen_reads
         pin(*(join_path(layout.folder, n) for n in (*sealed.stamp.sources, *sealed.stamp.opened)))
+        pin(for_a_glob=bool(sealed.stamp.globs))
         pin(*sealed.stamp.globbed(layout))
         if findings := stamps.findings(layout, sealed):
             raise FindingsError(*findings)
@@ -99,19 +104,17 @@ def _mark_touched(twins: Sequence[_Twin], snapshot: Snapshot) -> None:
     """Note which twins the commit in progress touches, and what the others may read unseen."""
     declarations = {path for twin in twins for path in twin.declarations}
     others = sorted({snapshot.root / name for name in snapshot.touched} - declarations)
-    for twin in twins:
-        twin.is_touched = _is_touched(twin, snapshot)
-        if not twin.is_touched:
-            twin.suspects = [path for path in others if may_be_read(path, twin.unseen_reads)]
-
-
-def _is_touched(twin: _Twin, snapshot: Snapshot) -> bool:
-    if any(map(snapshot.touches, twin.files)):
-        return True
-    # A new module in the same folder as its own may take the place of one that it imports.
     added = [n for n, status in snapshot.touched.items() if status == "A" and n.endswith(".py")]
     modules = (*added, *(name.removesuffix("/__init__.py") for name in added))
     folders = {(snapshot.root / name).parent for name in modules}
+    for twin in twins:
+        twin.is_touched = any(map(snapshot.touches, twin.files)) or _has_code_in(twin, folders)
+        if twin.unseen_reads and not twin.is_touched:
+            twin.suspects = [path for path in others if may_be_read(path, twin.unseen_reads)]
+
+
+def _has_code_in(twin: _Twin, folders: set[Path]) -> bool:
+    """A new module in the same folder as its own may take the place of one that it imports."""
     own = {user_path(twin.config), *(path for path in twin.files if path.suffix == ".py")}
     return any(path.parent in folders for path in own)
 

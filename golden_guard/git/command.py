@@ -7,32 +7,66 @@ from __future__ import annotations
 
 import os
 import subprocess
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import ExitStack, contextmanager
 from functools import cache
 from pathlib import Path
+from subprocess import PIPE, Popen
 
 from golden_guard.support import shell
 from golden_guard.support.errors import FindingsError
 from golden_guard.support.files import relative
 from golden_guard.support.findings import Finding, Kind
+from golden_guard.support.invocation import remembered
 
 _LOCATIONS = ("GIT_DIR", "GIT_INDEX_FILE", "GIT_WORK_TREE")
 
 
 def ask(folder: Path, *arguments: str, given: bytes = b"", index: Path | None = None) -> str:
-    variables = environment(folder)
-    if index:
-        variables["GIT_INDEX_FILE"] = str(index)
-    command = ["git", *arguments]
-    done = subprocess.run(command, cwd=folder, env=variables, input=given, capture_output=True)
-    if done.returncode != 0:
-        fact, printed = "git cannot read this repository.", done.stderr.decode(errors="replace")
+    with ExitStack() as running:
+        git = _under_way(folder).pop(arguments, None) or _start(running, folder, arguments, index)
+        output, errors = git.communicate(given)
+    if git.returncode != 0:
+        fact, printed = "git cannot read this repository.", errors.decode(errors="replace")
         raise FindingsError(Finding(Kind.COULD_NOT_CHECK, fact, detail=printed, code="git-failed"))
-    return os.fsdecode(done.stdout).removesuffix("\n")
+    return os.fsdecode(output).removesuffix("\n")
+
+
+@contextmanager
+def asked_ahead(folder: Path, *questions: tuple[str, ...]) -> Iterator[None]:
+    """Start git on all of these at once. Within the block, `ask` finds each one under way."""
+    under_way = _under_way(folder)
+    with ExitStack() as running:
+        for arguments in questions:
+            if arguments not in under_way:
+                under_way[arguments] = _start(running, folder, arguments)
+                running.callback(under_way.pop, arguments, None)
+        yield
+
+
+@remembered
+def _under_way(_folder: Path) -> dict[tuple[str, ...], Popen[bytes]]:
+    return {}
+
+
+def _start(
+    running: ExitStack, folder: Path, arguments: Sequence[str], index: Path | None = None
+) -> Popen[bytes]:
+    variables = environment(folder) | ({"GIT_INDEX_FILE": str(index)} if index else {})
+    command = ["git", *arguments]
+    git = Popen(command, cwd=folder, env=variables, stdin=PIPE, stdout=PIPE, stderr=PIPE)
+    running.enter_context(git)
+    running.callback(git.kill)  # which does nothing once it has answered
+    return git
 
 
 def listing(folder: Path, command: str, *arguments: str) -> list[str]:
-    return ask(folder, command, "-z", *arguments).split("\0")[:-1]
+    return separated(ask(folder, command, "-z", *arguments))
+
+
+def separated(answer: str) -> list[str]:
+    """Return the items of what git prints with -z."""
+    return answer.split("\0")[:-1]
 
 
 def literally(path: Path, root: Path) -> str:

@@ -4,19 +4,25 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterable
+from contextlib import AbstractContextManager
 from functools import cached_property
 from itertools import accumulate
 from pathlib import Path
 
 from golden_guard.git import names as spelling
 from golden_guard.git import text_links, work_tree
-from golden_guard.git.command import ask, listing
+from golden_guard.git.command import ask, asked_ahead, listing, separated
 from golden_guard.support import scratch, words
 from golden_guard.support.errors import FindingsError
 from golden_guard.support.files import display_path, relative
 from golden_guard.support.findings import Finding, Kind
 
-_SUBMODULE = "160000 "
+_SUBMODULE, _REGULAR_FILE = "160000 ", "100"  # how their entries start
+# `git diff` would write to the index. This way a file that was only touched is listed too.
+_DIFF = ("-c", "diff.autoRefreshIndex=false", "diff", "-z", "--name-status", "--no-renames")
+_STAGED = (*_DIFF, "--cached", "--ignore-submodules=none", "--")
+_INDEX = ("ls-files", "-z", "-v", "--stage")
+_UNTRACKED = ("ls-files", "-z", "-o", "--exclude-standard", "--directory", "--no-empty-directory")
 _PLAIN_INDEX = ("-c", "core.splitIndex=false", "-c", "core.sparseCheckout=false")
 _LONG_PATHS = ("-c", "core.longpaths=true")
 
@@ -49,30 +55,44 @@ def _require_index(root: Path) -> None:
     raise FindingsError(Finding(Kind.COULD_NOT_CHECK, fact, hint, code="index-missing"))
 
 
+def prepared(root: Path, commit: str | None) -> AbstractContextManager[None]:
+    """Set git to work on all that a snapshot will ask, if it is made within the block."""
+    staged = [] if commit else [_STAGED]
+    return asked_ahead(root, _UNTRACKED, _against_the_disk(commit), _INDEX, *staged)
+
+
+def _against_the_disk(commit: str | None) -> tuple[str, ...]:
+    return (*_DIFF, "--ignore-submodules=all", *filter(None, [commit]), "--")
+
+
+def _differences(root: Path, question: tuple[str, ...]) -> list[tuple[str, str]]:
+    fields = separated(ask(root, *question))
+    return list(zip(fields[::2], fields[1::2], strict=True))
+
+
 class Snapshot:
     """The files of a commit, or with none of the index, by their names relative to the root."""
 
     def __init__(self, root: Path, commit: str | None) -> None:
         self.root, self.commit = root, commit
-        index = listing(root, "ls-files", "-v", "--stage")
+        index = separated(ask(root, *_INDEX))
         if not (commit or index):
             _require_index(root)
         # Git assumes that these are unchanged, and does not look at them on disk.
         self.unwatched = {line.partition("\t")[2] for line in index if line[0] != "H"}
         if commit:
             self._entries = entries(root, commit)
-            differences = self._differences("--ignore-submodules=all", commit)
         else:
             self._entries = {line.partition("\t")[2]: line[2:] for line in index}
-            differences = self._differences("--ignore-submodules=all")
+        differences = _differences(root, _against_the_disk(commit))
         # A file that was only announced with `git add -N`, or is in conflict, is in no commit.
         absent = {name for status, name in differences if status in "AU"}
         self.unmerged = {name for status, name in differences if status == "U"}
-        if not commit:
-            self._entries = {n: e for n, e in self._entries.items() if n not in absent}
+        for name in () if commit else absent:
+            self._entries.pop(name, None)
         self.changed_on_disk = {name for _, name in differences if name in self._entries}
-        options = ("--others", "--exclude-standard", "--directory", "--no-empty-directory")
-        self.only_on_disk = absent | {n.rstrip("/") for n in listing(root, "ls-files", *options)}
+        untracked = separated(ask(root, *_UNTRACKED))
+        self.only_on_disk = absent | {name.rstrip("/") for name in untracked}
 
     @property
     def names(self) -> Iterable[str]:
@@ -80,6 +100,10 @@ class Snapshot:
 
     def holds(self, name: str) -> bool:
         return name in self._entries
+
+    def is_plain(self, name: str) -> bool:
+        """Return whether this is a file that git watches, and so in no submodule and no link."""
+        return self._entries.get(name, "").startswith(_REGULAR_FILE) and name not in self.unwatched
 
     def spelt_otherwise(self, name: str) -> str | None:
         """Return the file's name here, if only its case or the form of an accent differs."""
@@ -93,11 +117,12 @@ class Snapshot:
     @cached_property
     def touched(self) -> dict[str, str]:
         """What the commit in progress does to each file: A adds it, D deletes it, and so on."""
-        differences = self._differences("--cached", "--ignore-submodules=none")
-        return {name: status for status, name in differences}
+        return {name: status for status, name in _differences(self.root, _STAGED)}
 
     def touches(self, path: Path) -> bool:
         """Return whether the commit changes the file, what it links to, or its submodule."""
+        if self.is_plain(name := relative(path, self.root)):
+            return name in self.touched
         target = Path(os.path.realpath(text_links.followed(path, self.text_links)))
         for place in {path, target}:
             parts = relative(place, self.root).split("/")
@@ -119,9 +144,3 @@ class Snapshot:
             checkout = ("checkout-index", "--all", f"--prefix={folder.as_posix()}/")
             ask(self.root, *_PLAIN_INDEX, *_LONG_PATHS, *checkout, index=scratch_index)
             scratch.unlink(scratch_index)
-
-    def _differences(self, *options: str) -> list[tuple[str, str]]:
-        # `git diff` would write to the index. This way a file that was only touched is listed too.
-        plain = ("-c", "diff.autoRefreshIndex=false", "diff", "-z", "--name-status", "--no-renames")
-        fields = ask(self.root, *plain, *options, "--").split("\0")[:-1]
-        return list(zip(fields[::2], fields[1::2], strict=True))
