@@ -64,7 +64,7 @@ class Twin:
         opened = [
             path
             for path in self.session.opened()
-            if root in path.parents and not is_by_product(path, root)
+            if path.is_relative_to(root) and not is_by_product(path, root)
         ]
         present = [path for path in opened if path.is_file()]
         # A file that was looked for in vain, or a folder that was listed, may yet gain a file.

@@ -70,6 +70,7 @@ def test_a_file_that_a_native_library_reads_is_guarded_without_watch(project):
         ("int(os.popen('cat gain.c').read())", "gain.c"),
         ("(open('gain.c', 'a').close() or int(open('gain.c').read()))", "gain.c"),
         ("(1 + len(os.listdir('gains')))", "gains/more.txt"),
+        ("(2 + len(glob.glob('*.csv')))", "at_the_top.csv"),
         ("len(np.loadtxt(sorted(glob.glob('gains/*'))[-1]))", "gains/two.txt"),
     ],
 )
