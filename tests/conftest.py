@@ -1,13 +1,16 @@
+import gc
 import os
 import shutil
 import subprocess
 import sys
 from itertools import islice
+from subprocess import PIPE
 
 import pytest
 from hypothesis import HealthCheck, settings
 
 from golden_guard.analysis.context import AnalysisContext
+from golden_guard.reference.process import CHILD_FOLDER
 from golden_guard.support.cache_folder import cache_folder
 from tests.helpers import selection
 from tests.helpers.environment import own_environment
@@ -32,6 +35,17 @@ collect_ignore = ["platforms"]  # a suite of its own, which `make test-windows` 
 def pytest_xdist_auto_num_workers():
     """One more than there are cores, since many tests wait for a time limit or for the disk."""
     return (os.cpu_count() or 1) + 1
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_collection():
+    """Keep the garbage collector from going over the modules and the tests again and again."""
+    gc.disable()
+    try:
+        return (yield)
+    finally:
+        gc.freeze()
+        gc.enable()
 
 
 def pytest_collection_modifyitems(config, items):
@@ -60,12 +74,13 @@ def _own_environment(tmp_path_factory):
 @pytest.fixture(autouse=True, scope="session")
 def _warm_python(_own_environment, tmp_path_factory):
     home = tmp_path_factory.mktemp("warm")
-    command = [sys.executable, "-u", ROOT / "tests" / "helpers" / "warm_python.py", home]
-    with subprocess.Popen(command, stdout=subprocess.PIPE) as server:
+    source = ROOT / "tests" / "helpers" / "warm_python"
+    command = [sys.executable, "-u", f"{source}.py", CHILD_FOLDER / "__main__.py"]
+    with subprocess.Popen(command, cwd=home, stdin=PIPE, stdout=PIPE) as server:
+        subprocess.check_call(["cc", f'-DHOME="{home}"', f"{source}.c", "-o", home / "python"])
         assert server.stdout.readline() == b"ready\n"
         Project.warm_python = home
         yield
-        server.kill()
 
 
 @pytest.fixture

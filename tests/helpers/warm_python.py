@@ -1,84 +1,88 @@
-"""A `python` that has imported NumPy already, which is most of what starting a reference costs.
+"""A `python` that has done its imports already, which are most of what starting a reference costs.
 
-A server imports it once, and forks for each request. The fork takes over the arguments, folder,
-variables and pipes of a small client, which ends as the fork does.
+A server imports NumPy and golden-guard's child once, and forks for each request. The fork takes
+over the arguments, folder, variables and streams of a small client, which ends as the fork does.
 """
 
-import inspect  # noqa: F401
-import marshal
+import gc
+import importlib
 import os
 import runpy
+import select
 import signal
 import socket
 import sys
-import threading
-import traceback  # noqa: F401
-
-import numpy  # noqa: F401
-
-CLIENT = """#!{python} -SI
-import _signal, _socket, marshal, os, sys
-
-line = _socket.socket(_socket.AF_UNIX, _socket.SOCK_STREAM, 0)
-folder = os.getcwd()
-os.chdir({home!r})  # the path of a socket must be short
-line.connect("socket")
-pipes = b"".join(n.to_bytes(4, sys.byteorder) for n in range(3))
-line.sendmsg([b"."], [(_socket.SOL_SOCKET, _socket.SCM_RIGHTS, pipes)])
-line.sendall(marshal.dumps((sys.argv[2:], folder, dict(os.environ))))
-os.close(0), os.close(1)
-status = int(line.recv(16))
-if status < 0:
-    if -status != _signal.SIGKILL:
-        _signal.signal(-status, _signal.SIG_DFL)
-    os.kill(os.getpid(), -status)
-os._exit(status)
-"""
+from contextlib import suppress
 
 
-def serve(home):
-    os.chdir(home)
-    with open("python", "w") as client:
-        client.write(CLIENT.format(python=sys.executable, home=home))
-    os.chmod("python", 0o755)
-    signal.signal(signal.SIGCHLD, signal.SIG_IGN)
-    with socket.create_server("socket", family=socket.AF_UNIX) as server:
-        print("ready", flush=True)
-        while True:
+def preload(script):
+    """Import what the child does before it is told of a project. The rest it imports itself."""
+    child = runpy.run_path(script)
+    child["_load_package"]()
+    importlib.import_module(f"{child['_PACKAGE']}.service")
+    gc.freeze()
+
+
+def serve():
+    """Return only in a fork, with its request. The server exits when its standard input closes."""
+    server, clients = socket.create_server("socket", family=socket.AF_UNIX), {}
+    endings, bell = socket.socketpair()
+    bell.setblocking(False)
+    signal.set_wakeup_fd(bell.fileno())
+    signal.signal(signal.SIGCHLD, lambda *_: None)
+    print("ready", flush=True)
+    while True:
+        ready = select.select([sys.stdin, server, endings, *clients.values()], [], [])[0]
+        for fork in [fork for fork, line in clients.items() if line in ready]:
+            with suppress(ProcessLookupError):  # Its client has been killed.
+                os.killpg(fork, signal.SIGKILL)
+            clients.pop(fork).close()
+        if endings in ready:
+            endings.recv(4096)
+            _report_endings(clients)
+        if sys.stdin in ready:
+            sys.exit()
+        if server in ready:
             line = server.accept()[0]
-            if os.fork() == 0:
-                signal.signal(signal.SIGCHLD, signal.SIG_DFL)
-                server.close()
-                return _supervise(line)
-            line.close()
+            streams = socket.recv_fds(line, 1, 3)[1]
+            if request := _request(line):
+                clients[fork := os.fork()] = line
+                with suppress(ProcessLookupError):
+                    os.setpgid(fork, fork)
+                if fork == 0:
+                    signal.set_wakeup_fd(-1)
+                    signal.signal(signal.SIGCHLD, signal.SIG_DFL)
+                    for each in (server, endings, bell, *clients.values()):
+                        each.close()
+                    return streams, *request
+            for stream in streams:
+                os.close(stream)
 
 
-def _supervise(line):
-    pipes = socket.recv_fds(line, 1, 3)[1]
-    request = marshal.load(line.makefile("rb"))
-    if (worker := os.fork()) == 0:
-        line.close()
-        return _become(pipes, *request)
-    os.setpgid(worker, worker)
-    for pipe in pipes:
-        os.close(pipe)
-
-    def end_with_the_client():
-        line.recv(1)
-        try:
-            os.killpg(worker, 9)
-        finally:
-            os._exit(0)
-
-    threading.Thread(target=end_with_the_client).start()
-    status = os.waitstatus_to_exitcode(os.waitpid(worker, 0)[1])
-    return line.sendall(b"%d" % status)
+def _request(line):
+    """Return the folder, the arguments and the variables, or None if the client has been killed."""
+    with suppress(ValueError, OSError), line.makefile("rb") as file:
+        (folder,), arguments, variables = (
+            os.fsdecode(file.read(int(file.readline()))).split("\0")[:-1] for _ in range(3)
+        )
+        return folder, arguments, dict(variable.split("=", 1) for variable in variables)
 
 
-def _become(pipes, arguments, folder, variables):
-    for number, pipe in enumerate(pipes):
-        os.dup2(pipe, number)
-        os.close(pipe)
+def _report_endings(clients):
+    with suppress(ChildProcessError):
+        while (ended := os.waitpid(-1, os.WNOHANG))[0]:
+            fork, status = ended[0], os.waitstatus_to_exitcode(ended[1])
+            with suppress(ProcessLookupError):  # What it has started ends with it.
+                os.killpg(fork, signal.SIGKILL)
+            if line := clients.pop(fork, None):
+                with line, suppress(OSError):
+                    line.sendall(status.to_bytes(4, sys.byteorder, signed=True))
+
+
+def become(streams, folder, arguments, variables):
+    for number, stream in enumerate(streams):
+        os.dup2(stream, number)
+        os.close(stream)
     os.chdir(folder)
     os.environ.clear()
     os.environ.update(variables)
@@ -88,4 +92,5 @@ def _become(pipes, arguments, folder, variables):
 
 
 if __name__ == "__main__":
-    serve(sys.argv[1])
+    preload(sys.argv[1])
+    become(*serve())

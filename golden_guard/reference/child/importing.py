@@ -96,7 +96,7 @@ def is_standard(path: Path) -> bool:
 def _current_code(loader: SourceFileLoader, name: str) -> CodeType | None:
     # Bytecode is keyed by size and whole seconds, so a quick edit can leave it stale.
     path = Path(loader.path).resolve()
-    if is_installed(path):
+    if is_installed(path) or name.startswith(f"{__package__}."):  # We may run from a checkout.
         return _cached_code(loader, name)
     parts = name.split(".")
     _own_names.update(".".join(parts[:count]) for count in range(1, len(parts) + 1))
