@@ -4,6 +4,12 @@ export PATH := $(PATH):$(CURDIR)/.tools/bin:$(CURDIR)/.tools/macos/bin
 # Packages are compiled as they are first used: most of SciPy never is.
 unexport PYTHONDONTWRITEBYTECODE
 
+# A worker takes a whole file, whose tests share their frozen twins and compiled objects. The files
+# go in order, since the last ones are short. If pytest loaded golden-guard's own plugin, it would
+# rewrite the whole package for its assertions.
+PYTEST := $(BIN)/pytest -n auto --dist loadfile --no-loadscope-reorder \
+	--disable-plugin-autoload -p xdist -p timeout -p hypothesispytest
+
 # The layers that build little or no C, and one twin from end to end.
 QUICK := support csource model reference config scenes vectors views native/test_rule.py \
 	verdict/diagnosis/test_edges.py commands/test_check.py github/test_comment.py projects/test_imu.py
@@ -16,10 +22,10 @@ demo: .venv/installed
 
 test:
 	@$(MAKE) --no-print-directory --jobs 3 lint tools .venv/wheels/downloaded
-	$(BIN)/pytest -n auto --dist loadgroup $(ARGS)
+	$(PYTEST) $(ARGS)
 
 test-quick: .venv/installed-dev
-	$(BIN)/pytest -n auto --dist loadgroup $(addprefix tests/,$(QUICK)) \
+	$(PYTEST) $(addprefix tests/,$(QUICK)) \
 		$(addprefix --ignore tests/,$(SLOW)) -k "not no_junk" $(ARGS)
 
 test-all: .venv/installed-dev

@@ -12,8 +12,6 @@ from golden_guard.support.findings import Exit
 from tests.helpers.project import Project, codes
 from tests.helpers.twins import write_doubler, write_twice
 
-pytestmark = pytest.mark.xdist_group("log")
-
 
 def capture(project, *options):
     project.ok("export", "out", *options)

@@ -12,8 +12,6 @@ from tests.helpers.results import GREEN
 from tests.helpers.tools import needs
 from tests.helpers.twins import write_doubler, write_twice
 
-pytestmark = pytest.mark.xdist_group("report")
-
 
 @pytest.fixture(scope="module")
 def two_runs(tmp_path_factory):

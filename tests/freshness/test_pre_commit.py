@@ -8,8 +8,6 @@ import pytest
 from tests.helpers import docs, faults
 from tests.helpers.tools import needs, virtual_environment
 
-pytestmark = pytest.mark.xdist_group("pre-commit")
-
 STAGES = ("-t", "pre-commit", "-t", "pre-merge-commit", "-t", "pre-push")
 # One for each way to commit. What a fault does is the same as under the plain hooks.
 SOME_FAULTS = [

@@ -45,7 +45,7 @@ def run(project, monkeypatch, capsys):
     use_warm_python(monkeypatch)
     monkeypatch.setenv(*next(iter(ALONE.items())))
     project.write("../pytest.ini", "")
-    unused = ("-pno:faulthandler", "-pno:unraisableexception", "--capture=sys")
+    unused = ("-pno:faulthandler", "-pno:unraisableexception", "--capture=sys", "--assert=plain")
 
     def run(*arguments, explain=False, typed=True):
         session = Session()

@@ -10,8 +10,6 @@ from golden_guard.reference.session import Session, Target
 from golden_guard.support.errors import FindingsError
 from golden_guard.support.findings import Place
 
-pytestmark = pytest.mark.xdist_group("predictor")
-
 GAITS = ["still", "walk", "run"]
 READ = [
     ("1", GAITS, "walk"),

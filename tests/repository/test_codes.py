@@ -2,44 +2,44 @@
 
 import ast
 import re
+from types import SimpleNamespace
+
+import pytest
 
 from tests.helpers.project import ROOT
 
-NODES = [
-    (path.relative_to(ROOT), node)
-    for path in (ROOT / "golden_guard").rglob("*.py")
-    for node in ast.walk(ast.parse(path.read_bytes()))
-]
 DOCUMENTED = re.findall(r"^\| `(.*?)` \|", (ROOT / "docs/codes.md").read_text(), re.MULTILINE)
 
 
-def strings_in(node):
-    constants = (part.value for part in ast.walk(node) if isinstance(part, ast.Constant))
-    return {value for value in constants if isinstance(value, str)}
+def strings_in(nodes):
+    return {n.value for n in nodes if isinstance(n, ast.Constant) and isinstance(n.value, str)}
 
 
-def written_codes():
-    """Return the strings that are given to an argument called `code`."""
-    given = (n.value for _, n in NODES if isinstance(n, ast.keyword) and n.arg == "code")
-    return set().union(*map(strings_in, given))
+@pytest.fixture(scope="module")
+def source():
+    """The source's strings, those given as `code`, and the keywords of each `Finding` by place."""
+    found = SimpleNamespace(strings=set(), codes=set(), findings={})
+    for path in (ROOT / "golden_guard").rglob("*.py"):
+        nodes = list(ast.walk(ast.parse(path.read_bytes())))
+        found.strings |= strings_in(nodes)
+        for node in nodes:
+            if isinstance(node, ast.keyword) and node.arg == "code":
+                found.codes |= strings_in(ast.walk(node.value))
+            elif isinstance(node, ast.Call) and getattr(node.func, "id", "") == "Finding":
+                place = f"{path.relative_to(ROOT)}:{node.lineno}:{node.col_offset}"
+                found.findings[place] = [keyword.arg for keyword in node.keywords]
+    return found
 
 
-def test_every_finding_is_made_with_a_code():
-    calls = [(path, node) for path, node in NODES if isinstance(node, ast.Call)]
-    findings = [(path, call) for path, call in calls if ast.unparse(call.func) == "Finding"]
-    assert findings
-    assert [
-        f"{path}:{call.lineno}"
-        for path, call in findings
-        if "code" not in [keyword.arg for keyword in call.keywords]
-    ] == []
+def test_every_finding_is_made_with_a_code(source):
+    assert source.findings
+    assert [place for place, keywords in source.findings.items() if "code" not in keywords] == []
 
 
-def test_every_code_is_documented_once():
-    assert written_codes() - set(DOCUMENTED) == set()
+def test_every_code_is_documented_once(source):
+    assert source.codes - set(DOCUMENTED) == set()
     assert len(DOCUMENTED) == len(set(DOCUMENTED))
 
 
-def test_every_documented_code_is_in_the_source():
-    modules = (node for _, node in NODES if isinstance(node, ast.Module))
-    assert set(DOCUMENTED) - set().union(*map(strings_in, modules)) == set()
+def test_every_documented_code_is_in_the_source(source):
+    assert set(DOCUMENTED) - source.strings == set()

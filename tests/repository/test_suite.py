@@ -8,14 +8,14 @@ import pytest
 from tests.helpers.processes import descendants, eventually, is_gone, running
 from tests.helpers.project import ROOT
 
+PYTEST = (sys.executable, "-m", "pytest", "--disable-plugin-autoload")
+
 
 @pytest.mark.parametrize(("ci", "code"), [("", 0), ("true", 1)])
 def test_under_ci_a_skip_is_a_failure(project, ci, code):
     shutil.copy(ROOT / "tests" / "conftest.py", project.folder)
     project.write("test_one.py", "import pytest\n@pytest.mark.skip('no tool')\ndef test_it(): 1")
-    run = project.spawn(
-        sys.executable, "-m", "pytest", "-ra", env={"CI": ci, "PYTHONPATH": str(ROOT)}
-    )
+    run = project.spawn(*PYTEST, "-ra", env={"CI": ci, "PYTHONPATH": str(ROOT)})
     assert run.code == code
     assert "no tool" in run.out
 
@@ -53,7 +53,7 @@ def test_quick(n): pass
 def test_cases_take_turns_or_are_sampled_or_spread_and_no_test_is_lost_unasked(project):
     shutil.copy(ROOT / "tests" / "conftest.py", project.folder)
     project.write("test_it.py", CASES)
-    command = (sys.executable, "-m", "pytest", "--collect-only", "-q")
+    command = (*PYTEST, "--collect-only", "-q")
     out = project.must(*command, env={"EVERY_COMBINATION": "", "PYTHONPATH": str(ROOT)})
     assert " ".join(re.findall(r"^test_it.py::test_(\S+)", out, re.MULTILINE)) == (
         "many[1-a] many[2-b] many[3-a] few[1-a] few[1-c] few[2-b] named[1-a] named[2-b]"
@@ -74,7 +74,7 @@ def test_a_test_that_hangs_fails_and_the_next_one_runs(project):
     project.write(
         "tests/test_two.py", "import time\ndef test_a(): time.sleep(1000)\ndef test_b(): pass"
     )
-    run = project.spawn(sys.executable, "-m", "pytest")
+    run = project.spawn(*PYTEST, "-p", "timeout")
     assert "Timeout" in run.out
     assert "1 failed, 1 passed" in run.out
 

@@ -6,8 +6,6 @@ from tests.helpers.project import ROOT, codes
 from tests.helpers.tools import M0, M4F, needs
 from tests.helpers.twins import copy_twin
 
-pytestmark = pytest.mark.xdist_group("rounding")  # so that each twin is measured once
-
 BUILDS = [pytest.param("gcc", marks=needs("gcc")), pytest.param("clang+fma", marks=needs("clang"))]
 
 

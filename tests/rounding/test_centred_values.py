@@ -4,8 +4,6 @@ import pytest
 
 from tests.helpers.project import codes
 
-pytestmark = pytest.mark.xdist_group("centred")  # so that the twin is measured once
-
 CONFIG = """
     reference: twin.py:moments
     inputs: {x: {dtype: float32, shape: [100], as: float64}}
