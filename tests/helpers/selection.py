@@ -2,27 +2,17 @@
 
 A test that is marked `thorough` is left whole. One that is marked `sample("a", "b")` keeps the
 cases whose ids hold one of those texts. A test's compilers take turns at its cases, and so do the
-values of a parameter that `takes_turns("name")` names. A test that has a project and no `sample`
-keeps at most four cases, which is enough for both sides of two edges.
+values of a parameter that `takes_turns("name")` names. Every other case runs.
 """
 
 from golden_guard.support.groups import grouped
-
-MOST_CASES = 4
 
 
 def spared(items):
     """Return those of pytest's items that need not run each time."""
     quick = [item for item in items if not item.get_closest_marker("thorough")]
     tests = grouped(quick, lambda item: item.function).values()
-    return set(items).difference(*(_spread(_in_turns(_sampled(cases))) for cases in tests))
-
-
-def _spread(items):
-    """Keep the first and the last case, and those at even steps between them."""
-    if "project" not in items[0].fixturenames or items[0].get_closest_marker("sample"):
-        return items
-    return [items[step * (len(items) - 1) // (MOST_CASES - 1)] for step in range(MOST_CASES)]
+    return set(items).difference(*(_in_turns(_sampled(cases)) for cases in tests))
 
 
 def _sampled(items):

@@ -41,16 +41,12 @@ def test_sample(n): pass
 def test_outdated(n): pass
 @pytest.mark.thorough
 def test_slow(): pass
-@each("n", "1234")
-def test_four(project, n): pass
 @each("n", "12345")
 def test_five(project, n): pass
-@each("n", "12345")
-def test_quick(n): pass
 """
 
 
-def test_cases_take_turns_or_are_sampled_or_spread_and_no_test_is_lost_unasked(project):
+def test_cases_take_turns_or_are_sampled_and_no_test_is_lost_unasked(project):
     shutil.copy(ROOT / "tests" / "conftest.py", project.folder)
     project.write("test_it.py", CASES)
     command = (*PYTEST, "--collect-only", "-q")
@@ -58,8 +54,7 @@ def test_cases_take_turns_or_are_sampled_or_spread_and_no_test_is_lost_unasked(p
     assert " ".join(re.findall(r"^test_it.py::test_(\S+)", out, re.MULTILINE)) == (
         "many[1-a] many[2-b] many[3-a] few[1-a] few[1-c] few[2-b] named[1-a] named[2-b]"
         " sample[2] outdated[1] outdated[2]"
-        " four[1] four[2] four[3] four[4] five[1] five[2] five[3] five[5]"
-        " quick[1] quick[2] quick[3] quick[4] quick[5]"
+        " five[1] five[2] five[3] five[4] five[5]"
     )
 
 
