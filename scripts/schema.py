@@ -26,7 +26,7 @@ SECTIONS = {
     "DriftSpec": ("tolerances", "The bounds"),
     "NamedToleranceSpec": ("tolerances", "The bounds"),
     "ToleranceSpec": ("tolerances", "The bounds"),
-    "ModelSpec": ("model", "The keys"),
+    "ModelSpec": ("impact", "The keys of `model`"),
     "DataSpec": ("recordings", "Data"),
     "BuiltinSpec": ("scenes", "Built-in sets"),
     **dict.fromkeys(("AlongSpec", "SameAsSpec", "GradientSpec"), ("properties", "The properties")),
@@ -56,7 +56,7 @@ def schema() -> dict[str, Any]:
         del model["title"]
         meanings = descriptions(*SECTIONS[name]) if name in SECTIONS else {}
         if name == "DataSpec":
-            meanings = descriptions("scenes", "Recordings") | meanings
+            meanings = descriptions("recordings", "One scene") | meanings
         for key, field in model["properties"].items():
             field.pop("title", None)
             if key in meanings:

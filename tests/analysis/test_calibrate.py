@@ -31,7 +31,7 @@ def test_the_imu_example_has_the_known_figures_and_the_suggestion_works(imu):
     assert "ax_*, ay_* and az_*: up to 14% of slack, on ax_std in imu/ramp" in warning
 
     imu.ok("report", "../result.json", "--markdown", "comment.md")
-    documented = docs.block_with("docs/calibrate.md", "text", "gx_*").splitlines()[2:]
+    documented = docs.block_with("docs/tolerances.md", "text", "gx_*").splitlines()[2:]
     assert [line for line in documented if line.strip(" .") not in imu.read("comment.md")] == []
     suggested = found["suggestion"].split("\n", 2)[2]
     imu.configure("    tolerance: {rel: GOLDEN_REL_TOL, abs: GOLDEN_ABS_TOL}", suggested)

@@ -293,7 +293,7 @@ def test_a_dump_has_both_sides_and_replaces_only_a_dump(imu):
     imu.edit("features.c", "n - STD_DDOF", "n - 1")
     for _ in range(2):
         assert imu.run("test", "--dump", "values.npz").code == 1
-    imu.write("look.py", docs.blocks("docs/debug.md", "python")[0])
+    imu.write("look.py", docs.blocks("docs/explain.md", "python")[0])
     imu.append(
         "look.py",
         'print(dump["imu/alternating/window/input"].shape, np.count_nonzero(error > 1e-3))',

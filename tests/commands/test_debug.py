@@ -129,7 +129,7 @@ def test_what_cannot_be_debugged_is_said(frozen, tmp_path):
 
 
 def test_a_breakpoint_in_an_export_hits(imu):
-    script = f"cd {imu.folder}; {docs.block_with('docs/debug.md', 'sh', 'export')}"
+    script = f"cd {imu.folder}; {docs.block_with('docs/explain.md', 'sh', 'export')}"
     out = typed(script, "break features_extract", "run", "frame", "delete", "continue")
     assert innermost(out) == "features_extract"
     assert "1 scene, 24 comparisons, 0 failures" in out

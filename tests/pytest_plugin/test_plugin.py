@@ -76,7 +76,7 @@ def test_without_the_option_it_does_nothing_and_imports_nothing(frozen):
 
 @pytest.mark.thorough
 def test_pytest_finds_the_plugin_and_warns_of_nothing_though_the_package_is_imported(frozen):
-    settings = docs.blocks("docs/pytest.md", "toml")[0]
+    settings = docs.blocks("docs/python.md", "toml")[0]
     frozen.write("pyproject.toml", f'{settings}filterwarnings = ["error"]\n')
     code = "import golden_guard, pytest; raise SystemExit(pytest.main([]))"
     assert "4 passed in" in frozen.must(sys.executable, "-c", code)
@@ -252,6 +252,6 @@ def test_the_manuals_failure_is_real(imu, run, monkeypatch):
     monkeypatch.setattr(fresh_check, "MOST_INPUTS", fresh_check.LEAST_INPUTS)
     monkeypatch.setattr(python_like, "MOST_INPUTS", fresh_check.LEAST_INPUTS)
     imu.edit("features.c", "n - STD_DDOF", "n - 1")
-    prompt, *lines = docs.block_with("docs/pytest.md", "text", "FAIL").splitlines()
+    prompt, *lines = docs.block_with("docs/python.md", "text", "FAIL").splitlines()
     out = run(*prompt.replace('"', "").split()[3:], explain=True).out
     assert [line for line in lines if line not in ("...", *out.splitlines())] == []

@@ -19,6 +19,7 @@ from golden_guard.native.presets import PRESETS
 from golden_guard.results import measures
 from golden_guard.results.result import PropertyOutcome, Result, Run, Step, TwinDiff
 from golden_guard.scenes.input_source import Generated
+from golden_guard.scenes.recordings.spec import RecordingSpec
 from golden_guard.scenes.yaml_scenes import SceneSpec
 from golden_guard.support.findings import Difference, Finding, Kind, Pattern, Plot
 from tests.helpers import docs
@@ -128,7 +129,7 @@ def test_the_examples_of_tolerances_and_of_a_built_in_set_load(imu):
 @pytest.mark.parametrize(
     ("page", "text", "edit"),
     [
-        ("docs/diagnosis.md", "Probable cause", SAMPLE_DEVIATION),
+        ("docs/explain.md", "Probable cause", SAMPLE_DEVIATION),
         ("docs/checks.md", "past the end", ("features.c", "s < N_STATS", "s <= N_STATS")),
         ("docs/config.md", "rell", ("golden-guard.yaml", "rel:", "rell:")),
         ("docs/commands.md", "Values moved", ("contract.yaml", "STD_DDOF: 0", "STD_DDOF: 1")),
@@ -241,16 +242,20 @@ def test_every_key_flag_and_field_is_documented():
         for field in fields(kind)
         if field.name != "exhibits"  # which --json leaves out
     ]
+    read = keys(RecordingSpec)
     names = {
         "config": keys(*config),
         "tolerances": keys(ToleranceSpec),
         "toolchains": [*keys(c_schema.ToolchainSpec), *map(re.escape, PRESETS)],
         "properties": keys(PropertySpec, AlongSpec, GradientSpec),
         "prove": keys(c_schema.WaiverSpec),
-        "scenes": keys(SceneSpec, Generated, schema.BuiltinSpec),
+        "scenes": [
+            key for key in keys(SceneSpec, Generated, schema.BuiltinSpec) if key not in read
+        ],
+        "recordings": read,
         "commands": [p.opts[0] for p in parameters if isinstance(p, click.Option)],
         "results": [*result, *(kind.value for kind in Kind)],
-        "diagnosis": [pattern.value for pattern in Pattern],
+        "explain": [pattern.value for pattern in Pattern],
         "action": [*action["inputs"], *action["outputs"]],
     }
     assert [name for page in names for name in undocumented(f"docs/{page}.md", names[page])] == []
