@@ -20,11 +20,20 @@ typedef struct {
 #endif
 
 #ifdef GG_IN_FLASH
-#define IS_PACKED(array) 0 /* so that the table below takes no RAM */
+/* The values are in flash, or in a list. */
+static uint64_t frozen(const gg_array *array, unsigned width, unsigned long index)
+{
+    unsigned char bytes[sizeof(uint64_t)];
+    unsigned i;
+    if (array->values) {
+        return fetch(array->values, width, index);
+    }
+    for (i = 0; i < width; i++) {
+        bytes[i] = array->flash[index * width + i];
+    }
+    return fetch(bytes, width, 0);
+}
 #else
-#define IS_PACKED(array) ((array)->packed != 0)
-#endif
-
 /* A table, since the processor would mispredict a test of which range each letter is in. */
 static const unsigned char base_64_digits['z' - '+' + 1] = {
     62, 0,  0,  0,  63, 52, 53, 54, 55, 56, 57, 58, 59, 60, 61, 0,  0,  0,  0,  0,
@@ -48,17 +57,7 @@ static uint64_t frozen(const gg_array *array, unsigned width, unsigned long inde
     const unsigned long offset = index * width;
     const unsigned start = (unsigned)(offset % GG_PACKED_BYTES);
     uint64_t bits = 0;
-#ifdef GG_IN_FLASH
-    if (!array->values) {
-        unsigned char bytes[sizeof bits];
-        unsigned i;
-        for (i = 0; i < width; i++) {
-            bytes[i] = array->flash[offset + i];
-        }
-        return fetch(bytes, width, 0);
-    }
-#endif
-    if (!IS_PACKED(array)) {
+    if (!array->packed) {
         return fetch(array->values, width, index);
     }
     while (width--) {
@@ -66,35 +65,7 @@ static uint64_t frozen(const gg_array *array, unsigned width, unsigned long inde
     }
     return bits;
 }
-
-/* Writes `count` values, from the one at `first`, which must be a multiple of three. */
-static void thaw(const gg_array *array, unsigned width, unsigned long first, unsigned long count,
-                 void *values)
-{
-    const uint16_t one = 1;
-    const int is_little_endian = *(const unsigned char *)&one;
-    unsigned long done = 0;
-    if (IS_PACKED(array) && is_little_endian) { /* then four digits are the next three bytes */
-        const char *const *block = array->packed + first * width / GG_PACKED_BYTES;
-        unsigned at = (unsigned)(first * width % GG_PACKED_BYTES) / 3 * 4;
-        unsigned char *byte = (unsigned char *)values, *end;
-        done = count - count % 3;
-        for (end = byte + done * width; byte < end; byte += 3) {
-            const char *digits = *block + at;
-            const unsigned second = DIGIT(digits[1]), third = DIGIT(digits[2]);
-            byte[0] = (unsigned char)(DIGIT(digits[0]) << 2 | second >> 4);
-            byte[1] = (unsigned char)(second << 4 | third >> 2);
-            byte[2] = (unsigned char)(third << 6 | DIGIT(digits[3]));
-            if ((at += 4) == GG_PACKED_BYTES / 3 * 4) {
-                at = 0;
-                block++;
-            }
-        }
-    }
-    for (; done < count; done++) {
-        store(values, width, done, frozen(array, width, first + done));
-    }
-}
+#endif
 
 /* `expected` is null for a twin with no reference. */
 static void fill_output(const gg_port *port, gg_filling filling, const gg_array *expected,

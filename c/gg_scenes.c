@@ -11,7 +11,6 @@
 #endif
 
 #define REPORT_VERSION 1
-#define BYTES_AT_A_TIME 96 /* whole threes of values of any width, and little of a small stack */
 #define BUFFER_COUNT (GG_INPUT_COUNT + GG_OUTPUT_COUNT)
 
 #define VERSION(major, minor, patch) GG_TEXT_OF(major) "." GG_TEXT_OF(minor) "." GG_TEXT_OF(patch)
@@ -189,13 +188,21 @@ static void toggle_zones(void)
 void gg_prepare(void)
 {
     unsigned port;
+    unsigned long i;
     for (port = 0; port < BUFFER_COUNT; port++) {
         gg_set_guards(port, number);
     }
     toggle_zones();
     for (port = 0; port < GG_INPUT_COUNT; port++) {
+        const unsigned width = gg_inputs[port].width;
         const gg_array *input = &scene->inputs[port];
-        thaw(input, gg_inputs[port].width, 0, input->count, gg_buffers[port].values);
+        if (input->values) {
+            memcpy(gg_buffers[port].values, input->values, (size_t)input->count * width);
+            continue;
+        }
+        for (i = 0; i < input->count; i++) {
+            store(gg_buffers[port].values, width, i, frozen(input, width, i));
+        }
     }
     for (port = 0; port < GG_OUTPUT_COUNT; port++) {
         const gg_buffer *buffer = &gg_buffers[GG_INPUT_COUNT + port];
@@ -208,19 +215,11 @@ void gg_prepare(void)
 static int input_holds(unsigned port)
 {
     const unsigned width = gg_inputs[port].width;
-    const gg_array *input = &scene->inputs[port];
-    unsigned char part[BYTES_AT_A_TIME];
-    unsigned long first, count = sizeof part / width;
-    unsigned byte;
-    for (first = 0; first < input->count; first += count) {
-        const unsigned char *values = (unsigned char *)gg_buffers[port].values + first * width;
-        count = input->count - first < count ? input->count - first : count;
-        thaw(input, width, first, count, part);
-        for (byte = 0; byte < count * width; byte++) {
-            if (values[byte] != part[byte]) {
-                gg_record_value("changed", port, first + byte / width);
-                return 0;
-            }
+    unsigned long i;
+    for (i = 0; i < scene->inputs[port].count; i++) {
+        if (fetch(gg_buffers[port].values, width, i) != frozen(&scene->inputs[port], width, i)) {
+            gg_record_value("changed", port, i);
+            return 0;
         }
     }
     return 1;

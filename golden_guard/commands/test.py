@@ -13,7 +13,7 @@ from golden_guard.native import avr, fusing, int_width, toolchain
 from golden_guard.native.build import unsigned_char
 from golden_guard.native.build.command_lines import CommandLines
 from golden_guard.native.build.driver import build
-from golden_guard.native.harness import harness_files
+from golden_guard.native.harness import harness_files, long_arrays
 from golden_guard.native.harness.execute import Program, execute
 from golden_guard.native.harness.protocol import Transcript
 from golden_guard.native.project import machine, resolving
@@ -113,6 +113,8 @@ def _run(job: _Job, compilers: Workers) -> _Outcome:
         c = resolving.on(c, vectors, job.toolchain)
         header = avr.vectors_header(vectors) if job.toolchain.is_the_emulated_avr else twin.header
         files = harness_files.files(c, vectors, every, header, twin.vectors_id)
+        if not job.toolchain.run:
+            files |= long_arrays.set_apart(vectors, header)
         with scratch.folder() as folder:
             path = build(c, job.toolchain, files, folder, compilers)
             program = Program(path, len(every), len(vectors.interface.inputs), c, job.toolchain)

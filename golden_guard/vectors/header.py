@@ -6,6 +6,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from itertools import accumulate
 from typing import Any
 
 import numpy as np
@@ -78,8 +79,13 @@ def length_names(interface: Interface) -> list[str]:
     return [*interface.typical, *interface.formulas, *interface.counts]
 
 
-def render(vectors: Vectors, *, in_flash: bool = False) -> str:
-    """Return the header. `in_flash` is for avr-gcc, which copies other constants into RAM."""
+def render(
+    vectors: Vectors, *, in_flash: bool = False, apart: list[bytearray] | None = None
+) -> str:
+    """Return the header. `in_flash` is for avr-gcc, which copies other constants into RAM.
+
+    With `apart`, each scene's long arrays are added to that list, for c/gg_driven.c to load.
+    """
     interface = vectors.interface
     lines = [
         "/* clang-format off */",
@@ -103,8 +109,11 @@ def render(vectors: Vectors, *, in_flash: bool = False) -> str:
         *_ports("gg_outputs", interface.outputs),
     ]
     write = _array_in_flash if in_flash else _array
-    for number, scene in enumerate(vectors.scenes):
-        lines += _data(number, scene, interface, write)
+    if apart is None:
+        for number, scene in enumerate(vectors.scenes):
+            lines += _data(number, scene, interface, write)
+    else:
+        lines += _data_apart(vectors, apart)
     # A scene's words would take RAM, and only an export prints them.
     scenes = (replace(s, name="", catches="") if in_flash else s for s in vectors.scenes)
     rows = (_scene(number, scene) for number, scene in enumerate(scenes))
@@ -147,6 +156,27 @@ def _data(
     yield ""
 
 
+def _data_apart(vectors: Vectors, by_scene: list[bytearray]) -> Iterator[str]:
+    """Yield the scenes' data, with the long arrays in a room that holds one scene at a time."""
+
+    def write(name: str, array: Array) -> tuple[list[str], str]:
+        if array.size <= MAX_PLAIN_INPUT:
+            return _array(name, array)
+        start = len(by_scene[-1])
+        by_scene[-1] += array.tobytes()
+        return [], f"{{{array.size}, gg_apart + {start}, 0}}"
+
+    lines: list[str] = []
+    for number, scene in enumerate(vectors.scenes):
+        by_scene.append(bytearray())
+        lines += _data(number, scene, vectors.interface, write)
+    sizes = list(map(len, by_scene))
+    yield from ("#define GG_APART", f"static unsigned char gg_apart[{max(1, *sizes)}];")
+    starts = list(map(str, accumulate(sizes, initial=0)))
+    yield from c_text.table("long gg_apart_starts", c_text.rows(starts, 8))
+    yield from lines
+
+
 def _arrays(
     table: str, ports: Sequence[Input | Output], arrays: Mapping[str, Array], write: _ArrayWriter
 ) -> Iterator[str]:
@@ -171,7 +201,8 @@ def _array(name: str, array: Array) -> tuple[list[str], str]:
     repeated = _numbered(block for block, times in Counter(every).items() if times > 1)
     names = {block: f"gg_block_{number}_{name}" for block, number in repeated.items()}
     lines = [f'static const char {own}[] = "{block}";' for block, own in names.items()]
-    rows = (names.get(block) or f'"{block}"' for block in every)
+    # As one row, since thousands of lines are slow to pass from one generator to the next.
+    rows = [",\n    ".join([names.get(block) or f'"{block}"' for block in every])]
     return [*lines, *c_text.table(f"char *const {name}", rows)], f"{{{array.size}, 0, {name}}}"
 
 

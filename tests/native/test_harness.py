@@ -5,7 +5,10 @@ import re
 import numpy as np
 import pytest
 
+from golden_guard.config.layout import Layout
+from golden_guard.freshness.frozen_twin import open_frozen_twin
 from golden_guard.model.dtypes import DTYPES
+from golden_guard.native.harness import long_arrays
 from golden_guard.support.findings import Exit
 from tests.helpers.project import codes
 from tests.helpers.tools import COMPILERS, M0
@@ -42,19 +45,29 @@ def test_every_dtype_reaches_the_c_and_comes_back_to_the_bit(project, shape, cc)
     assert (result["findings"], result["compared"]) == ([], 10 * np.prod(shape))
 
 
-def test_a_change_is_found_anywhere_in_a_long_input(project):
-    places = {"int8": 95, "int16": 48, "float32": 1024, "uint64": 0}
-    call = "".join(
-        f"((char *)&in_{dtype}[{place}])[sizeof *in_{dtype} - 1] ^= 1;"
-        for dtype, place in places.items()
-    )
-    write_copier(
-        project, places, [1025], EXTREMES.format(shape=[1025], dtypes=[*places]), call=call
-    )
-    finding = project.result("test")["findings"][0]
-    assert re.findall(r"in_(\w+)\[(\d+)", finding["message"]) == [
-        (dtype, str(place)) for dtype, place in places.items()
-    ]
+def test_long_arrays_come_from_a_file_only_if_the_header_is_large_and_holds_them(
+    project, monkeypatch
+):
+    dtypes = ["int8", "float64"]
+    write_copier(project, dtypes, [1025], EXTREMES.format(shape=[1025], dtypes=dtypes))
+    twin = open_frozen_twin("", Layout.read(project / "golden-guard.yaml"))
+    monkeypatch.setattr(long_arrays, "LARGE_HEADER", len(twin.header) + 1)
+    assert not long_arrays.set_apart(twin.vectors, twin.header)
+    monkeypatch.setattr(long_arrays, "LARGE_HEADER", len(twin.header))
+    assert long_arrays.FILE in long_arrays.set_apart(twin.vectors, twin.header)
+    assert not long_arrays.set_apart(twin.vectors, twin.header.replace(b"A", b"B"))
+
+
+def test_each_scene_gets_its_own_long_arrays_from_the_file(project, monkeypatch):
+    dtypes, scene = ["int8", "float64"], "def scene_{0}():\n 'it'\n return {{{1}}}\n"
+    inputs = "'in_int8': np.arange(1025) % 7 + {0}, 'in_float64': np.arange(1025) / {0}"
+    write_copier(project, dtypes, [1025], "".join(scene.format(n, inputs.format(n)) for n in "123"))
+    monkeypatch.setattr(long_arrays, "LARGE_HEADER", 0)
+    assert project.result("test")["compared"] == 3 * 2 * 1025
+    project.configure("KERNEL(", "KERNEL(int off = *in_int8 == 2; ")
+    project.configure(';)"', '; out_int8[1024] += off;)"')
+    (finding,) = project.result("test")["findings"]
+    assert (finding["scene"], [value["index"] for value in finding["values"]]) == ("2", [[1024]])
 
 
 def test_a_green_test_imports_nothing_that_it_does_not_need(frozen):

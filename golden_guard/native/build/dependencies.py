@@ -17,9 +17,9 @@ SEARCH_PATHS = ("CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH", "LIBRARY_PATH",
 _PATH_FLAG = re.compile(r"^-(?:[ILTB]|iquote|isystem|idirafter|include|imacros)")
 _INCLUDED = re.compile(rb'include(?:_next)?[ \t(]*["<]([^">\n\0]+)[">]')
 # Nobody reports what the assembler reads, or which file a macro asked about in vain.
-_UNREPORTED = re.compile(
-    rb'\.(?i:incbin)|\.include\s+\\?"'
-    rb"|__has_include(?<!define\s__has_include)(?:_next)?\s*\(\s*\w"
+_UNREPORTED = (  # Each starts with plain text, which is many times faster to search for.
+    re.compile(rb'\.(?:(?i:incbin)|include\s+\\?")'),
+    re.compile(rb"__has_include(?<!define\s__has_include)(?:_next)?\s*\(\s*\w"),
 )
 _ONLY_DATA = "gg_vectors.h"  # and it may have a hundred megabytes of that
 # An archive stands with its member: as (ARCHIVE)MEMBER, ARCHIVE(MEMBER) or ARCHIVE[2](MEMBER).
@@ -71,7 +71,7 @@ def of_compile(arguments: Sequence[str], rule: str, folder: Path) -> Dependencie
     """Return the inputs by the rule that -MD wrote, or None if they cannot be known."""
     files = _paths(prerequisites(rule), folder)
     texts = [Path(file).read_bytes() for file in files if Path(file).name != _ONLY_DATA]
-    if not files or any(map(_UNREPORTED.search, texts)):
+    if not files or any(form.search(text) for form in _UNREPORTED for text in texts):
         return None
     names = {tool_files.decoded(name) for text in texts for name in _INCLUDED.findall(text)}
     # An #include of a macro spells no name, so each way to reach a file is watched too.

@@ -24,7 +24,7 @@ from golden_guard.native.build import (
 )
 from golden_guard.native.build.command_lines import CommandLines
 from golden_guard.native.build.dependencies import Dependencies
-from golden_guard.native.harness import harness_files
+from golden_guard.native.harness import harness_files, long_arrays
 from golden_guard.native.toolchain import Toolchain
 from golden_guard.support import progress, tool_files
 from golden_guard.support.processes import run
@@ -34,7 +34,7 @@ from golden_guard.support.workers import Workers, await_all, result_of
 if TYPE_CHECKING:
     from golden_guard.native.without.reach import Reach, Unit
 
-_SMALL_HEADER = 2**19  # bytes: optimising the harness would take longer than running it
+_LITTLE_DATA = 2**19  # bytes: optimising the harness would take longer than running it
 _CALLS_OF_A_PROPERTY = 32  # roughly, for each scene
 _ABOUT_WARNINGS = re.compile(r"-w|-pedantic.*|-W(?![alp],|error=(incompatible-pointer|int-conv)).*")
 
@@ -48,8 +48,9 @@ def build(
     c: CSide, toolchain: Toolchain, files: Mapping[str, bytes], folder: Path, workers: Workers
 ) -> Path:
     """Build the program of `test` in `folder`. `files` are the twin's part of the harness."""
-    work = len(files["gg_vectors.h"]) * (_CALLS_OF_A_PROPERTY if c.properties else 1)
-    optimisation = "-O2" if toolchain.run else "-O0" if work < _SMALL_HEADER else "-O1"
+    size = len(files["gg_vectors.h"]) + len(files.get(long_arrays.FILE, b""))
+    work = size * (_CALLS_OF_A_PROPERTY if c.properties else 1)
+    optimisation = "-O2" if toolchain.run else "-O0" if work < _LITTLE_DATA else "-O1"
     parts = ["gg_scenes.c", "gg_driven.c"]
     return build_from(parts, c, toolchain, files, folder, workers, optimisation).path
 

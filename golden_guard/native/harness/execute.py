@@ -9,12 +9,14 @@ import os
 import signal
 import time
 from collections.abc import Collection, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from threading import Event
 
 from golden_guard.config.c_settings import PROGRAM
 from golden_guard.config.c_side import CSide
 from golden_guard.git.command import environment_for_user_code
+from golden_guard.native.harness import long_arrays
 from golden_guard.native.harness.protocol import RecordReader, SceneRecords, Transcript
 from golden_guard.native.objects import mach_o
 from golden_guard.native.reading import PASSES, POISON, Zones
@@ -40,12 +42,14 @@ class Program:
     input_count: int
     c: CSide
     toolchain: Toolchain
+    environment: Mapping[str, str] | None = None  # by default, as it is at each run
 
 
 def execute(
     program: Program, scenes: Sequence[int], refusals: Collection[int], cancelled: Event
 ) -> list[Transcript]:
     """Make the runs one at a time, since they may share a file of the user's, or a board."""
+    program = replace(program, environment=environment_for(program.path, program.toolchain))
     what = f"testing on {program.toolchain.name}"
     transcripts = [
         _run(program, {scene}, _ONCE, cancelled) for scene in progress.each(what, scenes)
@@ -118,7 +122,7 @@ def run_plan(program: Program, plan: str, cancelled: Event | None = None) -> Tra
     toolchain = program.toolchain
     key = os.urandom(4).hex()  # new each time, so that no earlier output can pass for this run's
     reader = RecordReader(int(key, 16))
-    environment = environment_for(program.path, toolchain)
+    environment = program.environment or environment_for(program.path, toolchain)
     try:
         command = _command(program, key + plan)
         with Process(
@@ -177,7 +181,8 @@ def _silence_allowed(reader: RecordReader, program: Program) -> float:
 
 def _command(program: Program, plan: str) -> list[str]:
     if not program.toolchain.run:
-        return [str(program.path), plan]
+        arrays = program.path.with_name(long_arrays.FILE)
+        return [str(program.path), plan, *([str(arrays)] if arrays.exists() else ())]
     start, *rest = program.path.read_bytes().split(_MARK)
     if len(rest) != 1:
         why = "it is not a plain ELF or binary file, so it cannot be told which scenes to run"
