@@ -8,13 +8,13 @@ from dataclasses import replace
 from pathlib import Path
 
 from golden_guard.analysis.context import AnalysisContext
+from golden_guard.analysis.interpreters import Interpreters
 from golden_guard.analysis.search.domain import with_the_largest
 from golden_guard.freshness import imported
 from golden_guard.freshness.frozen_twin import FrozenTwin, open_frozen_twins
 from golden_guard.native import toolchain
 from golden_guard.native.forkserver.server_builder import ServerBuilder
 from golden_guard.native.toolchain import Toolchain
-from golden_guard.reference.launch import Interpreter
 from golden_guard.results.result import Result, merge
 from golden_guard.support import scratch
 from golden_guard.support.errors import FindingsError, Problems
@@ -78,17 +78,21 @@ def on_this_computer(twin: FrozenTwin, compilers: Sequence[str]) -> Toolchain:
 
 
 @contextmanager
-def opened(twin: FrozenTwin, compiler: Toolchain) -> Iterator[AnalysisContext]:
+def opened(
+    twin: FrozenTwin, compiler: Toolchain, early: Interpreters | None = None
+) -> Iterator[AnalysisContext]:
+    """`early` are interpreters that have been started for some twin, which may be this one."""
     layout = twin.layout
-    with (
-        closing(Interpreter(layout.folder, layout.root, layout.python)) as interpreter,
-        interpreter.another() as measuring,
-        scratch.folder() as folder,
-        Workers() as workers,
-    ):
-        interpreter.start_early()
+    python = early if early and early.config == layout.config.path else Interpreters(layout)
+    with closing(python), scratch.folder() as folder, Workers() as workers:
         roomy = with_the_largest(twin.vectors)
         builder = ServerBuilder(twin.c, roomy, compiler, folder, workers)
         yield AnalysisContext(
-            twin.name, layout, twin.vectors, twin.vectors_id, builder, interpreter, measuring
+            twin.name,
+            layout,
+            twin.vectors,
+            twin.vectors_id,
+            builder,
+            python.plain,
+            python.measuring,
         )

@@ -4,6 +4,7 @@ from pathlib import Path
 
 import click
 
+from golden_guard.analysis import interpreters
 from golden_guard.cli import options
 from golden_guard.cli.outcome import concluded
 from golden_guard.config.discovery import find_configs
@@ -17,6 +18,8 @@ from golden_guard.results.result import Result
 @concluded
 def calibrate(paths: list[Path], compilers: list[str]) -> Result:
     """Measure the rounding noise and the mutants' effects, and suggest a tolerance."""
-    from golden_guard.commands.calibrate import calibrate as operation
+    configs = find_configs(paths)
+    with interpreters.of_the_first(configs) as early:
+        from golden_guard.commands.calibrate import calibrate as operation
 
-    return operation(find_configs(paths), compilers)
+        return operation(configs, compilers, early)

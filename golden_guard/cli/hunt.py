@@ -4,6 +4,7 @@ from pathlib import Path
 
 import click
 
+from golden_guard.analysis import interpreters
 from golden_guard.cli import options
 from golden_guard.cli.outcome import concluded
 from golden_guard.config.discovery import find_configs
@@ -26,6 +27,8 @@ from golden_guard.results.result import Result
 @concluded
 def hunt(paths: list[Path], compilers: list[str], seconds: float, save: Path | None) -> Result:
     """Run both sides on inputs that lean on the edges, and shrink each disagreement to a scene."""
-    from golden_guard.commands.hunt import hunt as operation
+    configs = find_configs(paths)
+    with interpreters.of_the_first(configs) as early:
+        from golden_guard.commands.hunt import hunt as operation
 
-    return operation(find_configs(paths), compilers, seconds, save)
+        return operation(configs, compilers, seconds, save, early)

@@ -4,6 +4,7 @@ from pathlib import Path
 
 import click
 
+from golden_guard.analysis import interpreters
 from golden_guard.cli import options
 from golden_guard.cli.outcome import concluded
 from golden_guard.config.discovery import find_configs
@@ -33,6 +34,8 @@ def prove(
     inputs: int | None,
 ) -> Result:
     """Run scenes and properties on mutants of the C, and search for inputs that show the rest."""
-    from golden_guard.commands.prove import prove as operation
+    configs = find_configs(paths)
+    with interpreters.of_the_first(configs) as early:
+        from golden_guard.commands.prove import prove as operation
 
-    return operation(find_configs(paths), compilers, shard=shard, inputs=inputs, save=save)
+        return operation(configs, compilers, shard, inputs, save, early)

@@ -9,6 +9,7 @@ from pathlib import Path
 from golden_guard.analysis import per_twin
 from golden_guard.analysis.calibration import measuring
 from golden_guard.analysis.calibration.measuring import Outputs
+from golden_guard.analysis.interpreters import Interpreters
 from golden_guard.commands import test
 from golden_guard.freshness.frozen_twin import FrozenTwin
 from golden_guard.model.dtypes import Array
@@ -19,7 +20,9 @@ from golden_guard.support.findings import Kind
 from golden_guard.vectors.model import FrozenScene, Vectors
 
 
-def calibrate(configs: Sequence[Path], compilers: Sequence[str]) -> Result:
+def calibrate(
+    configs: Sequence[Path], compilers: Sequence[str], early: Interpreters | None
+) -> Result:
     def work(twin: FrozenTwin) -> Result:
         c = twin.c
         names = toolchain.chosen(compilers, c.toolchains)
@@ -30,7 +33,7 @@ def calibrate(configs: Sequence[Path], compilers: Sequence[str]) -> Result:
         if any(f.kind is not Kind.MISMATCH for f in tested.findings):
             return tested
         builds = {result.runs[0].label: _outputs(runs, twin.vectors) for result, runs in outcomes}
-        with per_twin.opened(twin, per_twin.on_this_computer(twin, names)) as context:
+        with per_twin.opened(twin, per_twin.on_this_computer(twin, names), early) as context:
             calibration = measuring.calibrate(context, builds, with_mutants=not tested.findings)
             notes = tuple(context.interpreter.undo_writes())
         return replace(

@@ -10,6 +10,7 @@ from pathlib import Path
 from golden_guard.analysis import per_twin
 from golden_guard.analysis.context import AnalysisContext
 from golden_guard.analysis.hunting import Hunter
+from golden_guard.analysis.interpreters import Interpreters
 from golden_guard.analysis.saving import Destination
 from golden_guard.commands import test
 from golden_guard.freshness.frozen_twin import FrozenTwin
@@ -22,13 +23,17 @@ LEAST_INPUTS = 50  # finding no difference only means something after this many 
 
 
 def hunt(
-    configs: Sequence[Path], compilers: Sequence[str], seconds: float, save: Path | None = None
+    configs: Sequence[Path],
+    compilers: Sequence[str],
+    seconds: float,
+    save: Path | None,
+    early: Interpreters | None,
 ) -> Result:
     destination = Destination.of(save, configs) if save else None
 
     def work(twin: FrozenTwin) -> Result:
         chosen = per_twin.asked_for(twin, compilers)
-        with per_twin.opened(twin, chosen) as context:
+        with per_twin.opened(twin, chosen, early) as context:
             # The search's own build is lenient, since it is also the one that compiles mutants.
             if (built := test.built(twin, chosen)).findings:
                 return replace(built, name=chosen.name)

@@ -7,6 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from golden_guard.analysis import per_twin
+from golden_guard.analysis.interpreters import Interpreters
 from golden_guard.analysis.proof import proving
 from golden_guard.analysis.proof.proving import Shard
 from golden_guard.analysis.saving import Destination
@@ -23,6 +24,7 @@ def prove(
     shard: tuple[int, int] = (1, 1),
     inputs: int | None = None,
     save: Path | None = None,
+    early: Interpreters | None = None,
 ) -> Result:
     destination = Destination.of(save, configs) if save else None
 
@@ -30,7 +32,7 @@ def prove(
         chosen = per_twin.asked_for(twin, compilers)
         number, shards = shard
         name = f"{chosen.name}/{number}of{shards}" if shards > 1 else chosen.name
-        with per_twin.opened(twin, chosen) as context:
+        with per_twin.opened(twin, chosen, early) as context:
             ((tested, _),) = test.run_all_scenes(twin, [chosen])
             if tested.findings:
                 return replace(tested, name=name, notes=(_FIRST,))

@@ -25,7 +25,7 @@ class Workers:
         """The default size is a thread for each core. Pools that share an event end together."""
         self.size = size or os.cpu_count() or 1
         self.cancelled = cancelled or Event()
-        self._pool = ThreadPoolExecutor(self.size)
+        self._pool, self._beside = ThreadPoolExecutor(self.size), ThreadPoolExecutor(1)
 
     def __enter__(self) -> Workers:
         return self
@@ -33,10 +33,15 @@ class Workers:
     def __exit__(self, *_: object) -> None:
         self.cancelled.set()
         self._pool.shutdown(cancel_futures=True)
+        self._beside.shutdown(cancel_futures=True)
 
     def submit(self, work: Callable[_P, _R], *args: _P.args, **kwargs: _P.kwargs) -> Future[_R]:
         """Start the work. Ask `result_of` for its result, and not the future itself."""
         return self._pool.submit(copy_context().run, partial(work, *args, **kwargs))
+
+    def beside(self, work: Callable[_P, _R], *args: _P.args, **kwargs: _P.kwargs) -> Future[_R]:
+        """Start work that itself waits for the workers. Such work runs in turn, in one thread."""
+        return self._beside.submit(copy_context().run, partial(work, *args, **kwargs))
 
     def map(self, work: Callable[[_T], _R], items: Iterable[_T]) -> Iterator[_R]:
         """Yield the result for each item in order, and keep none that has been yielded."""

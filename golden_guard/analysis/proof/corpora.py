@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import compress, islice
 
@@ -14,6 +14,7 @@ from golden_guard.analysis.mutation.mutant_runner import MutantRunner, ProfiledC
 from golden_guard.analysis.proof import boundaries
 from golden_guard.analysis.proof.answers import answered
 from golden_guard.analysis.search.candidates import Candidate
+from golden_guard.analysis.search.domain import Domain
 from golden_guard.model.dtypes import Array
 from golden_guard.native.forkserver import fork_server
 from golden_guard.native.forkserver.case_files import CaseFile
@@ -35,19 +36,18 @@ class Corpus:
     failed: list[Candidate]  # on which the unmutated C crashed, hung or wrote where it may not
 
     @classmethod
-    def generated(cls, runner: MutantRunner, context: AnalysisContext, count: int | None) -> Corpus:
-        """Return `count` generated inputs, and up to as many again that lie at boundaries."""
-        stream, domain = context.candidates(), context.domain
-        first = list(islice(stream, min(_SAMPLE, count or _SAMPLE)))
-        if count is None and first:
-            count = _affordable(runner, first)
-        candidates = [*first, *islice(stream, (count or 0) - len(first))]
+    def around(
+        cls, runner: MutantRunner, candidates: Sequence[Candidate], domain: Domain
+    ) -> Corpus:
+        """Return these inputs, and up to as many again that lie at boundaries."""
         result = _run(runner, candidates)
         starts = dict(reversed([*zip(_paths(result), candidates, strict=True)]))
         # Those that reach the most come first.
         starts = dict(sorted(starts.items(), key=lambda item: -sum(item[0][0])))
         near = boundaries.around(starts, domain, lambda some: _paths(_run(runner, some)))
-        more = list(islice({candidate.body: candidate for candidate in near}.values(), count))
+        more = list(
+            islice({candidate.body: candidate for candidate in near}.values(), len(candidates))
+        )
         return cls._of(runner, (candidates, result), (more, _run(runner, more)))
 
     @classmethod
@@ -67,6 +67,22 @@ class Corpus:
         return cls(usable, ProfiledCases.of(CaseFile(runner.case_layout, cases), runs), failed)
 
 
+def generated(
+    context: AnalysisContext, count: int | None, runner: Callable[[], MutantRunner]
+) -> list[Candidate]:
+    """Return `count` inputs, or as many as are affordable. `runner` is waited for only at last."""
+    stream = context.candidates()
+    if count is not None:
+        return list(islice(stream, count))
+    if not (sample := list(islice(stream, _SAMPLE))):
+        return []
+    sizes = [sum(values.size for values in candidate.inputs.values()) for candidate in sample]
+    most = _affordable(_WORK_PER_VALUE * np.mean(sizes))
+    candidates = [*sample, *islice(stream, most - _SAMPLE)]
+    turns = np.mean(_run(runner(), sample).results["turns"])
+    return candidates[: _affordable(turns * (_PROPERTIES_FACTOR if runner().has_properties else 1))]
+
+
 def excesses(runner: MutantRunner, corpus: Corpus, mutants: Sequence[Mutant]) -> Array:
     """Return, by mutant and input, the worst difference as a multiple of the tolerance."""
     table = np.zeros((len(mutants), len(corpus.candidates)))
@@ -82,12 +98,8 @@ def excesses(runner: MutantRunner, corpus: Corpus, mutants: Sequence[Mutant]) ->
     return table
 
 
-def _affordable(runner: MutantRunner, sample: Sequence[Candidate]) -> int:
-    sizes = [sum(values.size for values in candidate.inputs.values()) for candidate in sample]
-    turns = np.mean(_run(runner, sample).results["turns"])
-    factor = _PROPERTIES_FACTOR if runner.has_properties else 1
-    work = max(factor * turns, _WORK_PER_VALUE * np.mean(sizes), 1)
-    return int(np.clip(_WORK / work, FEWEST_INPUTS, MOST_INPUTS)) // 100 * 100
+def _affordable(work_each: float) -> int:
+    return int(np.clip(_WORK / max(work_each, 1), FEWEST_INPUTS, MOST_INPUTS)) // 100 * 100
 
 
 def _run(runner: MutantRunner, candidates: Sequence[Candidate]) -> BatchResult:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from itertools import islice
+
 from golden_guard.analysis.context import AnalysisContext
 from golden_guard.analysis.hunting import Hunter
 from golden_guard.analysis.mutation.mutant_runner import MutantRunner
@@ -34,8 +36,10 @@ def closing_scenes(
     seconds = max(len(survivors) * runner.scenes.seconds / context.builder.workers.size, 1e-9)
     affordable = int(_SHARE_FOR_INPUTS * deadline.seconds_left / seconds)
     count = min(max(affordable, _FEWEST_INPUTS), _MOST_INPUTS)
-    corpus = Corpus.generated(runner, context, count) if survivors else None
-    if not (corpus and corpus.candidates):
+    if not survivors:
+        return []
+    corpus = Corpus.around(runner, list(islice(context.candidates(), count)), context.domain)
+    if not corpus.candidates:
         return []
     finder = WitnessFinder(runner, context.domain, hunter, deadline)
     found = finder.witnesses(corpus, survivors, excesses(runner, corpus, survivors))

@@ -14,7 +14,7 @@ from golden_guard.analysis.context import AnalysisContext
 from golden_guard.analysis.hunting import Hunter
 from golden_guard.analysis.mutation.mutant import Mutant, MutatedFunction
 from golden_guard.analysis.mutation.mutant_runner import MutantRunner
-from golden_guard.analysis.proof import catching, witnesses
+from golden_guard.analysis.proof import catching, corpora, witnesses
 from golden_guard.analysis.proof.corpora import Corpus, excesses
 from golden_guard.analysis.proof.waivers import Waivers
 from golden_guard.analysis.search.aims import NewScene
@@ -25,6 +25,7 @@ from golden_guard.support import words
 from golden_guard.support.errors import FindingsError
 from golden_guard.support.files import display_path
 from golden_guard.support.findings import Finding, Kind, Place
+from golden_guard.support.workers import result_of
 
 _MOST_FAILED = 8  # of the inputs on which the unmutated C crashes, that are looked into
 _CLOSE = "`prove --save FILE` adds scenes that catch what was missed. Or waive it, with a reason."
@@ -49,14 +50,23 @@ def prove(context: AnalysisContext, shard: Shard, inputs: int | None, saves: boo
     if unmatched := list(waivers.unmatched()):
         raise FindingsError(*unmatched)
     share = _share(every, shard)
-    runner = context.runner(share)
-    corpus = Corpus.generated(runner, context, inputs)
-    uncalled = [f for f in runner.functions if not _is_called(f, runner, corpus)]
+    # The mutants are compiled and meet the scenes, while the inputs are made up.
+    workers = context.builder.workers
+    compiled = partial(result_of, workers.beside(context.runner, share))
+    trying = workers.beside(lambda: _tried(compiled(), share, _uncalled(compiled())))
+    candidates = corpora.generated(context, inputs, compiled)
+    runner = compiled()
+    corpus = Corpus.around(runner, candidates, context.domain)
+    uncalled = _uncalled(runner, corpus)
     if all(mutant.function in uncalled for mutant in every):
         raise context.no_mutants("c.call reaches none of the code that may be mutated.")
     called = [mutant for mutant in share if mutant.function not in uncalled]
-    mutants = runner.runnable(called)
-    catches = catching.catches(runner, mutants)
+    tried = result_of(trying)
+    # The corpus may call functions that no scene does.
+    late = [function for function in _uncalled(runner) if function not in uncalled]
+    tried |= _tried(runner, [mutant for mutant in called if mutant.function in late], ())
+    mutants = [mutant for mutant in called if mutant in tried]
+    catches = {mutant: scenes for mutant, scenes in tried.items() if scenes is not None}
     if called and not mutants and shard.of == 1:
         raise context.no_mutants("none of them compiles.")
     survivors = [mutant for mutant in mutants if mutant not in catches]
@@ -65,13 +75,14 @@ def prove(context: AnalysisContext, shard: Shard, inputs: int | None, saves: boo
         fact = "the C accepts none of the inputs that were made up, so survivors cannot be sorted."
         hint = "Declare each input's `range`."
         raise FindingsError(Finding(Kind.COULD_NOT_CHECK, fact, hint, code="no-input-accepted"))
-    table = excesses(runner, corpus, suspects)
+    searching = workers.beside(excesses, runner, corpus, suspects)
     hunter = None
     if context.vectors.interface.has_reference:
         hunter = Hunter(
             runner.server, runner.case_layout, context.vectors, context.domain, context.oracle
         )
         hunter.consider(corpus.failed[:_MOST_FAILED])
+    table = result_of(searching)
     finder = witnesses.WitnessFinder(runner, context.domain, hunter, context.deadline)
     found = finder.witnesses(corpus, suspects, table) if suspects else []
     saved = [NewScene(witness.candidate, catches_of(witness.mutants)) for witness in found]
@@ -119,9 +130,21 @@ def _share(mutants: Sequence[Mutant], shard: Shard) -> list[Mutant]:
     return [mutant for mutant, place in zip(mutants, places, strict=True) if place == shard.number]
 
 
-def _is_called(function: MutatedFunction, runner: MutantRunner, corpus: Corpus) -> bool:
-    body = function.sites[0].number
-    return bool(runner.scenes.reached[:, body].any() or corpus.cases.reached[:, body].any())
+def _tried(
+    runner: MutantRunner, mutants: Sequence[Mutant], uncalled: Sequence[MutatedFunction]
+) -> dict[Mutant, list[int] | None]:
+    """Return the called mutants that compile, each with the scenes that catch it, or with None."""
+    runnable = runner.runnable([mutant for mutant in mutants if mutant.function not in uncalled])
+    catches = catching.catches(runner, runnable) if runnable else {}
+    return {mutant: catches.get(mutant) for mutant in runnable}
+
+
+def _uncalled(runner: MutantRunner, corpus: Corpus | None = None) -> list[MutatedFunction]:
+    """Return the functions that neither a scene nor an input of the corpus calls."""
+    reached = np.asarray(runner.scenes.reached.any(axis=0))
+    if corpus:
+        reached = reached | corpus.cases.reached.any(axis=0)
+    return [function for function in runner.functions if not reached[function.sites[0].number]]
 
 
 def _unreached(functions: Sequence[MutatedFunction], runner: MutantRunner) -> Iterator[Lines]:
