@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
@@ -32,11 +31,12 @@ from golden_guard.support import progress
 from golden_guard.support.deadline import NEVER, Deadline
 from golden_guard.support.errors import FindingsError
 from golden_guard.support.findings import Finding, Kind
+from golden_guard.support.frozen import frozen
 from golden_guard.twin import Twin, load_twin
 from golden_guard.vectors.model import Vectors
 
 
-@dataclass(frozen=True)
+@frozen
 class AnalysisContext:
     name: str
     layout: Layout

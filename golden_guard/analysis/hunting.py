@@ -23,6 +23,7 @@ from golden_guard.native.forkserver.fork_server import BatchResult, ForkServer
 from golden_guard.support import progress, words
 from golden_guard.support.deadline import NEVER, Deadline
 from golden_guard.support.findings import Finding, Kind
+from golden_guard.support.frozen import frozen
 from golden_guard.vectors import bounds
 from golden_guard.vectors.model import FrozenScene, Vectors
 from golden_guard.verdict import endings, memory, parity, state
@@ -43,7 +44,7 @@ _QUIET = "On a quiet signal, integers are off by a step or so. Use `rms` with an
 _UNSTEADY = "the C fails on an input after other inputs, and passes it in a new process."
 
 
-@dataclass(frozen=True)
+@frozen
 class _Failure:
     finding: Finding
     names: frozenset[str]  # of what is wrong

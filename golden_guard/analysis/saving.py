@@ -5,7 +5,6 @@ from __future__ import annotations
 import json
 import re
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass
 from pathlib import Path
 
 from golden_guard.analysis.search.aims import NewScene
@@ -18,13 +17,14 @@ from golden_guard.support import words, yaml_lists
 from golden_guard.support.errors import FindingsError
 from golden_guard.support.files import display_path, relative
 from golden_guard.support.findings import Finding, Kind, Place
+from golden_guard.support.frozen import frozen
 from golden_guard.support.writing import write_together
 from golden_guard.support.yaml_document import read_yaml
 
 _PROBE = "- name: it\n  catches: it\n"
 
 
-@dataclass(frozen=True)
+@frozen
 class Destination:
     path: Path
 

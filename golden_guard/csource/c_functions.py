@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections import ChainMap
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
 
 from tree_sitter import Node
@@ -14,6 +14,7 @@ from golden_guard.csource import c_syntax
 from golden_guard.csource.c_constants import Evaluator, Number
 from golden_guard.csource.c_syntax import CFile, Definition, declarators, name_in, text_of, walk
 from golden_guard.csource.c_types import CType, TypeResolver
+from golden_guard.support.frozen import frozen
 
 Axis = int | str | None  # a length, another parameter's name, or not stated
 
@@ -24,7 +25,7 @@ _COMPLEX = re.compile(r"\b(?:_Complex|complex)\b")
 _LENGTH_OF = re.compile(r"sizeof *\(? *(\w+) *\)? */ *sizeof *(\([^()]*\)|\*?\w+(\[0\])?)")
 
 
-@dataclass(frozen=True)
+@frozen
 class Parameter:
     """A function's parameter, or its return value, which has no name."""
 
@@ -46,7 +47,7 @@ class Parameter:
         return bool(self.dtype and self.axes)
 
 
-@dataclass(frozen=True)
+@frozen
 class CFunction:
     name: str  # with its namespaces
     file: CFile

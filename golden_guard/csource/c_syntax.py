@@ -5,7 +5,6 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
@@ -16,6 +15,7 @@ from tree_sitter import Language, Node, Parser
 from golden_guard.csource.c_attributes import without_attributes
 from golden_guard.csource.c_text import IDENTIFIER, is_cxx, is_name
 from golden_guard.support.files import join_path
+from golden_guard.support.frozen import frozen
 
 # Its braces open in one #if and close in another, which no grammar follows.
 _LINKAGE = re.compile(
@@ -35,7 +35,7 @@ _WITH_A_VALUE = re.compile(r"(?:^|(?<=[;{}]))([^;{}=]*)=(?=([^;]*);)")
 _NAMES = ("identifier", "field_identifier", "type_identifier", "qualified_identifier")
 
 
-@dataclass(frozen=True)
+@frozen
 class Definition:
     """A macro, an enumerator, or a variable with a value, that can be named outside functions."""
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
 from dataclasses import field
+from functools import cached_property
 
 import numpy as np
 
@@ -76,7 +77,7 @@ class Port:
     def is_free(self) -> bool:
         return any(isinstance(axis, str) for axis in self.shape)
 
-    @property
+    @cached_property
     def formulas(self) -> list[str]:
         """The axes that are arithmetic on sizes, which only an output has."""
         return [axis for axis in self.shape if isinstance(axis, str) and not axis.isidentifier()]
@@ -226,14 +227,14 @@ class Interface:
     def typical(self) -> dict[str, int]:
         return {size.name: size.typical for size in self.sizes}
 
-    @property
+    @cached_property
     def counts(self) -> list[str]:
         """The output axes whose length the code itself decides."""
         axes = (axis for output in self.outputs for axis in output.shape)
         given = {*self.typical, *self.formulas}
         return list(dict.fromkeys(a for a in axes if isinstance(a, str) and a not in given))
 
-    @property
+    @cached_property
     def formulas(self) -> list[str]:
         """The output axes whose length follows from the sizes."""
         return list(dict.fromkeys(axis for output in self.outputs for axis in output.formulas))

@@ -9,7 +9,7 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from enum import Enum, auto
 from typing import Any
 
@@ -26,6 +26,7 @@ from golden_guard.reference.failure import Failed
 from golden_guard.reference.function import Reference
 from golden_guard.reference.launch import Interpreter
 from golden_guard.reference.session import Answer, Session
+from golden_guard.support.frozen import frozen
 
 FLOAT32_BITS = 24
 # For a twin that is float64 throughout. It leaves room for constants that are given to 9 digits.
@@ -54,7 +55,7 @@ class Method(Enum):
     FROM_OUTSIDE = auto()  # it is very slow, or does not run when it is rewritten
 
 
-@dataclass(frozen=True)
+@frozen
 class Rounding:
     bounds: Outputs
     moves: Outputs  # the furthest that each value went, with no margin
@@ -67,7 +68,7 @@ class Rounding:
     takes_a_spectrum: bool
 
 
-@dataclass(frozen=True)
+@frozen
 class Decisions:
     """All that one place in the reference compared or rounded, in one call."""
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from dataclasses import dataclass
 from functools import cached_property
 
 from tree_sitter import Node
@@ -21,6 +20,7 @@ from golden_guard.csource.c_syntax import (
     walk,
 )
 from golden_guard.csource.c_types import CType
+from golden_guard.support.frozen import frozen
 
 COMPARISONS = ("<", "<=", ">", ">=", "==", "!=")
 LOOPS = ("for_statement", "for_range_loop", "while_statement", "do_statement")
@@ -33,7 +33,7 @@ _LIBM = re.compile(
 _SCOPES = ("compound_statement", "for_statement", "for_range_loop", "function_definition")
 
 
-@dataclass(frozen=True)
+@frozen
 class LocalVariable:
     name: str
     type: CType

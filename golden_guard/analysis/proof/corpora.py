@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from itertools import compress, islice
 
 import numpy as np
@@ -19,6 +18,7 @@ from golden_guard.model.dtypes import Array
 from golden_guard.native.forkserver import fork_server
 from golden_guard.native.forkserver.case_files import CaseFile
 from golden_guard.native.forkserver.fork_server import BatchResult
+from golden_guard.support.frozen import frozen
 
 # A corpus has as many inputs as _WORK allows, within these limits, unless `--inputs` is given.
 # Work is counted in turns of a loop and not in seconds, so that every run has the same inputs.
@@ -29,7 +29,7 @@ _WORK_PER_VALUE = 10  # to generate and copy one value of an input
 _PROPERTIES_FACTOR = 30  # A property's calls cost more than their loops show.
 
 
-@dataclass(frozen=True)
+@frozen
 class Corpus:
     candidates: list[Candidate]
     cases: ProfiledCases

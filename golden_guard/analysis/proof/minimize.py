@@ -18,6 +18,7 @@ from golden_guard.analysis.search.domain import Domain
 from golden_guard.model.distance import peak
 from golden_guard.native.forkserver import fork_server
 from golden_guard.support.deadline import Deadline
+from golden_guard.support.frozen import frozen
 
 _LEAST_PEAK = 1 / 20  # of the usual level: a scene that is all but silent would catch little else
 
@@ -28,7 +29,7 @@ class Witness:
     mutants: list[Mutant]
 
 
-@dataclass(frozen=True)
+@frozen
 class Minimizer:
     runner: MutantRunner
     domain: Domain

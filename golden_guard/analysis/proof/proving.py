@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import hashlib
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
@@ -25,6 +25,7 @@ from golden_guard.support import words
 from golden_guard.support.errors import FindingsError
 from golden_guard.support.files import display_path
 from golden_guard.support.findings import Finding, Kind, Place
+from golden_guard.support.frozen import frozen
 from golden_guard.support.workers import result_of
 
 _MOST_FAILED = 8  # of the inputs on which the unmutated C crashes, that are looked into
@@ -36,7 +37,7 @@ class Shard(NamedTuple):
     of: int = 1
 
 
-@dataclass(frozen=True)
+@frozen
 class Proved:
     proof: Proof
     findings: list[Finding]

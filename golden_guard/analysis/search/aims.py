@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
 from itertools import chain
 
 from golden_guard.analysis.search import shrinking
@@ -12,12 +11,13 @@ from golden_guard.analysis.search.domain import AIMED, Domain
 from golden_guard.analysis.search.hard_inputs import hard_inputs, rollovers
 from golden_guard.analysis.search.thresholds import Goal, Thresholds, ThresholdSearch
 from golden_guard.support import words
+from golden_guard.support.frozen import frozen
 from golden_guard.vectors.model import FrozenScene
 
 MOST_AT_THRESHOLDS = 24  # scenes
 
 
-@dataclass(frozen=True)
+@frozen
 class NewScene:
     candidate: Candidate
     catches: str

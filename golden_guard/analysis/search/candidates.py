@@ -17,6 +17,7 @@ from golden_guard.scenes import generators
 from golden_guard.scenes.edits import apply_edit
 from golden_guard.scenes.timeline import Timeline
 from golden_guard.support import words
+from golden_guard.support.frozen import frozen
 from golden_guard.vectors.model import FrozenScene
 
 WaveKind = Literal["constant", "literal", "alternate", "ramp", "sine", "noise", "chirp", "walk"]
@@ -52,7 +53,7 @@ class Edit(NamedTuple):
         return f"{{at: {json.dumps(at) if set(at) & set(':,') else at}, to: {to}}}"
 
 
-@dataclass(frozen=True)
+@frozen
 class Wave:
     """A generator and its edits, for one input.
 

@@ -6,7 +6,7 @@ The least input that shows one mutant is gentle, and would miss the mistakes tha
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 
@@ -16,6 +16,7 @@ from golden_guard.model.distance import peak
 from golden_guard.model.dtypes import Array, Number, is_float
 from golden_guard.model.interface import Input
 from golden_guard.scenes.span import Span
+from golden_guard.support.frozen import frozen
 from golden_guard.vectors.model import FrozenScene
 
 _OFFSET_TO_RIPPLE = 1000  # The mean of the squares then has no digit of the variance left.
@@ -24,7 +25,7 @@ _LATE, _PAUSE = 3e9, 2**16
 _GAPS = (Edit(0, None), Edit((3, None, 5), None))
 
 
-@dataclass(frozen=True)
+@frozen
 class _Kind:
     name: str
     catches: str

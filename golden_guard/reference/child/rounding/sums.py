@@ -145,35 +145,41 @@ def _rows(result: Any, arguments: Any, options: Any) -> Any:
     return np.where(np.isfinite(rows), rows, 0)
 
 
-def _error_of_sum(noise: Noise, rows: Any) -> Any:
+def _error_of_sum(noise: Noise, rows: Any, where: Any = True) -> Any:
     """Return each row's error: noise, and the drift of a loop that adds its terms in turn.
 
     Terms that are alike round the same way every time, which no formula foresees. So the loop is
     run, on terms that are scaled at random since the C may have them in another unit.
     """
+    # These are drawn in any case, so that one sum's terms do not change the noise of the next.
+    drawn = noise.by_place(rows[:, 0])
+    scale = 1.5 + float(noise.by_place(0.0)) / 2 if noise.bits == 24 else 0
+    if not np.count_nonzero(where):
+        return 0.0
     sizes = np.abs(rows).sum(axis=1)
-    error = noise.step * noise.by_place(sizes) * sizes * (0.5 + math.sqrt(rows.shape[1]) / 8)
-    if noise.bits == 24:
-        scale = 1.5 + noise.by_place(0.0) / 2
+    error = noise.step * drawn * sizes * (0.5 + math.sqrt(rows.shape[1]) / 8)
+    if scale:
         narrow = (rows * scale).astype(np.float32)
-        drift = np.cumsum(narrow, axis=1)[:, -1] - narrow.sum(axis=1, dtype=np.float64)
+        drift = narrow.cumsum(axis=1)[:, -1] - narrow.sum(axis=1, dtype=np.float64)
         error += noise.gain * drift / scale
-    return np.where(_is_exact(noise, sizes, [rows]), 0, error)
+    return where * np.where(_is_exact(noise, sizes, [rows]), 0, error)
 
 
 def _error_of_mean(noise: Noise, rows: Any) -> Any:
-    sums, count = rows.sum(axis=1), float(rows.shape[1])
+    sums, count, absolute = rows.sum(axis=1), float(rows.shape[1]), np.abs(rows)
     error = _error_of_sum(noise, rows) / count
     # A mean may be taken of the distances from the first sample, which may be the largest.
-    error += (error != 0) * noise.step * noise.by_place(sums) * np.abs(rows).max(axis=1)
+    error += (error != 0) * noise.step * noise.by_place(sums) * absolute.max(axis=1)
     # A running mean is rounded at each term, which shows where the terms cancel.
-    sizes = np.abs(rows).mean(axis=1)
+    sizes = absolute.sum(axis=1) / count
     cancels = (error == 0) & (sizes > _CANCELLING * np.abs(sums) / count)
     error += cancels * noise.step * noise.by_place(sums) * sizes / 4
     # The C may divide each term before it adds it, and equal terms then all round the same way.
     shares = rows / count
-    drifts = np.all(rows == rows[:, :1], axis=1) & ~noise.is_short(shares[:, 0])
-    error += drifts * (error == 0) * _error_of_sum(noise, shares)
+    drifts = (error == 0) & (rows == rows[:, :1]).all(axis=1)
+    error += _error_of_sum(noise, shares, drifts.any() and drifts & ~noise.is_short(shares[:, 0]))
+    if sums.size == 1:  # Python's arithmetic on one float is ten times as fast as NumPy's.
+        sums = sums.item()
     return error + of_quotient(noise, sums, count, sums / count)
 
 
@@ -192,7 +198,7 @@ def _is_exact(noise: Noise, sizes: Any, factors: list[Any]) -> Any:
     """Return which sums are exact in any order: those of few enough steps of one small unit."""
     unit = 1.0
     for array in factors:
-        if array.dtype.kind == "c" or not np.all(noise.is_short(wide(array))):
+        if array.dtype.kind == "c" or not noise.is_short(wide(array)).all():
             return sizes == 0
         fractions, exponents = np.frexp(wide(array)[array != 0])
         digits = (np.abs(fractions) * 2.0**53).astype(np.int64)
