@@ -140,5 +140,7 @@ def _speed_up_start_and_exit() -> None:
     # Imports make many objects and no garbage, and at exit nothing is worth collecting.
     gc.set_threshold(200_000)
     atexit.register(gc.freeze)
+    # A thread that starts programs must win the interpreter back after each of its system calls.
+    sys.setswitchinterval(0.0005)
     # Else pydantic reads the metadata of every installed package.
     os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "__all__")

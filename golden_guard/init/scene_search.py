@@ -103,8 +103,9 @@ class _Search:
             self._server = context.builder.build({})
 
     def run(self) -> None:
-        with progress.working("trying other lengths"):
-            self._choose_lengths()
+        if self._draft.sizes:
+            with progress.working("trying other lengths"):
+                self._choose_lengths()
         context, found, hunter = self._context, self._found, self._hunter()
         with progress.working("running the scenes"):
             found.failing = [str(f.scene) for f in hunter.failures(context.vectors.scenes)]

@@ -238,8 +238,11 @@ class Moves:
         # A float64 twin's draws are noisier than its arithmetic, for the sake of its constants.
         moves, share = {}, 2.0 ** (FLOAT64_BITS - 53) if self.bits == FLOAT64_BITS else 1
         for output in self._outputs:
-            bound, move = self._bound(output), share * self._for_a_gain_of_one[output.name]
-            moves[output.name] = np.where(is_float(output.dtype) & np.isfinite(bound), move, bound)
+            if is_float(output.dtype):
+                move = share * self._for_a_gain_of_one[output.name]
+                moves[output.name] = np.where(np.isinf(self._largest[output.name]), math.inf, move)
+            else:
+                moves[output.name] = self._bound(output)
         return moves
 
     def has_suspects(self) -> bool:

@@ -38,6 +38,9 @@ class Draws:
         self._script: Script = {}
         self._operations = 0
         warnings.simplefilter("ignore")
+        # The rules make many arrays that live for a moment, and a draw would spend a third of its
+        # time in page faults. Once glibc has freed a block this large, it keeps as much at hand.
+        np.empty(2**24, np.uint8)
 
     def rehearse(
         self, load: Load, inputs: list[Any], others: list[Any], sizes: Any
