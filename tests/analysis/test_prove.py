@@ -169,6 +169,24 @@ def test_an_ill_conditioned_input_shows_no_hole(project):
     assert (cosine["fate"] == "missed", cosine["is_doubtful"]) == (False, True)
 
 
+def test_a_hole_that_the_simplest_input_shows_unsoundly_gets_another_input(project):
+    c = "#include <math.h>\nfloat f(float x) {\nif (x > 9000)\n"
+    c += "return x < 31234 ? sinf(x * 1.234567f) : 5;\nreturn 0; }"
+    python = "0 if x <= 9000 else np.sin(x * 1.234567) if x < 31234 else 5"
+    options = {"x": "float32, as: float64", "y": "float32, tolerance: {abs: 1e-4}"}
+    write_scalar(project, c, python, [1], **options)
+    findings = project.result("prove", *FEW)["findings"]
+    (never,) = (finding for finding in findings if "`x > 9000 => 0`" in finding["message"])
+    assert float(never["input"].rpartition("x: ")[2]) >= 31234
+
+
+def test_a_function_that_only_made_up_inputs_call_has_its_holes_too(project):
+    c = "static int g(int x) { return x / 2; }\nint f(int x) { return x > 100 ? g(x) : x; }"
+    write_scalar(project, c, "x // 2 if x > 100 else x", [1, 100])
+    result = project.result("prove", *FEW)
+    assert (fates(result)["x / 2 => x * 2"], result["proofs"][0]["uncalled"]) == ("missed", [])
+
+
 def test_free_lengths_counts_refusals_and_settings_are_searched_and_saved(project):
     write_peaks(project)
     project.write("scenes.yaml", project.read("scenes.yaml").partition("- name: level")[0])

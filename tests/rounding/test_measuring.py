@@ -49,6 +49,12 @@ def test_a_float_gets_the_floor_and_a_zero_nothing(measure):
     assert measure("return 2 * x", [0, 0.5, 50]).bounds["y"].tolist() == [0, 1e-5, 1e-3]
 
 
+@pytest.mark.parametrize(("limit", "is_cut_short"), [(0, True), (1, False)])
+def test_the_draws_end_once_their_moves_suffice(measure, limit, is_cut_short):
+    found = measure("return x / 3", [1], suffices=lambda moves: moves.furthest()["y"] > limit)
+    assert (found.is_cut_short, 0 < found.moves["y"] < 1) == (is_cut_short, True)
+
+
 def test_what_cancels_gets_the_rounding_of_its_operands(measure):
     near, far = measure("return x * 0.1 - 100.1", [1001.01, 2]).bounds["y"]
     assert 1e-5 < near < 1e-3  # The value itself is 1e-3.

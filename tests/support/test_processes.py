@@ -75,6 +75,18 @@ def test_leaving_a_pool_cancels_what_runs_and_what_waits(tmp_path):
     assert is_gone(int((tmp_path / "pid").read_text()))
 
 
+def test_work_beside_a_pool_can_wait_for_its_only_worker_and_is_cancelled_with_it(tmp_path):
+    command = ["sh", "-c", "echo $$ > new; mv new pid; exec sleep 1000"]
+    with Workers(1) as workers:
+        assert result_of(workers.beside(workers.each, abs, [-1, -2])) == [1, 2]
+        job = workers.beside(
+            workers.each, lambda _: processes.run(command, tmp_path, workers.cancelled), "ab"
+        )
+        assert eventually((tmp_path / "pid").exists)
+    assert isinstance(job.exception(), Cancelled)
+    assert is_gone(int((tmp_path / "pid").read_text()))
+
+
 def test_a_cancelled_tool_that_will_not_end_is_killed(tmp_path):
     command = ["sh", "-c", "trap '' TERM; echo $$ > new; mv new pid; exec sleep 1000"]
     with Workers(1) as workers:
