@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import tempfile
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -9,18 +10,22 @@ from pathlib import Path
 
 from golden_guard.config.c_side import CSide
 from golden_guard.init.draft import Draft, Entry, SceneSet
+from golden_guard.init.survey import Survey
 from golden_guard.init.trial import Bench
 from golden_guard.init.wiring import COUNT
 from golden_guard.native import probe, toolchain
+from golden_guard.native.build.build_errors import BuildError
 from golden_guard.native.probe import Buffer, Probe, Run
 from golden_guard.support.errors import FindingsError
 from golden_guard.support.findings import Finding
 
+_UNDEFINED = re.compile(r"undefined (?:reference to|symbol:) \W?(\w+)")
+
 
 class CRunner:
-    def __init__(self, draft: Draft, bench: Bench, folder: Path) -> None:
+    def __init__(self, draft: Draft, bench: Bench, survey: Survey, folder: Path) -> None:
         """`draft` gives the reference and the build. All is written to `folder`."""
-        self.draft, self._bench, self._folder = draft, bench, folder
+        self.draft, self._bench, self._survey, self._folder = draft, bench, survey, folder
         self.is_cxx, self.checks_bounds = draft.build.is_cxx, True
         self.obstacle: Finding | None = None  # why the last call that did not build did not
         self._sides: dict[tuple[str, ...], CSide] = {}
@@ -46,6 +51,8 @@ class CRunner:
                 self._probes[key] = self._probe(c, toolchain.chosen(())[0], self.checks_bounds)
             run = self._probes[key].run(body, buffers, sizes)
         except FindingsError as error:
+            if isinstance(error, BuildError) and self._adds_sources(error.printed):
+                return self.run(call, buffers, sizes, more)
             self.obstacle = error.findings[0]
             self._unbuilt.add(body)
             return None
@@ -66,6 +73,15 @@ class CRunner:
         except FindingsError as error:
             return error.findings[0]
         return None
+
+    def _adds_sources(self, printed: str) -> bool:
+        """Give the draft the project's files that the linker lacked. Tell whether there are any."""
+        build, undefined = self.draft.build, dict.fromkeys(_UNDEFINED.findall(printed))
+        completed = build if build.project else self._survey.completed(build, undefined)
+        if completed == build:
+            return False
+        self.draft.build, self._sides, self._probes = completed, {}, {}
+        return True
 
     def _c_side(self, body: str, more: Sequence[str]) -> CSide:
         build = self.draft.build.including(more)

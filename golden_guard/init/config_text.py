@@ -121,12 +121,12 @@ def _c(draft: Draft) -> Iterator[str]:
     if build.project:
         yield f"  build: {_flow(build.project)}  # the firmware's own flags and sources"
     if build.sources:
-        yield f"  sources: {_flow(build.sources)}"
+        yield from _list("sources", build.sources)
     are_headers = all(name.strip("<>").endswith(HEADER_SUFFIXES) for name in build.headers)
     comment = "" if are_headers else "no header declares the function"
     yield _commented(f"  headers: {_flow(build.headers)}", comment)
     if build.include:
-        yield f"  include: {_flow(build.include)}"
+        yield from _list("include", build.include)
     if build.is_cxx:
         yield "  language: c++"
     if build.defines:
@@ -141,6 +141,11 @@ def _c(draft: Draft) -> Iterator[str]:
     yield "  # C statements, in which each input, output and size is a variable."
     yield "  call: |"
     yield from (f"    {line}" for line in draft.call)
+
+
+def _list(key: str, items: list[str]) -> list[str]:
+    line = f"  {key}: {_flow(items)}"
+    return [line] if len(line) <= 100 else [f"  {key}:", *(f"    - {_flow(x)}" for x in items)]
 
 
 def _set(scene_set: SceneSet, is_first_input: bool) -> Iterator[str]:

@@ -94,7 +94,7 @@ class Drafter:
             build = self._bare.build.including(["<sdkconfig.h>"])
             without = list(dict.fromkeys([*build.without, "sdkconfig.h"]))
             self._bare = replace(self._bare, build=replace(build, without=without))
-        self._runner = CRunner(self._bare, bench, folder)
+        self._runner = CRunner(self._bare, bench, survey, folder)
         self._observer = Observer(self._bare, bench)
         self._reader = Reader(signature, self._python, settings)
         self._measurer, self._shaper = self._measuring()

@@ -137,6 +137,25 @@ class Survey:
             stubs=has_stub or any(file.path.suffix == ".ino" for file in files),
         )
 
+    def completed(self, build: DraftBuild, undefined: Iterable[str]) -> DraftBuild:
+        """Return the build with the sources that seem to define what the linker missed.
+
+        The text alone misses what a macro defines, and what another branch of an `#if` calls.
+        """
+        others = [
+            file
+            for file in self.c_files
+            if file.path.suffix not in HEADER_SUFFIXES
+            if relative(file.path, self.folder) not in (*build.sources, *build.headers)
+        ]
+        found = list(filter(None, (_likeliest_definer(name, others) for name in undefined)))
+        folders = (folder for file in found for folder, _ in self._included(file)[1])
+        return replace(
+            build,
+            sources=[*build.sources, *self._names(file.path for file in found)],
+            include=list(dict.fromkeys([*build.include, *self._names(folders)])),
+        )
+
     def _names(self, paths: Iterable[Path]) -> list[str]:
         return list(dict.fromkeys(relative(path, self.folder) for path in paths))
 
@@ -198,6 +217,16 @@ class Survey:
         for path in (*self.named, *self.files):
             found[path.name].append(path)
         return found
+
+
+def _likeliest_definer(name: str, files: Sequence[CFile]) -> CFile | None:
+    """A file that only mentions the name counts if it is named after it, as for fft_init_64."""
+    files = [file for file in files if file.mentions(name)]
+    for file in files:
+        functions = (f.short_name for f in functions_in(file) if f.body and not f.is_static)
+        if name in file.definitions or name in functions:
+            return file
+    return next((f for f in files if set(f.path.stem.split("_")) <= set(name.split("_"))), None)
 
 
 def _is_generated(path: Path) -> bool:

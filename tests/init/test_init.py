@@ -42,6 +42,24 @@ def test_a_plain_prototype_goes_green_with_no_edit_and_red_with_a_mistake(projec
     assert project.run("test").code == Exit.WRONG
 
 
+def test_sources_that_the_text_does_not_show_are_found_from_the_linkers_errors(project):
+    files = {
+        "level.py": "def level(x):\n    return 3 * x[0] + x[1]\n",
+        "level.c": "float fir_gain_64(void);\n"
+        "float level(const float x[2]) { return fir_gain_64() * x[0] + x[1]; }\n",
+        "a_vendors_library/of_signal_processing/fir_gain.c": "/* Defines fir_gain_64. */\n"
+        "#define GAIN(N) extern float t##N[]; float fir_gain_##N(void) { return *t##N; }\n"
+        "GAIN(64)\n",
+        "a_vendors_library/of_signal_processing/tables.c": "float t64[] = {3};\n",
+        "a_vendors_library/demo.c": "#error This only mentions fir_gain_64 and t64.\n",
+    }
+    for name, text in files.items():
+        project.write(name, text)
+    assert "TODO" not in project.ok(*INIT).out
+    assert config(project)["c"]["sources"] == list(files)[2:4]
+    assert "  sources:\n    - a_vendors" in project.read("golden-guard.yaml")
+
+
 @pytest.mark.sample("imu", "biquad", "status_code")
 @pytest.mark.parametrize(
     ("folder", "call"),
