@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import replace
 
+from golden_guard.native.presets import choosing_with
 from golden_guard.support.errors import FindingsError
 from golden_guard.support.findings import Finding
 
@@ -54,12 +54,6 @@ def raised_as(kind: type[Error]) -> Iterator[None]:
         yield
     except FindingsError as error:
         raise kind(*choosing_with(ON, error.findings)) from None
-
-
-def choosing_with(option: str, findings: Iterable[Finding]) -> tuple[Finding, ...]:
-    """Return the findings, with the caller's own way to choose a toolchain in their hints."""
-    ours, theirs = "another with `--cc`", f"another with `{option}`"
-    return tuple(replace(each, hint=each.hint.replace(ours, theirs)) for each in findings)
 
 
 def _lines(finding: Finding) -> Iterator[str]:

@@ -12,13 +12,14 @@ from typing import Any
 
 from numpy.typing import ArrayLike, NDArray
 
-from golden_guard.api.errors import ON, Error, choosing_with, raised_as
+from golden_guard.api.errors import ON, Error, raised_as
 from golden_guard.api.result import Result, published
 from golden_guard.api.scenes import Scene, Scenes
 from golden_guard.api.sides import Sides
 from golden_guard.cli.outcome import attempt
 from golden_guard.commands.run import run
 from golden_guard.config.discovery import find_configs
+from golden_guard.native.presets import choosing_with
 from golden_guard.results import result
 from golden_guard.support import invocation, words
 from golden_guard.support.files import display_path

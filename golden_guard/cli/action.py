@@ -20,6 +20,7 @@ from golden_guard.github.comment_parts import Writer
 from golden_guard.github.event import Event
 from golden_guard.github.inputs import ActionInputs
 from golden_guard.github.safe_directory import trusting_the_workspace
+from golden_guard.native.presets import choosing_with
 from golden_guard.results.result import Result, merge
 from golden_guard.support import words
 from golden_guard.support.findings import Exit
@@ -99,6 +100,7 @@ def _tested(inputs: ActionInputs, event: Event) -> Result:
     base = checkout.base(event)
     changes = attempt(lambda: checkout.changes(inputs.paths, event, base))
     tested = attempt(lambda: run(find_configs(inputs.paths), inputs.compilers, inputs.explain))
+    tested = replace(tested, findings=choosing_with("cc", tested.findings))
     name = inputs.name or "/".join([*inputs.matrix, tested.name or leg_name(inputs.compilers)])
     tested = merge([tested, attempt(lambda: _impacts(inputs, tested, event, base.commit))])
     if (shard := inputs.prove) and tested.exit is Exit.OK:

@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 import platform
-from collections.abc import Mapping
-from dataclasses import field
+from collections.abc import Iterable, Mapping
+from dataclasses import field, replace
 
+from golden_guard.support.findings import Finding
 from golden_guard.support.frozen import frozen
 
 IS_X86 = platform.machine().lower() in ("x86_64", "amd64", "i386", "i686")
 AVR_START_UP = "gg_avr.c"
+_REMEDY = "Install it, or choose another with `--cc`."
 
 
 @frozen
@@ -20,7 +22,13 @@ class Preset:
     board: tuple[str, ...] = ()  # files in c/ that take the place of gg_stdout.c
     environment: Mapping[str, str] = field(default_factory=dict)
     needs_fma: bool = False
-    remedy: str = "Install it, or choose another with `--cc`."
+    remedy: str = _REMEDY
+
+
+def choosing_with(option: str, findings: Iterable[Finding]) -> tuple[Finding, ...]:
+    """Return the findings, worded for a caller that has another option than `--cc`."""
+    hint = _REMEDY.replace("--cc", option)
+    return tuple(replace(each, hint=hint) if each.hint == _REMEDY else each for each in findings)
 
 
 def _fused(cc: str) -> Preset:

@@ -12,10 +12,11 @@ from typing import Any
 
 import pytest
 
-from golden_guard.api.errors import Error, choosing_with
+from golden_guard.api.errors import Error
 from golden_guard.cli.outcome import attempt
 from golden_guard.commands.run import run
 from golden_guard.config.discovery import CONFIG_NAME, configs_below, find_configs
+from golden_guard.native.presets import choosing_with
 from golden_guard.pytest_plugin.nodes import TwinFile, real_path
 from golden_guard.pytest_plugin.results import SharedResults
 from golden_guard.results.result import Result

@@ -412,6 +412,10 @@ def test_prove_is_run_on_request_and_gets_a_line(project, step, github, scenes, 
         assert "file=twin.c,line=2" in dict(done.annotations)
 
 
+def test_a_missing_compiler_names_the_actions_own_input(branch, step):
+    assert "choose another with `cc`" in step(cc="absent").summary
+
+
 def test_a_shard_past_the_last_is_bad_usage(branch, step):
     done = step(prove="4/3", comment="always")
     assert (done.code, done.codes) == (Exit.USAGE, ["action-input-invalid"])
