@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from dataclasses import dataclass
 from enum import Enum, IntEnum
+
+from golden_guard.support.frozen import frozen
 
 # JSON has no NaN or infinity, and formatters lose -0 and long integers: those are strings.
 JsonNumber = int | float | str
@@ -56,7 +57,7 @@ class Pattern(str, Enum):
     TOOLCHAIN = "toolchain"
 
 
-@dataclass(frozen=True)
+@frozen
 class Diagnosis:
     """A probable cause, with its evidence."""
 
@@ -64,7 +65,7 @@ class Diagnosis:
     text: str
 
 
-@dataclass(frozen=True)
+@frozen
 class Plot:
     """One output's errors as multiples of the tolerance: the worst of each stretch of values."""
 
@@ -75,7 +76,7 @@ class Plot:
     excess: tuple[float | None, ...]  # None: NaN, infinite or never written
 
 
-@dataclass(frozen=True)
+@frozen
 class Difference:
     """One value that is further from the frozen one than it may be."""
 
@@ -90,7 +91,7 @@ class Difference:
     expected_class: str | None = None
 
 
-@dataclass(frozen=True)
+@frozen
 class Finding:
     kind: Kind
     message: str
@@ -121,7 +122,7 @@ class Finding:
         return " ".join(part.text for part in self.diagnosis)
 
 
-@dataclass(frozen=True)
+@frozen
 class Place:
     """Where the user wrote something."""
 
