@@ -134,6 +134,7 @@ def test_the_examples_of_tolerances_and_of_a_built_in_set_load(imu):
         ("docs/config.md", "rell", ("golden-guard.yaml", "rel:", "rell:")),
         ("docs/commands.md", "Values moved", ("contract.yaml", "STD_DDOF: 0", "STD_DDOF: 1")),
         ("docs/commands.md", "are fresh", None),
+        ("docs/commands.md", "was not found", None),
         pytest.param("docs/toolchains.md", "cortex-m4f", None, marks=ARM),
     ],
 )

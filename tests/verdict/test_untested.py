@@ -29,7 +29,7 @@ def test_each_name_must_be_tested_or_excused(doubler):
     doubler.configure(NAMES, f"{NAMES}, unchecked: {{dc_1: always 0}}")
     doubler.ok("update", "--reason", "No scene has it")
     run = doubler.fails("zeros-pass", "test")
-    assert (run.code, "  dc_2 of y" in run.out) == (Exit.UNCHECKED, True)
+    assert (run.code, ": dc_2 of y" in run.out) == (Exit.UNCHECKED, True)
     doubler.configure("dc_1: always", "dc_*: always")
     doubler.ok("update", "--reason", "Nor the other")
     out = doubler.ok("test").out
