@@ -18,9 +18,10 @@ static void send_streams(int line)
     union {
         struct cmsghdr header;
         char bytes[CMSG_SPACE(sizeof streams)];
-    } control = {{.cmsg_len = CMSG_LEN(sizeof streams), SOL_SOCKET, SCM_RIGHTS}};
+    } control = {{.cmsg_level = SOL_SOCKET, .cmsg_type = SCM_RIGHTS}};
     struct iovec byte = {".", 1};
     struct msghdr message = {.msg_iov = &byte, .msg_iovlen = 1};
+    control.header.cmsg_len = CMSG_LEN(sizeof streams);
     message.msg_control = &control;
     message.msg_controllen = sizeof control;
     memcpy(CMSG_DATA(&control.header), streams, sizeof streams);
