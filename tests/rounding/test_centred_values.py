@@ -7,7 +7,7 @@ from tests.helpers.project import codes
 CONFIG = """
     reference: twin.py:moments
     inputs: {x: {dtype: float32, shape: [100], as: float64}}
-    outputs: {y: {dtype: float32, shape: [2], tolerance: auto}}
+    outputs: {y: {dtype: float32, shape: [4], tolerance: auto}}
     c: {sources: [twin.c], headers: [twin.h], call: "moments(x, y);"}
     scenes: [scenes.yaml]
     """
@@ -16,9 +16,10 @@ SCENES = """
     - {name: offset, catches: cancellation, inputs: {x: {noise: {offset: 1000, amplitude: 1}}}}
     """
 PYTHON = """
+    import numpy as np
     def moments(x):
         motion = 100 * (x - x.mean())
-        return [motion.std(), motion.var()]
+        return [motion.std(), motion.var(), *np.cov(motion, 100 * x, ddof=0)[:, 1]]
     """
 C = """
     #include <math.h>
@@ -27,7 +28,7 @@ C = """
         for (int i = 0; i < 100; i++) mean += x[i];
         mean /= 100;
         for (int i = 0; i < 100; i++) squares += (x[i] - mean) * (x[i] - mean);
-        y[1] = 1e4f * squares / 100;
+        y[1] = y[2] = y[3] = 1e4f * squares / 100;
         y[0] = sqrtf(y[1]);
     }
     """

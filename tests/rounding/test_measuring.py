@@ -123,6 +123,18 @@ def test_centring_first_takes_no_room_from_a_statistic_and_a_shift_adds_none(
     assert shifted < plain / 4
 
 
+def test_each_form_of_a_covariance_has_the_room_of_a_variance(measure):
+    body = """
+        s, pair = pd.Series(x), np.c_[x, x]
+        by_columns = np.cov(pair, rowvar=False)[0, 1], pd.DataFrame(pair).cov().iloc[0, 1]
+        s.rolling(3).cov(s), s.cov(s[1:])
+        return np.resize([x.var(), np.cov(x), np.cov([x, x])[0, 1], s.cov(s), *by_columns], 100)
+        """
+    found = measure(body, [9.81] * 100, above="import pandas as pd")
+    ratios = found.bounds["y"][1:6] / found.bounds["y"][0]
+    assert (found.method, ratios.min() > 1 / 8, ratios.max() < 8) == (Method.IN_FULL, True, True)
+
+
 def test_a_decision_that_no_input_changes_stays_as_it_is(measure):
     edges = "ROW = np.floor(np.arange(8) * 0.29 * 100).astype(int) % 2"
     found = measure("return x * ROW * (np.arange(8) * 0.1 <= 0.3)", [1] * 8, above=edges)

@@ -59,8 +59,9 @@ _NAMES: dict[Treatment, str] = {
     opaque.elementwise: "pow angle fftfreq rfftfreq logspace geomspace outer sinc",
     opaque.few_steps: "diff ediff1d gradient ptp median nanmedian percentile nanpercentile quantile"
     " nanquantile unwrap pct_change",
+    opaque.covariance: "cov",
     opaque.histogram: "histogram",
-    opaque.fitted: "interp polyfit corrcoef corr cov autocorr cross lstsq solve inv pinv det eig"
+    opaque.fitted: "interp polyfit corrcoef corr autocorr cross lstsq solve inv pinv det eig"
     " eigh eigvals eigvalsh svd interpolate sem",
 }
 _BY_NAME = {name: way for way, names in _NAMES.items() for name in names.split()}

@@ -114,7 +114,7 @@ class Hooks:
             return self._whole(site, function, arguments, options)
         if function is np.absolute:
             return self._absolute(arguments[0], function)
-        if way in (sums.deviation, sums.standardised):
+        if way in (sums.deviation, sums.standardised, opaque.covariance):
             way = functools.partial(way, functools.partial(self._rehearsed, site))
         return self._by_rule(way, function, *arguments, **options)
 

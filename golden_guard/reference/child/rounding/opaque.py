@@ -9,7 +9,7 @@ import numpy as np
 
 from .noise import Noise, floats, is_pandas, numbers, peak, shifted, wide
 from .operators import OPERAND_SHARE
-from .sums import Function
+from .sums import Function, of_covariances
 
 _MOST_FEATURES = 64  # A longer result is taken for a signal, whose values share one scale.
 _MOST_STEPS = 8  # by which the noise on the operands grows with their length
@@ -70,6 +70,25 @@ def fitted(noise: Noise, function: Function, /, *arguments: Any, **options: Any)
         return wide(argument) if is_data and argument.ndim else argument
 
     return many_steps(noise, function, *map(as_floats, arguments), **options)
+
+
+def covariance(
+    rehearsed: Function, noise: Noise, function: Function, /, *arguments: Any, **options: Any
+) -> Any:
+    """Treat cov() as `fitted` does, and add the errors of its means, as for a variance."""
+    result = fitted(noise, function, *arguments, **options)
+    is_by_rows = options.get("rowvar", all(arguments[2:3])) and not is_pandas(arguments[0])
+    given = (*arguments[:2], options.get("y", 0), options.get("other", 0))
+    try:
+        arrays = (wide(each) for each in given if np.ndim(each))
+        rows = np.vstack([array if is_by_rows else array.T for array in arrays])
+    except (TypeError, ValueError):  # pandas has chosen or aligned them by their labels
+        return result
+    is_for_each_pair = np.shape(result) in ((), (len(rows), len(rows)))
+    if np.iscomplexobj(rows) or not (rows.size and is_for_each_pair):
+        return result
+    errors = of_covariances(rehearsed, noise, rows)
+    return shifted(result, errors if np.ndim(result) else errors[0, -1])
 
 
 def _blurred(noise: Noise, argument: Any, steps: float) -> Any:

@@ -87,6 +87,12 @@ def standardised(
     return noisy.astype(np.asarray(result).dtype)[()]
 
 
+def of_covariances(rehearsed: Function, noise: Noise, rows: Any) -> Any:
+    """Return what the errors of the rows' means add to the covariance of each pair of rows."""
+    off_centre = np.hypot(_error_of_mean(noise, rows), _left_by_centring(rehearsed, rows))
+    return np.outer(off_centre, off_centre)
+
+
 def weighted(noise: Noise, function: Function, /, *arguments: Any, **options: Any) -> Any:
     """Give a sum of products an error that follows the same call on absolute values."""
     return _of_products(noise, function, arguments, options, slides=False)
