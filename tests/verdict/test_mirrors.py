@@ -136,7 +136,7 @@ def test_a_wrong_copy_is_found_beside_an_attribute_or_a_placement_macro(kws, hea
     kws.append("twin.c", f"{macros}{head.replace('other[2]', 'other[2][2]')} = {{{{9}}}};")
     mirror(kws, "TAPS: other")
     run = kws.fails("mirror-differs", "test")
-    assert re.search(r"FAIL  TAPS\[0\]\[0\] .* 0\.25 .* 9 .* other ", run.out)
+    assert re.search(r"FAIL  twin.c:\d+: TAPS\[0\]\[0\] .* 0\.25 .* 9 .* other ", run.out)
     assert "2 scenes, 8 comparisons, 1 failure\n" in run.out
 
 
