@@ -18,6 +18,7 @@ from golden_guard.results.measures import Hunt
 from golden_guard.results.result import Result
 from golden_guard.support import progress, words
 from golden_guard.support.findings import Finding, Kind
+from golden_guard.support.workers import result_of
 
 LEAST_INPUTS = 50  # finding no difference only means something after this many that could show one
 
@@ -60,15 +61,17 @@ def hunt(
 
 
 def _hunted(context: AnalysisContext, seconds: float) -> Hunter:
+    builder, stream = context.builder, context.candidates()
+    compiling = builder.workers.beside(builder.build, {})
+    first = list(islice(stream, 1))
     with progress.working(f"compiling with {context.toolchain.name}"):
-        program = context.builder.build({})
+        program = result_of(compiling)
     hunter = Hunter(
-        program, context.builder.case_layout(0), context.vectors, context.domain, context.oracle
+        program, builder.case_layout(0), context.vectors, context.domain, context.oracle
     )
-    stream = context.candidates()
     # A library may load or compile itself at its first call, which is no part of the search.
     with progress.working("warming up the reference"):
-        hunter.consider(list(islice(stream, 1)))
+        hunter.consider(first)
     hunter.hunt(stream, seconds)
     return hunter
 

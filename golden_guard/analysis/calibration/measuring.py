@@ -12,12 +12,14 @@ from golden_guard.analysis.calibration import suggestion, tolerance_warnings
 from golden_guard.analysis.calibration.error_tables import ErrorTable
 from golden_guard.analysis.context import AnalysisContext
 from golden_guard.analysis.mutation.mutant import Mutant
+from golden_guard.analysis.mutation.mutant_runner import MutantRunner
 from golden_guard.model.dtypes import Array
 from golden_guard.native.forkserver import fork_server
 from golden_guard.native.forkserver.fork_server import BatchResult
 from golden_guard.results.measures import Band, Calibration, Mistake
 from golden_guard.support import progress
 from golden_guard.support.files import display_path
+from golden_guard.support.workers import result_of
 from golden_guard.vectors.model import FrozenScene
 
 Outputs = Sequence[Mapping[str, Array]]  # by scene
@@ -35,11 +37,12 @@ def calibrate(
     context: AnalysisContext, builds: Mapping[str, Outputs], with_mutants: bool
 ) -> Calibration:
     scenes = list(filter(measured, context.vectors.scenes))
+    compiling = context.builder.workers.beside(_compiled, context) if with_mutants else None
     roundings = list(map(context.oracle.rounding, progress.each("measuring the rounding", scenes)))
     outputs = context.vectors.interface.outputs
     tables = [ErrorTable(output, scenes, [*builds.values()], roundings) for output in outputs]
     tables = [table for table in tables if table.expected.size]
-    effects = _effects(context, tables) if with_mutants else {}
+    effects = _effects(*result_of(compiling), tables) if compiling else {}
     warnings = [warning for table in tables for warning in tolerance_warnings.about(table)]
     is_rounding = all(map(suggestion.is_rounding, tables))
     overall = {mutant: max(by_group.values()) for mutant, by_group in effects.items()}
@@ -53,10 +56,16 @@ def calibrate(
     )
 
 
-def _effects(context: AnalysisContext, tables: Sequence[ErrorTable]) -> dict[Mutant, _Effects]:
-    """Return the effects of the caught mutants that do nothing worse than give other values."""
+def _compiled(context: AnalysisContext) -> tuple[MutantRunner, list[Mutant]]:
     runner = context.runner(context.listing.mutants)
-    scenes, runnable = runner.scenes, runner.runnable(context.listing.mutants)
+    return runner, runner.runnable(context.listing.mutants)
+
+
+def _effects(
+    runner: MutantRunner, runnable: Sequence[Mutant], tables: Sequence[ErrorTable]
+) -> dict[Mutant, _Effects]:
+    """Return the effects of the caught mutants that do nothing worse than give other values."""
+    scenes = runner.scenes
     numbers = [n for n, scene in enumerate(scenes.case_file.cases) if measured(scene)]
     requests = fork_server.requests(numbers, is_fresh=runner.is_stateful, with_properties=False)
     wanted = {mutant: requests for mutant in runnable if len(runner.reaching(mutant, scenes))}
