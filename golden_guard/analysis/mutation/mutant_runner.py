@@ -84,6 +84,8 @@ class MutantRunner:
         largest = max(sum(values.size for values in scene.inputs.values()) for scene in scenes)
         builder.optimisation = "-O1" if largest > _LARGE or self.has_properties else "-O0"
         functions = [function for function in listing.functions if not function.is_constexpr]
+        # Plain copies make mutants run faster, which repays their compiling where optimising does.
+        self._copied = set(functions if builder.optimisation != "-O0" else ())
         with progress.working("compiling the mutants"):
             self.functions, self.server, watched = self._weave(functions)
         if not self.case_layout.interface.has_reference:
@@ -198,21 +200,40 @@ class MutantRunner:
         while True:
             functions = sorted(functions, key=lambda function: function.sites[0].number)
             sources = {function.source for function in functions}
-            edits = {s.path: weave.woven(s, functions, self._left_out) for s in sources}
+            copied = self._copied.intersection(functions)
+            edits = {s.path: weave.woven(s, functions, self._left_out, copied) for s in sources}
             try:
                 program = self._builder.build(edits)
                 break
             except BuildError as error:
-                mutants, whole = weave.blamed(error.printed)
+                mutants, copies, whole = weave.blamed(error.printed)
                 if is_last_resort:
                     raise
-                if not (mutants or whole):
+                if not (mutants or copies or whole):
                     return None
                 every = (m for f in functions for site in f.sites for m in site.mutants)
                 self._left_out.update(mutant for mutant in every if mutant.number in mutants)
-                functions = [f for f in functions if mutants or f.sites[0].number not in whole]
+                self._copied -= {f for f in functions if f.sites[0].number in copies}
+                if not (mutants or copies):
+                    functions = [f for f in functions if f.sites[0].number not in whole]
         cases = [*range(len(self._scenes)), fork_server.NO_CASE]
         wanted = fork_server.requests(cases, is_fresh=True)
         watched = program.run_cases(self._scenes, wanted, keep=True)
-        is_usable = self._is_wrong or np.all(watched.excess <= 1)
-        return _Woven(functions, program, watched) if is_usable else None
+        if not (self._is_wrong or np.all(watched.excess <= 1)):
+            return None
+        if copied and not self._copies_agree(program, watched):
+            self._copied.clear()
+            return self._attempt(functions)
+        return _Woven(functions, program, watched)
+
+    def _copies_agree(self, program: ForkServer, watched: BatchResult) -> bool:
+        """Tell whether the plain copies give the same bits. A compiler may fuse more in them."""
+        done = np.flatnonzero(watched.results["state"][:-1] == fork_server.DONE)
+        nowhere = self.case_layout.sites
+        wanted = fork_server.requests(done, is_fresh=True, site=nowhere, with_properties=False)
+        plain = program.run_cases(self._scenes, wanted, keep=True, cpu_seconds=watched.cpu_limit)
+        return all(
+            ours.tobytes() == theirs.tobytes()
+            for number, case in enumerate(done)
+            for ours, theirs in zip(plain.outputs(number)[1], watched.outputs(case)[1], strict=True)
+        )

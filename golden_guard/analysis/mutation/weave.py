@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import re
+from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
+from typing import NamedTuple
 
 from golden_guard.analysis.mutation.mutant import Form, Mutant, MutatedFunction, Site
 from golden_guard.analysis.mutation.source import SourceFile
@@ -12,18 +14,34 @@ from golden_guard.native.forkserver.server_builder import SWITCH
 # Where it goes, its order among those that go there, and the text.
 _Insertion = tuple[int, tuple[int, int, int], str]
 
-_BLAME = re.compile(r"gg_(mutant|function)_(\d+):\d")
+# A copy of such code would have variables of its own, or define a label twice.
+_ONLY_ONCE = re.compile(r"\b(static|goto)\b")
+_BLAME = re.compile(r"gg_(mutant|function|copy)_(\d+):\d")
+
+
+class Blamed(NamedTuple):
+    """What a compiler rejects. A function goes by the number of its first site."""
+
+    mutants: set[int]
+    copies: set[int]  # the functions that they are in
+    functions: set[int]
 
 
 def woven(
-    source: SourceFile, functions: Sequence[MutatedFunction], left_out: Collection[Mutant]
+    source: SourceFile,
+    functions: Sequence[MutatedFunction],
+    left_out: Collection[Mutant],
+    copied: Collection[MutatedFunction],
 ) -> bytes:
+    """Return the source with its mutants. The functions in `copied` get plain copies too."""
     parts, end = [SWITCH.read_text(encoding="ascii"), "#line 1\n"], 0
     for function in (function for function in functions if function.source is source):
         insertions = list(_loop_counters(function, function.start, function.end))
         for site in function.sites:
             mutants = [mutant for mutant in site.mutants if mutant not in left_out]
             insertions += _around(site.start, site.end, 1, *_switch(site, mutants, function))
+        if function in copied:
+            insertions += _plain_copies(function)
         body = _inserted(insertions, source.code, function.start, function.end)
         parts += [
             source.raw[end : function.start],
@@ -35,11 +53,11 @@ def woven(
     return "".join([*parts, source.raw[end:]]).encode("latin-1")
 
 
-def blamed(printed: str) -> tuple[set[int], set[int]]:
-    """Return the mutants, and the functions by their first site, that a compiler rejects."""
-    found = _BLAME.findall(printed)
-    mutants = {int(number) for kind, number in found if kind == "mutant"}
-    return mutants, {int(number) for kind, number in found if kind == "function"}
+def blamed(printed: str) -> Blamed:
+    numbers = defaultdict[str, set[int]](set)
+    for kind, number in _BLAME.findall(printed):
+        numbers[kind].add(int(number))
+    return Blamed(numbers["mutant"], numbers["copy"], numbers["function"])
 
 
 def _switch(site: Site, mutants: Sequence[Mutant], function: MutatedFunction) -> tuple[str, str]:
@@ -68,6 +86,21 @@ def _arm(mutant: Mutant, site: Site, function: MutatedFunction) -> str:
     return f"{before} {mutant.text} {after}"
 
 
+def _plain_copies(function: MutatedFunction) -> Iterator[_Insertion]:
+    """Give the body and each loop a copy with no switch, which runs if the mutant is elsewhere."""
+    source, number = function.source, function.sites[0].number
+    marker, back = _line_marker("copy", number), _line_marker("function", number)
+    bodies = (source.root.named_descendant_for_byte_range(*body) for body in function.loops)
+    loops = (body.parent for body in bodies if body and body.parent)
+    spans = [(loop.start_byte, loop.end_byte) for loop in loops if not loop.has_error]
+    for start, end in [(function.start, function.end), *spans]:
+        within = [site.number for site in function.sites if start <= site.start < end]
+        if within and not _ONLY_ONCE.search(source.code, start, end):
+            plain = _inserted(_loop_counters(function, start, end), source.code, start, end)
+            before = f"{marker}{{ if (GG_WITHIN({min(within)}, {max(within)})) {{{back}"
+            yield from _around(start, end, 2, before, f"}} else {{{marker}{plain}{back}}} }}")
+
+
 def _loop_counters(
     function: MutatedFunction, start: int, end: int, mutant: Mutant | None = None
 ) -> Iterator[_Insertion]:
@@ -90,5 +123,5 @@ def _inserted(insertions: Iterable[_Insertion], code: str, start: int, end: int)
 
 
 def _line_marker(kind: str, number: int) -> str:
-    """Return a #line that makes a compiler's error name the mutant or function."""
+    """Return a #line that makes a compiler's error name the mutant, copy or function."""
     return f'\n#line 1 "gg_{kind}_{number}"\n'
