@@ -19,5 +19,6 @@ void gg_hang(void) __attribute__((__noreturn__, __cold__));
 /* Whether code with these sites must be watched or switched. If not, its plain copy runs. */
 #define GG_WITHIN(first, last) (!gg_site || (gg_site >= first && gg_site <= last))
 #define GG_TURN if (--gg_loop_limit < 0) gg_hang();
+#define GG_TURNS if ((gg_loop_limit -= gg_turns) < 0) gg_hang();
 
 #endif

@@ -4,8 +4,10 @@ from __future__ import annotations
 
 import re
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
+
+from tree_sitter import Node
 
 from golden_guard.analysis.mutation.mutant import Form, Mutant, MutatedFunction, Site
 from golden_guard.analysis.mutation.source import SourceFile
@@ -88,17 +90,32 @@ def _arm(mutant: Mutant, site: Site, function: MutatedFunction) -> str:
 
 def _plain_copies(function: MutatedFunction) -> Iterator[_Insertion]:
     """Give the body and each loop a copy with no switch, which runs if the mutant is elsewhere."""
-    source, number = function.source, function.sites[0].number
+    code, number = function.source.code, function.sites[0].number
     marker, back = _line_marker("copy", number), _line_marker("function", number)
-    bodies = (source.root.named_descendant_for_byte_range(*body) for body in function.loops)
-    loops = (body.parent for body in bodies if body and body.parent)
-    spans = [(loop.start_byte, loop.end_byte) for loop in loops if not loop.has_error]
-    for start, end in [(function.start, function.end), *spans]:
-        within = [site.number for site in function.sites if start <= site.start < end]
-        if within and not _ONLY_ONCE.search(source.code, start, end):
-            plain = _inserted(_loop_counters(function, start, end), source.code, start, end)
-            before = f"{marker}{{ if (GG_WITHIN({min(within)}, {max(within)})) {{{back}"
+    bodies = (function.source.root.named_descendant_for_byte_range(*b) for b in function.loops)
+    loops = {body.parent: body for body in bodies if body and body.parent}
+    for start, end in [(function.start, function.end), *(loop.byte_range for loop in loops)]:
+        sites = [site.number for site in function.sites if start <= site.start < end]
+        if sites and not _ONLY_ONCE.search(code, start, end):
+            within = {loop: body for loop, body in loops.items() if start <= loop.start_byte < end}
+            plain = _inserted(_plain_counters(within), code, start, end)
+            before = f"{marker}{{ if (GG_WITHIN({min(sites)}, {max(sites)})) {{{back}"
             yield from _around(start, end, 2, before, f"}} else {{{marker}{plain}{back}}} }}")
+
+
+def _plain_counters(loops: Mapping[Node, Node]) -> Iterator[_Insertion]:
+    """`loops` gives each loop's body. An innermost `for` is only checked once it has ended.
+
+    A check on each turn would slow it by a third. As it is not mutated it seldom runs for ever,
+    and then the timer ends it.
+    """
+    for loop, body in loops.items():
+        is_innermost = not any(body.start_byte <= o.start_byte < body.end_byte for o in loops)
+        if is_innermost and all(map(loop.child_by_field_name, ("condition", "update"))):
+            yield from _around(*loop.byte_range, 1, "{ long long gg_turns = 0; ", " GG_TURNS }")
+            yield from _around(*body.byte_range, 0, "{ gg_turns++; ", " }")
+        else:
+            yield from _around(*body.byte_range, 0, "{ GG_TURN ", " }")
 
 
 def _loop_counters(
