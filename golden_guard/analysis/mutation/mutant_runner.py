@@ -29,6 +29,8 @@ from golden_guard.vectors.model import FrozenScene
 _TURNS_FACTOR, _SPARE_TURNS = 20, 100_000
 
 _LARGE = 4096  # values in a scene, from which optimising repays its time
+_SECONDS_TO_FORK, _LEAST_SECONDS = 3e-4, 2e-5  # for each mutant, and for each request
+_SECONDS_OF_A_BATCH = 0.008  # at least, since it takes half as long to start one
 _REQUESTS_AT_ONCE = 20_000
 _BYTES_AT_ONCE = 2**25
 
@@ -156,18 +158,25 @@ class MutantRunner:
             )
             return list(zip(batch, whole.split(counts), strict=True))
 
-        batches = self._batches(wanted, cases.case_file.path.stat().st_size if keep else 0)
+        kept = cases.case_file.path.stat().st_size if keep else 0
+        batches = self._batches(wanted, cases.seconds, kept)
         with progress.working(what, len(wanted)) if what else nullcontext(None) as task:
             for part in self._builder.workers.map(run_batch, batches):
                 yield from part
                 if task:
                     task.done += len(part)
 
-    def _batches(self, wanted: Mapping[Mutant, Array], kept: int) -> list[list[Mutant]]:
-        """Return enough batches to keep every core busy, and none too large for memory."""
+    def _batches(
+        self, wanted: Mapping[Mutant, Array], seconds: float, kept: int
+    ) -> list[list[Mutant]]:
+        """Return batches that keep every core busy, are worth starting, and fit in memory."""
         woven = [mutant for mutant in wanted if mutant not in self._own]
         requests = sum(len(wanted[mutant]) for mutant in woven)
-        least = self._builder.workers.size * (4 if requests > 500 else 1)
+        work = len(woven) * _SECONDS_TO_FORK + requests * max(seconds, _LEAST_SECONDS)
+        worthwhile = 1 + int(work / _SECONDS_OF_A_BATCH)
+        cores = self._builder.workers.size
+        # With several for each core, the cores end at about the same time.
+        least = min(worthwhile, cores * int(np.clip(worthwhile // (8 * cores), 1, 8)))
         count = max(least, requests // _REQUESTS_AT_ONCE, len(woven) * kept // _BYTES_AT_ONCE)
         shares = [woven[start::count] for start in range(min(count, len(woven)))]
         return shares + [[mutant] for mutant in wanted if mutant in self._own]

@@ -94,7 +94,8 @@ def _plain_copies(function: MutatedFunction) -> Iterator[_Insertion]:
     marker, back = _line_marker("copy", number), _line_marker("function", number)
     bodies = (function.source.root.named_descendant_for_byte_range(*b) for b in function.loops)
     loops = {body.parent: body for body in bodies if body and body.parent}
-    for start, end in [(function.start, function.end), *(loop.byte_range for loop in loops)]:
+    spans = [loop.byte_range for loop in loops if not loop.has_error]
+    for start, end in [(function.start, function.end), *spans]:
         sites = [site.number for site in function.sites if start <= site.start < end]
         if sites and not _ONLY_ONCE.search(code, start, end):
             within = {loop: body for loop, body in loops.items() if start <= loop.start_byte < end}
@@ -111,7 +112,8 @@ def _plain_counters(loops: Mapping[Node, Node]) -> Iterator[_Insertion]:
     """
     for loop, body in loops.items():
         is_innermost = not any(body.start_byte <= o.start_byte < body.end_byte for o in loops)
-        if is_innermost and all(map(loop.child_by_field_name, ("condition", "update"))):
+        is_counted = all(map(loop.child_by_field_name, ("condition", "update")))
+        if is_innermost and is_counted and not loop.has_error:
             yield from _around(*loop.byte_range, 1, "{ long long gg_turns = 0; ", " GG_TURNS }")
             yield from _around(*body.byte_range, 0, "{ gg_turns++; ", " }")
         else:

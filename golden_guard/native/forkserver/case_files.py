@@ -76,7 +76,9 @@ class CaseFile:
 
     def kept_bytes(self) -> list[int]:
         """Return how many bytes a run of each case keeps."""
-        return [sum(self.case_layout.kept_bytes(case.lengths)) for case in self.cases]
+        lengths = [tuple(case.lengths.items()) for case in self.cases]
+        sizes = {each: sum(self.case_layout.kept_bytes(dict(each))) for each in set(lengths)}
+        return [sizes[each] for each in lengths]
 
     def _packed_cases(self) -> tuple[bytes, list[int]]:
         """Return the cases, and the length of each."""

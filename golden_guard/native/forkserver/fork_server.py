@@ -7,6 +7,7 @@ import os
 import sys
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from itertools import accumulate
 from pathlib import Path
 from threading import Event
@@ -180,7 +181,7 @@ class ForkServer:
         sent = wanted.copy()
         sent["case"] = case_file.starts[wanted["case"]]
         request_file = case_layout.new_file(sent.tobytes())
-        result_file, log = case_layout.new_file(), case_layout.new_file()
+        result_file, log = case_layout.new_file(), case_layout.new_file() if listen else None
         os.truncate(result_file, size)
         timeout = min(self.c.spec.timeout, 10**6)
         limits = [str(math.ceil(1000 * limit)) for limit in (min(cpu_seconds, timeout), timeout)]
@@ -190,17 +191,21 @@ class ForkServer:
                 "GG_REQUESTS": request_file,
                 "GG_RESULTS": result_file,
             }
-            self._run(files, limits, log if listen else Path(os.devnull))
-        data, printed = result_file.read_bytes(), normalised(log.read_bytes())[-KEPT_TEXT:]
-        for file in (request_file, result_file, log):
+            self._run(files, limits, log or Path(os.devnull))
+        data = result_file.read_bytes()
+        printed = normalised(log.read_bytes())[-KEPT_TEXT:] if log else b""
+        for file in filter(None, (request_file, result_file, log)):
             scratch.unlink(file)
         results = np.frombuffer(data, _RESULT, len(wanted))
         return BatchResult(case_file, wanted, results, data, printed.decode(errors="replace"))
 
+    @cached_property
+    def _environment(self) -> dict[str, str]:
+        # Without LD_BIND_NOW, each fork would look up every library function anew.
+        return environment_for(self.path, self.toolchain) | {"LD_BIND_NOW": "1"}
+
     def _run(self, files: Mapping[str, Path], limits: Sequence[str], log: Path) -> None:
-        variables = environment_for(self.path, self.toolchain)
-        variables |= {name: str(path) for name, path in files.items()}
-        variables["LD_BIND_NOW"] = "1"  # else each fork would look up every library function anew
+        variables = self._environment | {name: str(path) for name, path in files.items()}
         with (
             log.open("wb") as out,
             Process(
