@@ -243,6 +243,6 @@ class MutantRunner:
         plain = program.run_cases(self._scenes, wanted, keep=True, cpu_seconds=watched.cpu_limit)
         return all(
             ours.tobytes() == theirs.tobytes()
-            for number, case in enumerate(done)
+            for number, case in enumerate(done.tolist())
             for ours, theirs in zip(plain.outputs(number)[1], watched.outputs(case)[1], strict=True)
         )
