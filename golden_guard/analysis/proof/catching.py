@@ -2,13 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
 from golden_guard.analysis.mutation.mutant import Mutant
 from golden_guard.analysis.mutation.mutant_runner import MutantRunner
 from golden_guard.native.forkserver import fork_server
+from golden_guard.native.forkserver.fork_server import BatchResult
+
+
+def passing(runner: MutantRunner, mutants: Sequence[Mutant]) -> list[Mutant]:
+    """Return the mutants that pass one run of each scene. `catches` may yet catch some of them."""
+    results = dict(_first_pass(runner, mutants, enough=1))
+    return [mutant for mutant in mutants if not np.any(results[mutant].excess > 1)]
 
 
 def catches(runner: MutantRunner, mutants: Sequence[Mutant]) -> dict[Mutant, list[int]]:
@@ -18,13 +25,7 @@ def catches(runner: MutantRunner, mutants: Sequence[Mutant]) -> dict[Mutant, lis
     property can no longer fail, since only all the scenes together show that.
     """
     scenes, caught, digests = runner.scenes, dict[Mutant, list[int]](), {}
-    wanted = {
-        mutant: fork_server.requests(
-            runner.reaching(mutant, scenes), enough=2, is_fresh=runner.is_stateful
-        )
-        for mutant in mutants
-    }
-    for mutant, result in runner.run_cases(scenes, wanted, "running the scenes on mutants"):
+    for mutant, result in _first_pass(runner, mutants, enough=2):
         cases, noticed = result.requests["case"], runner.noticed.copy()
         noticed[cases] = result.results["noticed"]
         lost = np.bitwise_or.reduce(runner.noticed) & ~np.bitwise_or.reduce(noticed)
@@ -45,3 +46,16 @@ def catches(runner: MutantRunner, mutants: Sequence[Mutant]) -> dict[Mutant, lis
         if failed:
             caught[mutant] = list(dict.fromkeys(failed))[:2]
     return caught
+
+
+def _first_pass(
+    runner: MutantRunner, mutants: Sequence[Mutant], enough: int
+) -> Iterator[tuple[Mutant, BatchResult]]:
+    """Run each mutant on the scenes that reach it, until it has failed `enough` of them."""
+    wanted = {
+        mutant: fork_server.requests(
+            runner.reaching(mutant, runner.scenes), enough=enough, is_fresh=runner.is_stateful
+        )
+        for mutant in mutants
+    }
+    return runner.run_cases(runner.scenes, wanted, "running the scenes on mutants")

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from itertools import islice
+from itertools import compress, islice
 
 from golden_guard.analysis.context import AnalysisContext
 from golden_guard.analysis.hunting import Hunter
@@ -30,9 +30,7 @@ def closing_scenes(
     left_out = set(singles) - set(singles[:: len(singles) // _MOST_BUILT_SINGLY + 1])
     chosen = [mutant for mutant in every if mutant not in left_out]
     runner = MutantRunner(context.builder, context.listing, chosen, scenes)
-    mutants = runner.runnable(chosen)
-    caught = catching.catches(runner, mutants)
-    survivors = [mutant for mutant in mutants if mutant not in caught]
+    survivors = catching.passing(runner, runner.runnable(chosen))
     seconds = max(len(survivors) * runner.scenes.seconds / context.builder.workers.size, 1e-9)
     affordable = int(_SHARE_FOR_INPUTS * deadline.seconds_left / seconds)
     count = min(max(affordable, _FEWEST_INPUTS), _MOST_INPUTS)
@@ -41,6 +39,10 @@ def closing_scenes(
     corpus = Corpus.around(runner, list(islice(context.candidates(), count)), context.domain)
     if not corpus.candidates:
         return []
+    table = excesses(runner, corpus, survivors)
+    # The later passes of `test` take three times as long, and matter only where an input shows one.
+    caught = catching.catches(runner, list(compress(survivors, table.max(axis=1) > 1)))
+    table[[mutant in caught for mutant in survivors]] = 0
     finder = WitnessFinder(runner, context.domain, hunter, deadline)
-    found = finder.witnesses(corpus, survivors, excesses(runner, corpus, survivors))
+    found = finder.witnesses(corpus, survivors, table)
     return [NewScene(witness.candidate, catches_of(witness.mutants)) for witness in found]
