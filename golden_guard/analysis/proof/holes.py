@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import time
 from itertools import compress, islice
 
 from golden_guard.analysis.context import AnalysisContext
@@ -30,12 +31,14 @@ def closing_scenes(
     left_out = set(singles) - set(singles[:: len(singles) // _MOST_BUILT_SINGLY + 1])
     chosen = [mutant for mutant in every if mutant not in left_out]
     runner = MutantRunner(context.builder, context.listing, chosen, scenes)
-    survivors = catching.passing(runner, runner.runnable(chosen))
-    seconds = max(len(survivors) * runner.scenes.seconds / context.builder.workers.size, 1e-9)
-    affordable = int(_SHARE_FOR_INPUTS * deadline.seconds_left / seconds)
-    count = min(max(affordable, _FEWEST_INPUTS), _MOST_INPUTS)
-    if not survivors:
+    mutants, start = runner.runnable(chosen), time.perf_counter()
+    if not (survivors := catching.passing(runner, mutants)):
         return []
+    # A survivor has met every scene, and most of the others only one.
+    runs = len(survivors) * len(scenes) + len(mutants) - len(survivors)
+    seconds_an_input = len(survivors) * (time.perf_counter() - start) / runs
+    affordable = int(_SHARE_FOR_INPUTS * deadline.seconds_left / seconds_an_input)
+    count = min(max(affordable, _FEWEST_INPUTS), _MOST_INPUTS)
     corpus = Corpus.around(runner, list(islice(context.candidates(), count)), context.domain)
     if not corpus.candidates:
         return []
