@@ -14,6 +14,7 @@ from golden_guard.analysis.saving import Destination
 from golden_guard.commands import test
 from golden_guard.freshness.frozen_twin import FrozenTwin
 from golden_guard.results.result import Result
+from golden_guard.support.workers import result_of
 
 _FIRST = "The unmutated C must pass before any mutant can say something about the scenes."
 
@@ -33,9 +34,11 @@ def prove(
         number, shards = shard
         name = f"{chosen.name}/{number}of{shards}" if shards > 1 else chosen.name
         with per_twin.opened(twin, chosen, early) as context:
+            listing = context.builder.workers.beside(lambda: context.listing)
             ((tested, _),) = test.run_all_scenes(twin, [chosen])
             if tested.findings:
                 return replace(tested, name=name, notes=(_FIRST,))
+            result_of(listing)
             proved = proving.prove(context, Shard(number, shards), inputs, bool(save))
             notes = context.interpreter.undo_writes()
         findings = (per_twin.to_repeat(f, twin, "prove", chosen.name) for f in proved.findings)
