@@ -33,7 +33,7 @@ CLEARLY = 3  # times the tolerance: a narrower failure might be lost on another 
 # Batches grow while they are quick, so that a slow reference does not run far past its time.
 _MOST_AT_ONCE, _SECONDS_A_BATCH = 64, 0.25
 _MOST_FAILURES_AT_ONCE = 2  # since each may be a hang
-_ROOM = 0.5  # of a measured bound, past which another build might fail a new scene
+_ROOM = 0.5  # of a bound, past which another build might fail a new scene
 _SECONDS_TO_SHRINK = 5  # each cause
 _LARGE_SHARE = 40  # an input is large from this part of its range on: an overflow needs such values
 _QUANTISATION_STEPS = 4  # integers that are no further off than this were only rounded differently
@@ -122,16 +122,17 @@ class Hunter:
             return None
         case = self.oracle.with_bounds(case)
         batch = self._run([case], self._cpu_limit)
-        if batch.excess[0] > 1 or ((is_final or case.bounds) and self.oracle.is_fragile(case)):
+        if batch.excess[0] > 1:
             return None
-        outputs = (o for o in self._vectors.interface.outputs if o.name in case.bounds)
-        got = batch.reading(0)
-        for output in (output for output in outputs if is_float(output.dtype)):
+        got, roomy = batch.reading(0), {}
+        for output in (o for o in self._vectors.interface.outputs if is_float(o.dtype)):
             expected, allowed = case.expected[output.name], case.rule(output).allowed
             values = got.output_like(output.name, expected)
-            if values is None or not np.all(within(values, expected, _ROOM * allowed(expected))):
+            if values is not None and np.all(within(values, expected, _ROOM * allowed(expected))):
+                roomy[output.name] = values
+            elif output.name in case.bounds:
                 return None
-        return case
+        return None if (is_final or case.bounds) and self.oracle.is_fragile(case, roomy) else case
 
     def hunt(self, stream: Iterator[Candidate], seconds: float) -> None:
         """Try inputs until they run out, or the time does."""

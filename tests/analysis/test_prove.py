@@ -169,6 +169,23 @@ def test_an_ill_conditioned_input_shows_no_hole(project):
     assert (cosine["fate"] == "missed", cosine["is_doubtful"]) == (False, True)
 
 
+@pytest.mark.parametrize(("count", "is_hole"), [(8, True), (7, False)])
+def test_many_small_errors_of_the_c_outweigh_a_reference_that_rounds_badly(project, count, is_hole):
+    c = f"""
+    void f(int x, float *y) {{
+        if (x > 0)
+            for (int i = 0; i < {count}; i++) y[i] = (0.1f / (i + 30) + 100) - 100;
+        else
+            __builtin_memset(y, 0, sizeof(float[{count}]));
+    }}
+    """
+    python = f"(x > 0) * (0.1 / (np.arange({count}) + 30.0 + 0.0 * x) + 1e4 / 3 - 1e4 / 3)"
+    y = f"float32, shape: [{count}], tolerance: {{abs: 1e-5}}"
+    write_scalar(project, c, python, [-1], x="int16, range: [-1, 1]", y=y)
+    project.configure("y = f(x);", "f(x, y);")
+    assert (fates(project.result("prove", "--inputs", "5"))["x > 0 => 0"] == "missed") == is_hole
+
+
 def test_a_hole_that_the_simplest_input_shows_unsoundly_gets_another_input(project):
     c = "#include <math.h>\nfloat f(float x) {\nif (x > 9000)\n"
     c += "return x < 31234 ? sinf(x * 1.234567f) : 5;\nreturn 0; }"

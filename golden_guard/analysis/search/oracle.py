@@ -24,6 +24,7 @@ from golden_guard.vectors.model import FrozenScene
 DOUBT = 4
 _FEW_STEPS = 32  # A tolerance of no more ULP than this says that the user wants the same bits.
 _LIKELY_SHARE = 0.25  # of the furthest move in any draw, by which a real build may be off
+_ENOUGH_ERRORS = 8  # that differ. So many are not all small by luck.
 _SECONDS_EACH = 2.0  # to measure one input
 
 Outputs = Mapping[str, Array]
@@ -92,8 +93,13 @@ class Oracle:
         outputs = (output for output in self.interface.outputs if not output.allow_nonfinite)
         return all(np.isfinite(case.expected[output.name]).all() for output in outputs)
 
-    def is_fragile(self, case: FrozenScene) -> bool:
-        """Tell whether another compiler might fail a scene of this case, which has its bounds."""
+    def is_fragile(self, case: FrozenScene, roomy: Outputs) -> bool:
+        """Tell whether another compiler might fail a scene of this case, which has its bounds.
+
+        The draws allow for any way to compute the result, and this C may be far more precise.
+        `roomy` has those of its outputs that are well within their tolerance. Where their own
+        rounding shows in many of the values in doubt, that counts for more than the draws.
+        """
         limits = {}
         for output in self.interface.outputs:
             expected = case.expected[output.name]
@@ -103,8 +109,16 @@ class Oracle:
             elif not np.all(allowed <= _FEW_STEPS * ulp(expected)):
                 limits[output.name] = allowed / _LIKELY_SHARE
 
+        def is_cleared(name: str, in_doubt: Array) -> bool:
+            if name not in roomy or name in case.bounds:
+                return not np.any(in_doubt)
+            expected = case.expected[name][in_doubt]
+            errors = gap(roomy[name][in_doubt], expected)
+            seen = np.unique(errors[errors > _FEW_STEPS * ulp(expected)])
+            return not errors.size or seen.size >= _ENOUGH_ERRORS
+
         def go_too_far(moves: Outputs) -> bool:
-            return any(np.any(moves[name] > limit) for name, limit in limits.items())
+            return not all(is_cleared(name, moves[name] > limit) for name, limit in limits.items())
 
         rounding = self._measured(case, lambda moves: go_too_far(moves.furthest()))
         is_hopeless = all(np.isinf(moves).all() for moves in rounding.moves.values())
