@@ -109,20 +109,26 @@ class Oracle:
             elif not np.all(allowed <= _FEW_STEPS * ulp(expected)):
                 limits[output.name] = allowed / _LIKELY_SHARE
 
-        def is_cleared(name: str, in_doubt: Array) -> bool:
+        def is_cleared(name: str, among: Array) -> bool:
             if name not in roomy or name in case.bounds:
-                return not np.any(in_doubt)
-            expected = case.expected[name][in_doubt]
-            errors = gap(roomy[name][in_doubt], expected)
-            seen = np.unique(errors[errors > _FEW_STEPS * ulp(expected)])
-            return not errors.size or seen.size >= _ENOUGH_ERRORS
+                return False
+            expected = case.expected[name][among]
+            errors = gap(roomy[name][among], expected)
+            return np.unique(errors[errors > _FEW_STEPS * ulp(expected)]).size >= _ENOUGH_ERRORS
 
-        def go_too_far(moves: Outputs) -> bool:
-            return not all(is_cleared(name, moves[name] > limit) for name, limit in limits.items())
+        def in_doubt(moves: Outputs) -> dict[str, Array]:
+            past = {name: moves[name] > limit for name, limit in limits.items()}
+            return {name: values for name, values in past.items() if values.any()}
 
-        rounding = self._measured(case, lambda moves: go_too_far(moves.furthest()))
+        # Further draws put more values in doubt, and so may yet clear their output.
+        hopeful = {name for name in limits if is_cleared(name, np.ones(limits[name].shape, bool))}
+        rounding = self._measured(
+            case, lambda moves: bool(in_doubt(moves.furthest()).keys() - hopeful)
+        )
+        if not all(is_cleared(*doubt) for doubt in in_doubt(rounding.moves).items()):
+            return True
         is_hopeless = all(np.isinf(moves).all() for moves in rounding.moves.values())
-        return go_too_far(rounding.moves) or is_hopeless or not rounding.is_steady
+        return is_hopeless or not rounding.is_steady
 
     def _measured(self, case: FrozenScene, suffices: Callable[[Moves], bool]) -> Rounding:
         """Measure until the moves suffice. The last measurement that ran to its end is kept."""
