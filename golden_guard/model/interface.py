@@ -78,9 +78,9 @@ class Port:
         return any(isinstance(axis, str) for axis in self.shape)
 
     @cached_property
-    def formulas(self) -> list[str]:
+    def formulas(self) -> tuple[str, ...]:
         """The axes that are arithmetic on sizes, which only an output has."""
-        return [axis for axis in self.shape if isinstance(axis, str) and not axis.isidentifier()]
+        return tuple(a for a in self.shape if isinstance(a, str) and not a.isidentifier())
 
     def shape_at(self, lengths: Lengths) -> tuple[int, ...]:
         known = _with_formulas(lengths, self.formulas)
@@ -228,16 +228,16 @@ class Interface:
         return {size.name: size.typical for size in self.sizes}
 
     @cached_property
-    def counts(self) -> list[str]:
+    def counts(self) -> tuple[str, ...]:
         """The output axes whose length the code itself decides."""
         axes = (axis for output in self.outputs for axis in output.shape)
         given = {*self.typical, *self.formulas}
-        return list(dict.fromkeys(a for a in axes if isinstance(a, str) and a not in given))
+        return tuple(dict.fromkeys(a for a in axes if isinstance(a, str) and a not in given))
 
     @cached_property
-    def formulas(self) -> list[str]:
+    def formulas(self) -> tuple[str, ...]:
         """The output axes whose length follows from the sizes."""
-        return list(dict.fromkeys(axis for output in self.outputs for axis in output.formulas))
+        return tuple(dict.fromkeys(axis for output in self.outputs for axis in output.formulas))
 
     def with_formulas(self, lengths: Lengths) -> dict[str, int]:
         """Return a scene's lengths together with each formula's, which the C gets as a number."""

@@ -242,7 +242,7 @@ def _in_interface(old: Vectors, new: Vectors) -> Iterator[Change]:
 
 def _uncompared_counts(old: Interface, new: Interface) -> Iterator[str]:
     """Yield the counts whose axes are still there, and now have a stated length or another's."""
-    shapes, free = {output.name: output.shape for output in new.outputs}, new.counts
+    shapes, free = {output.name: output.shape for output in new.outputs}, list(new.counts)
     pairs = [p for o in old.outputs for p in zip(o.shape, shapes.get(o.name, ()), strict=False)]
     for count in old.counts if old.has_reference else ():
         axes = [now for was, now in pairs if was == count]
