@@ -1,21 +1,33 @@
 """tests/formats holds a project for each format version. Its bytes never change once released."""
 
+import ast
+import dataclasses
+import inspect
 import re
 import shutil
 import sys
+from collections.abc import Mapping
 
 import pytest
 
 from golden_guard.support.findings import Exit
+from golden_guard.vectors import envelope, header, json_format, spelling
 from golden_guard.vectors.envelope import FORMAT
 from tests.helpers.project import ROOT
 
 FORMAT_1_RELEASE = "69fe683"
+FIXTURES = ROOT / "tests" / "formats"
+NEWEST = FIXTURES / str(FORMAT)
 
 
-def assert_green_and_migrated_whole(project):
+def copied(project, number):
+    shutil.copytree(FIXTURES / str(number), project.folder, dirs_exist_ok=True)
+    return project
+
+
+def assert_green_and_migrated_whole(project, number=1):
     before, frozen = project.snapshot(), project.vectors()
-    assert frozen["format"] == 1
+    assert frozen["format"] == number
     project.ok("check", "--stamps")
     assert project.result("run")["compared"] >= frozen["counts"]["comparisons"]
     assert project.snapshot() == before
@@ -30,14 +42,69 @@ def assert_green_and_migrated_whole(project):
 
 @pytest.fixture
 def format_1(project):
-    shutil.copytree(ROOT / "tests" / "formats" / "1", project.folder, dirs_exist_ok=True)
-    return project
+    return copied(project, 1)
 
 
-def test_format_1_stays_green_and_update_migrates_it_with_no_reason(format_1):
-    format_1.commit()
-    assert_green_and_migrated_whole(format_1)
-    assert format_1.result("diff")["diffs"][0]["changes"] == []
+@pytest.mark.parametrize("number", range(1, FORMAT + 1))
+def test_each_format_stays_green_and_update_keeps_all_of_it_with_no_reason(project, number):
+    copied(project, number).commit()
+    assert_green_and_migrated_whole(project, number)
+    assert not any(diff["changes"] for diff in project.result("diff")["diffs"])
+
+
+def newest_vectors():
+    return [envelope.read(path) for path in sorted(NEWEST.glob("*golden_vectors.json"))]
+
+
+def test_the_newest_format_is_still_written_to_the_byte(project):
+    """Any other bytes are a new format, which takes the next number and a fixture of its own."""
+    for sealed in newest_vectors():
+        body = json_format.encode(json_format.decode(sealed))
+        assert envelope.seal(body, sealed.stamp).encode() == sealed.text
+    copied(project, FORMAT).commit()
+    project.write("local.py", "")  # the module that git ignores
+    frozen = project.snapshot()
+    project.git("rm", "-q", "alone_golden_vectors.json", "*golden_vectors.h", "contract.[hp]*")
+    project.commit()
+    project.ok("update")
+    assert project.snapshot() == frozen
+
+
+def fields_within(value):
+    """Yield each field of each dataclass, with whether it holds more than its default."""
+    if dataclasses.is_dataclass(value):
+        for field in dataclasses.fields(value):
+            held = getattr(value, field.name)
+            is_stated = (
+                bool(held) if field.default is dataclasses.MISSING else held != field.default
+            )
+            yield f"{type(value).__name__}.{field.name}", is_stated
+            yield from fields_within(held)
+    elif isinstance(value, list | tuple | Mapping):
+        for item in value.values() if isinstance(value, Mapping) else value:
+            yield from fields_within(item)
+
+
+def test_the_newest_fixture_holds_every_part_of_the_format():
+    sealed = newest_vectors()
+    fields = set(fields_within([(json_format.decode(each), each.stamp) for each in sealed]))
+    assert {name for name, _ in fields if (name, True) not in fields} == set()
+
+    writers = (ast.parse(inspect.getsource(module)) for module in (envelope, json_format, spelling))
+    literals = (node for tree in writers for node in ast.walk(tree) if isinstance(node, ast.Dict))
+    keys = {key.value for node in literals for key in node.keys if isinstance(key, ast.Constant)}
+    text = b"".join(each.text for each in sealed).decode()
+    assert {key for key in keys if f'"{key}": ' not in text} == set()
+    assert all(
+        f'"{value}"' in text
+        for value in ("NaN", "Infinity", "-0", 2**64 - 1, "bool", "complex64", "n - 1")
+    )
+
+    header_source = inspect.getsource(header)
+    # What is in flash or apart is rendered for one build, and never committed.
+    names = set(re.findall(r"\b(?:gg|GG)_(?!IN_FLASH|(?i:apart))\w+\b(?!\.[ch])", header_source))
+    written = (NEWEST / "golden_vectors.h").read_text(encoding="utf-8")
+    assert {name for name in names if name not in written} == set()
 
 
 @pytest.mark.parametrize("example", ["biquad_q15", "imu", "leapfrog", "logmel"])

@@ -1,0 +1,7 @@
+# A comment counts in the stamp.
+GAIN: 0.1
+LIMIT: 20
+KEY: 18446744073709551615
+EDGES: [2147483647, 2147483648, -2147483648]
+ENDS: [first, last, zero, residue]
+OPEN: null
