@@ -79,8 +79,10 @@ def test_a_hook_that_is_copied_by_hand_works_too(repo):
 
 def test_installing_twice_changes_nothing(hooked):
     before = {name: hooked.read(f".git/hooks/{name}") for name in HOOKS}
-    assert hooked.ok("install-hooks").out.count("installed already") == 3
+    assert hooked.ok("install-hooks").out.count("installed already.\n") == 3
     assert {name: hooked.read(f".git/hooks/{name}") for name in HOOKS} == before
+    hooked.edit(".git/hooks/pre-push", "\nprogram=", "\nprogram=/older")
+    assert "pre-push is installed already. It runs another copy" in hooked.ok("install-hooks").out
 
 
 def test_a_hook_that_exists_is_left_and_the_others_are_installed(repo):
