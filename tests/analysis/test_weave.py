@@ -51,6 +51,7 @@ def woven(monkeypatch):
     return sources
 
 
+@pytest.mark.sample("gcc")
 @pytest.mark.parametrize("cc", COMPILERS)
 def test_plain_copies_change_no_verdict(project, woven, monkeypatch, cc):
     write_scalar(project, LOOPS, "12 + 3 * int(x) - 2 * (x & 1)", [4, 7])
