@@ -31,7 +31,7 @@ def recheck(layout: Layout, interpreter: ReplayingInterpreter, last: LastPass | 
         return _check_import(layout)
     try:
         twin = load_twin(layout, interpreter)
-        result = _compare(twin)
+        result = _compare(twin, last.sealed if last else None)
     except FindingsError as error:
         envelope.refuse_newer(layout.json)
         problems = Problems()
@@ -69,10 +69,10 @@ def _absent_modules_hint(layout: Layout) -> str | None:
     return None
 
 
-def _compare(twin: Twin) -> Result:
+def _compare(twin: Twin, sealed: Envelope | None) -> Result:
     layout, name = twin.layout, twin_name(twin.layout.config.path)
     with stamps.reporting_damage(layout):
-        sealed = envelope.read(layout.json)
+        sealed = sealed or envelope.read(layout.json)
         frozen = decode(sealed)
     unedited = stamps.is_unedited(layout, sealed)
     fresh = regenerate(twin, frozen, unedited)
