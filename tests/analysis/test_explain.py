@@ -171,7 +171,7 @@ def test_run_explains_a_failure_unless_told_not_to(project, monkeypatch):
 
 def test_a_green_run_does_not_even_import_the_search(frozen):
     out = frozen.must(PROGRAM, "run", env={"PYTHONPROFILEIMPORTTIME": "1"})
-    assert ("golden_guard.commands.test" in out, "golden_guard.analysis" in out) == (True, False)
+    assert ("golden_guard.verdict.runs" in out, "golden_guard.analysis" in out) == (True, False)
 
 
 def test_a_fault_in_the_search_leaves_the_verdict(project, monkeypatch):
