@@ -262,5 +262,5 @@ class _Loader:
     def _unused_globs(self) -> Iterator[Finding]:
         for number, pattern in enumerate(self.context.valid.get("watch", ())):
             if not pattern.startswith("!") and not self.layout.matching(pattern):
-                fact, hint = f"{pattern} matches no file.", "Mend it, or remove it."
+                fact, hint = f"{pattern} matches no file.", "Fix it, or remove it."
                 yield self.config.place("watch", number).finding(fact, hint, code="pattern-unused")

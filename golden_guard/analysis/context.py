@@ -118,7 +118,7 @@ class AnalysisContext:
         return MutantRunner(self.builder, self.listing, mutants, scenes)
 
     def no_mutants(self, why: str) -> FindingsError:
-        hint = "Vendor code is left alone, unless c.mutate names the file."
+        hint = "Vendor code is left alone, unless `c.mutate` names the file."
         fact = f"there are no mutants: {why}"
         return FindingsError(Finding(Kind.COULD_NOT_CHECK, fact, hint, code="no-mutants"))
 

@@ -32,11 +32,11 @@ class Destination:
     def of(cls, path: Path, configs: Sequence[Path]) -> Destination:
         """Check the file of `--save`, before any work is done."""
         if len(configs) > 1:
-            fact = f"--save is for one twin, and there are {words.listed(map(twin_name, configs))}."
+            fact = f"`--save` is for one twin, not for {words.listed(map(twin_name, configs))}."
             hint = "Name its config or its folder."
             raise FindingsError(Finding(Kind.CONFIG, fact, hint, code="save-several-twins"))
         if path.suffix not in (".yaml", ".yml") or CONFIG_NAME.fullmatch(path.name):
-            fact = "--save takes a YAML file of scenes, old or new."
+            fact = "`--save` takes a YAML file of scenes, old or new."
             raise FindingsError(Place(display_path(path)).finding(fact, code="save-file-unusable"))
         destination = cls(Path(path.parent.resolve(), path.name))
         destination._with(_PROBE)
@@ -72,7 +72,7 @@ class Destination:
             fact = (
                 "scenes cannot be added to its end for certain, as when it is written in brackets."
             )
-        place, hint = Place(display_path(self.path)), "Name another file for --save."
+        place, hint = Place(display_path(self.path)), "Name another file for `--save`."
         raise FindingsError(place.finding(fact, hint, code="save-file-unusable"))
 
     def _listed_in(self, layout: Layout) -> bytes | None:

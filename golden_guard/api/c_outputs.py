@@ -21,7 +21,7 @@ from golden_guard.support.findings import Finding, Kind
 from golden_guard.vectors.model import FrozenScene, Vectors
 from golden_guard.verdict import endings, memory
 
-_CLEAR = "Outputs start out poisoned. If the C only adds to one, clear it first in c.call."
+_CLEAR = "Outputs start out poisoned. If the C only adds to one, clear it first in `c.call`."
 
 
 def checked(program: GivenProgram, scene: Scene, vectors: Vectors) -> dict[str, Array]:
@@ -78,7 +78,7 @@ class _Call:
             raise CError(stray)
         if reading.refused is None:
             fact = "the call ended before its outputs were read."
-            hint = "c.call must not use `return`."
+            hint = "`c.call` must not use `return`."
             raise CError(Finding(Kind.CRASH, fact, hint, code="call-returned"))
         if reading.refused:
             raise CError(Finding(Kind.REFUSAL, "the C refused this input.", code="c-refused"))

@@ -38,7 +38,7 @@ def obstacle(config: Path, tested: Result) -> Result | None:
     if not is_present(Layout.read(config)):
         return _not_run(config, "", _ABSENT)
     if any(f.twin == twin_name(config) and f.kind in _UNREADY for f in tested.findings):
-        return _not_run(config, "", "Its vectors must be up to date first.")
+        return _not_run(config, "", "Its vectors must be fresh first.")
     return None
 
 

@@ -18,9 +18,9 @@ from golden_guard.results.result import Result
 @click.option(
     "--staged",
     is_flag=True,
-    help="Judge what would be committed. Only the twins that it touches are regenerated.",
+    help="Check what would be committed. Only the twins that it touches are regenerated.",
 )
-@click.option("--commit", metavar="REV", help="Judge this commit, whatever is checked out.")
+@click.option("--commit", metavar="REV", help="Check this commit, whatever is checked out.")
 @click.option("--allow-empty", is_flag=True, help="Pass a commit that holds no twin.")
 @options.result_files
 @concluded
@@ -29,16 +29,16 @@ def check(
 ) -> Result:
     """Check that the vectors are what the Python gives today. Writes none of your files.
 
-    As a hook of pre-commit's, it judges what is being committed or pushed.
+    As a hook of pre-commit's, it checks what is being committed or pushed.
     """
     if staged and commit is not None:
-        raise click.UsageError("Give --staged or --commit, not both.")
+        raise click.UsageError("Give `--staged` or `--commit`, not both.")
     if not staged and commit is None:
         staged, commit = _asked_by_pre_commit()
     if commit == "":
-        raise click.UsageError("--commit needs the name of a commit.")
+        raise click.UsageError("`--commit` needs the name of a commit.")
     if allow_empty and not (staged or commit):
-        raise click.UsageError("--allow-empty goes with --staged or --commit.")
+        raise click.UsageError("`--allow-empty` goes with `--staged` or `--commit`.")
     if staged or commit:
         return _check_commit(paths, commit, stamps, allow_empty)
     if stamps:

@@ -22,7 +22,7 @@ from golden_guard.support import system, words
 def debug(paths: list[Path], compilers: list[str], scene: str, only_print: bool) -> Result:
     """Build the C with symbols and no optimisation, and start a debugger on one scene.
 
-    It stops in the first of your functions that c.call reaches.
+    It stops in the first of your functions that `c.call` reaches.
     """
     from golden_guard.commands.debug import debug as operation
 

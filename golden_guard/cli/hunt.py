@@ -19,14 +19,13 @@ from golden_guard.results.result import Result
     metavar="N",
     type=options.Seconds(0, 86_400, min_open=True),
     default=10,
-    show_default=True,
-    help="How long to search, for each twin.",
+    help="How long to search, for each twin. Default: 10.",
 )
 @options.save
 @options.result_files
 @concluded
 def hunt(paths: list[Path], compilers: list[str], seconds: float, save: Path | None) -> Result:
-    """Run both sides on inputs that lean on the edges, and shrink each disagreement to a scene."""
+    """Run both sides on generated inputs, and shrink each disagreement to a scene."""
     configs = find_configs(paths)
     with interpreters.of_the_first(configs) as early:
         from golden_guard.commands.hunt import hunt as operation

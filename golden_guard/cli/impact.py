@@ -31,7 +31,7 @@ def impact(
     """Run the Python and the C on every window of the config's `data`, and freeze nothing."""
     if base is not None and (compilers or save):
         option = "--cc" if compilers else "--save"
-        raise click.UsageError(f"--base runs no C, so it takes no {option}.")
+        raise click.UsageError(f"`--base` runs no C, so it takes no `{option}`.")
     from golden_guard.commands.impact import impact as operation
 
     return operation(find_configs(paths), compilers, base, save, shard)

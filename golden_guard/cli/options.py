@@ -64,6 +64,12 @@ def _shard(_context: click.Context, _option: click.Parameter, text: str) -> tupl
     raise click.BadParameter("expected K/N with K from 1 to N, such as 2/4.")
 
 
+def _at_most_one(_context: click.Context, _option: click.Parameter, names: list[str]) -> list[str]:
+    if len(names) > 1:
+        raise click.BadParameter("this command takes one toolchain. Run it once for each.")
+    return [name for name in names if name]
+
+
 paths = click.argument("paths", nargs=-1, metavar="[PATH]...", type=click.Path(path_type=Path))
 
 compilers = click.option(
@@ -78,8 +84,9 @@ compilers = click.option(
 one_compiler = click.option(
     "--cc",
     "compilers",
+    multiple=True,
     metavar="NAME",
-    callback=lambda _context, _option, name: [name] if name else [],
+    callback=_at_most_one,
     help="A compiler command or a toolchain that runs on this computer."
     " Default: the config's first such, else $CC, else cc.",
 )
@@ -92,7 +99,7 @@ save = click.option(
 )
 
 shard = click.option(
-    "--shard", metavar="K/N", default="1/1", callback=_shard, help="Only the K-th of N shares."
+    "--shard", metavar="K/N", default="1/1", callback=_shard, help="Only the K-th of N shards."
 )
 
 scenes = click.option(

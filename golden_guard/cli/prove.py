@@ -22,7 +22,7 @@ MOST_INPUTS = 20_000
     "--inputs",
     metavar="N",
     type=click.IntRange(1, MOST_INPUTS),
-    help="Inputs to try on uncaught mutants. Default: 100 to 500, by the work that each takes.",
+    help="Inputs to try on the survivors. Default: 100 to 500, by the work that each takes.",
 )
 @options.result_files
 @concluded

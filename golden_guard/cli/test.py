@@ -35,7 +35,7 @@ def test(
     """Check the stamps, build the C against the committed header, and run scenes and properties."""
     if log and (compilers or dump):
         option = "--cc" if compilers else "--dump"
-        raise click.UsageError(f"--log judges a run that is over, so it takes no {option}.")
+        raise click.UsageError(f"`--log` judges a run that is over, so it takes no `{option}`.")
     if log:
         from golden_guard.commands.log import TOOLCHAIN, judge_log
 

@@ -79,7 +79,7 @@ def diff(paths: Sequence[Path], revision: str | None) -> Result:
                 vectors = decode(stamped)
             now[config] = _Version.of(vectors, layout.config)
             if config in asked and stamps.findings(layout, stamped):
-                fact = "its vectors are stale: `golden-guard update` shows what would move."
+                fact = "its vectors are stale. To see what would move, run: golden-guard update"
                 notes.append(f"{twin_name(config)}: {fact}")
             if base.twins.get(config):
                 files[config] = touched.among(base.changed, layout, stamped.stamp, vectors)

@@ -81,8 +81,8 @@ def _too_few(hunt: Hunt) -> Finding | None:
     if judged >= LEAST_INPUTS:
         return None
     fact = f"only {words.count(judged, 'input')} could be judged, and a pass takes {LEAST_INPUTS}."
-    hint = "Give it more --seconds."
+    hint = "Give it more `--seconds`."
     if hunt.unanswered:
         fact += f" The reference gave no answer to {hunt.unanswered:,} more."
-        hint = "Declare each input's `range`, or give it more --seconds."
+        hint = "Declare each input's `range`, or give it more `--seconds`."
     return Finding(Kind.COULD_NOT_CHECK, fact, hint, detail=hunt.excuse, code="too-few-inputs")

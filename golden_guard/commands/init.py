@@ -52,7 +52,7 @@ def init(
     configs = sorted(path for path in folder.iterdir() if CONFIG_NAME.fullmatch(path.name))
     if configs and not reference:
         fact = "this folder has a config already."
-        raise _config_exists(configs[0], fact, "For another twin, name its --reference.")
+        raise _config_exists(configs[0], fact, "For another twin, name its `--reference`.")
     named, c_name = pairing.c_files(c_arguments, folder)
     survey = Survey(folder, named)
     python, c = pairing.choose(reference, c_name, survey, ask)
@@ -110,7 +110,7 @@ def _search_notes(found: Found, added: int, layout: Layout, scenes: Path) -> Ite
         yield f"The search for scenes stopped: {words.one_line(found.obstacle.message)}"
     if not found.is_complete:
         save = layout.command("prove", "--save", display_path(scenes))
-        yield f"The search for what the scenes miss is left. Once `run` passes: {save}"
+        yield f"The search for missed mutants is left. Once `run` passes, run: {save}"
 
 
 def _next_steps(layout: Layout) -> Iterator[str]:

@@ -66,7 +66,7 @@ def test(
             found.append(extra)
         jobs += [_Job(twin, numbers, each) for each in found]
     if dump_file and len({(job.twin.name, job.lane) for job in jobs}) > 1:
-        fact, hint = "--dump is for one twin on one toolchain.", "Give its PATH, and one --cc."
+        fact, hint = "`--dump` is for one twin on one toolchain.", "Give its PATH, and one `--cc`."
         raise FindingsError(Finding(Kind.CONFIG, fact, hint, code="dump-ambiguous"))
     parts, outcomes = [Result(findings=tuple(problems), notes=tuple(notes))], _in_parallel(jobs)
     if dump_file and jobs and (arrays := dump.arrays(outcomes[0][1], jobs[0].twin.vectors)):

@@ -66,7 +66,7 @@ class CSide:
                     problems.add(place.finding(misspelt, code="name-case-differs"))
             elif not name.startswith("<") and not spec.build:  # which has folders of its own
                 match = words.closest(name, (path.name for path in layout.folder.glob("*.h")))
-                fact = f"there is no file {name} beside the config, a source, or in c.include."
+                fact = f"there is no file {name} beside the config, a source, or in `c.include`."
                 hint = f'Did you mean "{match}"?' if match else f"For a system header: <{name}>."
                 problems.add(place.finding(fact, hint, code="file-missing"))
         problems.raise_if_any()

@@ -99,7 +99,7 @@ def _copies(
         numbers = [n for n, source in enumerate(c.sources) if f"/{source}".endswith(f"/{file}")]
         units = [unit for unit in units if unit.source in numbers]
         if not units:
-            fact = f"{file} is not among c.sources."
+            fact = f"{file} is not among `c.sources`."
             raise FindingsError(place.finding(fact, code="mirror-source-unknown"))
     names = c_text.IDENTIFIER.findall(expression)
     defined = [n for n in names if any(_first([n], unit.files) for unit in units)]

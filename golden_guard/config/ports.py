@@ -115,7 +115,7 @@ def disagreements(
         for part in getattr(interface, section):
             if part.name in taken:
                 fact = f"this name is taken by {taken[part.name]}."
-                hint = "Each is a variable of its own in c.call, so rename one."
+                hint = "Each is a variable of its own in `c.call`, so rename one."
                 yield config.place(section, part.name).finding(fact, hint, code="name-taken")
             taken[part.name] = f"one of the {section}"
             if isinstance(part, Port) and _largest(part, interface) > MAX_ARRAY_VALUES:
@@ -183,7 +183,7 @@ def _count_fault(count: str, taken: Mapping[str, str], config: Document) -> str 
     if call_mentions(config, count):
         return None
     # Without this, a misspelt constant would quietly become a count.
-    fact = f'"{count}" is not a constant or a size, nor a count that c.call assigns.'
+    fact = f'"{count}" is not a constant or a size, nor a count that `c.call` assigns.'
     return fact + words.did_you_mean(count, taken)
 
 

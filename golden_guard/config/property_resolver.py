@@ -32,7 +32,7 @@ def resolved_against(
 ) -> tuple[Property, ...]:
     if config.properties and config.c.stateful:
         fact = "a property makes many calls in one process, which `stateful` C cannot take."
-        hint = "Reset the state in c.call instead."
+        hint = "Reset the state in `c.call` instead."
         place = document.place("properties")
         raise FindingsError(place.finding(fact, hint, code="property-stateful"))
     problems, found = Problems(), dict[str, Property]()
@@ -88,7 +88,7 @@ class _Resolver:
                 raise self._invalid(
                     "along",
                     f"{draft.kind} cannot cut {size.name}, as {output.name} has the axis {cut[0]}. "
-                    "Make that axis a count that c.call assigns, or give this property a `call` "
+                    "Make that axis a count that `c.call` assigns, or give this property a `call` "
                     f"that does not name {output.name}.",
                 )
         # What the C counts can grow with the steps, but belongs to no one item.

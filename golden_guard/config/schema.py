@@ -56,7 +56,7 @@ _C_TYPES = {"float": "float32", "double": "float64", "int": "int32", "complex": 
 
 def _variable(name: str) -> str:
     if not c_text.is_name(name):
-        raise ValueError("this becomes a variable in c.call, so it must be a C name.")
+        raise ValueError("this becomes a variable in `c.call`, so it must be a C name.")
     if name == "refused" or name.lower().startswith("gg_"):
         raise ValueError('"refused" and names that start with gg_ are taken by the harness.')
     return name

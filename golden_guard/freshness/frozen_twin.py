@@ -118,7 +118,7 @@ def _require_known(wanted: Sequence[str], twins: Sequence[FrozenTwin]) -> None:
     for name in unknown:
         if name in properties:
             fact = f'"{name}" is a property, which is tried in every scene.'
-            hint = "Name a scene, or leave --scene out."
+            hint = "Name a scene, or leave `--scene` out."
             raise FindingsError(Finding(Kind.CONFIG, fact, hint, code="scene-is-property"))
         fact = f'there is no scene "{name}".{words.suggest(name, known)}'
         findings.append(Finding(Kind.CONFIG, fact, code="scene-unknown"))

@@ -94,7 +94,7 @@ def source_findings(
     if layout.contract and now not in (None, sealed.contract_hash):
         fact = f"the contract's hash is {now}, but the vectors carry {sealed.contract_hash}."
         faults[layout.contract] = "contract-changed", fact
-    hint = f"Run: {layout.command('update')} (it shows what moved before it writes anything)."
+    hint = f"To see what moved, and then freeze it, run: {layout.command('update')}"
     if links := text_links.findings(faults):
         return links
     return [stale(path, fact, hint, code=code) for path, (code, fact) in faults.items()]

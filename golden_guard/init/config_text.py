@@ -64,7 +64,7 @@ def _lines(draft: Draft) -> Iterator[str]:
     yield "\n# The model learned this function's output, so it defines what is right."
     yield from _reference(draft)
     if draft.sizes:
-        yield "\n# Free lengths. Each scene runs at the typical one, and at each of its `values`."
+        yield "\n# Lengths that vary. Each scene runs at the typical one, and at its `values`."
         yield "sizes:"
     for name, length in draft.sizes.items():
         values = {"values": draft.values[name]} if draft.values.get(name) else {}

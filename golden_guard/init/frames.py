@@ -87,7 +87,7 @@ def framed(
         hop_code = frame_code
     else:
         hop_code = str(found_steps.hop)
-        note = f"The C names no hop, so c.call has the reference's, {hop_code}. Check it."
+        note = f"The C names no hop, so `c.call` has the reference's, {hop_code}. Check it."
     clip = found.copy()
     size = clip.signal.shape[0]
     for entry in (entry for entry in clip.entries if entry.shape[:1] == [size]):
@@ -156,7 +156,7 @@ def with_numbers(clip: DraftInputs, c: CValues) -> DraftInputs:
     def plain(code: str) -> str:
         return " ".join(numbers.get(word, word) for word in code.split())
 
-    note = f"c.call has the value of {clip.framing.hop}, and will not see it change."
+    note = f"`c.call` has the value of {clip.framing.hop}, and will not see it change."
     framing = Framing(plain(clip.framing.frame), plain(clip.framing.hop), clip.framing.frames, note)
     values = {slot: plain(code) for slot, code in clip.values.items()}
     return replace(clip, framing=framing, values=values, headers=[])

@@ -16,7 +16,7 @@ def vectors_header(vectors: Vectors) -> bytes:
     """Return a header that keeps the values in flash. Raise if they cannot run on this chip."""
     if wide := [port.name for port in vectors.interface.ports if port.dtype == "float64"]:
         fact = f"a double has 32 bits on an AVR, so {words.listed(wide)} cannot be float64."
-        hint = "Make the dtype float32, and use float in c.call."
+        hint = "Make the dtype float32, and use float in `c.call`."
         raise FindingsError(Finding(Kind.COULD_NOT_CHECK, fact, hint, code="avr-float64"))
     sizes = [
         sum(array.nbytes for array in (*scene.inputs.values(), *scene.expected.values()))

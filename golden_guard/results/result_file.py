@@ -36,7 +36,7 @@ def read(path: Path) -> Result:
         raise _unusable(path, f"cannot be read: {error.strerror}", code="file-unreadable") from None
     except (KeyError, TypeError, ValueError, RecursionError):
         raise _unusable(
-            path, "is not a result of golden-guard's --json", code="result-invalid"
+            path, "is not a result of golden-guard's `--json`", code="result-invalid"
         ) from None
     passed = result.fresh or result.compared or (result.diffs and not result.runs)
     is_wrong = any(i.unanswered or (i.outside_tolerance and not i.base) for i in result.impacts)

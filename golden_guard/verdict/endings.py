@@ -20,7 +20,7 @@ _SILENT_HINT = "The board crashed, hung or was reset there, or else the capture 
 def judge(ending: Ending, timeout: float, where: str) -> Finding:
     printed = words.last_lines(ending.printed)
     if ending.how is None:
-        hint = "Look for an endless loop. If it is only slow, raise c.timeout."
+        hint = "Look for an endless loop. If it is only slow, raise `c.timeout`."
         fact = f"the C did not finish in {timeout:g} s."
         return Finding(Kind.TIMEOUT, fact, hint, detail=printed, code="c-timed-out")
     if error := _ADDRESS.search(ending.printed):

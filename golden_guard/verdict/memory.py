@@ -14,7 +14,7 @@ from golden_guard.support.findings import Finding, Kind
 from golden_guard.vectors.model import FrozenScene
 
 _BOUNDS = "Look for a loop that runs one step too far, or a size that differs from the config's."
-_READ = f"The result changes with what lies there. {_BOUNDS} --cc gcc+sanitize names the line."
+_READ = f"The result changes with what lies there. {_BOUNDS} `--cc gcc+sanitize` names the line."
 _SCRATCH = "If the firmware may overwrite this input, give it `scratch: true` in the config."
 
 

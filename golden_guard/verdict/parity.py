@@ -23,7 +23,7 @@ from golden_guard.vectors.spelling import spell
 from golden_guard.verdict import plots
 from golden_guard.verdict.diagnosis.evidence import Sample
 
-_UNWRITTEN = "Outputs start out poisoned. If the C only adds to one, clear it first in c.call."
+_UNWRITTEN = "Outputs start out poisoned. If the C only adds to one, clear it first in `c.call`."
 _SOME_UNWRITTEN = "The C writes only some of the values: look at a loop's bound, or at an index."
 _MISPLACED = (
     "Some values are never written and others are wrong: look for a wrong index or stride, which"
@@ -67,7 +67,7 @@ def judge(scene: FrozenScene, reading: Reading, vectors: Vectors) -> Verdict:
     tally = _Tally(compared=1) if reading.refused else _compare(scene, reading, vectors)
     if reading.refused is None or tally.compared != vectors.comparisons_in(scene):
         fact = "the scene ended before all its outputs were read."
-        hint = "c.call must not use `return`."
+        hint = "`c.call` must not use `return`."
         return Verdict(0, 0, Finding(Kind.CRASH, fact, hint, code="call-returned"))
     return Verdict(tally.compared, tally.failed, _mismatch(tally), tally.samples, tally.wrong)
 

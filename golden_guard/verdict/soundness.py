@@ -65,5 +65,5 @@ def gaps(transcript: Transcript) -> Iterator[Finding]:
 def no_result(scenes: Sequence[str]) -> Finding:
     noun = "scenes" if len(scenes) > 1 else "scene"
     fact = f"there is no result for {noun} {words.listed(scenes, most=5)}."
-    hint = "For the log of an export with --scene, name the same scenes here."
+    hint = "For the log of an export with `--scene`, name the same scenes here."
     return Finding(Kind.COULD_NOT_CHECK, fact, hint, code="no-result")

@@ -15,7 +15,7 @@ from golden_guard.vectors.model import FrozenScene
 
 _RESET = (
     "Look for a static that outlives the call, or a variable or an output that is read before it"
-    " is set. Reset it in c.call"
+    " is set. Reset it in `c.call`"
 )
 HINT = f"{_RESET}; if the state is meant, set `stateful: true` under `c`."
 _NOT_CLEARED = "Look for a running maximum or minimum that is not started afresh in each call."

@@ -280,7 +280,8 @@ def test_a_search_that_runs_out_of_time_says_so_and_keeps_the_verdict(project):
     project.ok("update")
     result = project.result("explain", "--seconds", "1", "--patch", "a.patch", env={"SLOW": "1"})
     assert result["notes"] == ["No fix was found, so a.patch is empty."]
-    assert (result["exit"], result["explanations"][0]["obstacle"]) == (1, "its time ran out.")
+    assert result["exit"] == 1
+    assert result["explanations"][0]["obstacle"].startswith("its time ran out.")
 
 
 def test_a_patch_replaces_no_file_of_the_users(project):

@@ -68,7 +68,7 @@ def test_code_that_is_compiled_out_or_never_called_is_not_counted(project):
     project.write("twin.c", other)
     project.write("vendor/f.h", "static int f(int x) { return x + 3; }\n")
     project.write("twin.h", '#include "vendor/f.h"\n')
-    assert "c.call reaches none" in project.fails("no-mutants", "prove", *FEW).out
+    assert "`c.call` reaches none" in project.fails("no-mutants", "prove", *FEW).out
 
 
 AWKWARD = {

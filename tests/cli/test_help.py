@@ -1,9 +1,10 @@
-"""What `golden-guard --help` lists."""
+"""What `golden-guard --help` lists, and the options that commands share."""
 
 import subprocess
 import sys
 
 import click
+import pytest
 from click.testing import CliRunner
 
 from golden_guard.cli.main import cli
@@ -23,6 +24,12 @@ def test_help_lists_each_command_once_on_one_line_under_when_it_is_needed():
     assert [name for names in listed.values() for name in names] == public
     assert listed["After a failure:"] == ["explain", "debug", "impact"]
     assert max(map(len, text.splitlines())) <= 80
+
+
+@pytest.mark.parametrize("command", ["debug", "hunt", "impact", "prove"])
+def test_a_command_for_one_toolchain_drops_no_second_one(project, command):
+    run = project.run(command, "--cc", "gcc", "--cc", "clang")
+    assert (run.code, "takes one toolchain" in run.out) == (2, True)
 
 
 def test_only_the_command_that_is_run_is_imported():

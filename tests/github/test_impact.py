@@ -87,7 +87,7 @@ def test_stale_vectors_are_reported_once_and_stop_both_forms(recorded, step):
     recorded.append("twin.py", "# A remark.")
     done = step()
     ((_, why),) = lines(done.summary)
-    assert (len(done.codes), why.endswith("must be up to date first.")) == (1, True)
+    assert (len(done.codes), why.endswith("must be fresh first.")) == (1, True)
 
 
 @pytest.mark.thorough

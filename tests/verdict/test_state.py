@@ -79,4 +79,4 @@ def test_a_running_extreme_that_is_never_started_fails_and_one_that_is_passes(pr
 
 def test_adding_to_an_output_keeps_its_own_hint(frozen):
     frozen.edit("twin.c", "y[i] =", "y[i] +=")
-    assert "clear it first in c.call" in frozen.fails("output-unwritten", "test").out
+    assert "clear it first in `c.call`" in frozen.fails("output-unwritten", "test").out

@@ -124,7 +124,7 @@ class _Search:
     def explanation(self, obstacle: str) -> Explanation:
         c, python, context, traced = self._c, self._python, self._context, self._alignment
         if not obstacle and context.deadline.is_past and not (c and c.fix):
-            obstacle = "its time ran out."
+            obstacle = "its time ran out. Give `golden-guard explain` more `--seconds`."
         in_python = [*(python.suspects if python else ()), *traced.python_suspects]
         stages = self._stages()
         return Explanation(

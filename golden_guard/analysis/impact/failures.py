@@ -32,7 +32,7 @@ _LOOKED_AT = 6  # windows, besides one of each fault
 
 _UNSTEADY = "the C gives another result after other windows than in a new process."
 _UNSET = "the C's result changes with what an output or a variable held before the call."
-_SAVE = "To keep some of them as scenes, add --save FILE."
+_SAVE = "To keep some of them as scenes, add `--save FILE`."
 _NO_MODEL = (
     "Only the class differs, and rounding does not account for that. If the features' own"
     " differences may, declare `model.predict`."

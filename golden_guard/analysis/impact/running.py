@@ -53,7 +53,7 @@ def compared(both: Sides, files: DataFiles, shard: tuple[int, int]) -> Iterator[
             idle.put(lane)
         pool = cleanup.enter_context(Workers(cores, both.reference.session.interpreter.cancelled))
         size, own = batches.batch_size(interface), batches.shares(files, shard)
-        with progress.working("comparing windows, in files", len(own)) as task:
+        with progress.working("comparing the recordings", len(own)) as task:
 
             def read() -> Iterator[Batch]:
                 for share in own:

@@ -60,7 +60,7 @@ def prove(context: AnalysisContext, shard: Shard, inputs: int | None, saves: boo
     corpus = Corpus.around(runner, candidates, context.domain)
     uncalled = _uncalled(runner, corpus)
     if all(mutant.function in uncalled for mutant in every):
-        raise context.no_mutants("c.call reaches none of the code that may be mutated.")
+        raise context.no_mutants("`c.call` reaches none of the code that may be mutated.")
     called = [mutant for mutant in share if mutant.function not in uncalled]
     tried = result_of(trying)
     # The corpus may call functions that no scene does.
@@ -73,7 +73,7 @@ def prove(context: AnalysisContext, shard: Shard, inputs: int | None, saves: boo
     survivors = [mutant for mutant in mutants if mutant not in catches]
     suspects = [mutant for mutant in survivors if mutant not in waivers.reasons]
     if suspects and not corpus.candidates:
-        fact = "the C accepts none of the inputs that were made up, so survivors cannot be sorted."
+        fact = "the C accepts none of the generated inputs, so survivors cannot be sorted."
         hint = "Declare each input's `range`."
         raise FindingsError(Finding(Kind.COULD_NOT_CHECK, fact, hint, code="no-input-accepted"))
     searching = workers.beside(excesses, runner, corpus, suspects)

@@ -34,8 +34,8 @@ class Waivers:
                 guess = words.suggest(spec.change, changes)
                 fact = f"no mutant of that line has this change.{guess}"
             else:
-                fact = f"no line of {spec.file} that is mutated reads as this line_text."
-            hint = "Mend the waiver, or remove it."
+                fact = f"no line of {spec.file} that is mutated reads as this `line_text`."
+            hint = "Fix the waiver, or remove it."
             yield self._place(number).finding(fact, hint, code="waiver-unmatched")
 
     def needless(

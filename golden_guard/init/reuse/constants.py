@@ -47,7 +47,7 @@ def reuse(draft: Draft, survey: Survey, rehearsal: Rehearsal, imported: Sequence
             return
         mirrors, notes = mirroring.verified(replace(draft, contract=contract), found, rehearsal)
         draft.contract = replace(contract, mirrors=mirrors)
-        held = f", and holds the C to its {words.listed(mirrors)}" if mirrors else ""
+        held = f", with mirrors of {words.listed(mirrors)}" if mirrors else ""
         draft.notes += [f"Reused {contract.source} as the contract{held}.", *notes]
 
 

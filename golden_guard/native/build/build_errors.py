@@ -58,7 +58,7 @@ def with_all_missing_headers(error: BuildError, lines: CommandLines) -> Findings
         return error
     line = json.dumps(list(dict.fromkeys([*lines.c.spec.without, *names])), ensure_ascii=False)
     hint = (
-        "If a missing header is your own, add its folder to c.include. For those of an SDK,"
+        "If a missing header is your own, add its folder to `c.include`. For those of an SDK,"
         f" put this under `c`: without: {line}"
     )
     if all((harness_files.FOLDER / harness_files.STUBS / name).is_file() for name in names):
@@ -82,23 +82,23 @@ def _code_page_hint(command: Sequence[str], printed: str) -> str:
 def _compile_hint(printed: str, lines: CommandLines) -> str:
     if "gg_mirror_" in printed or "gg_tell" in printed:
         return (
-            "A constant in contract.mirrors cannot be read at the end of this source, as behind"
+            "A constant in `contract.mirrors` cannot be read at the end of this source, as behind"
             " an #if or after an #undef. Name the source that has it, as in kws.c:WINDOW."
         )
     if re.search(r"incompatible.pointer.types", printed) and re.search(r"\(\*\)\s?\[", printed):
         return (
-            "In c.call, an input or output of fixed shape is a real array of that shape."
+            "In `c.call`, an input or output of fixed shape is a real array of that shape."
             " Where the function takes a flat pointer, pass its first value, as in &out[0][0]."
         )
     if not lines.c.spec.without and _FOREIGN_ASSEMBLY.search(printed):
         return (
             "This is assembly for another processor. If the call never reaches it, name the chip's"
-            " header in c.without: then only what the call reaches is compiled."
+            " header in `c.without`: then only what the call reaches is compiled."
         )
     if lines.c.spec.without and _UNKNOWN_NAME.search(printed):
         return (
-            "If that name is from a header in c.without, the call reaches code that needs the SDK."
-            " Give a constant or a type its meaning in c.defines, or call a function further in."
+            "If that name is from a header in `c.without`, reached code needs the SDK."
+            " Give a constant or a type its meaning in `c.defines`, or call a function further in."
         )
     return "Fix the code, or the headers, include, defines or call under `c` in the config."
 
@@ -114,11 +114,11 @@ def _link_hint(printed: str, lines: CommandLines) -> str:
         )
     if lines.c.spec.without and re.search(r"\b(millis|micros)\b", printed):
         return "The call reads the clock. For one that stands still, set `stubs: true` under `c`."
-    hint = "Check that c.sources and c.libs in the config hold all that the call needs."
+    hint = "Check that `c.sources` and `c.libs` in the config hold all that the call needs."
     if lines.c.build:
-        hint = "No file of c.build defines this. If a ready-made library does, add it to c.libs."
+        hint = "No file of `c.build` defines this. If a prebuilt library does, add it to `c.libs`."
     if lines.has_cxx or any("-fsanitize=" in word for word in lines.toolchain.command):
         hint += " What a global's initialiser names must be defined too, if only as a stand-in."
     if lines.has_cxx:
-        hint += ' Between C and C++, a header needs extern "C"; c.language says which the call is.'
+        hint += ' Between C and C++, a header needs extern "C"; `c.language` is that of the call.'
     return hint

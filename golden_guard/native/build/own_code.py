@@ -76,7 +76,10 @@ def require_use(
         or _lacks_any(link_alone(), elsewhere)
     ):
         return
-    fact = "none of your code was tested: c.call uses nothing of c.sources, c.headers or c.libs."
+    fact = (
+        "none of your code was tested:"
+        " `c.call` uses nothing of `c.sources`, `c.headers` or `c.libs`."
+    )
     hint = (
         "Call the function that the firmware calls, and list its files under `c`."
         " To test a macro alone, list no sources."

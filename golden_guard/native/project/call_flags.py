@@ -63,8 +63,8 @@ def candidates(c: CSide, database: Database, texts: Mapping[Path, SourceText]) -
     finding = (e for e in database.entries if any(_finds(e, name) for name in c.spec.headers))
     if found := list(finding):
         return _preferred(found, database)
-    fact = "c.build: no file of the build defines what c.call calls, or can include c.headers."
-    hint = "Check c.build, and that its options turn this code on."
+    fact = "c.build: no file of the build defines what `c.call` calls, or can include `c.headers`."
+    hint = "Check `c.build`, and that its options turn this code on."
     raise FindingsError(Finding(Kind.CONFIG, fact, hint, code="build-lacks-code"))
 
 

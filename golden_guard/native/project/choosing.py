@@ -14,7 +14,7 @@ from golden_guard.support.files import display_path
 from golden_guard.support.findings import Finding, Kind
 
 ALWAYS_LINKED = ("EXECUTABLE", "OBJECT_LIBRARY")
-NAME_THE_TARGET = "Name the firmware's program or library in c.build.target."
+NAME_THE_TARGET = "Name the firmware's program or library in `c.build.target`."
 
 
 def homes(database: Database, chosen: Collection[Unit]) -> list[str]:
@@ -44,7 +44,7 @@ def the_one(units: Sequence[Unit], symbol: str, database: Database) -> Unit:
             raise ambiguous(fact, "Write the database from a build of the firmware alone.")
         raise ambiguous(f"{name} is compiled differently for {words.listed(sorted(targets))}.")
     files = words.listed(map(described, (first, *others)))
-    hint = "Name the firmware's target in c.build.target, or list its file in c.sources."
+    hint = "Name the firmware's target in `c.build.target`, or list its file in `c.sources`."
     raise ambiguous(f"{source_text.spelling(symbol)} is defined in {files}.", hint)
 
 
@@ -67,7 +67,7 @@ def doubtful_override(strong: Unit, weak: Unit, symbol: str) -> FindingsError:
     return ambiguous(
         f"{source_text.spelling(symbol)} is weak in {display_path(weak.file)}, and a linker may or"
         f" may not take the one in {described(strong)}.",
-        "If the firmware's map file shows that it does, list that file in c.sources.",
+        "If the firmware's map file shows that it does, list that file in `c.sources`.",
     )
 
 

@@ -45,7 +45,7 @@ def configured(source: Path, options: Sequence[str], home: Path, root: Path) -> 
     """Return the project's build. Paths in `options` start from `home`."""
     for tool in ("cmake", _installed_make()):
         if not shell.which(tool):
-            fact = f'"{tool}" was not found, and c.build.cmake needs it.'
+            fact = f'"{tool}" was not found, and `c.build.cmake` needs it.'
             raise _failure(fact, "Install it.", code="tool-missing")
     options = [_from_anywhere(option, home) for option in options]
     with stamps.folder_for(source, options, stamps.seat(source, options)) as folder:
@@ -91,12 +91,12 @@ def _configure(source: Path, build: Path, options: Sequence[str], home: Path) ->
         done = processes.run([*_ENVIRONMENT, "cmake", *options, *ours], home)
     if missing := _NO_COMPILER.search(done.stderr):
         fact = f'the build\'s compiler "{missing[1]}" was not found, so CMake cannot configure it.'
-        hint = "Install it, or give c.build.options with which the project builds on this computer."
+        hint = "Install it, or give `c.build.options` with which CMake succeeds on this computer."
         raise _failure(fact, hint, code="tool-missing")
     if done.returncode or not (build / database.NAME).is_file():
         outcome = "cannot configure" if done.returncode else "lists no file to compile in"
         fact = f"CMake {outcome} {display_path(source / LISTS)}."
-        hint = "Give c.build.options what you pass to cmake."
+        hint = "Give `c.build.options` what you pass to cmake."
         raise _failure(fact, hint, done.stderr, code="configure-failed")
 
 
@@ -184,7 +184,7 @@ class _Generator:
             done = processes.run([*_ENVIRONMENT, _installed_make(), "-s", *arguments], self._build)
         if done.returncode:
             fact = f"the build cannot generate the files that {target} needs."
-            hint = "Mend the custom command, or install what it runs."
+            hint = "Fix the custom command, or install what it runs."
             raise _failure(fact, hint, done.stdout + done.stderr, code="generate-failed")
 
 

@@ -98,7 +98,7 @@ class Constructors:
             is_sure = not database.targets and any(targets & u.targets for u in self._chosen)
         if not is_sure:
             hint = (
-                "If the firmware has it, list that file in c.sources. If not, set c.build.target."
+                "If the firmware has it, list that file in `c.sources`. Else set `c.build.target`."
             )
             raise choosing.ambiguous(f"{fact}, and a linker may or may not take it.", hint)
         return units

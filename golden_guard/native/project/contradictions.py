@@ -29,7 +29,7 @@ def refuse(c: CSide, built: Sequence[tuple[Path, real_build.Flags]]) -> None:
             fact = f"the toolchain has {ours}, and the build has {other} for {display_path(file)}."
             facts.setdefault(ours, fact)
     if facts:
-        hint = "Take it out of c.defines or the flags. The build is what the firmware gets."
+        hint = "Take it out of `c.defines` or the flags. The build is what the firmware gets."
         raise FindingsError(*(_finding(fact, hint) for fact in facts.values()))
 
 
@@ -43,7 +43,7 @@ def additions(c: CSide, built: Sequence[tuple[Path, real_build.Flags]]) -> Itera
 
 def of_a_source(name: str, listed: Path, built: Path) -> FindingsError:
     fact = f"the firmware takes {name} from {display_path(built)}, not {display_path(listed)}."
-    return FindingsError(_finding(fact, "Take that file out of c.sources."))
+    return FindingsError(_finding(fact, "Take that file out of `c.sources`."))
 
 
 def _typed(c: CSide) -> real_build.Flags:

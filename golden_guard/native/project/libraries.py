@@ -30,7 +30,7 @@ def refuse_stale(c: CSide, layout: Layout) -> set[Path]:
         if newer := library_sources.changed_since(library, inputs):
             names = words.listed(map(display_path, newer), most=3)
             fact = f"{display_path(library)} is older than {names}, so it is not today's code."
-            hint = "Build it again. With c.build in its place, golden-guard compiles the sources."
+            hint = "Build it again. With `c.build` in its place, golden-guard compiles the sources."
             place = layout.config.place("c", "libs" if c.spec.libs else "flags")
             problems.add(place.finding(fact, hint, Kind.COULD_NOT_CHECK, code="library-stale"))
     problems.raise_if_any()

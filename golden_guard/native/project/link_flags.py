@@ -37,7 +37,7 @@ def arithmetic(database: Database, chosen: Collection[Unit]) -> list[str]:
 def unknown_wrapping(symbol: str, wrapper: Unit) -> FindingsError:
     return choosing.ambiguous(
         f"{choosing.described(wrapper)} wraps {symbol}, and a database does not tell how it links.",
-        f'If the firmware does, add "-Wl,--wrap={symbol}" to c.flags.'
+        f'If the firmware does, add "-Wl,--wrap={symbol}" to `c.flags`.'
         " If that file is no part of it, leave its target out of the database.",
     )
 

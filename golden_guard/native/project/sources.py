@@ -92,8 +92,8 @@ def _resolved(
         plain = [prober.adapter(call_flags.unoptimised(way)) for (_, way), made in tried if made]
         if len({each and each.digest for each in plain}) > 1:
             users = words.listed(choosing.named(each.file, each.target) for each in candidates)
-            hint = "Name the target in c.build.target, or list the file to go by in c.sources."
-            fact = f"c.call compiles differently with the flags of {users}."
+            hint = "Name the target in `c.build.target`, or list the file to go by in `c.sources`."
+            fact = f"`c.call` compiles differently with the flags of {users}."
             raise choosing.ambiguous(fact, hint)
     link = (*follower.link, *link_flags.arithmetic(database, units))
     return _completed(c, entry, units, link, database)

@@ -15,7 +15,7 @@ from golden_guard.support.files import display_path
 from golden_guard.support.findings import Finding, Kind
 from golden_guard.support.tool_files import changed_at
 
-_HINT = "Let the build write it again. With that command in c.build.refresh, golden-guard does so."
+_HINT = "Let the build write it again, or put the command for that in `c.build.refresh`."
 
 
 def current(path: Path, refresh: str | None, home: Path, root: Path) -> Database:

@@ -55,7 +55,7 @@ def _doubtful(doubt: Doubt, stand_ins: StandIns, doubts: Collection[Doubt]) -> F
     name, options, hint = doubt.name, stand_ins.kconfig, _how_to_state(doubts)
     if doubt.source is Source.HEADER:
         what = f"whether the device's build has {name}"
-        hint = f'Add "{name}" to c.without if it has, or "!{name}" if it has not.'
+        hint = f'Add "{name}" to `c.without` if it has, or "!{name}" if it has not.'
     elif doubt.source is Source.KCONFIG and options:
         rival = options.disputes[name].relative_to(options.path.parent)
         what = f"{name}, on which {options.path.name} and {rival} disagree"
@@ -78,10 +78,10 @@ def _unset_variables(reach: Reach) -> Iterator[Finding]:
                 f" {writer}(), so {variable.name} would start {value}."
             )
             callee = _what_to_call(write, reach)
-            advice = f"Call {callee}() in c.call, or set" if callee else "In c.call, set"
+            advice = f"Call {callee}() in `c.call`, or set" if callee else "In `c.call`, set"
             hint = (
                 f"{advice} {variable.name} as {writer}() does. To get at a static, list its file"
-                " in c.headers, and not in c.sources."
+                " in `c.headers`, and not in `c.sources`."
             )
             yield _at(write.token, fact, hint, code="without-unset-variable")
 
@@ -111,8 +111,8 @@ def _weak_symbols(reach: Reach) -> Iterator[Finding]:
         if name not in strong:
             fact = f"the call reaches {name}, which is weak, so the device may have another."
             hint = (
-                "Add the file that overrides it to c.sources."
-                " If the device has no other, add `weak: unused` to c.defines."
+                "Add the file that overrides it to `c.sources`."
+                " If the device has no other, add `weak: unused` to `c.defines`."
             )
             yield _at(token, fact, hint, code="without-weak-symbol")
 
@@ -148,11 +148,11 @@ def _layouts(unit: Unit, reach: Reach) -> Iterator[Finding]:
     for header in unit.source.stand_ins:
         if _PACKING_HEADER.search(name := Path(header.text).name) and header.start < last:
             fact = f"{name} may pack a reached type, but it is read as empty."
-            hint = "Take it out of c.without, and put the real one in a folder of c.include."
+            hint = "Take it out of `c.without`, and put the real one in a folder of `c.include`."
             yield _at(header, fact, hint, code="without-layout")
     for token, name in unknown:
         fact = f"{name} may be an attribute from the SDK, which would be lost here."
-        hint = f'Give its meaning in c.defines, as in `{name}: "__attribute__((packed))"`.'
+        hint = f'Give its meaning in `c.defines`, as in `{name}: "__attribute__((packed))"`.'
         yield _at(token, fact, hint, code="without-layout")
 
 

@@ -14,7 +14,7 @@ _OF_BUILDS = (Pattern.FMA, Pattern.TOOLCHAIN)
 _UNSIGNED_CHAR = Diagnosis(
     Pattern.TOOLCHAIN,
     "This fails only when plain char is unsigned, as it is on Arm. Use int8_t or signed char for"
-    " numbers. If the firmware's char is signed, add -fsigned-char to c.flags.",
+    " numbers. If the firmware's char is signed, add -fsigned-char to `c.flags`.",
 )
 _NARROW_INT = "look for a product, a sum or a shift that needs more, such as 1000 * 60."
 # An overflow can look like any of these.
@@ -65,7 +65,7 @@ def _untried_width(runs: Sequence[Run]) -> Diagnosis | None:
     return Diagnosis(
         Pattern.TOOLCHAIN,
         f"An int has only {runs[0].int_bits} bits on {words.listed(labels(runs), most=4)}. If the"
-        f" scenes pass with --cc cc, {_NARROW_INT}",
+        f" scenes pass with `--cc cc`, {_NARROW_INT}",
     )
 
 
@@ -98,5 +98,5 @@ def _of_twin(result: Result, twin: str) -> Diagnosis | None:
     return Diagnosis(
         Pattern.TOOLCHAIN,
         f"{fact}: look for undefined behaviour, rounding, a type that differs (char, long) or an"
-        " #if, not at the logic that they share. Try --cc gcc+sanitize.",
+        " #if, not at the logic that they share. Try `--cc gcc+sanitize`.",
     )

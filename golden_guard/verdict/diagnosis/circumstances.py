@@ -51,7 +51,7 @@ def diagnosis(outcomes: Outcomes) -> Diagnosis | None:
     return Diagnosis(
         Pattern.MISSING,
         f"Only scenes with missing readings fail ({which}), and all {len(others)} scenes with none"
-        " pass: look at how the C handles the sentinel.",
+        " pass: look at how the C handles the missing value.",
     )
 
 

@@ -95,7 +95,7 @@ def outside_builds(result: Result) -> Iterator[str]:
     yield escaping.rest_in_log(len(findings) - MOST_FINDINGS, "more finding")
     blocked = (f.twin for f in findings if f.kind in (Kind.STALE, Kind.CONFIG, Kind.MOVED))
     if twins := [code(twin) for twin in dict.fromkeys(blocked) if twin and twin not in tested]:
-        yield f"Until that is mended, the C of {words.listed(twins, most=4)} is not tested."
+        yield f"Until that is fixed, the C of {words.listed(twins, most=4)} is not tested."
 
 
 def _outside_build(finding: Finding, result: Result) -> Iterator[str]:

@@ -85,7 +85,7 @@ def test_vectors_from_elsewhere_are_tested_with_the_build_too(fw):
 
 def test_a_symbol_that_no_file_defines_is_a_link_error(fw):
     fw.write("fw/gain.c", "")
-    assert "No file of c.build" in fw.fails("link-failed", "test").out
+    assert "No file of `c.build`" in fw.fails("link-failed", "test").out
 
 
 def test_the_firmwares_own_maths_takes_the_place_of_the_systems(fw):

@@ -188,10 +188,10 @@ def test_other_files_of_options_are_no_error(project, cc, files):
 @pytest.mark.parametrize(
     ("code", "advice"),
     [
-        ("void init(void) { t[0] = 1; }", "Call init() in c.call"),
-        ("void fill(float *x) { *x = 1; } void init(void) { fill(t); }", "Call fill() in c.call"),
-        ("void init(void) { sdk_hann(t, 4); }", "In c.call, set t as init() does"),
-        ("int main(void) { t[0] = 1; }", "In c.call, set t as main() does"),
+        ("void init(void) { t[0] = 1; }", "Call init() in `c.call`"),
+        ("void fill(float *x) { *x = 1; } void init(void) { fill(t); }", "Call fill() in `c.call`"),
+        ("void init(void) { sdk_hann(t, 4); }", "In `c.call`, set t as init() does"),
+        ("int main(void) { t[0] = 1; }", "In `c.call`, set t as main() does"),
     ],
 )
 def test_only_a_function_that_can_be_called_is_advised(project, cc, code, advice):

@@ -39,7 +39,7 @@ HINTS = {
         "reversed": ("reversed", "y[0] holds Python's y[47]"),
         "shifted": ("shifted", "shifted by one in y, so that y[1] holds Python's y[0]"),
         "padding": ("ends", "wrong only in the first 2 of its values"),
-        "gap used": ("missing", "look at how the C handles the sentinel"),
+        "gap used": ("missing", "look at how the C handles the missing value"),
         "wraps": ("full_scale", "only where Python stops at -32768 or 32767: look for an overflow"),
         "floor": ("rounding", "off by at most 1, and below Python's"),
     },
