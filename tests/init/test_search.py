@@ -136,7 +136,7 @@ def test_scalar_inputs_differ_from_each_other(project):
 def test_a_reference_that_does_not_load_is_told_how_to_start_again(project):
     python = "import no_such_library\ndef f(x): return x"
     out, _ = adopt(project, python, "float f(float x) { return x; }")
-    assert "Once it loads, delete the config and its scenes, and run init again" in out
+    assert "Once it loads, delete the config and its scenes, and run `init` again" in out
     (project / "golden-guard.yaml").unlink()
     assert "delete" not in adopt(project, "def f(x): return x", "float f(float x) { return x; }")[0]
 
