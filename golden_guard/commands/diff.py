@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from pathlib import Path
 
 from golden_guard.config import build_settings
@@ -17,6 +17,7 @@ from golden_guard.git.names import real
 from golden_guard.results.result import Change, ChangeKind, Result, Touched, TwinDiff
 from golden_guard.support.errors import FindingsError, Problems
 from golden_guard.support.findings import Finding
+from golden_guard.support.frozen import frozen
 from golden_guard.support.invocation import working_folder
 from golden_guard.support.yaml_document import Document
 from golden_guard.vectors.diff import changes, what_moved
@@ -24,7 +25,7 @@ from golden_guard.vectors.json_format import decode
 from golden_guard.vectors.model import Vectors
 
 
-@dataclass(frozen=True)
+@frozen
 class _Version:
     """A twin in one commit, or on disk."""
 
@@ -37,7 +38,7 @@ class _Version:
         return cls(replace(vectors, checks=DeclaredChecks.read(config, vectors.constants)), config)
 
 
-@dataclass(frozen=True)
+@frozen
 class _Base:
     """The twins of the commit that is compared with."""
 

@@ -5,11 +5,12 @@ from __future__ import annotations
 import re
 import struct
 from collections.abc import Iterable
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 
 from tree_sitter import Node
 
 from golden_guard.csource.c_syntax import declarators, name_in, outside_functions, text_of
+from golden_guard.support.frozen import frozen
 
 _SIZED = re.compile(r"(u?int)(_fast|_least)?(8|16|32|64)_t")
 # Each is spelled without signed, unsigned and int, so "" is int itself.
@@ -23,7 +24,7 @@ _EXACT = {
 _APPROXIMATE = {"long double": "float64", "ssize_t": "int64", "ptrdiff_t": "int64"}
 
 
-@dataclass(frozen=True)
+@frozen
 class CType:
     base: str = "?"  # a dtype such as "uint16" or "float32", or else a name such as a struct's
     axes: tuple[str | None, ...] = ()  # each array's length as written, or None for a pointer

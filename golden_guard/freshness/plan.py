@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 
 from golden_guard.config.discovery import twin_name
@@ -26,6 +26,7 @@ from golden_guard.support.files import (
     version_of,
 )
 from golden_guard.support.findings import Finding, Kind, Place
+from golden_guard.support.frozen import frozen
 from golden_guard.twin import Twin, load_twin
 from golden_guard.vectors import bounds, diff, envelope, generated, vacuity
 from golden_guard.vectors.digests import digest, file_digest
@@ -36,7 +37,7 @@ from golden_guard.vectors.model import Vectors
 from golden_guard.vectors.stamp import Stamp
 
 
-@dataclass(frozen=True)
+@frozen
 class Plan:
     proposal: Proposal
     layout: Layout

@@ -11,10 +11,11 @@ import os
 import re
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, replace
 
 from golden_guard.github.event import Event
 from golden_guard.results.result import UNSIGNED_CHAR, Result
+from golden_guard.support.frozen import frozen
 from golden_guard.views import impact_text
 from golden_guard.views.markdown import MARKER, MAX_LENGTH
 
@@ -25,7 +26,7 @@ _MOST_FAULTY = 20  # twins and builds that a part's index names
 _LEAST_ROOM = 2000
 
 
-@dataclass(frozen=True)
+@frozen
 class Writer:
     name: str  # the same on a re-run, and another for each step that comments
     always: bool = False  # starts a comment for a green result too
@@ -34,7 +35,7 @@ class Writer:
     job: str = ""  # the runner's id of this job, which is another on a re-run
 
 
-@dataclass(frozen=True)
+@frozen
 class Part:
     """One step's part. Its fields are the index's keys, so comments that are posted fix them.
 

@@ -6,12 +6,13 @@ import json
 import os
 import re
 from contextlib import suppress
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from golden_guard.support.frozen import frozen
 
-@dataclass(frozen=True)
+
+@frozen
 class Event:
     name: str
     payload: Any

@@ -6,7 +6,7 @@ import json
 import os
 import re
 import shlex
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -18,9 +18,10 @@ from golden_guard.support import shell, words
 from golden_guard.support.errors import FindingsError
 from golden_guard.support.files import relative
 from golden_guard.support.findings import Finding, Kind
+from golden_guard.support.frozen import frozen
 
 
-@dataclass(frozen=True)
+@frozen
 class ActionInputs:
     mode: str
     compilers: list[str]

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from contextlib import suppress
-from dataclasses import dataclass
 
 from golden_guard.github.api import ApiError, Client
 from golden_guard.github.event import Event
+from golden_guard.support.frozen import frozen
 from golden_guard.views.markdown import MARKER
 
 _WORKFLOW_BOT = "github-actions[bot]"
@@ -16,7 +16,7 @@ class Outdated(Exception):
     """This run has nothing to say any more. The text says why."""
 
 
-@dataclass(frozen=True)
+@frozen
 class Comment:
     id: int
     body: str

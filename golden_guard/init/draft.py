@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from golden_guard.init.survey import DraftBuild
+from golden_guard.support.frozen import frozen
 
 
 @dataclass
@@ -32,7 +33,7 @@ class SceneSet:
     skip: dict[str, str] = field(default_factory=dict)
 
 
-@dataclass(frozen=True)
+@frozen
 class Contract:
     source: str
     mirrors: dict[str, str] = field(default_factory=dict)

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import math
 from collections.abc import Mapping
-from dataclasses import dataclass
 
 import numpy as np
 
@@ -19,6 +18,7 @@ from golden_guard.model import lowering
 from golden_guard.model.dtypes import Array
 from golden_guard.native.probe import Buffer, Run
 from golden_guard.scenes import signals
+from golden_guard.support.frozen import frozen
 
 USUAL_LENGTH = 64
 
@@ -26,7 +26,7 @@ _PATTERN = 1031  # values of noise, which the probe repeats
 _LEVELS = (1.0, 100.0)  # How far the C goes may depend on the data.
 
 
-@dataclass(frozen=True)
+@frozen
 class Extents:
     """How many values the C read and wrote, by slot. Of an array of structs, it counts rows."""
 

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
 from itertools import accumulate, islice, permutations
 
 import numpy as np
@@ -13,13 +12,14 @@ from golden_guard.init.naming import likeness, paired
 from golden_guard.init.roles import Slot
 from golden_guard.model import lowering
 from golden_guard.model.dtypes import Array
+from golden_guard.support.frozen import frozen
 
 Results = dict[str, Array]  # by the code that picks each, in which @ is the whole result
 
 _MOST_ORDERS = 6
 
 
-@dataclass(frozen=True)
+@frozen
 class Part:
     code: str
     label: str

@@ -7,27 +7,28 @@ import sys
 import warnings
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import field
 from itertools import repeat
 from pathlib import Path
 
+from golden_guard.support.frozen import frozen
 from golden_guard.support.invocation import remembered
 
 
-@dataclass(frozen=True)
+@frozen
 class Argument:
     name: str
     is_required: bool
     default: int | float | None = None  # where it is a plain number
 
 
-@dataclass(frozen=True)
+@frozen
 class PythonClass:
     name: str
     arguments: tuple[Argument, ...]  # of its constructor
 
 
-@dataclass(frozen=True)
+@frozen
 class PythonFunction:
     target: str  # FILE:NAME, or FILE:CLASS.NAME
     name: str  # NAME, or CLASS.NAME

@@ -6,7 +6,6 @@ import codecs
 import re
 import shlex
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +13,7 @@ import tomlkit
 from tomlkit.exceptions import TOMLKitError
 
 from golden_guard.git import work_tree
+from golden_guard.support.frozen import frozen
 
 _EXPORTED = '"$RUNNER_TEMP/requirements.txt"'
 _INSTALL_EXPORTED = f"pip install -r {_EXPORTED}"
@@ -30,7 +30,7 @@ _REQUIREMENTS_FILES = ("*requirements*.txt", "requirements/*.txt")
 _CONDA_FILES = ("environment.yml", "environment.yaml")
 
 
-@dataclass(frozen=True)
+@frozen
 class Requirements:
     file: Path
     folder: Path  # where the commands run

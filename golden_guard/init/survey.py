@@ -6,7 +6,7 @@ import os
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -17,6 +17,7 @@ from golden_guard.csource.c_syntax import CFile
 from golden_guard.csource.c_text import CXX_SUFFIXES, HEADER_SUFFIXES
 from golden_guard.git import work_tree
 from golden_guard.support.files import GENERATED_MARK, SHIPPED, relative
+from golden_guard.support.frozen import frozen
 
 C_SUFFIXES = (".c", *CXX_SUFFIXES, *HEADER_SUFFIXES)
 
@@ -28,7 +29,7 @@ _STANDARD_HEADER = re.compile(
 _TEST = re.compile(r"(^|/)(tests?/|test_|conftest\.|setup\.py)|_test\.\w+$")
 
 
-@dataclass(frozen=True)
+@frozen
 class DraftBuild:
     """The `c` section, less its call. Paths are from the config's folder."""
 

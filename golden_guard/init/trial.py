@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 
@@ -23,6 +23,7 @@ from golden_guard.reference.session import Session, Target
 from golden_guard.support.errors import FindingsError
 from golden_guard.support.files import join_path
 from golden_guard.support.findings import Finding, Place
+from golden_guard.support.frozen import frozen
 from golden_guard.twin import load_twin
 from golden_guard.vectors.freeze import freeze_scene, regenerate
 from golden_guard.vectors.model import FrozenScene
@@ -30,7 +31,7 @@ from golden_guard.vectors.model import FrozenScene
 _SECONDS_TO_LOAD = 60
 
 
-@dataclass(frozen=True)
+@frozen
 class Bench:
     """Where a draft is tried: the config's future path, and the processes that run its Python."""
 

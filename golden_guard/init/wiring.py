@@ -11,6 +11,7 @@ from golden_guard.init.draft import Entry
 from golden_guard.init.naming import snake
 from golden_guard.init.roles import Slot
 from golden_guard.init.settings import TABLE
+from golden_guard.support.frozen import frozen
 
 COUNT = "n_out"
 
@@ -20,7 +21,7 @@ _TIMES = re.compile(
 )
 
 
-@dataclass(frozen=True)
+@frozen
 class Framing:
     """The C takes one frame of the Python's clip at a time."""
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 
 from golden_guard.api.sides import frozen_vectors
@@ -14,9 +14,10 @@ from golden_guard.native import toolchain
 from golden_guard.results.result import UNSIGNED_CHAR, Result, Run, SceneOutcome
 from golden_guard.support.errors import FindingsError
 from golden_guard.support.findings import Finding, Kind
+from golden_guard.support.frozen import frozen
 
 
-@dataclass(frozen=True)
+@frozen
 class Case:
     sort: str
     toolchain: str | None = None

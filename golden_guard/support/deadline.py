@@ -6,15 +6,16 @@ import math
 import time
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
 from itertools import takewhile
 from threading import Event, Timer
 from typing import TypeVar
 
+from golden_guard.support.frozen import frozen
+
 _T = TypeVar("_T")
 
 
-@dataclass(frozen=True)
+@frozen
 class Deadline:
     at: float = math.inf  # by the monotonic clock
 

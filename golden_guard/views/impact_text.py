@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from golden_guard.results.impacts import FAILURE, MOST_WORST, Accuracy, Impact, Window
 from golden_guard.results.result import Result
 from golden_guard.support import words
 from golden_guard.support.findings import Exit, Finding
+from golden_guard.support.frozen import frozen
 from golden_guard.support.groups import grouped
 from golden_guard.views import grouping, table
 
@@ -17,7 +18,7 @@ MOST_FLIPS = 12
 _MOST_PLACES = 12  # decimals of a percentage
 
 
-@dataclass(frozen=True)
+@frozen
 class Comparison:
     """An impact, and all the toolchains on which the counts are the same."""
 

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from fnmatch import fnmatchcase
 from functools import cached_property
 
@@ -16,6 +15,7 @@ from golden_guard.model.interface import Output
 from golden_guard.model.measured import UNCHECKED
 from golden_guard.model.rule import Rule
 from golden_guard.reference.rounding import Rounding
+from golden_guard.support.frozen import frozen
 from golden_guard.vectors.model import FrozenScene
 
 # A group is one row of the report, which should fit on a screen.
@@ -23,7 +23,7 @@ FEW_NAMES = 8  # Up to so many names get a group each. More are grouped by a sha
 MOST_GROUPS = 12
 
 
-@dataclass(frozen=True)
+@frozen
 class ErrorTable:
     output: Output
     scenes: Sequence[FrozenScene]

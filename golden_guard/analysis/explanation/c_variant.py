@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 
@@ -23,6 +23,7 @@ from golden_guard.native.forkserver import fork_server
 from golden_guard.native.forkserver.case_files import CaseFile
 from golden_guard.native.forkserver.fork_server import BatchResult
 from golden_guard.native.forkserver.server_builder import Rebuild
+from golden_guard.support.frozen import frozen
 from golden_guard.vectors.model import FrozenScene
 
 _MEASURED = 4  # failed scenes, on which a distance is taken
@@ -30,7 +31,7 @@ _CLOSER = 0.95  # Mutants that leave at most this share of the first scene's dis
 _MOST_FOLLOWED = 8  # are tried on the other scenes, up to so many of a batch.
 
 
-@dataclass(frozen=True)
+@frozen
 class Trial:
     """What became of the scenes with one more patch."""
 

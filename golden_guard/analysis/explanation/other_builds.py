@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
@@ -17,11 +16,12 @@ from golden_guard.native.forkserver.fork_server import ForkServer
 from golden_guard.native.forkserver.server_builder import ServerBuilder
 from golden_guard.native.toolchain import Toolchain
 from golden_guard.support import scratch
+from golden_guard.support.frozen import frozen
 from golden_guard.support.workers import Workers
 from golden_guard.vectors.model import FrozenScene
 
 
-@dataclass(frozen=True)
+@frozen
 class OtherBuild:
     twin: FrozenTwin
     toolchain: Toolchain  # one for this computer

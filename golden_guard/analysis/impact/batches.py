@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 
@@ -13,11 +13,12 @@ from golden_guard.scenes.data import DataFile, Windows
 from golden_guard.support.errors import FindingsError
 from golden_guard.support.files import display_path
 from golden_guard.support.findings import Finding, Kind
+from golden_guard.support.frozen import frozen
 
 MOST_WINDOWS, MOST_BYTES = 512, 2**20  # of a batch
 
 
-@dataclass(frozen=True)
+@frozen
 class Batch:
     file: DataFile
     name: str  # of the file, as findings give it
@@ -28,7 +29,7 @@ class Batch:
         return len(self.windows.rows)
 
 
-@dataclass(frozen=True)
+@frozen
 class Share:
     """Every so many of a file's batches."""
 

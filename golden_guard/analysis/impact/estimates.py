@@ -8,7 +8,6 @@ none fits, the two numbers are far apart, and so more windows are measured.
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
 
 import numpy as np
 
@@ -17,6 +16,7 @@ from golden_guard.model.interface import Interface, Output
 from golden_guard.model.measured import leveled
 from golden_guard.native.forkserver.stacks import Stack, by_case
 from golden_guard.reference.rounding import SMALLEST_BOUND, Rounding, magnitudes
+from golden_guard.support.frozen import frozen
 
 LEAST_ANCHORS = 12
 _REACH = 2  # times as quiet as the quietest anchor, or as loud as the loudest
@@ -25,7 +25,7 @@ _BELOW, _ABOVE = 1.5, 2  # times past the anchors' own proportions
 _MOST_CHANNELS = 16
 
 
-@dataclass(frozen=True)
+@frozen
 class Anchor:
     levels: Array
     expected: Mapping[str, Array]

@@ -22,6 +22,7 @@ from golden_guard.results.impacts import FAILURE
 from golden_guard.scenes.recordings import recording
 from golden_guard.support import words
 from golden_guard.support.findings import Finding, Kind
+from golden_guard.support.frozen import frozen
 from golden_guard.vectors import bounds
 from golden_guard.vectors.model import FrozenScene, Vectors
 from golden_guard.verdict import endings, exhibits, memory, parity, state
@@ -43,7 +44,7 @@ _OTHER_MODEL = (
 )
 
 
-@dataclass(frozen=True)
+@frozen
 class _Failure:
     kept: Kept
     case: FrozenScene  # with its own measured bounds

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 
@@ -20,11 +20,12 @@ from golden_guard.model.interface import Output
 from golden_guard.model.tolerance import Tolerance
 from golden_guard.native.forkserver.stacks import Stack, by_case, picked
 from golden_guard.support.findings import Finding
+from golden_guard.support.frozen import frozen
 
 Prediction = str | Finding
 
 
-@dataclass(frozen=True)
+@frozen
 class Judged:
     batch: Batch
     places: Array  # of the stack's windows in the batch
@@ -37,7 +38,7 @@ class Judged:
     decisions: Sequence[tuple[str, str]] | None  # the expected class, and the other side's
 
 
-@dataclass(frozen=True)
+@frozen
 class Unanswered:
     """A window on which the user's Python failed."""
 
@@ -46,7 +47,7 @@ class Unanswered:
     finding: Finding
 
 
-@dataclass(frozen=True)
+@frozen
 class Judge:
     lane: Lane
     pilot: Pilot

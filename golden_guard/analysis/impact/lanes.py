@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import copy
 from contextlib import ExitStack
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 
@@ -18,6 +18,7 @@ from golden_guard.reference.predictor import Predictor
 from golden_guard.reference.rounding import RoundingMeter
 from golden_guard.reference.session import Session
 from golden_guard.support.findings import Finding
+from golden_guard.support.frozen import frozen
 
 
 def deciding_output(interface: Interface) -> Output | None:
@@ -26,7 +27,7 @@ def deciding_output(interface: Interface) -> Output | None:
     return next((o for o in with_classes if not o.is_class or set(o.shape) <= {1}), None)
 
 
-@dataclass(frozen=True)
+@frozen
 class Sides:
     reference: Reference  # which gives the expected values, and whose tolerances count
     other: CompiledSide | Reference

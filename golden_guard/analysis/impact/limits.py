@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 
@@ -11,9 +11,10 @@ from golden_guard.model.dtypes import Array
 from golden_guard.model.interface import Output
 from golden_guard.model.tolerance import BOUNDS
 from golden_guard.native.forkserver.stacks import by_case
+from golden_guard.support.frozen import frozen
 
 
-@dataclass(frozen=True)
+@frozen
 class Compared:
     allowed: Array
     wrong: Array  # a mask of the values

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
 from itertools import islice
 from threading import Lock, Semaphore
 
@@ -20,6 +19,7 @@ from golden_guard.native.forkserver.stacks import Stack, by_case, picked
 from golden_guard.reference.rounding import Rounding
 from golden_guard.scenes.data import DataFile
 from golden_guard.support import progress
+from golden_guard.support.frozen import frozen
 
 _ANCHORS = 20
 _BATCHES, _OF_EACH = 24, 64  # among whose windows they are chosen
@@ -29,7 +29,7 @@ _LEAST_WINDOWS = 40  # With fewer, it is quicker to measure those that need it.
 _Key = frozenset[tuple[str, int]]
 
 
-@dataclass(frozen=True)
+@frozen
 class Survey:
     estimator: Estimator
     is_wrong: Mapping[str, Array]  # the values that are past their measured bound in some anchor

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from queue import LifoQueue
 
 from golden_guard.analysis.impact import batches, sides
@@ -17,12 +17,13 @@ from golden_guard.analysis.impact.tally import Tally
 from golden_guard.scenes.data import DataFiles
 from golden_guard.support import progress, words
 from golden_guard.support.findings import Finding, Kind
+from golden_guard.support.frozen import frozen
 from golden_guard.support.workers import Workers
 
 MOST_BAD_FILES = 50  # that are named
 
 
-@dataclass(frozen=True)
+@frozen
 class Run:
     tally: Tally
     findings: list[Finding]  # on what could not be compared

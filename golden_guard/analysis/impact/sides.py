@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from enum import IntEnum
 from threading import Lock
 from typing import Protocol
@@ -23,6 +23,7 @@ from golden_guard.native.harness import adapter, bits
 from golden_guard.native.reading import PASSES, POISON, Reading
 from golden_guard.reference.function import Reference
 from golden_guard.support.findings import Finding
+from golden_guard.support.frozen import frozen
 from golden_guard.vectors.model import FrozenScene, Vectors
 
 MOST_HANGS = 50  # after which no more windows are run, since each costs time
@@ -36,7 +37,7 @@ class Fault(IntEnum):
     READ, UNSTEADY, LATER_HANG = range(8, 11)  # These show only with other fillings.
 
 
-@dataclass(frozen=True)
+@frozen
 class Got:
     """What a side gave for a stack."""
 
@@ -50,7 +51,7 @@ class Side(Protocol):
     def run(self, given: Sequence[Stack]) -> list[Got]: ...
 
 
-@dataclass(frozen=True)
+@frozen
 class PythonSide:
     """Another Python. A value that it does not have is taken to be as expected."""
 

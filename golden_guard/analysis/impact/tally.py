@@ -6,7 +6,7 @@ import math
 from bisect import insort
 from collections import Counter
 from collections.abc import Hashable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cache, partial
 from itertools import zip_longest
 
@@ -22,6 +22,7 @@ from golden_guard.results import impacts
 from golden_guard.results.impacts import Accuracy, Impact, Window
 from golden_guard.scenes.data import DataFile
 from golden_guard.support.findings import Difference, Finding
+from golden_guard.support.frozen import frozen
 from golden_guard.vectors.differences import worst
 from golden_guard.vectors.model import FrozenScene
 
@@ -30,7 +31,7 @@ _OF_A_KIND = 5  # windows that are kept, each from another file
 _MOST_LABELS = 1000  # that are told apart
 
 
-@dataclass(frozen=True)
+@frozen
 class Kept:
     window: Window
     file: DataFile

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import nullcontext, suppress
-from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
@@ -22,6 +21,7 @@ from golden_guard.native.forkserver.server_builder import ServerBuilder
 from golden_guard.support import progress
 from golden_guard.support.errors import FindingsError
 from golden_guard.support.findings import Finding, Kind
+from golden_guard.support.frozen import frozen
 from golden_guard.vectors.model import FrozenScene
 
 # A mutant hangs if its loops turn so much more often than the original's. Counting turns
@@ -35,7 +35,7 @@ _REQUESTS_AT_ONCE = 20_000
 _BYTES_AT_ONCE = 2**25
 
 
-@dataclass(frozen=True)
+@frozen
 class ProfiledCases:
     """Cases with the values to give, and how the unmutated C ran on each."""
 

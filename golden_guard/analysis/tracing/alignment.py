@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
 from pathlib import Path
 from types import MappingProxyType
 from weakref import WeakKeyDictionary
@@ -26,6 +25,7 @@ from golden_guard.reference.session import Session
 from golden_guard.results.measures import Stage, Suspect
 from golden_guard.support.errors import FindingsError
 from golden_guard.support.files import display_path
+from golden_guard.support.frozen import frozen
 from golden_guard.vectors.model import FrozenScene
 
 MOST_SUSPECTS = 8
@@ -37,7 +37,7 @@ _ENOUGH_VARIETY = 64  # distinct values of an input
 _programs: WeakKeyDictionary[ServerBuilder, TracedProgram] = WeakKeyDictionary()
 
 
-@dataclass(frozen=True)
+@frozen
 class Alignment:
     stages: tuple[Stage, ...] = ()  # those that agree, and then those that do not
     c_suspects: tuple[Suspect, ...] = ()  # best first

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 
@@ -28,6 +28,7 @@ from golden_guard.native.forkserver.fork_server import ForkServer
 from golden_guard.native.forkserver.recording import Recorded
 from golden_guard.native.forkserver.server_builder import ServerBuilder
 from golden_guard.support.deadline import Deadline
+from golden_guard.support.frozen import frozen
 from golden_guard.vectors.model import FrozenScene
 
 _MOST_BUILDS = 6
@@ -35,7 +36,7 @@ _MOST_SECONDS = 4.0  # of the processor, for one run
 _BLAME = re.compile(r"gg_traced_(\d+):(\d+):")
 
 
-@dataclass(frozen=True)
+@frozen
 class CTrace:
     graph: Graph
     sites: Sequence[Site]  # by node

@@ -14,6 +14,7 @@ from golden_guard.analysis.tracing.graph import Graph, Stream
 from golden_guard.analysis.tracing.instrumenting import Role
 from golden_guard.analysis.tracing.python_trace import PythonTrace
 from golden_guard.support.deadline import Deadline
+from golden_guard.support.frozen import frozen
 
 _ALIKE = 0.5  # the least likeness of a faulty copy
 _WORKING = (Role.OPERATION, Role.CALL, Role.STORE, Role.CONDITION)
@@ -28,7 +29,7 @@ class Divergence:
     counterparts: dict[int, int] = field(default_factory=dict)  # a C node, by the Python node
 
 
-@dataclass(frozen=True)
+@frozen
 class Failure:
     """The values of the outputs that fail, as each side has them."""
 

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import re
 from collections.abc import Set
-from dataclasses import dataclass
 from typing import Any
 
 from golden_guard.csource.c_functions import CFunction
 from golden_guard.init.pairs import terms
 from golden_guard.init.pairs.profile import Profile
 from golden_guard.init.python_functions import PythonFunction
+from golden_guard.support.frozen import frozen
 
 # Equal names score 1, and each of these adds at most so much.
 _CITED_BY_NAME = 1.2
@@ -20,7 +20,7 @@ _SAME_NUMBERS = 0.5
 _SAME_WORDS = 0.5
 
 
-@dataclass(frozen=True)
+@frozen
 class Candidate:
     python: Profile[PythonFunction]
     c: Profile[CFunction]

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from pathlib import Path
 
 from golden_guard.init.pairs import terms
 from golden_guard.init.pairs.places import Standing
+from golden_guard.support.frozen import frozen
 
 MOST_FILES = 40  # of each language
 _MOST_BYTES = 2**19  # a longer file is a table, a model or a whole library
@@ -17,7 +17,7 @@ _C_NAME = re.compile(r"\n {0,4}\w[\w:<>*& ]*?[ *&:](\w+) *\(")
 _PYTHON_FILE = re.compile(r"\.py\b")
 
 
-@dataclass(frozen=True)
+@frozen
 class _Glance:
     path: Path
     names: frozenset[str]

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import numpy as np
 
@@ -16,6 +15,7 @@ from golden_guard.csource.c_syntax import CFile, Definition
 from golden_guard.csource.c_text import IDENTIFIER
 from golden_guard.init.naming import snake
 from golden_guard.support.files import join_path
+from golden_guard.support.frozen import frozen
 
 # Each side has these for its own ends.
 _UNSHARED = re.compile(
@@ -26,7 +26,7 @@ _SHORTEST_CERTAIN = 3  # letters; N may be anything
 _DEFINING = ("init_declarator", "enumerator", "field_declaration")
 
 
-@dataclass(frozen=True)
+@frozen
 class Copy:
     name: str  # in the C
     expression: str  # with its namespaces

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 
 from golden_guard.config.c_side import CSide
@@ -21,6 +21,7 @@ from golden_guard.reference.rounding import RoundingMeter
 from golden_guard.results.result import Run
 from golden_guard.support import scratch
 from golden_guard.support.findings import Finding
+from golden_guard.support.frozen import frozen
 from golden_guard.support.workers import Workers
 from golden_guard.twin import Twin, load_twin
 from golden_guard.vectors import bounds, diff, header
@@ -29,7 +30,7 @@ from golden_guard.vectors.model import Vectors
 from golden_guard.verdict import runs
 
 
-@dataclass(frozen=True)
+@frozen
 class Tested:
     c: CSide
     findings: list[Finding]

@@ -7,7 +7,6 @@ import os
 import struct
 import tempfile
 from collections.abc import Sequence
-from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
@@ -15,13 +14,14 @@ import numpy as np
 from golden_guard.model.dtypes import Array
 from golden_guard.model.interface import Interface, Lengths, Output
 from golden_guard.support import scratch
+from golden_guard.support.frozen import frozen
 from golden_guard.vectors.header import bounds_for_c, length_names
 from golden_guard.vectors.model import FrozenScene
 
 _NOTHING, _REFUSAL, _VALUES, UNJUDGED_VALUES = range(4)
 
 
-@dataclass(frozen=True)
+@frozen
 class CaseLayout:
     """What all the case files and programs of one twin have in common."""
 

@@ -6,7 +6,7 @@ import math
 import os
 import sys
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from functools import cached_property
 from itertools import accumulate
 from pathlib import Path
@@ -25,6 +25,7 @@ from golden_guard.support import scratch, words
 from golden_guard.support.errors import FindingsError
 from golden_guard.support.files import normalised
 from golden_guard.support.findings import Finding, Kind
+from golden_guard.support.frozen import frozen
 from golden_guard.support.processes import Process
 
 SKIPPED, DONE, DIED, HUNG = range(4)
@@ -73,7 +74,7 @@ def later_passes(case_file: CaseFile, is_stateful: bool) -> Array:
     )
 
 
-@dataclass(frozen=True)
+@frozen
 class BatchResult:
     case_file: CaseFile
     requests: Array
@@ -151,7 +152,7 @@ def joined(parts: Sequence[BatchResult]) -> BatchResult:
     return replace(parts[0], requests=wanted, results=results, data=b"".join(kept))
 
 
-@dataclass(frozen=True)
+@frozen
 class ForkServer:
     path: Path
     c: CSide
