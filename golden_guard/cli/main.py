@@ -144,3 +144,6 @@ def _speed_up_start_and_exit() -> None:
     sys.setswitchinterval(0.0005)
     # Else pydantic reads the metadata of every installed package.
     os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "__all__")
+    # Else the threads of NumPy's OpenBLAS spin after its import, on the cores that we need. This
+    # lets them sleep after 2^20 cycles, and leaves their number, and so every result, as it was.
+    os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "20")
