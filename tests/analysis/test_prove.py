@@ -197,6 +197,15 @@ def test_a_hole_that_the_simplest_input_shows_unsoundly_gets_another_input(proje
     assert float(never["input"].rpartition("x: ")[2]) >= 31234
 
 
+def test_unsound_inputs_do_not_use_up_the_tries_that_a_mutant_has(project):
+    # Below 31234 the mutant is past the tolerance of the C's value, but not of the reference's.
+    c = "float f(float x) {\nif (x > 9000)\nreturn 0;\nreturn 1.5f; }"
+    python = "1.5 if x <= 9000 else x * 1e5 / 3 + 0.9 - x * 1e5 / 3 if x < 31234 else 0"
+    options = {"x": "float32, as: float64, range: [0, 31239]", "y": "float32, tolerance: {abs: 1}"}
+    write_scalar(project, c, python, [1], **options)
+    assert fates(project.result("prove", *FEW))["x > 9000 => 0"] == "missed"
+
+
 def test_a_function_that_only_made_up_inputs_call_has_its_holes_too(project):
     c = "static int g(int x) { return x / 2; }\nint f(int x) { return x > 100 ? g(x) : x; }"
     write_scalar(project, c, "x // 2 if x > 100 else x", [1, 100])

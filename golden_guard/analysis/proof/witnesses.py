@@ -47,7 +47,7 @@ class WitnessFinder:
         candidates, table = [corpus.candidates[n] for n in order], table[:, order]
         worst = dict(zip(mutants, table.max(1), strict=True))
         minimizer = Minimizer(
-            self._runner, self._domain, self._caught_by, self.is_sound, self._deadline
+            self._runner, self._domain, self._caught_by, self._is_a_scene, self._deadline
         )
         with progress.working("choosing the inputs that show them"):
             # Shrinking replaces most inputs, so only what it leaves has its rounding measured.
@@ -76,15 +76,17 @@ class WitnessFinder:
             hits = table > np.where(np.any(table > CLEARLY, axis=1), CLEARLY, 1)[:, None]
             column = int(np.argmax(hits[is_open].sum(axis=0)))
             rows = np.flatnonzero(hits[:, column]).tolist()
-            caught = self._caught_by(candidates[column], [mutants[row] for row in rows], is_final)
+            candidate, shown = candidates[column], [mutants[row] for row in rows]
+            caught = self._caught_by(candidate, shown, is_final)
             table[:, column] = 0
-            if caught is None:
+            # Only a sound input may cost a mutant one of its tries.
+            if caught is None or (caught != shown and not self._is_a_scene(candidate)):
                 continue
             for row in rows:
                 tries[row] += 1
                 is_open[row] &= mutants[row] not in caught and tries[row] < _MOST_TRIES
             if caught:
-                found.append(Witness(candidates[column], caught))
+                found.append(Witness(candidate, caught))
         return found
 
     def _caught_by(
@@ -103,9 +105,12 @@ class WitnessFinder:
         return [mutant for mutant in mutants if result[mutant].excess.max() > 1]
 
     def is_sound(self, candidate: Candidate) -> bool:
-        """Tell whether the input would make a scene that the C passes."""
+        """Tell whether the input would make a scene that the C passes. No failure is reported."""
         if self._hunter and candidate not in self._sound:
             return bool(self._hunter.passed_case(candidate))
+        return self._is_a_scene(candidate)
+
+    def _is_a_scene(self, candidate: Candidate) -> bool:
         return bool(self._as_a_scene(candidate, is_final=True))
 
     def _as_a_scene(self, candidate: Candidate, is_final: bool) -> _Scene | None:
