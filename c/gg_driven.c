@@ -3,11 +3,8 @@
  * A plan is text. In hex digits, it has the run's key (8), the way to run (1), and the filling (1)
  * and count (4) of a gg_zones. Then comes a '1' for each scene to run. An emulator or a board has
  * no command line, so there the plan is written into a copy of the program, after the mark.
- *
- * On a computer, the long arrays of large vectors are in a file, which a second argument names.
  */
 #include "gg_properties.h"
-#include "gg_vectors.h"
 
 #define HEAD_DIGITS 14
 
@@ -26,26 +23,6 @@ static unsigned try_properties(unsigned long scene)
 #define try_properties(scene) 0
 #endif
 
-#ifdef GG_APART
-#include <stdio.h>
-#include <stdlib.h>
-
-static void load_long_arrays(const char *name, unsigned long index)
-{
-    const size_t size = (size_t)(gg_apart_starts[index + 1] - gg_apart_starts[index]);
-    FILE *const file = fopen(name, "rb");
-    /* A buffer would leave the expected values on the heap, where the user's code may come. */
-    if (!file || setvbuf(file, NULL, _IONBF, 0) || fseek(file, gg_apart_starts[index], SEEK_SET) ||
-        fread(gg_apart, 1, size, file) != size) {
-        perror(name);
-        exit(1);
-    }
-    fclose(file);
-}
-#else
-#define load_long_arrays(name, index) (void)(name)
-#endif
-
 static uint32_t from_hex(const volatile char *text, unsigned digits)
 {
     uint32_t number = 0;
@@ -55,7 +32,7 @@ static uint32_t from_hex(const volatile char *text, unsigned digits)
     return number;
 }
 
-static int run_plan(const volatile char *plan, const char *long_arrays)
+static int run_plan(const volatile char *plan)
 {
     const volatile char *chosen = plan + HEAD_DIGITS;
     const uint32_t way = from_hex(plan + 8, 1);
@@ -69,7 +46,6 @@ static int run_plan(const volatile char *plan, const char *long_arrays)
             if (chosen[i] != '1') {
                 continue;
             }
-            load_long_arrays(long_arrays, i);
             if (way == PROPERTIES) {
                 started += try_properties(i);
                 continue;
@@ -96,14 +72,14 @@ static volatile char marked[sizeof MARK + HEAD_DIGITS + GG_SCENES] = MARK;
 
 int main(void)
 {
-    return run_plan(marked + sizeof MARK, 0);
+    return run_plan(marked + sizeof MARK);
 }
 
 #else
 
 int main(int argc, char **argv)
 {
-    return argc >= 2 ? run_plan(argv[1], argv[2]) : 1;
+    return argc == 2 ? run_plan(argv[1]) : 1;
 }
 
 #endif

@@ -22,9 +22,8 @@ from golden_guard.support.frozen import frozen
 from golden_guard.support.workers import Workers, result_of
 
 T = TypeVar("T")
-_Member = (
-    tuple[Layout, ReplayingInterpreter] | FindingsError
-)  # the error, if its config cannot be read
+# The error stands for a twin whose config cannot be read.
+_Member = tuple[Layout, ReplayingInterpreter] | FindingsError
 
 # A reference waits for the disk too. Past eight, several copies of a large library fill memory.
 AT_ONCE = min((os.cpu_count() or 1) + 2, 8)

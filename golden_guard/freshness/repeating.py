@@ -38,6 +38,7 @@ class LastPass:
 
     layout: Layout
     sealed: Envelope
+    changes: object  # when its files were last changed
     memo: Memo[_Pass]
 
     @classmethod
@@ -45,19 +46,24 @@ class LastPass:
         """Return None for a twin that cannot pass. The full check says why."""
         try:
             sealed = envelope.read(layout.json)
-            return cls(layout, sealed, Memo(layout, "check", _state(layout, sealed)))
-        except (Damaged, FindingsError):
+            changes = _changes(layout, sealed)
+            memo = Memo[_Pass](layout, "check", changes, _state(layout, sealed))
+            return cls(layout, sealed, changes, memo)
+        except (Damaged, FindingsError, OSError):
             return None
 
     def repeated(self, interpreter: ReplayingInterpreter) -> Result | None:
         """Return the passing result, or None if it takes the full check to tell."""
-        known = self.memo.recall()
-        if not (known and _are_unsaved(known.recordings) and interpreter.replay(known.exchanges)):
+        layout, known = self.layout, self.memo.recall()
+        if not (known and _are_unsaved(known.recordings)) or stamps.findings(layout, self.sealed):
+            return None
+        if not interpreter.replay(known.exchanges):
             return None
         undone = interpreter.undo_writes()
         imported = {Path(name) for name in dict(interpreter.recall("imported"))}
-        used = self.layout.dependencies(imported - {self.layout.config.path.resolve()})
-        if stamps.findings(self.layout, self.sealed, used=used):
+        used = layout.dependencies(imported - {layout.config.path.resolve()})
+        stamped = {join_path(layout.folder, name) for name in self.sealed.stamp.sources}
+        if used - stamped or _changes(layout, self.sealed) != self.changes:
             return None
         return Result(fresh=(known.fresh,), notes=(*known.notes, *undone))
 
@@ -74,11 +80,17 @@ class LastPass:
         self.memo.keep(passed, {*files, *self.sealed.stamp.sources})
 
 
+def _changes(layout: Layout, sealed: Envelope) -> object:
+    """Return what any write to a stamped file alters, even one that sets its date back."""
+    names = (*sealed.stamp.sources, *sealed.stamp.generated)
+    statuses = (join_path(layout.folder, name).stat() for name in names)
+    return [(status.st_size, status.st_mtime_ns, status.st_ctime_ns) for status in statuses]
+
+
 def _state(layout: Layout, sealed: Envelope) -> object:
     """Return what a full check would find on disk, apart from what the user's Python reads."""
     return (
         digest(sealed.text),
-        [version_of(join_path(layout.folder, name)) for name in sealed.stamp.sources],
         sorted(sealed.stamp.globbed(layout)),
         stamps.changed_opened(layout, sealed),
         [bool(layout.matching(pattern)) for pattern in layout.watched],

@@ -5,11 +5,12 @@ from __future__ import annotations
 import hashlib
 import pickle
 from collections import deque
-from collections.abc import Iterable
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from golden_guard.reference.launch import Interpreter
 from golden_guard.reference.process import Died
+from golden_guard.support import progress
 
 MAX_BYTES = 2**23  # of the requests that are recorded
 
@@ -34,9 +35,9 @@ class ReplayingInterpreter(Interpreter):
         self._recorded_bytes = 0
         self._replayed: deque[tuple[tuple[Any, ...], _Reply, str]] = deque()
 
-    def replay(self, exchanges: Iterable[Exchange]) -> bool:
+    def replay(self, exchanges: Sequence[Exchange]) -> bool:
         """Return whether every answer is the same to the bit. Stop at the first that is not."""
-        for exchange in exchanges:
+        for exchange in progress.each("running the Python", exchanges):
             request = pickle.loads(exchange.request)
             if exchange.answer is None:
                 super().prepare(*request)

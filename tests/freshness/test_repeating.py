@@ -101,6 +101,38 @@ def test_a_module_that_is_newly_imported_is_found(moody):
     assert codes(moody.result("check", env={"MOOD": "import extra"})) == ["source-new"]
 
 
+@pytest.mark.parametrize("name", ["golden_vectors.h", "data/new.txt"])
+def test_a_python_that_does_not_start_hides_nothing_that_is_stale(doubler, name):
+    doubler.write("data/old.txt", "")
+    doubler.append("golden-guard.yaml", "watch: [data]")
+    doubler.freeze()
+    doubler.ok("check")
+    doubler.write(name, "/* A remark. */")
+    env = {"GOLDEN_GUARD_PYTHON": "absent"}
+    first = doubler.result("check", env={**env, "XDG_CACHE_HOME": os.devnull})
+    assert (len(codes(first)), doubler.result("check", env=env)) == (2, first)
+
+
+def test_a_source_that_is_written_with_its_old_size_and_date_is_checked_in_full(moody, loads):
+    status = (moody / "twin.py").stat()
+    moody.write("twin.py", moody.read("twin.py"))
+    os.utime(moody / "twin.py", ns=(status.st_atime_ns, status.st_mtime_ns))
+    moody.ok("check")
+    assert loads
+
+
+def test_a_source_that_is_saved_while_the_python_runs_is_found(moody, monkeypatch):
+    undo = replay.ReplayingInterpreter.undo_writes
+
+    def undo_and_save(interpreter):
+        notes = undo(interpreter)
+        moody.append("twin.py", "# A remark.")
+        return notes
+
+    monkeypatch.setattr(replay.ReplayingInterpreter, "undo_writes", undo_and_save)
+    assert codes(moody.result("check")) == ["source-changed"]
+
+
 def test_without_any_one_file_a_repeated_check_says_what_a_first_one_does(project):
     write_with_every_source(project)
     project.write("model.py", "def predict(y):\n    return 0\n")
