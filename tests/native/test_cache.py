@@ -21,10 +21,10 @@ class Spy:
         script = f'echo "$@" >> {self._notes}\n{cc} "$@" || exit\n{also}'
         self.path = write_program(project.folder.parent / "spy", script)
 
-    def test(self, *paths):
+    def test(self):
         """The exit code, and each source that was compiled or "link"."""
         self._notes.write_text("")
-        code = self._project.run("test", *paths, "--cc", self.path).code
+        code = self._project.run("test", "--cc", self.path).code
         steps = [line.split() for line in self._notes.read_text().splitlines() if " -o " in line]
         return code, {Path(s[s.index("-c") - 1]).name if "-c" in s else "link" for s in steps}
 
@@ -71,14 +71,23 @@ def test_new_vectors_compile_only_the_part_of_the_harness_that_holds_them(frozen
 
 
 @pytest.mark.parametrize("flags", ["-O1", "-Iown"])
-def test_twins_share_the_harness_unless_a_flag_names_their_own_files(frozen, flags):
+def test_twins_share_the_harness_unless_a_flag_names_their_own_files(frozen, entries, flags):
     frozen.write("own/notes.txt", "")
     set_c(frozen, f"flags: [{flags}]")
-    spy = Spy(frozen)
-    first = spy.test()[1]
+    frozen.ok("test", "--cc", "gcc")
+    first = len(entries())
     shutil.copytree(frozen.folder, frozen.folder.parent / "other", ignore=lambda *_: [".git"])
-    shared = {"gg_scenes.c", "gg_common.c"} if flags == "-O1" else set()
-    assert spy.test("../other") == (Exit.OK, first - shared)
+    frozen.ok("test", "../other", "--cc", "gcc")
+    assert len(entries()) == 2 * first - (2 if flags == "-O1" else 0)
+
+
+def test_twins_share_nothing_that_a_script_compiles(frozen):
+    script = write_program(frozen.folder.parent / "wrapper", 'gcc $(cat abi.txt) "$@"')
+    frozen.write("abi.txt", "")
+    shutil.copytree(frozen.folder, frozen.folder.parent / "other", ignore=lambda *_: [".git"])
+    frozen.write("../other/abi.txt", "-fpack-struct")
+    frozen.ok("test", "--cc", script)
+    frozen.ok("test", "../other", "--cc", script)
 
 
 @pytest.mark.sample("m4f")

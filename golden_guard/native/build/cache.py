@@ -44,7 +44,9 @@ class Cache:
     ) -> None:
         """`parts` are the harness's own sources in `build`, which include nothing of the user's."""
         self._config, self._folder, self._build = str(config), config.parent, str(build)
-        self._parts = {os.path.join(build, name) for name in parts}
+        # A script may choose its flags by the folder that it runs in.
+        shared = () if _is_script(toolchain.command[0]) else parts
+        self._parts = {os.path.join(build, name) for name in shared}
         self._start_time = build.stat().st_ctime_ns  # by the clock that dates the files
         self._digests: dict[str, str] = {}
         self._compiler = toolchain.command
@@ -123,6 +125,12 @@ class Cache:
         digest = hashlib.sha256(state.encode())
         digest.update(data)
         return digest.hexdigest()
+
+
+def _is_script(program: str) -> bool:
+    with suppress(OSError), open(program, "rb") as file:
+        return file.read(2) == b"#!" or program.lower().endswith((".bat", ".cmd"))
+    return False
 
 
 def _moved(read: Dependencies, old: str, new: str) -> Dependencies:
