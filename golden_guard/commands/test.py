@@ -113,10 +113,9 @@ def _run(job: _Job, compilers: Workers) -> _Outcome:
         c = resolving.on(c, vectors, job.toolchain)
         header = avr.vectors_header(vectors) if job.toolchain.is_the_emulated_avr else twin.header
         files = harness_files.files(c, vectors, every, header, twin.vectors_id)
-        if not job.toolchain.run:
-            files |= long_arrays.set_apart(vectors, header)
+        apart = None if job.toolchain.run else long_arrays.set_apart(vectors, header)
         with scratch.folder() as folder:
-            path = build(c, job.toolchain, files, folder, compilers)
+            path = build(c, job.toolchain, files, folder, compilers, apart)
             program = Program(path, len(every), len(vectors.interface.inputs), c, job.toolchain)
             refusals = [number for number in every if vectors.scenes[number].refuses]
             transcripts = execute(program, job.numbers, refusals, compilers.cancelled)

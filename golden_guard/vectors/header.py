@@ -6,7 +6,6 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
-from itertools import accumulate
 from typing import Any
 
 import numpy as np
@@ -22,6 +21,8 @@ from golden_guard.support.files import GENERATED_MARK
 from golden_guard.vectors.envelope import FORMAT
 from golden_guard.vectors.model import FrozenScene, Vectors
 from golden_guard.vectors.spelling import BLOCK_BYTES, MAX_PLAIN_INPUT, blocks, shortest
+
+ROOM_MARK = "golden-guard long arrays:"
 
 _TYPES = """\
 typedef struct {
@@ -79,12 +80,10 @@ def length_names(interface: Interface) -> list[str]:
     return [*interface.typical, *interface.formulas, *interface.counts]
 
 
-def render(
-    vectors: Vectors, *, in_flash: bool = False, apart: list[bytearray] | None = None
-) -> str:
+def render(vectors: Vectors, *, in_flash: bool = False, apart: bytearray | None = None) -> str:
     """Return the header. `in_flash` is for avr-gcc, which copies other constants into RAM.
 
-    With `apart`, each scene's long arrays are added to that list, for c/gg_driven.c to load.
+    With `apart`, the long arrays are added to that, and the header only keeps a room for them.
     """
     interface = vectors.interface
     lines = [
@@ -156,24 +155,23 @@ def _data(
     yield ""
 
 
-def _data_apart(vectors: Vectors, by_scene: list[bytearray]) -> Iterator[str]:
-    """Yield the scenes' data, with the long arrays in a room that holds one scene at a time."""
+def _data_apart(vectors: Vectors, data: bytearray) -> Iterator[str]:
+    """Yield the scenes' data, with the long arrays in a room that follows ROOM_MARK."""
 
     def write(name: str, array: Array) -> tuple[list[str], str]:
         if array.size <= MAX_PLAIN_INPUT:
             return _array(name, array)
-        start = len(by_scene[-1])
-        by_scene[-1] += array.tobytes()
-        return [], f"{{{array.size}, gg_apart + {start}, 0}}"
+        start = len(data)
+        data.extend(array.tobytes())
+        return [], f"{{{array.size}, gg_apart.room + {start}, 0}}"
 
     lines: list[str] = []
     for number, scene in enumerate(vectors.scenes):
-        by_scene.append(bytearray())
         lines += _data(number, scene, vectors.interface, write)
-    sizes = list(map(len, by_scene))
-    yield from ("#define GG_APART", f"static unsigned char gg_apart[{max(1, *sizes)}];")
-    starts = list(map(str, accumulate(sizes, initial=0)))
-    yield from c_text.table("long gg_apart_starts", c_text.rows(starts, 8))
+    # As it is `used` and not const, no compiler takes the room's zeros for its values.
+    members = f"char mark[{len(ROOM_MARK) + 1}]; unsigned char room[{len(data)}];"
+    yield f"static struct {{ {members} }}"
+    yield f'gg_apart __attribute__((used)) = {{"{ROOM_MARK}", {{0}}}};'
     yield from lines
 
 

@@ -10,6 +10,7 @@ from golden_guard.freshness.frozen_twin import open_frozen_twin
 from golden_guard.model.dtypes import DTYPES
 from golden_guard.native.harness import long_arrays
 from golden_guard.support.findings import Exit
+from golden_guard.vectors.header import ROOM_MARK
 from tests.helpers.project import codes
 from tests.helpers.tools import COMPILERS, M0
 from tests.helpers.twins import set_c, write_copier, write_twice
@@ -45,20 +46,18 @@ def test_every_dtype_reaches_the_c_and_comes_back_to_the_bit(project, shape, cc)
     assert (result["findings"], result["compared"]) == ([], 10 * np.prod(shape))
 
 
-def test_long_arrays_come_from_a_file_only_if_the_header_is_large_and_holds_them(
-    project, monkeypatch
-):
+def test_long_arrays_are_set_apart_only_if_the_header_is_large_and_holds_them(project, monkeypatch):
     dtypes = ["int8", "float64"]
     write_copier(project, dtypes, [1025], EXTREMES.format(shape=[1025], dtypes=dtypes))
     twin = open_frozen_twin("", Layout.read(project / "golden-guard.yaml"))
     monkeypatch.setattr(long_arrays, "LARGE_HEADER", len(twin.header) + 1)
     assert not long_arrays.set_apart(twin.vectors, twin.header)
     monkeypatch.setattr(long_arrays, "LARGE_HEADER", len(twin.header))
-    assert long_arrays.FILE in long_arrays.set_apart(twin.vectors, twin.header)
+    assert len(long_arrays.set_apart(twin.vectors, twin.header).data) == 2 * 1025 * (1 + 8)
     assert not long_arrays.set_apart(twin.vectors, twin.header.replace(b"A", b"B"))
 
 
-def test_each_scene_gets_its_own_long_arrays_from_the_file(project, monkeypatch):
+def test_each_scene_gets_its_own_long_arrays(project, monkeypatch):
     dtypes, scene = ["int8", "float64"], "def scene_{0}():\n 'it'\n return {{{1}}}\n"
     inputs = "'in_int8': np.arange(1025) % 7 + {0}, 'in_float64': np.arange(1025) / {0}"
     write_copier(project, dtypes, [1025], "".join(scene.format(n, inputs.format(n)) for n in "123"))
@@ -68,6 +67,28 @@ def test_each_scene_gets_its_own_long_arrays_from_the_file(project, monkeypatch)
     project.configure(';)"', '; out_int8[1024] += off;)"')
     (finding,) = project.result("test")["findings"]
     assert (finding["scene"], [value["index"] for value in finding["values"]]) == ("2", [[1024]])
+
+
+@pytest.mark.sample("gcc--O3")
+@pytest.mark.parametrize("flags", ["-O0", "-O3, -flto"])
+@pytest.mark.parametrize("cc", COMPILERS)
+def test_long_arrays_reach_firmware_that_has_no_files(project, monkeypatch, cc, flags):
+    dtypes = ["int8", "float64"]
+    write_copier(project, dtypes, [1025], EXTREMES.format(shape=[1025], dtypes=dtypes))
+    project.write("shims.c", "void *fopen(const void *name, const void *mode) { return 0; }")
+    project.configure("c: {", f'c: {{flags: [shims.c, -w, "-Wl,--wrap=fread", {flags}], ')
+    monkeypatch.setattr(long_arrays, "LARGE_HEADER", 0)
+    result = project.result("test", "--cc", cc)
+    assert (result["findings"], result["compared"]) == ([], 2 * 1025)
+
+
+def test_a_program_whose_room_cannot_be_found_is_built_with_the_whole_header(project, monkeypatch):
+    write_copier(project, ["int8"], [1025], EXTREMES.format(shape=[1025], dtypes=["int8"]))
+    project.append("kernel.h", f'const void *volatile second_mark = "{ROOM_MARK}";')
+    project.configure("KERNEL(", "KERNEL((void)second_mark; ")
+    monkeypatch.setattr(long_arrays, "LARGE_HEADER", 0)
+    result = project.result("test")
+    assert (result["findings"], result["compared"]) == ([], 1025)
 
 
 def test_a_green_test_imports_nothing_that_it_does_not_need(frozen):

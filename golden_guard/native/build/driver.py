@@ -24,7 +24,8 @@ from golden_guard.native.build import (
 )
 from golden_guard.native.build.command_lines import CommandLines
 from golden_guard.native.build.dependencies import Dependencies
-from golden_guard.native.harness import harness_files, long_arrays
+from golden_guard.native.harness import harness_files
+from golden_guard.native.harness.long_arrays import LongArrays
 from golden_guard.native.toolchain import Toolchain
 from golden_guard.support import progress, tool_files
 from golden_guard.support.processes import run
@@ -45,13 +46,22 @@ class Built(NamedTuple):
 
 
 def build(
-    c: CSide, toolchain: Toolchain, files: Mapping[str, bytes], folder: Path, workers: Workers
+    c: CSide,
+    toolchain: Toolchain,
+    files: Mapping[str, bytes],
+    folder: Path,
+    workers: Workers,
+    apart: LongArrays | None = None,
 ) -> Path:
     """Build the program of `test` in `folder`. `files` are the twin's part of the harness."""
-    size = len(files["gg_vectors.h"]) + len(files.get(long_arrays.FILE, b""))
-    work = size * (_CALLS_OF_A_PROPERTY if c.properties else 1)
+    work = len(files["gg_vectors.h"]) * (_CALLS_OF_A_PROPERTY if c.properties else 1)
     optimisation = "-O2" if toolchain.run else "-O0" if work < _LITTLE_DATA else "-O1"
     parts = ["gg_scenes.c", "gg_driven.c"]
+    if apart:
+        lighter = {**files, "gg_vectors.h": apart.header}
+        path = build_from(parts, c, toolchain, lighter, folder, workers, optimisation).path
+        if apart.write_into(path):
+            return path
     return build_from(parts, c, toolchain, files, folder, workers, optimisation).path
 
 

@@ -16,9 +16,8 @@ from threading import Event
 from golden_guard.config.c_settings import PROGRAM
 from golden_guard.config.c_side import CSide
 from golden_guard.git.command import environment_for_user_code
-from golden_guard.native.harness import long_arrays
 from golden_guard.native.harness.protocol import RecordReader, SceneRecords, Transcript
-from golden_guard.native.objects import mach_o
+from golden_guard.native.objects import marks
 from golden_guard.native.reading import PASSES, POISON, Zones
 from golden_guard.native.toolchain import Toolchain
 from golden_guard.support import progress, scratch, words
@@ -27,7 +26,7 @@ from golden_guard.support.findings import Finding, Kind
 from golden_guard.support.frozen import frozen
 from golden_guard.support.processes import Process
 
-_MARK = b"golden-guard plan:\0"  # see c/gg_driven.c
+_MARK = "golden-guard plan:"  # see c/gg_driven.c
 _ONCE, _IN_PASSES, _PROPERTIES, _ZONES = range(4)
 _USUAL_ZONES = Zones(POISON, 0)
 _SIMAVR_STOPPED = "avr_sadly_crashed"
@@ -181,15 +180,14 @@ def _silence_allowed(reader: RecordReader, program: Program) -> float:
 
 def _command(program: Program, plan: str) -> list[str]:
     if not program.toolchain.run:
-        arrays = program.path.with_name(long_arrays.FILE)
-        return [str(program.path), plan, *([str(arrays)] if arrays.exists() else ())]
-    start, *rest = program.path.read_bytes().split(_MARK)
-    if len(rest) != 1:
+        return [str(program.path), plan]
+    planned = marks.filled(program.path.read_bytes(), _MARK, plan.encode())
+    if not planned:
         why = "it is not a plain ELF or binary file, so it cannot be told which scenes to run"
         raise _not_started(program.toolchain, why)
     copy = program.path.with_name(f"planned{program.path.suffix or '.elf'}")
     scratch.unlink(copy)
-    copy.write_bytes(mach_o.signed_again(start + _MARK + plan.encode() + rest[0][len(plan) :]))
+    copy.write_bytes(planned)
     copy.chmod(0o700)
     return [word.replace(PROGRAM, str(copy)) for word in program.toolchain.run]
 
