@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import errno
 import os
 import signal
 import subprocess
 import tempfile
 import threading
+import time
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
@@ -23,6 +25,7 @@ PIPE, DEVNULL = subprocess.PIPE, subprocess.DEVNULL
 
 _PIPE_CAPACITY = 2**16
 _SECONDS_TO_CLEAN_UP = 2.0
+_TRIES_WHILE_BUSY = 40
 
 
 class Cancelled(Exception):
@@ -48,8 +51,16 @@ class Process:
         stderr: int | IO[bytes] = subprocess.STDOUT,
     ) -> None:
         self._cancelled = cancelled
-        self._raise_if_cancelled()
-        self._tree = Tree(command, folder, environment, (stdin, stdout, stderr))
+        for tries_left in reversed(range(_TRIES_WHILE_BUSY)):
+            self._raise_if_cancelled()
+            try:
+                self._tree = Tree(command, folder, environment, (stdin, stdout, stderr))
+                return
+            except OSError as error:
+                # What another thread starts while we write a program holds it open for a moment.
+                if error.errno != errno.ETXTBSY or not tries_left:
+                    raise
+            time.sleep(TICK)
 
     def __enter__(self) -> Process:
         return self

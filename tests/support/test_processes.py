@@ -2,11 +2,13 @@
 
 import os
 import pty
+import shutil
 import signal
 import sys
 import threading
-from contextlib import closing, suppress
+from contextlib import closing, nullcontext, suppress
 from subprocess import PIPE
+from types import SimpleNamespace
 
 import pytest
 
@@ -21,6 +23,22 @@ def first_output(process):
     while not (data := process.read()):
         pass
     return data
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux refuses such a program")
+@pytest.mark.parametrize("tries_too_many", [0, 1])
+def test_a_program_that_is_open_for_writing_is_waited_for(tmp_path, monkeypatch, tries_too_many):
+    program, waits = shutil.copy("/bin/sh", tmp_path), []
+
+    def wait(seconds):
+        waits.append(seconds)
+        if len(waits) == processes._TRIES_WHILE_BUSY - 1 + tries_too_many:
+            file.close()
+
+    monkeypatch.setattr(processes, "time", SimpleNamespace(sleep=wait))
+    outcome = pytest.raises(OSError, match="busy") if tries_too_many else nullcontext()
+    with open(program, "ab") as file, outcome:
+        assert processes.run([program, "-c", "exit 7"], tmp_path).returncode == 7
 
 
 def test_a_tool_gives_its_status_and_both_its_outputs(tmp_path):
