@@ -121,6 +121,17 @@ def test_a_source_that_is_written_with_its_old_size_and_date_is_checked_in_full(
     assert loads
 
 
+def test_a_change_to_a_file_that_the_python_opens_is_checked_in_full(doubler, loads):
+    doubler.write("table.txt", "1")
+    doubler.append("twin.py", "open(__file__.replace('twin.py', 'table.txt')).close()")
+    doubler.freeze()
+    doubler.ok("check")
+    loads.clear()
+    doubler.write("table.txt", "2")
+    doubler.ok("check")
+    assert loads
+
+
 def test_a_source_that_is_saved_while_the_python_runs_is_found(moody, monkeypatch):
     undo = replay.ReplayingInterpreter.undo_writes
 
