@@ -110,7 +110,11 @@ def test_a_guard_is_the_cs_to_honour_and_noise_over_noise_is_hopeless(measure, d
 
 @pytest.mark.parametrize(
     ("statistic", "values"),
-    [("v.std()", np.full(100, 9.81)), ("pd.Series(v).skew()", UNEVEN + 1000)],
+    [
+        ("v.std()", np.full(100, 9.81)),
+        ("pd.Series(v).sem()", np.full(100, 9.81)),
+        ("pd.Series(v).skew()", UNEVEN + 1000),
+    ],
 )
 def test_centring_first_takes_no_room_from_a_statistic_and_a_shift_adds_none(
     measure, statistic, values
@@ -121,6 +125,12 @@ def test_centring_first_takes_no_room_from_a_statistic_and_a_shift_adds_none(
     plain, centred, shifted = bounds[:3]
     assert plain / 4 <= centred <= 4 * plain
     assert shifted < plain / 4
+
+
+def test_a_standard_error_has_the_room_of_a_deviation_over_the_root_of_the_count(measure):
+    body = "return np.resize([x.std(ddof=1) / 10, pd.Series(x).sem()], 100)"
+    by_hand, called = measure(body, [9.81] * 100, above="import pandas as pd").bounds["y"][:2]
+    assert by_hand / 2 <= called <= 2 * by_hand
 
 
 def test_each_form_of_a_covariance_has_the_room_of_a_variance(measure):

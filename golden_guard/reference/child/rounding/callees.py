@@ -46,7 +46,7 @@ _NAMES: dict[Treatment, str] = {
     opaque.many_steps: "reduceat bincount",
     sums.total: "sum nansum fsum",
     sums.mean: "mean nanmean fmean",
-    sums.deviation: "std nanstd var nanvar stdev pstdev variance pvariance",
+    sums.deviation: "std nanstd var nanvar stdev pstdev variance pvariance sem",
     sums.standardised: "skew kurtosis kurt",
     sums.weighted: "dot vdot inner matmul tensordot einsum average polyval trapz trapezoid cumsum"
     " nancumsum cumulative_sum vecdot norm prod cumprod trace",
@@ -62,7 +62,7 @@ _NAMES: dict[Treatment, str] = {
     opaque.covariance: "cov",
     opaque.histogram: "histogram",
     opaque.fitted: "interp polyfit corrcoef corr autocorr cross lstsq solve inv pinv det eig"
-    " eigh eigvals eigvalsh svd interpolate sem",
+    " eigh eigvals eigvalsh svd interpolate",
 }
 _BY_NAME = {name: way for way, names in _NAMES.items() for name in names.split()}
 

@@ -51,7 +51,9 @@ def deviation(
     if rows is None:
         return windowed(noise, lambda *_: result, *arguments)
     power = 2 if "var" in function.__name__ else 1
-    values = wide(result).ravel()
+    # The standard error of a mean is a deviation over the root of the count.
+    divisor = math.sqrt(rows.shape[1]) if function.__name__ == "sem" else 1
+    values = wide(result).ravel() * divisor
     spread = values ** (1 / power)
     squares = np.square(rows - rows.mean(axis=1, keepdims=True))
     own = _error_of_mean(noise, squares) / (2 * squares.mean(axis=1)) * spread
@@ -62,7 +64,7 @@ def deviation(
     off_centre = np.hypot(off_centre, _left_by_centring(rehearsed, rows))
     noisy = np.hypot(spread + error, off_centre) ** power
     error = noisy - spread**power + noise.of_one_step(values) * ~noise.is_short(values)
-    return shifted(result, error.reshape(np.shape(result)))
+    return shifted(result, error.reshape(np.shape(result)) / divisor)
 
 
 def standardised(
