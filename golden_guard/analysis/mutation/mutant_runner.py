@@ -81,6 +81,7 @@ class MutantRunner:
         self._builder, self.case_layout = builder, builder.case_layout(listing.sites)
         self.is_stateful = builder.c.spec.stateful
         self.has_properties = bool(builder.c.properties)
+        self.has_auto = any(o.tolerance.has_auto for o in self.case_layout.interface.outputs)
         self._scenes = CaseFile(self.case_layout, scenes)
         self._left_out = set(listing.mutants).difference(mutants)
         largest = max(sum(values.size for values in scene.inputs.values()) for scene in scenes)

@@ -87,9 +87,11 @@ def excesses(runner: MutantRunner, corpus: Corpus, mutants: Sequence[Mutant]) ->
     """Return, by mutant and input, the worst difference as a multiple of the tolerance."""
     table = np.zeros((len(mutants), len(corpus.candidates)))
     rows = {mutant: row for row, mutant in enumerate(mutants)}
+    # Under `auto`, mere rounding may fail a case of the corpus, which has no measured bounds.
+    enough = 0 if runner.has_auto else 50
     wanted = {
         mutant: fork_server.requests(
-            runner.reaching(mutant, corpus.cases), is_fresh=runner.is_stateful, enough=50
+            runner.reaching(mutant, corpus.cases), is_fresh=runner.is_stateful, enough=enough
         )
         for mutant in mutants
     }

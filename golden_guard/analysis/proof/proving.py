@@ -14,7 +14,7 @@ from golden_guard.analysis.context import AnalysisContext
 from golden_guard.analysis.hunting import Hunter
 from golden_guard.analysis.mutation.mutant import Mutant, MutatedFunction
 from golden_guard.analysis.mutation.mutant_runner import MutantRunner
-from golden_guard.analysis.proof import catching, corpora, witnesses
+from golden_guard.analysis.proof import auto_excess, catching, corpora, witnesses
 from golden_guard.analysis.proof.corpora import Corpus, excesses
 from golden_guard.analysis.proof.waivers import Waivers
 from golden_guard.analysis.search.aims import NewScene
@@ -86,6 +86,14 @@ def prove(context: AnalysisContext, shard: Shard, inputs: int | None, saves: boo
     table = result_of(searching)
     finder = witnesses.WitnessFinder(runner, context.domain, hunter, context.deadline)
     found = finder.witnesses(corpus, suspects, table) if suspects else []
+    if suspects and hunter and runner.has_auto:
+        shown = {mutant for witness in found for mutant in witness.mutants}
+        table[[mutant in shown for mutant in suspects]] = 0
+        table = auto_excess.measured(
+            runner, hunter.oracle, corpus, suspects, table, finder.is_sound
+        )
+        if np.any(table > 1):
+            found += finder.witnesses(corpus, suspects, table)
     saved = [NewScene(witness.candidate, catches_of(witness.mutants)) for witness in found]
     if saves:
         known = [*runner.scenes.case_file.cases, *(s.candidate.case for s in saved)]

@@ -55,10 +55,11 @@ class Oracle:
     def rounding(self, case: FrozenScene) -> Rounding:
         return self._measured(case, lambda _: False)
 
-    def with_bounds(self, case: FrozenScene, got: Outputs | None = None) -> FrozenScene:
+    def with_bounds(self, case: FrozenScene, *got: Mapping[str, Array | None]) -> FrozenScene:
         """Return the case with the bounds that `auto` asks for.
 
-        If `got` passes, they may be narrower than a full measurement would make them.
+        If outputs are given and all of them pass, the bounds may be narrower than a full
+        measurement would make them.
         """
         if not (lacking := bounds.lacking(case, self.interface)):
             return case
@@ -67,12 +68,15 @@ class Oracle:
             return replace(case, bounds={**case.bounds, **{o.name: found[o.name] for o in lacking}})
 
         def passes(moves: Moves) -> bool:
-            if got is None:
-                return False
             own = bounded(moves.bounds())
-            return all(own.rule(o).passes(got[o.name], case.expected[o.name]) for o in lacking)
+            given = ((o, each[o.name]) for o in lacking for each in got)
+            return all(
+                values is not None and own.rule(o).passes(values, case.expected[o.name])
+                for o, values in given
+            )
 
-        return bounded(self._measured(case, passes).bounds)
+        rounding = self._measured(case, passes) if got else self.rounding(case)
+        return bounded(rounding.bounds)
 
     def explains(self, case: FrozenScene, got: Outputs, doubt: float = DOUBT) -> bool:
         """Tell whether each value is within its tolerance, or as near as rounding allows."""

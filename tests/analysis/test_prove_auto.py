@@ -1,0 +1,26 @@
+"""What `prove` says under `tolerance: auto`, where each input has bounds of its own."""
+
+from tests.helpers.twins import write_scalar
+
+C = "float f(int x) { return 100.5f - x; }"
+# A large term cancels. Its rounding hides an error of 1, unless x is near 100.
+PYTHON = "(100 - x) * 33333.3 + 100.5 - x - (100 - x) * 33333.3"
+
+
+def off_by_one(project, highest):
+    """Return the survivor that takes `x + 1` for `x`."""
+    x, y = f"int16, range: [0, {highest}]", "float32, tolerance: auto"
+    write_scalar(project, C, PYTHON, [1], x=x, y=y)
+    survivors = project.result("prove", "--inputs", "20")["proofs"][0]["survivors"]
+    (found,) = (survivor for survivor in survivors if "(x + 1)" in survivor["change"])
+    return found
+
+
+def test_a_hole_is_found_though_rounding_hides_it_on_most_inputs(project):
+    assert off_by_one(project, 100)["fate"] == "missed"
+
+
+def test_a_hidden_mutant_is_set_against_the_measured_bound(project):
+    hidden = off_by_one(project, 50)
+    assert (hidden["fate"], hidden["is_doubtful"]) == ("within_tolerance", False)
+    assert 0.01 < hidden["used"] < 0.5
