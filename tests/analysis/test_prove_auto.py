@@ -1,5 +1,12 @@
 """What `prove` says under `tolerance: auto`, where each input has bounds of its own."""
 
+import numpy as np
+
+from golden_guard.analysis.search.oracle import Oracle
+from golden_guard.config.layout import Layout
+from golden_guard.reference.rounding import RoundingMeter
+from golden_guard.twin import open_twin
+from golden_guard.vectors.model import FrozenScene
 from tests.helpers.twins import write_scalar
 
 C = "float f(int x) { return 100.5f - x; }"
@@ -24,3 +31,15 @@ def test_a_hidden_mutant_is_set_against_the_measured_bound(project):
     hidden = off_by_one(project, 50)
     assert (hidden["fate"], hidden["is_doubtful"]) == ("within_tolerance", False)
     assert 0.01 < hidden["used"] < 0.5
+
+
+def test_a_measurement_that_ended_early_is_not_taken_for_a_full_one(project):
+    write_scalar(project, C, PYTHON, [1], y="float32, tolerance: auto")
+    with (
+        open_twin(Layout.read(project / "golden-guard.yaml")) as twin,
+        twin.session.interpreter.another() as measuring,
+    ):
+        oracle = Oracle(twin.reference, RoundingMeter(twin.reference, measuring))
+        case = FrozenScene("", "", {}, {"x": np.array(1, "int16")}, {"y": np.array(99.5, "f")})
+        quick = oracle.with_bounds(case, case.expected)
+        assert quick.bounds["y"] < oracle.with_bounds(case).bounds["y"]

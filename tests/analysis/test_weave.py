@@ -73,3 +73,14 @@ def test_copies_are_dropped_if_they_round_differently(project, woven, term, are_
     write_scalar(project, c, "max(x, 0) / 2", [-3, 1, 9], y="float64, tolerance: {abs: 0.01}")
     assert fates(project.result("prove", "--inputs", "5"))["x > 0 => x >= 0"] == "no_difference"
     assert (b"if (GG_WITHIN" in woven[-1]) == are_kept
+
+
+def test_the_turns_of_a_plain_inner_loop_count_towards_a_hang(project, woven):
+    c = """
+    static int ran(int n) { int is = 0; for (int i = 0; i < n; i++) is = 1; return is; }
+    int f(int x) { int n = 2000; return x + ran(n / n); }
+    """
+    write_scalar(project, c, "int(x) + 1", [4])
+    survivors = fates(project.result("prove", "--inputs", "5"))
+    assert survivors["n / n => (n + 1) / n"] == "no_difference"
+    assert "n / n => n * n" not in survivors
