@@ -1381,16 +1381,16 @@ static const uint8_t gg_places_1[] = {
     4, 2, 3, 1, 1, 0, 0,
 };
 static const double gg_levels_3[] = {
-    0.0, 5e-11, 1.5e-05, 0.0007,
+    0.0, 1e-05, 1.5e-05, 0.0007,
 };
 static const uint8_t gg_places_3[] = {
     2, 1, 0, 3, 3, 3, 3,
 };
 static const double gg_levels_4[] = {
-    2e-05, 3e-05, 5e-05, 0.001,
+    2e-05, 3e-05, 5e-05, 0.0001, 0.001,
 };
 static const uint8_t gg_places_4[] = {
-    3, 0, 0, 2, 2, 1, 2,
+    4, 3, 0, 2, 2, 1, 2,
 };
 static const double gg_levels_6[] = {
     5e-08, 1.5e-07, 0.0007,
@@ -1441,28 +1441,28 @@ static const uint8_t gg_places_16[] = {
     5, 3, 4, 2, 0, 1, 2,
 };
 static const double gg_levels_18[] = {
-    0.0, 2e-10, 7e-05, 0.0007,
+    0.0, 7e-05, 0.0007,
 };
 static const uint8_t gg_places_18[] = {
-    2, 1, 0, 3, 3, 3, 3,
+    1, 1, 0, 2, 2, 2, 2,
 };
 static const double gg_levels_19[] = {
-    2e-05, 3e-05, 5e-05, 0.0001, 0.007,
+    2e-05, 3e-05, 5e-05, 0.0001, 0.0007, 0.007,
 };
 static const uint8_t gg_places_19[] = {
-    4, 0, 0, 3, 2, 1, 2,
+    5, 4, 0, 3, 2, 1, 2,
 };
 static const double gg_levels_21[] = {
-    0.0, 1e-10, 7e-05, 0.0007,
+    0.0, 5e-05, 7e-05, 0.0007,
 };
 static const uint8_t gg_places_21[] = {
     2, 1, 0, 3, 3, 3, 3,
 };
 static const double gg_levels_22[] = {
-    2e-05, 3e-05, 5e-05, 0.0001, 0.007,
+    2e-05, 3e-05, 5e-05, 0.0001, 0.0007, 0.007,
 };
 static const uint8_t gg_places_22[] = {
-    4, 0, 0, 3, 2, 1, 2,
+    5, 4, 0, 3, 2, 1, 2,
 };
 static const double gg_levels_24[] = {
     1.5e-05, 2e-05, 7e-05, 0.0007,
