@@ -313,18 +313,27 @@ class CallWriter:
         return f"{_flat(entry)}[{place}]" if entry.shape else entry.name
 
     def _widened(self, entry: Entry, slot: Slot) -> str:
-        """Return a pointer to the port, or to a copy of it where the C's own type is wider."""
+        """Return a pointer to the port, or to a copy of it where the C's own type is wider.
+
+        The copy has a marker at each end. A write to one is passed on to the port's guard zone.
+        """
         own, name, room = slot.parameter.built_in, f"c_{entry.name}", self._room(entry.shape)
-        port = f"({own} *){'' if entry.shape else '&'}{entry.name}"
-        fits = f"sizeof({own}) == sizeof({c_type(slot.narrowest)})"
+        port, copy = f"{'' if entry.shape else '&'}{entry.name}", f"{name}_copy"
+        narrow, element = c_type(slot.narrowest), self._element(entry, "j")
+        fits = f"sizeof({own}) == sizeof({narrow})"
+        marker = "0x5A5A" if slot.narrowest.endswith("16") else "0x5A5A5A5A"
         (self._before if slot.is_for_setup else self._once).extend(
             [
-                f"{own} {name}_copy[{room}], *{name} = {fits} ? {port} : {name}_copy;",
-                _each(room, f"{name}[j] = {self._element(entry, 'j')}"),
+                f"{own} {copy}[{room} + 2], *{name} = {fits} ? ({own} *){port} : {copy} + 1;",
+                f"{copy}[0] = {copy}[{room} + 1] = {marker};  /* to catch an overrun */",
+                _each(room, f"{name}[j] = {element}"),
             ]
         )
-        if not slot.parameter.is_const:
-            self._after.insert(0, _each(room, f"{self._element(entry, 'j')} = {name}[j]"))
+        self._after[:0] = [
+            _each(room, f"{element} = {name}[j]"),
+            f"if ({copy}[0] != {marker}) (({narrow} *){port})[-1] = {name}[-1];",
+            f"if ({copy}[{room} + 1] != {marker}) (({narrow} *){port})[{room}] = {name}[{room}];",
+        ]
         return name
 
     def _address(self, entry: Entry, slot: Slot, turn: str) -> str:

@@ -220,3 +220,23 @@ def test_an_integer_gets_the_width_that_it_has_on_the_target(project, python, c,
     project.ok("update")
     result = project.result("test")
     assert (result["exit"], [run["toolchain"] for run in result["runs"]]) == (0, ["host", "avr"])
+
+
+_OVERRUNS = {
+    "a write past the end": "y[8] = 0;",
+    "a write before the start": "y[-1] = 0;",
+    "a changed input": "*(long *)x = 1;",
+    "a read past the end": "y[7] += x[8];",
+}
+
+
+@needs("avr-gcc", "simavr")
+@pytest.mark.sample("a write past the end")
+@pytest.mark.parametrize("mistake", _OVERRUNS.values(), ids=_OVERRUNS)
+def test_an_overrun_of_an_array_that_is_passed_as_a_copy_fails_on_this_computer(project, mistake):
+    project.write("platformio.ini", _UNO)
+    c = "void run(const long x[8], long *y) { for (int i = 8; i--;) y[i] = x[i] >> 1; return; }"
+    drafted(project, "def run(x): return x // 2", c)
+    project.ok("update")
+    project.edit("dsp.c", "return;", mistake)
+    assert project.run("test", "--cc", "cc").code == Exit.WRONG
