@@ -65,7 +65,7 @@ def init(
         measuring.start_early()
         with progress.working("trying calls of both sides"):
             draft = drafting.draft(python, c, survey, bench)
-        building.mark_what_was_assumed(draft)
+        building.mark_what_was_assumed(draft, survey)
         is_open = any(todo_marks.marks(bench.layout(draft).config))
         allowed = 0 if is_open else seconds
         searching = f"searching for scenes, for {allowed:g} s at most"

@@ -55,10 +55,11 @@ def bare_draft(
     return Draft(python.target, _without_what_is_missing(build, files, flags, folder))
 
 
-def mark_what_was_assumed(draft: Draft) -> None:
-    """Leave to the user the macros that the calls were tried with, for want of knowing better."""
+def mark_what_was_assumed(draft: Draft, survey: Survey) -> None:
+    """Leave to the user the macros and sources that the calls were tried with as a guess."""
     marks = dict.fromkeys(draft.build.assumed, MARK)
-    draft.build = replace(draft.build, defines={**draft.build.defines, **marks})
+    choices = survey.choices(draft.build.sources)
+    draft.build = replace(draft.build, defines={**draft.build.defines, **marks}, choices=choices)
 
 
 def narrow_to_the_target(signature: Signature, runner: CRunner) -> None:

@@ -8,6 +8,7 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import Any
 
+from golden_guard.config.todo_marks import MARK
 from golden_guard.csource.c_text import HEADER_SUFFIXES
 from golden_guard.init import platform_macros
 from golden_guard.init.draft import Contract, Draft, Entry, SceneSet
@@ -121,7 +122,9 @@ def _c(draft: Draft) -> Iterator[str]:
     if build.project:
         yield f"  build: {_flow(build.project)}  # the firmware's own flags and sources"
     if build.sources:
-        yield from _list("sources", build.sources)
+        for files in build.choices.values():
+            yield f"  # List the one that the firmware builds: {' or '.join(map(_flow, files))}."
+        yield from _list("sources", [MARK if s in build.choices else s for s in build.sources])
     are_headers = all(name.strip("<>").endswith(HEADER_SUFFIXES) for name in build.headers)
     comment = "" if are_headers else "no header declares the function"
     yield _commented(f"  headers: {_flow(build.headers)}", comment)

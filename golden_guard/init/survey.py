@@ -16,6 +16,7 @@ from golden_guard.csource.c_functions import CFunction, TranslationUnit, functio
 from golden_guard.csource.c_syntax import CFile
 from golden_guard.csource.c_text import CXX_SUFFIXES, HEADER_SUFFIXES
 from golden_guard.git import work_tree
+from golden_guard.init.pairs.places import Places, Standing
 from golden_guard.support.files import GENERATED_MARK, SHIPPED, relative
 from golden_guard.support.frozen import frozen
 
@@ -27,6 +28,7 @@ _STANDARD_HEADER = re.compile(
     r"|std(arg|bool|def|int|io|lib))\.h"
 )
 _TEST = re.compile(r"(^|/)(tests?/|test_|conftest\.|setup\.py)|_test\.\w+$")
+_MOCK = re.compile(r"(^|[/_-])(mock|fake|stub|dummy)s?[/_.-]", re.IGNORECASE)
 
 
 @frozen
@@ -42,6 +44,7 @@ class DraftBuild:
     without: list[str] = field(default_factory=list)
     defines: Mapping[str, int | str] = field(default_factory=dict)
     assumed: Sequence[str] = ()  # the defines that nothing in the project confirms
+    choices: Mapping[str, list[str]] = field(default_factory=dict)  # a source, and its equals
 
     def including(self, names: Iterable[str]) -> DraftBuild:
         """Return the build with further headers. A source among them is not compiled again."""
@@ -55,6 +58,7 @@ class Survey:
         self._parsed: dict[Path, CFile] = {}
         self._units: dict[CFile, TranslationUnit] = {}
         self._beside: dict[CFile, list[CFile]] = {}
+        self._equals: dict[Path, list[Path]] = {}
 
     @cached_property
     def files(self) -> list[Path]:
@@ -98,13 +102,42 @@ class Survey:
 
     def definition_of(self, name: str, near: CFile) -> CFunction | None:
         short = name.rpartition("::")[2]
-        files = sorted(self.c_files, key=lambda f: (f is not near, f.path.stem != near.path.stem))
         included = {file.path for file in self.unit(near).files}
-        for function in (f for file in files if file.mentions(short) for f in functions_in(file)):
-            is_visible = not function.is_static or function.file.path in included
-            if function.short_name == short and function.body and is_visible:
-                return function
-        return None
+        defined = [
+            function
+            for file in sorted(self._mentioning(short), key=lambda f: self._distance(f, near))
+            for function in functions_in(file)
+            if function.short_name == short and function.body
+            if not function.is_static or function.file.path in included
+        ]
+        self._choose([f.file for f in defined if f.name == defined[0].name], near)
+        return next(iter(defined), None)
+
+    def choices(self, sources: Sequence[str]) -> dict[str, list[str]]:
+        """Return the sources that were taken though another, as of another port, was as likely."""
+        groups = (self._names(paths) for paths in self._equals.values())
+        return {group[0]: group for group in groups if set(group) & set(sources) == {group[0]}}
+
+    def _mentioning(self, name: str) -> list[CFile]:
+        return [file for file in self.c_files if file.mentions(name)]
+
+    def _distance(self, file: CFile, near: CFile) -> tuple[int, ...]:
+        return (
+            file is not near,
+            file.path not in self.named,
+            bool(_MOCK.search(relative(file.path, self.folder))),
+            file.path.stem != near.path.stem,
+            -len(Path(os.path.commonpath([file.path, near.path])).parts),
+        )
+
+    def _choose(self, definers: Sequence[CFile], near: CFile) -> list[CFile]:
+        """Return the nearest of the files that define one name, if any, and remember a tie."""
+        distances = {file: self._distance(file, near) for file in definers}
+        best = [file for file in distances if distances[file] == min(distances.values())]
+        # Two copies of a vendor's library are not worth a question.
+        if len(best) > 1 and Places(self.folder).standing(best[0].path) is not Standing.VENDORED:
+            self._equals[best[0].path] = [file.path for file in best]
+        return best[:1]
 
     def unit(self, file: CFile) -> TranslationUnit:
         if file not in self._units:
@@ -149,7 +182,9 @@ class Survey:
             if file.path.suffix not in HEADER_SUFFIXES
             if relative(file.path, self.folder) not in (*build.sources, *build.headers)
         ]
-        found = list(filter(None, (_likeliest_definer(name, others) for name in undefined)))
+        own = (name for name in (*build.sources, *build.headers) if not name.startswith("<"))
+        near = self.parsed(Path(os.path.abspath(self.folder / next(own))))
+        found = [file for name in undefined for file in self._choose(_definers(name, others), near)]
         folders = (folder for file in found for folder, _ in self._included(file)[1])
         return replace(
             build,
@@ -182,10 +217,8 @@ class Survey:
                 if name in declared:
                     reached += filter(None, [self.definition_of(name, function.file)])
                 elif self._is_extern(name, function.file):
-                    defining = [
-                        f for f in self.c_files if f.mentions(name) and name in f.definitions
-                    ]
-                    files |= dict.fromkeys(defining[:1])
+                    defining = [f for f in self._mentioning(name) if name in f.definitions]
+                    files |= dict.fromkeys(self._choose(defining, function.file))
         return list(files)
 
     def _is_extern(self, name: str, file: CFile) -> bool:
@@ -220,14 +253,16 @@ class Survey:
         return found
 
 
-def _likeliest_definer(name: str, files: Sequence[CFile]) -> CFile | None:
+def _definers(name: str, files: Sequence[CFile]) -> list[CFile]:
     """A file that only mentions the name counts if it is named after it, as for fft_init_64."""
-    files = [file for file in files if file.mentions(name)]
-    for file in files:
+
+    def defines(file: CFile) -> bool:
         functions = (f.short_name for f in functions_in(file) if f.body and not f.is_static)
-        if name in file.definitions or name in functions:
-            return file
-    return next((f for f in files if set(f.path.stem.split("_")) <= set(name.split("_"))), None)
+        return name in file.definitions or name in functions
+
+    files = [file for file in files if file.mentions(name)]
+    named_after = [f for f in files if set(f.path.stem.split("_")) <= set(name.split("_"))]
+    return list(filter(defines, files)) or named_after
 
 
 def _is_generated(path: Path) -> bool:

@@ -60,6 +60,36 @@ def test_sources_that_the_text_does_not_show_are_found_from_the_linkers_errors(p
     assert "  sources:\n    - a_vendors" in project.read("golden-guard.yaml")
 
 
+_GAINS = {
+    "called": ("float gain(void);", "gain()", "float gain(void) { return 3; }"),
+    "a table": ("extern float gain[];", "*gain", "float gain[] = {3};"),
+    "behind a macro": (
+        "float gain(void);\n#define GAIN(x) g##x()",
+        "GAIN(ain)",
+        "float gain(void) { return 3; }",
+    ),
+}
+
+
+@pytest.mark.sample("behind a macro")
+@pytest.mark.parametrize(("declared", "used", "defined"), _GAINS.values(), ids=_GAINS)
+def test_a_mock_is_passed_over_and_the_choice_of_a_port_is_left_open(
+    project, declared, used, defined
+):
+    project.write("level.py", "def level(x):\n    return 3 * x[0] + x[1]\n")
+    body = f"float level(const float x[2]) {{ return {used} * x[0] + x[1]; }}"
+    project.write("src/level.c", f"{declared}\n{body}\n")
+    for name in ("mocks/board.c", "ports/avr/board.c", "ports/stm32/board.c", "src/fake_board.c"):
+        project.write(name, f"{defined}\n")
+    init = ("init", "--seconds", "0", "--reference", "level.py:level", "--c", "src/level.c")
+    assert "c.sources[0]: fill in the TODO" in project.ok(*init).out
+    assert ": ports/avr/board.c or ports/stm32/board.c." in project.read("golden-guard.yaml")
+    (project.folder / "golden-guard.yaml").unlink()
+    (project.folder / "ports/avr/board.c").unlink()
+    project.ok(*init)
+    assert config(project)["c"]["sources"] == ["ports/stm32/board.c"]
+
+
 @pytest.mark.sample("imu", "biquad", "status_code")
 @pytest.mark.parametrize(
     ("folder", "call"),
