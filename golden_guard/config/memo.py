@@ -1,8 +1,8 @@
 """Remembers what was worked out from a config, for as long as all that it rests on is the same.
 
 That is the config, the files that it names, what the caller adds, and this installation of
-golden-guard. A memo that is damaged or cannot be written costs time, and nothing else. This module
-imports neither NumPy nor pydantic, since doing without them is what a memo is for.
+golden-guard. A memo that is damaged, half written or not writable costs time, and nothing else.
+This module imports neither NumPy nor pydantic, since doing without them is what a memo is for.
 """
 
 from __future__ import annotations
@@ -11,7 +11,6 @@ import hashlib
 import os
 import pickle
 import sys
-import tempfile
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import cache
@@ -57,9 +56,7 @@ class Memo(Generic[_T]):
         if self._is_worth_keeping and len(content) <= MAX_BYTES:
             with suppress(OSError):
                 self._file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-                with tempfile.NamedTemporaryFile(dir=self._file.parent, delete=False) as file:
-                    file.write(_digest(self._key + content) + content)
-                os.replace(file.name, self._file)
+                self._file.write_bytes(_digest(self._key + content) + content)
 
     def _is_there(self, name: str) -> bool:
         exists = join_path(self._folder, name).is_file()
