@@ -9,7 +9,6 @@ import pytest
 from golden_guard.analysis.saving import Destination
 from golden_guard.analysis.search import generate, shrinking
 from golden_guard.analysis.search.aims import NewScene
-from golden_guard.analysis.search.candidates import Wave
 from golden_guard.analysis.search.domain import Domain
 from golden_guard.config.layout import Layout
 from golden_guard.freshness.frozen_twin import open_frozen_twins
@@ -140,21 +139,3 @@ def test_the_search_starts_from_a_scene_only_if_it_is_short(project, length, is_
     domain = opened(project, f"dtype: int16, shape: [{length}]", "{typical: 2}")[1]
     waves = (candidate.waves["null"] for candidate in islice(generate.candidates(domain, {}), 8))
     assert any(wave.numbers.count(11) == length - 1 for wave in waves) == is_a_start
-
-
-def test_an_input_is_handed_over_while_others_still_shrink_and_none_is_lost(project):
-    _, domain = opened(project, PORTS[0])
-    made = islice(generate.candidates(domain, {}), 30)
-    start = max(made, key=lambda candidate: shrinking.cost(candidate.sizes, candidate.waves))
-    rounds = []
-
-    def choose(offers):
-        rounds.append(set(offers))
-        return {"slow": offers["slow"][-1]} if "slow" in offers else {}
-
-    simplest = domain.candidate({"n": 0}, {"null": Wave("constant", (0,))})
-    finishing = shrinking.as_they_finish({"slow": start, "done": simplest}, domain, choose)
-    assert (next(finishing), rounds) == (("done", [simplest]), [])
-    ((key, steps),) = finishing
-    assert (key, steps[0], len(steps)) == ("slow", start, len(rounds) + 1)
-    assert len(rounds) > 1

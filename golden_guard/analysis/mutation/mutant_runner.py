@@ -77,7 +77,7 @@ class MutantRunner:
         is_wrong: bool = False,
     ) -> None:
         """`is_wrong` says that the unmutated C is known to fail the scenes."""
-        self._is_wrong, self.workers = is_wrong, builder.workers
+        self._is_wrong = is_wrong
         self._builder, self.case_layout = builder, builder.case_layout(listing.sites)
         self.is_stateful = builder.c.spec.stateful
         self.has_properties = bool(builder.c.properties)
@@ -123,7 +123,7 @@ class MutantRunner:
                     self._own[mutant] = rebuild({source.path: mutant.whole_file}, source.units)
                 task.done += 1
 
-            self.workers.each(build, singles)
+            self._builder.workers.each(build, singles)
         return [mutant for mutant in mutants if mutant in self._woven or mutant in self._own]
 
     def reaching(self, mutant: Mutant, cases: ProfiledCases) -> Array:
@@ -162,7 +162,7 @@ class MutantRunner:
         kept = cases.case_file.path.stat().st_size if keep else 0
         batches = self._batches(wanted, cases.seconds, kept)
         with progress.working(what, len(wanted)) if what else nullcontext(None) as task:
-            for part in self.workers.map(run_batch, batches):
+            for part in self._builder.workers.map(run_batch, batches):
                 yield from part
                 if task:
                     task.done += len(part)
@@ -175,7 +175,7 @@ class MutantRunner:
         requests = sum(len(wanted[mutant]) for mutant in woven)
         work = len(woven) * _SECONDS_TO_FORK + requests * max(seconds, _LEAST_SECONDS)
         worthwhile = 1 + int(work / _SECONDS_OF_A_BATCH)
-        cores = self.workers.size
+        cores = self._builder.workers.size
         # With several for each core, the cores end at about the same time.
         least = min(worthwhile, cores * int(np.clip(worthwhile // (8 * cores), 1, 8)))
         count = max(least, requests // _REQUESTS_AT_ONCE, len(woven) * kept // _BYTES_AT_ONCE)

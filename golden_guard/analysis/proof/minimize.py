@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import chain, product, takewhile
 
@@ -19,7 +19,6 @@ from golden_guard.model.distance import peak
 from golden_guard.native.forkserver import fork_server
 from golden_guard.support.deadline import Deadline
 from golden_guard.support.frozen import frozen
-from golden_guard.support.workers import result_of
 
 _LEAST_PEAK = 1 / 20  # of the usual level: a scene that is all but silent would catch little else
 
@@ -44,23 +43,12 @@ class Minimizer:
 
         `worst` is the most by which each mutant was seen to be past the tolerance.
         """
-        # The reference is asked about each input that is ready, while the others still shrink.
-        finishing, sound = self._shrinking(found, worst), set()
-        for future in [self.runner.workers.beside(next, finishing) for _ in found]:
-            key, steps = result_of(future)
-            witness, mutants = found[key], found[key].mutants
-            simpler = takewhile(lambda _: not self.deadline.is_past, steps[:0:-1])
-            showing = (step for step in simpler if self.caught_by(step, mutants) == mutants)
-            witness.candidate = next(showing, steps[0])
-            if self.is_sound(witness.candidate):
-                sound.add(witness)
-        found = [witness for witness in found if witness in sound]
+        self._shrink(found, worst)
+        found = [witness for witness in found if self.is_sound(witness.candidate)]
         return found if self.deadline.is_past else self._without_redundant(found)
 
-    def _shrinking(
-        self, found: list[Witness], worst: dict[Mutant, float]
-    ) -> Iterator[tuple[int, list[Candidate]]]:
-        """Yield each witness's number and forms. The unmutated C stands in for the reference."""
+    def _shrink(self, found: list[Witness], worst: dict[Mutant, float]) -> None:
+        """The unmutated C stands in for the reference, which is asked about the outcome."""
         halfway = self.deadline.share(0.5)
 
         def choose(offers: dict[int, list[Candidate]]) -> dict[int, Candidate]:
@@ -89,7 +77,11 @@ class Minimizer:
         starts = {key: witness.candidate for key, witness in enumerate(found)}
         ordinary = self.domain.spans[self.domain.main.name].levels()["usual"]
         least_peak = {key: min(self._peak(c), _LEAST_PEAK * ordinary) for key, c in starts.items()}
-        return shrinking.as_they_finish(starts, self.domain, choose)
+        for key, steps in shrinking.shrunk(starts, self.domain, choose).items():
+            mutants = found[key].mutants
+            simpler = takewhile(lambda _: not self.deadline.is_past, steps[:0:-1])
+            sound = (step for step in simpler if self.caught_by(step, mutants) == mutants)
+            found[key].candidate = next(sound, steps[0])
 
     def _without_redundant(self, found: list[Witness]) -> list[Witness]:
         """Shrinking may have brought one input to show all that another does."""

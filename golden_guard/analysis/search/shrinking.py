@@ -30,32 +30,24 @@ _AT_ONCE = 10  # offers for each input, in one round
 _K = TypeVar("_K")
 _Cost = tuple[float, ...]
 _Plan = tuple[Lengths, Mapping[str, Wave]]
-_Choose = Callable[[dict[_K, list[Candidate]]], Mapping[_K, Candidate]]
 
 _RANKS = ("constant", "literal", "alternate", "ramp", "walk", "sine", "noise", "chirp")
 
 
 def shrunk(
-    starts: Mapping[_K, Candidate], domain: Domain, choose: _Choose[_K]
+    starts: Mapping[_K, Candidate],
+    domain: Domain,
+    choose: Callable[[dict[_K, list[Candidate]]], Mapping[_K, Candidate]],
 ) -> dict[_K, list[Candidate]]:
     """Return each start, followed by its ever simpler forms.
 
     `choose` picks from each list of offers the first that still shows the same, if any does.
     """
-    return dict(as_they_finish(starts, domain, choose))
-
-
-def as_they_finish(
-    starts: Mapping[_K, Candidate], domain: Domain, choose: _Choose[_K]
-) -> Iterator[tuple[_K, list[Candidate]]]:
-    """Yield each item of `shrunk` as soon as it has no simpler form left to try."""
     steps = {key: [candidate] for key, candidate in starts.items()}
     tried: dict[_K, set[object]] = {key: set() for key in starts}
     waiting = {key: _simpler(candidate, domain, tried[key]) for key, candidate in starts.items()}
     for _ in range(ROUNDS):
-        offers = {key: some for key in steps if (some := list(islice(waiting[key], _AT_ONCE)))}
-        for key in [key for key in steps if key not in offers]:
-            yield key, steps.pop(key)
+        offers = {key: some for key in waiting if (some := list(islice(waiting[key], _AT_ONCE)))}
         chosen = choose(offers) if offers else {}
         for key, some in offers.items():
             refused = some[: some.index(chosen[key])] if key in chosen else some
@@ -63,7 +55,7 @@ def as_they_finish(
         for key, candidate in chosen.items():
             steps[key].append(candidate)
             waiting[key] = _simpler(candidate, domain, tried[key])
-    yield from steps.items()
+    return steps
 
 
 def cost(sizes: Lengths, waves: Mapping[str, Wave]) -> _Cost:
