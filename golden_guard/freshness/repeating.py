@@ -83,7 +83,8 @@ class LastPass:
 def _changes(layout: Layout, sealed: Envelope) -> object:
     """Return what any write to a stamped file alters, even one that sets its date back."""
     names = (*sealed.stamp.sources, *sealed.stamp.generated)
-    statuses = (join_path(layout.folder, name).stat() for name in names)
+    paths = (join_path(layout.folder, name) for name in names)
+    statuses = (path.stat() for path in paths if path.is_file())
     return [(status.st_size, status.st_mtime_ns, status.st_ctime_ns) for status in statuses]
 
 

@@ -132,16 +132,29 @@ def test_a_change_to_a_file_that_the_python_opens_is_checked_in_full(doubler, lo
     assert loads
 
 
-def test_a_source_that_is_saved_while_the_python_runs_is_found(moody, monkeypatch):
+@pytest.mark.parametrize(
+    ("name", "is_removed", "code"),
+    [
+        ("twin.py", False, "source-changed"),
+        ("twin.py", True, "file-missing"),
+        ("golden_vectors.h", True, "generated-missing"),
+    ],
+)
+def test_a_file_that_is_saved_or_removed_while_the_python_runs_is_found(
+    moody, monkeypatch, name, is_removed, code
+):
     undo = replay.ReplayingInterpreter.undo_writes
 
     def undo_and_save(interpreter):
+        monkeypatch.setattr(replay.ReplayingInterpreter, "undo_writes", undo)
         notes = undo(interpreter)
-        moody.append("twin.py", "# A remark.")
+        moody.append(name, "# A remark.")
+        if is_removed:
+            (moody / name).unlink()
         return notes
 
     monkeypatch.setattr(replay.ReplayingInterpreter, "undo_writes", undo_and_save)
-    assert codes(moody.result("check")) == ["source-changed"]
+    assert codes(moody.result("check")) == [code]
 
 
 def test_without_any_one_file_a_repeated_check_says_what_a_first_one_does(project):
