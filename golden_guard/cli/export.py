@@ -13,7 +13,7 @@ from golden_guard.support import shell, words
 
 @click.command()
 @click.argument("folder", metavar="DIR", type=click.Path(file_okay=False, path_type=Path))
-@options.paths
+@click.argument("paths", nargs=-1, metavar="[PATH]", type=click.Path(path_type=Path))
 @options.scenes
 @concluded
 def export(folder: Path, paths: list[Path], scenes: list[str]) -> Result:

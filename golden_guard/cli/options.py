@@ -134,7 +134,8 @@ _name = click.option(
     "--name",
     metavar="NAME",
     default="",
-    help="Which leg of a matrix this is, for `report`. Default: its toolchains, else the command.",
+    help="Which leg of a matrix this is, for `report`."
+    " Default: its toolchains, `log` for a log, else the command.",
 )
 
 

@@ -45,3 +45,8 @@ for arguments in ["--help"], ["install-hooks", "--help"]:
     run = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True)
 
     assert run.stderr.splitlines() == ["[]", "['install-hooks']"]
+
+
+def test_the_usage_of_export_offers_one_path_since_it_holds_one_twin():
+    usage = CliRunner().invoke(cli, ["export", "--help"]).output.splitlines()[0]
+    assert usage.endswith(" DIR [PATH]")
