@@ -14,10 +14,10 @@ C = "float f(int x) { return 100.5f - x; }"
 PYTHON = "(100 - x) * 33333.3 + 100.5 - x - (100 - x) * 33333.3"
 
 
-def off_by_one(project, highest):
+def off_by_one(project, highest, c=C):
     """Return the survivor that takes `x + 1` for `x`."""
     x, y = f"int16, range: [0, {highest}]", "float32, tolerance: auto"
-    write_scalar(project, C, PYTHON, [1], x=x, y=y)
+    write_scalar(project, c, PYTHON, [1], x=x, y=y)
     survivors = project.result("prove", "--inputs", "20")["proofs"][0]["survivors"]
     (found,) = (survivor for survivor in survivors if "(x + 1)" in survivor["change"])
     return found
@@ -25,6 +25,10 @@ def off_by_one(project, highest):
 
 def test_a_hole_is_found_though_rounding_hides_it_on_most_inputs(project):
     assert off_by_one(project, 100)["fate"] == "missed"
+
+
+def test_a_hole_is_kept_if_its_input_is_another_mutants_nearest_miss(project):
+    assert off_by_one(project, 100, C.replace("- x;", "- x + 2e-7f;"))["fate"] == "missed"
 
 
 def test_a_hidden_mutant_is_set_against_the_measured_bound(project):

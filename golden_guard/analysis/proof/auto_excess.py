@@ -59,7 +59,8 @@ def measured(
         # A quick measurement only tells that a mutant passes, so the nearest misses get a full one.
         passing = np.where(quick <= 1, quick, 0)[~is_shown]
         for column in np.unique(passing.argmax(axis=1)[passing.any(axis=1)]).tolist():
-            result[:, column] = on(column, ~is_shown, is_quick=False)
+            if (excess := on(column, ~is_shown, is_quick=False)) is not None:
+                result[~is_shown, column] = excess[~is_shown]
     # A mutant that differs only in unchecked values still differs.
     return np.where(result.any(axis=1, keepdims=True), result, table)
 
