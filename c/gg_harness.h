@@ -50,6 +50,33 @@ typedef struct {
     int may_change;
 } gg_buffer;
 
+/* What the call hands the C in place of an input or an output, such as an array of structs. */
+typedef struct {
+    unsigned char *values;
+    size_t used;
+    const gg_buffer *port; /* which answers for what the C does to the copy */
+    unsigned char zones[2]; /* the byte before the values, and the byte past them */
+    int is_sealed;
+    uint32_t digest;
+} gg_copy;
+
+/* For c.call. GG_COPY declares `type *name`, which points to `count` zeroed values between guard
+ * zones. GG_WIDENED is the port itself where that has the type's size. */
+#define GG_COPY(type, name, count, port) \
+    GG_COPY_ROOM(name, (count) * sizeof(type), port); \
+    type *name = GG_CONSTRUCTED(type, gg_copy_##name)
+#define GG_WIDENED(type, name, count, port) \
+    GG_COPY_ROOM(name, sizeof(type) == sizeof *(port) ? 0 : (count) * sizeof(type), port); \
+    type *name = (type *)(gg_copy_##name.used ? (void *)gg_copy_##name.values : (void *)(port))
+#define GG_SEAL(name) gg_seal_copy(&gg_copy_##name)
+#define GG_CHECK(name) gg_check_copy(&gg_copy_##name)
+
+#define GG_COPY_ALIGNMENT 32
+#define GG_COPY_ROOM(name, bytes, port) \
+    unsigned char gg_bytes_##name[(bytes) + 2 * GG_GUARD_BYTES + GG_COPY_ALIGNMENT]; \
+    gg_copy gg_copy_##name; \
+    gg_begin_copy(&gg_copy_##name, gg_bytes_##name, bytes, port)
+
 typedef struct {
     unsigned long compared;
     unsigned long failures;
@@ -76,7 +103,7 @@ typedef struct {
 
 /* The adapter. gg_call() makes the user's call once, between gg_prepare() and gg_judge(). */
 extern const char gg_compiled_contract[];
-extern gg_buffer gg_buffers[]; /* the inputs, then the outputs */
+extern gg_buffer gg_buffers[]; /* the inputs, then the outputs, then one with no room */
 void gg_call(void);
 
 /* gg_scenes.c */
@@ -99,6 +126,9 @@ void gg_judge(int refused, const size_t *counts, unsigned count_count);
 void gg_set_guards(unsigned buffer, unsigned long scene);
 void gg_toggle_zones(unsigned input, unsigned long scene, gg_type type, gg_zones zones);
 int gg_guards_hold(unsigned buffer, unsigned long scene);
+void gg_begin_copy(gg_copy *copy, unsigned char *room, size_t used, const void *port);
+void gg_seal_copy(gg_copy *copy);
+void gg_check_copy(const gg_copy *copy);
 
 /* gg_report.c */
 void gg_print(const char *text); /* the one caller of gg_write() */
@@ -120,6 +150,20 @@ int gg_conclude(int sound, unsigned long first, unsigned long end);
 
 #ifdef __cplusplus
 }
+
+/* Not every target has <new>. */
+inline void *operator new(size_t, const gg_copy &copy, size_t at) { return copy.values + at; }
+
+template <typename T> T *gg_constructed(const gg_copy &copy)
+{
+    for (size_t at = 0; at < copy.used; at += sizeof(T)) {
+        ::new (copy, at) T();
+    }
+    return static_cast<T *>(static_cast<void *>(copy.values));
+}
+#define GG_CONSTRUCTED(type, copy) gg_constructed<type>(copy)
+#else
+#define GG_CONSTRUCTED(type, copy) (type *)(void *)(copy).values
 #endif
 
 #endif

@@ -59,7 +59,8 @@ def mark_what_was_assumed(draft: Draft, survey: Survey) -> None:
     """Leave to the user the macros and sources that the calls were tried with as a guess."""
     marks = dict.fromkeys(draft.build.assumed, MARK)
     choices = survey.choices(draft.build.sources)
-    draft.build = replace(draft.build, defines={**draft.build.defines, **marks}, choices=choices)
+    defines, mocks = {**draft.build.defines, **marks}, survey.mocks(draft.build)
+    draft.build = replace(draft.build, defines=defines, choices=choices, mocks=mocks)
 
 
 def narrow_to_the_target(signature: Signature, runner: CRunner) -> None:

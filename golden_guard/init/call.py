@@ -26,6 +26,7 @@ class CallWriter:
         self._once: list[str] = []  # before any loop
         self._before: list[str] = []
         self._after: list[str] = []
+        self._checks: list[str] = []  # after any loop
         self._state_depth = 0  # how many pointers lead from the variable to the state
         self._turn = "i" if inputs.per_sample else COUNT if inputs.framing else ""
 
@@ -35,6 +36,7 @@ class CallWriter:
         self._before = []
         statement = self._statement()
         lines = [*start, *self._once, *self._looped([*self._before, *statement, *self._after])]
+        lines += self._checks
         for entry in self._outputs.entries:
             if entry not in self._outputs.through.values():
                 lines.append(f"{MARK};  /* copy what the C gave to {entry.name} */")
@@ -168,17 +170,56 @@ class CallWriter:
         defaults = (
             self._signature.life.defaults_of(parameter) if passed.form is Form.STRUCT_IN else ""
         )
-        declared = f"{self._signature.spelled(parameter)} {name} = {defaults}();"
-        self._before.append(declared if defaults else self._zeroed(parameter, name))
+        spelled, port = self._signature.spelled(parameter), self._port_of_struct(passed)
+        whole = f"{name}[0]" if port else name
+        if port:
+            self._before.append(_guarded(spelled, name, "1", port))
+            self._before += [f"{whole} = {defaults}();"] if defaults else []
+        else:
+            declared = f"{spelled} {name} = {defaults}();"
+            self._before.append(declared if defaults else self._zeroed(parameter, name))
         for slot in passed.slots if passed.form is Form.STRUCT_IN else ():
-            entry, target = self._inputs.entry(slot), f"{name}{slot.member}"
+            entry, target = self._inputs.entry(slot), f"{whole}{slot.member}"
             if entry and slot.is_array and None not in slot.parameter.axes:
                 copied = f"{_flat_member(slot, target)}[j] = {_flat(entry)}[j]"
                 self._before.append(_each(self._product(entry.shape), copied))
             elif entry or self._is_given(slot) or not (defaults or slot.parameter.default):
                 self._before.append(f"{target} = {self._numbers(slot)};")
-        self._copy_out(passed, name)
-        return f"&{name}" if parameter.axes else name
+        self._poison(passed, whole)
+        self._copy_out(passed, whole)
+        if not port:
+            return f"&{name}" if parameter.axes else name
+        self._before += [f"GG_SEAL({name});"] if passed.form is Form.STRUCT_IN else []
+        self._after.append(f"GG_CHECK({name});")
+        return name if parameter.axes else whole
+
+    def _port_of_struct(self, passed: Passed) -> Entry | None:
+        """Return the port that answers for a struct, unless it holds none or is passed by value."""
+        slots = sorted(passed.slots, key=lambda slot: slot.is_array)[::-1]  # the last array first
+        is_shared = passed.parameter.axes or passed.parameter.is_reference
+        # A guarded copy is never destroyed, and a vector's values are not in it.
+        if not is_shared or any(slot.parameter.container == "vector" for slot in slots):
+            return None
+        ports = (self._outputs.through.get(s) or self._inputs.entry(s) for s in slots)
+        return next(filter(None, ports), None)
+
+    def _poison(self, passed: Passed, variable: str) -> None:
+        """Start each output in the variable as its port starts, so that an unwritten one shows."""
+        for slot in passed.slots:
+            entry, target = self._outputs.through.get(slot), f"{variable}{slot.member}"
+            if not entry or slot.role is Role.IN_PLACE or slot.parameter.container == "vector":
+                continue
+            axes = [axis for axis in slot.parameter.axes if axis is not None]
+            if not slot.is_array:
+                self._before.append(f"{self._poisoned(target, slot, entry)};")
+            elif len(axes) == len(slot.parameter.axes):
+                each = self._poisoned(f"{_flat_member(slot, target)}[j]", slot, entry)
+                self._before.append(_each(self._product(axes), each))
+
+    def _poisoned(self, target: str, slot: Slot, entry: Entry) -> str:
+        if slot.dtype == "bool":  # It cannot hold poison, and a flag is mostly left unset if false.
+            return f"{target} = 1"
+        return f"{target} = {self._element(entry, '0')}"
 
     def _rows(self, passed: Passed) -> str:
         name, spelled = passed.name, self._signature.spelled(passed.parameter)
@@ -195,15 +236,19 @@ class CallWriter:
             self._before.append(f"{MARK};  /* declare and set {passed.parameter.text} */")
             return name
         rows, room = self._product(shape[:1]), self._room(shape[:1])
-        copies = []
+        copies, poisons = [], []
         for slot, entry in entries.items():
             width = math.prod(entry.shape[1:])
             for place in range(width):
                 member = f"{name}[j]{slot.member}{f'[{place}]' if entry.shape[1:] else ''}"
                 port = self._element(entry, f"j * {width} + {place}" if entry.shape[1:] else "j")
                 copies.append(f"    {port} = {member};" if is_out else f"    {member} = {port};")
+                poisons.append(f"    {self._poisoned(member, slot, entry)};")
         loop = [f"for (size_t j = 0; j < {rows}; j++) {{", *copies, "}"]
-        self._once += [f"{spelled} {name}[{room}];", *([] if is_out else loop)]
+        self._once.append(_guarded(spelled, name, room, next(iter(entries.values()))))
+        poisoning = [f"for (size_t j = 0; j < {room}; j++) {{", *poisons, "}"]
+        self._once += poisoning if is_out else [*loop, f"GG_SEAL({name});"]
+        self._checks.append(f"GG_CHECK({name});")
         self._after += loop if is_out else []
         return f"{name} + at" if self._inputs.framing and not is_out else name
 
@@ -240,14 +285,18 @@ class CallWriter:
             return f"c_{slot.name}" if parameter.is_reference else f"&c_{slot.name}"
         if parameter.container:
             return self._container(slot, given)
-        if output and given:
-            if slot in outputs.shortened:  # the output has no room for the input
-                self._after.append(self._copy(given, output, output.shape))
-                return self._address(given, slot, "")
-            self._once.append(self._copy(given, output, given.shape))
+        if output and given and slot in outputs.left_in_input:
+            self._checks.append(self._copy(given, output, like=output))
+            output = None
+        elif output and given and given.shape:
+            self._once.append(self._copy(given, output, like=given))
+        elif output and given:
+            self._once.append(f"{output.name} = {given.name};")
         if output and parameter.is_reference and not parameter.axes:
-            self._before.append(f"{parameter.type} c_{slot.name} = 0;")
-            self._after.append(f"{self._element(output, self._turn or '0')} = c_{slot.name};")
+            element = self._element(output, self._turn or "0")
+            start = "1" if slot.dtype == "bool" and not given else element
+            self._before.append(f"{parameter.type} c_{slot.name} = {start};")
+            self._after.append(f"{element} = c_{slot.name};")
             return f"c_{slot.name}"
         if output:
             return self._address(output, slot, "at" if inputs.in_halves else self._turn)
@@ -260,6 +309,13 @@ class CallWriter:
             turn = "i" if given.name in inputs.per_sample else "at" if moves else ""
             return self._address(given, slot, turn)
         if room := outputs.rooms.get(slot):
+            # A room that was only measured is a guess, which the C is not held to.
+            if parameter.axes == (room,) and outputs.entries:
+                self._once.append(
+                    _guarded(parameter.type, slot.name, str(room), outputs.entries[0])
+                )
+                self._checks.append(f"GG_CHECK({slot.name});")
+                return slot.name
             self._before.append(f"static {parameter.type} {slot.name}[{room}];")
             return slot.name if parameter.axes else f"*{slot.name}"
         self._before.append(f"{MARK};  /* declare and set {parameter.text}, for the call below */")
@@ -267,15 +323,24 @@ class CallWriter:
 
     def _container(self, slot: Slot, given: Entry | None) -> str:
         name, parameter = f"c_{slot.name}", slot.parameter
-        if given and parameter.container != "array":
+        port, whole = given or self._outputs.through.get(slot), name
+        if port and parameter.container == "array":
+            whole = f"{name}[0]"
+            self._before.append(f"typedef {parameter.type} {name}_t;")
+            self._before.append(_guarded(f"{name}_t", name, "1", port))
+            if given:
+                self._before.append(_each(f"{name}->size()", f"{whole}[j] = {_flat(given)}[j]"))
+            self._before += [f"GG_SEAL({name});"] if slot.role is Role.INPUT else []
+            self._after.append(f"GG_CHECK({name});")
+        elif given:
             ends = f"{_flat(given)}, {_flat(given)} + {self._product(given.shape)}"
             self._before.append(f"{parameter.type} {name}({ends});")
         else:
             self._before.append(f"{parameter.type} {name}{{}};")
-        if given and parameter.container == "array":
-            self._before.append(_each(f"{name}.size()", f"{name}[j] = {_flat(given)}[j]"))
-        self._copy_out(Passed(name, parameter, Form.NUMBERS, [slot]), name)
-        return name
+        passed = Passed(name, parameter, Form.NUMBERS, [slot])
+        self._poison(passed, whole)
+        self._copy_out(passed, whole)
+        return whole
 
     def _state_for(self, parameter: Parameter) -> str:
         return {-1: "*state", 0: "state"}.get(len(parameter.axes) - self._state_depth, "&state")
@@ -300,8 +365,8 @@ class CallWriter:
         """An output that is counted has room for as many values as the longest input."""
         return self._product(self._inputs.signal.shape if COUNT in shape else shape)
 
-    def _copy(self, source: Entry, target: Entry, shape: Sequence[int | str]) -> str:
-        length = self._product([*shape, 2] if _is_complex(source) else shape)
+    def _copy(self, source: Entry, target: Entry, like: Entry) -> str:
+        length = self._product([*like.shape, 2] if _is_complex(like) else like.shape)
         return _each(length, f"{_flat(target)}[j] = {_flat(source)}[j]")
 
     def _product(self, shape: Sequence[int | str]) -> str:
@@ -313,27 +378,16 @@ class CallWriter:
         return f"{_flat(entry)}[{place}]" if entry.shape else entry.name
 
     def _widened(self, entry: Entry, slot: Slot) -> str:
-        """Return a pointer to the port, or to a copy of it where the C's own type is wider.
-
-        The copy has a marker at each end. A write to one is passed on to the port's guard zone.
-        """
-        own, name, room = slot.parameter.built_in, f"c_{entry.name}", self._room(entry.shape)
-        port, copy = f"{'' if entry.shape else '&'}{entry.name}", f"{name}_copy"
-        narrow, element = c_type(slot.narrowest), self._element(entry, "j")
-        fits = f"sizeof({own}) == sizeof({narrow})"
-        marker = "0x5A5A" if slot.narrowest.endswith("16") else "0x5A5A5A5A"
+        """Return a pointer to the port, or to a copy of it where the C's own type is wider."""
+        name, room, element = f"c_{entry.name}", self._room(entry.shape), self._element(entry, "j")
         (self._before if slot.is_for_setup else self._once).extend(
             [
-                f"{own} {copy}[{room} + 2], *{name} = {fits} ? ({own} *){port} : {copy} + 1;",
-                f"{copy}[0] = {copy}[{room} + 1] = {marker};  /* to catch an overrun */",
+                _guarded(slot.parameter.built_in, name, room, entry, "GG_WIDENED"),
                 _each(room, f"{name}[j] = {element}"),
             ]
         )
-        self._after[:0] = [
-            _each(room, f"{element} = {name}[j]"),
-            f"if ({copy}[0] != {marker}) (({narrow} *){port})[-1] = {name}[-1];",
-            f"if ({copy}[{room} + 1] != {marker}) (({narrow} *){port})[{room}] = {name}[{room}];",
-        ]
+        self._after.insert(0, _each(room, f"{element} = {name}[j]"))
+        self._checks.append(f"GG_CHECK({name});")
         return name
 
     def _address(self, entry: Entry, slot: Slot, turn: str) -> str:
@@ -364,6 +418,11 @@ class CallWriter:
         if rows and lowering.is_complex(parameter.dtype or ""):
             pointer = f"{parameter.type} (*){rows}"
         return f"({pointer})({address})" if turn else f"({pointer}){address}"
+
+
+def _guarded(kind: str, name: str, count: str, port: Entry, macro: str = "GG_COPY") -> str:
+    """Return the declaration of a copy that lies between guard zones, as the port does."""
+    return f"{macro}({kind}, {name}, {count}, {_flat(port) if port.shape else f'&{port.name}'});"
 
 
 def _each(length: str, statement: str) -> str:

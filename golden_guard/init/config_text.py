@@ -121,15 +121,19 @@ def _c(draft: Draft) -> Iterator[str]:
     yield "\nc:"
     if build.project:
         yield f"  build: {_flow(build.project)}  # the firmware's own flags and sources"
+    for name in build.mocks:
+        yield f"  # {_flow(name)} looks like a mock. List the firmware's own code in its place,"
+        yield "  # or list it after all if it has no part in the results."
+    left_open = {*build.choices, *build.mocks}
     if build.sources:
         for files in build.choices.values():
             yield f"  # List the one that the firmware builds: {' or '.join(map(_flow, files))}."
-        yield from _list("sources", [MARK if s in build.choices else s for s in build.sources])
+        yield from _list("sources", [MARK if s in left_open else s for s in build.sources])
     are_headers = all(name.strip("<>").endswith(HEADER_SUFFIXES) for name in build.headers)
     comment = "" if are_headers else "no header declares the function"
     yield _commented(f"  headers: {_flow(build.headers)}", comment)
     if build.include:
-        yield from _list("include", build.include)
+        yield from _list("include", [MARK if f in left_open else f for f in build.include])
     if build.is_cxx:
         yield "  language: c++"
     if build.defines:
@@ -137,6 +141,8 @@ def _c(draft: Draft) -> Iterator[str]:
             choice = f"{platform_macros.VALUES.get(name, 1)} if the firmware's build defines it"
             yield f"  # {name} is {choice}. If not, remove it and put -U{name} in `flags`."
         yield f"  defines: {_flow(dict(build.defines))}  # so that the firmware's branch is tested"
+    if build.has_vectors:
+        yield "  flags: [-D_GLIBCXX_ASSERTIONS]  # so that an index outside a std::vector fails"
     if build.without:
         yield f"  without: {_flow(build.without)}  # not here, and read as empty"
     if build.stubs:

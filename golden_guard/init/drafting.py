@@ -237,9 +237,10 @@ class Drafter:
     def _draft(self, attempt: Attempt) -> Draft:
         found, outputs = attempt.inputs, attempt.outputs
         headers = [relative(path, self._survey.folder) for path in found.headers]
+        has_vectors = any(slot.parameter.container == "vector" for slot in self._signature.slots)
         return replace(
             self._observer.draft(found),
-            build=self._bare.build.including(headers),
+            build=replace(self._bare.build.including(headers), has_vectors=has_vectors),
             outputs=outputs.entries,
             call=CallWriter(self._signature, found, outputs, self._runner.is_cxx).lines(),
             reference_call=python_call.statements(found, outputs),
@@ -314,9 +315,11 @@ class Drafter:
 
     def _add_warnings(self, found: Draft, attempt: Attempt) -> None:
         outputs, framing = attempt.outputs, attempt.inputs.framing
-        for slot in self._signature.having(Role.IN_PLACE):
+        extents = self._measurer.at(attempt.inputs.lengths)
+        changed = extents.changed_fields if extents else ()
+        for slot in (*self._signature.having(Role.IN_PLACE), *changed):
             entry = attempt.inputs.entry(slot)
-            if entry and slot not in outputs.through.keys() - outputs.shortened:
+            if entry and slot not in outputs.through.keys() - outputs.left_in_input:
                 entry.state("scratch", True, "the C overwrites it")
         for slot, why in outputs.conflicts.items():
             # A loop's bound may be a bug, which `run` will show; a declared length is none.

@@ -32,6 +32,7 @@ class Extents:
 
     read: Mapping[Slot, int]
     written: Mapping[Slot, int]
+    changed_fields: frozenset[Slot]  # all those of an input of structs that it wrote to
 
 
 class Measurer:
@@ -114,6 +115,7 @@ class Measurer:
             written={
                 slot: max(each.written[slot] for each in extents) for slot in extents[0].written
             },
+            changed_fields=frozenset(slot for each in extents for slot in each.changed_fields),
         )
 
     def _buffer(self, slot: Slot, level: float, seed: int) -> Buffer:
@@ -136,7 +138,8 @@ class Measurer:
             (read if rows.form is Form.ROWS_IN else written).update(
                 dict.fromkeys(rows.slots, count)
             )
-        return Extents(read, written)
+        changed = (r for r in self._rows if r.form is Form.ROWS_IN and run.written[r.name])
+        return Extents(read, written, frozenset(slot for rows in changed for slot in rows.slots))
 
 
 def _noise(slot: Slot, level: float, seed: int, length: int) -> Array:

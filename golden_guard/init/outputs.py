@@ -224,8 +224,11 @@ class OutputReader:
 
     def _compare(self, slot: Slot, size: int, shape: Sequence[Any]) -> None:
         sizes, given = self._inputs.sizes, self._inputs.entry(slot)
-        if given and size < math.prod(int(sizes.get(axis, axis)) for axis in given.shape):
-            self._found.shortened.add(slot)
+        room = math.prod(int(sizes.get(axis, axis)) for axis in given.shape) if given else 0
+        # The C gets the input itself if the result fits, since a read outside an input shows.
+        is_alike = given and slot.is_array and size == room and list(shape) == given.shape
+        if size < room or (is_alike and not slot.parameter.container):
+            self._found.left_in_input.add(slot)
             return
         if self._inputs.per_sample:
             size = (

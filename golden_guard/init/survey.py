@@ -16,7 +16,7 @@ from golden_guard.csource.c_functions import CFunction, TranslationUnit, functio
 from golden_guard.csource.c_syntax import CFile
 from golden_guard.csource.c_text import CXX_SUFFIXES, HEADER_SUFFIXES
 from golden_guard.git import work_tree
-from golden_guard.init.pairs.places import Places, Standing
+from golden_guard.init.naming import snake
 from golden_guard.support.files import GENERATED_MARK, SHIPPED, relative
 from golden_guard.support.frozen import frozen
 
@@ -28,7 +28,8 @@ _STANDARD_HEADER = re.compile(
     r"|std(arg|bool|def|int|io|lib))\.h"
 )
 _TEST = re.compile(r"(^|/)(tests?/|test_|conftest\.|setup\.py)|_test\.\w+$")
-_MOCK = re.compile(r"(^|[/_-])(mock|fake|stub|dummy)s?[/_.-]", re.IGNORECASE)
+_MOCK = re.compile(r"(^|[/_-])((mock|fake|stub|dummy|test)s?|mocked|testing|unittests?)([/_.-]|$)")
+_WEAK = re.compile(r"(\b|_)weak(\b|_)", re.IGNORECASE)
 
 
 @frozen
@@ -45,6 +46,8 @@ class DraftBuild:
     defines: Mapping[str, int | str] = field(default_factory=dict)
     assumed: Sequence[str] = ()  # the defines that nothing in the project confirms
     choices: Mapping[str, list[str]] = field(default_factory=dict)  # a source, and its equals
+    has_vectors: bool = False  # whether the call passes a std::vector
+    mocks: Sequence[str] = ()  # the sources and include folders that seem to be stand-ins
 
     def including(self, names: Iterable[str]) -> DraftBuild:
         """Return the build with further headers. A source among them is not compiled again."""
@@ -59,6 +62,7 @@ class Survey:
         self._units: dict[CFile, TranslationUnit] = {}
         self._beside: dict[CFile, list[CFile]] = {}
         self._equals: dict[Path, list[Path]] = {}
+        self._tested = folder  # the file of the function under test, once that is known
 
     @cached_property
     def files(self) -> list[Path]:
@@ -118,6 +122,11 @@ class Survey:
         groups = (self._names(paths) for paths in self._equals.values())
         return {group[0]: group for group in groups if set(group) & set(sources) == {group[0]}}
 
+    def mocks(self, build: DraftBuild) -> list[str]:
+        """Return the sources and folders that look like a test's stand-ins, and were not named."""
+        paths = (Path(os.path.abspath(self.folder / n)) for n in (*build.sources, *build.include))
+        return self._names(p for p in paths if p not in self.named and _is_mock(p, self._tested))
+
     def _mentioning(self, name: str) -> list[CFile]:
         return [file for file in self.c_files if file.mentions(name)]
 
@@ -125,7 +134,7 @@ class Survey:
         return (
             file is not near,
             file.path not in self.named,
-            bool(_MOCK.search(relative(file.path, self.folder))),
+            _is_mock(file.path, near.path),
             file.path.stem != near.path.stem,
             -len(Path(os.path.commonpath([file.path, near.path])).parts),
         )
@@ -134,8 +143,9 @@ class Survey:
         """Return the nearest of the files that define one name, if any, and remember a tie."""
         distances = {file: self._distance(file, near) for file in definers}
         best = [file for file in distances if distances[file] == min(distances.values())]
-        # Two copies of a vendor's library are not worth a question.
-        if len(best) > 1 and Places(self.folder).standing(best[0].path) is not Standing.VENDORED:
+        if best and _WEAK.search(c_syntax.text_of(best[0].root)):  # Another may override it.
+            best += [f for f in distances if f not in best and not _is_mock(f.path, near.path)]
+        if len({file.path.read_bytes() for file in best}) > 1:
             self._equals[best[0].path] = [file.path for file in best]
         return best[:1]
 
@@ -146,7 +156,7 @@ class Survey:
 
     def build(self, functions: Sequence[CFunction]) -> DraftBuild:
         """Return what builds these functions, of which the first is the one under test."""
-        main = functions[0]
+        main, self._tested = functions[0], functions[0].file.path
         paths = [*self.named, *(file.path for file in self._needed(functions))]
         sources = [path for path in paths if path.suffix not in HEADER_SUFFIXES]
         headers = list(dict.fromkeys(self._header(function) for function in functions))
@@ -243,6 +253,7 @@ class Survey:
             return None
         namesakes = self._by_name.get(name.rpartition("/")[2], ())
         paths = [path for path in namesakes if path.as_posix().endswith(f"/{name}")]
+        paths = [path for path in paths if not _is_mock(path, to)] or paths
         return max(paths, key=lambda path: len(os.path.commonpath([path, to])), default=None)
 
     @cached_property
@@ -263,6 +274,12 @@ def _definers(name: str, files: Sequence[CFile]) -> list[CFile]:
     files = [file for file in files if file.mentions(name)]
     named_after = [f for f in files if set(f.path.stem.split("_")) <= set(name.split("_"))]
     return list(filter(defines, files)) or named_after
+
+
+def _is_mock(path: Path, user: Path) -> bool:
+    """Only the part of the path that it does not share with the file that uses it counts."""
+    parts = path.relative_to(os.path.commonpath([path, user])).parts
+    return any(_MOCK.search(snake(part)) for part in parts)
 
 
 def _is_generated(path: Path) -> bool:

@@ -90,7 +90,7 @@ class DraftOutputs:
     is_plain: bool = False  # the reference returns just these, in this order
     count: Slot | None = None  # that gives COUNT
     in_c: dict[str, str] = field(default_factory=dict)  # each axis that is a formula, in C
-    shortened: set[Slot] = field(default_factory=set)  # arrays that keep a shorter result in place
+    left_in_input: set[Slot] = field(default_factory=set)  # results to copy out of an input
     rooms: dict[Slot, int] = field(default_factory=dict)  # for what the C writes and is no output
     needs_fixed_sizes: bool = False
     conflicts: dict[Slot, str] = field(default_factory=dict)  # how the two sides' sizes differ

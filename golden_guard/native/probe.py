@@ -22,7 +22,13 @@ from golden_guard.support.frozen import frozen
 from golden_guard.support.processes import DEVNULL, Process
 
 _PART = "gg_probe.c"
-_HEAD = """#ifdef __cplusplus
+# Nothing is judged here, so a copy's zones are only room to spare.
+_HEAD = """#define gg_begin_copy(copy, room, bytes, port) \\
+    (copy)->values = room + GG_GUARD_BYTES + -(uintptr_t)room % GG_COPY_ALIGNMENT; \\
+    for ((copy)->used = 0; (copy)->used < (bytes);) (copy)->values[(copy)->used++] = 0
+#define gg_seal_copy(copy)
+#define gg_check_copy(copy)
+#ifdef __cplusplus
 extern "C"
 #endif
 void gg_probe_call(void **gg_starts, const int64_t *gg_sizes, int64_t *gg_told) {"""
@@ -101,7 +107,7 @@ class Probe:
     def compiled(self, body: str) -> list[Path]:
         """Return the object files for a call. For a board, they leave out the probe itself."""
         names = (name if name[0] == "<" else f'"{name}"' for name in self._c.spec.headers)
-        lines = [f"#include {name}" for name in ("<stddef.h>", "<stdint.h>", *names)]
+        lines = [f"#include {name}" for name in ('"gg_harness.h"', *names)]
         write_files({adapter.FILE: "\n".join([*lines, _HEAD, body, "}\n"]).encode()}, self._folder)
         if not self._objects:
             self._driver.leave_out_what_is_not_reached()

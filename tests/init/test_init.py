@@ -80,7 +80,7 @@ def test_a_mock_is_passed_over_and_the_choice_of_a_port_is_left_open(
     body = f"float level(const float x[2]) {{ return {used} * x[0] + x[1]; }}"
     project.write("src/level.c", f"{declared}\n{body}\n")
     for name in ("mocks/board.c", "ports/avr/board.c", "ports/stm32/board.c", "src/fake_board.c"):
-        project.write(name, f"{defined}\n")
+        project.write(name, f"/* {name} */\n{defined}\n")
     init = ("init", "--seconds", "0", "--reference", "level.py:level", "--c", "src/level.c")
     assert "c.sources[0]: fill in the TODO" in project.ok(*init).out
     assert ": ports/avr/board.c or ports/stm32/board.c." in project.read("golden-guard.yaml")
@@ -88,6 +88,28 @@ def test_a_mock_is_passed_over_and_the_choice_of_a_port_is_left_open(
     (project.folder / "ports/avr/board.c").unlink()
     project.ok(*init)
     assert config(project)["c"]["sources"] == ["ports/stm32/board.c"]
+
+
+_DOUBTFUL = {
+    "a lone mock": ({"mocks/board.c": ""}, "mocks/board.c looks like a mock"),
+    "a lone stub": ({"src/BoardStub.c": ""}, "src/BoardStub.c looks like a mock"),
+    "a test's own": ({"unit_test/board.c": ""}, "unit_test/board.c looks like a mock"),
+    "two ports of a HAL": ({"hal/a/io.c": "/* a */", "hal/b/io.c": ""}, "hal/a/io.c or hal/b/io.c"),
+    "a weak default": ({"src/io.c": "__attribute__((weak))", "m4/io.c": ""}, "src/io.c or m4/io.c"),
+}
+
+
+@pytest.mark.sample("a lone stub")
+@pytest.mark.parametrize(("files", "comment"), _DOUBTFUL.values(), ids=_DOUBTFUL)
+def test_a_source_that_the_firmware_may_not_build_is_left_open(project, files, comment):
+    project.write("level.py", "def level(x):\n    return 3 * x[0] + x[1]\n")
+    body = "float level(const float x[2]) { return gain() * x[0] + x[1]; }"
+    project.write("src/level.c", f"float gain(void);\n{body}\n")
+    for name, head in files.items():
+        project.write(name, f"{head} float gain(void) {{ return 3; }}\n")
+    init = ("init", "--seconds", "0", "--reference", "level.py:level", "--c", "src/level.c")
+    assert "c.sources[0]: fill in the TODO" in project.ok(*init).out
+    assert comment in project.read("golden-guard.yaml")
 
 
 @pytest.mark.sample("imu", "biquad", "status_code")

@@ -45,6 +45,7 @@ def source(c: CSide, vectors: Vectors) -> str:
         *(_room_declaration(port, vectors) for port in ports),
         "gg_buffer gg_buffers[] = {",
         *(f"    {_buffer(port)}," for port in ports),
+        "    {0, 0, 0, 0, 0},",
         "};",
     ]
     _add_function(lines, "gg_call", c.call, c, interface)
