@@ -97,12 +97,12 @@ def compare(old: Version, new: Version, name: str) -> None:
         }
         # The commands take turns, so that a busy moment slows all of them alike.
         rounds = [{label: run() for label, run in runs.items()} for _ in range(ROUNDS)]
-        slowest = statistics.median(each["the plain way"][0] for each in rounds)
+        plainly = statistics.median(each["the plain way"][0] for each in rounds)
         for label in runs:
             spent, memory = (statistics.median(each[label][n] for each in rounds) for n in (0, 1))
             print(
                 f"  {command[0]:5} {label:26} {spent:5.2f} s, {memory:4.0f} MB,"
-                f" {slowest / spent:4.1f} times as fast as the plain way"
+                f" {plainly / spent:4.1f} times as fast as the plain way"
             )
 
 

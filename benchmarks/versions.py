@@ -64,7 +64,8 @@ def installed(scratch: Path) -> tuple[Version, Version]:
     for version in both:
         venv.create(version.home / "venv", symlinks=True, with_pip=True)
         pinned = "--constraint", ROOT / "constraints.txt"
-        version.seconds(scratch, "pip", "install", "--quiet", *pinned, version.source)
+        # The log-mel example's reference needs SciPy.
+        version.seconds(scratch, "pip", "install", "--quiet", *pinned, version.source, "scipy")
     return both
 
 
