@@ -52,8 +52,10 @@ class Memo(Generic[_T]):
 
     def keep(self, value: _T, files: Iterable[str]) -> None:
         """Keep a value that holds while these files exist, under their names from the config."""
+        if not self._is_worth_keeping:
+            return
         content = pickle.dumps((value, list(files)))
-        if self._is_worth_keeping and len(content) <= MAX_BYTES:
+        if len(content) <= MAX_BYTES:
             with suppress(OSError):
                 self._file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
                 self._file.write_bytes(_digest(self._key + content) + content)

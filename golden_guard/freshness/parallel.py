@@ -97,8 +97,10 @@ def check_each(
 
 def _check(layout: Layout, interpreter: ReplayingInterpreter) -> Result:
     last = None if layout.is_imported else LastPass.of(layout)
-    if last and (result := last.repeated(interpreter)):
-        return result
+    if last:
+        if result := last.repeated(interpreter):
+            return result
+        interpreter.start_recording()
     with _IMPORTING:
         from golden_guard.freshness.recheck import recheck
     return recheck(layout, interpreter, last)

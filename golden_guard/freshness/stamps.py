@@ -63,11 +63,9 @@ def reporting_damage(layout: Layout) -> Iterator[None]:
         raise FindingsError(replace(finding, line=damaged.line)) from None
 
 
-def findings(
-    layout: Layout, sealed: Envelope, current_hash: str | None = None, used: Iterable[Path] = ()
-) -> list[Finding]:
+def findings(layout: Layout, sealed: Envelope, current_hash: str | None = None) -> list[Finding]:
     return [
-        *source_findings(layout, sealed, current_hash, used),
+        *source_findings(layout, sealed, current_hash),
         *generated_findings(layout, sealed),
         *weakening.since_frozen(layout, sealed),
     ]

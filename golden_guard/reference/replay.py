@@ -23,7 +23,7 @@ class Exchange(NamedTuple):
 
 
 class ReplayingInterpreter(Interpreter):
-    """Records its exchanges, and can replay those of an earlier run.
+    """Can record its exchanges, and replay those of an earlier run.
 
     The replies of a replay are handed to whoever then makes the same requests. So the user's code
     runs once for each, and an answer that differs, a crash or a hang gets no second chance.
@@ -31,9 +31,12 @@ class ReplayingInterpreter(Interpreter):
 
     def __init__(self, *arguments: Any) -> None:
         super().__init__(*arguments)
-        self.exchanges: list[Exchange] | None = []  # None: there were too many to keep
+        self.exchanges: list[Exchange] | None = None  # None: not recorded, or too many to keep
         self._recorded_bytes = 0
         self._replayed: deque[tuple[tuple[Any, ...], _Reply, str]] = deque()
+
+    def start_recording(self) -> None:
+        self.exchanges = []
 
     def replay(self, exchanges: Sequence[Exchange]) -> bool:
         """Return whether every answer is the same to the bit. Stop at the first that is not."""
